@@ -1,0 +1,41 @@
+"""Names for the arrays that pass between stages, and the plane geometry done on them."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[Any]
+"""Eight-bit pixels: BGR, BGRA or a single channel."""
+
+Floats = NDArray[Any]
+"""Points, matrices or scores."""
+
+
+def project(matrix: Floats, points: Floats) -> Floats:
+    """Send points of shape (..., 2) through a 3x3 homography."""
+    moved: Floats = points @ matrix[:, :2].T + matrix[:, 2]
+    return moved[..., :2] / moved[..., 2:]
+
+
+def placed(x: float, y: float, degrees: float = 0.0, scale: float = 1.0) -> Floats:
+    """The 3x3 matrix that scales, turns clockwise on screen, then moves the origin to (x, y)."""
+    cos, sin = scale * np.cos(np.radians(degrees)), scale * np.sin(np.radians(degrees))
+    return np.array([[cos, -sin, x], [sin, cos, y], [0.0, 0.0, 1.0]])
+
+
+def area(outline: Floats) -> float:
+    """The area inside a polygon."""
+    return float(cv2.contourArea(outline.astype(np.float32)))
+
+
+def overlap(first: Floats, second: Floats) -> float:
+    """The area that two convex outlines share, as a share of the smaller one."""
+    shared, _ = cv2.intersectConvexConvex(first.astype(np.float32), second.astype(np.float32))
+    return min(1.0, float(shared) / max(min(area(first), area(second)), 1e-6))
+
+
+def depth_inside(outline: Floats, point: Floats) -> float:
+    """How far a point lies inside an outline; negative when it is outside."""
+    return cv2.pointPolygonTest(outline.astype(np.float32), (float(point[0]), float(point[1])), True)

@@ -1,0 +1,69 @@
+"""The first net: where the corner indices are, and roughly what lies everywhere else."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Picture
+from models.runtime import Net
+
+STRIDE = 8
+"""Pixels of the finder's input for each cell of its output."""
+
+_SAME_INDEX_GAPS = 0.45
+
+
+@dataclass(frozen=True)
+class Found:
+    """Candidate indices: the centres of rank and suit (n, 2, 2), and a score for each."""
+
+    points: Floats
+    scores: Floats
+
+
+class Finder:
+    def __init__(self, weights: Path | None = None) -> None:
+        self._net = Net("finder", weights)
+
+    def search(self, picture: Picture, scale: float, floor: float) -> tuple[Found, Floats]:
+        """Look at a picture at one scale. Returns what `look` does, in the picture's own pixels."""
+        height, width = picture.shape[:2]
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        found, surfaces = self.look(shrunk(picture, size), floor)
+        points = (found.points + 0.5) * (width / size[0], height / size[1]) - 0.5
+        return Found(points, found.scores), surfaces
+
+    def look(self, picture: Picture, floor: float) -> tuple[Found, Floats]:
+        """The indices that score above `floor`, and a map (row, column, surface) of `SURFACES`."""
+        height, width = picture.shape[:2]
+        padded = cv2.copyMakeBorder(picture, 0, -height % 16, 0, -width % 16, cv2.BORDER_REPLICATE)
+        cells, surfaces = self._net(padded[None])
+        hits = cells[0][:, cells[0, 0] > floor].T
+        found = merged(Found(hits[:, 1:].reshape(-1, 2, 2) - 0.5, hits[:, 0]))
+        return found, surfaces[0, : -(-height // STRIDE), : -(-width // STRIDE)]
+
+
+def shrunk(picture: Picture, size: tuple[int, int]) -> Picture:
+    """Resize without aliasing. Halving first is several times faster than one area resize."""
+    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+        half = picture.shape[1] // 2, picture.shape[0] // 2
+        picture = cv2.resize(picture, half, interpolation=cv2.INTER_AREA)
+    return picture if picture.shape[1::-1] == size else cv2.resize(picture, size)
+
+
+def merged(found: Found) -> Found:
+    """Average the candidates that are the same index, best first."""
+    order = np.argsort(-found.scores)
+    flat, scores = found.points[order].reshape(-1, 4), found.scores[order]
+    points, best = [], []
+    while len(flat):
+        gap = np.hypot(*(flat[0, :2] - flat[0, 2:]))
+        same = np.abs(flat - flat[0]).max(1) <= _SAME_INDEX_GAPS * gap
+        if gap > 1:
+            weights = scores[same] ** 2
+            points.append(weights @ flat[same] / weights.sum())
+            best.append(scores[0])
+        flat, scores = flat[~same], scores[~same]
+    return Found(np.array(points).reshape(-1, 2, 2), np.array(best))

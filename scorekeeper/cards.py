@@ -1,0 +1,70 @@
+"""The 52 cards, and their written form: AS, 10H, KD."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+ACE, KING = 1, 13
+RANK_NAMES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUIT_WORDS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+
+_RANK_WORDS = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
+_SYMBOLS = str.maketrans("♣♧♦♢♥♡❤♠♤", "CCDDHHHSS", "\ufe0e\ufe0f\ufeff")
+_SEPARATORS = re.compile(r"[\s,;\-\u2010-\u2015]+")
+_CARD = re.compile(r"(10|[2-9ATJQK])([CDHS])")
+
+
+class BadCard(ValueError):
+    """Text that does not name a card."""
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Card:
+    """`rank` runs from 1 (ace) to 13 (king); `suit` is C, D, H or S."""
+
+    rank: int
+    suit: str
+
+    def __post_init__(self) -> None:
+        if self.rank not in range(ACE, KING + 1) or self.suit not in SUIT_WORDS:
+            raise BadCard(f"there is no card of rank {self.rank!r} and suit {self.suit!r}")
+
+    def __str__(self) -> str:
+        return RANK_NAMES[self.rank - 1] + self.suit
+
+    __repr__ = __str__
+
+    @property
+    def spoken(self) -> str:
+        """For example "queen of hearts"."""
+        return f"{_RANK_WORDS.get(self.rank, self.rank)} of {SUIT_WORDS[self.suit]}"
+
+
+DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in SUIT_WORDS)
+
+
+def parse_cards(text: str) -> tuple[Card, ...]:
+    """Cards in any case, with T for ten or suit symbols, parted by spaces, commas or hyphens."""
+    cards = []
+    for word in _SEPARATORS.split(text):
+        plain = unicodedata.normalize("NFKC", word).upper().translate(_SYMBOLS)
+        if _CARD.sub("", plain):
+            shown = word if len(word) <= 20 else word[:20] + "..."
+            raise BadCard(f"{shown!r} is not a card: write a rank and a suit, like AS, 10H or KD")
+        for rank, suit in _CARD.findall(plain):
+            cards.append(Card(RANK_NAMES.index("10" if rank == "T" else rank) + 1, suit))
+    return tuple(cards)
+
+
+def parse_card(text: str) -> Card:
+    """Exactly one card."""
+    cards = parse_cards(text)
+    if len(cards) != 1:
+        raise BadCard(f"expected one card, like AS, 10H or KD, but got {len(cards)}")
+    return cards[0]
+
+
+def written(cards: Iterable[Card]) -> str:
+    """For example "7H 8H 9H"."""
+    return " ".join(map(str, cards))

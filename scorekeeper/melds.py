@@ -1,0 +1,84 @@
+"""Sets and runs. The engine, the tracker, the command line and the page all ask here."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+
+from scorekeeper.cards import ACE, DECK, KING, Card, written
+from scorekeeper.house_rules import USUAL, HouseRules
+
+
+class MeldKind(StrEnum):
+    SET = "set"
+    RUN = "run"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why something is against the rules, and the cards at fault."""
+
+    reason: str
+    cards: tuple[Card, ...] = ()
+
+
+def meld_problem(cards: Collection[Card], rules: HouseRules = USUAL) -> Problem | None:
+    """Why these cards, in any order, are not a meld; None if they are one."""
+    twice = tuple(card for card, count in Counter(cards).items() if count > 1)
+    if twice:
+        return Problem(f"the deck has only one {written(twice)}", twice)
+    if len(cards) < 3:
+        return Problem("a meld needs at least three cards", tuple(cards))
+    ranks, suits = Counter(card.rank for card in cards), Counter(card.suit for card in cards)
+    if len(ranks) == 1:
+        return None
+    if len(suits) == 1:
+        return _run_problem(sorted(cards), rules)
+    (rank, of_rank), (suit, of_suit) = ranks.most_common(1)[0], suits.most_common(1)[0]
+    if of_rank > 1 and of_rank >= of_suit:
+        odd = tuple(card for card in cards if card.rank != rank)
+        return Problem(f"a set is all one rank, and {written(odd)} {_differs(odd)}", odd)
+    if of_suit > 1:
+        odd = tuple(card for card in cards if card.suit != suit)
+        return Problem(f"a run is all one suit, and {written(odd)} {_differs(odd)}", odd)
+    return Problem("these are neither all one rank (a set) nor all one suit (a run)", tuple(cards))
+
+
+def meld_kind(cards: Collection[Card], rules: HouseRules = USUAL) -> MeldKind | None:
+    """Set or run; None if the cards are not a meld."""
+    if meld_problem(cards, rules):
+        return None
+    return MeldKind.SET if len({card.rank for card in cards}) == 1 else MeldKind.RUN
+
+
+def in_order(cards: Collection[Card]) -> tuple[Card, ...]:
+    """Lowest first, except that an ace next to a king, with no two, comes last."""
+    ranks = {card.rank for card in cards}
+    ace_last = KING in ranks and 2 not in ranks
+    return tuple(sorted(cards, key=lambda card: (ace_last and card.rank == ACE, card)))
+
+
+def could_be_laid_off(meld: Collection[Card], rules: HouseRules = USUAL) -> tuple[Card, ...]:
+    """Each card that would extend this meld."""
+    return tuple(card for card in DECK if not meld_problem([*meld, card], rules))
+
+
+def _differs(cards: tuple[Card, ...]) -> str:
+    return "differs" if len(cards) == 1 else "differ"
+
+
+def _run_problem(cards: list[Card], rules: HouseRules) -> Problem | None:
+    ranks = [card.rank for card in cards]
+    if ranks[-1] - ranks[0] == len(ranks) - 1:
+        return None
+    missing = [rank for rank in range(ranks[0], ranks[-1]) if rank not in ranks]
+    if ranks[0] == ACE and ranks[-1] == KING and missing[-1] - missing[0] == len(missing) - 1:
+        if rules.ace_high_too and ranks[1] != 2:
+            return None
+        corner = "a run cannot turn the corner from king through ace to two"
+        low = "aces are low, so an ace cannot follow a king"
+        return Problem(corner if rules.ace_high_too else low, (cards[0],))
+    if rules.ace_high_too and ranks[0] == ACE and ranks[1] - ACE > KING + 1 - ranks[-1]:
+        missing = [rank for rank in range(ranks[1], KING + 1) if rank not in ranks]
+    gap = written(Card(rank, cards[0].suit) for rank in missing)
+    return Problem(f"the run has a gap: it lacks {gap}", tuple(cards))

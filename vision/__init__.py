@@ -1,0 +1,3 @@
+"""Card readings to moves. Private: see docs/commands.md for the public interface."""
+
+__all__: list[str] = []
