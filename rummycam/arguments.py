@@ -1,0 +1,117 @@
+"""The commands and their flags."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import NoReturn
+
+from rummycam.errors import UserError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # argparse repeats what it could not place, which may be a stream's address with its password.
+        message = re.sub(r"://\S+", "://...", message)
+        raise UserError(f"{message} (see {self.prog} --help)")
+
+
+def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
+    """With no command named, the command is `play`. Raises `UserError`."""
+    parser = _Parser(prog="rummycam", description="Keeps score in Rummy by watching the table.")
+    parser.add_argument("--version", action="version", version=f"rummycam {_version()}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary, add_flags in _COMMANDS:
+        add_flags(commands.add_parser(name, help=summary, description=summary, allow_abbrev=False))
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words = ["play", *words]
+    if words[0] == "check" and not {"-h", "--help", "--"} & {*words}:
+        words = ["check", "--", *words[1:]]  # a hyphen may part cards, as in "7H -8H -9H"
+    return parser.parse_args(words)
+
+
+def _version() -> str:
+    try:
+        return version("rummycam")
+    except PackageNotFoundError:
+        return "(not installed)"
+
+
+def _port(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port: give a number up to 65535")
+    return int(text)
+
+
+def _path(text: str) -> Path:
+    if not text:
+        raise argparse.ArgumentTypeError("the path is empty")
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:  # "~game.mp4" names a file, not a user
+        return Path(text)
+
+
+def _serving(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=_port, help="the port to serve the page on")
+    parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+
+
+def _storing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--data-dir", type=_path, metavar="DIR", help="where matches are stored")
+
+
+def _following(parser: argparse.ArgumentParser, players_required: bool) -> None:
+    parser.add_argument(
+        "--players", required=players_required, metavar="NAMES", help="2 to 6 names, clockwise: Ann,Bo,Cy"
+    )
+    parser.add_argument("--dealer", metavar="NAME", help="the first dealer (default: the first name)")
+    parser.add_argument(
+        "--record", type=_path, metavar="FILE", help="save what the camera read, with no pixels, for replay"
+    )
+
+
+def _play(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--source", help="a camera number, a stream URL, a video file, or none")
+    _following(parser, players_required=False)
+    _serving(parser)
+    _storing(parser)
+    parser.add_argument("--lan", action="store_true", help="let phones on this network join")
+
+
+def _read(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each image")
+    parser.add_argument("--annotate", type=_path, metavar="DIR", help="save marked-up copies here")
+
+
+def _check(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("cards", nargs="+", metavar="CARD", help="such as AS, 10H or KD")
+
+
+def _replay(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("video", type=_path, metavar="VIDEO", help="a video, or a file from --record")
+    _following(parser, players_required=True)
+    parser.add_argument("--json", action="store_true", help="print the game as one JSON object")
+
+
+def _export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON that import takes back, not CSV")
+    _storing(parser)
+
+
+def _import(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=_path, metavar="FILE", help="from rummycam export --json")
+    _storing(parser)
+
+
+_COMMANDS = (
+    ("play", "serve the page and watch the table (the default)", _play),
+    ("demo", "watch a rendered game; needs no camera", _serving),
+    ("read", "name the cards in photos, and say which groups are melds", _read),
+    ("check", "say whether some cards are a legal meld", _check),
+    ("replay", "follow a recorded game and print its score", _replay),
+    ("export", "print the stored matches", _export),
+    ("import", "add exported matches to the stored ones", _import),
+)

@@ -1,0 +1,85 @@
+"""Pictures that arrive at their own pace: keeping the newest, and noticing when they go bad."""
+
+import threading
+import time
+
+import numpy as np
+
+from models.arrays import Picture
+from vision.frame import Frame
+from vision.sources.source import Clock
+
+SILENT_SECONDS = 2.0
+"""Ten frames of the slowest camera, and short enough to be on the page within three seconds."""
+
+FROZEN_SECONDS = 2.0
+"""No two frames from a working sensor are equal."""
+
+BLACK_LEVEL = 24
+"""A covered lens gives noise below this. The cards on a dim table are well above it."""
+
+BLACK = "The picture is black. Uncover the lens, or put a light on."
+FROZEN = "The picture has frozen. Waiting for it to move again."
+
+
+class PushedSource:
+    """A source that is handed its pictures, as by a browser. Black and frozen ones are dropped.
+
+    `waiting` is the trouble before the first picture, and `silent` once they stop.
+    """
+
+    def __init__(
+        self,
+        label: str = "Browser camera",
+        clock: Clock = time.monotonic,
+        waiting: str = "Waiting for the first picture from the browser.",
+        silent: str = "The browser has stopped sending pictures. Keep its page open and its screen on.",
+    ) -> None:
+        self.label, self.finished = label, False
+        self._clock, self._start, self._silent = clock, clock(), silent
+        self._arrival = threading.Condition()
+        self._newest: Frame | None = None
+        self._sample: Picture | None = None
+        self._fault: str | None = waiting
+        self._pushed_at: float | None = None
+        self._changed_at = self._good_at = self._start
+
+    @property
+    def trouble(self) -> str | None:
+        with self._arrival:
+            if self._pushed_at is not None and self._clock() - self._pushed_at > SILENT_SECONDS:
+                return self._silent
+            return self._fault
+
+    def push(self, picture: Picture, frozen_seconds: float = FROZEN_SECONDS) -> None:
+        """Offer an upright BGR picture of any size."""
+        sample = picture[::8, ::8].copy()
+        with self._arrival:
+            now = self._pushed_at = self._clock()
+            if self._sample is None or not np.array_equal(sample, self._sample):
+                self._sample, self._changed_at = sample, now
+            if (sample > BLACK_LEVEL).mean() < 0.001:
+                # One dark frame, as while the exposure settles, is not worth a notice.
+                self._fault = BLACK if self._fault or now - self._good_at > 1 else None
+            elif now - self._changed_at > frozen_seconds:
+                self._fault = FROZEN
+            elif not self.finished:
+                self._fault, self._good_at = None, now
+                self._newest = Frame(picture, now - self._start)
+                self._arrival.notify_all()
+
+    def interrupt(self, trouble: str) -> None:
+        """Say why the pictures have stopped. It stands until the next one."""
+        with self._arrival:
+            self._fault, self._pushed_at = trouble, None
+
+    def next_frame(self, timeout_seconds: float) -> Frame | None:
+        with self._arrival:
+            self._arrival.wait_for(lambda: self._newest or self.finished, timeout_seconds)
+            frame, self._newest = self._newest, None
+            return frame
+
+    def close(self) -> None:
+        with self._arrival:
+            self.finished, self._newest = True, None
+            self._arrival.notify_all()

@@ -1,0 +1,27 @@
+"""From what the user typed to a source."""
+
+import re
+from os.path import lexists
+from pathlib import Path
+
+from vision.sources.cameras import camera
+from vision.sources.live import LiveSource
+from vision.sources.paced import PacedSource
+from vision.sources.source import Source, SourceError
+from vision.sources.streams import stream
+from vision.sources.video import video_film
+
+
+def open_source(spec: str) -> Source:
+    """A camera number, a stream URL or a video file. Cameras and streams open in the background."""
+    spec = spec.strip()
+    if number := re.fullmatch(r"(?:/dev/video)?([0-9]{1,3})", spec):
+        return LiveSource(camera(int(number[1])))
+    if "://" in spec:
+        return LiveSource(stream(spec))
+    if not spec or "\0" in spec:
+        raise SourceError("a source is a camera number, a stream's address or a video file")
+    if re.search(r":.*@", spec) and not lexists(spec):
+        # Probably an address with a password, which the error for a missing file would repeat.
+        raise SourceError("no such file; if this is a stream's address, start it with rtsp:// or http://")
+    return PacedSource(video_film(spec), Path(spec).name)
