@@ -39,3 +39,14 @@ def overlap(first: Floats, second: Floats) -> float:
 def depth_inside(outline: Floats, point: Floats) -> float:
     """How far a point lies inside an outline; negative when it is outside."""
     return cv2.pointPolygonTest(outline.astype(np.float32), (float(point[0]), float(point[1])), True)
+
+
+def sides(outline: Floats) -> tuple[float, float]:
+    """The width and height of a card whose outline starts with a short side."""
+    first, second, third, fourth = np.hypot(*(outline - outline[[1, 2, 3, 0]]).T)
+    return float(first + third) / 2, float(second + fourth) / 2
+
+
+def sigmoid(logits: Floats | float) -> Floats:
+    """Log odds as probabilities."""
+    return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits, float) / 2))

@@ -1,0 +1,71 @@
+"""Reading the cards in a picture: find indices, name them, outline their cards, assemble."""
+
+from pathlib import Path
+
+import numpy as np
+
+from models.arrays import Floats, Picture, sigmoid
+from models.assemble import assemble
+from models.finder import Finder, Found, merged
+from models.indices import IndexReading
+from models.namer import Namer
+from models.outliner import Outliner
+from models.reading import CardReading
+from models.rectify import Pyramid, index_frame
+from models.taught import TaughtDeck
+
+FINDER_FLOOR = 0.08
+"""Weaker candidates than this are not worth naming."""
+
+_LARGEST_SCALE, _SCALE_STEP = 1.3, 0.6
+"""The finder sees indices over a range of four to one, so each is met at two scales or more."""
+
+_LONGEST_SEARCH_PIXELS, _SHORTEST_SEARCH_PIXELS = 2600, 110
+_MOST_CANDIDATES = 800
+"""Four indices on each of 52 cards, and room for false ones."""
+
+_HOPELESS_LOGIT = -4.0
+
+_REAL_WEIGHTS = np.array([0.7, 0.45, 0.6])
+_REAL_BIAS = 0.3
+"""How the log odds of namer, outliner and finder add up to those of a real index."""
+
+
+class Reader:
+    """`deck` is what has been taught, and may be replaced at any time."""
+
+    def __init__(self, deck: TaughtDeck | None = None, weights: Path | None = None) -> None:
+        self.deck = deck
+        self.finder = Finder(weights)
+        self._namer, self._outliner = Namer(weights), Outliner(weights)
+
+    def read(self, picture: Picture) -> list[CardReading]:
+        """Every card in a still, whatever its size, the surest first."""
+        finds = [self.finder.search(picture, scale, FINDER_FLOOR)[0] for scale in _scales(picture)]
+        points, scores = np.concatenate([f.points for f in finds]), np.concatenate([f.scores for f in finds])
+        return assemble(self.read_indices(Pyramid(picture), merged(Found(points, scores))))
+
+    def read_indices(self, pyramid: Pyramid, found: Found) -> list[IndexReading]:
+        """Name and outline the finder's candidates, leaving out those that are plainly nothing."""
+        points = found.points[:_MOST_CANDIDATES]
+        named = zip(points, found.scores, self._namer.name(pyramid, points), strict=False)
+        kept = [
+            (pair, score, naming) for pair, score, naming in named if naming.index_logit > _HOPELESS_LOGIT
+        ]
+        frames = [index_frame(pair, naming.beside) for pair, _, naming in kept]
+        deck, indices = self.deck or TaughtDeck(), []
+        for (pair, score, naming), outlining in zip(
+            kept, self._outliner.outline(pyramid, frames), strict=True
+        ):
+            features = np.concatenate([naming.features, naming.glyphs])
+            odds, familiarity = deck.odds(features, naming.suits)
+            logits = np.array([naming.index_logit, outlining.card_logit, np.log(score / (1.001 - score))])
+            real = float(sigmoid(_REAL_WEIGHTS @ logits + _REAL_BIAS + 0.2 * familiarity))
+            indices.append(IndexReading(pair, odds, real, outlining, features))
+        return indices
+
+
+def _scales(picture: Picture) -> Floats:
+    longest = max(picture.shape[:2])
+    scales = min(_LARGEST_SCALE, _LONGEST_SEARCH_PIXELS / longest) * _SCALE_STEP ** np.arange(8)
+    return np.asarray(scales[: max(1, int((scales * longest >= _SHORTEST_SEARCH_PIXELS).sum()))])

@@ -1,0 +1,91 @@
+"""Teaching the reader a deck from views of it spread face up."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.arrays import Picture
+from models.labels import CARD_NAMES
+from models.reader import Reader
+from models.reading import CardReading
+from models.taught import TaughtDeck
+
+_PICTURE_SIZE = 150, 210
+_MOST_GUESSES = 4
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A card that the reader could not name: its picture, and the likeliest names not yet taken."""
+
+    id: int
+    jpeg: bytes
+    guesses: tuple[str, ...]
+
+
+@dataclass
+class _Sighting:
+    reading: CardReading
+    jpeg: bytes
+    name: str | None
+    answered: bool = False
+
+
+class Teaching:
+    """Collects views and answers. It goes on from whatever deck the reader has been taught."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._start = reader, reader.deck or TaughtDeck()
+        self._sightings: list[_Sighting] = []
+
+    @property
+    def read(self) -> frozenset[str]:
+        """The cards that have been read or named so far."""
+        return frozenset(sighting.name for sighting in self._sightings if sighting.name)
+
+    def add_view(self, picture: Picture) -> None:
+        readings = self._reader.read(picture)
+        # A deck has one of each. Where two cards claim a name, either may be the impostor.
+        claims = Counter(reading.name for reading in readings if reading.confidence > 0.4)
+        for reading in readings:
+            name = reading.name if reading.sure and claims[reading.name] == 1 else None
+            self._sightings.append(_Sighting(reading, _upright_jpeg(picture, reading), name))
+
+    def questions(self) -> list[Unknown]:
+        """The cards to ask about, those most surely cards first. None once all 52 are known."""
+        missing = np.array([name not in self.read for name in CARD_NAMES])
+        unknowns = []
+        for number, sighting in enumerate(self._sightings):
+            if missing.any() and not (sighting.name or sighting.answered):
+                likeliest = [card for card in np.argsort(-sighting.reading.odds) if missing[card]]
+                guesses = tuple(CARD_NAMES[card] for card in likeliest[:_MOST_GUESSES])
+                unknowns.append(Unknown(number, sighting.jpeg, guesses))
+        return sorted(unknowns, key=lambda unknown: -len(self._sightings[unknown.id].reading.indices))
+
+    def answer(self, id: int, name: str | None) -> None:
+        """Name an unknown card, or say with None that it is no card. Raises `ValueError` if either is wrong."""
+        if id not in range(len(self._sightings)):
+            raise ValueError("that card is not among those asked about")
+        if name is not None and name not in CARD_NAMES:
+            raise ValueError(f"{name!r} is not a card")
+        self._sightings[id].name, self._sightings[id].answered = name, True
+
+    def deck(self) -> TaughtDeck:
+        deck = self._start
+        for sighting in self._sightings:
+            if sighting.name:
+                deck = deck.with_example(sighting.name, sighting.reading)
+        return deck
+
+
+def _upright_jpeg(picture: Picture, reading: CardReading) -> bytes:
+    width, height = _PICTURE_SIZE
+    outline = reading.centre + 1.1 * (reading.outline - reading.centre)
+    across, down = outline[1] - outline[0], outline[3] - outline[0]
+    if across[0] * down[1] < across[1] * down[0]:
+        outline = outline[[1, 0, 3, 2]]
+    frame = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+    matrix = cv2.getPerspectiveTransform(outline.astype(np.float32), frame)
+    return cv2.imencode(".jpg", cv2.warpPerspective(picture, matrix, _PICTURE_SIZE))[1].tobytes()
