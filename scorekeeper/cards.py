@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from scorekeeper.refusal import Refusal
+
 ACE, KING = 1, 13
 RANK_NAMES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUIT_WORDS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
@@ -15,7 +17,7 @@ _SEPARATORS = re.compile(r"[\s,;\-\u2010-\u2015]+")
 _CARD = re.compile(r"(10|[2-9ATJQK])([CDHS])")
 
 
-class BadCard(ValueError):
+class BadCard(Refusal):
     """Text that does not name a card."""
 
 

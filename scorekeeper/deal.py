@@ -1,6 +1,6 @@
 """The state of one deal, and how events change it. `referee` says which events are legal."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self, TypeVar, assert_never
 
@@ -53,7 +53,7 @@ class Deal:
     """Bottom card first."""
     winner: int | None = None
     rummy: bool = False
-    count: Counted = Counted()
+    count: Counted = field(default_factory=Counted)
     declared: bool = False
     """The players named the winner themselves, so `held` may be out of date."""
 

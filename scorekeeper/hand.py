@@ -1,6 +1,7 @@
 """The record of one hand: its entries, who made them, and what the players told the camera."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property, reduce
 from typing import Self
@@ -9,6 +10,7 @@ from scorekeeper.cards import Card
 from scorekeeper.deal import Deal, after
 from scorekeeper.events import Event
 from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.referee import contradiction
 from scorekeeper.scoring import Outcome, outcome
 
 
@@ -25,6 +27,8 @@ class Entry:
     by: Author = Author.PLAYER
     at_seconds: float = 0.0
     doubts: tuple[str, ...] = ()
+    picture: str = field(default="", compare=False, repr=False)
+    """The name of a stored picture of its cards. It is no part of what the entry says."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,8 @@ class Hand:
     def warnings(self) -> tuple[str, ...]:
         """Why the score needs a look before it is banked."""
         doubts = [doubt for entry in self.entries for doubt in entry.doubts]
-        return tuple(dict.fromkeys([*(self.outcome.warnings if self.outcome else ()), *doubts]))
+        counted = self.outcome.warnings if self.outcome else ()
+        return tuple(dict.fromkeys([*counted, *doubts, *self._contradictions()]))
 
     @property
     def sure(self) -> bool:
@@ -82,3 +87,11 @@ class Hand:
     def amended(self, keep: int, entries: tuple[Entry, ...]) -> Self:
         """This hand with everything after its first `keep` entries replaced."""
         return replace(self, entries=self.entries[:keep] + entries)
+
+    def _contradictions(self) -> Iterator[str]:
+        """Where a correction has made a later entry impossible."""
+        deal, corrected = Deal.new(self.seats, self.dealer, self.rules), False
+        for entry in self.entries:
+            if corrected and (problem := contradiction(deal, entry.event)):
+                yield f"the timeline does not add up: {problem.reason}"
+            deal, corrected = after(deal, entry.event), corrected or entry.by is Author.PLAYER

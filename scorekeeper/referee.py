@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import assert_never
 
 from scorekeeper.cards import DECK, Card, written
@@ -9,12 +10,13 @@ from scorekeeper.deal import Deal, Phase, after, cards_left
 from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Source, Turn, Voided
 from scorekeeper.house_rules import EmptyStock
 from scorekeeper.melds import Problem, meld_problem
+from scorekeeper.refusal import Refusal
 
 MOST_POINTS_HELD = 200
 """Above anything that one player can hold: eleven cards, four of them aces at 15."""
 
 
-class IllegalMove(ValueError):
+class IllegalMove(Refusal):
     """A refused event, with the reason and the cards at fault."""
 
     def __init__(self, problem: Problem) -> None:
@@ -27,6 +29,16 @@ def apply(deal: Deal, event: Event) -> Deal:
     for problem in _problems(deal, event):
         raise IllegalMove(problem)
     return after(deal, event)
+
+
+def contradiction(deal: Deal, event: Event) -> Problem | None:
+    """Why this event cannot have happened, whatever the table allows; None if it can have."""
+    if isinstance(event, Turn):
+        dealt = replace(deal, phase=Phase.PLAYING) if deal.phase is Phase.DEALING else deal
+        return next(_impossibilities(dealt, event), None)
+    if isinstance(event, Scored) or (isinstance(event, Counted) and deal.winner is not None):
+        return next(_problems(deal, event), None)
+    return None
 
 
 def fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from scorekeeper.cards import ACE, Card, written
-from scorekeeper.deal import Deal
+from scorekeeper.deal import CARDS_DEALT, Deal
 from scorekeeper.house_rules import USUAL, HouseRules
 
 
@@ -48,4 +48,6 @@ def outcome(deal: Deal) -> Outcome | None:
             warnings.append(f"{written(buried)} is counted but should be in the discard pile")
     elif len(cards) < len(showing):
         warnings.append("not every loser's cards are counted yet")
+    elif len(cards) > CARDS_DEALT[deal.seats] * len(showing):
+        warnings.append("more cards are counted than the losers can hold")
     return Outcome(deal.winner, deal.rummy, subtotal, expected, tuple(warnings))

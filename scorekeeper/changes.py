@@ -1,0 +1,73 @@
+"""What can happen to a match. A stored match is a list of these, which only ever grows."""
+
+from dataclasses import dataclass
+
+from scorekeeper.hand import Author, Entry, Pin
+from scorekeeper.house_rules import HouseRules
+from scorekeeper.match import Goal, Match, Result
+
+
+@dataclass(frozen=True)
+class Began:
+    """The match as it stood when it was started or imported."""
+
+    match: Match
+
+
+@dataclass(frozen=True)
+class Amended:
+    """The present hand keeps its first `keep` entries, then has these. Its pins become `pins`."""
+
+    keep: int
+    entries: tuple[Entry, ...]
+    pins: tuple[Pin, ...]
+    by: Author = Author.PLAYER
+
+
+@dataclass(frozen=True)
+class Banked:
+    """The hand goes on the sheet and the next begins. After a void hand the same dealer deals."""
+
+    result: Result
+
+
+@dataclass(frozen=True)
+class Redealt:
+    """A deal in which nothing was played is dropped, and leaves no line on the sheet."""
+
+
+@dataclass(frozen=True)
+class Seated:
+    """The same players in other seats keep the hand; with a leaver or a joiner it starts afresh."""
+
+    players: tuple[str, ...]
+    dealer: int
+
+
+@dataclass(frozen=True)
+class Agreed:
+    """The goal, and the rules for this hand and later ones."""
+
+    goal: Goal
+    rules: HouseRules
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """A new result for a row of the sheet, counted from 0."""
+
+    row: int
+    result: Result
+
+
+@dataclass(frozen=True)
+class Undone:
+    pass
+
+
+@dataclass(frozen=True)
+class Redone:
+    pass
+
+
+Change = Began | Amended | Banked | Redealt | Seated | Agreed | Corrected | Undone | Redone

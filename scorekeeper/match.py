@@ -1,0 +1,169 @@
+"""A match: who plays, to what goal, the score sheet so far and the hand being played."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Self
+
+from scorekeeper.events import Counted, Event, Resync, Scored, Turn
+from scorekeeper.hand import Hand
+from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.players import seating
+from scorekeeper.referee import MOST_POINTS_HELD
+from scorekeeper.refusal import Refusal
+
+HIGHEST_GOAL = 100_000
+MOST_POINTS_A_HAND = 10_000
+
+
+class GoalKind(StrEnum):
+    TOTAL = "total"
+    HANDS = "hands"
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Play ends at this total, or after this many scored hands."""
+
+    kind: GoalKind
+    number: int
+
+    def __post_init__(self) -> None:
+        if self.number not in range(1, HIGHEST_GOAL + 1):
+            raise Refusal(f"the goal must be a whole number from 1 to {HIGHEST_GOAL:,}")
+
+
+def suggested_goal(players: int) -> Goal:
+    return Goal(GoalKind.TOTAL, 100 if players == 2 else 250)
+
+
+@dataclass(frozen=True)
+class Result:
+    """What was banked. `points` includes the double, and is never worked out again. No winner: void."""
+
+    winner: str | None = None
+    rummy: bool = False
+    points: int = 0
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.points not in range(MOST_POINTS_A_HAND + 1):
+            raise Refusal(f"a hand scores from 0 to {MOST_POINTS_A_HAND:,} points")
+        if self.winner is None and (self.points or self.rummy):
+            raise Refusal("a hand that nobody won scores nothing")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the score sheet. Once `edited`, the result no longer follows from the hand."""
+
+    players: tuple[str, ...]
+    hand: Hand
+    result: Result
+    edited: bool = False
+
+    def __post_init__(self) -> None:
+        _check_table(self.players, self.hand)
+        if self.result.winner is not None and self.result.winner not in self.players:
+            raise Refusal("the winner must be one of those who played that hand")
+
+
+@dataclass(frozen=True)
+class Match:
+    """`players` are those at the table now, clockwise. Leavers stay on the sheet, but cannot win."""
+
+    id: str
+    started: datetime
+    goal: Goal
+    players: tuple[str, ...]
+    hand: Hand
+    sheet: tuple[Row, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[0-9a-f]{8,64}", self.id):
+            raise Refusal("a match's id is 8 to 64 lower-case hexadecimal digits")
+        _check_table(self.players, self.hand)
+
+    @classmethod
+    def new(
+        cls,
+        id: str,
+        started: datetime,
+        names: Iterable[str],
+        dealer: int = 0,
+        goal: Goal | None = None,
+        rules: HouseRules = USUAL,
+    ) -> Self:
+        players = seating(names)
+        hand = Hand(f"{id}-0", len(players), dealer, rules)
+        return cls(id, started, goal or suggested_goal(len(players)), players, hand)
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """The total of everyone who has played, in order of joining."""
+        names = [*(name for row in self.sheet for name in row.players), *self.players]
+        totals = dict.fromkeys(names, 0)
+        for row in self.sheet:
+            if row.result.winner is not None:
+                totals[row.result.winner] += row.result.points
+        return totals
+
+    @property
+    def hands_played(self) -> int:
+        """Void hands do not count."""
+        return sum(row.result.winner is not None for row in self.sheet)
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        """Nobody until the goal is reached; several in a tie."""
+        totals = self.totals
+        best = max(totals[name] for name in self.players)
+        reached = best if self.goal.kind is GoalKind.TOTAL else self.hands_played
+        return tuple(name for name in self.players if totals[name] == best and reached >= self.goal.number)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.winners)
+
+    @property
+    def under_way(self) -> bool:
+        """Whether anything has been played or scored in the present hand."""
+        return any(isinstance(entry.event, Turn | Scored) for entry in self.hand.entries)
+
+    @property
+    def result(self) -> Result:
+        """What banking the present hand would write on the sheet."""
+        outcome = self.hand.outcome
+        if outcome is None:
+            return Result()
+        return Result(self.players[outcome.winner], outcome.rummy, outcome.points, self.hand.warnings)
+
+
+def _check_table(players: tuple[str, ...], hand: Hand) -> None:
+    if seating(players) != players:
+        raise Refusal("a name has stray spaces or uncomposed accents")
+    if hand.seats != len(players):
+        raise Refusal(f"the hand has {hand.seats} seats for {len(players)} players")
+    if hand.dealer not in range(hand.seats):
+        raise Refusal(f"the dealer must be one of the {hand.seats} players")
+    for number, entry in enumerate(hand.entries, 1):
+        if not _fits(entry.event, hand.seats):
+            raise Refusal(f"entry {number} of the hand does not fit a table of {hand.seats}")
+
+
+def _fits(event: Event, seats: int) -> bool:
+    """Whether the event can be folded at all, legal or not."""
+    match event:
+        case Turn():
+            return event.seat in range(seats) and all(event.melds)
+        case Resync(turn, held):
+            counts_fit = held is None or (len(held) == seats and all(count in range(52) for count in held))
+            return counts_fit and (turn is None or turn in range(seats))
+        case Counted(_, numbers):
+            return all(seat in range(seats) and 0 <= points <= MOST_POINTS_HELD for seat, points in numbers)
+        case Scored(winner, _, count):
+            return winner in range(seats) and _fits(count, seats)
+        case _:
+            return True

@@ -1,0 +1,194 @@
+"""The players' changes to a hand. Each returns the mended hand, or raises `Refusal`."""
+
+from dataclasses import replace
+
+from scorekeeper.cards import Card
+from scorekeeper.changes import Amended
+from scorekeeper.deal import Deal, Phase
+from scorekeeper.events import Counted, Dealt, Event, LayOff, Reshuffled, Scored, Turn
+from scorekeeper.hand import Answered, Author, Entry, Hand, Misread
+from scorekeeper.referee import apply
+from scorekeeper.refusal import Refusal
+
+
+def amendment(before: Hand, after: Hand, by: Author = Author.PLAYER) -> Amended:
+    """The shortest change that turns one hand into the other."""
+    keep = 0
+    for old, new in zip(before.entries, after.entries, strict=False):
+        if old != new or old.picture != new.picture:
+            break
+        keep += 1
+    return Amended(keep, after.entries[keep:], after.pins, by)
+
+
+def deal_before(hand: Hand, position: int) -> Deal:
+    return hand.amended(position, ()).deal
+
+
+def entered(hand: Hand, event: Event, position: int | None = None) -> Hand:
+    """With a new entry at `position`, or else at the end."""
+    position = len(hand.entries) if position is None else position
+    if position not in range(len(hand.entries) + 1):
+        raise Refusal("there is no such place in this hand")
+    if isinstance(event, Turn) and deal_before(hand, position).phase is Phase.DEALING:
+        hand, position = entered(hand, Dealt(None), position), position + 1
+    deal = deal_before(hand, position)
+    apply(deal, event)
+    at_seconds = hand.entries[position - 1].at_seconds if position else 0.0
+    later = _renumbered(hand.entries[position:], len(deal.melds), None, event)
+    return hand.amended(position, (Entry(event, at_seconds=at_seconds), *later))
+
+
+def rewritten(hand: Hand, position: int, event: Event) -> Hand:
+    """With one entry put right. It becomes the players' own, free of the camera's doubts."""
+    old = _entry(hand, position)
+    deal = deal_before(hand, position)
+    apply(deal, event)
+    later = _renumbered(hand.entries[position + 1 :], len(deal.melds), old.event, event)
+    return hand.amended(position, (replace(old, event=event, by=Author.PLAYER, doubts=()), *later))
+
+
+def removed(hand: Hand, position: int) -> Hand:
+    old = _entry(hand, position)
+    first_meld = len(deal_before(hand, position).melds)
+    return hand.amended(position, _renumbered(hand.entries[position + 1 :], first_meld, old.event, None))
+
+
+def card_changed(hand: Hand, seen: Card, really: Card | None, position: int | None = None) -> Hand:
+    """With a card of the entry at `position` changed or removed, and the camera told.
+
+    With no position the card is not entered yet, so only the camera is told. The change may make a
+    foul, since a meld that was misread throughout is mended one card at a time.
+    """
+    if position is not None:
+        event = _entry(hand, position).event
+        if seen not in cards_in(event):
+            raise Refusal(f"{seen} is not in that entry any more")
+        changed = _swapped(event, seen, really)
+        if isinstance(changed, Turn) and _is_foul(deal_before(hand, position), changed):
+            changed = replace(changed, stands=True)
+        hand = rewritten(hand, position, changed)
+    return misread(hand, seen, really)
+
+
+def misread(hand: Hand, shown: Card, really: Card | None) -> Hand:
+    """With the camera told that the card shown is really another. Correcting twice keeps one pin."""
+    misreads = [pin for pin in hand.pins if isinstance(pin, Misread)]
+    seen = next((pin.seen for pin in misreads if pin.really == shown), shown)
+    others = tuple(pin for pin in hand.pins if not (isinstance(pin, Misread) and pin.seen == seen))
+    return replace(hand, pins=(*others, Misread(seen, really)))
+
+
+def answered(hand: Hand, question: str, choice: str) -> Hand:
+    others = tuple(pin for pin in hand.pins if not (isinstance(pin, Answered) and pin.question == question))
+    return replace(hand, pins=(*others, Answered(question, choice)))
+
+
+def count_position(hand: Hand) -> int | None:
+    """Which entry the count comes from."""
+    positions = [i for i, entry in enumerate(hand.entries) if isinstance(entry.event, Counted | Scored)]
+    return positions[-1] if positions else None
+
+
+def recounted(hand: Hand, count: Counted) -> Hand:
+    """With another count. Doubts about the old count remain while all of its cards do."""
+    apply(hand.deal, count)
+    position = count_position(hand)
+    if position != len(hand.entries) - 1:
+        mended = entered(hand, count)
+    else:
+        old = hand.entries[-1]
+        event = replace(old.event, count=count) if isinstance(old.event, Scored) else count
+        doubts = old.doubts if set(count.cards) >= set(hand.deal.count.cards) else ()
+        mended = hand.amended(position, (replace(old, event=event, by=Author.PLAYER, doubts=doubts),))
+    put_back = {Misread(card, None) for card in count.cards}
+    mended = replace(mended, pins=tuple(pin for pin in hand.pins if pin not in put_back))
+    for card in hand.deal.count.cards:
+        if card not in count.cards:
+            mended = misread(mended, card, None)
+    return mended
+
+
+def declared(hand: Hand, winner: int, rummy: bool) -> Hand:
+    """Ended on the players' word, keeping whatever has been counted."""
+    count = hand.deal.count if hand.outcome else Counted()
+    numbers = tuple((seat, points) for seat, points in count.numbers if seat != winner)
+    event = Scored(winner, rummy, replace(count, numbers=numbers))
+    if hand.entries and isinstance(hand.entries[-1].event, Scored):
+        apply(hand.deal, event)
+        return hand.amended(len(hand.entries) - 1, (replace(hand.entries[-1], event=event),))
+    return entered(hand, event)
+
+
+def cards_in(event: Event) -> tuple[Card, ...]:
+    """Every card that an event names."""
+    match event:
+        case Turn() | Counted():
+            return event.cards
+        case Scored():
+            return event.count.cards
+        case Dealt(upcard) | Reshuffled(upcard) if upcard:
+            return (upcard,)
+        case _:
+            return ()
+
+
+def _entry(hand: Hand, position: int) -> Entry:
+    if position not in range(len(hand.entries)):
+        raise Refusal("there is no such entry in this hand")
+    return hand.entries[position]
+
+
+def _is_foul(deal: Deal, turn: Turn) -> bool:
+    try:
+        apply(deal, turn)
+    except Refusal:
+        return True
+    return False
+
+
+def _swapped(event: Event, seen: Card, really: Card | None) -> Event:
+    def swap(cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        return tuple(new for card in cards if (new := really if card == seen else card))
+
+    match event:
+        case Turn():
+            lay_offs = tuple(LayOff(card, lay.meld) for lay in event.lay_offs for card in swap((lay.card,)))
+            discard = really if event.discard == seen else event.discard
+            melds = tuple(map(swap, event.melds))
+            return replace(event, melds=melds, lay_offs=lay_offs, discard=discard, stands=False)
+        case Counted():
+            return replace(event, cards=swap(event.cards))
+        case Scored():
+            return replace(event, count=replace(event.count, cards=swap(event.count.cards)))
+        case Dealt() | Reshuffled():
+            return replace(event, upcard=really)
+        case _:
+            return event
+
+
+def _renumbered(
+    later: tuple[Entry, ...], first_meld: int, old: Event | None, new: Event | None
+) -> tuple[Entry, ...]:
+    """Later entries, their lay-offs still on the same melds after one turn's melds have changed."""
+    was, now = (event.melds if isinstance(event, Turn) else () for event in (old, new))
+    if len(was) == len(now):
+        return later
+
+    def moved(lay: LayOff) -> LayOff:
+        own = lay.meld - first_meld
+        if own < 0:
+            return lay
+        if own >= len(was):
+            return replace(lay, meld=lay.meld + len(now) - len(was))
+        for number, cards in enumerate(now):
+            if set(cards) & set(was[own]):
+                return replace(lay, meld=first_meld + number)
+        raise Refusal(f"{lay.card} was laid off on that meld later: correct that turn first")
+
+    return tuple(
+        replace(entry, event=replace(entry.event, lay_offs=tuple(map(moved, entry.event.lay_offs))))
+        if isinstance(entry.event, Turn)
+        else entry
+        for entry in later
+    )
