@@ -1,0 +1,99 @@
+"""`rummycam read`: name the cards in photos."""
+
+import json
+from argparse import Namespace
+from collections.abc import Sequence
+from glob import glob
+from itertools import count
+from os.path import lexists
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from models.arrays import Picture
+from models.photo import PhotoError, load_photo
+from models.reader import Reader
+from models.reading import CardReading
+from models.runtime import WeightsError
+from rummycam.errors import BAD_INPUT, UserError, complain
+from vision.groups import group_cards
+from vision.pictures import annotated
+
+
+def read(arguments: Namespace) -> int:
+    images = [image for pattern in arguments.images for image in _expanded(pattern)]
+    copies = _Copies(arguments.annotate, images) if arguments.annotate else None
+    try:
+        reader = Reader()
+    except WeightsError as error:
+        raise UserError(str(error)) from error
+    status = 0
+    for image in images:
+        try:
+            picture = load_photo(image)
+        except PhotoError as error:
+            status = BAD_INPUT
+            complain(str(error))
+            if arguments.json:
+                print(json.dumps({"image": image, "error": str(error)}), flush=True)
+            continue
+        readings = reader.read(picture)
+        found = _found(image, readings)
+        print(json.dumps(found) if arguments.json else _as_text(found), flush=True)
+        if copies:
+            copies.save(image, annotated(picture, readings))
+    return status
+
+
+def _expanded(pattern: str) -> list[str]:
+    """Windows' shells leave *.jpg for the program to expand."""
+    return [pattern] if lexists(pattern) else sorted(glob(pattern)) or [pattern]  # noqa: PTH207
+
+
+class _Copies:
+    """Saves marked-up copies under the photos' names, but never over a photo or another copy."""
+
+    def __init__(self, folder: Path, images: Sequence[str]) -> None:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UserError(f"{folder}: cannot make this folder: {error.strerror}") from error
+        self._folder = folder.resolve()
+        self._taken = {str(Path(image).resolve()).casefold() for image in images}
+
+    def save(self, image: str, picture: Picture) -> None:
+        endings = ("" if number == 1 else f"-{number}" for number in count(1))
+        paths = (self._folder / f"{Path(image).stem}-read{ending}.jpg" for ending in endings)
+        path = next(path for path in paths if str(path).casefold() not in self._taken)
+        self._taken.add(str(path).casefold())
+        path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+
+
+def _found(image: str, readings: list[CardReading]) -> dict[str, Any]:
+    return {
+        "image": image,
+        "cards": [_card(reading) for reading in readings if reading.sure],
+        "unsure": [_card(reading) for reading in readings if not reading.sure],
+        "groups": [
+            {"cards": [str(card) for card in group.cards], "meld": group.kind, "problem": group.problem}
+            for group in group_cards(readings)
+        ],
+    }
+
+
+def _card(reading: CardReading) -> dict[str, Any]:
+    at = [round(float(pixel)) for pixel in reading.indices[0]]
+    return {"card": reading.name, "confidence": round(float(reading.confidence), 4), "at": at}
+
+
+def _as_text(found: dict[str, Any]) -> str:
+    total = len(found["cards"])
+    lines = [f"{found['image']}: {total or 'no'} card{'' if total == 1 else 's'}"]
+    for group in found["groups"]:
+        verdict = group["meld"] or f"not a meld: {group['problem']}"
+        lines.append(f"  {' '.join(group['cards'])}" + (f": {verdict}" if len(group["cards"]) > 1 else ""))
+    if found["unsure"]:
+        doubts = (f"{card['card']} ({card['confidence']:.0%})" for card in found["unsure"])
+        lines.append(f"  unsure: {', '.join(doubts)}")
+    return "\n".join(lines)
