@@ -17,7 +17,7 @@ from models.reader import Reader
 from models.reading import CardReading
 from models.runtime import WeightsError
 from rummycam.errors import BAD_INPUT, UserError, complain
-from vision.groups import group_cards
+from vision.groups import Group, group_cards
 from vision.pictures import annotated
 
 
@@ -75,11 +75,13 @@ def _found(image: str, readings: list[CardReading]) -> dict[str, Any]:
         "image": image,
         "cards": [_card(reading) for reading in readings if reading.sure],
         "unsure": [_card(reading) for reading in readings if not reading.sure],
-        "groups": [
-            {"cards": [str(card) for card in group.cards], "meld": group.kind, "problem": group.problem}
-            for group in group_cards(readings)
-        ],
+        "groups": [_group(group) for group in group_cards(readings)],
     }
+
+
+def _group(group: Group) -> dict[str, Any]:
+    problem = group.problem.reason if group.problem else None
+    return {"cards": [str(card) for card in group.cards], "meld": group.kind, "problem": problem}
 
 
 def _card(reading: CardReading) -> dict[str, Any]:

@@ -1,0 +1,76 @@
+"""The game that `rummycam demo` shows. `python -m vision.simulation.demo FILE.mp4` writes it as a video."""
+
+import argparse
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import cv2
+
+from vision.frame import Frame
+from vision.simulation.match import StagedMatch, stage_match
+from vision.simulation.renderer import Renderer
+from vision.simulation.view import View
+from vision.sources import Source
+from vision.sources.paced import FRAME_SECONDS, Film, PacedSource, Still
+
+DEMO_PLAYERS = ("North", "East", "West")
+DEMO_DEALER = "North"
+
+_HANDS = 5
+_HABITS = {"hoarding": 0.35, "card_by_card": 0.25, "fan": 0.3, "held_in_view": 1.0}
+_VIEW = View((1280, 720), zoom=108, middle=640 + 360j)
+
+_GAME_SEED = 7740
+"""Chosen for its first hand: short, with early melds and a lay-off, and won by a rummy."""
+
+_PROPS_SEED = 5
+
+
+def demo_match() -> StagedMatch:
+    """The truth of the demo. Its seats are in the order of `DEMO_PLAYERS`."""
+    return stage_match(_GAME_SEED, len(DEMO_PLAYERS), _HANDS, _HABITS, _VIEW)
+
+
+def demo_source(speed: float = 1.0) -> Source:
+    return PacedSource(_film(_HANDS), "Demo", speed)
+
+
+def demo_frames(hands: int = _HANDS) -> Iterator[Frame]:
+    """Ten frames a second, until this many hands have been played and swept up."""
+    return (Frame(still.picture(), still.seconds) for still in _film(hands))
+
+
+def write_demo_video(path: Path, hands: int = _HANDS) -> None:
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 1 / FRAME_SECONDS, _VIEW.size)
+    if not writer.isOpened():
+        raise OSError(f"{path}: cannot write a video here; give a name that ends in .mp4")
+    try:
+        for frame in demo_frames(hands):
+            writer.write(frame.picture)
+    finally:
+        writer.release()
+
+
+def _film(hands: int) -> Film:
+    match = demo_match()
+    renderer = Renderer(match.script, match.seats, _PROPS_SEED)
+    for number in range(round(match.hands[hands - 1].end_seconds / FRAME_SECONDS) + 1):
+        seconds = round(number * FRAME_SECONDS, 3)
+        yield Still(seconds, partial(renderer.picture, seconds))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m vision.simulation.demo", description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--hands", type=int, choices=range(1, _HANDS + 1), default=_HANDS)
+    arguments = parser.parse_args()
+    try:
+        write_demo_video(arguments.file, arguments.hands)
+    except OSError as error:
+        parser.exit(2, f"{error}\n")
+    print(f"rummycam replay {arguments.file} --players {','.join(DEMO_PLAYERS)} --dealer {DEMO_DEALER}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""A whole match between bots, acted out on a table under a camera."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scorekeeper.deal import CARDS_DEALT
+from scorekeeper.events import Counted, Dealt, Resync
+from scorekeeper.hand import Entry, Hand
+from vision.simulation.bots import play_game
+from vision.simulation.dealing import deal, open_match, sweep_up
+from vision.simulation.script import HALF_HEIGHT, Kind, Piece, Pose, Script
+from vision.simulation.showdown import show_cards
+from vision.simulation.spreads import Spread, turned
+from vision.simulation.table import Table
+from vision.simulation.troubles import USUAL, Chances, Fate
+from vision.simulation.truth import TrueHand
+from vision.simulation.turns import Turns
+from vision.simulation.view import View
+
+CAMERA_DISTANCE_WIDTHS = 16
+"""About a metre."""
+
+
+@dataclass(frozen=True)
+class StagedMatch:
+    seed: int
+    chances: Chances
+    seats: int
+    dealer: int
+    script: Script
+    hands: tuple[TrueHand, ...]
+    troubles: tuple[tuple[float, str], ...]
+    """What the players and the camera did, and when. Troubles of the whole match are at time 0."""
+
+
+def stage_match(
+    seed: int, seats: int = 3, hands: int = 1, chances: Chances = USUAL, view: View | None = None
+) -> StagedMatch:
+    """The same arguments give the same match. With `chances={}` play is orderly and the camera overhead."""
+    fate = Fate(seed, chances)
+    table = Table(view or _view(seats, fate), _directions(seats, fate), fate)
+    dealer = fate.randrange(seats)
+    habits = {name for name in ("held_in_view", "hands_in_view") if table.brings(name)}
+    open_match(table, dealer)
+    played = []
+    for number in range(hands):
+        again = 0 < number == hands - 1 and table.brings("wrong_dealer")
+        played.append(_stage_hand(table, (dealer + number - again) % seats, habits))
+    table.script.seconds = table.now + 2
+    return StagedMatch(seed, chances, seats, dealer, table.script, tuple(played), tuple(sorted(fate.log)))
+
+
+def _view(seats: int, fate: Fate) -> View:
+    width, height = (1280, 720) if fate.brings("low_resolution", 0) else (1920, 1080)
+    # A table for more players is bigger, so its camera is farther off.
+    card_pixels = height / (fate.uniform(4.8, 5.6) + 0.2 * seats)
+    zoom = card_pixels / (2 * HALF_HEIGHT) * turned(fate.gauss(0, 2) + 180 * fate.brings("upside_down", 0))
+    if fate.brings("portrait", 0):
+        width, height, zoom = height, width, zoom * 1j
+    tilt = math.radians(fate.uniform(10, 35)) if fate.brings("tilt", 0) else 0
+    middle = complex(width, height) / 2
+    return View((width, height), zoom, middle, math.cos(tilt), math.sin(tilt) / CAMERA_DISTANCE_WIDTHS)
+
+
+def _directions(seats: int, fate: Fate) -> list[complex]:
+    first, step = fate.choice([0, 90, 180, 270]), 360 / seats * (-1 if fate.brings("anticlockwise", 0) else 1)
+    return [turned(first + step * (seat + fate.uniform(-0.12, 0.12))) for seat in range(seats)]
+
+
+def _stage_hand(table: Table, dealer: int, habits: set[str]) -> TrueHand:
+    start, game = table.now, play_game(table.seats, dealer, table.fate)
+    table.fate.log += [(start, trouble) for trouble in game.troubles]
+    entries = [Entry(Dealt(game.upcard), at_seconds=deal(table, game))]
+    sizes = tuple(map(len, game.dealt))
+    if max(sizes) > CARDS_DEALT[table.seats]:
+        entries.append(Entry(Resync(held=sizes), at_seconds=entries[0].at_seconds))
+    play_start, turns = table.now, Turns(table, game)
+    turns.act()
+    _lounge(table, habits, play_start)
+    counted = show_cards(table, game.left)
+    count = Counted(tuple(card for cards in game.left for card in cards))
+    entries += [*turns.entries, Entry(count, at_seconds=table.now)]
+    sweep_up(table, (dealer + 1) % table.seats)
+    hand = Hand(f"true-{start:.1f}", table.seats, dealer, entries=tuple(entries))
+    return TrueHand(hand, tuple(turns.fouls), tuple(turns.discards), tuple(counted), start, table.now)
+
+
+def _lounge(table: Table, habits: set[str], start: float) -> None:
+    """Add what the players' other hands were doing from `start` until now."""
+    end = table.now
+    for seat in range(table.seats):
+        if "held_in_view" in habits:
+            for pose in _held_fan(table, seat):
+                piece = Piece(Kind.BACK)
+                table.set_down(piece, pose, start, layer=-1)
+                table.lift(piece, end)
+        if "hands_in_view" in habits:
+            with table.meanwhile():
+                table.now = start
+                while table.now < end - 3:
+                    place = table.before(seat, table.fate.uniform(-0.2, 0.7), -1.8)
+                    table.hold_over(seat, place, min(table.fate.uniform(5, 30), end - table.now))
+
+
+def _held_fan(table: Table, seat: int) -> Iterator[Pose]:
+    fan = Spread(Pose(table.before(seat, -0.25, -1.0), table.directions[seat] / 1j), 0.14, turned(11))
+    return (fan.pose(place) for place in range(-2, 3))

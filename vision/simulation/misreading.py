@@ -1,0 +1,77 @@
+"""What the simulated reader makes of a card whose index it can see."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from models.arrays import Floats
+from models.labels import CARD_NAMES
+from scorekeeper.cards import Card
+from vision.simulation.script import Kind, Piece, Script
+from vision.simulation.troubles import Fate
+
+_LOOKALIKES = {1: (4,), 2: (7, 3), 3: (8, 5), 4: (1,), 5: (6, 3), 6: (8, 9, 5), 7: (2,), 8: (6, 3, 9)}
+_LOOKALIKES |= {9: (6, 8), 10: (12,), 11: (7, 3), 12: (10, 9), 13: (1, 4)}
+_SAME_COLOUR = {"C": "S", "S": "C", "D": "H", "H": "D"}
+
+_FLOOR = 2e-5
+"""No card is ever quite ruled out."""
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    odds: Floats
+    confidence: float
+
+
+@cache
+def _verdict(best: Card, second: Card, percent: int, is_card: float = 0.999) -> Verdict:
+    odds = np.full(len(CARD_NAMES), _FLOOR)
+    odds[CARD_NAMES.index(str(best))] += percent / 100
+    odds[CARD_NAMES.index(str(second))] += 1 - percent / 100
+    odds /= odds.sum()
+    odds.flags.writeable = False
+    return Verdict(odds, float(odds.max()) * is_card)
+
+
+class Misreader:
+    """Decides at the start which pieces are `doubtful` or `misread`, and for which other card."""
+
+    def __init__(self, script: Script, fate: Fate) -> None:
+        self.doubtful: dict[Piece, Card] = {}
+        self.misread: dict[Piece, Card] = {}
+        self._fate = fate
+        self._leanings: dict[Piece, int] = {}
+        self.faces: dict[Piece, float] = {}
+        """When each face-up piece first lay still."""
+        for stay in script.stays:
+            if stay.piece.card and not stay.to and stay.piece not in self.faces:
+                self._decide(stay.piece, stay.piece.card, stay.start)
+
+    def _decide(self, piece: Piece, card: Card, seconds: float) -> None:
+        self.faces[piece] = seconds
+        if self._fate.brings("misread", seconds):
+            self.misread[piece] = self._lookalike(card)
+        elif self._fate.brings("doubtful", seconds):
+            self.doubtful[piece], self._leanings[piece] = self._lookalike(card), self._fate.randint(30, 78)
+
+    def verdict(self, piece: Piece, whole: bool, dim: bool, flickers: bool) -> Verdict | None:
+        """One look at a piece. `whole` is false if its suit is covered. A joker is mostly passed over."""
+        fate = self._fate
+        if piece.kind is Kind.JOKER or piece.card is None:
+            return _verdict(Card(11, "S"), Card(11, "C"), 60, 0.6) if fate.random() < 0.3 else None
+        card = self.misread.get(piece, piece.card)
+        twin = Card(card.rank, _SAME_COLOUR[card.suit])
+        if not whole:
+            return _verdict(card, twin, fate.randint(35, 65), 0.8) if fate.random() < 0.5 else None
+        if flickers:
+            return _verdict(self._lookalike(card), card, fate.randint(60, 99))
+        if piece in self.doubtful:
+            return _verdict(card, self.doubtful[piece], self._leanings[piece] + fate.randint(-10, 10))
+        return _verdict(card, twin, fate.randint(80, 98) if dim else 100 - (fate.random() < 0.15))
+
+    def _lookalike(self, card: Card) -> Card:
+        if self._fate.random() < 0.5:
+            return Card(card.rank, _SAME_COLOUR[card.suit])
+        return Card(self._fate.choice(_LOOKALIKES[card.rank]), card.suit)

@@ -1,0 +1,52 @@
+"""The end of a hand: the losers show their cards, and somebody adds them up."""
+
+from collections.abc import Sequence
+
+from vision.simulation.script import Piece, Pose
+from vision.simulation.spreads import Spread, room_for, turned
+from vision.simulation.table import Table, face
+from vision.simulation.tactics import Cards
+
+
+def show_cards(table: Table, left: Sequence[Cards]) -> list[Piece]:
+    """Returns the pieces that were shown, with `table.now` at when they may be swept up."""
+    table.wait(0.6, 2)
+    at_once, start, end = table.brings("tossed_at_once"), table.now, table.now
+    shown: list[Piece] = []
+    for seat in table.fate.sample(range(table.seats), table.seats):
+        if left[seat]:
+            table.now = start if at_once else table.now
+            table.wait(0, 0.6)
+            if table.brings("late_loser"):
+                table.wait(4, 10)
+            shown += _show(table, seat, left[seat], shown)
+            end = max(end, table.now)
+    table.now = end
+    if table.brings("swept_early"):
+        table.wait(0.6, 1.5)
+    else:
+        table.wait(3 + 0.15 * len(shown), 6 + 0.25 * len(shown))
+    return shown
+
+
+def _show(table: Table, seat: int, cards: Cards, shown: list[Piece]) -> list[Piece]:
+    fate, tossed = table.fate, table.brings("tossed")
+    pieces = [face(card) for card in (fate.sample(cards, len(cards)) if tossed else sorted(cards))]
+    turn = table.facing(seat) * turned(fate.gauss(0, 20 * tossed))
+    spread = Spread(Pose(0, turn), fate.uniform(0.4, 0.55) if tossed else fate.uniform(0.27, 0.42))
+    wanted, taken = table.before(seat, 1.3), table.taken()
+    if table.layout.melds and table.brings("over_melds"):
+        wanted = min((meld.poses()[1].at for meld in table.layout.melds), key=lambda at: abs(at - wanted))
+        wanted += fate.scatter(0.5)
+        taken = [table.layout.pile_pose, *(table.lying[piece].pose for piece in shown)]
+    places = range(len(pieces))
+    spread = spread.moved(room_for([spread.pose(place) for place in places], wanted, taken, table.view))
+    roughness = (0.04, 4.0) if tossed else (0.012, 1.2)
+    poses = [table.rough(spread.pose(place), *roughness) for place in places]
+    if len(pieces) > 1 and table.brings("bunched"):
+        table.put(seat, pieces, [table.rough(poses[len(poses) // 2], 0.12, 10) for _ in pieces])
+        table.wait(0.5, 2.5)
+        table.slide(seat, pieces, poses)
+    else:
+        table.put(seat, pieces, poses)
+    return pieces

@@ -1,0 +1,35 @@
+"""What really happened in a simulated hand."""
+
+from dataclasses import dataclass
+
+from scorekeeper.cards import Card
+from scorekeeper.hand import Hand
+from vision.simulation.script import Piece
+
+
+@dataclass(frozen=True)
+class TrueFoul:
+    """`cards` is the whole offending group. A foul that does not stand was taken back."""
+
+    seat: int
+    cards: tuple[Card, ...]
+    at_seconds: float
+    stands: bool
+
+
+@dataclass(frozen=True)
+class TrueDiscard:
+    piece: Piece
+    at_seconds: float
+
+
+@dataclass(frozen=True)
+class TrueHand:
+    """An entry's time is when its last card came to rest. `end_seconds` is after the sweeping up."""
+
+    hand: Hand
+    fouls: tuple[TrueFoul, ...]
+    discards: tuple[TrueDiscard, ...]
+    counted: tuple[Piece, ...]
+    start_seconds: float
+    end_seconds: float
