@@ -1,5 +1,6 @@
 """From indices to physical cards: each once, with its outline and the cards that lie on it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -74,8 +75,8 @@ def _aligned(corners: Floats, like: Floats) -> tuple[int, float]:
 
 def _same_card(group: list[IndexReading], index: IndexReading) -> bool:
     first, other = group[0].outlining, index.outlining
-    height = sides(first.corners)[1]
-    if np.hypot(*(first.corners - other.corners).sum(0)) / 4 > _SAME_CARD_HEIGHTS * height:
+    height = first.height
+    if math.dist(first.centre, other.centre) > _SAME_CARD_HEIGHTS * height:
         return False
     if index.odds.argmax() == group[0].odds.argmax():
         return True
@@ -136,8 +137,13 @@ def _doubting_the_odd(readings: list[CardReading]) -> list[CardReading]:
 
 def _covers(cards: list[_Card]) -> list[tuple[int, ...]]:
     over: list[list[int]] = [[] for _ in cards]
+    centres = [card.reading.centre.tolist() for card in cards]
+    heights = [sides(card.reading.outline)[1] for card in cards]
     for (a, first), (b, second) in combinations(enumerate(cards), 2):
-        if overlap(first.reading.outline, second.reading.outline) > 0.08:
+        if (
+            math.dist(centres[a], centres[b]) < heights[a]
+            and overlap(first.reading.outline, second.reading.outline) > 0.08
+        ):
             if _showing_over(first, second) > _showing_over(second, first):
                 over[b].append(a)
             else:

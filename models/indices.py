@@ -13,6 +13,8 @@ from models.outliner import Outlining
 class IndexReading:
     points: Floats
     """The centres of the rank and the suit."""
+    found: float
+    """The finder's score."""
     odds: Floats
     """The probability of each card. It sums to less than 1 when the rank may be a foreign letter."""
     real: float

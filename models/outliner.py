@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from models.arrays import Floats, sigmoid
+from models.arrays import Floats, sides, sigmoid
 from models.rectify import OUTLINER_WINDOW, Pyramid, normalised
 from models.runtime import Net
 
@@ -20,6 +21,14 @@ class Outlining:
     card_logit: float
     error_pixels: float
     """How far off the net expects its corners to be."""
+
+    @cached_property
+    def centre(self) -> list[float]:
+        return list(self.corners.mean(0).tolist())
+
+    @cached_property
+    def height(self) -> float:
+        return sides(self.corners)[1]
 
 
 class Outliner:

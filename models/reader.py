@@ -45,6 +45,10 @@ class Reader:
         points, scores = np.concatenate([f.points for f in finds]), np.concatenate([f.scores for f in finds])
         return assemble(self.read_indices(Pyramid(picture), merged(Found(points, scores))))
 
+    def read_at(self, picture: Picture, scale: float) -> list[IndexReading]:
+        """The indices that the finder sees at one scale."""
+        return self.read_indices(Pyramid(picture), self.finder.search(picture, scale, FINDER_FLOOR)[0])
+
     def read_indices(self, pyramid: Pyramid, found: Found) -> list[IndexReading]:
         """Name and outline the finder's candidates, leaving out those that are plainly nothing."""
         points = found.points[:_MOST_CANDIDATES]
@@ -61,7 +65,7 @@ class Reader:
             odds, familiarity = deck.odds(features, naming.suits)
             logits = np.array([naming.index_logit, outlining.card_logit, np.log(score / (1.001 - score))])
             real = float(sigmoid(_REAL_WEIGHTS @ logits + _REAL_BIAS + 0.2 * familiarity))
-            indices.append(IndexReading(pair, odds, real, outlining, features))
+            indices.append(IndexReading(pair, float(score), odds, real, outlining, features))
         return indices
 
 

@@ -1,6 +1,9 @@
 """What the reader says about one physical card."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from models.arrays import Floats
 from models.labels import CARD_NAMES
@@ -28,7 +31,7 @@ class CardReading:
     features: Floats | None = None
     """The namer's description of each index (n, features), for teaching it a deck."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         return CARD_NAMES[int(self.odds.argmax())]
 
@@ -36,6 +39,6 @@ class CardReading:
     def sure(self) -> bool:
         return self.confidence >= SURE
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
-        return self.outline.sum(0) / 4  # type: ignore[no-any-return]
+        return np.asarray(self.outline.sum(0) / 4)

@@ -1,0 +1,40 @@
+"""Which parts of the picture need reading again. A table is still most of the time."""
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Picture
+
+TILE_CELLS = 4
+"""The gate works on tiles of this many cells of the small picture each way."""
+
+_CHANGE = 0.16
+"""A change of local contrast, in log brightness, that noise and drifting exposure stay under."""
+
+_SWEEP_SECONDS, _SWEEP_STRIPS = 0.5, 8
+"""Whatever the gate says, one strip is read this often, so that its mistakes heal."""
+
+
+class Gate:
+    def __init__(self) -> None:
+        self._as_read: Floats | None = None
+        self._sweeps = -1
+
+    def changed_tiles(self, small: Picture, seconds: float) -> Picture:
+        """A mask of the tiles to read now. They count as read from here on."""
+        # Local contrast in log brightness is blind to exposure, a change of lamp and soft shadows.
+        brightness = cv2.log(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY).astype(np.float32) + 24)
+        contrast = brightness - cv2.blur(brightness, (7, 7))
+        rows, columns = (side // TILE_CELLS for side in contrast.shape)
+        if self._as_read is None:
+            self._as_read = contrast
+            return np.ones((rows, columns), np.uint8)
+        differs = (cv2.absdiff(contrast, self._as_read) > _CHANGE).astype(np.float32)
+        tiles = (cv2.resize(differs, (columns, rows), interpolation=cv2.INTER_AREA) > 0.1).astype(np.uint8)
+        tiles = cv2.dilate(tiles, np.ones((3, 3), np.uint8))
+        if (sweeps := int(seconds / _SWEEP_SECONDS)) != self._sweeps:
+            self._sweeps, strip = sweeps, sweeps % _SWEEP_STRIPS
+            tiles[:, columns * strip // _SWEEP_STRIPS : columns * (strip + 1) // _SWEEP_STRIPS] = 1
+        cells = cv2.resize(tiles, contrast.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        np.copyto(self._as_read, contrast, where=cells > 0)
+        return tiles

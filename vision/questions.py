@@ -1,0 +1,87 @@
+"""What to ask the players, when the likely stories differ in a way that matters.
+
+| Key | Question | Choices |
+|---|---|---|
+| `card:<card>:<other>` | Which of two cards this is | the two names |
+| `who:<card>:<seconds>` | Who made the discard seen at that time | seat numbers |
+| `out:<seconds>` | Who went out at about that time | seat numbers, and `nobody` |
+"""
+
+from collections.abc import Iterator, Mapping
+
+from scorekeeper.cards import Card
+from vision.report import Choice, Question
+from vision.tracking import costs, tuning
+from vision.tracking.counting import count_of
+from vision.tracking.decoder import discarder
+from vision.tracking.pins import card_question_key
+from vision.tracking.steps import MISCOUNTED
+from vision.tracking.story import Story
+
+NOBODY = "nobody"
+
+_LOOK_AGAIN_SECONDS = 1.5
+
+
+def next_question(stories: list[Story], answers: Mapping[str, str], quiet_seconds: float) -> Question | None:
+    """The most pressing question. `quiet_seconds` is how long the table has told nothing new."""
+    if quiet_seconds < _LOOK_AGAIN_SECONDS:
+        return None
+    return next((q for q in _questions(stories, quiet_seconds) if q.key not in answers), None)
+
+
+def named_discarders(answers: Mapping[str, str]) -> dict[float, int]:
+    """The seat that the players named for the discard seen at each time."""
+    named = {}
+    for key, choice in answers.items():
+        try:
+            if key.startswith("who:"):
+                named[float(key.rpartition(":")[2])] = int(choice)
+        except ValueError:
+            continue
+    return named
+
+
+def ending_key(story: Story) -> str | None:
+    """The key of the question whether this story's ending is true."""
+    last = story.last_turn
+    return f"out:{last.opened!r}" if story.is_out and last else None
+
+
+def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]:
+    best = stories[0]
+    rivals = [story for story in stories[1:] if story.cost < best.cost + costs.CLOSE_CALL]
+    if key := ending_key(best):
+        others = {s.deal.winner for s in stories if s.is_out and s.cost < best.cost + costs.CLEAR_LEAD} - {
+            best.deal.winner
+        }
+        if best.shown and (others or MISCOUNTED in best.steps[-1].doubts):
+            seats = [Choice(str(seat), seat=seat) for seat in [best.deal.winner, *others][:2]]
+            yield Question(key, "Who went out?", (*seats, Choice(NOBODY, "Nobody yet")))
+    if best.is_out:
+        yield from (_which_card(card, other) for card, other in count_of(best).doubtful)
+    for play in (best.play, *(step.play for step in best.steps[-2:])):
+        yield from (_which_card(taken, read) for read, taken, nats in play.renamed if nats >= costs.BENT_NAME)
+    last = best.last_turn
+    if (
+        last
+        and last.discard
+        and last.closed
+        and quiet_seconds >= tuning.ASK_AFTER_SECONDS
+        and not best.is_out
+    ):
+        named = dict.fromkeys(discarder(story, last.closed) for story in (best, *rivals))
+        choices = tuple(Choice(str(seat), seat=seat) for seat in named if seat is not None)
+        if len(choices) > 1:
+            text = f"Who discarded the {last.discard.spoken}?"
+            yield Question(f"who:{last.discard}:{last.closed!r}", text, choices[:3], (last.discard,))
+
+
+def _which_card(card: Card, other: Card) -> Question:
+    choices = tuple(Choice(str(each), each.spoken) for each in (card, other))
+    return Question(
+        card_question_key(card, other),
+        f"Is this the {card.spoken} or the {other.spoken}?",
+        choices,
+        (card, other),
+    )

@@ -1,0 +1,53 @@
+"""Following a whole recorded game, with the same tracker as live play and no look ahead."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+
+from scorekeeper.events import Turn
+from scorekeeper.hand import Answered, Hand
+from vision.observation import Observation
+from vision.report import Foul, Question
+from vision.tracker import Tracker
+
+
+@dataclass(frozen=True)
+class ReplayedHand:
+    hand: Hand
+    fouls: tuple[Foul, ...]
+
+
+@dataclass
+class Replay:
+    """Void deals, and those with no completed turn, are not among `hands`."""
+
+    hands: list[ReplayedHand] = field(default_factory=list)
+    questions: list[tuple[float, Question]] = field(default_factory=list)
+
+
+def replay(
+    observations: Iterable[Observation],
+    seats: int,
+    dealer: int,
+    answer: Callable[[Question, Hand], str | None] | None = None,
+) -> Replay:
+    """`answer` may give the key of a choice for each question; otherwise the tracker's best guess holds."""
+    result, tracker, hand = Replay(), Tracker(), Hand("0", seats, dealer)
+    fouls: tuple[Foul, ...] = ()
+    asked: set[str] = set()
+    for observation in observations:
+        report = tracker.update(observation, hand)
+        hand, fouls = report.applied_to(hand), report.fouls
+        if (question := report.question) and question.key not in asked:
+            asked.add(question.key)
+            result.questions.append((observation.seconds, question))
+            if answer and (choice := answer(question, hand)) is not None:
+                hand = replace(hand, pins=(*hand.pins, Answered(question.key, choice)))
+        if report.next_deal:
+            if hand.outcome:
+                result.hands.append(ReplayedHand(hand, fouls))
+                dealer = (dealer + 1) % seats
+            hand, fouls = Hand(str(int(hand.key) + 1), seats, dealer, camera_memory=hand.camera_memory), ()
+            asked.clear()
+    if any(isinstance(entry.event, Turn) for entry in hand.entries):
+        result.hands.append(ReplayedHand(hand, fouls))
+    return result

@@ -1,0 +1,1 @@
+"""The stages behind `vision.tracker`: spots, then acts, then the story that explains them. Private."""

@@ -1,0 +1,88 @@
+"""What was seen to happen on the table, before anyone says whose turn it was.
+
+A side is where an arm came from, in degrees clockwise from the top of the picture.
+"""
+
+from dataclasses import dataclass
+
+from scorekeeper.cards import Card
+
+Guesses = tuple[tuple[Card, float], ...]
+"""The names that a card may have, best first, each with its cost in nats against the best."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """An arm went to the stock, or to the pile without changing its top."""
+
+    seconds: float
+    to_stock: bool
+    side: float
+
+
+@dataclass(frozen=True, eq=False)
+class NewTop:
+    """Another card is on top of the pile: a discard, or the one that a taken card uncovered."""
+
+    seconds: float
+    guesses: Guesses
+    sides: tuple[float, ...]
+    moved: bool
+    """No card of this name lay in just this place before."""
+    on_old_top: bool
+    """The previous top still shows beneath it."""
+    weak: bool
+    """Only a corner of it has been seen."""
+
+
+@dataclass(frozen=True, eq=False)
+class NoTop:
+    """The pile's place is bare, or a card lies face down on it."""
+
+    seconds: float
+    sides: tuple[float, ...]
+    face_down: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Laid:
+    """A card came to rest away from the pile."""
+
+    seconds: float
+    guesses: Guesses
+    sides: tuple[float, ...]
+    hidden_since: float
+    """Its place has been out of sight since this time, so it may have been laid that early."""
+    overlaps: frozenset[Card]
+    touches: frozenset[Card]
+
+    @property
+    def card(self) -> Card:
+        return self.guesses[0][0]
+
+
+@dataclass(frozen=True, eq=False)
+class Swept:
+    """The cards are being gathered up."""
+
+    seconds: float
+
+
+Act = Reach | NewTop | NoTop | Laid | Swept
+
+
+class Acts:
+    """The acts of one hand in order of time. A later look may revise or retract one."""
+
+    def __init__(self) -> None:
+        self.all: tuple[Act, ...] = ()
+
+    def add(self, act: Act) -> None:
+        self.all = tuple(sorted((*self.all, act), key=lambda each: each.seconds))
+
+    def revise(self, old: Act, new: Act) -> None:
+        if old in self.all:
+            self.all = tuple(new if act is old else act for act in self.all)
+
+    def retract(self, *gone: Act) -> None:
+        self.all = tuple(act for act in self.all if act not in gone)

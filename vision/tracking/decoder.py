@@ -1,0 +1,55 @@
+"""A beam search over stories, which goes back only as far as the acts have changed."""
+
+from collections.abc import Hashable, Mapping
+
+from vision.tracking import costs
+from vision.tracking.acts import Act, NewTop
+from vision.tracking.explain import continuations
+from vision.tracking.story import Story
+
+
+class Decoder:
+    def __init__(self, start: Story) -> None:
+        self._acts: tuple[Act, ...] = ()
+        self._discarders: Mapping[float, int] = {}
+        self._beams = [[start]]
+
+    def stories(self, acts: tuple[Act, ...], discarders: Mapping[float, int]) -> list[Story]:
+        """The best stories, cheapest first. `discarders` holds the seat that the players named for
+        the discard seen at each time."""
+        if acts is not self._acts or discarders != self._discarders:
+            same = 0
+            while same < min(len(acts), len(self._acts)) and acts[same] is self._acts[same]:
+                same += 1
+            del self._beams[(same if discarders == self._discarders else 0) + 1 :]
+            self._acts, self._discarders = acts, discarders
+            for act in acts[len(self._beams) - 1 :]:
+                self._beams.append(self._advanced(self._beams[-1], act))
+        return self._beams[-1]
+
+    def _advanced(self, beam: list[Story], act: Act) -> list[Story]:
+        stories = [longer for story in beam for longer in continuations(story, act)]
+        if isinstance(act, NewTop) and (seat := self._discarders.get(act.seconds)) is not None:
+            stories = [s if discarder(s, act.seconds) == seat else s.paying(costs.OVERRULED) for s in stories]
+        stories.sort(key=lambda story: story.cost)
+        distinct: dict[Hashable, Story] = {}
+        for story in stories:
+            if story.cost > stories[0].cost + costs.BEAM_NATS or len(distinct) == costs.BEAM_STORIES:
+                break
+            distinct.setdefault(_situation(story), story)
+        return list(distinct.values())
+
+
+def discarder(story: Story, seconds: float) -> int | None:
+    """The seat whose turn ended with the discard seen at this time."""
+    for step in reversed(story.steps):
+        if getattr(step.cause, "closed", None) == seconds and getattr(step.cause, "discard", None):
+            return step.cause.seat  # type: ignore[union-attr]
+    return None
+
+
+def _situation(story: Story) -> Hashable:
+    """What the rest of the hand depends on. Of stories alike in this, only the cheapest matters."""
+    deal, draft = story.deal, story.open
+    turn = draft and (draft.seat, draft.drew, draft.laid, draft.at_pile)
+    return deal.turn, deal.held, deal.has_tabled, deal.top_discard, turn, story.shown, story.gathering

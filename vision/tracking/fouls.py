@@ -1,0 +1,53 @@
+"""Which fouls to name: each once, and only when it has lain there long enough to be meant."""
+
+from dataclasses import replace
+
+from scorekeeper.cards import Card, written
+from scorekeeper.melds import Problem
+from vision.report import LET_IT_STAND, Foul
+from vision.tracking import tuning
+from vision.tracking.steps import Draft, fouls_of, turn_of
+from vision.tracking.story import Story
+
+
+class FoulBook:
+    def __init__(self) -> None:
+        self._current: dict[str, Foul] = {}
+        self._past: dict[str, Foul] = {}
+
+    def update(
+        self, story: Story, answers: dict[str, str], taken_back: set[Card], seconds: float
+    ) -> tuple[Foul, ...]:
+        """Every foul of the hand. One that a later look explains away is dropped, unlike one taken back."""
+        for key, foul in self._current.items():
+            if taken_back.intersection(foul.cards):
+                self._past[key] = replace(foul, open=False)
+        current = {}
+        for seat, problem in _fouls_in(story, seconds):
+            key = f"foul:{seat}:{written(sorted(problem.cards))}"
+            first_named = (
+                self._current.get(key) or self._past.get(key) or Foul(key, seat, (), "", seconds)
+            ).at_seconds
+            current[key] = Foul(
+                key, seat, problem.cards, problem.reason, first_named, answers.get(key) != LET_IT_STAND
+            )
+        self._current = current
+        return tuple(sorted((self._past | current).values(), key=lambda foul: foul.at_seconds))
+
+    def close(self) -> None:
+        """Keep the fouls named so far, now that the players have taken over their turns."""
+        self._past |= {key: replace(foul, open=False) for key, foul in self._current.items()}
+
+
+def _fouls_in(story: Story, seconds: float) -> list[tuple[int, Problem]]:
+    found = [
+        (step.cause.seat, problem)
+        for step in story.steps
+        if isinstance(step.cause, Draft)
+        for problem in step.fouls
+    ]
+    draft, play = story.open, story.play
+    if draft and play.illegal and seconds - draft.laid[-1].seconds >= tuning.FOUL_SECONDS:
+        problems = fouls_of(story.deal, turn_of(story.deal, draft), play)
+        found += [(draft.seat, problem) for problem in problems if problem.cards in play.illegal]
+    return found

@@ -1,0 +1,82 @@
+"""Knowing when a hand begins: a card turned up beside the stock, and not a cut or a stray."""
+
+import math
+from dataclasses import dataclass
+
+from vision.observation import Observation, Point
+from vision.tracking import tuning
+from vision.tracking.spots import Spot, Spots
+
+_CUT_SECONDS = 12.0
+"""Everyone turns up their card in a cut within this time."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    """`late` is set when the pile is a heap already, so that turns have been missed."""
+
+    upcard: Spot
+    stock: Point | None
+    late: bool = False
+
+
+def lone_cards(spots: Spots) -> list[Spot]:
+    """The cards at rest that no other card lies on or under."""
+    return [
+        spot
+        for spot in spots.visible
+        if spot.settled
+        and spot.credible
+        and spot.most_exposed > tuning.ON_TOP_EXPOSED
+        and not any(
+            o is not spot and o.credible and math.dist(o.centre, spot.centre) < 0.9 * spot.width
+            for o in spots.visible
+        )
+    ]
+
+
+def cut_cards(spots: Spots) -> list[Spot]:
+    """Two or more lone cards turned up one after another. Cards lying there all along are not a cut."""
+    lone = sorted(lone_cards(spots), key=lambda spot: spot.first_seen)
+    recent = [
+        spot
+        for spot in lone
+        if spot.first_seen > max(lone[-1].first_seen - _CUT_SECONDS, spots.started + 0.5)
+    ]
+    return recent if len(recent) > 1 else []
+
+
+def find_opening(spots: Spots, seen: Observation) -> Opening | None:
+    """The likeliest discard pile on the table now."""
+    if cut_cards(spots):
+        return None
+    lone, openings = lone_cards(spots), []
+    for spot in spots.visible:
+        if (
+            spot.settled
+            and spot.credible
+            and spot.most_exposed > tuning.ON_TOP_EXPOSED
+            and not spot.covered_by
+        ):
+            stock, age = stock_beside(spot, seen), seen.seconds - spot.first_seen
+            if spot in lone:
+                wait = tuning.UPCARD_SECONDS if stock else tuning.LONE_UPCARD_SECONDS
+            else:
+                wait = tuning.HEAP_SECONDS if stock else math.inf
+            if age >= wait:
+                openings.append(Opening(spot, stock, late=spot not in lone))
+    return min(openings, key=lambda opening: unlikeliness(opening, seen), default=None)
+
+
+def stock_beside(spot: Spot, seen: Observation) -> Point | None:
+    beside = [b for b in seen.backs if 0.7 < math.dist(b, spot.centre) / spot.width < tuning.STOCK_WIDTHS]
+    return min(beside, key=lambda back: math.dist(back, spot.centre), default=None)
+
+
+def unlikeliness(opening: Opening, seen: Observation) -> float:
+    """In card widths: a pile lies close to the stock, and near the middle of the table."""
+    spot = opening.upcard
+    to_stock = (
+        math.dist(opening.stock, spot.centre) / spot.width if opening.stock else 2 * tuning.STOCK_WIDTHS
+    )
+    return to_stock + math.dist(spot.centre, (seen.size[0] / 2, seen.size[1] / 2)) / spot.width / 2

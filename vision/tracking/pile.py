@@ -1,0 +1,195 @@
+"""Watching the discard pile and the stock beside it."""
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from models.arrays import Floats, project
+from scorekeeper.cards import Card
+from vision.observation import Observation, Point
+from vision.tracking import tuning
+from vision.tracking.acts import Acts, NewTop, NoTop, Reach
+from vision.tracking.reaches import Reaches, Touch
+from vision.tracking.spots import Spot, Spots
+
+_AROUND = np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)]) * 0.3
+_VERDICT_SECONDS = 0.7
+"""A reach to the pile waits this long for the top to change before it is an act of its own."""
+
+
+class PileWatch:
+    """Adds an act whenever the top of the pile changes, or an arm reaches for the pile or the stock."""
+
+    def __init__(
+        self, place: Point, stock: Point | None, top: Spot | None, acts: Acts, seconds: float
+    ) -> None:
+        self.place, self.stock, self.top = place, stock, top
+        self.shown: dict[Spot, NewTop | None] = {top: None} if top else {}
+        """Every spot that has been on top, with the act that first reported it."""
+        self.bare_since: float | None = None
+        self.stock_missing_since: float | None = None
+        self._acts, self._changed_at = acts, seconds
+        self._face_down_since: float | None = None
+        self._waiting: list[Touch] = []
+        self._idle: list[Reach] = []
+        self._no_top: NoTop | None = None
+
+    def holds(self, spot: Spot) -> bool:
+        return math.dist(spot.centre, self.place) < tuning.PILE_WIDTHS * spot.width
+
+    def accept(self, known: list[Spot], uppermost: Spot | None) -> None:
+        """Take these cards as old news, after a restart."""
+        self.shown.update(dict.fromkeys(known))
+        self.top = uppermost if uppermost in known else None
+
+    def move(self, matrix: Floats) -> None:
+        x, y = project(matrix, np.array(self.place)).tolist()
+        self.place = x, y
+        if self.stock:
+            x, y = project(matrix, np.array(self.stock)).tolist()
+            self.stock = x, y
+
+    def note_reach(self, end: Touch, width: float) -> None:
+        to_pile, to_stock = math.dist(end.grip, self.place), math.dist(end.grip, self.stock or (math.inf, 0))
+        if min(to_pile, to_stock) < tuning.REACH_WIDTHS * width:
+            if to_stock < to_pile:
+                self._acts.add(Reach(end.seconds, True, end.side))
+            elif end.seconds > self._changed_at:
+                self._waiting.append(end)
+
+    def update(self, seen: Observation, spots: Spots, reaches: Reaches, elsewhere: Collection[Spot]) -> None:
+        """`elsewhere` are the spots known to belong to melds."""
+        here = [s for s in spots.visible if self.holds(s) and s.credible and s not in elsewhere]
+        self._follow_top([spot for spot in here if spot.last_seen > spot.first_seen], seen, reaches)
+        self._revise()
+        self._follow_stock(seen, spots.card_width)
+        self._follow_absence(bool(here), seen, spots.card_width, reaches)
+        while self._waiting and seen.seconds - self._waiting[0].seconds > _VERDICT_SECONDS:
+            end = self._waiting.pop(0)
+            self._idle.append(Reach(end.seconds, False, end.side))
+            self._acts.add(self._idle[-1])
+
+    def moved_to(self, spots: Spots, discards: Collection[Card]) -> Spot | None:
+        """If the pile's place is bare and the discards lie somewhere else, take that as its place."""
+        if self.bare_since is None or len(discards) < 2:
+            return None
+        for spot in spots.visible:
+            if spot.settled and spot.first_seen >= self.bare_since - 3 and spot.card in discards:
+                heap = [
+                    s for s in spots.visible if s.settled and math.dist(s.centre, spot.centre) < 0.6 * s.width
+                ]
+                if sum(s.card not in discards for s in heap) <= 1 and not spot.covered_by:
+                    self.place, self.bare_since = spot.centre, None
+                    return spot
+        return None
+
+    def _follow_top(self, here: list[Spot], seen: Observation, reaches: Reaches) -> None:
+        old_top = self.top
+        shown_cards = {spot.card for spot in self.shown}
+        for spot in sorted(here, key=lambda each: (each.first_seen, each.reading.exposed)):
+            top = self.top
+            if top and spot is not top and spot.card == top.card:
+                if not top.visible:
+                    self.shown[spot], self.top = self.shown.pop(top, None), spot
+            elif spot is not top and self._is_on_top(spot, shown_cards):
+                self._report(spot, top is not None and top.visible, seen, reaches)
+        if self.top and self.top is not old_top and self.top.most_exposed > tuning.ON_TOP_EXPOSED:
+            self.place = (self.place[0] + self.top.centre[0]) / 2, (self.place[1] + self.top.centre[1]) / 2
+
+    def _is_on_top(self, spot: Spot, shown_cards: set[Card]) -> bool:
+        top, exposed = self.top, spot.reading.exposed
+        if top and top.visible and top.reading.exposed > exposed - 0.15 and spot not in top.covered_by:
+            return False
+        if exposed > tuning.ON_TOP_EXPOSED:
+            return not (top and top in spot.covered_by)
+        # A card that an arm or a still newer card covers is news only if its name is.
+        under_old = any(other in self.shown or other.card in shown_cards for other in spot.covered_by)
+        is_new = spot.first_seen >= self._changed_at - _VERDICT_SECONDS and spot.card not in shown_cards
+        return is_new and spot.reading.sure and not under_old
+
+    def _report(self, spot: Spot, on_old_top: bool, seen: Observation, reaches: Reaches) -> None:
+        moved = spot not in self.shown
+        weak = spot.most_exposed < tuning.ON_TOP_EXPOSED
+        sides = self._sides(spot.first_seen if moved else seen.seconds, seen, spot.width, reaches)
+        act = NewTop(seen.seconds, spot.guesses, sides, moved, on_old_top, weak)
+        if (
+            self._no_top
+            and self.top is None
+            and self._was_top(spot)
+            and seen.seconds - self._no_top.seconds < 2.5
+            and moved
+        ):
+            self._acts.retract(self._no_top)  # the pile was only being moved
+        self._acts.add(act)
+        if self.top and not moved and not on_old_top:
+            del self.shown[self.top]
+        self.shown[spot] = self.shown.get(spot) or act
+        self.top, self._no_top = spot, None
+
+    def _was_top(self, spot: Spot) -> bool:
+        return bool(self.shown) and spot.card == next(reversed(self.shown)).card
+
+    def _sides(self, when: float, seen: Observation, width: float, reaches: Reaches) -> tuple[float, ...]:
+        """The arms that may have changed the top. Their reaches are then no acts of their own."""
+        ends = reaches.near(self.place, tuning.TOUCH_WIDTHS * width, self._changed_at, seen.seconds)
+        if self.stock:
+            ends = [e for e in ends if math.dist(e.grip, self.stock) > math.dist(e.grip, self.place)]
+        latest = max((end.seconds for end in ends if end.seconds <= when + 0.15), default=when)
+        ends = [end for end in ends if end.seconds > latest - 1]
+        claimed = {end.seconds for end in ends}
+        self._acts.retract(*(reach for reach in self._idle if reach.seconds in claimed))
+        self._waiting = [end for end in self._waiting if end.seconds not in claimed]
+        self._idle.clear()
+        self._changed_at = seen.seconds + 0.25
+        return tuple(end.side for end in ends)
+
+    def _revise(self) -> None:
+        if self.top and (act := self.shown.get(self.top)):
+            weak = self.top.most_exposed < tuning.ON_TOP_EXPOSED
+            if (act.guesses[0], len(act.guesses), act.weak) != (
+                self.top.guesses[0],
+                len(self.top.guesses),
+                weak,
+            ):
+                self.shown[self.top] = revised = replace(act, guesses=self.top.guesses, weak=weak)
+                self._acts.revise(act, revised)
+
+    def _follow_stock(self, seen: Observation, width: float) -> None:
+        beside = [
+            b for b in seen.backs if 0.7 * width < math.dist(b, self.place) < tuning.STOCK_WIDTHS * width
+        ]
+        nearest = min(beside, key=lambda back: math.dist(back, self.stock or self.place), default=None)
+        if nearest and (self.stock is None or math.dist(nearest, self.stock) < 0.3 * width):
+            self.stock, self.stock_missing_since = nearest, None
+        elif self.stock and not self._clear(self.stock, seen, width):
+            self.stock_missing_since = None
+        elif self.stock_missing_since is None:
+            self.stock_missing_since = seen.seconds
+        elif nearest and seen.seconds - self.stock_missing_since > 1 and self.bare_since is None:
+            self.stock, self.stock_missing_since = nearest, None
+
+    def _follow_absence(self, any_here: bool, seen: Observation, width: float, reaches: Reaches) -> None:
+        now, top_in_view = seen.seconds, self.top is not None and self.top.visible
+        face_down = not top_in_view and any(math.dist(back, self.place) < 0.6 * width for back in seen.backs)
+        self._face_down_since = (self._face_down_since or now) if face_down else None
+        if any_here:
+            self.bare_since = None
+        elif self.bare_since is None and self._clear(self.place, seen, width):
+            self.bare_since = now
+        if self._no_top or top_in_view:
+            return
+        if self._face_down_since is not None:
+            over = now - self._face_down_since >= tuning.FACE_DOWN_SECONDS
+        else:
+            over = self.bare_since is not None and now - self.bare_since >= tuning.EMPTY_SECONDS
+            over = over and self._clear(self.place, seen, width)
+        if over:
+            self._no_top = NoTop(now, self._sides(now, seen, width, reaches), face_down)
+            self._acts.add(self._no_top)
+            self.top = None
+
+    @staticmethod
+    def _clear(place: Point, seen: Observation, width: float) -> bool:
+        return seen.blocked_share(_AROUND * width + place) == 0

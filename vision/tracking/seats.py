@@ -1,0 +1,73 @@
+"""Where the players sit, as learned from the sides that their arms come from."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from vision.tracking import costs
+
+_MOST_VOTES = 8
+_SAME_SEAT_DEGREES = 2 * costs.SIDE_DEGREES
+
+
+def degrees_apart(first: float, second: float) -> float:
+    return abs((first - second + 180) % 360 - 180)
+
+
+@dataclass(frozen=True, slots=True)
+class Seats:
+    """A side for each seat, and how many more arms have agreed with it than not."""
+
+    degrees: tuple[float, ...]
+    votes: tuple[int, ...]
+
+    @classmethod
+    def unknown(cls, count: int) -> Self:
+        return cls((0.0,) * count, (0,) * count)
+
+    @property
+    def learned(self) -> tuple[float | None, ...]:
+        return tuple(side if votes else None for side, votes in zip(self.degrees, self.votes, strict=True))
+
+    def cost(self, seat: int, sides: tuple[float, ...]) -> float:
+        """The cost of crediting a seat with an act that one of these arms did."""
+        return min((self._cost(seat, side) for side in sides), default=0.0)
+
+    def taught(self, seat: int, sides: tuple[float, ...]) -> "Seats":
+        """These seats, after crediting one with an act."""
+        if not sides or (len(sides) > 1 and not self.votes[seat]):
+            return self
+        known, votes = self.degrees[seat], self.votes[seat]
+        side = min(sides, key=lambda each: degrees_apart(each, known))
+        if votes and degrees_apart(side, known) < _SAME_SEAT_DEGREES:
+            side = (known + ((side - known + 180) % 360 - 180) / (votes + 1)) % 360
+            votes = min(votes + 1, _MOST_VOTES)
+        elif votes > 1:
+            side, votes = known, votes - 1
+        else:
+            votes = 1
+        return Seats(
+            (*self.degrees[:seat], side, *self.degrees[seat + 1 :]),
+            (*self.votes[:seat], votes, *self.votes[seat + 1 :]),
+        )
+
+    def _cost(self, seat: int, side: float) -> float:
+        if self.votes[seat]:
+            return min(
+                costs.WRONG_SIDE, (degrees_apart(side, self.degrees[seat]) / costs.SIDE_DEGREES) ** 2 / 2
+            )
+        count = len(self.votes)
+        others = [other % count for other in range(seat + 1, seat + count) if self.votes[other % count]]
+        if not others:
+            return costs.NEW_SEAT
+        nearest = min(degrees_apart(side, self.degrees[other]) for other in others)
+        if nearest < 1.5 * costs.SIDE_DEGREES:
+            return costs.WRONG_SIDE
+        # Seats go clockwise, so this one lies in the gap between its learned neighbours.
+        before, after = others[-1], others[0]
+        gap = (self.degrees[after] - self.degrees[before]) % 360 or 360
+        along = (side - self.degrees[before]) % 360
+        expected = gap * ((seat - before) % count) / ((after - before) % count or count)
+        misfit = (
+            costs.SEAT_OUT_OF_ORDER if along > gap else min(1.0, ((along - expected) * count / 250) ** 2 / 2)
+        )
+        return costs.NEW_SEAT + misfit

@@ -1,0 +1,216 @@
+"""Memory of where cards lie: readings matched by place, with their evidence averaged over time."""
+
+import math
+from collections.abc import Iterable
+from statistics import median
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, project, sides
+from models.reading import CardReading
+from scorekeeper.cards import DECK, Card
+from vision.observation import Observation, Point
+from vision.tracking import tuning
+from vision.tracking.acts import Guesses
+
+_MOST_LOOKS = 12.0
+"""Evidence is an average over about this many readings, so a long glare is one mistake, not many."""
+
+
+class Spot:
+    """One card in one place. A card that moves becomes a new spot."""
+
+    def __init__(self, reading: CardReading, seconds: float) -> None:
+        self.first_seen = self.last_seen = seconds
+        self.visible, self.disturbed, self.settled = True, False, False
+        self.missing_since: float | None = None
+        self.covered_by: list[Spot] = []
+        self.indices: list[list[float]] = []
+        self.odds, self.real, self._looks = reading.odds, 0.0, 0.0
+        self.most_exposed = -1.0
+        self.told: Guesses | None = None
+        """What the players say this card is; empty if it is no part of play."""
+        self.take(reading)
+
+    def take(self, reading: CardReading) -> None:
+        """Weigh a new reading of this card."""
+        self.reading, weight = reading, reading.confidence**3
+        self._looks = min(self._looks + weight, _MOST_LOOKS)
+        self.odds = self.odds + (reading.odds - self.odds) * (weight / self._looks)
+        self.real = max(self.real, reading.confidence / float(reading.odds.max()))
+        if reading.exposed >= self.most_exposed - 0.1:
+            self.most_exposed = max(self.most_exposed, reading.exposed)
+            self._place(reading.outline)
+        near = tuning.SAME_PLACE_WIDTHS * self.width
+        self.indices += [p for p in reading.indices.tolist() if self.distance([p]) > near][
+            : 4 - len(self.indices)
+        ]
+        best = float(self.odds.max())
+        likely = np.flatnonzero(self.odds > best * math.exp(-tuning.GUESS_NATS)).tolist()
+        ranked = sorted((math.log(best / self.odds[card]), card) for card in likely)
+        self._read: Guesses = tuple((DECK[card], round(nats * 2) / 2) for nats, card in ranked[:3])
+
+    def inherit(self, old: "Spot") -> None:
+        """Carry over what is known of this card from where it lay before."""
+        self.told = old.told if self.told is None else self.told
+        self.odds = (self.odds * self._looks + old.odds * old._looks) / (self._looks + old._looks)
+        self._looks = min(self._looks + old._looks, _MOST_LOOKS)
+        self.take(self.reading)
+
+    @property
+    def guesses(self) -> Guesses:
+        return self.told or self._read
+
+    @property
+    def card(self) -> Card:
+        return self.guesses[0][0]
+
+    @property
+    def read_as(self) -> Card:
+        return self._read[0][0]
+
+    @property
+    def credible(self) -> bool:
+        return self.real >= tuning.LEAST_REAL and self.told != ()
+
+    def gone(self, seconds: float) -> bool:
+        return self.missing_since is not None and seconds - self.missing_since >= tuning.GONE_SECONDS
+
+    def distance(self, points: Iterable[list[float]]) -> float:
+        """From the nearest of these points to the nearest index."""
+        return min((math.dist(own, point) for point in points for own in self.indices), default=math.inf)
+
+    def move(self, matrix: Floats) -> None:
+        self._place(project(matrix, self.outline))
+        self.indices = project(matrix, np.array(self.indices)).tolist()
+
+    def _place(self, outline: Floats) -> None:
+        x, y = outline.sum(0).tolist()
+        self.outline = outline
+        self.centre: Point = x / 4, y / 4
+        # From the area, which a tilted view changes less than it does either side.
+        width, height = sides(outline)
+        self.width = math.sqrt(width * height / 1.4)
+
+
+class Spots:
+    """Every spot of the table. `shift` is set for one update when the whole picture has moved."""
+
+    def __init__(self) -> None:
+        self.all: list[Spot] = []
+        self.visible: list[Spot] = []
+        self.card_width = 0.0
+        self.started = math.inf
+        self.shift: Floats | None = None
+        self._cards: tuple[CardReading, ...] = ()
+
+    def update(self, seen: Observation) -> None:
+        self.shift, self.started = None, min(self.started, seen.seconds)
+        if seen.cards is not self._cards:
+            self._cards = seen.cards
+            self._match(seen)
+        for spot in self.visible:
+            spot.last_seen = seen.seconds
+            if not spot.settled and spot.credible:
+                spot.settled = seen.seconds - spot.first_seen >= self._settle_seconds(spot, seen)
+
+    def check_missing(self, seen: Observation) -> None:
+        """Note which of the spots that are not in view should be."""
+        for spot in self.all:
+            if not spot.visible and not spot.gone(seen.seconds):
+                if seen.blocked_share(np.array(spot.indices)) > 0.5:
+                    spot.disturbed, spot.missing_since = True, None
+                elif spot.missing_since is None:
+                    spot.missing_since = seen.seconds
+
+    def forget(self, seconds: float, keep: set[Spot]) -> None:
+        """Drop the spots that are out of view and that nothing waits for."""
+        self.all = [
+            spot for spot in self.all if spot in keep or seconds - spot.last_seen < tuning.GONE_SECONDS
+        ]
+
+    def _settle_seconds(self, spot: Spot, seen: Observation) -> float:
+        size = spot.width / (self.card_width or spot.width)
+        if not 1 / tuning.ODD_SIZE_RATIO < size < tuning.ODD_SIZE_RATIO:
+            return math.inf
+        margin = 0.1 * spot.width
+        cut = (spot.outline < -margin).any() or (spot.outline > np.add(seen.size, margin)).any()
+        return tuning.HELD_SETTLE_SECONDS if cut or size > tuning.HELD_SIZE_RATIO else tuning.SETTLE_SECONDS
+
+    def _match(self, seen: Observation) -> None:
+        readings = [card for card in seen.cards if card.confidence >= tuning.LEAST_CONFIDENCE]
+        unchanged = {id(spot.reading): spot for spot in self.visible}
+        matched = {id(card): unchanged[id(card)] for card in readings if id(card) in unchanged}
+        self._match_by_place(readings, matched)
+        if (shift := self._common_shift(readings, matched)) is not None:
+            self.shift = shift
+            for spot in self.all:
+                spot.move(shift)
+            self._match_by_place(readings, matched)
+        for spot in self.visible:
+            spot.visible = False
+        for card in readings:
+            if id(card) not in matched:
+                matched[id(card)] = Spot(card, seen.seconds)
+                self.all.append(matched[id(card)])
+        self.visible = [matched[id(card)] for card in readings]
+        for spot, card in zip(self.visible, readings, strict=True):
+            spot.visible, spot.disturbed, spot.missing_since = True, False, None
+            over = (matched.get(id(seen.cards[position])) for position in card.covered_by)
+            spot.covered_by = [other for other in over if other and other.credible]
+        whole = [
+            s.width
+            for s in self.visible
+            if s.most_exposed > 0.8 and seen.seconds - s.first_seen > 1 and s.credible
+        ]
+        if whole:
+            self.card_width += (median(whole) - self.card_width) * (0.2 if self.card_width else 1)
+
+    def _match_by_place(self, readings: list[CardReading], matched: dict[int, Spot]) -> None:
+        taken = set(matched.values())
+        for card in readings:
+            if id(card) not in matched:
+                (x, y), points = card.centre.tolist(), card.indices.tolist()
+                near = (s for s in self.all if abs(s.centre[0] - x) + abs(s.centre[1] - y) < 2 * s.width)
+                fits = [
+                    (miss, spot)
+                    for spot in near
+                    if spot not in taken and (miss := _miss(spot, card, points)) < 1
+                ]
+                if fits:
+                    matched[id(card)] = spot = min(fits, key=lambda fit: fit[0])[1]
+                    taken.add(spot)
+                    spot.take(card)
+
+    def _common_shift(self, readings: list[CardReading], matched: dict[int, Spot]) -> Floats | None:
+        """The move of a bumped camera: nothing is where it was, and separate piles moved alike."""
+        if any(spot.settled for spot in matched.values()):
+            return None
+        known = {str(spot.read_as): spot for spot in self.all if spot.settled}
+        pairs = [
+            (known[card.name].centre, card.centre) for card in readings if card.sure and card.name in known
+        ]
+        if len(pairs) < 2:
+            return None
+        before, after = np.array(pairs, np.float32).transpose(1, 0, 2).copy()
+        matrix, fits = cv2.estimateAffinePartial2D(
+            before, after, ransacReprojThreshold=0.25 * self.card_width
+        )
+        if matrix is None or fits.mean() < 0.7 or not 0.5 < np.hypot(*matrix[0, :2]) < 2:
+            return None
+        apart = np.linalg.norm(before[fits[:, 0] > 0, None] - before[fits[:, 0] > 0], axis=-1)
+        # Cards of one meld form a chain of close neighbours, however long the meld is.
+        chained = np.linalg.matrix_power(apart < self.card_width, len(apart))
+        return None if chained.all() else np.vstack([matrix, (0, 0, 1)])
+
+
+def _miss(spot: Spot, card: CardReading, points: list[list[float]]) -> float:
+    """How badly a reading fits a spot; under 1 it is the same card in the same place."""
+    miss = spot.distance(points) / (tuning.SAME_PLACE_WIDTHS * spot.width)
+    if miss >= 1 or card.name == str(spot.read_as):
+        return miss if miss >= 1 else miss / 10
+    alike = float(np.sqrt(spot.odds) @ np.sqrt(card.odds)) > 0.25
+    same_ink = miss * tuning.SAME_PLACE_WIDTHS < tuning.SAME_INK_WIDTHS
+    covered = card.exposed < 0.6 and not card.sure
+    return 0.1 + 0.8 * miss if covered or (same_ink and (alike or spot.visible)) else math.inf

@@ -1,0 +1,96 @@
+"""One turn as the tracker pieces it together, and the events that it comes to."""
+
+from dataclasses import dataclass, replace
+
+from scorekeeper.cards import Card
+from scorekeeper.deal import Deal, Phase, after, cards_left
+from scorekeeper.events import Event, Reshuffled, Resync, Source, Turn
+from scorekeeper.melds import Problem
+from scorekeeper.referee import fouls
+from vision.tracking import costs
+from vision.tracking.acts import Laid
+from vision.tracking.plays import Play, best_play
+
+MISCOUNTED = "the cards held did not add up, so a card was missed or misdealt"
+WRONG_SEAT = "a turn seemed to come from another seat"
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A turn's acts so far."""
+
+    seat: int
+    opened: float
+    drew: Source = Source.UNSEEN
+    left_top: bool = False
+    """The old top of the pile was seen to stay there."""
+    laid: tuple[Laid, ...] = ()
+    at_pile: bool = False
+    """The player has reached for the pile since drawing."""
+    closed: float | None = None
+    discard: Card | None = None
+    discarded: bool = False
+    goes_out: bool | None = None
+    """Overrules the tally of cards held, if set."""
+    arms_for: int = 0
+    arms_against: int = 0
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A finished turn, a reshuffle or a change of starter, with the deal after it."""
+
+    cause: Draft | Reshuffled | Resync
+    events: tuple[Event, ...]
+    deal: Deal
+    cost: float = 0.0
+    play: Play = Play()
+    fouls: tuple[Problem, ...] = ()
+    doubts: tuple[str, ...] = ()
+
+
+def play_of(deal: Deal, draft: Draft) -> Play:
+    return best_play(draft.laid, deal.melds, deal.rules) if draft.laid else Play()
+
+
+def turn_of(deal: Deal, draft: Draft) -> Turn:
+    play = play_of(deal, draft)
+    return Turn(draft.seat, draft.drew, play.melds, play.lay_offs, draft.discard, draft.discarded)
+
+
+def fouls_of(deal: Deal, turn: Turn, play: Play) -> tuple[Problem, ...]:
+    """The referee's findings, each with its whole offending group. An old foul is not named again."""
+    found = {}
+    on_bad_melds = {lay.card for lay in turn.lay_offs}.difference(*play.illegal)
+    for problem in fouls(deal, turn):
+        group = next(
+            (g for g in play.illegal if problem.cards and set(problem.cards) <= set(g)), problem.cards
+        )
+        if not ("cannot go on" in problem.reason and on_bad_melds.issuperset(problem.cards)):
+            found.setdefault(frozenset(group), Problem(problem.reason, group))
+    return tuple(found.values())
+
+
+def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
+    """What follows from a cause. The tally of cards held gives way if the turn does not fit it."""
+    if not isinstance(cause, Draft):
+        return Step(cause, (cause,), after(deal, cause))
+    play, turn = play_of(deal, cause), turn_of(deal, cause)
+    cost, doubts, events = play.cost, cause.doubts, []
+    if deal.phase is not Phase.PLAYING:
+        cost += costs.OVERRULED
+    left = cards_left(deal, turn)
+    goes_out = (left <= 0 or not cause.discarded) if cause.goes_out is None else cause.goes_out
+    if error := left if goes_out else min(0, left - 1):
+        held = (*deal.held[: turn.seat], max(1, deal.held[turn.seat] - error), *deal.held[turn.seat + 1 :])
+        events.append(Resync(held=held))
+        deal = after(deal, events[0])
+        cost, doubts = cost + costs.MISCOUNT + costs.MISCOUNT_A_CARD * abs(error), (*doubts, MISCOUNTED)
+    if cause.arms_against >= 2 and not cause.arms_for:
+        doubts = (*doubts, WRONG_SEAT)
+    problems = fouls_of(deal, turn, play)
+    cost += costs.FOUL * max(0, len(problems) - len(play.illegal) - (turn.seat != deal.turn))
+    if next(fouls(deal, turn), None):
+        turn = replace(turn, stands=True)
+    return Step(cause, (*events, turn), after(deal, turn), cost, play, problems, doubts)

@@ -1,0 +1,141 @@
+"""One explanation of a hand so far: who did what, and what it costs to believe that."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from scorekeeper.cards import Card
+from scorekeeper.deal import Deal, Discard, Phase
+from scorekeeper.events import Reshuffled, Resync, Source
+from vision.tracking import costs
+from vision.tracking.acts import Laid, NewTop
+from vision.tracking.plays import Play
+from vision.tracking.seats import Seats
+from vision.tracking.steps import Draft, Step, play_of, settled
+
+
+@dataclass(frozen=True)
+class Story:
+    """`start` is the deal as the players have fixed it; the story goes on from there."""
+
+    start: Deal
+    seats: Seats
+    steps: tuple[Step, ...] = ()
+    open: Draft | None = None
+    shown: tuple[Laid | NewTop, ...] = ()
+    """The cards that the losers have laid down."""
+    gathering: bool = False
+    """The pile has been picked up, to be reshuffled or put away."""
+    paid: float = 0.0
+    """The cost so far, but for that of the open turn's cards and the count."""
+
+    @property
+    def deal(self) -> Deal:
+        return self.steps[-1].deal if self.steps else self.start
+
+    @property
+    def is_out(self) -> bool:
+        return self.deal.phase is Phase.OUT
+
+    @property
+    def pile(self) -> tuple[Discard, ...]:
+        """The discard pile as it lies now."""
+        return self.deal.pile[:-1] if self.open and self.open.drew is Source.DISCARD else self.deal.pile
+
+    @property
+    def play(self) -> Play:
+        return play_of(self.deal, self.open) if self.open else Play()
+
+    @property
+    def last_turn(self) -> Draft | None:
+        cause = self.steps[-1].cause if self.steps else None
+        return cause if isinstance(cause, Draft) else None
+
+    @cached_property
+    def cost(self) -> float:
+        if self.is_out:
+            surplus = len(self.shown) + len(self.deal.count.cards) - sum(self.deal.held)
+            return self.paid + (costs.FULL_COUNT if surplus == 0 else costs.SURPLUS_CARD * max(0, surplus))
+        if not (self.open and self.open.laid):
+            return self.paid
+        # Up to two cards are a meld on its way, and a foul is usually taken back.
+        play = self.play
+        return self.paid + play.cost - (min(play.cost, 4.5 * len(play.loose[:2])) if play.loose else 0)
+
+    def paying(self, cost: float) -> "Story":
+        return self._with(self.open, cost)
+
+    def drafting(self, draft: Draft | None, cost: float = 0.0) -> "Story":
+        return self._with(draft, cost)
+
+    def crediting(self, draft: Draft, sides: tuple[float, ...], cost: float = 0.0) -> "Story":
+        """This story with `draft` as the open turn, its player having reached for the pile or stock."""
+        misfit = self.seats.cost(draft.seat, sides)
+        if sides and self.seats.votes[draft.seat]:
+            wrong = misfit >= costs.WRONG_SIDE
+            draft = replace(
+                draft, arms_for=draft.arms_for + (not wrong), arms_against=draft.arms_against + wrong
+            )
+        seats = self.seats.taught(draft.seat, sides)
+        return Story(self.start, seats, self.steps, draft, self.shown, False, self.paid + cost + misfit)
+
+    def then(self, cause: Draft | Reshuffled | Resync, cost: float = 0.0) -> "Story":
+        """This story with one more step, and no open turn."""
+        step = settled(self.deal, cause)
+        return Story(
+            self.start, self.seats, (*self.steps, step), None, self.shown, False, self.paid + cost + step.cost
+        )
+
+    def reopened(self) -> "Story":
+        """This story with its last turn open again, as before the discard."""
+        step = self.steps[-1]
+        assert isinstance(step.cause, Draft)
+        draft = replace(step.cause, closed=None, discard=None, discarded=False, at_pile=False, goes_out=None)
+        return Story(self.start, self.seats, self.steps[:-1], draft, (), False, self.paid - step.cost)
+
+    def rewritten(self, position: int, draft: Draft, cost: float = 0.0) -> "Story":
+        """This story with an earlier turn changed, and the later ones worked out again."""
+        steps, paid = list(self.steps[:position]), self.paid + cost
+        for old in self.steps[position:]:
+            deal = steps[-1].deal if steps else self.start
+            steps.append(settled(deal, draft if len(steps) == position else old.cause))
+            paid += steps[-1].cost - old.cost
+        return Story(self.start, self.seats, tuple(steps), self.open, self.shown, self.gathering, paid)
+
+    def having_taken(self, card: Card | None, seat: int | None) -> "Story":
+        """This story, given that a card turned up in a seat's hand (in anyone's, if None).
+
+        If the card should be in the pile, the draw after it was discarded must have taken it.
+        """
+        deal = self.deal
+        place = next((place for place in self.pile if place.card == card), None)
+        if place is None:
+            elsewhere = seat is not None and any(
+                card in known for s, known in enumerate(deal.known_held) if s != seat
+            )
+            return self.paying(costs.IMPOSSIBLE) if elsewhere else self
+        if self.open and place is deal.pile[-1]:
+            return self.drafting(replace(self.open, drew=Source.DISCARD), _take_cost(self.open, seat))
+        for position in reversed(range(len(self.steps))):
+            before, draft = (
+                (self.steps[position - 1].deal if position else self.start),
+                self.steps[position].cause,
+            )
+            if (
+                isinstance(draft, Draft)
+                and draft.drew is not Source.DISCARD
+                and before.pile
+                and before.top_discard == card
+            ):
+                return self.rewritten(position, replace(draft, drew=Source.DISCARD), _take_cost(draft, seat))
+        return self.paying(
+            costs.UNSEEN_TAKE if place.perhaps_taken else costs.IMPOSSIBLE - costs.TAKE_FOR_STOCK
+        )
+
+    def _with(self, draft: Draft | None, cost: float) -> "Story":
+        return Story(self.start, self.seats, self.steps, draft, self.shown, self.gathering, self.paid + cost)
+
+
+def _take_cost(draft: Draft, seat: int | None) -> float:
+    if draft.left_top or seat not in (None, draft.seat):
+        return costs.IMPOSSIBLE
+    return costs.TAKE_FOR_STOCK if draft.drew is Source.STOCK else costs.UNSEEN_TAKE

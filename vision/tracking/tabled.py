@@ -1,0 +1,153 @@
+"""Watching the cards that lie away from the pile: melds, lay-offs and hands laid down."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from models.arrays import overlap
+from scorekeeper.cards import Card
+from vision.groups import touching
+from vision.tracking import tuning
+from vision.tracking.acts import Acts, Laid
+from vision.tracking.reaches import Reaches
+from vision.tracking.spots import Spot, Spots
+
+
+@dataclass(eq=False)
+class Piece:
+    """A physical card, followed from place to place by its name."""
+
+    spot: Spot
+    act: Laid
+    moved_widths: float = 0.0
+
+
+class TabledWatch:
+    """Adds one act for each card that comes to rest. Sliding it about adds nothing."""
+
+    def __init__(self, acts: Acts) -> None:
+        self.pieces: list[Piece] = []
+        self._acts = acts
+        self._placed: set[Spot] = set()
+
+    @property
+    def spots(self) -> set[Spot]:
+        return {piece.spot for piece in self.pieces}
+
+    def accept(self, spots: Iterable[Spot]) -> None:
+        """Follow these cards without reporting them, as they were there before."""
+        for spot in spots:
+            self._placed.add(spot)
+            self.pieces.append(
+                Piece(
+                    spot, Laid(spot.first_seen, spot.guesses, (), spot.first_seen, frozenset(), frozenset())
+                )
+            )
+
+    def update(self, spots: Spots, on_pile: Callable[[Spot], bool], reaches: Reaches, seconds: float) -> None:
+        arrived = [spot for spot in spots.visible if spot.settled and spot not in self._placed]
+        moved = []
+        for spot in arrived:
+            piece = self._moved_to(spot)
+            if on_pile(spot) and not (piece and math.dist(piece.spot.centre, spot.centre) < 0.5 * spot.width):
+                continue
+            self._placed.add(spot)
+            if piece:
+                self._placed.discard(piece.spot)
+                piece.moved_widths += math.dist(piece.spot.centre, spot.centre) / spot.width
+                spot.inherit(piece.spot)
+                piece.spot = spot
+            else:
+                piece = self._new_piece(spot, reaches, seconds)
+            moved.append(piece)
+        for piece in moved:
+            self._revise(piece, **self._neighbours(piece))
+        for piece in list(self.pieces):
+            if piece.spot.told == ():
+                self.retract(piece)
+            elif _differs(piece):
+                self._rename(piece)
+
+    def retract(self, piece: Piece) -> None:
+        self.pieces.remove(piece)
+        self._placed.discard(piece.spot)
+        self._acts.retract(piece.act)
+
+    def is_gone(self, piece: Piece, seconds: float) -> bool:
+        """Whether a card has left the table, as opposed to being covered by one laid since."""
+        spot = piece.spot
+        later = (
+            other.spot
+            for other in self.pieces
+            if other.spot.visible and other.spot.first_seen > spot.first_seen
+        )
+        return spot.gone(seconds) and not any(overlap(other.outline, spot.outline) > 0.1 for other in later)
+
+    def _moved_to(self, spot: Spot) -> Piece | None:
+        """The known card that this spot shows in a new place."""
+        for card, _ in spot.guesses:
+            for piece in self.pieces:
+                old = piece.spot
+                if not old.visible and card in (piece.act.card, old.read_as):
+                    if card == spot.card or math.dist(old.centre, spot.centre) < 1.5 * spot.width:
+                        return piece
+        return None
+
+    def _new_piece(self, spot: Spot, reaches: Reaches, seconds: float) -> Piece:
+        since = reaches.hidden_since(spot.indices, spot.first_seen)
+        ends = reaches.near(
+            spot.centre, 1.3 * tuning.TOUCH_WIDTHS * spot.width, since - 1, spot.first_seen + 0.3
+        )
+        # A card that took long to settle is still dated from when it arrived.
+        act = Laid(
+            min(seconds, spot.first_seen + 0.05),
+            spot.guesses,
+            tuple(e.side for e in ends),
+            since,
+            frozenset(),
+            frozenset(),
+        )
+        self.pieces.append(Piece(spot, act))
+        self._acts.add(act)
+        return self.pieces[-1]
+
+    def _neighbours(self, piece: Piece) -> dict[str, frozenset[Card]]:
+        spot = piece.spot
+        near = [
+            p
+            for p in self.pieces
+            if p is not piece and math.dist(p.spot.centre, spot.centre) < 2 * spot.width
+        ]
+        firm = {p.act.card for p in near if overlap(p.spot.outline, spot.outline) > tuning.FIRM_OVERLAP}
+        beside = {p.act.card for p in near if touching(p.spot.outline, spot.outline)}
+        if piece.moved_widths and piece.act.seconds < spot.first_seen - 4 * tuning.GONE_SECONDS:
+            return {}  # sliding a meld about changes nothing that was settled
+        return {"overlaps": frozenset(firm), "touches": frozenset(beside)}
+
+    def _revise(self, piece: Piece, **changes: object) -> None:
+        if any(getattr(piece.act, name) != value for name, value in changes.items()):
+            revised = replace(piece.act, **changes)  # type: ignore[arg-type]
+            self._acts.revise(piece.act, revised)
+            piece.act = revised
+
+    def _rename(self, piece: Piece) -> None:
+        old, new = piece.act.card, piece.spot.card
+        self._revise(piece, guesses=piece.spot.guesses)
+        for other in self.pieces:
+            if old in other.act.touches and old != new:
+                overlaps, touches = (
+                    frozenset(new if c == old else c for c in cards)
+                    for cards in (other.act.overlaps, other.act.touches)
+                )
+                self._revise(other, overlaps=overlaps, touches=touches)
+
+
+def _differs(piece: Piece) -> bool:
+    """Whether the evidence has changed enough to be worth explaining the hand again."""
+    old, new = piece.act.guesses, piece.spot.guesses
+    if old is new:
+        return False
+    doubt_before, doubt_now = (
+        guesses[1][1] if len(guesses) > 1 else tuning.GUESS_NATS for guesses in (old, new)
+    )
+    return old[0][0] != new[0][0] or abs(doubt_before - doubt_now) > 1 or (len(old) > 1) > (len(new) > 1)

@@ -1,0 +1,148 @@
+"""Everything that watches the table during one hand, and the list of acts that it keeps."""
+
+from scorekeeper.cards import Card
+from vision.observation import Observation, Point
+from vision.tracking import tuning
+from vision.tracking.acts import Acts, Swept
+from vision.tracking.pile import PileWatch
+from vision.tracking.reaches import Reaches, Touch
+from vision.tracking.spots import Spot, Spots
+from vision.tracking.story import Story
+from vision.tracking.tabled import Piece, TabledWatch
+
+_CLEARED_SECONDS = 1.0
+_PUSHED_WIDTHS = 0.8
+
+
+class Witness:
+    def __init__(self, place: Point, stock: Point | None, top: Spot | None, seconds: float) -> None:
+        self.acts = Acts()
+        self.pile = PileWatch(place, stock, top, self.acts, seconds)
+        self.tabled = TabledWatch(self.acts)
+        self.taken_back: set[Card] = set()
+        """The cards that the last look found to have been picked up again."""
+        self.cleared = False
+        """None of this hand's cards is on the table any more."""
+        self._swept: Swept | None = None
+        self._empty_since: float | None = None
+        self._moved_when_out: dict[Piece, float] | None = None
+
+    @property
+    def spots(self) -> set[Spot]:
+        return self.tabled.spots.union(self.pile.shown)
+
+    def note_reaches(self, ends: list[Touch], card_width: float) -> None:
+        for end in ends:
+            self.pile.note_reach(end, card_width)
+
+    def look(self, seen: Observation, spots: Spots, reaches: Reaches, story: Story) -> None:
+        """Bring the acts up to date. `story` is the best one so far, which says what to expect."""
+        self.taken_back = set()
+        if self._swept is None:
+            self._follow_moved_pile(spots, story)
+        self.tabled.update(spots, self.pile.holds, reaches, seen.seconds)
+        self.pile.update(seen, spots, reaches, self.tabled.spots)
+        if not story.is_out and self._swept is None:
+            self._notice_withdrawals(story, seen.seconds)
+        self._notice_sweeping(seen, spots, story)
+
+    def _follow_moved_pile(self, spots: Spots, story: Story) -> None:
+        discards = {place.card for place in story.deal.pile if place.card}
+        if not story.is_out and self.pile.moved_to(spots, discards):
+            for piece in list(self.tabled.pieces):
+                if self.pile.holds(piece.spot) and piece.act.card not in story.deal.melded:
+                    self.tabled.retract(piece)
+
+    def _notice_withdrawals(self, story: Story, seconds: float) -> None:
+        """A card out of sight is taken back only if it is in no legal meld, or its whole new meld is gone.
+
+        Otherwise it is under another card, a mug or an arm: melds only grow.
+        """
+        top = self.pile.top
+        missing = [piece for piece in self.tabled.pieces if not piece.spot.visible]
+        gone = {
+            p
+            for p in missing
+            if self.tabled.is_gone(p, seconds)
+            or (top and top.card == p.act.card and top.first_seen > p.spot.last_seen)
+        }
+        if not gone or (self.pile.bare_since is not None and len(story.pile) > 1):
+            return
+        plays = [story.play, *(step.play for step in story.steps)]
+        suspect = {card for play in plays for card in play.loose}
+        for play in plays:
+            offending = {card for group in play.illegal for card in group}
+            suspect |= offending.intersection(
+                [*(c for meld in play.melds for c in meld), *(lay.card for lay in play.lay_offs)]
+            )
+        gone_cards = {piece.act.card for piece in gone}
+        suspect.update(card for meld in story.play.melds if gone_cards.issuperset(meld) for card in meld)
+        suspect.update(
+            card
+            for step in story.steps
+            for foul in step.fouls
+            if gone_cards.issuperset(foul.cards)
+            for card in foul.cards
+        )
+        in_play = story.deal.melded.union(act.card for act in (story.open.laid if story.open else ()))
+        for piece in gone:
+            card = piece.act.card
+            if (
+                card in suspect
+                or card not in in_play
+                or (top and top.card == card and top.most_exposed > tuning.ON_TOP_EXPOSED)
+            ):
+                self.taken_back.add(card)
+                self.tabled.retract(piece)
+
+    def _notice_sweeping(self, seen: Observation, spots: Spots, story: Story) -> None:
+        now, deal = seen.seconds, story.deal
+        ours = deal.melded.union(place.card for place in deal.pile if place.card)
+        in_view = [spot for spot in spots.visible if spot.settled and spot.card in ours]
+        if in_view and (
+            not self.cleared or len(in_view) > 2 or (not story.is_out and in_view[0].card == deal.top_discard)
+        ):
+            if self.cleared and self._swept and not story.is_out:
+                self.acts.retract(self._swept)  # the view was blocked, and the hand goes on
+                self._swept = None
+            self._empty_since, self.cleared = None, False
+        elif self.pile.bare_since is not None and self._looks_abandoned(story):
+            self._empty_since = self._empty_since or now
+            self.cleared |= now - self._empty_since >= _CLEARED_SECONDS
+        if self._swept is None and (self.cleared or self._being_gathered(story, now)):
+            self._swept = Swept(now)
+            self.acts.add(self._swept)
+
+    def _looks_abandoned(self, story: Story) -> bool:
+        """A bare pile is usual after the upcard is taken, and in a reshuffle."""
+        deal = story.deal
+        if story.is_out or deal.melds:
+            return (
+                all(
+                    piece.spot.missing_since is not None
+                    for piece in self.tabled.pieces
+                    if piece.act.card in deal.melded
+                )
+                or story.is_out
+            )
+        return deal.stock[0] > 2 and (len(story.pile) > 1 or self.pile.stock_missing_since is not None)
+
+    def _being_gathered(self, story: Story, seconds: float) -> bool:
+        """Whether melds or the pile are being pushed together, which turns up cards that nobody held."""
+        if not story.is_out:
+            self._moved_when_out = None
+            return False
+        if self._moved_when_out is None:
+            self._moved_when_out = {piece: piece.moved_widths for piece in self.tabled.pieces}
+        pushed = [
+            p for p in self.tabled.pieces if p.moved_widths - self._moved_when_out.get(p, 0) > _PUSHED_WIDTHS
+        ]
+        complete = len(story.shown) + len(story.deal.count.cards) >= sum(story.deal.held)
+        bare = (
+            self.pile.bare_since is not None
+            and len(story.pile) > 1
+            and seconds - self.pile.bare_since > tuning.EMPTY_SECONDS
+        )
+        return bool(story.shown) and (
+            bare or (complete and bool(pushed)) or sum(p.act.card in story.deal.melded for p in pushed) > 2
+        )
