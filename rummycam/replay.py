@@ -10,8 +10,9 @@ from pathlib import Path
 from models.reader import Reader
 from models.runtime import WeightsError
 from rummycam.errors import UserError
-from rummycam.players import seated
 from rummycam.transcript import as_json, as_text, minutes
+from scorekeeper.players import seat_of, seating
+from scorekeeper.refusal import Refusal
 from vision.observation import Observation
 from vision.observe import Observer
 from vision.recording import Recorder, RecordingError, is_recording, read_recording
@@ -20,14 +21,15 @@ from vision.sources import SourceError, video_frames, video_seconds
 
 
 def replay(arguments: Namespace) -> int:
-    players, dealer = seated(arguments.players, arguments.dealer)
     video, record = arguments.video, arguments.record
     if record and record.exists() and video.exists() and record.samefile(video):
         raise UserError(f"{record}: --record needs a file other than the one being replayed")
     try:
+        players = seating(arguments.players.split(","))
+        dealer = 0 if arguments.dealer is None else seat_of(arguments.dealer, players)
         observations = read_recording(video) if is_recording(video) else _watched(video)
         game = follow(_recorded(observations, record) if record else observations, len(players), dealer)
-    except (SourceError, RecordingError, WeightsError) as error:
+    except (Refusal, SourceError, RecordingError, WeightsError) as error:
         raise UserError(str(error)) from error
     print(json.dumps(as_json(game, players)) if arguments.json else as_text(game, players))
     return 0

@@ -9,7 +9,7 @@ from scorekeeper.events import Counted, Dealt, Resync
 from scorekeeper.hand import Entry, Hand
 from vision.simulation.bots import play_game
 from vision.simulation.dealing import deal, open_match, sweep_up
-from vision.simulation.script import HALF_HEIGHT, Kind, Piece, Pose, Script
+from vision.simulation.script import HALF_HEIGHT, IN_THE_AIR, Kind, Piece, Pose, Script
 from vision.simulation.showdown import show_cards
 from vision.simulation.spreads import Spread, turned
 from vision.simulation.table import Table
@@ -75,9 +75,11 @@ def _stage_hand(table: Table, dealer: int, habits: set[str]) -> TrueHand:
     sizes = tuple(map(len, game.dealt))
     if max(sizes) > CARDS_DEALT[table.seats]:
         entries.append(Entry(Resync(held=sizes), at_seconds=entries[0].at_seconds))
+    if "held_in_view" in habits:
+        table.layout.held = [pose for seat in range(table.seats) for pose in _held_fan(table, seat)]
     play_start, turns = table.now, Turns(table, game)
     turns.act()
-    _lounge(table, habits, play_start)
+    _lounge(table, "hands_in_view" in habits, play_start)
     counted = show_cards(table, game.left)
     count = Counted(tuple(card for cards in game.left for card in cards))
     entries += [*turns.entries, Entry(count, at_seconds=table.now)]
@@ -86,23 +88,24 @@ def _stage_hand(table: Table, dealer: int, habits: set[str]) -> TrueHand:
     return TrueHand(hand, tuple(turns.fouls), tuple(turns.discards), tuple(counted), start, table.now)
 
 
-def _lounge(table: Table, habits: set[str], start: float) -> None:
+def _lounge(table: Table, hands_in_view: bool, start: float) -> None:
     """Add what the players' other hands were doing from `start` until now."""
     end = table.now
-    for seat in range(table.seats):
-        if "held_in_view" in habits:
-            for pose in _held_fan(table, seat):
-                piece = Piece(Kind.BACK)
-                table.set_down(piece, pose, start, layer=-1)
-                table.lift(piece, end)
-        if "hands_in_view" in habits:
-            with table.meanwhile():
-                table.now = start
-                while table.now < end - 3:
-                    place = table.before(seat, table.fate.uniform(-0.2, 0.7), -1.8)
-                    table.hold_over(seat, place, min(table.fate.uniform(5, 30), end - table.now))
+    for number, pose in enumerate(table.layout.held):
+        piece = Piece(Kind.BACK)
+        table.set_down(piece, pose, start, IN_THE_AIR + number)
+        table.lift(piece, end)
+    table.layout.held = []
+    for seat in range(table.seats if hands_in_view else 0):
+        with table.meanwhile():
+            table.now = start
+            while table.now < end - 3:
+                place = table.before(seat, table.fate.uniform(-0.2, 0.7), -1.8)
+                table.hold_over(seat, place, min(table.fate.uniform(5, 30), end - table.now))
 
 
 def _held_fan(table: Table, seat: int) -> Iterator[Pose]:
-    fan = Spread(Pose(table.before(seat, -0.25, -1.0), table.directions[seat] / 1j), 0.14, turned(11))
-    return (fan.pose(place) for place in range(-2, 3))
+    place = table.view.edge(table.directions[seat] * turned(16))
+    outward = table.view.outward(place)
+    fan = Spread(Pose(place + 0.3 * outward, outward / 1j), 0.2, turned(11))
+    return (fan.pose(number) for number in range(-2, 3))

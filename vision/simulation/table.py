@@ -44,6 +44,8 @@ class Layout:
     stock: Piece | None = None
     pile: list[Piece] = field(default_factory=list)
     melds: list[LaidMeld] = field(default_factory=list)
+    held: list[Pose] = field(default_factory=list)
+    """Where held cards hang over the frame's edge."""
 
 
 class Table:
@@ -90,6 +92,7 @@ class Table:
         layout = self.layout
         ignored = {*but, *layout.pile[:-4]}
         poses = [stay.pose for piece, stay in self.lying.items() if piece not in ignored]
+        poses += layout.held
         if layout.pile:
             poses += [layout.stock_pose, Pose(layout.pile_pose.at, layout.pile_pose.turn * 1.25)]
         return poses

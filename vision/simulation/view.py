@@ -51,3 +51,9 @@ class View:
         """Where a line from the middle of the table leaves the frame."""
         places = direction * np.arange(0, 16, 0.05)
         return complex(places[(self.inset(places) < 0).argmax()])
+
+    def outward(self, place: complex) -> complex:
+        """The direction in which the frame's nearest edge lies."""
+        here, right, down = self.inset(place + np.array([0, 0.01, 0.01j]))
+        slope = complex(here - right, here - down)
+        return slope / abs(slope)
