@@ -65,8 +65,9 @@ def encode(value: Any, kind: Any = None) -> Any:
         kinds = get_args(kind)
         return [encode(item, kinds[0] if Ellipsis in kinds else None) for item in value]
     if is_dataclass(value):
-        tag = {"type": _tag(type(value))} if len(_members(kind)) > 1 else {}
-        return tag | {name: encode(getattr(value, name), hint) for name, hint, _ in _fields(type(value))}
+        own: type = type(value)
+        tag = {"type": _tag(own)} if len(_members(kind)) > 1 else {}
+        return tag | {name: encode(getattr(value, name), hint) for name, hint, _ in _fields(own)}
     return value
 
 

@@ -127,14 +127,18 @@ class Store:
         with self._explained():
             return dict(self._db.execute("SELECT name, CAST(value AS BLOB) FROM notes"))
 
-    def log(self, match_id: str) -> Log | None:
+    def changes(self, match_id: str) -> list[Change]:
+        """The match's whole log; empty if there is no such match."""
         with self._explained():
             query = "SELECT CAST(change AS BLOB) FROM changes WHERE match_id = ? ORDER BY number"
-            rows = self._db.execute(query, (match_id,)).fetchall()
-        try:
-            return folded([decode(parse_json(row[0].decode()), Change) for row in rows]) if rows else None
-        except ValueError as error:
-            raise Damaged(f"{self.path} is damaged: match {match_id}: {error}") from None
+            return [
+                decode(parse_json(row[0].decode()), Change) for row in self._db.execute(query, (match_id,))
+            ]
+
+    def log(self, match_id: str) -> Log | None:
+        changes = self.changes(match_id)
+        with self._explained():
+            return folded(changes) if changes else None
 
     def everything(self) -> Iterator[Saved]:
         """Every match, oldest first."""
@@ -215,7 +219,7 @@ class Store:
             raise StoreError(f"cannot use {self.path}: {error}") from error
         except OSError as error:
             raise StoreError(f"cannot use {self.path}: {error.strerror}") from error
-        except Refusal:
+        except StoreError:
             raise
         except ValueError as error:
             raise Damaged(f"{self.path} is damaged: {error}") from error

@@ -1,0 +1,124 @@
+"""`rummycam play` and `rummycam demo`: serve the page until told to stop."""
+
+import signal
+import socket
+import tempfile
+import threading
+import time
+import webbrowser
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+from rummycam.errors import UserError, complain
+from scorekeeper.players import seat_of, seating
+from scorekeeper.refusal import Refusal
+from vision.recording import Recorder, RecordingError
+from webui.actions import Start
+from webui.app import create_app
+from webui.data_folder import DataFolder
+from webui.room import TICK_SECONDS, Room
+from webui.serving import LOOPBACK, Listener, bound, bound_near
+from webui.settings import Way
+
+USUAL_PORT = 8652
+
+
+def play(arguments: Namespace) -> int:
+    def prepare(room: Room) -> None:
+        settings, source = room.session.state.settings, arguments.source
+        if source is not None and source.strip().lower() == "none":
+            room.camera.play_by(Way.TAPS if settings.way is Way.CAMERA else settings.way)
+        elif source is not None:
+            room.camera.choose(source, remember=False)
+        elif settings.way is Way.CAMERA and settings.source is None and (start or room.session.state.log):
+            room.camera.choose("0", remember=False)
+        else:
+            room.camera.play_by(settings.way)
+        if arguments.lan:
+            room.phones.switch(True)
+        if start:
+            room.session.act(start)
+
+    try:
+        start = _start(arguments.players, arguments.dealer)
+        return _serve(DataFolder.at(arguments.data_dir), arguments, prepare, arguments.record)
+    except (Refusal, RecordingError) as error:
+        raise UserError(str(error)) from None
+
+
+def demo(arguments: Namespace) -> int:
+    # Imported here, so that real play does not load the renderer.
+    from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_source
+
+    def prepare(room: Room) -> None:
+        players = seating(DEMO_PLAYERS)
+        room.session.act(Start(players, seat_of(DEMO_DEALER, players)))
+        room.session.configure(auto_bank=True)
+        room.camera.watch(demo_source())
+
+    with tempfile.TemporaryDirectory(prefix="rummycam-demo-") as folder:
+        return _serve(DataFolder(Path(folder)), arguments, prepare, None)
+
+
+def _start(names: str | None, dealer: str | None) -> Start | None:
+    if names is None:
+        if dealer is not None:
+            raise UserError("--dealer needs --players")
+        return None
+    players = seating(names.split(","))
+    return Start(players, 0 if dealer is None else seat_of(dealer, players))
+
+
+def _serve(
+    folder: DataFolder, arguments: Namespace, prepare: Callable[[Room], None], record: Path | None
+) -> int:
+    stop = threading.Event()
+    with ExitStack() as stack:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)
+            if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):  # as under nohup
+                stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
+        stack.enter_context(folder.claimed())
+        listening = stack.enter_context(_listening(arguments.port))
+        recorder = stack.enter_context(closing(Recorder(record))) if record else None
+        room = stack.enter_context(closing(Room(folder, recorder=recorder)))
+        app = create_app(room)
+        room.phones.serve(app, listening.getsockname()[1])
+        prepare(room)
+        url = stack.enter_context(closing(Listener(app, listening))).url
+        folder.announce(url)
+        room.tick(time.monotonic())
+        _say_where(url, room)
+        if not arguments.no_browser:
+            threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
+        while not stop.is_set():
+            time.sleep(TICK_SECONDS)
+            room.tick(time.monotonic())
+    if room.archive.trouble:
+        raise UserError(f"the last changes were not saved: {room.archive.trouble}")
+    return 0
+
+
+def _listening(port: int | None) -> socket.socket:
+    try:
+        return bound_near(LOOPBACK, USUAL_PORT) if port is None else bound(LOOPBACK, port)
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        raise UserError(f"cannot serve on port {port}: {reason}; choose another with --port") from None
+
+
+def _say_where(url: str, room: Room) -> None:
+    print(f"rummycam is at {url} (Ctrl-C stops it)", flush=True)
+    for door in room.phones.doors:
+        print(f"Phones on this network: {door.link(room.session.state.settings.secret)}", flush=True)
+    if room.archive.trouble:
+        complain(f"nothing is being saved: {room.archive.trouble}")
+    if room.archive.damaged:
+        complain(f"the stored matches were damaged, and are set aside in {room.archive.damaged}")
+
+
+def _open_browser(url: str) -> None:
+    with suppress(webbrowser.Error, OSError):
+        webbrowser.open(url)

@@ -1,0 +1,140 @@
+"""Game records in the players' words, and a bot that plays random legal matches with real cards."""
+
+import random
+import re
+from datetime import UTC, datetime
+from itertools import combinations
+
+from scorekeeper.cards import DECK, parse_card, parse_cards
+from scorekeeper.changes import Amended, Banked, Began
+from scorekeeper.deal import CARDS_DEALT, Deal
+from scorekeeper.events import Counted, Dealt, LayOff, Reshuffled, Source, Turn, Voided
+from scorekeeper.hand import Author, Entry, Hand
+from scorekeeper.house_rules import USUAL, EmptyStock
+from scorekeeper.log import Log
+from scorekeeper.match import Goal, GoalKind, Match
+from scorekeeper.melds import meld_problem
+from scorekeeper.referee import IllegalMove, apply
+
+NAMES = ("North", "East", "South", "West", "Window", "Door")
+EVENING = datetime(2026, 1, 31, 20, 15, tzinfo=UTC)
+
+
+def turn(line):
+    """Like "East takes  meld 7H 8H 9H  lay-off 10H on 0  discard 2C". "discard ?" was not seen."""
+    name, _, rest = line.strip().partition(" ")
+    parts = re.findall(r"(meld|lay-off|discard) ((?:[0-9AJQK?]\w* ?|on )+)", rest)
+    discards = [cards.strip() for word, cards in parts if word == "discard"]
+    lay_offs = [cards.split(" on ") for word, cards in parts if word == "lay-off"]
+    return Turn(
+        NAMES.index(name),
+        Source.DISCARD if "takes" in rest else Source.UNSEEN if "unseen" in rest else Source.STOCK,
+        tuple(parse_cards(cards) for word, cards in parts if word == "meld"),
+        tuple(LayOff(card, int(meld)) for cards, meld in lay_offs for card in parse_cards(cards)),
+        parse_card(discards[0]) if discards and discards != ["?"] else None,
+        bool(discards),
+        "stands" in rest,
+    )
+
+
+def events(record, upcard="KC"):
+    lines = [line.strip() for line in record.strip().splitlines() if line.strip()]
+    return [
+        Dealt(parse_card(upcard)),
+        *(Counted(parse_cards(line[6:])) if line.startswith("count") else turn(line) for line in lines),
+    ]
+
+
+def played(record="", seats=3, rules=USUAL):
+    """North deals, and the king of clubs is turned up."""
+    deal = Deal.new(seats, 0, rules)
+    for event in events(record):
+        deal = apply(deal, event)
+    return deal
+
+
+def followed(record, seats=3):
+    """A hand as the camera would have entered it."""
+    return Hand("hand", seats, 0, entries=tuple(Entry(event, Author.CAMERA) for event in events(record)))
+
+
+def new_match(seats=3, goal=None, rules=USUAL, id="0123456789abcdef"):
+    return Match.new(id, EVENING, NAMES[:seats], 0, goal, rules)
+
+
+class Table:
+    """One deal with every card's place known, which the engine never is told."""
+
+    def __init__(self, dice, seats, dealer, rules):
+        self.dice, self.rules = dice, rules
+        self.stock = dice.sample(DECK, len(DECK))
+        self.held = [[self.stock.pop() for _ in range(CARDS_DEALT[seats])] for _ in range(seats)]
+        self.pile, self.deal = [self.stock.pop()], Deal.new(seats, dealer, rules)
+
+    def events(self, most_turns=150):
+        yield self._accept(Dealt(self.pile[0]))
+        for _ in range(most_turns):
+            if not self.stock and self.rules.empty_stock is EmptyStock.END_HAND:
+                break
+            if not self.stock and len(self.pile) > 1:
+                self.stock = self.pile[::-1]
+                if self.rules.empty_stock is EmptyStock.SHUFFLE:
+                    self.dice.shuffle(self.stock)
+                self.pile = [self.stock.pop()]
+                yield self._accept(Reshuffled(self.pile[0]))
+            yield self._play()
+            if self.deal.winner is not None:
+                yield self._accept(Counted(tuple(card for cards in self.held for card in cards)))
+                return
+        yield self._accept(Voided())
+
+    def _accept(self, event):
+        self.deal = apply(self.deal, event)
+        return event
+
+    def _play(self):
+        seat, takes = self.deal.turn, not self.stock or self.dice.random() < 0.3
+        held = self.held[seat]
+        held.append((self.pile if takes else self.stock).pop())
+        for move in self._moves(seat, Source.DISCARD if takes else Source.STOCK, held):
+            try:
+                self._accept(move)
+            except IllegalMove:
+                continue
+            held[:] = [card for card in held if card not in move.cards]
+            self.pile += [move.discard] if move.discard else []
+            return move
+        raise AssertionError(f"no legal move with {held} in {self.deal}")
+
+    def _moves(self, seat, drew, held):
+        """The greediest first, ending with a bare discard."""
+        left, melds, lay_offs = self.dice.sample(held, len(held)), [], []
+        while meld := next((c for c in combinations(left, 3) if not meld_problem(c, self.rules)), None):
+            melds.append(meld)
+            left = [card for card in left if card not in meld]
+        table = [list(meld.cards) for meld in self.deal.melds]
+        for card in left:
+            fits = [n for n, cards in enumerate(table) if not meld_problem([*cards, card], self.rules)]
+            if fits:
+                table[fits[0]].append(card)
+                lay_offs.append(LayOff(card, fits[0]))
+        for laid, added in ((melds, lay_offs), (melds[:1], lay_offs), (melds[:1], []), ([], [])):
+            tabled = Turn(seat, drew, tuple(laid), tuple(added)).tabled
+            for discard in [card for card in held if card not in tabled] or [None]:
+                yield Turn(seat, drew, tuple(laid), tuple(added), discard, discard is not None)
+
+
+def random_match(seed, seats, rules=USUAL, hands=2, look=lambda table: None):
+    """The changes of a whole match, and the log that they lead to. `look` sees the table after each event."""
+    dice = random.Random(seed)
+    changes = [Began(new_match(seats, Goal(GoalKind.HANDS, hands), rules, f"{seed:016x}"))]
+    log = Log(changes[0].match)
+    while not log.match.finished and len(log.match.sheet) < 2 * hands:
+        table = Table(dice, seats, log.match.hand.dealer, rules)
+        for keep, event in enumerate(table.events()):
+            look(table)
+            changes.append(Amended(keep, (Entry(event, Author.CAMERA, keep * 4.5),), (), Author.CAMERA))
+            log = log.then(changes[-1])
+        changes.append(Banked(log.match.result))
+        log = log.then(changes[-1])
+    return changes, log

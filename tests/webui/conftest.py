@@ -1,0 +1,118 @@
+import os
+import shutil
+import threading
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.webui.stand_ins import ScriptedEyes
+from webui.app import create_app
+from webui.data_folder import DataFolder
+from webui.room import Room
+from webui.serving import LOOPBACK, Listener, bound
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return DataFolder(tmp_path / "data")
+
+
+@pytest.fixture
+def eyes():
+    return ScriptedEyes()
+
+
+@pytest.fixture
+def room(folder, eyes):
+    """Its "network" is the loopback address, on ports of its own."""
+    with closing(Room(folder, eyes, addresses=lambda: [LOOPBACK])) as room:
+        yield room
+
+
+@pytest.fixture
+def app(room):
+    app = create_app(room)
+    with bound(LOOPBACK, 0) as free:
+        room.phones.serve(app, free.getsockname()[1])
+    return app
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()
+
+
+@pytest.fixture
+def act(client):
+    def ask(kind, status=200, **fields):
+        revision = client.get("/api/state").json["revision"]
+        response = client.post("/api/act", json={"revision": revision, "action": {"type": kind, **fields}})
+        assert response.status_code == status, response.json
+        return response.json
+
+    return ask
+
+
+@pytest.fixture
+def url(app, room):
+    """The room served for real, with its heartbeat."""
+    stop = threading.Event()
+
+    def beat():
+        while not stop.wait(0.1):
+            room.tick(time.monotonic())
+
+    heart = threading.Thread(target=beat)
+    heart.start()
+    with closing(Listener(app, bound(LOOPBACK, 0))) as listener:
+        yield listener.url
+    stop.set()
+    heart.join()
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    from playwright.sync_api import Error, expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    path = next(filter(None, map(shutil.which, names)), None)
+    fake_camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    with sync_playwright() as playwright:
+        try:
+            channel = {"executable_path": path} if path else {"channel": "chrome"}
+            chromium = playwright.chromium.launch(args=fake_camera, **channel)
+        except Error:
+            if path or os.environ.get("CI"):
+                raise
+            pytest.skip("no Chromium or Chrome was found")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser, url):
+    """Opens pages, each in a browser profile of its own. No page may log an error.
+
+    Chromium logs each refused request too, so a test names the statuses that it means to provoke.
+    """
+    errors = []
+    with ExitStack() as stack:
+
+        def open_page(address=url, viewport=None, refusals=(), **options):
+            def note(message):
+                if message.type == "error" and not any(str(text) in message.text for text in refusals):
+                    errors.append(message.text)
+
+            context = browser.new_context(
+                viewport=viewport or {"width": 1280, "height": 800}, ignore_https_errors=True, **options
+            )
+            page = stack.enter_context(closing(context)).new_page()
+            page.on("console", note)
+            page.on("pageerror", lambda error: errors.append(str(error)))
+            page.goto(address)
+            return page
+
+        yield open_page
+    assert not errors

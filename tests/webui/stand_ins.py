@@ -1,0 +1,123 @@
+"""A camera, reader and tracker that do as the test says, so that the page is tested apart from them."""
+
+import threading
+import time
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from models.labels import CARD_NAMES, GLYPHS
+from models.reading import CardReading
+from models.taught import TaughtDeck
+from scorekeeper.cards import DECK
+from scorekeeper.hand import Author, Entry
+from vision.frame import Frame
+from vision.observation import Observation
+from vision.report import Amendment, Report
+from vision.sources import CameraPreview
+from webui.eyes import Eyes
+
+WIDTH, HEIGHT = 640, 360
+
+
+def until(condition, seconds=60):
+    """Wait for another thread. The limit only keeps a failure from hanging."""
+    deadline, never = time.monotonic() + seconds, threading.Event()
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        never.wait(0.01)
+    return value
+
+
+def outline(place):
+    left, top = 20 + 45 * (place % 13), 20 + 80 * (place // 13)
+    return np.array([[left, top], [left + 60, top], [left + 60, top + 75], [left, top + 75]], float)
+
+
+def reading(name, place=0, confidence=0.99):
+    """Readings in neighbouring places overlap as in a fan."""
+    odds, corners = np.eye(52)[CARD_NAMES.index(name)], outline(place / 2)
+    features = np.random.default_rng(place).random((1, 32 + len(GLYPHS)))
+    return CardReading(corners, corners[:1] + 8, odds, confidence, 1.0, features=features)
+
+
+def table_picture():
+    picture = np.full((HEIGHT, WIDTH, 3), (70, 110, 30), np.uint8)
+    for place in range(52):
+        cv2.fillPoly(picture, [outline(place).astype(np.int32)], (240, 245, 245))
+    return picture
+
+
+def photo():
+    return cv2.imencode(".jpg", table_picture())[1].tobytes()
+
+
+class StillSource:
+    def __init__(self, label):
+        self.label, self.trouble, self.finished, self._seconds = label, None, False, 0.0
+        self._closed, self._picture = threading.Event(), table_picture()
+
+    def next_frame(self, timeout_seconds):
+        if self.trouble or self.finished:
+            self._closed.wait(0.01)
+            return None
+        self._seconds += 0.1
+        return Frame(self._picture, self._seconds)
+
+    def close(self):
+        self.finished = True
+        self._closed.set()
+
+
+class ScriptedEyes(Eyes):
+    """It is its own reader, observer and tracker. Cameras 0 and 1 exist; other sources are real."""
+
+    def __init__(self):
+        super().__init__()
+        self.deck, self.readings, self.report = TaughtDeck(), [], Report()
+        self.source = self.fault = self.hand = self.frame = self.script = None
+
+    def reader(self):
+        return self
+
+    observer = tracker = reader
+
+    def use(self, deck):
+        self.deck = deck
+
+    def open(self, spec):
+        self.source = StillSource(f"Camera {spec}") if spec in ("0", "1") else super().open(spec)
+        return self.source
+
+    def cameras(self):
+        return [CameraPreview(number, table_picture()) for number in (0, 1)]
+
+    def read(self, picture):
+        return list(self.readings)
+
+    def observe(self, frame):
+        if self.fault:
+            raise self.fault
+        self.frame = frame
+        return Observation(
+            frame.seconds, (WIDTH, HEIGHT), tuple(self.readings), (), (), np.zeros((2, 2), bool)
+        )
+
+    def update(self, observation, hand):
+        report = self.script(observation, hand) if self.script else self.report
+        self.hand = hand
+        return replace(report, outlines={card: outline(place) for place, card in enumerate(DECK)})
+
+    def see(self, room, events, doubts=()):
+        """Have the camera enter these events, and wait until they are stored."""
+        before = room.session.state.hand.entries
+        entries = tuple(Entry(event, Author.CAMERA, doubts=doubts) for event in events)
+        self.say(room, Report(Amendment(len(before), entries)))
+
+    def say(self, room, report):
+        """Give this report for as long as the present hand is shown, and wait until it has changed."""
+        shown = room.session.state.hand
+        self.script = lambda _, hand: report if hand is shown else self.report
+        until(lambda: room.session.state.hand is not shown)
+        self.script = None

@@ -1,0 +1,134 @@
+"""Every screen, on a phone and on a television. RUMMYCAM_SCREENSHOTS names a folder for pictures of them."""
+
+import os
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from scorekeeper.cards import parse_cards
+from scorekeeper.changes import Agreed
+from scorekeeper.house_rules import USUAL
+from scorekeeper.match import Goal, GoalKind
+from tests.scorekeeper.records import events, turn
+from tests.webui.stand_ins import photo, reading, until
+from vision.report import Choice, Foul, Question, Report
+from webui.actions import Bank, GoOut, KeyIn, Start
+from webui.settings import Way
+
+DEVICES = {
+    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"},
+    "television": {"viewport": {"width": 1920, "height": 1080}, "color_scheme": "light"},
+}
+
+PLAY = """
+    East   meld 7H 8H 9H  discard 2C
+    South  takes  meld 2C 2D 2S  discard KD
+    West   discard 4S
+    North  meld 10C JC QC  lay-off 10H on 0  discard 5D
+"""
+
+
+class Looker:
+    def __init__(self, page, device):
+        self.page, self.device, self.faults = page, device, []
+
+    def at(self, name, text):
+        page = self.page
+        expect(page.get_by_text(text).first).to_be_visible()
+        if folder := os.environ.get("RUMMYCAM_SCREENSHOTS"):
+            whole = not page.get_by_role("dialog").count()
+            page.screenshot(path=Path(folder) / f"{self.device}-{name}.png", full_page=whole)
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(Axe().axe_script)
+        found = page.evaluate("axe.run({resultTypes: ['violations']}).then(all => all.violations)")
+        serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
+        self.faults += [(name, rule["id"], rule["nodes"][0]["html"]) for rule in serious]
+        spills = "[document.documentElement, dialog].some(box => box.scrollWidth > box.clientWidth)"
+        if page.evaluate(spills):
+            self.faults.append((name, "wider than the screen"))
+
+    def press(self, name, role="button"):
+        target = self.page.get_by_role(role, name=name).first
+        target.tap() if self.device == "phone" else target.press("Enter")
+
+    def dialog(self, name, opener, text):
+        self.press(opener)
+        expect(self.page.get_by_role("dialog")).to_be_visible()
+        self.at(name, text)
+        self.page.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, room, eyes, device):
+    page = visit(**DEVICES[device])
+    look, act = Looker(page, device), room.session.act
+    look.at("set-up", "Camera 1")
+    look.press("Cut for dealer")
+    look.press("Draw for us")
+    look.at("cut", "lowest deals")
+    page.keyboard.press("Escape")
+
+    room.camera.choose("0")
+    act(Start(("Ann", "Grandpa Bo", "Zoë 🎲", "Devendranath")))
+    for winner, rummy, points in ((1, False, 12), (2, True, 9), (0, False, 17), (1, False, 7)):
+        act(GoOut(winner, rummy))
+        for loser in {0, 1, 2, 3} - {winner}:
+            act(KeyIn(loser, points + loser))
+        act(Bank())
+    look.at("dealing", "7 cards each")
+    eyes.see(room, events(PLAY))
+    eyes.report = Report(in_progress=turn("East meld 5S 5H 5C"), seat_degrees=(0, 90, 180, 270))
+    look.at("table", "Set…")
+    look.dialog("player", "Ann", "went out")
+    look.dialog("picker", "Change the 8 of hearts", "really?")
+    look.dialog("turn", "Correct entry 5", "Laid off")
+    look.dialog("seats", "Seats", "As the camera sees it")
+    look.dialog("live", "Live picture", "Live picture")
+    choices = (Choice("6", "6C"), Choice("8", "8C"))
+    eyes.report = Report(
+        question=Question("q", "Is this the 6 or the 8 of clubs?", choices, parse_cards("6C")),
+        fouls=(Foul("f", 1, parse_cards("QS KS AS"), "aces are low, so an ace cannot follow a king", 1),),
+        notices=("A meld is cut by the edge of the picture.",),
+    )
+    look.at("asks", "Let it stand")
+    eyes.report = Report()
+    last = """East discard 3C
+              South discard 3D
+              West meld 3S 3H 3D meld 9D 10D JD QD discard 6S
+              count AC 4C 8C AD 6D 5H KH 5S JS QS 9S"""
+    eyes.see(room, events(last)[1:])
+    look.at("hand-end", "goes rummy")
+    look.press("Bank")
+    look.press("Score", "link")
+    look.at("score", "Running totals")
+    look.dialog("edit-hand", "Edit hand 5", "before doubling")
+    look.press("Checker", "link")
+    for card in ("7 of hearts", "8 of hearts", "9 of diamonds"):
+        look.press(card)
+    look.at("checker", "all one suit")
+    look.press("Settings", "link")
+    room.phones.switch(True)
+    page.get_by_text("House rules").click()
+    look.at("settings", "Scan this")
+    look.press("Teach a deck", "link")
+    eyes.readings = [reading("AS"), reading("2S", 1), reading("3S", 2), reading("JH", 9, 0.6)]
+    page.get_by_label("Read a photo").set_input_files(
+        {"name": "a", "mimeType": "image/jpeg", "buffer": photo()}
+    )
+    look.at("teach", "Which card is this?")
+    look.press("History", "link")
+    look.at("history", "Rummies")
+    look.press("Score a recorded game", "link")
+    look.at("recorded", "Who played?")
+
+    room.camera.play_by(Way.TAPS)
+    look.press("Table", "link")
+    look.at("taps", "Who went out?")
+    look.press("Ann")
+    look.at("taps-count", "key in their total")
+    act(Agreed(Goal(GoalKind.HANDS, 5), USUAL))
+    look.at("winner", "Rematch")
+    until(lambda: room.phones.doors)
+    assert not look.faults

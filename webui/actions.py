@@ -1,0 +1,161 @@
+"""What a page can ask of the match, and the change that each request makes."""
+
+from dataclasses import dataclass, replace
+from typing import assert_never
+
+from scorekeeper import repairs
+from scorekeeper.cards import Card
+from scorekeeper.changes import Agreed, Banked, Change, Corrected, Redealt, Redone, Seated, Undone
+from scorekeeper.events import Counted, Event
+from scorekeeper.hand import Hand
+from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.match import Goal, Match, Result
+from scorekeeper.players import seating
+from scorekeeper.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class Start:
+    players: tuple[str, ...]
+    dealer: int = 0
+    goal: Goal | None = None
+    rules: HouseRules = USUAL
+
+
+@dataclass(frozen=True)
+class Rematch:
+    pass
+
+
+@dataclass(frozen=True)
+class Resume:
+    match_id: str
+
+
+@dataclass(frozen=True)
+class Bank:
+    pass
+
+
+@dataclass(frozen=True)
+class Redeal:
+    pass
+
+
+@dataclass(frozen=True)
+class Seat:
+    players: tuple[str, ...]
+    dealer: int
+
+
+@dataclass(frozen=True)
+class Correct:
+    """A new result for an old hand. `subtotal` is before any doubling."""
+
+    row: int
+    winner: str | None
+    rummy: bool = False
+    subtotal: int = 0
+
+
+@dataclass(frozen=True)
+class GoOut:
+    winner: int
+    rummy: bool = False
+
+
+@dataclass(frozen=True)
+class Count:
+    """Cards to add to the count."""
+
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class KeyIn:
+    """What one loser added up in hand; None takes the number away."""
+
+    seat: int
+    points: int | None
+
+
+@dataclass(frozen=True)
+class ChangeCard:
+    seen: Card
+    really: Card | None
+    position: int | None = None
+
+
+@dataclass(frozen=True)
+class Enter:
+    event: Event
+    position: int | None = None
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """`was` is the entry as the player saw it. With no `event` it is removed."""
+
+    position: int
+    was: Event
+    event: Event | None
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    choice: str
+
+
+Repair = GoOut | Count | KeyIn | ChangeCard | Enter | Rewrite | Answer
+Move = Repair | Bank | Redeal | Seat | Correct | Agreed | Undone | Redone
+Action = Start | Rematch | Resume | Move
+
+
+def change_for(move: Move, match: Match) -> Change:
+    """Raises `Refusal` if the move makes no sense now."""
+    if isinstance(move, Repair | Bank | Redeal) and match.finished:
+        raise Refusal("the match is over")
+    match move:
+        case Agreed() | Undone() | Redone():
+            return move
+        case Bank():
+            if match.hand.outcome is None:
+                raise Refusal("nobody has gone out yet")
+            return Banked(match.result)
+        case Redeal():
+            return Banked(Result()) if match.under_way else Redealt()
+        case Seat(names, dealer):
+            players = seating(names)
+            if match.under_way and set(players) != set(match.players):
+                raise Refusal("players can leave or join between hands: finish or redeal this one first")
+            return Seated(players, dealer)
+        case Correct(row, winner, rummy, subtotal):
+            return Corrected(row, Result(winner, rummy, subtotal * (2 if rummy else 1)))
+        case _:
+            return repairs.amendment(match.hand, _repaired(move, match.hand))
+
+
+def _repaired(repair: Repair, hand: Hand) -> Hand:
+    count = hand.deal.count
+    match repair:
+        case GoOut(winner, rummy):
+            return repairs.declared(hand, winner, rummy)
+        case Count(cards):
+            return repairs.recounted(hand, replace(count, cards=count.cards + cards))
+        case KeyIn(seat, points):
+            others = tuple(number for number in count.numbers if number[0] != seat)
+            own = () if points is None else ((seat, points),)
+            return repairs.recounted(hand, Counted(count.cards, others + own))
+        case ChangeCard(seen, really, position):
+            return repairs.card_changed(hand, seen, really, position)
+        case Enter(event, position):
+            return repairs.entered(hand, event, position)
+        case Rewrite(position, was, event):
+            if position not in range(len(hand.entries)) or hand.entries[position].event != was:
+                raise Refusal("that entry has changed since you opened it: close it and look again")
+            return repairs.rewritten(hand, position, event) if event else repairs.removed(hand, position)
+        case Answer(question, choice):
+            return repairs.answered(hand, question, choice)
+        case _:
+            assert_never(repair)

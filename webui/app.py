@@ -1,0 +1,56 @@
+"""The Flask app for one room."""
+
+import mimetypes
+
+from flask import Flask, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from scorekeeper.referee import IllegalMove
+from scorekeeper.refusal import Refusal
+from webui.access import HEADERS, Gate
+from webui.limits import JSON_BYTES
+from webui.room import Room
+from webui.routes import camera, decks, history, hosting, photos, table
+from webui.session import Stale
+
+# Windows takes these from its registry, where other programs often set them wrong.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
+
+
+def create_app(room: Room, gate: Gate | None = None) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = JSON_BYTES
+    doorkeeper = gate or Gate()
+    for routes in (table, photos, camera, decks, history, hosting):
+        app.register_blueprint(routes.blueprint(room))
+
+    @app.before_request
+    def admit() -> Response | None:
+        return doorkeeper.admit(request, room.session.state.settings)
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        if request.method != "GET":
+            room.refresh()
+        response.headers.update(HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    @app.errorhandler(Refusal)
+    def refuse(refusal: Refusal) -> ResponseReturnValue:
+        body = {"error": str(refusal), "illegal": isinstance(refusal, IllegalMove)}
+        return body, 409 if isinstance(refusal, Stale) else 400
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> ResponseReturnValue:
+        text, status = error.description, error.code or 400
+        if isinstance(error, RequestEntityTooLarge):
+            text = f"that is too large: the limit here is {(request.max_content_length or 0) / 1e6:,g} MB"
+        if request.path.startswith("/api/"):
+            return {"error": text}, status
+        return render_template("refused.html", text=text), status
+
+    return app

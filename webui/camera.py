@@ -1,0 +1,131 @@
+"""Which source is watched. No camera is open unless the match is played with one."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from models.arrays import Picture
+from scorekeeper.refusal import Refusal
+from vision.observation import Observation
+from vision.recording import Recorder, RecordingError
+from vision.sources import PushedSource, Source, SourceError
+from webui.album import Album
+from webui.decks import Decks
+from webui.eyes import Eyes
+from webui.session import Session
+from webui.settings import Way
+from webui.sighting import Sighting
+from webui.watcher import View, Watcher
+
+BROWSER, PHONE = "browser", "phone"
+"""The sources whose frames are posted, by the host's page and by a phone."""
+
+SENDER_SECONDS = 2.0
+"""Another page may take over as the camera after this much silence."""
+
+
+@dataclass(frozen=True)
+class CameraStatus:
+    label: str | None
+    posted_by: str | None
+    trouble: str | None
+    recording_trouble: str | None
+
+
+class Camera:
+    def __init__(
+        self, session: Session, eyes: Eyes, album: Album, decks: Decks, recorder: Recorder | None
+    ) -> None:
+        self._session, self._eyes, self._album, self._decks = session, eyes, album, decks
+        self._lock = threading.RLock()
+        self._recorder = recorder
+        self._recording_trouble: str | None = None
+        self._watcher: Watcher | None = None
+        self._spec = session.state.settings.source
+        self._refused: str | None = None
+        self._sender = ("", 0.0)
+
+    @property
+    def status(self) -> CameraStatus:
+        watcher = self._watcher
+        if watcher is None:
+            wanted = self._session.state.settings.way is Way.CAMERA
+            trouble = (self._refused or "No camera is chosen.") if wanted else None
+            return CameraStatus(None, None, trouble, self._recording_trouble)
+        posted_by = self._spec if self._spec in (BROWSER, PHONE) else None
+        return CameraStatus(watcher.source.label, posted_by, watcher.trouble, self._recording_trouble)
+
+    def view(self) -> View:
+        watcher = self._watcher
+        if watcher is None or watcher.view is None or watcher.source.trouble:
+            raise Refusal(self.status.trouble or "there is no picture from the camera yet")
+        return watcher.view
+
+    def choose(self, spec: str, *, remember: bool = True) -> None:
+        """Watch this source. Raises `Refusal`, and changes nothing, if it cannot be a source."""
+        with self._lock:
+            self.watch(self._open(spec))
+            self._spec = spec
+            remembered = self._session.state.settings.source
+            if spec != remembered:
+                self._session.configure(mirrored=False, source=spec if remember else remembered)
+
+    def watch(self, source: Source) -> None:
+        with self._lock:
+            self.stop()
+            self._session.configure(way=Way.CAMERA)
+            self._watcher = Watcher(source, self._session, self._eyes, self._album, self._decks, self._record)
+
+    def play_by(self, way: Way) -> None:
+        with self._lock:
+            self._session.configure(way=way)
+            if way is not Way.CAMERA:
+                self.stop()
+            elif self._watcher is None and self._spec is not None:
+                try:
+                    self.watch(self._open(self._spec))
+                except Refusal as refusal:
+                    self._refused = str(refusal)
+
+    def previews(self) -> dict[int, Picture]:
+        """A picture from each camera, the one in use included. Slow."""
+        pictures = {preview.number: preview.picture for preview in self._eyes.cameras()}
+        watcher, spec = self._watcher, self._spec or ""
+        if watcher and watcher.view and spec.isdecimal() and not watcher.trouble:
+            pictures[int(spec)] = watcher.view.picture
+        return dict(sorted(pictures.items()))
+
+    def push(self, posted_by: str, sender: str, picture: Callable[[], Picture]) -> None:
+        """Take a frame from a page. It is decoded only if that page is the camera."""
+        watcher, now, (last, last_at) = self._watcher, time.monotonic(), self._sender
+        if watcher is None or self._spec != posted_by or not isinstance(watcher.source, PushedSource):
+            raise Refusal("this page is not the camera: the host chooses that in Settings")
+        if sender != last and last and now - last_at < SENDER_SECONDS:
+            raise Refusal("another page is the camera just now")
+        self._sender = (sender, now)
+        watcher.source.push(picture())
+
+    def stop(self) -> None:
+        with self._lock:
+            watcher, self._watcher, self._refused = self._watcher, None, None
+            if watcher:
+                watcher.stop()
+                self._session.show(Sighting())
+
+    def _open(self, spec: str) -> Source:
+        if spec == BROWSER:
+            return PushedSource("This browser's camera")
+        if spec == PHONE:
+            return PushedSource("A phone's camera", waiting="Waiting for a phone to send its picture.")
+        try:
+            return self._eyes.open(spec)
+        except SourceError as error:
+            raise Refusal(str(error)) from None
+
+    def _record(self, observation: Observation) -> None:
+        if self._recorder:
+            try:
+                self._recorder.write(observation)
+            except RecordingError as error:
+                self._recorder, self._recording_trouble = None, str(error)

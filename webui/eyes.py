@@ -1,0 +1,46 @@
+"""The reader, the tracker and the cameras, behind one object that tests can stand in for."""
+
+import threading
+
+from models.reader import Reader
+from models.runtime import WeightsError
+from models.taught import TaughtDeck
+from scorekeeper.refusal import Refusal
+from vision.observe import Observer
+from vision.sources import CameraPreview, Source, list_cameras, open_source
+from vision.tracker import Tracker
+
+
+class Eyes:
+    """The nets load when first needed, so scoring by taps never waits for them."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._reader: Reader | None = None
+        self._deck = TaughtDeck()
+
+    def reader(self) -> Reader:
+        with self._lock:
+            try:
+                self._reader = self._reader or Reader(self._deck)
+            except WeightsError as error:
+                raise Refusal(str(error)) from error
+            return self._reader
+
+    def use(self, deck: TaughtDeck) -> None:
+        with self._lock:
+            self._deck = deck
+            if self._reader:
+                self._reader.deck = deck
+
+    def observer(self) -> Observer:
+        return Observer(self.reader())
+
+    def tracker(self) -> Tracker:
+        return Tracker()
+
+    def open(self, spec: str) -> Source:
+        return open_source(spec)
+
+    def cameras(self) -> list[CameraPreview]:
+        return list_cameras()

@@ -1,0 +1,16 @@
+"""How much a request may hold, and how much is kept. docs/data.md lists these."""
+
+JSON_BYTES = 100_000
+"""The largest real action, a ten-card turn and its old form, is under 2 kB."""
+
+FRAME_BYTES = 10_000_000
+PHOTO_BYTES = 200_000_000
+"""A 48-megapixel TIFF is 145 MB."""
+
+VIDEO_BYTES = 50_000_000_000
+
+PICTURES_BYTES = 200_000_000
+"""Past this the oldest pictures are removed."""
+
+WRONG_SECRETS_A_MINUTE = 20
+MATCHES_A_PAGE = 20

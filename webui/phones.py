@@ -1,0 +1,112 @@
+"""Letting phones in. Until the host does, nothing listens beyond this computer."""
+
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from ipaddress import IPv4Address
+from pathlib import Path
+from wsgiref.types import WSGIApplication
+
+import ifaddr
+
+from scorekeeper.refusal import Refusal
+from webui.certificate import ensure_certificate
+from webui.serving import Listener, bound_near
+from webui.session import Session
+
+RECHECK_SECONDS = 5.0
+"""A laptop that wakes on another network has another address."""
+
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vethernet", "utun", "tun", "tailscale")
+
+
+def network_addresses() -> list[str]:
+    """This computer's addresses, the likeliest home network first. A public one only if there is no other."""
+    found = [
+        (adapter.nice_name.lower().startswith(_VIRTUAL), IPv4Address(ip.ip))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+    ]
+    usable = [(virtual, ip) for virtual, ip in found if not (ip.is_loopback or ip.is_link_local)]
+    local = [(virtual, ip) for virtual, ip in usable if not ip.is_global] or usable
+    ranked = sorted(local, key=lambda item: (item[0], not str(item[1]).startswith("192.168.")))
+    return list(dict.fromkeys(str(ip) for _, ip in ranked))
+
+
+@dataclass(frozen=True)
+class Door:
+    """Where phones reach the page on one network. Only the secure address can use a phone's camera."""
+
+    address: str
+    url: str
+    secure_url: str
+
+    def link(self, secret: str, *, as_camera: bool = False) -> str:
+        return f"{self.secure_url}?key={secret}#camera" if as_camera else f"{self.url}?key={secret}"
+
+
+class Phones:
+    def __init__(self, session: Session, certificate: Path, addresses: Callable[[], list[str]]) -> None:
+        self.doors: tuple[Door, ...] = ()
+        self._session, self._certificate, self._addresses = session, certificate, addresses
+        self._lock = threading.RLock()
+        self._listeners = ExitStack()
+        self._served: tuple[WSGIApplication, int] | None = None
+        self._listening_on: list[str] = []
+        self._recheck_at = 0.0
+
+    def serve(self, app: WSGIApplication, port: int) -> None:
+        """Name the app that phones get, and the port to try first."""
+        self._served = app, port
+
+    def switch(self, on: bool) -> None:
+        with self._lock:
+            if not on:
+                self._session.configure(phones=False)
+            self._listen(self._addresses() if on else [])
+            if on and not self.doors:
+                raise Refusal("phones cannot join, because this computer is not on a network")
+            self._session.configure(phones=on)
+
+    def tick(self, now: float) -> None:
+        with self._lock:
+            if self._session.state.settings.phones and now >= self._recheck_at:
+                self._recheck_at = now + RECHECK_SECONDS
+                self._listen(self._addresses())
+
+    def _listen(self, addresses: list[str]) -> None:
+        if addresses == self._listening_on and bool(self.doors) == bool(addresses):
+            return
+        self._listeners.close()
+        self.doors, self._listening_on = (), addresses
+        if not addresses or self._served is None:
+            return
+        (app, port), certificate = self._served, self._certified(addresses)
+        for address in addresses:
+            try:
+                plain = Listener(app, bound_near(address, port), guests=True)
+                self._listeners.enter_context(closing(plain))
+                secure = Listener(
+                    app, bound_near(address, plain.port + 1), guests=True, certificate=certificate
+                )
+                self._listeners.enter_context(closing(secure))
+            except OSError:  # an adapter that is listed but down
+                continue
+            self.doors += (Door(address, plain.url, secure.url),)
+
+    def _certified(self, addresses: list[str]) -> Path:
+        path = self._certificate
+        try:
+            ensure_certificate(path, addresses)
+        except OSError:
+            try:
+                path = Path(self._listeners.enter_context(tempfile.TemporaryDirectory())) / path.name
+                ensure_certificate(path, addresses)
+            except OSError as error:
+                raise Refusal(
+                    f"phones need a certificate, which cannot be written: {error.strerror}"
+                ) from None
+        return path

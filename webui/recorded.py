@@ -1,0 +1,108 @@
+"""Following a recorded game in the background, so that it can be saved as a match."""
+
+import logging
+import tempfile
+import threading
+from dataclasses import dataclass, replace
+from functools import reduce
+from pathlib import Path
+from shutil import copyfileobj
+from typing import IO
+
+from scorekeeper.changes import Banked
+from scorekeeper.log import Log
+from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind, Match
+from scorekeeper.refusal import Refusal
+from vision.sources import SourceError, video_frames, video_seconds
+from webui.album import Album
+from webui.eyes import Eyes
+from webui.following import Photographer, changes_for
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`percent` is None where the video does not say how long it is."""
+
+    match: Match
+    percent: int | None = 0
+    done: bool = False
+    trouble: str | None = None
+
+
+class RecordedGame:
+    """One video at a time. The copy that is uploaded is removed as soon as it has been followed."""
+
+    def __init__(self, eyes: Eyes, album: Album) -> None:
+        self.progress: Progress | None = None
+        self._eyes, self._album = eyes, album
+        self._busy, self._cancelled = threading.Lock(), threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def follow(self, video: IO[bytes], name: str, match: Match) -> None:
+        if self.progress or not self._busy.acquire(blocking=False):
+            raise Refusal("one recorded game is here already: save or discard it first")
+        try:
+            folder = tempfile.TemporaryDirectory(prefix="rummycam-")
+            try:
+                path = Path(folder.name) / "video"
+                with path.open("wb") as file:
+                    copyfileobj(video, file, 1 << 20)
+                seconds = video_seconds(path)
+            except BaseException:
+                folder.cleanup()
+                raise
+            self._cancelled.clear()
+            self.progress = Progress(replace(match, goal=Goal(GoalKind.HANDS, HIGHEST_GOAL)))
+            arguments = (folder, path, seconds, self.progress.match)
+            self._thread = threading.Thread(target=self._run, args=arguments, name="recorded", daemon=True)
+            self._thread.start()
+        except SourceError as error:
+            raise Refusal(f"{name}: {str(error).partition('video: ')[2] or 'not a video'}") from None
+        except OSError as error:
+            raise Refusal(f"{name}: cannot keep a copy to work on: {error.strerror}") from None
+        finally:
+            self._busy.release()
+
+    def finished_match(self) -> Match:
+        progress = self.progress
+        if not (progress and progress.done):
+            raise Refusal("the video has not been followed to its end yet")
+        if not (progress.match.sheet or progress.match.under_way):
+            raise Refusal("no play was seen in that video")
+        return progress.match
+
+    def clear(self, *, keep_pictures: bool = False) -> None:
+        self._cancelled.set()
+        if self._thread:
+            self._thread.join()
+        progress, self.progress = self.progress, None
+        if progress and not keep_pictures:
+            self._album.delete(progress.match.id)
+
+    def _run(
+        self, folder: "tempfile.TemporaryDirectory[str]", path: Path, seconds: float | None, match: Match
+    ) -> None:
+        log, hand, trouble = Log(match), match.hand, None
+        with folder:
+            try:
+                observer, tracker = self._eyes.observer(), self._eyes.tracker()
+                for frame in video_frames(path):
+                    if self._cancelled.is_set():
+                        return
+                    report = tracker.update(observer.observe(frame), hand)
+                    report = Photographer(self._album, match.id, frame.picture, report).illustrated(hand)
+                    changes = changes_for(report, log.match)
+                    log = reduce(Log.then, changes, log)
+                    if changes or report.camera_memory != hand.camera_memory:
+                        hand = replace(log.match.hand, camera_memory=report.camera_memory)
+                    percent = min(99, int(100 * frame.seconds / seconds)) if seconds else None
+                    self.progress = Progress(log.match, percent)
+            except Exception:  # the hands followed so far are still worth having
+                _log.exception("following a recorded game failed")
+                trouble = "The video could not be followed to its end."
+        if log.match.hand.outcome:
+            log = log.then(Banked(log.match.result))
+        hands = max(1, log.match.hands_played + log.match.under_way)
+        self.progress = Progress(replace(log.match, goal=Goal(GoalKind.HANDS, hands)), 100, True, trouble)

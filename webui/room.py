@@ -1,0 +1,67 @@
+"""Everything that one running rummycam holds, and its heartbeat."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from scorekeeper.refusal import Refusal
+from vision.recording import Recorder
+from webui.album import Album
+from webui.archive import Archive
+from webui.camera import Camera
+from webui.data_folder import DataFolder
+from webui.decks import Decks
+from webui.eyes import Eyes
+from webui.phones import Phones, network_addresses
+from webui.recorded import RecordedGame
+from webui.session import Session
+
+TICK_SECONDS = 0.2
+
+
+class Room:
+    """Raises `TooNew` if the folder is a later version's."""
+
+    def __init__(
+        self,
+        folder: DataFolder,
+        eyes: Eyes | None = None,
+        recorder: Recorder | None = None,
+        addresses: Callable[[], list[str]] = network_addresses,
+    ) -> None:
+        self.eyes = eyes or Eyes()
+        self.archive = Archive(folder)
+        self.album = Album(folder.pictures)
+        self.session = Session(self.archive)
+        self.decks = Decks(self.archive, self.session, self.eyes)
+        self.camera = Camera(self.session, self.eyes, self.album, self.decks, recorder)
+        self.phones = Phones(self.session, folder.certificate, addresses)
+        self.recorded = RecordedGame(self.eyes, self.album)
+        self._shown: object = None
+
+    def tick(self, now: float) -> None:
+        """Call every `TICK_SECONDS`, with the time on a monotonic clock."""
+        self.session.tick(now)
+        self.archive.tick(now)
+        with suppress(Refusal):  # the page shows that no door is open
+            self.phones.tick(now)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Give the page a new revision if anything outside the session has changed."""
+        archive = self.archive
+        shown = (
+            self.camera.status,
+            archive.trouble,
+            archive.damaged,
+            self.phones.doors,
+            self.recorded.progress,
+        )
+        if shown != self._shown:
+            self._shown = shown
+            self.session.touch()
+
+    def close(self) -> None:
+        self.camera.stop()
+        self.recorded.clear()
+        self.phones.switch(False)
+        self.archive.close()

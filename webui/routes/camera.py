@@ -1,0 +1,81 @@
+"""Choosing, seeing and checking the camera, and frames from a browser that is the camera."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.refusal import Refusal
+from vision.pictures import annotated
+from webui.access import host_only, is_host
+from webui.camera import BROWSER, PHONE
+from webui.limits import FRAME_BYTES
+from webui.room import Room
+from webui.routes.bodies import data_url, jpeg_of, json_in, picture_in
+
+PREVIEW_PIXELS, LIVE_PIXELS = 320, 1280
+
+
+@dataclass(frozen=True)
+class Chosen:
+    source: str
+
+
+@dataclass(frozen=True)
+class Check:
+    """With `seats`, the check also looks for one card at each of that many."""
+
+    seats: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.seats not in (None, *range(2, 7)):
+            raise Refusal("a table has 2 to 6 seats")
+
+
+def blueprint(room: Room) -> Blueprint:
+    routes = Blueprint("camera", __name__, url_prefix="/api/camera")
+
+    @routes.post("/search")
+    @host_only
+    def search() -> ResponseReturnValue:
+        pictures = room.camera.previews()
+        previews = {number: data_url(jpeg_of(pictures[number], PREVIEW_PIXELS)) for number in pictures}
+        return {"cameras": [{"number": number, "preview": previews[number]} for number in previews]}
+
+    @routes.post("/choose")
+    @host_only
+    def choose() -> ResponseReturnValue:
+        source = json_in(request, Chosen).source.strip()
+        if source == PHONE:
+            room.phones.switch(True)
+        room.camera.choose(source)
+        return {}
+
+    @routes.get("/live")
+    @host_only
+    def live() -> ResponseReturnValue:
+        try:
+            view = room.camera.view()
+        except Refusal:
+            return "", 204
+        return Response(jpeg_of(annotated(view.picture, view.cards), LIVE_PIXELS), mimetype="image/jpeg")
+
+    @routes.post("/check")
+    @host_only
+    def check() -> ResponseReturnValue:
+        from vision.camera_check import check_camera, check_seats
+
+        seats, picture = json_in(request, Check).seats, room.camera.view().raw
+        checked = check_camera(picture, room.eyes.reader())
+        if checked.cards:
+            room.session.configure(mirrored=checked.mirrored)
+        at_seats = check_seats(picture, checked.cards, seats) if seats else None
+        return {"findings": [finding.text for finding in (*checked.findings, at_seats) if finding]}
+
+    @routes.post("/frame")
+    def frame() -> ResponseReturnValue:
+        posted_by, sender = BROWSER if is_host(request) else PHONE, request.args.get("sender", "")
+        room.camera.push(posted_by, sender, lambda: picture_in(request, FRAME_BYTES))
+        return {}
+
+    return routes

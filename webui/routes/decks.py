@@ -1,0 +1,86 @@
+"""Teaching, choosing and forgetting decks. The host's alone, since views may come from the camera."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.cards import Card
+from webui.access import host_only
+from webui.room import Room
+from webui.routes.bodies import data_url, json_in, picture_in
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+
+
+@dataclass(frozen=True)
+class InUse:
+    name: str | None
+
+
+@dataclass(frozen=True)
+class Told:
+    id: int
+    card: Card | None
+
+
+def blueprint(room: Room) -> Blueprint:
+    routes, decks = Blueprint("decks", __name__, url_prefix="/api/decks"), room.decks
+
+    def lesson() -> ResponseReturnValue:
+        teaching = decks.teaching()
+        questions = teaching.questions()
+        asked = [{"id": q.id, "picture": data_url(q.jpeg), "guesses": q.guesses} for q in questions[:1]]
+        return {
+            "read": sorted(teaching.read),
+            "question": asked[0] if asked else None,
+            "left": len(questions),
+        }
+
+    @routes.post("/use")
+    @host_only
+    def use() -> ResponseReturnValue:
+        decks.use(json_in(request, InUse).name)
+        return {}
+
+    @routes.post("/forget")
+    @host_only
+    def forget() -> ResponseReturnValue:
+        decks.forget(json_in(request, Named).name)
+        return {}
+
+    @routes.post("/teach")
+    @host_only
+    def teach() -> ResponseReturnValue:
+        decks.start_teaching()
+        return lesson()
+
+    @routes.post("/teach/camera")
+    @host_only
+    def view_from_camera() -> ResponseReturnValue:
+        decks.add_view(room.camera.view().picture)
+        return lesson()
+
+    @routes.post("/teach/photo")
+    @host_only
+    def view_from_photo() -> ResponseReturnValue:
+        decks.add_view(picture_in(request))
+        return lesson()
+
+    @routes.post("/teach/answer")
+    @host_only
+    def answer() -> ResponseReturnValue:
+        told = json_in(request, Told)
+        decks.answer(told.id, told.card)
+        return lesson()
+
+    @routes.post("/teach/save")
+    @host_only
+    def save() -> ResponseReturnValue:
+        decks.finish_teaching(json_in(request, Named).name)
+        return {}
+
+    return routes

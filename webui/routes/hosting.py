@@ -1,0 +1,56 @@
+"""The host's settings, and the QR codes that let phones in."""
+
+import io
+from dataclasses import dataclass
+
+import segno
+from flask import Blueprint, Response, abort, request
+from flask.typing import ResponseReturnValue
+
+from webui.access import host_only
+from webui.room import Room
+from webui.routes.bodies import json_in
+from webui.settings import Way, new_secret
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Whatever is left out stays as it is."""
+
+    way: Way | None = None
+    auto_bank: bool | None = None
+    phones: bool | None = None
+
+
+def blueprint(room: Room) -> Blueprint:
+    routes = Blueprint("hosting", __name__, url_prefix="/api")
+
+    @routes.post("/settings")
+    @host_only
+    def settings() -> ResponseReturnValue:
+        choices = json_in(request, Choices)
+        if choices.phones is not None:
+            room.phones.switch(choices.phones)
+        if choices.way is not None:
+            room.camera.play_by(choices.way)
+        if choices.auto_bank is not None:
+            room.session.configure(auto_bank=choices.auto_bank)
+        return {}
+
+    @routes.post("/phones/renew")
+    @host_only
+    def renew() -> ResponseReturnValue:
+        room.session.configure(secret=new_secret())
+        return {}
+
+    @routes.get("/phones/code.svg")
+    @host_only
+    def code() -> ResponseReturnValue:
+        link = request.args.get("link", "")
+        if not 0 < len(link) <= 200:
+            abort(400, "a code needs a link of up to 200 characters")
+        svg = io.BytesIO()
+        segno.make_qr(link).save(svg, kind="svg", light="white", omitsize=True)
+        return Response(svg.getvalue(), mimetype="image/svg+xml")
+
+    return routes

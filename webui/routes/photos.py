@@ -1,0 +1,59 @@
+"""Counting a hand from a photo, and the meld checker."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.cards import Card
+from scorekeeper.codec import encode
+from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.melds import MeldKind, Problem, could_be_laid_off, in_order, meld_kind, meld_problem
+from scorekeeper.refusal import Refusal
+from vision.groups import group_cards
+from webui.photo_count import counted_from, likely_cards
+from webui.room import Room
+from webui.routes.bodies import json_in, picture_in
+
+
+@dataclass(frozen=True)
+class Tapped:
+    cards: tuple[Card, ...]
+
+
+def blueprint(room: Room) -> Blueprint:
+    routes = Blueprint("photos", __name__)
+
+    def rules() -> HouseRules:
+        hand = room.session.state.hand
+        return hand.rules if hand else USUAL
+
+    def verdict(cards: tuple[Card, ...], kind: MeldKind | None, problem: Problem | None) -> dict[str, Any]:
+        takes = could_be_laid_off(cards, rules()) if kind else ()
+        return {"cards": encode(cards), "kind": kind, "problem": encode(problem), "takes": encode(takes)}
+
+    @routes.post("/api/check")
+    def check() -> ResponseReturnValue:
+        cards = in_order(json_in(request, Tapped).cards)
+        return {"groups": [verdict(cards, meld_kind(cards, rules()), meld_problem(cards, rules()))]}
+
+    @routes.post("/api/check-photo")
+    def check_photo() -> ResponseReturnValue:
+        picture = picture_in(request)
+        groups = group_cards(likely_cards(room.eyes.reader().read(picture)), rules())
+        if not groups:
+            raise Refusal("no card in that photo is clear enough: try closer, or in better light")
+        return {"groups": [verdict(group.cards, group.kind, group.problem) for group in groups]}
+
+    @routes.post("/api/count-photo")
+    def count_photo() -> ResponseReturnValue:
+        log, picture = room.session.state.log, picture_in(request)
+        if log is None or log.match.hand.outcome is None:
+            raise Refusal("say who went out first")
+        cards = likely_cards(room.eyes.reader().read(picture))
+        name = room.album.take(log.match.id, picture, [card.outline for card in cards])
+        room.session.mend(request.args.get("hand", ""), lambda hand: counted_from(hand, cards, name))
+        return {}
+
+    return routes

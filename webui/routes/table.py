@@ -1,0 +1,64 @@
+"""The page, its snapshot, and the players' moves."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.cards import Card
+from webui.access import is_host
+from webui.actions import Action
+from webui.hand_view import cut_view
+from webui.room import Room
+from webui.routes.bodies import json_in
+from webui.snapshot import Snapshots
+
+
+@dataclass(frozen=True)
+class Asked:
+    revision: int
+    action: Action
+
+
+@dataclass(frozen=True)
+class Cut:
+    cards: tuple[Card, ...]
+
+
+def blueprint(room: Room) -> Blueprint:
+    routes, snapshots = Blueprint("table", __name__), Snapshots(room)
+
+    def snapshot() -> Response:
+        return Response(snapshots.latest(is_host(request)), mimetype="application/json")
+
+    @routes.get("/")
+    def page() -> ResponseReturnValue:
+        return render_template("page.html")
+
+    @routes.get("/api/state")
+    def state() -> ResponseReturnValue:
+        unchanged = request.args.get("since") == str(room.session.state.revision)
+        return ("", 204) if unchanged else snapshot()
+
+    @routes.post("/api/act")
+    def act() -> ResponseReturnValue:
+        asked = json_in(request, Asked)
+        room.session.act(asked.action, asked.revision)
+        room.refresh()
+        return snapshot()
+
+    @routes.post("/api/hold")
+    def hold() -> ResponseReturnValue:
+        room.session.hold_countdown()
+        return {}
+
+    @routes.post("/api/cut")
+    def cut() -> ResponseReturnValue:
+        return cut_view(json_in(request, Cut).cards) or abort(400, "a cut needs cards")
+
+    @routes.get("/api/pictures/<path:name>")
+    def picture(name: str) -> ResponseReturnValue:
+        jpeg = room.album.jpeg(name) or abort(404, "that picture is no longer kept")
+        return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
+
+    return routes

@@ -1,0 +1,87 @@
+"""Listening on a port. uvicorn holds idle connections without a thread each, over TLS too."""
+
+import os
+import socket
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, cast
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+import uvicorn
+from a2wsgi import WSGIMiddleware
+
+LOOPBACK = "127.0.0.1"
+GUEST = "rummycam.guest"
+"""Set in the environment of every request that came in through the network."""
+
+_THREADS = 16
+
+
+def bound(address: str, port: int) -> socket.socket:
+    """A listening socket. Raises `OSError` if the port is taken."""
+    # With the protocol named, asyncio turns off Nagle's algorithm, which would hold each answer for 40 ms.
+    listening = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    try:
+        if os.name == "posix":  # on Windows this would let two programs share the port
+            listening.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listening.bind((address, port))
+        listening.listen(128)
+    except OSError:
+        listening.close()
+        raise
+    return listening
+
+
+def bound_near(address: str, port: int) -> socket.socket:
+    """On this port or one of the next few, so that the address seldom changes; failing that, on any."""
+    for candidate in range(port, min(port + 20, 65536), 2):
+        try:
+            return bound(address, candidate)
+        except OSError:
+            continue
+    return bound(address, 0)
+
+
+class Listener:
+    """Serves the app on one socket, in a thread of its own, until it is closed."""
+
+    def __init__(
+        self,
+        app: WSGIApplication,
+        listening: socket.socket,
+        *,
+        guests: bool = False,
+        certificate: Path | None = None,
+    ) -> None:
+        def marked(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+            return app(environ | {GUEST: guests, "wsgi.input_terminated": True}, start_response)
+
+        address, self.port = listening.getsockname()
+        self.url = f"{'https' if certificate else 'http'}://{address}:{self.port}/"
+        self._wsgi = WSGIMiddleware(cast(Any, marked), workers=_THREADS)
+        config = uvicorn.Config(
+            cast(Any, self._wsgi),
+            http="h11",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="critical",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=30,
+            timeout_graceful_shutdown=1,
+            ssl_certfile=certificate,
+        )
+        config.load()
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(
+            target=self._server.run, args=([listening],), name="http", daemon=True
+        )
+        self._thread.start()
+
+    def close(self) -> None:
+        self._server.should_exit = True
+        self._thread.join()
+        self._wsgi.executor.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,224 @@
+"""The one writer. Camera and players take turns here, and nothing is shown before it is stored."""
+
+import math
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import reduce
+from typing import Any
+
+from scorekeeper.changes import Banked, Began, Change, Seated, Undone
+from scorekeeper.hand import Hand
+from scorekeeper.log import Log, folded
+from scorekeeper.match import Match
+from scorekeeper.refusal import Refusal
+from scorekeeper.repairs import amendment
+from scorekeeper.store import StoreError
+from vision.report import Report
+from webui.actions import Action, Rematch, Resume, Start, change_for
+from webui.archive import Archive
+from webui.following import changes_for
+from webui.settings import Settings, Way, load_settings, settings_note
+from webui.sighting import Sighting
+
+COUNTDOWN_SECONDS = 10
+
+_SETTINGS, _MEMORY = "settings", "camera_memory"
+
+
+class Stale(Refusal):
+    """The request was based on a match that has changed since."""
+
+    def __init__(self) -> None:
+        super().__init__("the table changed just now: have a look, and try again")
+
+
+@dataclass(frozen=True)
+class State:
+    """Everything at one moment. `hand` is the match's, with the camera's memory, for the tracker."""
+
+    revision: int
+    settings: Settings
+    log: Log | None = None
+    hand: Hand | None = None
+    sighting: Sighting = field(default_factory=Sighting)
+    countdown: int | None = None
+
+
+def new_match(start: Start) -> Match:
+    now = datetime.now(UTC).replace(microsecond=0)
+    return Match.new(secrets.token_hex(8), now, start.players, start.dealer, start.goal, start.rules)
+
+
+class Session:
+    """`state` is replaced whole, so readers need no lock."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive, self._lock = archive, threading.RLock()
+        # Counting on from the clock makes every revision from before a restart stale.
+        self.state = State(time.time_ns() // 1_000_000, load_settings(archive.notes.get(_SETTINGS)))
+        self._changed_at = self.state.revision
+        self._bank_at: float | None = None
+        self._held_hand: str | None = None
+        self._reopen()
+
+    def act(self, action: Action, revision: int | None = None) -> None:
+        """Do what a player asks, unless the match has changed since `revision`. Raises `Refusal`."""
+        with self._lock:
+            if revision is not None and not self._changed_at <= revision <= self.state.revision:
+                raise Stale
+            match action:
+                case Start():
+                    self._begin(new_match(action), "")
+                case Rematch():
+                    old = self._log().match
+                    start = Start(old.players, old.hand.dealer, old.goal, old.hand.rules)
+                    self._begin(new_match(start), self._memory())
+                case Resume(match_id):
+                    log = self._archive.open(match_id)
+                    if log is None:
+                        raise Refusal("there is no such match")
+                    self._store([], log, self._memory() if match_id == self.state.settings.match_id else "")
+                case _:
+                    self._change(change_for(action, self._log().match))
+
+    def mend(self, hand_key: str, mend: Callable[[Hand], Hand]) -> None:
+        """Change the hand on the players' word, after slow work, if it is still being played."""
+        with self._lock:
+            hand = self._log().match.hand
+            if hand.key != hand_key:
+                raise Stale
+            self._change(amendment(hand, mend(hand)))
+
+    def follow(self, shown: Hand | None, report: Report, sighting: Sighting) -> None:
+        """Take the tracker's report, unless the hand has changed since it was shown."""
+        with self._lock:
+            log = self.state.log
+            if shown is not self.state.hand:
+                return
+            if log is None or log.match.finished:
+                self.show(Sighting(cut=sighting.cut))
+                return
+            changes = changes_for(report, log.match)
+            if changes:
+                after = reduce(Log.then, changes, log)
+                self._store(
+                    changes, after, report.camera_memory, Sighting() if report.next_deal else sighting
+                )
+                return
+            if shown and report.camera_memory != shown.camera_memory:
+                self._archive.note({_MEMORY: report.camera_memory.encode()})
+                self.state = replace(self.state, hand=replace(shown, camera_memory=report.camera_memory))
+            self.show(sighting)
+
+    def show(self, sighting: Sighting) -> None:
+        with self._lock:
+            if sighting != self.state.sighting:
+                self._publish(sighting=sighting)
+
+    def configure(self, **choices: Any) -> None:
+        """Change fields of `Settings`."""
+        with self._lock:
+            settings = replace(self.state.settings, **choices)
+            self._archive.note({_SETTINGS: settings_note(settings)})
+            self._publish(settings=settings)
+
+    def touch(self) -> None:
+        """Something else that the page shows has changed."""
+        with self._lock:
+            self._publish()
+
+    def hold_countdown(self) -> None:
+        """This hand waits for a tap."""
+        with self._lock:
+            self._held_hand = self._log().match.hand.key
+            self._publish(countdown=None)
+
+    def tick(self, now: float) -> None:
+        """Count down to banking a sure hand."""
+        with self._lock:
+            if not self._may_bank_itself():
+                self._bank_at = None
+            elif self._bank_at is None:
+                self._bank_at = now + COUNTDOWN_SECONDS
+            elif now >= self._bank_at:
+                self._change(Banked(self._log().match.result))
+            left = None if self._bank_at is None else math.ceil(self._bank_at - now)
+            if left != self.state.countdown:
+                self._publish(countdown=left)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """No move is made while the block changes stored matches, which are then read again."""
+        with self._lock:
+            try:
+                yield
+            finally:
+                self._reopen()
+
+    def _may_bank_itself(self) -> bool:
+        """Only a hand that the camera followed to its end can be known to be fully counted."""
+        state = self.state
+        if not (state.settings.auto_bank and state.settings.way is Way.CAMERA and state.log and state.hand):
+            return False
+        waits = state.sighting.question or state.sighting.fouls or state.hand.key == self._held_hand
+        return not (waits or state.log.match.finished or state.hand.deal.declared) and state.hand.sure
+
+    def _log(self) -> Log:
+        if self.state.log is None:
+            raise Refusal("no match has been started")
+        return self.state.log
+
+    def _memory(self) -> str:
+        return self._archive.notes.get(_MEMORY, b"").decode(errors="replace")
+
+    def _reopen(self) -> None:
+        """Put back the match that was on the table, or else the last unfinished one."""
+        log, memory, match_id = None, self._memory(), self.state.settings.match_id
+        with suppress(StoreError):
+            log = self._archive.open(match_id) if match_id else None
+            if log is None:
+                with self._archive.reading() as store:
+                    match_id, memory = store.last_unfinished(), ""
+                log = self._archive.open(match_id) if match_id else None
+        if log:
+            self._store([], log, memory)
+        else:
+            self._publish(log=None, hand=None, sighting=Sighting(), countdown=None)
+            self._changed_at = self.state.revision
+
+    def _begin(self, match: Match, memory: str) -> None:
+        self._store([Began(match)], folded([Began(match)]), memory)
+
+    def _change(self, change: Change) -> None:
+        before = self._log()
+        log = before.then(change)
+        if isinstance(change, Undone):
+            self._held_hand = log.match.hand.key
+        new_table = isinstance(change, Seated) and len(change.players) != len(before.match.players)
+        self._store([change], log, "" if new_table else self._memory())
+
+    def _store(
+        self, changes: Sequence[Change], log: Log, memory: str, sighting: Sighting | None = None
+    ) -> None:
+        state, match = self.state, log.match
+        settings = replace(state.settings, match_id=match.id)
+        notes = {_SETTINGS: settings_note(settings), _MEMORY: memory.encode()}
+        notes = {name: note for name, note in notes.items() if note != self._archive.notes.get(name)}
+        if changes:
+            self._archive.add(changes, match, notes)
+        else:
+            self._archive.note(notes)
+        if sighting is None:
+            sighting = state.sighting if state.hand and state.hand.key == match.hand.key else Sighting()
+        hand = replace(match.hand, camera_memory=memory)
+        self._bank_at = None
+        self._publish(settings=settings, log=log, hand=hand, sighting=sighting, countdown=None)
+        self._changed_at = self.state.revision
+
+    def _publish(self, **changed: Any) -> None:
+        self.state = replace(self.state, revision=self.state.revision + 1, **changed)

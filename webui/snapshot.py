@@ -1,0 +1,93 @@
+"""The whole view as JSON. docs/routes.md says which fields are public; all under "page" is private."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from scorekeeper.codec import encode
+from scorekeeper.deal import Phase
+from scorekeeper.house_rules import BY_THE_BOOK, USUAL
+from scorekeeper.match import suggested_goal
+from scorekeeper.players import LONGEST_NAME
+from scorekeeper.referee import MOST_POINTS_HELD
+from webui.hand_view import cut_view, hand_view, meld_views
+from webui.match_view import match_view, step_label
+from webui.room import Room
+from webui.session import State
+
+_OFFERED = {
+    "usual_rules": encode(USUAL),
+    "by_the_book": encode(BY_THE_BOOK),
+    "targets": {players: suggested_goal(players).number for players in range(2, 7)},
+    "longest_name": LONGEST_NAME,
+    "most_points_held": MOST_POINTS_HELD,
+}
+
+
+class Snapshots:
+    """Each revision is drawn once, however many pages ask."""
+
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._last: dict[bool, tuple[int, str]] = {}
+
+    def latest(self, for_host: bool) -> str:
+        state, last = self._room.session.state, self._last.get(for_host)
+        if last is None or last[0] != state.revision:
+            last = self._last[for_host] = state.revision, json.dumps(_snapshot(self._room, state, for_host))
+        return last[1]
+
+
+def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
+    page: dict[str, Any] = {
+        "offered": _OFFERED,
+        "way": state.settings.way,
+        "auto_bank": state.settings.auto_bank,
+        "camera": asdict(room.camera.status),
+        "unsaved": room.archive.trouble,
+        "host": _host_view(room, state) if for_host else None,
+        "cut": cut_view(state.sighting.cut),
+        "match": None,
+    }
+    public: dict[str, Any] = {"players": [], "turn": None, "melds": [], "totals": {}}
+    if state.log and state.hand:
+        log, match, deal = state.log, state.log.match, state.hand.deal
+        melds = meld_views(state.hand, state.sighting.in_progress)
+        page |= {
+            "match": match_view(match),
+            "hand": hand_view(state.hand, state.sighting, room.album) | {"melds": melds},
+            "undo": step_label(log.past[-1].change, match) if log.past else None,
+            "redo": step_label(log.future[-1].change, match) if log.future else None,
+            "countdown": state.countdown,
+        }
+        public = {
+            "players": match.players,
+            "turn": match.players[deal.turn] if deal.phase is Phase.PLAYING and not match.finished else None,
+            "melds": [{"cards": meld["cards"], "firm": meld["firm"]} for meld in melds],
+            "totals": match.totals,
+        }
+    return {"revision": state.revision, **public, "page": page}
+
+
+def _host_view(room: Room, state: State) -> dict[str, Any]:
+    settings, archive, progress = state.settings, room.archive, room.recorded.progress
+    doors = [
+        {"link": door.link(settings.secret), "camera_link": door.link(settings.secret, as_camera=True)}
+        | {"address": door.address}
+        for door in room.phones.doors
+    ]
+    return {
+        "phones": settings.phones,
+        "doors": doors,
+        "decks": room.decks.names,
+        "deck": settings.deck,
+        "damaged": archive.damaged
+        and {"folder": str(archive.damaged), "backup": bool(archive.backup_offered)},
+        "recorded": progress
+        and {
+            "match": match_view(progress.match),
+            "percent": progress.percent,
+            "done": progress.done,
+            "trouble": progress.trouble,
+        },
+    }

@@ -1,0 +1,84 @@
+// This browser as the camera. Frames are posted one at a time, so a slow network only lowers the rate.
+
+import { redraw } from "./screen.js";
+
+const FRAME_MILLISECONDS = 100;
+const RETRY_MILLISECONDS = 2000;
+const WANTED = { video: { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } } };
+const TROUBLES = {
+  NotAllowedError: "the browser is not allowed to use the camera: allow it in the site's settings",
+  NotFoundError: "this device has no camera",
+  NotReadableError: "another program is using the camera",
+};
+
+const sender = Math.random().toString(36).slice(2);
+const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
+
+export const sending = { on: false, trouble: null };
+let wanted = false;
+let running = false;
+
+export function sendFrames(want) {
+  wanted = want;
+  if (wanted && !running) keepSending();
+}
+
+function report(on, trouble) {
+  if (on === sending.on && trouble === sending.trouble) return;
+  Object.assign(sending, { on, trouble });
+  redraw();
+}
+
+async function keepSending() {
+  running = true;
+  while (wanted) {
+    let stream;
+    try {
+      stream = await navigator.mediaDevices.getUserMedia(WANTED);
+      await sendFrom(stream);
+    } catch (error) {
+      const secure = window.isSecureContext;
+      report(false, secure ? (TROUBLES[error.name] ?? "the camera could not be started") : "a browser lends its camera only to a secure page: scan the camera code on the host's page");
+    }
+    stream?.getTracks().forEach((track) => track.stop());
+    if (wanted) await pause(RETRY_MILLISECONDS);
+  }
+  running = false;
+  report(false, null);
+}
+
+async function sendFrom(stream) {
+  const canvas = document.createElement("canvas");
+  video.srcObject = stream;
+  await video.play();
+  while (wanted && stream.active) {
+    const rest = pause(FRAME_MILLISECONDS);
+    Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
+    canvas.getContext("2d").drawImage(video, 0, 0);
+    showInViewfinder(canvas);
+    const body = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.85));
+    const trouble = body && wanted ? await posted(body) : null;
+    report(!trouble, trouble);
+    await (trouble ? pause(RETRY_MILLISECONDS) : rest);
+  }
+}
+
+function showInViewfinder(canvas) {
+  const finder = document.querySelector("canvas.viewfinder");
+  if (!finder) return;
+  const scale = Math.min(finder.width / canvas.width, finder.height / canvas.height);
+  const [width, height] = [canvas.width * scale, canvas.height * scale];
+  finder.getContext("2d").clearRect(0, 0, finder.width, finder.height);
+  finder.getContext("2d").drawImage(video, (finder.width - width) / 2, (finder.height - height) / 2, width, height);
+}
+
+async function posted(body) {
+  try {
+    const response = await fetch(`/api/camera/frame?sender=${sender}`, { method: "POST", body });
+    return (await response.json()).error ?? null;
+  } catch {
+    return "rummycam cannot be reached";
+  }
+}

@@ -1,0 +1,55 @@
+// Drawn cards. Every suit has its own shape, so none is told by colour alone.
+
+import { h } from "./dom.js";
+
+export const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+export const SUITS = ["S", "H", "C", "D"];
+export const DECK = SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit));
+
+const SUIT_WORDS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+const RANK_WORDS = { A: "ace", J: "jack", Q: "queen", K: "king" };
+
+const parts = (code) => [code.slice(0, -1), code.slice(-1)];
+const colour = (suit) => ({ red: "HD".includes(suit) });
+
+export function spoken(code) {
+  const [rank, suit] = parts(code);
+  return `${RANK_WORDS[rank] ?? rank} of ${SUIT_WORDS[suit]}`;
+}
+
+export function card(code, classes = {}) {
+  const [rank, suit] = parts(code);
+  const shape = (id, x, y, size) => h("use", { href: `#${id}`, x, y, width: size, height: size });
+  const narrowed = rank === "10" ? { textLength: 44, lengthAdjust: "spacingAndGlyphs" } : {};
+  return h(
+    "svg.card",
+    { viewBox: "0 0 100 140", role: "img", "aria-label": spoken(code), class: { ...colour(suit), ...classes } },
+    h("text", { x: 27, y: 43, ...narrowed }, rank),
+    shape(suit, 12, 52, 30),
+    shape(suit, 48, 86, 45),
+    "JQK".includes(rank) && h("g.gilt", shape("crown", 59, 10, 30)),
+  );
+}
+
+export function cardButton(code, onclick, classes = {}) {
+  return h("button.card-button", { type: "button", onclick, "aria-label": `Change the ${spoken(code)}` }, card(code, classes));
+}
+
+export function cardBack() {
+  return h("span.card.back");
+}
+
+export function fan(codes) {
+  return h("span.fan", codes.map((code) => card(code)));
+}
+
+/** A card small enough for a line of text. */
+export function chip(code) {
+  const [rank, suit] = parts(code);
+  return h(
+    "span.chip",
+    { role: "img", "aria-label": spoken(code), class: colour(suit) },
+    rank,
+    h("svg", h("use", { href: `#${suit}` })),
+  );
+}

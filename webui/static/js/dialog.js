@@ -1,0 +1,62 @@
+// Dialogs, one in front of another. Each is drawn afresh from the latest snapshot.
+
+import { button, iconButton, row } from "./controls.js";
+import { h, patch } from "./dom.js";
+import { message, say } from "./message.js";
+import { redraw } from "./screen.js";
+
+const element = document.getElementById("dialog");
+const stack = [];
+let opened = 0;
+
+/** `body(page)` gives the contents. */
+export function openDialog(title, body) {
+  stack.push({ title, body, key: (opened += 1) });
+  say(null);
+}
+
+export function closeDialog() {
+  stack.pop();
+  redraw();
+}
+
+export function closeDialogs() {
+  stack.length = 0;
+  redraw();
+}
+
+/** Close the front dialog if what it asked for was done, and otherwise leave it to be put right. */
+export async function closeAfter(request) {
+  const front = stack.at(-1);
+  if ((await request) && stack.at(-1) === front) closeDialog();
+}
+
+export function confirmFirst(title, text, label, request) {
+  openDialog(title, () => [
+    h("p", text),
+    row(button(label, () => closeAfter(request()), { look: "danger" }), button("Cancel", closeDialog)),
+  ]);
+}
+
+export function dialogIsOpen() {
+  return stack.length > 0;
+}
+
+export function drawDialog(page) {
+  const front = stack.at(-1);
+  if (!front) {
+    element.close();
+    patch(element, []);
+    return;
+  }
+  const heading = h("div.dialog-head", h("h2", { id: "dialog-title" }, front.title), iconButton("cross", "Close", closeDialog));
+  patch(element, [h("div.stack", { "data-key": front.key }, heading, front.body(page)), message()]);
+  if (!element.open) element.showModal();
+  if (!element.contains(document.activeElement)) element.querySelector("button").focus();
+}
+
+element.addEventListener("cancel", (event) => {
+  if (event.target !== element) return;
+  event.preventDefault();
+  closeDialog();
+});

@@ -1,0 +1,71 @@
+// Which screen is shown, and the frame around it.
+
+import { stayAwake } from "./awake.js";
+import { sendFrames } from "./browser_camera.js";
+import { closeDialogs, dialogIsOpen, drawDialog } from "./dialog.js";
+import { h, patch } from "./dom.js";
+import { message } from "./message.js";
+import { drawWith, redraw } from "./screen.js";
+import { keepPolling, live } from "./server.js";
+import { sound } from "./sound.js";
+import { bar } from "./views/bar.js";
+import { checker } from "./views/checker.js";
+import { history } from "./views/history.js";
+import { notices } from "./views/notices.js";
+import { phoneCamera } from "./views/phone_camera.js";
+import { play } from "./views/play.js";
+import { recorded } from "./views/recorded.js";
+import { score, storedScore } from "./views/score.js";
+import { setUp } from "./views/set_up.js";
+import { settings } from "./views/settings.js";
+import { teaching } from "./views/teaching.js";
+
+// Each is called with the snapshot's page, whether it was just opened, and what follows a slash.
+const SCREENS = new Map(
+  Object.entries({
+    table: play,
+    new: setUp,
+    score,
+    check: checker,
+    history,
+    match: storedScore,
+    settings,
+    recorded,
+    teach: teaching,
+    camera: phoneCamera,
+  }),
+);
+
+let shown = null;
+let handKey = null;
+
+function screenName({ match, host }, asked) {
+  const allowed = SCREENS.has(asked) && (host || !["recorded", "teach"].includes(asked));
+  const name = allowed ? asked : "table";
+  return !match && ["table", "score"].includes(name) ? "new" : name;
+}
+
+function draw() {
+  const { page } = live;
+  const app = document.getElementById("app");
+  if (!page) return patch(app, [h("main", notices(null))]);
+  const [asked, detail] = location.hash.slice(1).split("/");
+  const name = screenName(page, asked);
+  const opened = shown !== `${name}/${detail}`;
+  // A dialog about one hand must not act on the next.
+  if ((opened || handKey !== page.hand?.key) && dialogIsOpen()) closeDialogs();
+  shown = `${name}/${detail}`;
+  handKey = page.hand?.key;
+  const screen = SCREENS.get(name)(page, opened, detail);
+  patch(app, [bar(page, name), h("main", { "data-key": name }, notices(page, name), screen), !dialogIsOpen() && message()]);
+  drawDialog(page);
+  if (opened) scrollTo(0, 0);
+  sound(page);
+  sendFrames(page.host ? page.camera.posted_by === "browser" : page.camera.posted_by === "phone" && name === "camera");
+  stayAwake(name === "camera" || (Boolean(page.match) && !page.match.winners.length));
+}
+
+drawWith(draw);
+addEventListener("hashchange", redraw);
+document.addEventListener("visibilitychange", redraw);
+keepPolling();

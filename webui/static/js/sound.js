@@ -1,0 +1,55 @@
+// One chime for each foul, and the turn and the score spoken.
+
+import { preferences } from "./preferences.js";
+
+const chimed = new Set();
+let audio = null;
+let before = null;
+
+// Browsers allow sound only once the page has been touched.
+for (const type of ["click", "keydown"]) {
+  document.addEventListener(type, () => (audio ??= new AudioContext()), { once: true });
+}
+
+function chime() {
+  if (!preferences.chime || !navigator.userActivation?.hasBeenActive && !audio) return;
+  audio ??= new AudioContext();
+  const tone = new OscillatorNode(audio, { frequency: 784 });
+  const volume = new GainNode(audio, { gain: 0.3 });
+  volume.gain.exponentialRampToValueAtTime(0.001, audio.currentTime + 1.2);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 1.2);
+}
+
+function news({ match, hand }) {
+  const last = match.sheet.at(-1);
+  if (before?.id === match.id && match.sheet.length > before.rows && last.winner) {
+    const totals = match.standings.map(({ name, total }) => `${name} ${total}`).join(", ");
+    const end = match.winners.length ? ` The match goes to ${match.winners.join(" and ")}.` : "";
+    return `${last.winner} scores ${last.points}. ${totals}.${end}`;
+  }
+  if (hand.outcome) return `${match.players[hand.outcome.winner]} goes out${hand.outcome.rummy ? ". Rummy!" : "."}`;
+  return hand.phase === "playing" ? `${match.players[hand.turn]}'s turn.` : null;
+}
+
+export function sound(page) {
+  if (!page.match) return;
+  for (const foul of page.hand.fouls) {
+    const key = `${page.hand.key} ${foul.key}`;
+    if (!chimed.has(key)) chime();
+    chimed.add(key);
+  }
+  const text = news(page);
+  if (before && text && text !== before.text && preferences.speech) {
+    window.speechSynthesis?.speak(utterance(text));
+  }
+  before = { id: page.match.id, rows: page.match.sheet.length, text };
+}
+
+/** Some browsers prefer a voice that runs on their maker's servers, which would be sent the names. */
+function utterance(text) {
+  const local = speechSynthesis.getVoices().filter((voice) => voice.localService);
+  const voice = local.find(({ lang }) => lang.startsWith("en")) ?? local[0];
+  return Object.assign(new SpeechSynthesisUtterance(voice ? text : ""), { voice });
+}

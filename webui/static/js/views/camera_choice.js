@@ -1,0 +1,93 @@
+// Picking a camera by its preview, and checking where it stands.
+
+import { sending } from "../browser_camera.js";
+import { button, field, form, hint, icon, row, submitButton } from "../controls.js";
+import { closeAfter, openDialog } from "../dialog.js";
+import { h } from "../dom.js";
+import { redraw } from "../screen.js";
+import { post } from "../server.js";
+import { sentence } from "../words.js";
+import { livePicture } from "./live_picture.js";
+import { cameraCode } from "./phones.js";
+import { placement } from "./placement.js";
+
+let cameras = null;
+let searching = false;
+let findings = null;
+let checking = false;
+
+async function search() {
+  searching = true;
+  cameras = (await post("/api/camera/search"))?.cameras ?? [];
+  searching = false;
+  redraw();
+}
+
+function choose(source) {
+  findings = null;
+  return post("/api/camera/choose", { source });
+}
+
+async function check(seats) {
+  [checking, findings] = [true, null];
+  findings = (await post("/api/camera/check", { seats }))?.findings;
+  checking = false;
+  redraw();
+}
+
+function askAddress() {
+  let address = "";
+  openDialog("A network camera or a video file", () =>
+    form(
+      () => closeAfter(choose(address)),
+      field("Address or path", address, (text) => (address = text), { placeholder: "rtsp://…", spellcheck: "false", required: true }),
+      row(submitButton("Watch it")),
+    ),
+  );
+}
+
+function previews(label) {
+  const option = ({ number, preview }) =>
+    h(
+      "button.button.preview",
+      { type: "button", "aria-pressed": label === `Camera ${number}`, onclick: () => choose(`${number}`) },
+      h("img", { src: preview, alt: "" }),
+      `Camera ${number}`,
+    );
+  if (searching) return hint("Looking for cameras…");
+  return cameras?.length === 0 ? hint("No camera was found on this computer. Plug one in and look again, or use a phone.") : row(cameras?.map(option));
+}
+
+function report() {
+  if (!findings) return null;
+  const line = (text) => h("li", icon("warning"), sentence(text));
+  return findings.length ? h("ul.warnings", findings.map(line)) : h("p.valid", icon("tick"), "The camera is well placed.");
+}
+
+export function cameraChoice(page, seats) {
+  const { label, posted_by: postedBy, trouble } = page.camera;
+  if (!label && !cameras && !searching) search();
+  return [
+    previews(label),
+    row(
+      button(cameras ? "Look again" : "Look for cameras", search, { disabled: searching }),
+      button("This browser", () => choose("browser"), { "aria-pressed": postedBy === "browser" }),
+      button("A phone", () => choose("phone"), { "aria-pressed": postedBy === "phone" }),
+      button("An address…", askAddress),
+    ),
+    postedBy === "phone" && trouble && cameraCode(page.host),
+    sending.trouble && h("p.doubt", sentence(sending.trouble)),
+    !label && trouble && hint(sentence(trouble)),
+    label && [
+      h("h3", label),
+      livePicture(page),
+      hint("Spread a few cards face up to check the picture. Lay one at each seat to check that every player’s melds will be in view."),
+      row(
+        button(checking ? "Checking…" : "Check the camera", () => check(null), { disabled: checking || Boolean(trouble) }),
+        button("Check the seats", () => check(seats), { disabled: checking || Boolean(trouble) }),
+      ),
+      h("div", { role: "status" }, report()),
+    ],
+    placement(),
+  ];
+}

@@ -1,0 +1,54 @@
+// Is this a meld? From tapped cards or a photo, by the rules of the match on the table.
+
+import { card, chip } from "../cards.js";
+import { button, icon, photoButton, row } from "../controls.js";
+import { h } from "../dom.js";
+import { deckGrid, toggled } from "../picker.js";
+import { redraw } from "../screen.js";
+import { post, upload } from "../server.js";
+import { sentence } from "../words.js";
+
+const KINDS = { set: "A set: three or four cards of one rank.", run: "A run: three or more cards in sequence in one suit." };
+
+let chosen = [];
+let groups = [];
+
+async function check(cards) {
+  chosen = cards;
+  redraw();
+  const answer = cards.length ? await post("/api/check", { cards }) : null;
+  if (chosen === cards) groups = answer?.groups ?? [];
+  redraw();
+}
+
+async function checkPhoto(file) {
+  groups = (await upload("/api/check-photo", file))?.groups ?? [];
+  chosen = groups.length === 1 ? groups[0].cards : [];
+}
+
+function verdict({ cards, kind, problem, takes }) {
+  const odd = problem && problem.cards.length < cards.length ? problem.cards : [];
+  return h(
+    "figure.verdict",
+    h("span.fan", cards.map((code) => card(code, { odd: odd.includes(code) }))),
+    h(
+      "figcaption",
+      kind ? h("p.lead.valid", icon("tick"), KINDS[kind]) : h("p.lead.invalid", icon("warning"), h("span", "Not a meld. ", sentence(problem.reason))),
+      takes.length > 0 && h("p.takes", "It would take ", takes.map(chip)),
+    ),
+  );
+}
+
+export function checker(_, opened) {
+  if (opened) [chosen, groups] = [[], []];
+  return h(
+    "div.felt.stack",
+    h(
+      "div.page-head",
+      h("h1", "Is it a meld?"),
+      row(photoButton("Check a photo", checkPhoto), button("Clear", () => check([]), { disabled: !groups.length })),
+    ),
+    h("div.verdicts", { role: "status" }, groups.length ? groups.map(verdict) : h("p.lead", "Tap the cards, or take a photo of them.")),
+    deckGrid((code) => check(toggled(chosen, code)), { chosen }),
+  );
+}

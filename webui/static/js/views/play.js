@@ -1,0 +1,22 @@
+// The main screen: the table, the hand's end or the winner, with the score beside it.
+
+import { h } from "../dom.js";
+import { asks } from "./asks.js";
+import { handEnd } from "./hand_end.js";
+import { standings } from "./standings.js";
+import { table } from "./table.js";
+import { timeline } from "./timeline.js";
+import { tools } from "./tools.js";
+import { whoWentOut } from "./who_went_out.js";
+import { winner } from "./winner.js";
+
+export function play(page) {
+  const { match, hand, way } = page;
+  if (match.winners.length) return winner(page);
+  const felt = hand.outcome ? handEnd : way === "camera" ? table : whoWentOut;
+  return h(
+    "div.play",
+    h("div.play-table", asks(page), h("div.felt", { "data-key": felt.name }, felt(page)), tools(page)),
+    h("div.play-side", standings(page), way === "camera" ? timeline(page) : null),
+  );
+}

@@ -1,0 +1,39 @@
+// Names in seating order, and the first dealer. `draft` is {players, dealer}.
+
+import { button, hint, iconButton, row } from "../controls.js";
+import { h } from "../dom.js";
+import { changing } from "../screen.js";
+
+export const shownName = (name, seat) => name.trim() || `Player ${seat + 1}`;
+
+export function playersForm(draft, { longest_name: longest }, ...moreButtons) {
+  const remove = (seat) => {
+    draft.players.splice(seat, 1);
+    draft.dealer = seat === draft.dealer ? 0 : draft.dealer - (seat < draft.dealer);
+  };
+  const add = () => {
+    draft.players.push("");
+    requestAnimationFrame(() => document.querySelector(".seating li:last-child input").focus());
+  };
+  const line = (name, seat) =>
+    h(
+      "li",
+      h("input", {
+        type: "text",
+        dir: "auto",
+        autocomplete: "off",
+        maxlength: longest,
+        placeholder: `Player ${seat + 1}`,
+        "aria-label": `Player ${seat + 1}`,
+        value: name,
+        oninput: ({ target }) => (draft.players[seat] = target.value),
+      }),
+      button("Deals", changing(() => (draft.dealer = seat)), { "aria-pressed": draft.dealer === seat, "aria-label": `Deals first: seat ${seat + 1}` }),
+      iconButton("cross", `Remove seat ${seat + 1}`, changing(() => remove(seat)), { disabled: draft.players.length <= 2 }),
+    );
+  return [
+    hint("In the order they sit, clockwise."),
+    h("ol.seating", draft.players.map(line)),
+    row(button("Add a player", changing(add), { picture: "plus", disabled: draft.players.length >= 6 }), moreButtons),
+  ];
+}

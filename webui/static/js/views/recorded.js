@@ -1,0 +1,51 @@
+// Scoring a game from a video of it.
+
+import { button, fileButton, hint, paper, row } from "../controls.js";
+import { h } from "../dom.js";
+import { changing, go } from "../screen.js";
+import { post, upload } from "../server.js";
+import { sentence } from "../words.js";
+import { playersForm } from "./players_form.js";
+import { rulesForm } from "./rules_form.js";
+import { sheet } from "./sheet.js";
+
+let draft = null;
+
+async function save() {
+  const answer = await post("/api/recorded/save");
+  if (answer) go(`match/${answer.id}`);
+}
+
+function following({ match, percent, done, trouble }) {
+  const played = match.sheet.length > 0 || match.under_way;
+  const bar = h("progress", { max: 100, "aria-label": "How much of the video has been followed", ...(percent === null ? {} : { value: percent }) });
+  return paper(
+    done ? "The video has been followed" : "Following the video…",
+    h("div", { "data-key": percent }, bar),
+    trouble && h("p.doubt", sentence(trouble)),
+    sheet(match, null),
+    done && !played && hint("No play was seen in this video."),
+    done && match.under_way && hint("The video ends in the middle of a hand, so the match is unfinished."),
+    row(done && played && button("Save as a match", save, { look: "primary" }), button(done ? "Discard" : "Stop", () => post("/api/recorded", undefined, "DELETE"))),
+  );
+}
+
+export function recorded({ host, match, offered }) {
+  draft ??= { players: [...(match?.players ?? ["", ""])], dealer: 0, rules: offered.usual_rules };
+  const send = (file) => upload("/api/recorded", file, { start: JSON.stringify(draft) });
+  return h(
+    "div.felt.stack",
+    h("h1", "Score a recorded game"),
+    host.recorded
+      ? following(host.recorded)
+      : h(
+          "div.columns",
+          paper("Who played?", playersForm(draft, offered), rulesForm(draft.rules, offered, changing((rules) => (draft.rules = rules)))),
+          paper(
+            "The video",
+            hint("It should look down on the table from the first deal. It stays on this computer, and only the scores and pictures of the cards are kept."),
+            row(fileButton("Choose a video", "video/*,.mov,.mkv", send, { look: "primary" })),
+          ),
+        ),
+  );
+}

@@ -1,0 +1,61 @@
+// Who sits where: the seats that the camera learned, and leaving and joining between hands.
+
+import { button, field, form, hint, iconButton, row, submitButton } from "../controls.js";
+import { openDialog } from "../dialog.js";
+import { h } from "../dom.js";
+import { redraw } from "../screen.js";
+import { act } from "../server.js";
+import { named } from "../words.js";
+
+function diagram({ match, hand }) {
+  const place = (name, seat) => {
+    const radians = ((hand.seat_degrees[seat] ?? 0) * Math.PI) / 180;
+    const style = { left: `${50 + 36 * Math.sin(radians)}%`, top: `${50 - 38 * Math.cos(radians)}%` };
+    return hand.seat_degrees[seat] != null && h("span.tag", { style }, named(name));
+  };
+  return h("div.seat-plan", h("span", "As the camera sees it"), match.players.map(place));
+}
+
+export function openSeats() {
+  let joiner = "";
+  openDialog("Seats", (page) => {
+    const { players, under_way: underWay } = page.match;
+    const { dealer, seat_degrees: degrees } = page.hand;
+    const count = players.length;
+    const permute = (from) => () => act("seat", { players: players.map((_, seat) => players[(from(seat) + count) % count]), dealer });
+    // The deal stays with its dealer, or passes on if that player has left.
+    const reseat = (names) => {
+      const deals = [dealer, (dealer + 1) % count].map((seat) => names.indexOf(players[seat])).find((seat) => seat >= 0);
+      return act("seat", { players: names, dealer: deals });
+    };
+    const raise = (seat) => () => reseat([...players.slice(0, seat - 1), players[seat], players[seat - 1], ...players.slice(seat + 1)]);
+    const leave = (name) => () => reseat(players.filter((other) => other !== name));
+    const join = async () => {
+      if (await reseat([...players, joiner])) joiner = "";
+      document.activeElement.blur();
+      redraw();
+    };
+    const line = (name, seat) =>
+      h(
+        "li",
+        h("b", named(name)),
+        button("Dealer", () => act("seat", { players, dealer: seat }), { "aria-pressed": seat === dealer, "aria-label": `Dealer: ${name}` }),
+        iconButton("up", `Move ${name} up`, raise(seat), { disabled: seat === 0 || underWay }),
+        iconButton("cross", `${name} leaves`, leave(name), { disabled: underWay || count === 2 }),
+      );
+    return [
+      degrees.some((known) => known !== null) && diagram(page),
+      h("ol.seating", players.map(line)),
+      page.way === "camera" && [
+        hint("If the names are at the wrong seats, turn them round the table. The turns already played stay with their seats."),
+        row(
+          button("Rotate clockwise", permute((seat) => seat - 1)),
+          count > 2 && button("Rotate back", permute((seat) => seat + 1)),
+          count > 2 && button("Reverse", permute((seat) => 2 * dealer - seat)),
+        ),
+      ],
+      underWay && hint("Players can leave or join between hands."),
+      !underWay && count < 6 && form(join, row(field("Someone joins", joiner, (text) => (joiner = text)), submitButton("Join", "plain"))),
+    ];
+  });
+}

@@ -1,0 +1,33 @@
+// The score sheet: a row for each hand, and a column for everyone who has played.
+
+import { icon, iconButton } from "../controls.js";
+import { h } from "../dom.js";
+import { named, sentence } from "../words.js";
+
+export function sheet(match, edit) {
+  const names = match.standings.map(({ name }) => name);
+  let number = 0;
+  const lines = (row, place) => {
+    const label = row.winner ? `${(number += 1)}` : "Void";
+    const cell = (name) => {
+      if (!row.players.includes(name)) return h("td.absent", "away");
+      return name === row.winner ? h("td", h("b", row.points), row.rummy && h("span.tag", "rummy")) : h("td.absent", "–");
+    };
+    const title = row.winner ? `hand ${label}` : "the void hand";
+    const warnings = row.warnings.map((text) => [sentence(text), " "]);
+    return [
+      h("tr", h("th", { scope: "row" }, label), names.map(cell), edit && h("td.edit", iconButton("pencil", `Edit ${title}`, () => edit(row, place, title)))),
+      warnings.length > 0 && h("tr.remark", h("td.doubt", { colspan: names.length + (edit ? 2 : 1) }, icon("warning"), " ", warnings)),
+    ];
+  };
+  return h(
+    "div.scrolls",
+    { tabindex: 0, role: "group", "aria-label": "Scores by hand" },
+    h(
+      "table.sheet",
+      h("thead", h("tr", h("th", { scope: "col" }, "Hand"), names.map((name) => h("th", { scope: "col" }, named(name))), edit && h("td.edit"))),
+      h("tbody", match.sheet.map(lines)),
+      h("tfoot", h("tr", h("th", { scope: "row" }, "Total"), match.standings.map(({ total }) => h("td", total)), edit && h("td.edit"))),
+    ),
+  );
+}

@@ -1,0 +1,74 @@
+// Teaching the reader a deck: show it the cards, then name those that it could not read.
+
+import { DECK, chip } from "../cards.js";
+import { button, field, form, hint, paper, photoButton, row, submitButton } from "../controls.js";
+import { h } from "../dom.js";
+import { pickCard } from "../picker.js";
+import { go, redraw } from "../screen.js";
+import { post, upload } from "../server.js";
+import { counted } from "../words.js";
+import { livePicture } from "./live_picture.js";
+
+let lesson = null;
+let name = "";
+let working = false;
+
+async function step(request) {
+  working = true;
+  lesson = (await request) ?? lesson;
+  working = false;
+  redraw();
+}
+
+function question({ id, picture, guesses }, left) {
+  const answer = (card) => step(post("/api/decks/teach/answer", { id, card }));
+  return paper(
+    "Which card is this?",
+    h(
+      "div.unknown",
+      h("img", { src: picture, alt: "The card that could not be read" }),
+      h(
+        "div.stack",
+        row(guesses.map((code) => button(chip(code), () => answer(code), { look: "large" }))),
+        row(button("Another card…", () => pickCard("Which card is it?", answer)), button("Not a card", () => answer(null))),
+        hint(`${counted(left, "card")} to ask about.`),
+      ),
+    ),
+  );
+}
+
+export function teaching(page, opened) {
+  if (opened) {
+    [lesson, name] = [null, page.host.deck ?? "Our deck"];
+    step(post("/api/decks/teach"));
+  }
+  const read = lesson?.read ?? [];
+  const save = async () => (await post("/api/decks/teach/save", { name })) && go("settings");
+  const mark = (code) => h("li", { class: { unread: !read.includes(code) } }, chip(code), h("span.unseen", read.includes(code) ? "read" : "not read"));
+  return h(
+    "div.felt.stack",
+    h("h1", "Teach a deck"),
+    h(
+      "div.columns",
+      h(
+        "div.stack",
+        lesson?.question && question(lesson.question, lesson.left),
+        paper(
+          "Show the cards",
+          hint("Spread the deck face up with every corner showing, all at once or a suit at a time."),
+          page.camera.label && livePicture(page),
+          lesson &&
+            row(
+              page.camera.label && button(working ? "Reading…" : "Read the table", () => step(post("/api/decks/teach/camera")), { picture: "camera", disabled: working }),
+              photoButton("Read a photo", (file) => step(upload("/api/decks/teach/photo", file))),
+            ),
+        ),
+      ),
+      paper(
+        `${read.length} of 52 read`,
+        h("ul.deck-marks", DECK.map(mark)),
+        form(save, row(field("The deck’s name", name, (text) => (name = text)), submitButton("Save the deck"))),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,38 @@
+// The buttons under the table.
+
+import { button, row } from "../controls.js";
+import { closeAfter, confirmFirst, openDialog } from "../dialog.js";
+import { h } from "../dom.js";
+import { act } from "../server.js";
+import { named } from "../words.js";
+import { livePicture } from "./live_picture.js";
+import { openSeats } from "./seats.js";
+
+export function undoAndRedo({ undo, redo }) {
+  const step = (label, type, picture, what) =>
+    button(label, () => act(type), { picture, disabled: !what, title: what && `${label} ${what}` });
+  return [step("Undo", "undone", "undo", undo), step("Redo", "redone", "redo", redo)];
+}
+
+function endHand() {
+  openDialog("Who went out?", ({ match }) =>
+    row(match.players.map((name, winner) => button(named(name), () => closeAfter(act("go_out", { winner })), { look: "large" }))),
+  );
+}
+
+function redeal() {
+  confirmFirst("Redeal?", "This hand is void. Nobody scores, and the same dealer deals again.", "Void this hand", () => act("redeal"));
+}
+
+export function tools(page) {
+  const watching = page.way === "camera";
+  return h(
+    "div.tools",
+    { role: "group", "aria-label": "Repairs" },
+    undoAndRedo(page),
+    watching && !page.hand.outcome && button("End the hand", endHand, { picture: "flag" }),
+    button("Redeal", redeal, { picture: "shuffle" }),
+    button("Seats", openSeats, { picture: "seats" }),
+    watching && page.host && button("Live picture", () => openDialog("Live picture", livePicture), { picture: "camera" }),
+  );
+}

@@ -1,0 +1,39 @@
+// The end of the match.
+
+import { button, link, row } from "../controls.js";
+import { h } from "../dom.js";
+import { act } from "../server.js";
+import { counted, listed } from "../words.js";
+import { chart } from "./chart.js";
+import { standings } from "./standings.js";
+import { undoAndRedo } from "./tools.js";
+
+export function winner(page) {
+  const { winners, rules, hands_played: hands } = page.match;
+  const tied = winners.length > 1;
+  const { total } = page.match.standings.find(({ name }) => name === winners[0]);
+  const oneMore = () => act("agreed", { goal: { kind: "hands", number: hands + 1 }, rules });
+  return h(
+    "div.play",
+    h(
+      "div.play-table",
+      h(
+        "div.felt",
+        { "data-key": "winner" },
+        h(
+          "div.centred",
+          h("svg.crown", { "aria-hidden": true }, h("use", { href: "#crown" })),
+          h("h1.winner", h("strong", listed(winners)), tied ? " share the win" : " wins"),
+          h("p.lead", `${counted(total, "point")} in ${counted(hands, "hand")}`),
+          row(
+            tied && button("One more hand", oneMore, { look: "huge" }),
+            button("Rematch", () => act("rematch"), { look: "primary.huge" }),
+            link("New match", "#new", "huge"),
+          ),
+        ),
+      ),
+      h("div.tools", undoAndRedo(page), link("Score sheet", "#score")),
+    ),
+    h("div.play-side", standings(page), h("section.paper.stack", h("h2", "Running totals"), chart(page.match, 300))),
+  );
+}

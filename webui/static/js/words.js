@@ -1,0 +1,38 @@
+// Turning values into the table's words.
+
+import { chip } from "./cards.js";
+import { h } from "./dom.js";
+
+const CARD_CODE = /\b((?:10|[2-9AJQK])[CDHS])\b/;
+
+/** The server's text, with its card codes drawn. */
+export function withCards(text) {
+  return text.split(CARD_CODE).map((part, place) => (place % 2 ? chip(part) : part));
+}
+
+export function sentence(text) {
+  const opened = /^(rummycam|\S+:)/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  return h("span", withCards(/[.?!]$/.test(text) ? opened : `${opened}.`));
+}
+
+/** A player's name, kept from turning the text around it when its script runs right to left. */
+export function named(name) {
+  return h("bdi", name);
+}
+
+export function listed(names) {
+  const before = (place) => (place === names.length - 1 ? " and " : ", ");
+  return names.map((name, place) => [place > 0 && before(place), named(name)]);
+}
+
+export function counted(number, noun, plural = `${noun}s`) {
+  return `${number} ${number === 1 ? noun : plural}`;
+}
+
+export function goalText(goal) {
+  return goal.kind === "total" ? `First to ${goal.number}` : counted(goal.number, "hand");
+}
+
+export function dateText(iso) {
+  return new Date(iso).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
