@@ -37,7 +37,14 @@ class PileWatch:
         self._no_top: NoTop | None = None
 
     def holds(self, spot: Spot) -> bool:
-        return math.dist(spot.centre, self.place) < tuning.PILE_WIDTHS * spot.width
+        """Whether a card lies on the pile. One that did still does, however the pile drifts."""
+        if math.dist(spot.centre, self.place) < tuning.PILE_WIDTHS * spot.width:
+            spot.on_pile = True
+        elif not spot.on_pile and spot.most_exposed < tuning.ON_TOP_EXPOSED:
+            # A buried card's outline is a guess, but its index sticks out of the heap.
+            near = spot.distance([list(self.place)]) < tuning.PILE_INDEX_WIDTHS * spot.width
+            return near and any(other.card == spot.card for other in self.shown)
+        return spot.on_pile
 
     def accept(self, known: list[Spot], uppermost: Spot | None) -> None:
         """Take these cards as old news, after a restart."""
@@ -71,19 +78,21 @@ class PileWatch:
             self._idle.append(Reach(end.seconds, False, end.side))
             self._acts.add(self._idle[-1])
 
-    def moved_to(self, spots: Spots, discards: Collection[Card]) -> Spot | None:
-        """If the pile's place is bare and the discards lie somewhere else, take that as its place."""
-        if self.bare_since is None or len(discards) < 2:
-            return None
-        for spot in spots.visible:
-            if spot.settled and spot.first_seen >= self.bare_since - 3 and spot.card in discards:
-                heap = [
-                    s for s in spots.visible if s.settled and math.dist(s.centre, spot.centre) < 0.6 * s.width
-                ]
-                if sum(s.card not in discards for s in heap) <= 1 and not spot.covered_by:
-                    self.place, self.bare_since = spot.centre, None
-                    return spot
-        return None
+    def follow_move(self, spots: Spots, discards: Collection[Card]) -> bool:
+        """If the discards now lie somewhere else, take that as the pile's place."""
+        if len(discards) < 2 or any(spot.credible and self.holds(spot) for spot in spots.visible):
+            return False
+        since = max(spot.last_seen for spot in self.shown) if self.shown else 0.0
+        arrived = [spot for spot in spots.visible if spot.settled and spot.first_seen >= since - 0.5]
+        for spot in arrived:
+            heap = [other for other in arrived if math.dist(other.centre, spot.centre) < 0.6 * spot.width]
+            known = sum(other.card in discards for other in heap)
+            # One card alone may be the top, taken for a meld, unless it has left nothing behind.
+            enough = known > (self.bare_since is None) and len(heap) - known <= 1
+            if enough and spot.exposed_since is not None:
+                self.place, self.bare_since = spot.centre, None
+                return True
+        return False
 
     def _follow_top(self, here: list[Spot], seen: Observation, reaches: Reaches) -> None:
         old_top = self.top
@@ -102,8 +111,11 @@ class PileWatch:
         top, exposed = self.top, spot.reading.exposed
         if top and top.visible and top.reading.exposed > exposed - 0.15 and spot not in top.covered_by:
             return False
-        if exposed > tuning.ON_TOP_EXPOSED:
-            return not (top and top in spot.covered_by)
+        if spot.exposed_since is not None:
+            # While a new card is on its way down, an old one can pass for the top.
+            is_old = spot in self.shown or spot.card in shown_cards
+            steady = spot.last_seen - spot.exposed_since >= tuning.UNCOVERED_SECONDS * is_old
+            return steady and not (top and top in spot.covered_by)
         # A card that an arm or a still newer card covers is news only if its name is.
         under_old = any(other in self.shown or other.card in shown_cards for other in spot.covered_by)
         is_new = spot.first_seen >= self._changed_at - _VERDICT_SECONDS and spot.card not in shown_cards

@@ -1,6 +1,7 @@
 """Memory of where cards lie: readings matched by place, with their evidence averaged over time."""
 
 import math
+from collections import deque
 from collections.abc import Iterable
 from statistics import median
 
@@ -23,7 +24,10 @@ class Spot:
 
     def __init__(self, reading: CardReading, seconds: float) -> None:
         self.first_seen = self.last_seen = seconds
-        self.visible, self.disturbed, self.settled = True, False, False
+        self.visible, self.settled = True, False
+        self.on_pile = False
+        self.exposed_since: float | None = None
+        """Since when it has been read as uncovered, with no break."""
         self.missing_since: float | None = None
         self.covered_by: list[Spot] = []
         self.indices: list[list[float]] = []
@@ -102,6 +106,7 @@ class Spots:
         self.visible: list[Spot] = []
         self.card_width = 0.0
         self.started = math.inf
+        self._recent: deque[Observation] = deque(maxlen=3)
         self.shift: Floats | None = None
         self._cards: tuple[CardReading, ...] = ()
 
@@ -110,8 +115,15 @@ class Spots:
         if seen.cards is not self._cards:
             self._cards = seen.cards
             self._match(seen)
+        previous = self._recent[-1].seconds if self._recent else seen.seconds
+        self._recent.append(seen)
         for spot in self.visible:
+            broken = spot.exposed_since is None or spot.last_seen < previous
             spot.last_seen = seen.seconds
+            if spot.reading.exposed <= tuning.ON_TOP_EXPOSED:
+                spot.exposed_since = None
+            elif broken:
+                spot.exposed_since = seen.seconds
             if not spot.settled and spot.credible:
                 spot.settled = seen.seconds - spot.first_seen >= self._settle_seconds(spot, seen)
 
@@ -120,7 +132,7 @@ class Spots:
         for spot in self.all:
             if not spot.visible and not spot.gone(seen.seconds):
                 if seen.blocked_share(np.array(spot.indices)) > 0.5:
-                    spot.disturbed, spot.missing_since = True, None
+                    spot.missing_since = None
                 elif spot.missing_since is None:
                     spot.missing_since = seen.seconds
 
@@ -142,12 +154,12 @@ class Spots:
         readings = [card for card in seen.cards if card.confidence >= tuning.LEAST_CONFIDENCE]
         unchanged = {id(spot.reading): spot for spot in self.visible}
         matched = {id(card): unchanged[id(card)] for card in readings if id(card) in unchanged}
-        self._match_by_place(readings, matched)
+        self._match_by_place(seen, readings, matched)
         if (shift := self._common_shift(readings, matched)) is not None:
             self.shift = shift
             for spot in self.all:
                 spot.move(shift)
-            self._match_by_place(readings, matched)
+            self._match_by_place(seen, readings, matched)
         for spot in self.visible:
             spot.visible = False
         for card in readings:
@@ -156,7 +168,7 @@ class Spots:
                 self.all.append(matched[id(card)])
         self.visible = [matched[id(card)] for card in readings]
         for spot, card in zip(self.visible, readings, strict=True):
-            spot.visible, spot.disturbed, spot.missing_since = True, False, None
+            spot.visible, spot.missing_since = True, None
             over = (matched.get(id(seen.cards[position])) for position in card.covered_by)
             spot.covered_by = [other for other in over if other and other.credible]
         whole = [
@@ -167,21 +179,43 @@ class Spots:
         if whole:
             self.card_width += (median(whole) - self.card_width) * (0.2 if self.card_width else 1)
 
-    def _match_by_place(self, readings: list[CardReading], matched: dict[int, Spot]) -> None:
+    def _match_by_place(
+        self, seen: Observation, readings: list[CardReading], matched: dict[int, Spot]
+    ) -> None:
         taken = set(matched.values())
         for card in readings:
-            if id(card) not in matched:
-                (x, y), points = card.centre.tolist(), card.indices.tolist()
-                near = (s for s in self.all if abs(s.centre[0] - x) + abs(s.centre[1] - y) < 2 * s.width)
-                fits = [
-                    (miss, spot)
-                    for spot in near
-                    if spot not in taken and (miss := _miss(spot, card, points)) < 1
-                ]
-                if fits:
-                    matched[id(card)] = spot = min(fits, key=lambda fit: fit[0])[1]
-                    taken.add(spot)
+            if id(card) in matched:
+                continue
+            x, y = card.centre.tolist()
+            near = (s for s in self.all if abs(s.centre[0] - x) + abs(s.centre[1] - y) < 2 * s.width)
+            fits = [(self._miss(spot, card, seen), spot) for spot in near if spot not in taken]
+            miss, spot = min(fits, key=lambda fit: fit[0], default=(1, None))
+            if spot and miss < 1:
+                matched[id(card)] = spot
+                taken.add(spot)
+                if _is_glimpse(card) and spot.credible and not _alike(spot, card):
+                    spot.reading = card  # a half-covered index says nothing against a whole one
+                else:
                     spot.take(card)
+
+    def _miss(self, spot: Spot, card: CardReading, seen: Observation) -> float:
+        """How badly a reading fits a spot; under 1 it is the same card in the same place."""
+        points = card.indices.tolist()
+        miss = spot.distance(points) / (tuning.SAME_PLACE_WIDTHS * spot.width)
+        if miss >= 1:
+            return miss
+        if card.name == str(spot.read_as):
+            return 0.1 + miss / 10
+        if _is_glimpse(card):
+            return 0.5 + miss / 2
+        # A discard can land exactly on the last, so another name is a misreading only if nothing came near.
+        same_ink = all(spot.distance([point]) < tuning.SAME_INK_WIDTHS * spot.width for point in points[:2])
+        if same_ink and math.dist(spot.centre, card.centre) < 2 * tuning.SAME_PLACE_WIDTHS * spot.width:
+            if spot.visible and all(_left_alone(spot, each) for each in (*self._recent, seen)):
+                return 0.0
+            if _alike(spot, card) and not card.sure:
+                return 0.3
+        return math.inf
 
     def _common_shift(self, readings: list[CardReading], matched: dict[int, Spot]) -> Floats | None:
         """The move of a bumped camera: nothing is where it was, and separate piles moved alike."""
@@ -205,12 +239,14 @@ class Spots:
         return None if chained.all() else np.vstack([matrix, (0, 0, 1)])
 
 
-def _miss(spot: Spot, card: CardReading, points: list[list[float]]) -> float:
-    """How badly a reading fits a spot; under 1 it is the same card in the same place."""
-    miss = spot.distance(points) / (tuning.SAME_PLACE_WIDTHS * spot.width)
-    if miss >= 1 or card.name == str(spot.read_as):
-        return miss if miss >= 1 else miss / 10
-    alike = float(np.sqrt(spot.odds) @ np.sqrt(card.odds)) > 0.25
-    same_ink = miss * tuning.SAME_PLACE_WIDTHS < tuning.SAME_INK_WIDTHS
-    covered = card.exposed < 0.6 and not card.sure
-    return 0.1 + 0.8 * miss if covered or (same_ink and (alike or spot.visible)) else math.inf
+def _left_alone(spot: Spot, seen: Observation) -> bool:
+    near = any(math.dist(arm.tip, spot.centre) < 1.5 * spot.width for arm in seen.arms)
+    return not near and seen.blocked_share(spot.outline) == 0
+
+
+def _is_glimpse(card: CardReading) -> bool:
+    return card.exposed < 0.6 and not card.sure
+
+
+def _alike(spot: Spot, card: CardReading) -> bool:
+    return float(np.sqrt(spot.odds) @ np.sqrt(card.odds)) > 0.25

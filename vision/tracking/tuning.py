@@ -32,9 +32,12 @@ foul, so that a plain reading is never bent into a legal one."""
 PILE_WIDTHS = 0.8
 """A card with its centre this near the pile's is on the pile. A meld that touches it is farther."""
 
+PILE_INDEX_WIDTHS = 1.3
+
 ON_TOP_EXPOSED = 0.72
 """A card that shows this much of itself is the top of its heap."""
 
+UNCOVERED_SECONDS = 0.25
 EMPTY_SECONDS = 0.35
 FACE_DOWN_SECONDS = 0.8
 """A card on its way to the pile shows its back for less time than this."""

@@ -48,7 +48,7 @@ class Witness:
 
     def _follow_moved_pile(self, spots: Spots, story: Story) -> None:
         discards = {place.card for place in story.deal.pile if place.card}
-        if not story.is_out and self.pile.moved_to(spots, discards):
+        if not story.is_out and self.pile.follow_move(spots, discards):
             for piece in list(self.tabled.pieces):
                 if self.pile.holds(piece.spot) and piece.act.card not in story.deal.melded:
                     self.tabled.retract(piece)
@@ -116,16 +116,19 @@ class Witness:
     def _looks_abandoned(self, story: Story) -> bool:
         """A bare pile is usual after the upcard is taken, and in a reshuffle."""
         deal = story.deal
-        if story.is_out or deal.melds:
-            return (
-                all(
-                    piece.spot.missing_since is not None
-                    for piece in self.tabled.pieces
-                    if piece.act.card in deal.melded
-                )
-                or story.is_out
-            )
-        return deal.stock[0] > 2 and (len(story.pile) > 1 or self.pile.stock_missing_since is not None)
+        if story.is_out:
+            return True
+        played = [
+            piece
+            for piece in self.tabled.pieces
+            if piece.act in self.acts.all or piece.act.card in deal.melded
+        ]
+        if any(piece.spot.missing_since is None for piece in played):
+            return False
+        stock_gone = self.pile.stock is None or self.pile.stock_missing_since is not None
+        return bool(deal.melds) or (
+            deal.stock[0] > 2 and stock_gone and (len(story.pile) > 1 or self.pile.stock is not None)
+        )
 
     def _being_gathered(self, story: Story, seconds: float) -> bool:
         """Whether melds or the pile are being pushed together, which turns up cards that nobody held."""
