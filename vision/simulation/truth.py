@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from scorekeeper.cards import Card
+from scorekeeper.events import Turn
 from scorekeeper.hand import Hand
 from vision.simulation.script import Piece
 
@@ -19,6 +20,7 @@ class TrueFoul:
 
 @dataclass(frozen=True)
 class TrueDiscard:
+    seat: int
     piece: Piece
     at_seconds: float
 
@@ -33,3 +35,11 @@ class TrueHand:
     counted: tuple[Piece, ...]
     start_seconds: float
     end_seconds: float
+
+    @property
+    def turns(self) -> list[tuple[float, Turn]]:
+        return timed_turns(self.hand)
+
+
+def timed_turns(hand: Hand) -> list[tuple[float, Turn]]:
+    return [(entry.at_seconds, entry.event) for entry in hand.entries if isinstance(entry.event, Turn)]

@@ -152,7 +152,7 @@ class Turns:
         if covers:
             self._hide(layout.pile[-1], landed)
         layout.pile.append(piece)
-        self.discards.append(TrueDiscard(piece, landed))
+        self.discards.append(TrueDiscard(seat, piece, landed))
         if following and table.brings("unseen_discard"):
             self._hider = following.turn.seat if following.turn.drew is Source.DISCARD else seat
         return landed

@@ -1,0 +1,101 @@
+import gzip
+from itertools import islice, pairwise
+
+import numpy as np
+import pytest
+
+from vision.recording import Recorder, RecordingError, is_recording, read_recording
+from vision.simulation.match import stage_match
+from vision.simulation.observing import SimulatedCamera
+
+GAME = list(islice(SimulatedCamera(stage_match(4)).observations(), 600))
+
+
+def record(path, observations=GAME):
+    recorder = Recorder(path)
+    for observation in observations:
+        recorder.write(observation)
+    return recorder
+
+
+@pytest.fixture
+def path(tmp_path):
+    record(tmp_path / "game.rec").close()
+    return tmp_path / "game.rec"
+
+
+def test_what_is_read_back_is_what_was_seen(path):
+    assert max(len(seen.cards) for seen in GAME) > 3
+    for seen, read in zip(GAME, read_recording(path), strict=True):
+        assert (read.seconds, read.size, read.backs, read.arms) == (
+            seen.seconds,
+            seen.size,
+            seen.backs,
+            seen.arms,
+        )
+        assert np.array_equal(read.blocked, seen.blocked)
+        for card, copy in zip(seen.cards, read.cards, strict=True):
+            assert (copy.confidence, copy.exposed, copy.covered_by) == (
+                card.confidence,
+                card.exposed,
+                card.covered_by,
+            )
+            for field in ("outline", "indices", "odds"):
+                assert np.array_equal(getattr(copy, field), getattr(card, field).astype(np.float32))
+
+
+def test_a_reading_that_did_not_change_is_still_one_object(path):
+    def kept(observations):
+        return [len({*first.cards} & {*second.cards}) for first, second in pairwise(observations)]
+
+    assert kept(read_recording(path)) == kept(GAME)
+
+
+def test_a_minute_takes_under_100_kilobytes(path):
+    assert path.stat().st_size < 100_000
+
+
+def test_a_crash_loses_at_most_a_second(tmp_path):
+    recorder = record(tmp_path / "game.rec")
+    assert list(read_recording(tmp_path / "game.rec"))[-1].seconds >= GAME[-1].seconds - 1
+    recorder.close()
+
+
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.999])
+def test_a_cut_off_file_gives_what_it_holds(path, share):
+    path.write_bytes(path.read_bytes()[: round(path.stat().st_size * share)])
+    times = [seen.seconds for seen in read_recording(path)]
+    assert len(times) > len(GAME) * share / 2
+    assert times == [seen.seconds for seen in GAME[: len(times)]]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"rummycam recording 2\n", "newer rummycam"),
+        (b"rummycam recording one\n", "damaged at its start"),
+        (b"rummycam recording 1\n[0,[8,8],[],[],[],null]\n", "damaged at its start"),
+        (b'rummycam recording 1\n[4,[8,8],[],[],[],[1,1,"AA=="]]\n[5,[8,8],[3],[],[],null]\n', "after 4.0 s"),
+        (b'rummycam recording 1\n[0,[8,8],[["AAAA",1,1,[]]],[],[],[1,1,"AA=="]]\n', "damaged"),
+        (b"rummycam recording 1\n" + b"[" * 100_000, "damaged"),
+        (b"a shopping list, compressed\n", "not a rummycam recording"),
+    ],
+    ids=range(7),
+)
+def test_other_faults_are_named(tmp_path, content, cause):
+    (tmp_path / "bad.rec").write_bytes(gzip.compress(content))
+    with pytest.raises(RecordingError, match=rf"bad\.rec: .*{cause}"):
+        list(read_recording(tmp_path / "bad.rec"))
+
+
+def test_only_a_recording_is_overwritten(path, tmp_path):
+    record(path, GAME[:3]).close()
+    assert len(list(read_recording(path))) == 3
+    film = tmp_path / "film.mp4"
+    film.write_bytes(b"the only copy")
+    assert not is_recording(film)
+    with pytest.raises(RecordingError, match="will not be overwritten"):
+        Recorder(film)
+    assert film.read_bytes() == b"the only copy"
+    with pytest.raises(RecordingError, match="cannot write"):
+        Recorder(tmp_path / "no folder" / "game.rec")

@@ -1,0 +1,213 @@
+"""The simulator is the tracker's yardstick, so it is held to the rules and to geometry on its own."""
+
+from itertools import combinations, pairwise
+from random import Random
+
+import numpy as np
+import pytest
+
+from models.arrays import depth_inside, overlap
+from scorekeeper.cards import DECK
+from scorekeeper.deal import Deal
+from scorekeeper.events import Source, Turn
+from scorekeeper.melds import meld_problem
+from scorekeeper.referee import apply, fouls
+from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_frames, demo_match, demo_source
+from vision.simulation.match import stage_match
+from vision.simulation.observing import SimulatedCamera
+from vision.simulation.renderer import Renderer
+from vision.simulation.script import Kind
+from vision.simulation.tactics import melds_in
+from vision.simulation.troubles import USUAL, times
+
+ORDERLY = {}
+
+
+def turns(true_hand):
+    return [entry for entry in true_hand.hand.entries if isinstance(entry.event, Turn)]
+
+
+def watch(match, frames_per_second=10):
+    return list(SimulatedCamera(match, frames_per_second).observations())
+
+
+def at(observations, seconds):
+    return next(seen for seen in observations if seen.seconds >= seconds)
+
+
+def lying(match, seconds):
+    return [stay for stay in match.script.stays if not stay.to and stay.start <= seconds < stay.end]
+
+
+def test_bots_find_the_melds_that_the_rules_allow():
+    for seed in range(20):
+        held = Random(seed).sample(DECK[:28], 10)
+        legal = {
+            frozenset(cards)
+            for size in range(3, 8)
+            for cards in combinations(held, size)
+            if not meld_problem(cards)
+        }
+        assert set(map(frozenset, melds_in(held))) == legal
+
+
+@pytest.mark.parametrize("seats", range(2, 7))
+@pytest.mark.parametrize("noise", [0, 1, 10])
+def test_the_referee_accepts_every_game_and_sees_just_the_fouls_that_stand(seats, noise):
+    for true in stage_match(seats, seats, 5, times(noise)).hands:
+        deal, fouled = Deal.new(seats, true.hand.dealer), 0
+        for entry in true.hand.entries:
+            fouled += isinstance(entry.event, Turn) and any(fouls(deal, entry.event))
+            deal = apply(deal, entry.event)
+        assert true.hand.sure
+        assert bool(fouled) == any(foul.stands for foul in true.fouls)
+        assert all(first.at_seconds < second.at_seconds for first, second in pairwise(turns(true)))
+        assert all(meld_problem(foul.cards) for foul in true.fouls if not foul.stands)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_piece_is_in_two_places_and_no_time_runs_backward(seed):
+    script, ends = stage_match(seed, 2 + seed, 3, times(5)).script, {}
+    for stay in sorted(script.stays, key=lambda stay: (stay.start, stay.end)):
+        assert ends.get(stay.piece, 0) - 1e-9 <= stay.start <= stay.end
+        ends[stay.piece] = stay.end
+    assert all(a[0] <= b[0] for reach in script.reaches for a, b in pairwise(reach.path))
+
+
+def test_every_trouble_can_be_switched_on_and_none_happens_unasked():
+    happened = set()
+    for seed in range(40):
+        # Some troubles crowd out others, so each match gets a different few.
+        chances = dict.fromkeys(Random(seed).sample(list(USUAL), len(USUAL) // 2), 0.5) | {"hoarding": 0.5}
+        match = stage_match(seed, 2 + seed % 3, 2, chances)
+        camera = SimulatedCamera(match, 0.1)
+        list(camera.observations())
+        names = {name for _, name in (*match.troubles, *camera.troubles)} - {"reshuffle"}
+        assert names <= set(chances)
+        happened |= names
+    assert happened == set(USUAL)
+    with pytest.raises(ValueError, match="no trouble called gremlins"):
+        stage_match(0, chances={"gremlins": 1})
+
+
+def test_a_seed_gives_one_match_at_any_frame_rate():
+    fast, slow = (watch(stage_match(1, chances=ORDERLY), rate) for rate in (10, 5))
+    assert [(seen.seconds, seen.arms, seen.backs) for seen in fast[::2]] == [
+        (seen.seconds, seen.arms, seen.backs) for seen in slow
+    ]
+
+
+@pytest.mark.parametrize("seats", [2, 4, 6])
+def test_in_orderly_play_every_move_shows(seats):
+    match = stage_match(seats, seats, chances=ORDERLY)
+    observations, (true,) = watch(match), match.hands
+    for entry in true.hand.entries:
+        if isinstance(entry.event, Turn):
+            window = (seen for seen in observations if 0 <= seen.seconds - entry.at_seconds < 2.5)
+            names = {card.name for seen in window for card in seen.cards if card.sure}
+            assert set(map(str, entry.event.cards)) <= names
+    count = true.hand.entries[-1]
+    end = at(observations, count.at_seconds - 0.2)
+    assert {*map(str, true.hand.deal.melded), *map(str, count.event.cards)} <= {c.name for c in end.cards}
+
+
+def test_every_draw_is_the_players_arm_reaching_to_the_stock_or_the_pile():
+    match = stage_match(2, 3, chances=ORDERLY)
+    observations, entries = watch(match), match.hands[0].hand.entries
+    dealt = at(observations, entries[0].at_seconds + 2.5)
+    places = {Source.STOCK: dealt.backs[0], Source.DISCARD: dealt.cards[0].centre}
+    width, bearings = abs(match.script.views[0][1].zoom), {}
+    assert 1.2 < np.hypot(*(places[Source.DISCARD] - places[Source.STOCK])) / width < 2
+    for before, entry in pairwise(entries[:10]):
+        arms = [
+            arm
+            for seen in observations
+            if before.at_seconds + 1 < seen.seconds < entry.at_seconds
+            for arm in seen.arms
+        ]
+        arm = next(
+            arm for arm in arms if np.hypot(*np.subtract(arm.tip, places[entry.event.drew])) < 0.4 * width
+        )
+        bearing = complex(*arm.entry) - complex(*dealt.size) / 2
+        assert abs(np.angle(bearing / bearings.setdefault(entry.event.seat, bearing), deg=True)) < 25
+    assert all(np.angle(bearings[(seat + 1) % 3] / bearings[seat]) > 0 for seat in range(3))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_is_read_and_what_is_blocked_follow_from_geometry(seed):
+    liars = {"misread", "doubtful", "dropout", "flicker", "freeze", "jokers"}
+    match = stage_match(seed, 3 + seed, chances={name: 2 * USUAL[name] for name in USUAL.keys() - liars})
+    checked = 0
+    for seen in watch(match, 0.4):
+        view, stays = match.script.view_at(seen.seconds), lying(match, seen.seconds)
+        read = {card.name: card for card in seen.cards if card.confidence > 0.75}
+        for stay in (stay for stay in stays if stay.piece.kind is Kind.FACE):
+            above = [
+                other for other in stays if other.layer > stay.layer and other.piece.kind is not Kind.MUG
+            ]
+            outlines = [pixels(view, other, CORNERS) for other in above]
+            if card := read.get(str(stay.piece.card)):
+                checked += 1
+                assert all(depth_inside(outline, index) < 3 for outline in outlines for index in card.indices)
+                assert all(
+                    overlap(card.outline, seen.cards[n].outline) > 0
+                    for n in card.covered_by
+                    if card.exposed < 0.8
+                )
+            elif all(overlap(pixels(view, stay, CORNERS), outline) == 0 for outline in outlines):
+                assert seen.blocked_share(pixels(view, stay, CORNERS * 0.8)) > 0
+    assert checked > 100
+
+
+CORNERS = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j])
+
+
+def pixels(view, stay, points):
+    return view.pixel(stay.pose.at + stay.pose.turn * points).view(float).reshape(-1, 2)
+
+
+def test_an_unseen_discard_is_not_read_before_the_next_one_lands():
+    match = stage_match(0, chances={"unseen_discard": 0.4})
+    observations, unseen = watch(match), 0
+    for discard, following in pairwise(match.hands[0].discards):
+        if discard.piece in match.script.palmed:
+            unseen += 1
+            window = (s for s in observations if discard.at_seconds - 1 < s.seconds < following.at_seconds)
+            pile = np.array(match.script.views[0][1].size) / 2
+            near = [card for seen in window for card in seen.cards if np.hypot(*(card.centre - pile)) < 200]
+            assert str(discard.piece.card) not in {card.name for card in near}
+    assert unseen > 2
+
+
+def test_a_misread_is_confident_and_lasts():
+    match = stage_match(0, chances={"misread": 1})
+    camera = SimulatedCamera(match)
+    observations, upcard = list(camera.observations()), match.hands[0].hand.entries[0]
+    cards = [card for seen in observations if 0 < seen.seconds - upcard.at_seconds < 3 for card in seen.cards]
+    assert len({card.name for card in cards if card.sure}) == 1
+    assert cards[-1].sure and cards[-1].name != str(upcard.event.upcard)
+
+
+def test_the_demo_opens_with_an_early_meld_and_a_rummy():
+    match = demo_match()
+    first = match.hands[0]
+    assert DEMO_PLAYERS[match.dealer] == DEMO_DEALER
+    assert next(entry.at_seconds for entry in turns(first) if entry.event.melds) < 30
+    assert first.hand.outcome.rummy and first.end_seconds < 100
+    assert len(match.hands) > 1
+
+
+def test_the_demo_plays_as_a_source():
+    source = demo_source()
+    assert np.array_equal(source.next_frame(1).picture, next(demo_frames()).picture)
+    source.close()
+
+
+def test_redrawing_only_what_moved_gives_the_same_picture():
+    script = demo_match().script
+    running = Renderer(script, 3, 0)
+    for seconds in range(80):
+        picture = running.picture(seconds)
+    fresh = Renderer(script, 3, 0).picture(79)
+    assert (np.abs(picture.astype(int) - fresh) > 24).mean() < 1e-4
+    assert (picture.min(2) > 200).mean() > 0.1

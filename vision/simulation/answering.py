@@ -1,0 +1,58 @@
+"""A player who answers the tracker's questions truthfully."""
+
+from collections.abc import Iterable, Iterator
+
+from scorekeeper.cards import Card, parse_card
+from scorekeeper.hand import Hand
+from vision.observation import Observation
+from vision.questions import NOBODY
+from vision.report import Question
+from vision.simulation.match import StagedMatch
+from vision.simulation.misreading import Misreader
+from vision.simulation.script import Piece
+from vision.simulation.truth import TrueHand
+
+
+class Onlooker:
+    """Knows only what has happened by the last observation that passed through `watching`."""
+
+    def __init__(self, match: StagedMatch, misreader: Misreader) -> None:
+        self.answers: dict[str, str | None] = {}
+        self._match, self._misreader, self._now = match, misreader, 0.0
+
+    def watching(self, observations: Iterable[Observation]) -> Iterator[Observation]:
+        for observation in observations:
+            self._now = observation.seconds
+            yield observation
+
+    def answer(self, question: Question, _hand: Hand) -> str | None:
+        """The key of the true choice; None if the truth is not among the choices."""
+        true = next(hand for hand in reversed(self._match.hands) if hand.start_seconds <= self._now)
+        match question.key.split(":"):
+            case ["card", first, second]:
+                truth = self._which(true, {parse_card(first), parse_card(second)})
+            case ["who", card, seconds]:
+                truth = self._who_discarded(true, parse_card(card), float(seconds))
+            case ["out", *_]:
+                over = self._now >= true.turns[-1][0]
+                truth = str(true.hand.deal.winner) if over else NOBODY
+            case _:
+                raise ValueError(f"the onlooker has not learned to answer {question.key!r}")
+        self.answers[question.key] = truth if truth in {choice.key for choice in question.choices} else None
+        return self.answers[question.key]
+
+    def _guises(self, piece: Piece) -> set[Card | None]:
+        return {piece.card, self._misreader.misread.get(piece), self._misreader.doubtful.get(piece)}
+
+    def _which(self, true: TrueHand, cards: set[Card]) -> str | None:
+        """The picture shows the piece that looks like both cards, or else the latest that looks like one."""
+        laid = self._misreader.faces
+        pieces = [piece for piece, at in laid.items() if true.start_seconds <= at <= self._now]
+        likeness = {piece: len(cards & self._guises(piece)) for piece in pieces}
+        shown = max(pieces, key=lambda piece: (likeness[piece], laid[piece]), default=None)
+        return str(shown.card) if shown and likeness[shown] else None
+
+    def _who_discarded(self, true: TrueHand, card: Card, seconds: float) -> str | None:
+        made = [each for each in true.discards if each.at_seconds <= self._now]
+        alike = [each for each in made if card in self._guises(each.piece)]
+        return str(min(alike, key=lambda each: abs(each.at_seconds - seconds)).seat) if alike else None

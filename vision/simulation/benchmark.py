@@ -1,0 +1,89 @@
+"""Play simulated matches through the tracker, answering its questions truthfully, and print the figures."""
+
+import argparse
+import math
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from functools import partial
+
+from vision.simulation.comparison import side_by_side
+from vision.simulation.figures import Figures
+from vision.simulation.grading import GradedMatch, grade
+from vision.simulation.match import stage_match
+from vision.simulation.troubles import USUAL, Chances, times
+
+HANDS_A_MATCH = 4
+
+
+def play(seed: int, chances: Chances, frames_per_second: float) -> GradedMatch:
+    """The seed also sets the number of players, from 2 to 6."""
+    try:
+        return grade(stage_match(seed, 2 + seed % 5, HANDS_A_MATCH, chances), frames_per_second)
+    except Exception as error:
+        error.add_note(f"in the match with seed {seed}")
+        raise
+
+
+def main(words: list[str] | None = None) -> None:
+    arguments = _parser().parse_args(words)
+    names = [name for name in arguments.only or USUAL if name not in arguments.without]
+    chances = {**times(arguments.noise, {name: USUAL[name] for name in names}), **dict(arguments.chance)}
+    if arguments.show is not None:
+        for number, hand in enumerate(play(arguments.show, chances, arguments.fps).hands, 1):
+            print(f"\nHand {number}: {'exact' if hand.exact else 'WRONG'}", *side_by_side(hand), sep="\n")
+        return
+    seeds = range(arguments.seed, arguments.seed + math.ceil(arguments.hands / HANDS_A_MATCH))
+    figures = Figures()
+    for seed, match in zip(seeds, _played(seeds, chances, arguments.fps, arguments.jobs), strict=True):
+        figures.add(seed, match)
+        if sys.stderr.isatty():
+            print(f"{figures.sums['hands']} hands", end="\r", file=sys.stderr)
+    print(*figures.lines(), sep="\n")
+
+
+def _played(seeds: range, chances: Chances, frames_per_second: float, jobs: int) -> Iterator[GradedMatch]:
+    one = partial(play, chances=chances, frames_per_second=frames_per_second)
+    if jobs == 1:
+        yield from map(one, seeds)
+        return
+    with ProcessPoolExecutor(jobs) as pool:
+        yield from pool.map(one, seeds)
+
+
+def _above_zero(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)
+
+
+def _troubles(text: str) -> list[str]:
+    if unknown := [name for name in text.split(",") if name not in USUAL]:
+        raise argparse.ArgumentTypeError(f"{unknown[0]!r} is not in vision/simulation/troubles.py")
+    return text.split(",")
+
+
+def _chance(text: str) -> tuple[str, float]:
+    name, _, chance = text.partition("=")
+    return _troubles(name)[0], float(chance)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m vision.simulation.benchmark", description=__doc__)
+    add = parser.add_argument
+    add("--hands", type=_above_zero, default=2000, help=f"in matches of {HANDS_A_MATCH} (default: 2000)")
+    add("--noise", type=float, default=1.0, help="multiplies the chance of every trouble (default: 1)")
+    add("--seed", type=int, default=0, help="of the first match; the others count on from it")
+    add("--show", type=int, metavar="SEED", help="print one match, truth and tracker side by side")
+    add("--only", type=_troubles, metavar="A,B", help="allow just these troubles")
+    add("--without", type=_troubles, default=[], metavar="A,B", help="switch these troubles off")
+    add("--chance", type=_chance, action="append", default=[], metavar="A=0.5", help="set a trouble's chance")
+    add("--fps", type=_above_zero, default=10, help="observations a second (default: 10)")
+    add("--jobs", type=_above_zero, default=1, help="processes to use (default: 1)")
+    return parser
+
+
+if __name__ == "__main__":
+    with suppress(BrokenPipeError, KeyboardInterrupt):
+        main()
