@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from vision.sources.capture import open_capture
 from vision.sources.live import Connection, Device, LiveSource, Unavailable
 
 NUMBERS_TRIED = 10
-PREVIEW_SECONDS = 8.0
+PREVIEW_SECONDS = 5.0
 PREVIEW_FRAMES = 4
 """The first frames are dark while the exposure settles."""
 
@@ -41,18 +42,19 @@ def camera(number: int) -> Device:
 
 def list_cameras() -> list[CameraPreview]:
     """A picture from each camera that gives one. A camera that is in use may be left out."""
-    sources = {number: LiveSource(camera(number)) for number in range(NUMBERS_TRIED)}
+    # One at a time: OpenCV's DirectShow backend keeps every camera in one shared object.
+    pictures = {number: _preview(number) for number in range(NUMBERS_TRIED)}
+    return [CameraPreview(number, picture) for number, picture in pictures.items() if picture is not None]
+
+
+def _preview(number: int) -> Picture | None:
+    pictures: list[Picture] = []
     deadline = time.monotonic() + PREVIEW_SECONDS
-    pictures: dict[int, list[Picture]] = {number: [] for number in sources}
-    while sources and time.monotonic() < deadline:
-        for number, source in list(sources.items()):
+    with closing(LiveSource(camera(number))) as source:
+        while len(pictures) < PREVIEW_FRAMES and not source.has_failed and time.monotonic() < deadline:
             if frame := source.next_frame(0.02):
-                pictures[number].append(frame.picture)
-            if len(pictures[number]) == PREVIEW_FRAMES or source.has_failed:
-                sources.pop(number).close()
-    for source in sources.values():
-        source.close()
-    return [CameraPreview(number, taken[-1]) for number, taken in pictures.items() if taken]
+                pictures.append(frame.picture)
+    return pictures[-1] if pictures else None
 
 
 def _busy(number: int) -> str:

@@ -4,10 +4,12 @@ import os
 
 import cv2
 
+# FFmpeg's level is fixed at its first use in the process, be that reading or writing.
+os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
+
 
 def open_capture(target: int | str, backend: int, settings: dict[int, int]) -> cv2.VideoCapture:
     """OpenCV and FFmpeg both log the address that they fail to open, password included."""
-    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     return cv2.VideoCapture(target, backend, [number for pair in settings.items() for number in pair])
 
