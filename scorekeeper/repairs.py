@@ -48,6 +48,18 @@ def rewritten(hand: Hand, position: int, event: Event) -> Hand:
     return hand.amended(position, (replace(old, event=event, by=Author.PLAYER, doubts=()), *later))
 
 
+def edited(hand: Hand, position: int, event: Event) -> Hand:
+    """`rewritten`, and the camera told of a card that was swapped for another or taken out."""
+    was, now = cards_in(_entry(hand, position).event), cards_in(event)
+    gone, new = [card for card in was if card not in now], [card for card in now if card not in was]
+    hand = rewritten(hand, position, event)
+    if len(gone) == len(new) == 1:
+        return misread(hand, gone[0], new[0])
+    for card in () if new else gone:
+        hand = misread(hand, card, None)
+    return hand
+
+
 def removed(hand: Hand, position: int) -> Hand:
     old = _entry(hand, position)
     first_meld = len(deal_before(hand, position).melds)

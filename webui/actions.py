@@ -154,7 +154,7 @@ def _repaired(repair: Repair, hand: Hand) -> Hand:
         case Rewrite(position, was, event):
             if position not in range(len(hand.entries)) or hand.entries[position].event != was:
                 raise Refusal("that entry has changed since you opened it: close it and look again")
-            return repairs.rewritten(hand, position, event) if event else repairs.removed(hand, position)
+            return repairs.edited(hand, position, event) if event else repairs.removed(hand, position)
         case Answer(question, choice):
             return repairs.answered(hand, question, choice)
         case _:

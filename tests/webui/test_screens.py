@@ -12,7 +12,7 @@ from scorekeeper.changes import Agreed
 from scorekeeper.house_rules import USUAL
 from scorekeeper.match import Goal, GoalKind
 from tests.scorekeeper.records import events, turn
-from tests.webui.stand_ins import photo, reading, until
+from tests.webui.stand_ins import photo, reading
 from vision.report import Choice, Foul, Question, Report
 from webui.actions import Bank, GoOut, KeyIn, Start
 from webui.settings import Way
@@ -55,7 +55,7 @@ class Looker:
 
     def dialog(self, name, opener, text):
         self.press(opener)
-        expect(self.page.get_by_role("dialog")).to_be_visible()
+        expect(self.page.get_by_role("dialog")).to_contain_text(text)
         self.at(name, text)
         self.page.keyboard.press("Escape")
 
@@ -82,7 +82,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     eyes.report = Report(in_progress=turn("East meld 5S 5H 5C"), seat_degrees=(0, 90, 180, 270))
     look.at("table", "Set…")
     look.dialog("player", "Ann", "went out")
-    look.dialog("picker", "Change the 8 of hearts", "really?")
+    look.dialog("picker", "Change the 8 of hearts", "the 8 really?")
     look.dialog("turn", "Correct entry 5", "Laid off")
     look.dialog("seats", "Seats", "As the camera sees it")
     look.dialog("live", "Live picture", "Live picture")
@@ -130,5 +130,4 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.at("taps-count", "key in their total")
     act(Agreed(Goal(GoalKind.HANDS, 5), USUAL))
     look.at("winner", "Rematch")
-    until(lambda: room.phones.doors)
     assert not look.faults

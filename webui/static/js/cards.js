@@ -26,7 +26,7 @@ export function card(code, classes = {}) {
     { viewBox: "0 0 100 140", role: "img", "aria-label": spoken(code), class: { ...colour(suit), ...classes } },
     h("text", { x: 27, y: 43, ...narrowed }, rank),
     shape(suit, 12, 52, 30),
-    shape(suit, 48, 86, 45),
+    shape(suit, 54, 91, 40),
     "JQK".includes(rank) && h("g.gilt", shape("crown", 59, 10, 30)),
   );
 }

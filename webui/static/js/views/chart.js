@@ -1,11 +1,16 @@
 // Running totals. Lines differ in dash as well as colour.
 
+import { paper } from "../controls.js";
 import { h } from "../dom.js";
 import { named } from "../words.js";
 
 const MARGIN = { left: 42, right: 12, top: 12, bottom: 26 };
 
-export function chart({ standings, sheet, goal }, width) {
+export function runningTotals(match, width = 300) {
+  return paper("Running totals", chart(match, width));
+}
+
+function chart({ standings, sheet, goal }, width) {
   const height = Math.min(width * 0.8, 300);
   const hands = sheet.filter(({ winner }) => winner);
   const target = goal.kind === "total" ? goal.number : 0;

@@ -100,7 +100,8 @@ function layOffRows(turn, table) {
   const choose = (place) => () => pickCard("Which card was laid off?", (card) => void (turn.lay_offs[place] = { card, meld: likelyMeld(table, card) }));
   const options = () => table.map(({ cards }, value) => h("option", { value }, `on ${spoken(cards[0])} to ${spoken(cards.at(-1))}`));
   const line = (lay, place) =>
-    row(
+    h(
+      "div.row.lay-off",
       cardButton(lay.card, choose(place)),
       h("select", { "aria-label": "The meld it went on", value: lay.meld, onchange: ({ target }) => (lay.meld = Number(target.value)) }, options()),
       iconButton("cross", "Remove this lay-off", changing(() => turn.lay_offs.splice(place, 1))),

@@ -36,7 +36,7 @@ function records(list) {
   const line = ({ name, matches, wins, average, rummies }) =>
     h("tr", h("th", { scope: "row" }, named(name)), [`${wins} of ${matches}`, average === null ? "–" : Math.round(average), rummies].map((value) => h("td", value)));
   const heads = ["Player", "Wins", "Average", "Rummies"].map((head) => h("th", { scope: "col" }, head));
-  return h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Records" }, h("table.sheet", h("thead", h("tr", heads)), h("tbody", list.map(line))));
+  return h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Records" }, h("table.sheet.records", h("thead", h("tr", heads)), h("tbody", list.map(line))));
 }
 
 export function history({ host }, opened) {

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { asks } from "./asks.js";
+import { runningTotals } from "./chart.js";
 import { handEnd } from "./hand_end.js";
 import { standings } from "./standings.js";
 import { table } from "./table.js";
@@ -17,6 +18,6 @@ export function play(page) {
   return h(
     "div.play",
     h("div.play-table", asks(page), h("div.felt", { "data-key": felt.name }, felt(page)), tools(page)),
-    h("div.play-side", standings(page), way === "camera" ? timeline(page) : null),
+    h("div.play-side", standings(page), way === "camera" ? timeline(page) : runningTotals(match)),
   );
 }

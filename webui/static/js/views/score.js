@@ -1,12 +1,12 @@
 // The score sheet and its chart, of the match on the table or of a stored one.
 
-import { button, hint, link, paper, row } from "../controls.js";
+import { button, hint, link, row } from "../controls.js";
 import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
 import { go, redraw } from "../screen.js";
 import { act, get, post } from "../server.js";
 import { dateText, goalText, listed } from "../words.js";
-import { chart } from "./chart.js";
+import { runningTotals } from "./chart.js";
 import { editRow } from "./row_editor.js";
 import { sheet } from "./sheet.js";
 import { undoAndRedo } from "./tools.js";
@@ -23,9 +23,9 @@ function scorePage(match, edit, ...buttons) {
       row(buttons, button("Print", () => print())),
     ),
     h(
-      "div.columns.score",
+      "div.columns",
       h("section.paper.stack", sheet(match, edit), !match.sheet.length && hint("No hand has been scored yet.")),
-      paper("Running totals", chart(match, innerWidth < 600 ? 300 : 480)),
+      runningTotals(match, innerWidth < 600 ? 300 : 480),
     ),
   );
 }

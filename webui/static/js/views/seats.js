@@ -10,10 +10,10 @@ import { named } from "../words.js";
 function diagram({ match, hand }) {
   const place = (name, seat) => {
     const radians = ((hand.seat_degrees[seat] ?? 0) * Math.PI) / 180;
-    const style = { left: `${50 + 36 * Math.sin(radians)}%`, top: `${50 - 38 * Math.cos(radians)}%` };
+    const style = { left: `${50 + 30 * Math.sin(radians)}%`, top: `${50 - 38 * Math.cos(radians)}%` };
     return hand.seat_degrees[seat] != null && h("span.tag", { style }, named(name));
   };
-  return h("div.seat-plan", h("span", "As the camera sees it"), match.players.map(place));
+  return [hint("As the camera sees it:"), h("div.seat-plan", match.players.map(place))];
 }
 
 export function openSeats() {
@@ -40,8 +40,8 @@ export function openSeats() {
         "li",
         h("b", named(name)),
         button("Dealer", () => act("seat", { players, dealer: seat }), { "aria-pressed": seat === dealer, "aria-label": `Dealer: ${name}` }),
-        iconButton("up", `Move ${name} up`, raise(seat), { disabled: seat === 0 || underWay }),
-        iconButton("cross", `${name} leaves`, leave(name), { disabled: underWay || count === 2 }),
+        !underWay && iconButton("up", `Move ${name} up`, raise(seat), { disabled: seat === 0 }),
+        !underWay && iconButton("cross", `${name} leaves`, leave(name), { disabled: count === 2 }),
       );
     return [
       degrees.some((known) => known !== null) && diagram(page),

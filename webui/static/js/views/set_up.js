@@ -37,8 +37,9 @@ export function setUp(page, opened) {
           paper("Who is playing?", playersForm(draft, offered, button("Cut for dealer", cut))),
           paper("Play to", goalForm(goal, target, changing((chosen) => (draft.goal = chosen))), rulesForm(draft.rules, offered, changing((rules) => (draft.rules = rules)))),
         ),
-        h("div.stack", page.host && wayChoice(page, draft.players.length), h("div.start", row(submitButton("Start the match", "primary.huge")))),
+        page.host && wayChoice(page, draft.players.length),
       ),
+      h("div.start", submitButton("Start the match", "primary.huge")),
     ),
   );
 }

@@ -10,8 +10,8 @@ export function sheet(match, edit) {
   const lines = (row, place) => {
     const label = row.winner ? `${(number += 1)}` : "Void";
     const cell = (name) => {
-      if (!row.players.includes(name)) return h("td.absent", "away");
-      return name === row.winner ? h("td", h("b", row.points), row.rummy && h("span.tag", "rummy")) : h("td.absent", "–");
+      if (!row.players.includes(name)) return h("td.absent", h("span.long", "away"));
+      return name === row.winner ? h("td", h("b", row.points), row.rummy && h("span.tag", "×2", h("span.long", " rummy"))) : h("td.absent", "–");
     };
     const title = row.winner ? `hand ${label}` : "the void hand";
     const warnings = row.warnings.map((text) => [sentence(text), " "]);
@@ -25,6 +25,7 @@ export function sheet(match, edit) {
     { tabindex: 0, role: "group", "aria-label": "Scores by hand" },
     h(
       "table.sheet",
+      { class: { many: names.length > 2 } },
       h("thead", h("tr", h("th", { scope: "col" }, "Hand"), names.map((name) => h("th", { scope: "col" }, named(name))), edit && h("td.edit"))),
       h("tbody", match.sheet.map(lines)),
       h("tfoot", h("tr", h("th", { scope: "row" }, "Total"), match.standings.map(({ total }) => h("td", total)), edit && h("td.edit"))),

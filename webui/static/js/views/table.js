@@ -2,16 +2,17 @@
 
 import { cardBack, cardButton } from "../cards.js";
 import { h } from "../dom.js";
+import { act } from "../server.js";
 import { counted, named } from "../words.js";
 import { cameraCut } from "./cut.js";
 import { melds } from "./melds.js";
 import { changeCard, openPlayer } from "./repairs.js";
-import { act } from "../server.js";
 
 export function table(page) {
   const seats = page.match.players.map((_, number) => seat(page, number));
   const far = Math.ceil(seats.length / 2);
-  return h("div.table", middle(page), h("div.seats.far", seats.slice(0, far)), h("div.seats.near", seats.slice(far)));
+  const crowded = seats.some((_, number) => page.hand.melds.filter(({ owner }) => owner === number).length * far > 5);
+  return h("div.table", { class: { crowded } }, middle(page), h("div.seats.far", seats.slice(0, far)), h("div.seats.near", seats.slice(far)));
 }
 
 function middle(page) {

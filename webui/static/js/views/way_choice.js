@@ -7,7 +7,7 @@ import { cameraChoice } from "./camera_choice.js";
 
 const WAYS = [
   ["camera", "Camera", "It follows every turn"],
-  ["photo", "Photo", "One of the losers’ cards each hand"],
+  ["photo", "Photo", "One picture scores each hand"],
   ["taps", "Taps", "Tap cards or key in numbers"],
 ];
 

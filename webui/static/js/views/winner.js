@@ -4,7 +4,7 @@ import { button, link, row } from "../controls.js";
 import { h } from "../dom.js";
 import { act } from "../server.js";
 import { counted, listed } from "../words.js";
-import { chart } from "./chart.js";
+import { runningTotals } from "./chart.js";
 import { standings } from "./standings.js";
 import { undoAndRedo } from "./tools.js";
 
@@ -34,6 +34,6 @@ export function winner(page) {
       ),
       h("div.tools", undoAndRedo(page), link("Score sheet", "#score")),
     ),
-    h("div.play-side", standings(page), h("section.paper.stack", h("h2", "Running totals"), chart(page.match, 300))),
+    h("div.play-side", standings(page), runningTotals(page.match)),
   );
 }

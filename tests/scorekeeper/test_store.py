@@ -1,0 +1,81 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from scorekeeper.changes import Banked, Began, Undone
+from scorekeeper.history import Record, Saved
+from scorekeeper.log import folded
+from scorekeeper.match import Result
+from scorekeeper.store import Damaged, Imported, Store, TooNew
+from tests.scorekeeper.records import EVENING, new_match
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(Store(tmp_path / "odd ?#%' näme" / "matches.sqlite")) as store:
+        yield store
+
+
+def stored(store, number, *results):
+    match = replace(new_match(2, id=f"{number:08x}"), started=EVENING + timedelta(days=number))
+    changes = [Began(match), *map(Banked, results)]
+    saved = Saved(folded(changes).match, match.started)
+    store.write([(changes, saved)])
+    return saved
+
+
+def test_undo_is_one_more_change_and_removes_none(store):
+    match = stored(store, 1, Result("East", False, 9)).match
+    undone = store.log(match.id).then(Undone())
+    store.write([([Undone()], Saved(undone.match, EVENING))])
+    assert len(store.changes(match.id)) == 3
+    assert store.log(match.id) == undone
+    assert store.summaries(0, 1)[0].hands == 0
+
+
+def test_history_and_records(store):
+    stored(store, 1, Result("North", False, 30), Result("East", True, 100))
+    unfinished = stored(store, 2, Result("North", True, 8))
+    stored(store, 3, Result("East", False, 120))
+    assert [(summary.id[-1], summary.finished) for summary in store.summaries(1, 5)] == [
+        ("2", False),
+        ("1", True),
+    ]
+    assert store.records() == [Record("East", 2, 2, 110, 2, 1), Record("North", 2, 0, 15, 2, 1)]
+    assert store.last_unfinished() == unfinished.match.id
+    store.delete(unfinished.match.id)
+    assert (store.last_unfinished(), store.log(unfinished.match.id), store.records()[1].rummies) == (
+        None,
+        None,
+        0,
+    )
+
+
+def test_taking_in_a_match_again_replaces_it_only_with_a_later_state(store):
+    saved = stored(store, 1, Result("East", False, 9))
+    blank = replace(saved.match, sheet=())
+    assert store.take_in([saved, Saved(blank, EVENING)]) == Imported(unchanged=2)
+    later = Saved(blank, saved.updated + timedelta(seconds=1))
+    assert store.take_in([later]) == Imported(updated=1)
+    assert list(store.everything()) == [later]
+
+
+def test_a_file_from_a_newer_version_is_refused_untouched(store):
+    store.close()
+    with closing(sqlite3.connect(store.path)) as database:
+        database.execute("PRAGMA user_version = 2")
+    before = store.path.read_bytes()
+    with pytest.raises(TooNew, match="newer rummycam"):
+        Store(store.path)
+    assert (store.path.read_bytes(), list(store.path.parent.iterdir())) == (before, [store.path])
+
+
+def test_a_change_that_cannot_be_read_is_damage(store):
+    match = stored(store, 1).match
+    with closing(sqlite3.connect(store.path)) as database, database:
+        database.execute("UPDATE changes SET change = replace(change, 'players', 'pl@yers')")
+    with pytest.raises(Damaged, match="'players' is missing"):
+        store.log(match.id)
