@@ -46,8 +46,10 @@ def room_for(poses: Sequence[Pose], wanted: complex, taken: Sequence[Pose], view
     places = wanted + _TRIES
     corners = places[:, None] + (_CORNERS.real * half.real + 1j * _CORNERS.imag * half.imag) * turn
     outside = np.maximum(0, 0.2 - view.inset(corners).min(1))
-    crowding = np.maximum(0, 0.3 - _gaps(places, half, turn, taken))
-    return complex(places[(abs(_TRIES) + 40 * crowding + 80 * outside).argmin()]) - middle
+    gaps = _gaps(places, half, turn, taken)
+    # People like some space, but would sooner squeeze in than lay their cards across the table.
+    crowding = 5 * np.maximum(0, 0.3 - gaps) + 40 * np.maximum(0, 0.08 - gaps)
+    return complex(places[(abs(_TRIES) + crowding + 80 * outside).argmin()]) - middle
 
 
 def until_touching(poses: Sequence[Pose], taken: Sequence[Pose]) -> complex:
