@@ -38,7 +38,7 @@ class PileWatch:
 
     def holds(self, spot: Spot) -> bool:
         """Whether a card lies on the pile. One that did still does, however the pile drifts."""
-        if math.dist(spot.centre, self.place) < tuning.PILE_WIDTHS * spot.width:
+        if self._is_central(spot):
             spot.on_pile = True
         elif not spot.on_pile and spot.most_exposed < tuning.ON_TOP_EXPOSED:
             # A buried card's outline is a guess, but its index sticks out of the heap.
@@ -80,19 +80,22 @@ class PileWatch:
 
     def follow_move(self, spots: Spots, discards: Collection[Card]) -> bool:
         """If the discards now lie somewhere else, take that as the pile's place."""
-        if len(discards) < 2 or any(spot.credible and self.holds(spot) for spot in spots.visible):
+        uncovered = [spot for spot in spots.visible if spot.credible and spot.exposed_since is not None]
+        if len(discards) < 2 or any(self._is_central(spot) for spot in uncovered):
             return False
-        since = max(spot.last_seen for spot in self.shown) if self.shown else 0.0
-        arrived = [spot for spot in spots.visible if spot.settled and spot.first_seen >= since - 0.5]
-        for spot in arrived:
-            heap = [other for other in arrived if math.dist(other.centre, spot.centre) < 0.6 * spot.width]
+        for spot in uncovered:
+            heap = [
+                s for s in spots.visible if s.credible and math.dist(s.centre, spot.centre) < 0.6 * spot.width
+            ]
             known = sum(other.card in discards for other in heap)
             # One card alone may be the top, taken for a meld, unless it has left nothing behind.
-            enough = known > (self.bare_since is None) and len(heap) - known <= 1
-            if enough and spot.exposed_since is not None:
+            if spot.settled and known > (self.bare_since is None) and len(heap) - known <= known // 2:
                 self.place, self.bare_since = spot.centre, None
                 return True
         return False
+
+    def _is_central(self, spot: Spot) -> bool:
+        return math.dist(spot.centre, self.place) < tuning.PILE_WIDTHS * spot.width
 
     def _follow_top(self, here: list[Spot], seen: Observation, reaches: Reaches) -> None:
         old_top = self.top
@@ -115,6 +118,8 @@ class PileWatch:
             # While a new card is on its way down, an old one can pass for the top.
             is_old = spot in self.shown or spot.card in shown_cards
             steady = spot.last_seen - spot.exposed_since >= tuning.UNCOVERED_SECONDS * is_old
+            if is_old and top and top.visible and top.reading.exposed > 0.6:
+                return False
             return steady and not (top and top in spot.covered_by)
         # A card that an arm or a still newer card covers is news only if its name is.
         under_old = any(other in self.shown or other.card in shown_cards for other in spot.covered_by)

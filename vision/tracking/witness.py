@@ -47,7 +47,7 @@ class Witness:
         self._notice_sweeping(seen, spots, story)
 
     def _follow_moved_pile(self, spots: Spots, story: Story) -> None:
-        discards = {place.card for place in story.deal.pile if place.card}
+        discards = {*story.deal.buried, *(place.card for place in story.pile[-2:] if place.card)}
         if not story.is_out and self.pile.follow_move(spots, discards):
             for piece in list(self.tabled.pieces):
                 if self.pile.holds(piece.spot) and piece.act.card not in story.deal.melded:
