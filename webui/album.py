@@ -32,7 +32,7 @@ class Album:
         try:
             with self._lock:
                 if self._room_bytes < len(jpeg):
-                    self._prune()
+                    self._prune(len(jpeg))
                 (self._folder / match_id).mkdir(parents=True, exist_ok=True)
                 (self._folder / name).write_bytes(jpeg)
                 self._room_bytes -= len(jpeg)
@@ -54,12 +54,12 @@ class Album:
         with self._lock:
             shutil.rmtree(self._folder / match_id, ignore_errors=True)
 
-    def _prune(self) -> None:
+    def _prune(self, needed_bytes: int) -> None:
         """Go a tenth below the limit, so that the folder is seldom listed."""
         files = [(path.stat(), path) for path in self._folder.glob("*/*.jpg")]
         self._room_bytes = self._most_bytes - sum(stat.st_size for stat, _ in files)
         for stat, path in sorted(files, key=lambda file: file[0].st_mtime_ns):
-            if self._room_bytes >= self._most_bytes // 10:
+            if self._room_bytes >= needed_bytes + self._most_bytes // 10:
                 break
             path.unlink()
             self._room_bytes += stat.st_size

@@ -76,7 +76,7 @@ def browser():
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
     from playwright.sync_api import Error, expect, sync_playwright
 
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=20_000)
     path = next(filter(None, map(shutil.which, names)), None)
     fake_camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
@@ -103,7 +103,7 @@ def visit(browser, url):
         def open_page(address=url, viewport=None, refusals=(), **options):
             def note(message):
                 if message.type == "error" and not any(str(text) in message.text for text in refusals):
-                    errors.append(message.text)
+                    errors.append(message.text[:300])
 
             context = browser.new_context(
                 viewport=viewport or {"width": 1280, "height": 800}, ignore_https_errors=True, **options

@@ -76,6 +76,7 @@ class ScriptedEyes(Eyes):
     def __init__(self):
         super().__init__()
         self.deck, self.readings, self.report = TaughtDeck(), [], Report()
+        self.in_view = DECK
         self.source = self.fault = self.hand = self.frame = self.script = None
 
     def reader(self):
@@ -107,7 +108,7 @@ class ScriptedEyes(Eyes):
     def update(self, observation, hand):
         report = self.script(observation, hand) if self.script else self.report
         self.hand = hand
-        return replace(report, outlines={card: outline(place) for place, card in enumerate(DECK)})
+        return replace(report, outlines={card: outline(place) for place, card in enumerate(self.in_view)})
 
     def see(self, room, events, doubts=()):
         """Have the camera enter these events, and wait until they are stored."""

@@ -9,9 +9,9 @@ const element = document.getElementById("dialog");
 const stack = [];
 let opened = 0;
 
-/** `body(page)` gives the contents. */
-export function openDialog(title, body) {
-  stack.push({ title, body, key: (opened += 1) });
+/** `body(page)` gives the contents. Only a `lasting` dialog stays on the table when the hand ends. */
+export function openDialog(title, body, { lasting = false } = {}) {
+  stack.push({ title, body, lasting, key: (opened += 1) });
   say(null);
 }
 
@@ -20,9 +20,8 @@ export function closeDialog() {
   redraw();
 }
 
-export function closeDialogs() {
-  stack.length = 0;
-  redraw();
+export function dropDialogs({ keepLasting }) {
+  stack.splice(0, stack.length, ...stack.filter(({ lasting }) => lasting && keepLasting));
 }
 
 /** Close the front dialog if what it asked for was done, and otherwise leave it to be put right. */

@@ -2,7 +2,7 @@
 
 import { stayAwake } from "./awake.js";
 import { sendFrames } from "./browser_camera.js";
-import { closeDialogs, dialogIsOpen, drawDialog } from "./dialog.js";
+import { dialogIsOpen, drawDialog, dropDialogs } from "./dialog.js";
 import { h, patch } from "./dom.js";
 import { message } from "./message.js";
 import { drawWith, redraw } from "./screen.js";
@@ -53,7 +53,8 @@ function draw() {
   const name = screenName(page, asked);
   const opened = shown !== `${name}/${detail}`;
   // A dialog about one hand must not act on the next.
-  if ((opened || handKey !== page.hand?.key) && dialogIsOpen()) closeDialogs();
+  if (opened || (handKey && !page.hand)) dropDialogs({ keepLasting: false });
+  else if (name === "table" && handKey !== page.hand.key) dropDialogs({ keepLasting: true });
   shown = `${name}/${detail}`;
   handKey = page.hand?.key;
   const screen = SCREENS.get(name)(page, opened, detail);

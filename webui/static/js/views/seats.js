@@ -18,7 +18,7 @@ function diagram({ match, hand }) {
 
 export function openSeats() {
   let joiner = "";
-  openDialog("Seats", (page) => {
+  const body = (page) => {
     const { players, under_way: underWay } = page.match;
     const { dealer, seat_degrees: degrees } = page.hand;
     const count = players.length;
@@ -57,5 +57,6 @@ export function openSeats() {
       underWay && hint("Players can leave or join between hands."),
       !underWay && count < 6 && form(join, row(field("Someone joins", joiner, (text) => (joiner = text)), submitButton("Join", "plain"))),
     ];
-  });
+  };
+  openDialog("Seats", body, { lasting: true });
 }

@@ -33,6 +33,6 @@ export function tools(page) {
     watching && !page.hand.outcome && button("End the hand", endHand, { picture: "flag" }),
     button("Redeal", redeal, { picture: "shuffle" }),
     button("Seats", openSeats, { picture: "seats" }),
-    watching && page.host && button("Live picture", () => openDialog("Live picture", livePicture), { picture: "camera" }),
+    watching && page.host && button("Live picture", () => openDialog("Live picture", livePicture, { lasting: true }), { picture: "camera" }),
   );
 }

@@ -1,0 +1,113 @@
+import json
+import os
+import re
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+
+from rummycam.cli import main
+
+ROOT = Path(__file__).parents[2]
+
+
+@contextmanager
+def running(*words, **options):
+    command = [sys.executable, "-m", "rummycam", *map(str, words), "--no-browser", "--port", "0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, cwd=ROOT, **pipes, **options) as process:
+        try:
+            address = re.search(r"http://\S+", process.stdout.readline())
+            assert address, process.stderr.read()
+            yield process, address[0]
+        finally:
+            process.kill()
+
+
+def ask(url, action=None):
+    opener = build_opener(ProxyHandler({}))
+    with opener.open(f"{url}api/state") as response:
+        state = json.load(response)
+    if action is None:
+        return state
+    body = json.dumps({"revision": state["revision"], "action": action}).encode()
+    with opener.open(Request(f"{url}api/act", body, {"Content-Type": "application/json"})) as response:
+        return json.load(response)
+
+
+@pytest.fixture
+def refusal(tmp_path, capsys):
+    def play(*words):
+        assert (
+            main(["play", "--no-browser", "--port", "0", "--data-dir", str(tmp_path), *map(str, words)]) == 2
+        )
+        out, err = capsys.readouterr()
+        assert (out, err.count("\n")) == ("", 1)
+        return err
+
+    return play
+
+
+def test_a_killed_match_resumes_mid_hand_and_a_second_copy_points_to_the_first(tmp_path, refusal, capsys):
+    play = ("play", "--source", "none", "--data-dir", tmp_path)
+    with running(*play, "--players", "Ann, Bo ,Zoë", "--dealer", "bo") as (_, url):
+        assert url in refusal()
+        for action in ({"type": "go_out", "winner": 2}, {"type": "key_in", "seat": 0, "points": 17}):
+            before = ask(url, action)
+        assert main(["export", "--data-dir", str(tmp_path)]) == 0
+        assert ",Zoë,Bo,playing," in capsys.readouterr().out
+    with running(*play) as (process, url):
+        assert ask(url)["page"] == before["page"]
+        assert ask(url, {"type": "bank"})["totals"] == {"Ann": 0, "Bo": 0, "Zoë": 17}
+        if os.name == "posix":
+            process.terminate()
+            assert (process.wait(), process.stderr.read()) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("--players", "Ann"), "2 to 6 players"),
+        (("--players", "Ann,,Bo"), "cannot be empty"),
+        (("--players", "Ann,ann"), "two players are called ann"),
+        (("--players", "Ann,Bo", "--dealer", "Cy"), "Cy is not one of the players"),
+        (("--dealer", "Ann"), "--dealer needs --players"),
+        (("--players", "Ann,Bo", "--source", "missing.mp4"), "missing.mp4: no such file"),
+        (("--players", "Ann,Bo", "--source", __file__), "not a video"),
+        (("--data-dir", __file__), "not a folder"),
+    ],
+)
+def test_bad_input_gets_one_line_and_starts_no_match(refusal, tmp_path, capsys, words, cause):
+    assert cause in refusal(*words)
+    main(["export", "--data-dir", str(tmp_path)])
+    assert "Ann" not in capsys.readouterr().out
+
+
+def test_a_busy_port_is_named(refusal):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port}" in refusal("--port", port)
+
+
+def test_a_database_from_a_newer_version_is_refused_untouched(refusal, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "matches.sqlite")) as database:
+        database.execute("PRAGMA user_version = 99")
+    before = (tmp_path / "matches.sqlite").read_bytes()
+    assert "newer rummycam" in refusal()
+    assert (tmp_path / "matches.sqlite").read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the data folder is moved by Linux's variables")
+def test_the_demo_starts_a_match_of_its_own_and_leaves_nothing_behind(tmp_path):
+    homes = dict.fromkeys(("XDG_DATA_HOME", "TMPDIR"), str(tmp_path))
+    with running("demo", env=os.environ | homes) as (process, url):
+        state = ask(url)
+        assert (len(state["players"]), state["page"]["camera"]["label"]) == (3, "Demo")
+        process.terminate()
+        assert (process.wait(), process.stderr.read()) == (0, "")
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,154 @@
+"""No match is lost to a full disk, a damaged file or a deletion of another."""
+
+import os
+import signal
+from contextlib import closing, contextmanager
+
+import pytest
+
+from scorekeeper.changes import Undone
+from scorekeeper.store import Store
+from tests.scorekeeper.records import events
+from tests.webui.stand_ins import ScriptedEyes, until
+from webui.actions import Bank, GoOut, KeyIn, Start
+from webui.app import create_app
+from webui.data_folder import DataFolder
+from webui.room import Room
+
+START = Start(("North", "East"))
+
+
+def score(room, points):
+    for action in (GoOut(0), KeyIn(1, points), Bank()):
+        room.session.act(action)
+
+
+def on_disk(folder):
+    with closing(Store(folder.database, read_only=True)) as store:
+        return [saved.match.totals["North"] for saved in store.everything()]
+
+
+def opened(folder):
+    return closing(Room(folder, ScriptedEyes()))
+
+
+def page(room):
+    room.refresh()
+    return create_app(room).test_client().get("/api/state").json["page"]
+
+
+@contextmanager
+def full_disk():
+    resource = pytest.importorskip("resource", reason="this system cannot limit the size of files")
+    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+
+
+def test_on_a_full_disk_play_goes_on_loudly_and_is_saved_once_there_is_room(room, client, folder):
+    room.session.act(START)
+    score(room, 10)
+    with full_disk():
+        score(room, 20)
+        room.tick(100)
+        notice, exported = page(room)["unsaved"], client.get("/api/export.json").json
+    assert str(folder.database) in notice
+    assert (exported["matches"][0]["totals"]["North"], on_disk(folder)) == (30, [10])
+    room.tick(200)
+    assert (page(room)["unsaved"], on_disk(folder)) == (None, [30])
+    for _ in range(4):
+        room.session.act(Undone())
+    assert on_disk(folder) == [0]
+
+
+def test_whole_matches_wait_in_memory_for_a_folder_that_cannot_be_written(tmp_path):
+    (tmp_path / "blocked").touch()
+    folder = DataFolder(tmp_path / "blocked" / "data")
+    with folder.claimed(), opened(folder) as room:
+        for points in (10, 20):
+            room.session.act(START)
+            score(room, points)
+        assert page(room)["unsaved"]
+        (tmp_path / "blocked").unlink()
+        room.tick(100)
+        assert sorted(on_disk(folder)) == [10, 20]
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="permissions do not bind this user")
+def test_a_match_in_a_read_only_folder_is_resumed(folder):
+    with opened(folder) as room:
+        room.session.act(START)
+        score(room, 10)
+    folder.path.chmod(0o500)
+    with folder.claimed(), opened(folder) as room:
+        score(room, 20)
+        assert page(room)["unsaved"]
+        folder.path.chmod(0o700)
+        room.tick(100)
+    assert on_disk(folder) == [30]
+
+
+DAMAGE = {
+    "header": lambda data: b"garbage" + data[7:],
+    "pages": lambda data: data[:4096] + b"\xff" * (len(data) - 4096),
+    "cut off": lambda data: data[:5000],
+    "emptied": lambda data: b"",
+    "one change": lambda data: data.replace(b'"banked"', b'"b@nked"'),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_database_is_set_aside_and_its_backup_is_offered_until_taken(folder, damage):
+    with opened(folder) as room:
+        room.session.act(START)
+        score(room, 10)
+    damaged = DAMAGE[damage](folder.database.read_bytes())
+    folder.database.write_bytes(damaged)
+    with opened(folder) as room:
+        assert page(room)["match"] is None
+        room.session.act(START)
+        score(room, 20)
+    with opened(folder) as room:
+        assert page(room)["host"]["damaged"]["backup"]
+        assert (room.archive.damaged / "matches.sqlite").read_bytes() == damaged
+        create_app(room).test_client().post("/api/backup/restore")
+        assert (sorted(on_disk(folder)), page(room)["host"]["damaged"]) == ([10, 20], None)
+
+
+def test_a_backup_is_made_during_play(room, folder):
+    room.session.act(START)
+    room.tick(100)
+    until(folder.backup.exists)
+    with closing(Store(folder.backup, read_only=True)) as backup:
+        assert [saved.match for saved in backup.everything()] == [room.session.state.log.match]
+
+
+def test_deleting_a_match_takes_its_pictures_and_leaves_the_others(room, eyes, client, folder):
+    room.session.act(START)
+    score(room, 10)
+    room.session.act(Start(("Wilhelmina", "East", "South")))
+    room.camera.choose("0")
+    eyes.see(room, events("East discard 2C"))
+    assert list(folder.pictures.glob("*/*.jpg"))
+    assert client.delete(f"/api/matches/{room.session.state.log.match.id}").status_code == 200
+    assert (list(folder.pictures.iterdir()), on_disk(folder)) == ([], [10])
+    assert room.session.state.log.match.totals["North"] == 10
+    room.close()
+    assert not [path for path in folder.path.glob("*.sqlite*") if b"Wilhelmina" in path.read_bytes()]
+
+
+def test_importing_on_the_page_makes_no_duplicate_and_play_goes_on(room, client, folder):
+    room.session.act(START)
+    score(room, 10)
+    exported = client.get("/api/export.json").data
+    score(room, 20)
+    assert client.post("/api/import", data=exported).json["message"].endswith("1 already here")
+    assert (
+        client.post("/api/import?name=a.json", data=exported[:-9]).json["error"].startswith("a.json: line 2")
+    )
+    score(room, 30)
+    assert on_disk(folder) == [60]

@@ -1,0 +1,359 @@
+"""Playing on the page, in Chromium."""
+
+# ruff: noqa: RUF001 - the page uses typographic quotes and dashes
+
+import json
+import re
+from dataclasses import replace
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from scorekeeper.cards import parse_card, parse_cards
+from scorekeeper.hand import Answered, Misread
+from scorekeeper.match import Goal, GoalKind
+from tests.scorekeeper.records import events, followed, turn
+from tests.webui.stand_ins import HEIGHT, WIDTH, photo, reading, table_picture
+from vision.report import LET_IT_STAND, Amendment, Choice, Foul, Question, Report
+from webui.actions import Bank, GoOut, KeyIn, Start
+from webui.settings import Way
+
+NAMES = ("North", "East", "South")
+PHOTO = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": photo()}
+RUMMY = "East meld 5H 6H 7H 8H  meld 3C 3D 3S  discard 2C"
+COUNT = "count 9S 9D 9C AS JD QD KD 2D 4D 5D 6D 7D 8D 10D"
+
+
+def tap(page, *names, role="button"):
+    """Each in the open dialog, if there is one."""
+    for name in names:
+        inside = page.locator("dialog[open], #app:not(:has(~ dialog[open]))")
+        inside.get_by_role(role, name=name, exact=isinstance(name, str)).first.click()
+
+
+def visit_screen(page, name):
+    tap(page, name, role="link")
+
+
+def headline(page, text):
+    expect(page.get_by_role("heading", level=1)).to_have_text(text)
+
+
+def totals(page, *numbers):
+    expect(page.locator(".standings li > b")).to_have_text(list(map(str, numbers)))
+
+
+def closed(page):
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def set_up(page, names, hands):
+    for seat, name in enumerate(names, 1):
+        if seat > 2:
+            tap(page, "Add a player")
+        page.get_by_label(f"Player {seat}").fill(name)
+    tap(page, "A number of hands")
+    page.get_by_label("Hands to play").fill(str(hands))
+
+
+@pytest.fixture
+def watched(room, eyes, visit):
+    room.session.act(Start(NAMES))
+    room.camera.choose("0")
+    eyes.see(room, events("East meld 5H 6H 7H  discard 2C \n South discard 4D"))
+    return visit(refusals=[400])
+
+
+def test_a_match_by_taps_with_awkward_names_a_tie_and_a_rematch(visit):
+    ann, bo = '<img src=x> "Ann"', "__proto__"
+    page = visit(refusals=[400])
+    tap(page, re.compile("^Taps"))
+    set_up(page, (ann, ann), 2)
+    tap(page, "Start the match")
+    expect(page.get_by_role("alert")).to_contain_text("Two players are called")
+    page.get_by_label("Player 2").fill(bo)
+    tap(page, "Start the match", ann, "Add cards", "king of spades", "2 of hearts", "Add 2 cards")
+    page.get_by_role("switch").click()
+    expect(page.locator(".equation")).to_have_text("12 × 2 = 24 points")
+    tap(page, f"Bank 24 for {ann}", bo)
+    page.get_by_label(ann).fill("24")
+    page.keyboard.press("Enter")
+    headline(page, f"{ann} and {bo} share the win")
+    tap(page, "One more hand", bo)
+    page.get_by_label(ann).fill("3")
+    tap(page, re.compile("^Bank"))
+    headline(page, f"{bo} wins")
+    totals(page, 24, 27)
+    tap(page, "Rematch")
+    totals(page, 0, 0)
+    visit_screen(page, "History")
+    expect(page.get_by_role("row").filter(has_text=bo)).to_have_text(f"{bo}1 of 1270")
+    assert not page.locator("img").count()
+
+
+def test_a_match_by_photos_mixed_with_numbers(visit, eyes):
+    page = visit()
+    tap(page, re.compile("^Photo"))
+    set_up(page, NAMES, 2)
+    tap(page, "Start the match", "East")
+    eyes.readings = [reading("KS"), reading("6C", 1, 0.6)]
+    page.get_by_label("Count from a photo").set_input_files(PHOTO)
+    expect(page.locator(".warnings")).to_contain_text("The photo does not show 6 clearly")
+    expect(page.get_by_alt_text("The cards that were counted")).to_have_js_property("complete", True)
+    tap(page, "Change the 6 of clubs", "8 of clubs")
+    expect(page.locator(".warnings")).to_be_hidden()
+    tap(page, "Bank 18 for East", "South")
+    page.get_by_label("Count from a photo").set_input_files(PHOTO)
+    tap(page, "Change the 6 of clubs", "Remove this card")
+    closed(page)
+    page.get_by_label("North").fill("20")
+    tap(page, "Bank 30 for South")
+    headline(page, "South wins")
+    totals(page, 0, 18, 30)
+
+
+def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes):
+    page = visit()
+    set_up(page, NAMES, 2)
+    tap(page, "Camera 1")
+    eyes.report = Report(cut=parse_cards("9S 2D KH"))
+    tap(page, "Deals first: seat 3", "Cut for dealer", "North", "Start the match")
+    eyes.report = Report()
+    headline(page, "North deals")
+    visit_screen(page, "Settings")
+    page.get_by_label("Let phones on this network join").click()
+    phone = visit(page.locator(".qr code").inner_text(), {"width": 360, "height": 740})
+    page.get_by_label("Bank a sure hand by itself").click()
+    visit_screen(page, "Table")
+
+    eyes.see(room, events(""))
+    eyes.report = Report(in_progress=turn("East meld 5H 6H 7H"))
+    for screen in (page, phone):
+        headline(screen, "East’s turn")
+        expect(screen.get_by_role("region", name="East").locator(".card.faint")).to_have_count(3)
+    expect(phone.get_by_role("button", name="Live picture")).to_have_count(0)
+    eyes.report = Report()
+    eyes.see(room, events(RUMMY)[1:])
+    expect(phone.get_by_text("North and South: lay your cards face up.")).to_be_visible()
+    expect(page.locator(".warnings")).to_have_text("0 of 14 cards seen.")
+    eyes.see(room, events(COUNT)[1:])
+    tap(page, re.compile("Wait$"))
+    expect(phone.get_by_text("East went out in one turn")).to_be_visible()
+    tap(phone, "Bank 200 for East")
+    totals(page, 0, 200, 0)
+
+    eyes.see(room, events(f"{RUMMY.replace('East', 'South')} \n count KD"))
+    eyes.say(room, Report(next_deal=True))
+    for screen in (page, phone):
+        headline(screen, "East wins")
+        expect(screen.get_by_text("worth a look")).to_be_visible()
+
+
+def test_repairs_in_two_taps(watched, room):
+    page = watched
+    expect(page.locator(".meld figcaption")).to_have_text("Runtakes 48")
+    tap(page, "Change the 7 of hearts", "7 of diamonds")
+    expect(page.locator(".meld figcaption")).to_have_text("A run is all one suit, and 7 differs.")
+    assert room.session.state.hand.pins == (Misread(parse_card("7H"), parse_card("7D")),)
+    tap(page, "Undo")
+    expect(page.locator(".meld .valid")).to_be_visible()
+    tap(page, "Redo")
+    expect(page.locator(".meld .invalid")).to_be_visible()
+    tap(page, re.compile("^South"), "One card more")
+    expect(page.get_by_text("Holds 8 cards")).to_be_visible()
+    tap(page, "It is South’s turn")
+    headline(page, "South’s turn")
+    tap(page, "Seats", "Rotate clockwise")
+    headline(page, "East’s turn")
+    tap(page, "Reverse", "Close")
+    headline(page, "North’s turn")
+    tap(page, "End the hand", "North")
+    headline(page, "North goes out")
+    tap(page, "Someone else went out", "East")
+    headline(page, "East goes out")
+    closed(page)
+    tap(page, "Redeal", "Void this hand")
+    headline(page, "South deals")
+    totals(page, 0, 0, 0)
+
+
+def test_the_timeline_is_corrected_and_a_missed_turn_added(watched, room):
+    page = watched
+    expect(page.get_by_alt_text("The cards of entry 2")).to_be_visible()
+    tap(page, "Correct entry 3", "Add a lay-off", "9 of hearts", "Save")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("the run has a gap")
+    tap(page, "Change the 9 of hearts", "8 of hearts", "Save")
+    closed(page)
+    tap(
+        page, "Add a turn", "Add a meld", "queen of spades", "king of spades", "ace of spades", "Meld 3 cards"
+    )
+    tap(page, "Choose the card", "9 of clubs", "Save", "Save, and let the foul stand")
+    closed(page)
+    tap(page, "Correct entry 1", "king of diamonds")
+    closed(page)
+    record = """East meld 5H 6H 7H  discard 2C
+                South lay-off 8H on 0  discard 4D
+                North stands  meld QS KS AS  discard 9C"""
+    assert [entry.event for entry in room.session.state.hand.entries] == events(record, upcard="KD")
+    tap(page, "Correct entry 4", "Remove this entry")
+    headline(page, "North’s turn")
+
+
+def test_a_foul_chimes_once_and_may_stand_and_a_question_is_answered(watched, room, eyes):
+    page = watched
+    page.evaluate("() => { window.chimes = 0; OscillatorNode.prototype.stop = () => chimes++; }")
+    tap(page, "Live picture")
+    expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
+    tap(page, "Close")
+    assert page.evaluate("chimes") == 0
+    eyes.report = Report(fouls=(Foul("f", 0, parse_cards("QS KS AS"), "aces are low", 9.0),))
+    expect(page.get_by_role("alert")).to_contain_text("North: aces are low")
+    question = Question("q", "Whose turn was that?", (Choice("0", seat=0), Choice("2", seat=2)))
+    eyes.report = replace(eyes.report, question=question)
+    tap(page, "South")
+    expect(page.get_by_text(question.text)).to_be_hidden()
+    tap(page, "Let it stand")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    assert room.session.state.hand.pins == (Answered("q", "2"), Answered("f", LET_IT_STAND))
+    assert page.evaluate("chimes") == 1
+
+
+def test_the_turn_and_the_score_are_spoken_by_a_local_voice_if_wanted(watched, room, eyes):
+    page = watched
+    page.evaluate("""() => {
+        window.said = [];
+        window.SpeechSynthesisUtterance = function (text) { this.text = text; };
+        speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
+        speechSynthesis.speak = ({ text }) => said.push(text);
+    }""")
+    visit_screen(page, "Settings")
+    page.get_by_label("Speak the turn and the score").click()
+    visit_screen(page, "Table")
+    eyes.see(room, [turn("North discard 9C")])
+    headline(page, "East’s turn")
+    tap(page, "End the hand", "East", "Bank 0 for East")
+    headline(page, "East deals")
+    assert page.evaluate("said") == [
+        "East's turn.",
+        "East goes out.",
+        "East scores 0. North 0, East 0, South 0.",
+    ]
+
+
+def test_changes_in_the_middle_of_a_match_and_its_history(visit, room):
+    room.camera.play_by(Way.TAPS)
+    for action in (Start(NAMES, goal=Goal(GoalKind.TOTAL, 50)), GoOut(1), KeyIn(0, 20), KeyIn(2, 10), Bank()):
+        room.session.act(action)
+    page = visit()
+    tap(page, "Seats", "South leaves")
+    expect(page.locator(".seating li")).to_have_count(2)
+    page.get_by_label("Someone joins").fill("West")
+    tap(page, "Join")
+    expect(page.locator(".seating li")).to_have_count(3)
+    tap(page, "Close")
+    visit_screen(page, "Settings")
+    page.get_by_text("House rules").click()
+    tap(page, "15")
+    visit_screen(page, "Table")
+    tap(page, "West", "Add cards", "ace of spades", "ace of clubs", "Add 2 cards", "Bank 30 for West")
+    totals(page, 0, 30, 0, 30)
+    visit_screen(page, "Score")
+    expect(page.get_by_role("row")).to_have_text(
+        ["HandNorthEastSouthWest", "1–30–away", "2––away30", "Total030030"]
+    )
+    tap(page, "Edit hand 1", "North")
+    page.get_by_role("switch").click()
+    tap(page, "Save 60 for North")
+    expect(page.get_by_text("Won by North")).to_be_visible()
+    page.emulate_media(media="print")
+    expect(page.get_by_role("button")).to_have_count(0)
+    expect(page.get_by_role("table")).to_be_visible()
+    page.emulate_media(media="screen")
+
+    visit_screen(page, "History")
+    with page.expect_download() as download:
+        visit_screen(page, "Export JSON")
+    assert json.loads(download.value.path().read_text())["matches"][0]["winners"] == ["North"]
+    visit_screen(page, re.compile("North 60"))
+    tap(page, "Delete", "Delete the match")
+    expect(page.get_by_text("Matches appear here")).to_be_visible()
+    page.get_by_label("Import JSON").set_input_files(download.value.path())
+    expect(page.get_by_role("link", name="North 60")).to_be_visible()
+
+
+def test_the_meld_checker_takes_keys_taps_and_a_photo(visit, eyes):
+    page = visit()
+    visit_screen(page, "Checker")
+    page.get_by_role("button", name="queen of spades").focus()
+    for key in ("Enter", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    tap(page, "ace of spades")
+    expect(page.locator(".verdict")).to_contain_text("Aces are low")
+    eyes.readings = [reading(name, place) for place, name in enumerate(("7S", "7H", "7D"))]
+    page.get_by_label("Check a photo").set_input_files(PHOTO)
+    expect(page.locator(".verdict")).to_contain_text("A set")
+
+
+def test_a_deck_is_taught_used_and_forgotten(visit, url, room, eyes):
+    room.camera.choose("0")
+    eyes.readings = [reading("AS"), reading("KH", 9, 0.6)]
+    page = visit(f"{url}#teach")
+    expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
+    tap(page, "Read the table", "Another card…", "queen of hearts")
+    expect(page.get_by_text("2 of 52 read")).to_be_visible()
+    page.get_by_label("The deck’s name").fill("Oma’s")
+    tap(page, "Save the deck")
+    expect(page.get_by_role("button", name="Oma’s", pressed=True)).to_be_visible()
+    assert eyes.deck.known == {"AS", "QH"}
+    tap(page, "Forget Oma’s", "Forget it")
+    closed(page)
+    assert (room.decks.names, eyes.deck.known) == ([], set())
+
+
+@pytest.mark.parametrize("device", ["This browser", "A phone"])
+def test_a_browser_is_the_camera(visit, room, eyes, device):
+    page = visit(refusals=[400])
+    tap(page, device)
+    if device == "A phone":
+        expect(page.get_by_text("made its own certificate")).to_be_visible()
+        phone = visit(page.locator(".qr code").inner_text())
+        expect(phone.get_by_text("Watching the table")).to_be_visible()
+        assert phone.url.startswith("https://")
+    expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
+    assert eyes.frame.picture.shape[1] >= 1280
+
+
+def test_a_recorded_game_is_followed_and_saved(visit, url, eyes, tmp_path):
+    writer = cv2.VideoWriter(str(tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, (WIDTH, HEIGHT))
+    for _ in range(5):
+        writer.write(table_picture())
+    writer.release()
+    entries = followed(f"{RUMMY} \n {COUNT}").entries
+    eyes.script = lambda _, hand: Report(None if hand.entries else Amendment(0, entries))
+    page = visit(f"{url}#recorded", refusals=[400])
+    tap(page, "Add a player")
+    for seat, name in enumerate(NAMES, 1):
+        page.get_by_label(f"Player {seat}").fill(name)
+    page.get_by_label("Choose a video").set_input_files({**PHOTO, "name": "notes.mp4", "buffer": b"notes"})
+    expect(page.get_by_role("alert")).to_contain_text("notes.mp4: not a video")
+    page.get_by_label("Choose a video").set_input_files(tmp_path / "game.avi")
+    expect(page.get_by_role("progressbar")).to_have_js_property("value", 100)
+    tap(page, "Save as a match")
+    expect(page.get_by_text("Won by East")).to_be_visible()
+    expect(page.get_by_role("row").last).to_have_text("Total02000")
+
+
+def test_the_page_says_when_the_camera_or_the_server_is_gone_and_recovers(visit, room, eyes):
+    room.session.act(Start(NAMES))
+    room.camera.choose("0")
+    page = visit(refusals=["ERR_INTERNET_DISCONNECTED"])
+    eyes.source.trouble = "Camera 0 was unplugged."
+    expect(page.get_by_text("Not watching. Camera 0 was unplugged. Taps still work.")).to_be_visible()
+    page.context.set_offline(True)
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    eyes.source.trouble = None
+    eyes.see(room, events(""))
+    page.context.set_offline(False)
+    headline(page, "East’s turn")
+    expect(page.locator(".notice")).to_have_count(0)

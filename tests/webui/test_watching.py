@@ -1,0 +1,189 @@
+"""Between the camera and the match."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from scorekeeper.cards import parse_card, parse_cards
+from scorekeeper.changes import Undone
+from scorekeeper.events import Counted
+from scorekeeper.hand import Author, Entry
+from scorekeeper.refusal import Refusal
+from tests.scorekeeper.records import events, turn
+from tests.webui.stand_ins import ScriptedEyes, outline, reading, table_picture, until
+from vision.recording import Recorder, read_recording
+from vision.report import Amendment, Choice, Question, Report
+from webui.actions import Bank, ChangeCard, GoOut, KeyIn, Redeal, Start
+from webui.album import Album
+from webui.room import Room
+from webui.session import COUNTDOWN_SECONDS
+from webui.settings import Way
+from webui.sighting import Sighting
+
+START = Start(("North", "East", "South"))
+RUMMY = "East meld 5H 6H 7H 8H  meld 3C 3D 3S  discard 2C"
+COUNT = "count 9S 9D 9C AS JD QD KD 2D 4D 5D 6D 7D 8D 10D"
+
+
+@pytest.fixture
+def session(room):
+    room.session.act(START)
+    room.camera.choose("0")
+    return room.session
+
+
+def sheet(session):
+    return [row.result for row in session.state.log.match.sheet]
+
+
+def trouble(client, room):
+    room.refresh()
+    return client.get("/api/state").json["page"]["camera"]["trouble"]
+
+
+def test_a_report_on_a_hand_that_has_changed_is_dropped(session):
+    shown = session.state.hand
+    session.act(GoOut(0))
+    before = session.state.log
+    session.follow(shown, Report(Amendment(0, (Entry(turn("East discard 2C"), Author.CAMERA),))), Sighting())
+    assert session.state.log is before
+
+
+def test_a_new_deal_banks_the_hand_with_its_warnings(session, room, eyes):
+    eyes.see(room, events(f"{RUMMY} \n count KD"))
+    eyes.say(room, Report(next_deal=True))
+    assert [(r.winner, r.points, r.warnings) for r in sheet(session)] == [
+        ("East", 20, ("1 of 14 cards seen",))
+    ]
+    assert session.state.hand.dealer == 1
+
+
+def test_a_new_deal_voids_a_hand_that_nobody_won_and_drops_one_that_was_not_played(session, room, eyes):
+    for record in ("", "East discard 2C"):
+        eyes.see(room, events(record))
+        eyes.say(room, Report(next_deal=True))
+    assert [(result.winner, len(result.warnings)) for result in sheet(session)] == [(None, 1)]
+    assert session.state.hand.dealer == 0
+
+
+def test_the_hand_its_pins_its_undo_and_the_cameras_memory_outlast_a_restart(session, room, eyes, folder):
+    eyes.see(room, events("East discard 2C"))
+    session.act(ChangeCard(parse_card("2C"), parse_card("2S"), 1))
+    eyes.report = Report(camera_memory="seats")
+    until(lambda: session.state.hand.camera_memory)
+    with closing(Room(folder, ScriptedEyes())) as again:  # the first was never closed, as after a kill
+        assert (again.session.state.hand, again.session.state.log) == (session.state.hand, session.state.log)
+        assert again.session.state.hand.entries[1].picture
+        again.session.act(Redeal())
+        assert again.session.state.hand.camera_memory == "seats"
+
+
+def test_a_sure_hand_banks_itself_after_the_countdown_but_not_again_after_undo(session, room, eyes):
+    session.configure(auto_bank=True)
+    eyes.see(room, events(f"{RUMMY} \n {COUNT}"))
+    session.tick(100)
+    session.tick(100 + COUNTDOWN_SECONDS - 1)
+    assert (session.state.countdown, sheet(session)) == (1, [])
+    session.tick(100 + COUNTDOWN_SECONDS)
+    assert sheet(session)[0].points == 200
+    session.act(Undone())
+    session.tick(200)
+    assert session.state.countdown is None
+
+
+@pytest.mark.parametrize("why", ["setting", "doubt", "question", "held", "declared"])
+def test_nothing_else_banks_itself(session, room, eyes, why):
+    session.configure(auto_bank=why != "setting")
+    if why == "declared":
+        for action in (GoOut(0), KeyIn(1, 5), KeyIn(2, 5)):
+            session.act(action)
+    else:
+        eyes.see(room, events(f"{RUMMY} \n {COUNT}"), doubts=("glare",) * (why == "doubt"))
+    if why == "question":
+        eyes.report = Report(question=Question("q", "Which?", (Choice("a", "A"),)))
+        until(lambda: session.state.sighting.question)
+    if why == "held":
+        session.hold_countdown()
+    session.tick(0)
+    session.tick(1000)
+    assert (session.state.countdown, sheet(session)) == (None, [])
+
+
+def test_the_picture_of_the_count_is_kept_once_the_cards_are_swept_up(session, room, eyes):
+    eyes.see(room, events(f"{RUMMY} \n count KD QD"))
+    before = session.state.hand.entries[-1].picture
+    eyes.in_view = ()
+    eyes.say(room, Report(Amendment(2, (Entry(Counted(parse_cards("KD QD JD")), Author.CAMERA),))))
+    assert session.state.hand.entries[-1].picture == before != ""
+
+
+def test_stored_pictures_show_only_their_cards_and_the_oldest_are_pruned(tmp_path):
+    album, picture = Album(tmp_path, most_bytes=6000), table_picture()
+    names = [album.take("0" * 8, picture + np.uint8(n), [outline(0), outline(4)]) for n in range(9)]
+    assert sum(path.stat().st_size for path in tmp_path.glob("*/*")) <= 6000
+    assert (album.holds(names[0]), album.holds(names[-1])) == (False, True)
+    stored = cv2.imdecode(np.frombuffer(album.jpeg(names[-1]), np.uint8), cv2.IMREAD_COLOR)
+    assert stored[:, 80:160].max() < 60 < stored[:, :50].min()
+
+
+def test_the_page_is_told_why_the_camera_is_not_watching_and_it_catches_up(session, room, eyes, client):
+    eyes.source.trouble = "Camera 0 was unplugged."
+    assert trouble(client, room) == "Camera 0 was unplugged."
+    assert client.get("/api/camera/live").status_code == 204
+    eyes.source.trouble = None
+    eyes.see(room, events("East discard 2C"))
+    assert (trouble(client, room), client.get("/api/camera/live").mimetype) == (None, "image/jpeg")
+
+
+def test_an_exception_in_the_vision_thread_leaves_taps_working_and_heals(session, room, eyes, client, act):
+    eyes.fault = ZeroDivisionError()
+    assert "starting again" in until(lambda: trouble(client, room))
+    act("redeal")
+    eyes.fault = None
+    until(lambda: not trouble(client, room))
+    eyes.see(room, events("East discard 2C"))
+    assert session.state.hand.deal.turn == 2
+
+
+def test_playing_without_the_camera_lets_go_of_it_until_it_is_wanted_again(session, room, eyes):
+    first = eyes.source
+    room.camera.play_by(Way.PHOTO)
+    assert (first.finished, room.camera.status.trouble) == (True, None)
+    room.camera.play_by(Way.CAMERA)
+    assert (eyes.source is first, room.camera.status.label) == (False, "Camera 0")
+
+
+def test_a_source_that_cannot_be_opened_leaves_the_camera_as_it_was(session, room, tmp_path):
+    with pytest.raises(Refusal, match=r"missing\.mp4"):
+        room.camera.choose(str(tmp_path / "missing.mp4"))
+    assert (room.camera.status.label, room.camera.status.trouble) == ("Camera 0", None)
+
+
+def test_a_mirrored_picture_is_turned_back(session, eyes):
+    session.configure(mirrored=True)
+    assert until(lambda: eyes.frame and np.array_equal(eyes.frame.picture, table_picture()[:, ::-1]))
+
+
+def test_observations_are_recorded(folder, eyes, tmp_path):
+    eyes.readings = [reading("KD")]
+    with closing(Recorder(tmp_path / "game")) as recorder, closing(Room(folder, eyes, recorder)) as room:
+        room.camera.choose("0")
+        until(lambda: eyes.hand)
+    assert next(read_recording(tmp_path / "game")).cards[0].name == "KD"
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_a_correction_teaches_the_deck_when_its_hand_ends_unless_it_was_undone(session, room, eyes, undone):
+    def looked_at():
+        eyes.say(room, replace(eyes.report, camera_memory=session.state.hand.camera_memory + "."))
+
+    eyes.readings = [reading("2C")]
+    eyes.see(room, events("East discard 2C"))
+    steps = [ChangeCard(parse_card("2C"), parse_card("2S"), 1), *[Undone()] * undone, GoOut(0), Bank()]
+    for action in steps:
+        session.act(action)
+        looked_at()
+    assert (room.decks.names, eyes.deck.known) == (([], set()) if undone else (["Our deck"], {"2S"}))
