@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import total_ordering
 
 from scorekeeper.refusal import Refusal
 
@@ -21,16 +22,32 @@ class BadCard(Refusal):
     """Text that does not name a card."""
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@total_ordering
+@dataclass(frozen=True, init=False, eq=False, slots=True)
 class Card:
-    """`rank` runs from 1 (ace) to 13 (king); `suit` is C, D, H or S."""
+    """`rank` runs from 1 (ace) to 13 (king); `suit` is C, D, H or S.
+
+    There is one object for each card, so hashing and comparing, which the tracker does millions of
+    times, go by identity.
+    """
 
     rank: int
     suit: str
 
-    def __post_init__(self) -> None:
-        if self.rank not in range(ACE, KING + 1) or self.suit not in SUIT_WORDS:
-            raise BadCard(f"there is no card of rank {self.rank!r} and suit {self.suit!r}")
+    def __new__(cls, rank: int, suit: str) -> "Card":
+        if (card := _MADE.get((rank, suit))) is None:
+            if rank not in range(ACE, KING + 1) or suit not in SUIT_WORDS:
+                raise BadCard(f"there is no card of rank {rank!r} and suit {suit!r}")
+            card = _MADE[rank, suit] = object.__new__(cls)
+            object.__setattr__(card, "rank", rank)
+            object.__setattr__(card, "suit", suit)
+        return card
+
+    def __reduce__(self) -> tuple[type["Card"], tuple[int, str]]:
+        return Card, (self.rank, self.suit)
+
+    def __lt__(self, other: "Card") -> bool:
+        return self.rank < other.rank or (self.rank == other.rank and self.suit < other.suit)
 
     def __str__(self) -> str:
         return RANK_NAMES[self.rank - 1] + self.suit
@@ -42,6 +59,8 @@ class Card:
         """For example "queen of hearts"."""
         return f"{_RANK_WORDS.get(self.rank, self.rank)} of {SUIT_WORDS[self.suit]}"
 
+
+_MADE: dict[tuple[int, str], Card] = {}
 
 DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in SUIT_WORDS)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Self, TypeVar, assert_never
 
 from scorekeeper.cards import DECK, Card
@@ -74,11 +75,11 @@ class Deal:
     def top_discard(self) -> Card | None:
         return self.pile[-1].card if self.pile else None
 
-    @property
+    @cached_property
     def melded(self) -> frozenset[Card]:
         return frozenset(card for meld in self.melds for card in meld.cards)
 
-    @property
+    @cached_property
     def buried(self) -> frozenset[Card]:
         """The cards that are certainly in the discard pile."""
         return frozenset(place.card for place in self.pile if place.card and not place.perhaps_taken)
@@ -126,7 +127,8 @@ def _after_turn(deal: Deal, turn: Turn) -> Deal:
         known |= {taken.card} if taken.card else set()
     elif pile and turn.drew is Source.UNSEEN:
         pile[-1] = replace(pile[-1], perhaps_taken=True)
-    pile = [place for place in pile if place.card not in turn.cards]
+    played = frozenset(turn.cards)
+    pile = [place for place in pile if place.card not in played]
     if turn.discarded:
         pile.append(Discard(turn.discard))
     melds = [*deal.melds, *(Meld(seat, in_order(cards)) for cards in turn.melds)]
@@ -140,7 +142,7 @@ def _after_turn(deal: Deal, turn: Turn) -> Deal:
         phase=Phase.PLAYING if held else Phase.OUT,
         turn=(seat + 1) % deal.seats,
         held=_with(deal.held, seat, held),
-        known_held=tuple(cards.difference(turn.cards) for cards in known_held),
+        known_held=tuple(cards - played for cards in known_held),
         has_tabled=_with(deal.has_tabled, seat, deal.has_tabled[seat] or bool(turn.tabled)),
         melds=tuple(melds),
         pile=tuple(pile),

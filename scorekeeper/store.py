@@ -6,7 +6,7 @@ A store is used by one thread at a time. Every write is one transaction, on disk
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -70,6 +70,7 @@ class Store:
         with self._explained():
             _check_header(path)
             if not read_only:
+                _check_log(path)
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._db = _connect(path, read_only)
             try:
@@ -183,12 +184,19 @@ class Store:
     def _prepare(self, read_only: bool) -> None:
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
         _check_version(self.path, version)
-        if read_only:
-            return
         if version == 0 and self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
             raise Damaged(f"{self.path} is not a rummycam database")
-        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
-        self._db.execute("PRAGMA secure_delete = ON")
+        if not read_only:
+            for setting in (
+                "journal_mode = WAL",
+                "synchronous = FULL",
+                "fullfsync = ON",
+                "secure_delete = ON",
+            ):
+                self._db.execute(f"PRAGMA {setting}").fetchall()
+        elif version == 0:  # whatever was making the file was stopped, so it reads as empty
+            self._db.close()
+            self._db = sqlite3.connect(":memory:")
         if version == 0:
             self._db.executescript(_SCHEMA)
 
@@ -214,7 +222,9 @@ class Store:
         try:
             yield
         except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
+            # The one operational error with no code is stored text that is not UTF-8.
+            uncoded = sqlite3.SQLITE_CORRUPT if isinstance(error, sqlite3.OperationalError) else 0
+            if getattr(error, "sqlite_errorcode", uncoded) & 0xFF in _DAMAGE:
                 raise Damaged(f"{self.path} is damaged: {error}") from error
             raise StoreError(f"cannot use {self.path}: {error}") from error
         except OSError as error:
@@ -227,8 +237,7 @@ class Store:
 
 def _connect(path: Path, read_only: bool) -> sqlite3.Connection:
     # A read-only folder allows no index of the write-ahead log, and with no such log none is needed.
-    has_log = path.with_name(path.name + "-wal").exists()
-    mode = ("mode=ro" if has_log else "immutable=1") if read_only else "mode=rwc"
+    mode = ("mode=ro" if _has_log(path) else "immutable=1") if read_only else "mode=rwc"
     return sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True, timeout=2, check_same_thread=False)
 
 
@@ -242,6 +251,17 @@ def _check_header(path: Path) -> None:
         _check_version(path, int.from_bytes(header[60:64]))
     elif header:
         raise Damaged(f"{path} is damaged: it is not a database")
+
+
+def _check_log(path: Path) -> None:
+    """After a crash the version may be in the write-ahead log alone, which a writer would fold in."""
+    if _has_log(path):
+        with suppress(sqlite3.Error), closing(_connect(path, read_only=True)) as database:
+            _check_version(path, database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _has_log(path: Path) -> bool:
+    return path.with_name(path.name + "-wal").exists()
 
 
 def _check_version(path: Path, version: int) -> None:

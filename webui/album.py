@@ -11,6 +11,7 @@ from pathlib import Path
 from models.arrays import Floats, Picture
 from vision.pictures import masked
 from webui.limits import PICTURES_BYTES
+from webui.montage import side_by_side
 
 _NAME = re.compile(r"[0-9a-f]{8,64}/[0-9a-f]{16}\.jpg")
 
@@ -27,7 +28,7 @@ class Album:
         """Store what lies inside these outlines. Returns its name, or "" if there is no picture."""
         if not outlines:
             return ""
-        jpeg = masked(picture, outlines)
+        jpeg = masked(*side_by_side(picture, outlines))
         name = f"{match_id}/{hashlib.sha256(jpeg).hexdigest()[:16]}.jpg"
         try:
             with self._lock:

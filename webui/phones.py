@@ -63,12 +63,11 @@ class Phones:
         self._served = app, port
 
     def switch(self, on: bool) -> None:
+        """With no network yet, the doors open when there is one."""
         with self._lock:
             if not on:
                 self._session.configure(phones=False)
             self._listen(self._addresses() if on else [])
-            if on and not self.doors:
-                raise Refusal("phones cannot join, because this computer is not on a network")
             self._session.configure(phones=on)
 
     def tick(self, now: float) -> None:

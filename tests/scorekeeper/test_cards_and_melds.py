@@ -1,5 +1,8 @@
+import copy
+import pickle
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -40,6 +43,15 @@ def test_any_text_is_cards_or_a_clear_refusal(text):
         assert "is not a card" in str(error)
     else:
         assert parse_cards(written(cards)) == cards
+
+
+def test_a_copied_card_is_the_same_card():
+    card = Card(12, "H")
+    assert {copy.deepcopy(card), pickle.loads(pickle.dumps(card)), replace(DECK[0], rank=12, suit="H")} == {
+        card
+    }
+    with pytest.raises(BadCard):
+        Card(14, "H")
 
 
 def test_there_are_65_sets_and_264_runs():

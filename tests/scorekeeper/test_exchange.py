@@ -16,6 +16,7 @@ from scorekeeper.log import folded
 from scorekeeper.match import Match, Result
 from scorekeeper.store import Store
 from tests.scorekeeper.records import EVENING
+from tests.scorekeeper.spoiling import mutated
 
 RELEASED = sorted((Path(__file__).parent / "released").iterdir())
 """What each released format wrote. These files never change."""
@@ -82,21 +83,6 @@ def test_export_import_and_export_again_gives_the_same_however_the_file_was_save
 def test_a_bad_file_says_where_it_is_bad(data, message):
     with pytest.raises(BadData, match=message):
         from_json(data)
-
-
-def mutated(value, dice):
-    """A copy of JSON data with one value somewhere replaced or removed."""
-    if not (value and isinstance(value, list | dict)) or dice.random() < 0.05:
-        return dice.choice(
-            [None, True, -1, 0, 1, 5, 99, 2**70, 1.5, float("nan"), "", "7H", "x", [], [[]], {}]
-        )
-    copy = value.copy()
-    key = dice.choice(list(copy) if isinstance(copy, dict) else range(len(copy)))
-    if dice.random() < 0.05:
-        del copy[key]
-    else:
-        copy[key] = mutated(copy[key], dice)
-    return copy
 
 
 def test_a_spoiled_file_is_refused_or_else_wholly_usable():

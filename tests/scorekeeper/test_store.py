@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -79,3 +80,20 @@ def test_a_change_that_cannot_be_read_is_damage(store):
         database.execute("UPDATE changes SET change = replace(change, 'players', 'pl@yers')")
     with pytest.raises(Damaged, match="'players' is missing"):
         store.log(match.id)
+
+
+def test_a_newer_version_that_crashed_is_refused_untouched_too(store, tmp_path):
+    with closing(sqlite3.connect(store.path)) as database:
+        database.execute("PRAGMA user_version = 2")
+        crashed = shutil.copytree(store.path.parent, tmp_path / "crashed")
+    files = [crashed / "matches.sqlite", crashed / "matches.sqlite-wal"]
+    before = [file.read_bytes() for file in files]
+    with pytest.raises(TooNew):
+        Store(files[0])
+    assert [file.read_bytes() for file in files] == before
+
+
+def test_a_file_that_was_never_finished_reads_as_empty(tmp_path):
+    (tmp_path / "matches.sqlite").touch()
+    with closing(Store(tmp_path / "matches.sqlite", read_only=True)) as store:
+        assert list(store.everything()) == []

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from tests.scorekeeper.records import events
+from tests.webui.nonsense import nonsense_requests, random_move
 from tests.webui.stand_ins import photo, reading
 
 PLAYERS = ["North", "East", "South"]
@@ -136,48 +137,6 @@ def test_a_body_past_a_limit_is_refused_clearly(client, body, status, reason):
     assert (response.status_code, reason in response.json["error"]) == (status, True)
 
 
-def random_move(dice):
-    def seat():
-        return dice.choice([0, 0, 1, 1, 2, 2, -1, 6])
-
-    def card():
-        return dice.choice(["5H", "6H", "7H", "8H", "5S", "5C", "KD", "AS"])
-
-    def cards():
-        return [card() for _ in range(dice.randrange(4))]
-
-    names = dice.sample([*PLAYERS, "West"], dice.randrange(1, 5))
-    turn = {"seat": seat(), "melds": [cards()][: dice.randrange(2)], "discard": card(), "stands": True}
-    event = dice.choice(
-        [
-            {"type": "turn", **turn},
-            {"type": "turn", **turn, "lay_offs": [{"card": card(), "meld": seat()}]},
-            {"type": "resync", "turn": seat(), "held": dice.choice([None, [], [1, 1, 1], [1, 2]])},
-            {"type": dice.choice(["dealt", "reshuffled"]), "upcard": card()},
-            {"type": "counted", "cards": cards(), "numbers": [[seat(), 5]]},
-            {"type": "scored", "winner": seat(), "rummy": True},
-        ]
-    )
-    return dice.choice(
-        [
-            *({"type": kind} for kind in ("bank", "redeal", "undone", "redone", "rematch")),
-            *[{"type": "enter", "event": event, "position": dice.choice([None, None, seat()])}] * 8,
-            {"type": "rewrite", "position": seat(), "was": event, "event": dice.choice([None, event])},
-            {"type": "seat", "players": names, "dealer": seat()},
-            {"type": "correct", "row": seat(), "winner": names[0], "subtotal": seat()},
-            {"type": "go_out", "winner": seat()},
-            {"type": "count", "cards": cards()},
-            {"type": "key_in", "seat": seat(), "points": seat()},
-            {
-                "type": "change_card",
-                "seen": card(),
-                "really": dice.choice([None, card()]),
-                "position": seat(),
-            },
-        ]
-    )
-
-
 def test_random_moves_are_made_or_refused_and_the_store_agrees(started, client, room):
     dice, made = random.Random(2), 0
     for _ in range(600):
@@ -193,16 +152,7 @@ def test_random_moves_are_made_or_refused_and_the_store_agrees(started, client, 
 
 def test_no_route_fails_on_nonsense(started, app, client):
     dice = random.Random(3)
-    values = [None, True, -1, 2**70, 1.5, "", "nothing", "\0", "7H", "\ud800", [], ["7H"], {}]
-    names = ["name", "id", "card", "cards", "seats", "way", "auto_bank", "source", "revision", "action"]
-    for rule in app.url_map.iter_rules():
-        for _ in range(12):
-            filler = dice.choice(["x", "%00", "..%2F..", "%ff", "é" * 300])
-            path = rule.rule.split("<")[0] + (filler if rule.arguments else "")
-            query = {name: dice.choice(["", "9" * 30, "²", "{", "[]"]) for name in ("skip", "start", "link")}
-            body = dice.choice(
-                [{"json": {dice.choice(names): dice.choice(values)}}, {"data": dice.randbytes(40)}]
-            )
-            for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
-                with client.open(path, method=method, query_string=query, **body) as response:
-                    assert response.status_code < 500, (method, path, query, body)
+    for _ in range(12):
+        for request in nonsense_requests(app, dice):
+            with client.open(**request) as response:
+                assert response.status_code < 500, request

@@ -18,7 +18,7 @@ from webui.eyes import Eyes
 
 
 class UnhurriedFilm:
-    """Five frames a second of the demo. Each is drawn when it is asked for, so a busy machine drops none."""
+    """Five frames a second of the demo, each drawn when it is asked for, so that none is dropped."""
 
     label, trouble, finished = "Rendered game", None, False
 

@@ -121,12 +121,16 @@ def test_the_picture_of_the_count_is_kept_once_the_cards_are_swept_up(session, r
 
 
 def test_stored_pictures_show_only_their_cards_and_the_oldest_are_pruned(tmp_path):
-    album, picture = Album(tmp_path, most_bytes=6000), table_picture()
-    names = [album.take("0" * 8, picture + np.uint8(n), [outline(0), outline(4)]) for n in range(9)]
-    assert sum(path.stat().st_size for path in tmp_path.glob("*/*")) <= 6000
+    album, picture = Album(tmp_path, most_bytes=9000), table_picture()
+    names = [
+        album.take("0" * 8, picture + np.uint8(n), [outline(0), outline(1) + np.array([5, 30]), outline(12)])
+        for n in range(9)
+    ]
+    assert sum(path.stat().st_size for path in tmp_path.glob("*/*")) <= 9000
     assert (album.holds(names[0]), album.holds(names[-1])) == (False, True)
     stored = cv2.imdecode(np.frombuffer(album.jpeg(names[-1]), np.uint8), cv2.IMREAD_COLOR)
-    assert stored[:, 80:160].max() < 60 < stored[:, :50].min()
+    assert stored[5:20, 70:105].max() < 70 < stored[5:70, 5:55].min()
+    assert stored.shape[1] < 250, "cards far apart are shown side by side"
 
 
 def test_the_page_is_told_why_the_camera_is_not_watching_and_it_catches_up(session, room, eyes, client):

@@ -47,7 +47,7 @@ def blueprint(room: Room) -> Blueprint:
     @host_only
     def code() -> ResponseReturnValue:
         link = request.args.get("link", "")
-        if not 0 < len(link) <= 200:
+        if not 0 < len(link.encode()) <= 200:
             abort(400, "a code needs a link of up to 200 characters")
         svg = io.BytesIO()
         segno.make_qr(link).save(svg, kind="svg", light="white", omitsize=True)

@@ -1,11 +1,14 @@
 """Counting a hand from a photo, and the meld checker."""
 
+import threading
 from dataclasses import dataclass
 from typing import Any
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
+from models.arrays import Picture
+from models.reading import CardReading
 from scorekeeper.cards import Card
 from scorekeeper.codec import encode
 from scorekeeper.house_rules import USUAL, HouseRules
@@ -25,6 +28,14 @@ class Tapped:
 def blueprint(room: Room) -> Blueprint:
     routes = Blueprint("photos", __name__)
 
+    one_at_a_time = threading.Lock()
+
+    def read_photo() -> tuple[Picture, list[CardReading]]:
+        """One at a time, since a large photo takes much memory to decode."""
+        with one_at_a_time:
+            picture = picture_in(request)
+            return picture, likely_cards(room.eyes.reader().read(picture))
+
     def rules() -> HouseRules:
         hand = room.session.state.hand
         return hand.rules if hand else USUAL
@@ -40,18 +51,17 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/api/check-photo")
     def check_photo() -> ResponseReturnValue:
-        picture = picture_in(request)
-        groups = group_cards(likely_cards(room.eyes.reader().read(picture)), rules())
+        groups = group_cards(read_photo()[1], rules())
         if not groups:
             raise Refusal("no card in that photo is clear enough: try closer, or in better light")
         return {"groups": [verdict(group.cards, group.kind, group.problem) for group in groups]}
 
     @routes.post("/api/count-photo")
     def count_photo() -> ResponseReturnValue:
-        log, picture = room.session.state.log, picture_in(request)
+        log = room.session.state.log
         if log is None or log.match.hand.outcome is None:
             raise Refusal("say who went out first")
-        cards = likely_cards(room.eyes.reader().read(picture))
+        picture, cards = read_photo()
         name = room.album.take(log.match.id, picture, [card.outline for card in cards])
         room.session.mend(request.args.get("hand", ""), lambda hand: counted_from(hand, cards, name))
         return {}

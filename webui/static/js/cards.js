@@ -25,8 +25,8 @@ export function card(code, classes = {}) {
     "svg.card",
     { viewBox: "0 0 100 140", role: "img", "aria-label": spoken(code), class: { ...colour(suit), ...classes } },
     h("text", { x: 27, y: 43, ...narrowed }, rank),
-    shape(suit, 12, 52, 30),
-    shape(suit, 54, 91, 40),
+    shape(suit, 12, 55, 30),
+    shape(suit, 53, 92, 39),
     "JQK".includes(rank) && h("g.gilt", shape("crown", 59, 10, 30)),
   );
 }

@@ -2,7 +2,7 @@
 // Text only ever goes in as text nodes, so a name can never become markup.
 
 const SVG_TAGS = new Set(["svg", "use", "g", "path", "rect", "circle", "ellipse", "line", "polyline", "text"]);
-const HANDLERS = ["onclick", "oninput", "onchange", "onsubmit"];
+const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown", "onsubmit"];
 
 /** h("p.hint", {title: "x"}, "text", child). An absent child keeps its place, so its siblings keep theirs. */
 export function h(selector, ...rest) {

@@ -40,6 +40,15 @@ async function bank() {
   if ((await sendTyped()) && live.page.hand?.key === key && live.page.hand.outcome) act("bank");
 }
 
+/** Enter banks the hand only from the last empty field, or it would bank a count half keyed in. */
+function onToNext(event) {
+  const fields = [...event.target.closest("fieldset").querySelectorAll("input")];
+  const next = fields.slice(fields.indexOf(event.target) + 1).find(({ value }) => value === "");
+  if (event.key !== "Enter" || !next) return;
+  event.preventDefault();
+  next.focus();
+}
+
 export function handEnd(page) {
   const { match, hand, countdown } = page;
   const { outcome } = hand;
@@ -60,7 +69,7 @@ export function handEnd(page) {
         countdown !== null && button(`Banking in ${countdown} s. Wait`, () => post("/api/hold")),
       ),
     ),
-    hand.melds.length > 0 && h("details", h("summary", "Melds on the table"), melds(hand.melds)),
+    hand.melds.length > 0 && melds(hand.melds),
   );
 }
 
@@ -111,7 +120,7 @@ function losers({ match, hand, offered }) {
   const keyed = new Map(hand.outcome.numbers);
   const input = (name, seat) =>
     seat !== hand.outcome.winner &&
-    numberField(named(name), typed.bySeat.get(seat) ?? keyed.get(seat) ?? "", (text) => type(seat, text), { max: offered.most_points_held });
+    numberField(named(name), typed.bySeat.get(seat) ?? keyed.get(seat) ?? "", (text) => type(seat, text), { max: offered.most_points_held, onkeydown: onToNext });
   return h("fieldset.numbers", h("legend", "Added up in hand, instead of cards"), row(match.players.map(input)));
 }
 

@@ -9,7 +9,7 @@ let chosen = null;
 
 function code(doors, kind, ...text) {
   const door = doors.find(({ address }) => address === chosen) ?? doors[0];
-  if (!door) return h("p.doubt", "Phones cannot join just now: phones are turned off, or this computer is not on a network.");
+  if (!door) return h("p.doubt", "Phones cannot join while they are turned off, or while this computer is not on a network.");
   const networks = doors.map(({ address }) => [address, address]);
   return h(
     "div.qr",

@@ -1,12 +1,13 @@
 // The totals, beside the table.
 
-import { hint } from "../controls.js";
+import { hint, icon } from "../controls.js";
 import { h } from "../dom.js";
-import { goalText, named } from "../words.js";
+import { counted, goalText, named } from "../words.js";
 
 export function standings({ match }) {
   const { goal, sheet } = match;
   const last = sheet.at(-1);
+  const doubtful = sheet.filter(({ warnings }) => warnings.length).length;
   const full = Math.max(1, goal.kind === "total" ? goal.number : 0, ...match.standings.map(({ total }) => total));
   const line = ({ name, total }, colour) =>
     h(
@@ -20,9 +21,10 @@ export function standings({ match }) {
     h("div.paper-head", h("h2", "Score"), hint(goalText(goal))),
     h("ul", match.standings.map(line)),
     last && h("a.last-hand", { href: "#score" }, "Last hand: ", lastHand(last)),
+    doubtful > 0 && h("a.doubt", { href: "#score" }, icon("warning"), ` ${counted(doubtful, "hand")} worth a look`),
   );
 }
 
-function lastHand({ winner, points, rummy, warnings }) {
-  return [winner ? [`${points} to `, named(winner), rummy && ", a rummy"] : "void", warnings.length > 0 && h("b", " (worth a look)")];
+function lastHand({ winner, points, rummy }) {
+  return winner ? [`${points} to `, named(winner), rummy && ", a rummy"] : "void";
 }

@@ -1,0 +1,267 @@
+"""The long checks: `python -m tests.webui.endurance kills|load|history|memory|fuzz`. See docs/data.md.
+
+They need Linux or macOS. Everything runs in a temporary folder, on the loopback address.
+"""
+
+import argparse
+import http.client
+import itertools
+import json
+import multiprocessing
+import random
+import resource
+import socket
+import ssl
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from scorekeeper.cards import BadCard, parse_cards
+from scorekeeper.changes import Began
+from scorekeeper.codec import BadData
+from scorekeeper.exchange import as_csv, as_json, from_json
+from scorekeeper.history import Saved
+from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind
+from scorekeeper.store import Store
+from tests.scorekeeper.records import EVENING, random_match
+from tests.scorekeeper.spoiling import mutated
+from tests.webui.nonsense import nonsense_requests, random_move
+from tests.webui.stand_ins import ScriptedEyes
+from vision.frame import Frame
+from vision.simulation.demo import DEMO_PLAYERS, demo_frames, demo_source
+from webui.access import COOKIE
+from webui.actions import Start
+from webui.app import create_app
+from webui.data_folder import DataFolder
+from webui.room import TICK_SECONDS, Room
+from webui.serving import LOOPBACK, Listener, bound
+
+ENDLESS = Start(DEMO_PLAYERS, goal=Goal(GoalKind.HANDS, HIGHEST_GOAL))
+
+
+def serve(folder, watching, pipe):
+    room = Room(folder, addresses=lambda: [LOOPBACK])
+    if room.session.state.log is None:
+        room.session.act(ENDLESS)
+    app = create_app(room)
+    listener = Listener(app, bound(LOOPBACK, 0))
+    urls = [listener.url]
+    if watching:
+        room.phones.serve(app, listener.port)
+        room.phones.switch(True)
+        room.camera.watch(demo_source())
+        urls.append(room.phones.doors[0].secure_url)
+    pipe.send((urls, room.session.state.settings.secret, room.archive.damaged))
+    while True:
+        room.tick(time.monotonic())
+        time.sleep(TICK_SECONDS)
+
+
+@contextmanager
+def served(folder, watching=False):
+    """A server in a process of its own, which is killed at the end."""
+    here, there = multiprocessing.Pipe()
+    process = multiprocessing.Process(target=serve, args=(folder, watching, there))
+    process.start()
+    there.close()
+    try:
+        urls, secret, damaged = here.recv()
+        assert not damaged, f"the store was found damaged: {damaged}"
+        yield process, [lambda url=url: closing(Page(url, secret, folder)) for url in urls]
+    finally:
+        process.kill()
+        process.join()
+
+
+class Page:
+    def __init__(self, url, secret, folder):
+        self.address, self._cookie, self.revision = urlsplit(url), f"{COOKIE}={secret}", None
+        if self.address.scheme == "https":
+            trust = ssl.create_default_context(cafile=folder.certificate)
+            trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
+            self._connection = http.client.HTTPSConnection(self.address.netloc, context=trust)
+        else:
+            self._connection = http.client.HTTPConnection(self.address.netloc)
+
+    def ask(self, path, body=None):
+        headers = {"Cookie": self._cookie, "Content-Type": "application/json"}
+        self._connection.request("POST" if body else "GET", path, body and json.dumps(body).encode(), headers)
+        response = self._connection.getresponse()
+        answer = json.loads(response.read() or "{}")
+        self.revision = answer.get("revision", self.revision)
+        return response.status, answer
+
+    def poll(self):
+        return self.ask(f"/api/state?since={self.revision}")
+
+    def act(self, action):
+        return self.ask("/api/act", {"revision": self.revision, "action": action})[0] == 200
+
+    def close(self):
+        self._connection.close()
+
+
+def kills(folder, number=200):
+    """Kill the server in the middle of moves. Each acknowledged one, and at most one more, must be stored."""
+    dice, stored = random.Random(1), 1
+    for _ in range(number):
+        with served(folder) as (process, (new_page,)), new_page() as page:
+            page.poll()
+            threading.Timer(dice.uniform(0, 0.3), process.kill).start()
+            acknowledged = 0
+            with suppress(OSError, http.client.HTTPException):
+                while True:
+                    acknowledged += page.act(random_move(dice))
+        with closing(Store(folder.database, read_only=True)) as store:
+            store.check()
+            now = sum(store.log(summary.id).length for summary in store.summaries(0, 10**6))
+        assert now - stored - acknowledged in (0, 1), f"{acknowledged} acknowledged, {now - stored} stored"
+        stored = now
+    print(f"{number} kills among {stored} changes: none lost, and the store sound each time")
+
+
+def load(folder, number=200):
+    """Time taps with 30 pages polling and 20 idle connections, while the demo is followed."""
+
+    def keep_polling(page, stop):
+        while not stop.wait(0.25):
+            page.poll()
+
+    with served(folder, watching=True) as (_, doors):
+        for new_page in doors:
+            with ExitStack() as stack:
+                stop, (page, *others) = (
+                    threading.Event(),
+                    [stack.enter_context(new_page()) for _ in range(31)],
+                )
+                for _ in range(20):
+                    stack.enter_context(socket.create_connection((LOOPBACK, page.address.port)))
+                for other in others:
+                    thread = threading.Thread(target=keep_polling, args=(other, stop))
+                    thread.start()
+                    stack.callback(thread.join)
+                stack.callback(stop.set)
+                times = []
+                while len(times) < number:
+                    time.sleep(0.1)
+                    page.poll()
+                    goal, began = {"kind": "hands", "number": 1000 + len(times)}, time.perf_counter()
+                    if page.act({"type": "agreed", "goal": goal, "rules": {}}):
+                        times.append(1000 * (time.perf_counter() - began))
+            median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+            print(
+                f"{page.address.scheme}: {number} taps, median {median:.0f} ms, 95th percentile {slow:.0f} ms"
+            )
+
+
+def history(folder, number=5000):
+    """Time the start and the history page with no matches stored, then with many."""
+    changes, log = random_match(1, 3, hands=6)
+    for count in (0, number):
+        with closing(Store(folder.database)) as store:
+            ids = (f"{n:016x}" for n in range(count))
+            store.write(
+                (
+                    [Began(replace(changes[0].match, id=id)), *changes[1:]],
+                    Saved(replace(log.match, id=id), EVENING),
+                )
+                for id in ids
+            )
+        began = time.perf_counter()
+        with closing(Room(folder)) as room:
+            started = time.perf_counter()
+            client = create_app(room).test_client()
+            asked = time.perf_counter()
+            assert client.get("/api/history").json["more"] == (count > 20)
+            listed = time.perf_counter()
+        print(
+            f"{count} matches of {len(changes)} changes, {folder.database.stat().st_size / 1e6:.0f} MB: "
+            f"opened in {1000 * (started - began):.0f} ms, history in {1000 * (listed - asked):.0f} ms"
+        )
+
+
+class LoopedDemo:
+    label, trouble, finished = "Looped demo", None, False
+
+    def __init__(self):
+        self.seconds = 0.0
+        self._frames = (frame for _ in itertools.count() for frame in demo_frames())
+
+    def next_frame(self, timeout_seconds):
+        self.seconds += 0.1
+        return Frame(next(self._frames).picture, self.seconds)
+
+    def close(self):
+        self.finished = True
+
+
+def memory(folder, number=240):
+    """Follow the looped demo for this many minutes of video, and print the peak memory as it goes."""
+    with closing(Room(folder)) as room:
+        room.session.act(ENDLESS)
+        room.camera.watch(film := LoopedDemo())
+        client = create_app(room).test_client()
+        for part in range(1, 9):
+            while film.seconds < 60 * number * part / 8:
+                room.tick(time.monotonic())
+                client.get("/api/state")
+                time.sleep(TICK_SECONDS)
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+                1e6 if sys.platform == "darwin" else 1e3
+            )
+            print(
+                f"{film.seconds / 60:.1f} minutes, {len(room.session.state.log.match.sheet)} hands: {peak:.0f} MB"
+            )
+
+
+def fuzz(folder, number=600):
+    """Feed the card parser, the import and every route with nonsense, for this many seconds each."""
+    dice = random.Random(number)
+    file = json.loads(as_json([Saved(random_match(1, 6, hands=1)[1].match, EVENING)]))
+
+    def cards():
+        letters = [*"0123456789AJQKTCDHS♥♠, -", chr(dice.randrange(0x110000))]
+        with suppress(BadCard):
+            parse_cards("".join(dice.choices(letters, k=dice.randrange(12))))
+
+    def imports():
+        data = bytearray(json.dumps(mutated(file, dice)).encode(dice.choice(["utf-8", "utf-16"])))
+        if dice.random() < 0.3:
+            data[dice.randrange(len(data))] = dice.randrange(256)
+        with suppress(BadData):
+            saved = from_json(bytes(data))
+            assert as_csv(saved) and all(item.match.result for item in saved)
+
+    def routes():
+        for request in nonsense_requests(app, dice):
+            move = dice.choice([random_move(dice), mutated(random_move(dice), dice)])
+            asked = {"revision": room.session.state.revision, "action": move}
+            for one in (request, {"path": "/api/act", "method": "POST", "json": asked}):
+                with app.test_client().open(**one) as response:
+                    assert response.status_code < 500, one
+
+    with closing(Room(folder, ScriptedEyes(), addresses=list)) as room:
+        room.session.act(ENDLESS)
+        app = create_app(room)
+        for attempt in (cards, imports, routes):
+            end, rounds = time.monotonic() + number, 0
+            while time.monotonic() < end:
+                attempt()
+                rounds += 1
+            print(f"{attempt.__name__}: {rounds} rounds in {number} s, no crash")
+
+
+if __name__ == "__main__":
+    checks = {check.__name__: check for check in (kills, load, history, memory, fuzz)}
+    parser = argparse.ArgumentParser(prog="python -m tests.webui.endurance", description=__doc__)
+    parser.add_argument("check", choices=checks)
+    parser.add_argument("number", type=int, nargs="?", help="of kills, taps, matches, minutes or seconds")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        checks[arguments.check](DataFolder(Path(scratch)), *filter(None, [arguments.number]))
