@@ -2,14 +2,15 @@
 
 | Key | Question | Choices |
 |---|---|---|
-| `card:<card>:<other>` | Which of two cards this is | the two names |
+| `card:<card>:<other>` | Which card this is | two or three names |
 | `who:<card>:<seconds>` | Who made the discard seen at that time | seat numbers |
 | `out:<seconds>` | Who went out at about that time | seat numbers, and `nobody` |
 """
 
 from collections.abc import Iterator, Mapping
 
-from scorekeeper.cards import Card
+from scorekeeper.cards import DECK, Card
+from scorekeeper.melds import meld_problem
 from vision.report import Choice, Question
 from vision.tracking import costs, tuning
 from vision.tracking.counting import count_of
@@ -62,6 +63,9 @@ def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]
         yield from (_which_card(card, other) for card, other in count_of(best).doubtful)
     for play in (best.play, *(step.play for step in best.steps[-2:])):
         yield from (_which_card(taken, read) for read, taken, nats in play.renamed if nats >= costs.BENT_NAME)
+    for step in best.steps[-2:]:
+        for group in step.play.illegal:
+            yield from _misread_in(group, best)
     last = best.last_turn
     if (
         last
@@ -77,11 +81,19 @@ def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]
             yield Question(f"who:{last.discard}:{last.closed!r}", text, choices[:3], (last.discard,))
 
 
-def _which_card(card: Card, other: Card) -> Question:
-    choices = tuple(Choice(str(each), each.spoken) for each in (card, other))
-    return Question(
-        card_question_key(card, other),
-        f"Is this the {card.spoken} or the {other.spoken}?",
-        choices,
-        (card, other),
-    )
+def _misread_in(group: tuple[Card, ...], story: Story) -> Iterator[Question]:
+    """An illegal meld that the whole table has let lie is more likely a misreading than a foul."""
+    deal = story.deal
+    elsewhere = deal.melded | deal.buried
+    for card in group:
+        rest = [other for other in group if other != card]
+        alike = (other for other in DECK if other.rank == card.rank or other.suit == card.suit)
+        fitting = [c for c in alike if c not in elsewhere and not meld_problem([*rest, c], deal.rules)]
+        if fitting:
+            yield _which_card(card, *fitting[:2])
+
+
+def _which_card(card: Card, *others: Card) -> Question:
+    choices = tuple(Choice(str(each), each.spoken) for each in (card, *others))
+    text = f"Is this the {' or the '.join(choice.label for choice in choices)}?"
+    return Question(card_question_key(card, others[0]), text, choices, (card, *others))

@@ -18,7 +18,7 @@ from vision.tracking.reaches import Reaches
 from vision.tracking.spots import Spots
 from vision.tracking.witness import Witness
 
-_IDLE_LOOK_SECONDS, _BUSY_SECONDS = 0.3, 0.9
+_IDLE_LOOK_SECONDS, _BUSY_SECONDS = 0.3, 0.45
 """Once the cards in view have not changed for the second of these, the table is looked at only
 as often as the first."""
 
@@ -99,7 +99,7 @@ class Tracker:
         return replace(
             report,
             seat_degrees=tuple(None if side is None else (side + turned) % 360 for side in seats),
-            camera_memory=self._memory.text() if self._memory.hand_key else hand.camera_memory,
+            camera_memory=self._memory.text if self._memory.hand_key else hand.camera_memory,
             outlines={spot.card: spot.outline for spot in resting if spot.visible},
         )
 
@@ -151,7 +151,9 @@ class Tracker:
     def _false_start(self, following: Following, hand: Hand, seen: Observation) -> bool:
         """Whether what was taken for the upcard was a cut, a stray, or a card flashed in the deal."""
         witness, started = following.witness, self._opening
-        if started is None or following.fixed or any(entry.by is Author.PLAYER for entry in hand.entries):
+        if started is None or following.fixed or (following.best.deal.melds and not witness.cleared):
+            return False
+        if any(entry.by is Author.PLAYER for entry in hand.entries):
             return False
         if witness.cleared and following.turns_seen <= 2 and not following.best.is_out:
             return True

@@ -6,9 +6,19 @@ A side is where an arm came from, in degrees clockwise from the top of the pictu
 from dataclasses import dataclass
 
 from scorekeeper.cards import Card
+from vision.tracking.tuning import GUESS_NATS
 
 Guesses = tuple[tuple[Card, float], ...]
 """The names that a card may have, best first, each with its cost in nats against the best."""
+
+
+def is_news(old: Guesses, new: Guesses) -> bool:
+    """Whether the evidence has changed enough to be worth explaining the hand again."""
+    if old is new:
+        return False
+    before, now = dict(old), dict(new)
+    change = max(abs(before.get(card, GUESS_NATS) - now.get(card, GUESS_NATS)) for card in before | now)
+    return change > 1.5 or (len(new) == 1 and old != new)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +65,8 @@ class Laid:
     """Its place has been out of sight since this time, so it may have been laid that early."""
     overlaps: frozenset[Card]
     touches: frozenset[Card]
+    weak: bool = False
+    """It may be no card at all, or a passing misreading of another."""
 
     @property
     def card(self) -> Card:

@@ -21,10 +21,10 @@ HASTY_TURN, HASTY_SECONDS = 2.5, 0.8
 HIDDEN_DISCARD, MISSED_DISCARD = 1.5, 4.5
 """A discard that was never seen: when the player was seen to reach for the pile, and when not."""
 
-STOCK_AFTER_HIDDEN = 3.0
+STOCK_AFTER_HIDDEN = 2.0
 """If the next player drew from the stock, an unseen discard should have stayed in view."""
 
-MISSED_TURN, OUT_OF_TURN, WRONG_STARTER = 7.0, 6.5, 4.5
+MISSED_TURN, OUT_OF_TURN, WRONG_STARTER = 6.0, 8.5, 4.5
 TAKEN_BACK, TAKEN_BACK_UNSEEN, PUT_BACK = 2.0, 4.5, 1.2
 AFTERTHOUGHT_SECONDS = 5.0
 """A discard is taken back, or followed by a forgotten lay-off, within this time."""
@@ -65,7 +65,8 @@ CLEAR_LEAD, CLOSE_CALL = 3.0, 1.5
 """A score is sure only if every story with another score costs the first more. Within the second,
 it is worth asking."""
 
-BEAM_NATS, BEAM_STORIES = 11.0, 14
+BEAM_NATS, BEAM_STORIES, BEAM_STORIES_A_TALLY = 9.5, 11, 3
+"""Few stories may share one tally of cards held, so that a rival tally lives until the count."""
 
 DOUBTFUL_NAME = 4.0
 """A counted card is asked about if a name of another value is within this of the best."""

@@ -1,9 +1,11 @@
 """A beam search over stories, which goes back only as far as the acts have changed."""
 
+import math
+from collections import Counter
 from collections.abc import Hashable, Mapping
 
 from vision.tracking import costs
-from vision.tracking.acts import Act, NewTop
+from vision.tracking.acts import Act, Laid, NewTop
 from vision.tracking.explain import continuations
 from vision.tracking.story import Story
 
@@ -28,15 +30,25 @@ class Decoder:
         return self._beams[-1]
 
     def _advanced(self, beam: list[Story], act: Act) -> list[Story]:
-        stories = [longer for story in beam for longer in continuations(story, act)]
+        stories: list[Story] = []
+        least = math.inf
+        for story in beam:
+            # Only a card that completes a meld or the count can make a story cheaper.
+            if story.paid + (costs.FULL_COUNT if isinstance(act, Laid) else 0) < least + costs.BEAM_NATS:
+                stories += continuations(story, act)
+                least = min(longer.cost for longer in stories)
         if isinstance(act, NewTop) and (seat := self._discarders.get(act.seconds)) is not None:
             stories = [s if discarder(s, act.seconds) == seat else s.paying(costs.OVERRULED) for s in stories]
         stories.sort(key=lambda story: story.cost)
         distinct: dict[Hashable, Story] = {}
+        tallies: Counter[tuple[int, ...]] = Counter()
         for story in stories:
             if story.cost > stories[0].cost + costs.BEAM_NATS or len(distinct) == costs.BEAM_STORIES:
                 break
-            distinct.setdefault(_situation(story), story)
+            if tallies[story.deal.held] < costs.BEAM_STORIES_A_TALLY + 3 * (
+                story.deal.held == stories[0].deal.held
+            ):
+                tallies[story.deal.held] += distinct.setdefault(_situation(story), story) is story
         return list(distinct.values())
 
 

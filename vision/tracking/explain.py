@@ -5,16 +5,18 @@ from dataclasses import replace
 from typing import assert_never
 
 from scorekeeper.cards import Card
+from scorekeeper.deal import Deal
 from scorekeeper.events import Reshuffled, Resync, Source
 from vision.tracking import costs
 from vision.tracking.acts import Act, Laid, NewTop, NoTop, Reach, Swept
-from vision.tracking.steps import Draft
+from vision.tracking.steps import Draft, play_of
 from vision.tracking.story import Story
 
 MISSED_TURN = "a whole turn went unseen"
 WRONG_STARTER = "the hand was not started by the player on the dealer's left"
 
 _NEARLY_EMPTY_STOCK = 2
+_MOST_UNEXPLAINED = 5
 
 
 def continuations(story: Story, act: Act) -> Iterator[Story]:
@@ -28,7 +30,8 @@ def continuations(story: Story, act: Act) -> Iterator[Story]:
         case Laid():
             return _after_laid(story, act)
         case Swept():
-            cost = 0.0 if story.is_out else costs.SWEPT_UNFINISHED
+            unseen = sum(story.deal.held) - len(story.shown) - len(story.deal.count.cards)
+            cost = costs.SURPLUS_CARD * min(max(unseen, 0), 2) if story.is_out else costs.SWEPT_UNFINISHED
             return iter([replace(story, gathering=True, paid=story.paid + cost)])
         case _:
             assert_never(act)
@@ -67,7 +70,7 @@ def _new_turns(story: Story, seconds: float, sides: tuple[float, ...]) -> Iterat
                 )
         elif seats.votes[seat]:
             yield story.paying(costs.OUT_OF_TURN), Draft(seat, seconds)
-        if (seat - deal.turn) % deal.seats <= 2:
+        if (seat - deal.turn) % deal.seats <= 2 and seats.cost(deal.turn, sides) > 2:
             skipped = story
             while skipped.deal.turn != seat:
                 missed = Draft(
@@ -101,13 +104,15 @@ def _after_reach(story: Story, act: Reach) -> Iterator[Story]:
         yield story
         return
     yield story.paying(costs.PLAY_AFTER_OUT * act.to_stock if story.is_out else costs.IDLE_REACH)
-    if draft and story.seats.cost(draft.seat, sides) < costs.WRONG_SIDE:
+    if draft and (misfit := story.seats.cost(draft.seat, sides)) < costs.WRONG_SIDE:
         if not act.to_stock:
             yield story.crediting(replace(draft, at_pile=True), sides)
         elif draft.drew is Source.UNSEEN and not draft.laid:
             yield story.crediting(replace(draft, drew=_stock_draw(story), at_pile=False), sides, 0.5)
         else:
             yield story.crediting(draft, sides, 1.0)
+        if misfit < 0.5 and story.seats.votes[draft.seat] > 1:
+            return
     for before, new in _new_turns(story, act.seconds, sides):
         after_hidden = _unseen_draw(before) is Source.DISCARD
         if act.to_stock:
@@ -237,7 +242,7 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
     if (act.card in deal.melded and len(act.guesses) == 1) or (story.gathering and story.is_out):
         yield story
         return
-    yield story.paying(0.5 if story.gathering else costs.FOUL + costs.STRAY * (len(act.guesses) == 1))
+    yield story.paying(0.5 if story.gathering else costs.WEAK_PHANTOM if act.weak else costs.PHANTOM)
     yield from _added_to_earlier_turns(story, act)
     if story.is_out:
         yield _shown(story, act, act.card, 0.0)
@@ -245,7 +250,7 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
         for ended in _endings(story, act.seconds):
             yield _shown(ended, act, act.card, 0.0)
     for before, draft in _turns(story, act.seconds, act.sides):
-        if len(draft.laid) <= before.deal.held[draft.seat] + 1:
+        if _has_room(before.deal, draft):
             laying = before.drafting(replace(draft, laid=(*draft.laid, act)), _side_cost(before, draft, act))
             laying = laying.having_taken(act.card, draft.seat)
             assert laying.open
@@ -254,6 +259,13 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
                 yield laying.then(replace(laying.open, closed=act.seconds))
                 laying = laying.paying(costs.MISCOUNT_A_CARD)
             yield laying
+
+
+def _has_room(deal: Deal, draft: Draft) -> bool:
+    """Whether a turn may take another card: its player has one, and it is not a jumble already."""
+    play = play_of(deal, draft)
+    jumble = len(play.loose) + sum(len(meld) for meld in play.melds if meld in play.illegal)
+    return len(draft.laid) <= deal.held[draft.seat] + 1 and jumble < _MOST_UNEXPLAINED
 
 
 def _side_cost(story: Story, draft: Draft, act: Laid) -> float:
@@ -268,12 +280,19 @@ def _added_to_earlier_turns(story: Story, act: Laid) -> Iterator[Story]:
         draft = step.cause
         if not isinstance(draft, Draft) or draft.closed is None:
             continue
-        if act.hidden_since < draft.closed or not act.touches.isdisjoint(step.play.loose):
+        unexplained = {*step.play.loose, *(card for group in step.play.illegal for card in group)}
+        if len(unexplained) >= _MOST_UNEXPLAINED and not act.touches & unexplained:
+            continue
+        if act.touches & unexplained or (
+            act.hidden_since < draft.closed and len(story.steps) - position <= 4
+        ):
             cost = costs.HIDDEN_CARD
         elif position == len(story.steps) - 1:
             soon = act.seconds - draft.closed < costs.AFTERTHOUGHT_SECONDS
             cost = (costs.LATE_CARD if soon else costs.VERY_LATE_CARD) + costs.IDLE_REACH * bool(story.open)
         else:
+            continue
+        if story.is_out and not act.touches & (unexplained | story.deal.melded):
             continue
         amended = replace(draft, laid=(*draft.laid, act))
         told = story.rewritten(position, amended, cost + _side_cost(story, draft, act)).having_taken(

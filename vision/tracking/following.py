@@ -23,6 +23,7 @@ from vision.tracking.witness import Witness
 _OTHER_SCORE = "the turns can also be read in a way that gives another score"
 _DOUBTFUL_CARD = "a counted card is hard to read"
 _OPEN_FOUL = "a foul was neither taken back nor allowed"
+_VANISHED_MELD = "a meld left the table before the hand was over"
 _LOST_THREAD = "The camera has lost the thread and is catching up. Check whose turn it is."
 _LOOSE_CARDS = "Some cards on the table are in no meld. If a meld is partly hidden or out of view, spread it where the camera sees it."
 
@@ -152,6 +153,7 @@ class Following:
                 score_of(story) != score_of(best) for story in rivals if story.is_out
             )
             doubts += (_DOUBTFUL_CARD,) * bool(count.doubtful) + (_OPEN_FOUL,) * open_foul
+            doubts += (_VANISHED_MELD,) * self.witness.vanished_meld
             counted = Counted(count.cards, best.deal.count.numbers)
             entries.append(Entry(counted, Author.CAMERA, best.shown[-1].seconds, doubts))
         return entries

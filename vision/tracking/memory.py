@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 
 from scorekeeper.cards import Card, parse_cards, written
 from scorekeeper.hand import Hand
@@ -18,6 +19,7 @@ class Memory:
     pile: Point | None = None
     spent: frozenset[Card] = frozenset()
 
+    @cached_property
     def text(self) -> str:
         return json.dumps(
             {

@@ -10,7 +10,8 @@ from models.arrays import Floats, project
 from scorekeeper.cards import Card
 from vision.observation import Observation, Point
 from vision.tracking import tuning
-from vision.tracking.acts import Acts, NewTop, NoTop, Reach
+from vision.tracking.acts import Acts, NewTop, NoTop, Reach, is_news
+from vision.tracking.opening import stock_beside
 from vision.tracking.reaches import Reaches, Touch
 from vision.tracking.spots import Spot, Spots
 
@@ -78,10 +79,12 @@ class PileWatch:
             self._idle.append(Reach(end.seconds, False, end.side))
             self._acts.add(self._idle[-1])
 
-    def follow_move(self, spots: Spots, discards: Collection[Card]) -> bool:
+    def follow_move(
+        self, seen: Observation, spots: Spots, discards: Collection[Card], melded: Collection[Card]
+    ) -> bool:
         """If the discards now lie somewhere else, take that as the pile's place."""
         uncovered = [spot for spot in spots.visible if spot.credible and spot.exposed_since is not None]
-        if len(discards) < 2 or any(self._is_central(spot) for spot in uncovered):
+        if any(self._is_central(spot) for spot in uncovered):
             return False
         for spot in uncovered:
             heap = [
@@ -89,7 +92,11 @@ class PileWatch:
             ]
             known = sum(other.card in discards for other in heap)
             # One card alone may be the top, taken for a meld, unless it has left nothing behind.
-            if spot.settled and known > (self.bare_since is None) and len(heap) - known <= known // 2:
+            whole = known > (self.bare_since is None or len(discards) < 2) and len(heap) - known <= known // 2
+            stock = stock_beside(spot, seen)
+            with_stock = stock and self.stock_missing_since and self.bare_since
+            if spot.settled and (whole or (with_stock and known and spot.card not in melded)):
+                self.stock = stock if self.stock_missing_since and stock else self.stock
                 self.place, self.bare_since = spot.centre, None
                 return True
         return False
@@ -165,11 +172,7 @@ class PileWatch:
     def _revise(self) -> None:
         if self.top and (act := self.shown.get(self.top)):
             weak = self.top.most_exposed < tuning.ON_TOP_EXPOSED
-            if (act.guesses[0], len(act.guesses), act.weak) != (
-                self.top.guesses[0],
-                len(self.top.guesses),
-                weak,
-            ):
+            if is_news(act.guesses, self.top.guesses) or act.weak != weak:
                 self.shown[self.top] = revised = replace(act, guesses=self.top.guesses, weak=weak)
                 self._acts.revise(act, revised)
 

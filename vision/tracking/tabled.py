@@ -8,7 +8,7 @@ from models.arrays import overlap
 from scorekeeper.cards import Card
 from vision.groups import touching
 from vision.tracking import tuning
-from vision.tracking.acts import Acts, Laid
+from vision.tracking.acts import Acts, Laid, is_news
 from vision.tracking.reaches import Reaches
 from vision.tracking.spots import Spot, Spots
 
@@ -65,8 +65,10 @@ class TabledWatch:
         for piece in list(self.pieces):
             if piece.spot.told == ():
                 self.retract(piece)
-            elif _differs(piece):
+            elif is_news(piece.act.guesses, piece.spot.guesses):
                 self._rename(piece)
+            elif piece.act.weak and not piece.spot.weak:
+                self._revise(piece, weak=False)
 
     def retract(self, piece: Piece) -> None:
         self.pieces.remove(piece)
@@ -106,6 +108,7 @@ class TabledWatch:
             since,
             frozenset(),
             frozenset(),
+            spot.weak,
         )
         self.pieces.append(Piece(spot, act))
         self._acts.add(act)
@@ -140,14 +143,3 @@ class TabledWatch:
                     for cards in (other.act.overlaps, other.act.touches)
                 )
                 self._revise(other, overlaps=overlaps, touches=touches)
-
-
-def _differs(piece: Piece) -> bool:
-    """Whether the evidence has changed enough to be worth explaining the hand again."""
-    old, new = piece.act.guesses, piece.spot.guesses
-    if old is new:
-        return False
-    doubt_before, doubt_now = (
-        guesses[1][1] if len(guesses) > 1 else tuning.GUESS_NATS for guesses in (old, new)
-    )
-    return old[0][0] != new[0][0] or abs(doubt_before - doubt_now) > 1 or (len(old) > 1) > (len(new) > 1)

@@ -21,6 +21,8 @@ class Witness:
         self.tabled = TabledWatch(self.acts)
         self.taken_back: set[Card] = set()
         """The cards that the last look found to have been picked up again."""
+        self.vanished_meld = False
+        """A whole meld was missing from clear view when play was last looked at."""
         self.cleared = False
         """None of this hand's cards is on the table any more."""
         self._swept: Swept | None = None
@@ -39,16 +41,16 @@ class Witness:
         """Bring the acts up to date. `story` is the best one so far, which says what to expect."""
         self.taken_back = set()
         if self._swept is None:
-            self._follow_moved_pile(spots, story)
+            self._follow_moved_pile(seen, spots, story)
         self.tabled.update(spots, self.pile.holds, reaches, seen.seconds)
         self.pile.update(seen, spots, reaches, self.tabled.spots)
         if not story.is_out and self._swept is None:
             self._notice_withdrawals(story, seen.seconds)
         self._notice_sweeping(seen, spots, story)
 
-    def _follow_moved_pile(self, spots: Spots, story: Story) -> None:
+    def _follow_moved_pile(self, seen: Observation, spots: Spots, story: Story) -> None:
         discards = {*story.deal.buried, *(place.card for place in story.pile[-2:] if place.card)}
-        if not story.is_out and self.pile.follow_move(spots, discards):
+        if not story.is_out and self.pile.follow_move(seen, spots, discards, story.deal.melded):
             for piece in list(self.tabled.pieces):
                 if self.pile.holds(piece.spot) and piece.act.card not in story.deal.melded:
                     self.tabled.retract(piece)
@@ -66,6 +68,7 @@ class Witness:
             if self.tabled.is_gone(p, seconds)
             or (top and top.card == p.act.card and top.first_seen > p.spot.last_seen)
         }
+        self.vanished_meld = False
         if not gone or (self.pile.bare_since is not None and len(story.pile) > 1):
             return
         plays = [story.play, *(step.play for step in story.steps)]
@@ -76,14 +79,11 @@ class Witness:
                 [*(c for meld in play.melds for c in meld), *(lay.card for lay in play.lay_offs)]
             )
         gone_cards = {piece.act.card for piece in gone}
-        suspect.update(card for meld in story.play.melds if gone_cards.issuperset(meld) for card in meld)
+        recent = [story.play, *(step.play for step in story.steps[-2:])]
         suspect.update(
-            card
-            for step in story.steps
-            for foul in step.fouls
-            if gone_cards.issuperset(foul.cards)
-            for card in foul.cards
+            card for play in recent for meld in play.melds if gone_cards.issuperset(meld) for card in meld
         )
+        self.vanished_meld = any(gone_cards.issuperset(meld.cards) for meld in story.deal.melds)
         in_play = story.deal.melded.union(act.card for act in (story.open.laid if story.open else ()))
         for piece in gone:
             card = piece.act.card
