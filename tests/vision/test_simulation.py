@@ -21,6 +21,7 @@ from vision.simulation.tactics import melds_in
 from vision.simulation.troubles import USUAL, times
 
 ORDERLY = {}
+CORNERS = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j])
 
 
 def turns(true_hand):
@@ -149,17 +150,18 @@ def test_what_is_read_and_what_is_blocked_follow_from_geometry(seed):
             if card := read.get(str(stay.piece.card)):
                 checked += 1
                 assert all(depth_inside(outline, index) < 3 for outline in outlines for index in card.indices)
-                assert all(
-                    overlap(card.outline, seen.cards[n].outline) > 0
-                    for n in card.covered_by
-                    if card.exposed < 0.8
-                )
+                own = pixels(view, stay, CORNERS)
+                shares = {
+                    str(o.piece.card): overlap(own, line) for o, line in zip(above, outlines, strict=True)
+                }
+                said = {name for name, other in read.items() if seen.cards.index(other) in card.covered_by}
+                at_rest = {str(other.piece.card) for other in stays}
+                assert all(shares[name] > 0 for name in said & at_rest)
+                assert {name for name in read if shares.get(name, 0) > 0.25} <= said
+                assert card.exposed <= 1.25 - max(shares.values(), default=0)
             elif all(overlap(pixels(view, stay, CORNERS), outline) == 0 for outline in outlines):
                 assert seen.blocked_share(pixels(view, stay, CORNERS * 0.8)) > 0
     assert checked > 100
-
-
-CORNERS = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j])
 
 
 def pixels(view, stay, points):
