@@ -74,13 +74,20 @@ class Laid:
 
 
 @dataclass(frozen=True, eq=False)
+class PileHidden:
+    """The top of the pile was out of sight for long enough to hide a discard."""
+
+    seconds: float
+
+
+@dataclass(frozen=True, eq=False)
 class Swept:
     """The cards are being gathered up."""
 
     seconds: float
 
 
-Act = Reach | NewTop | NoTop | Laid | Swept
+Act = Reach | NewTop | NoTop | Laid | PileHidden | Swept
 
 
 class Acts:

@@ -25,7 +25,7 @@ STOCK_AFTER_HIDDEN = 2.0
 """If the next player drew from the stock, an unseen discard should have stayed in view."""
 
 MISSED_TURN, OUT_OF_TURN, WRONG_STARTER = 6.0, 8.5, 4.5
-TAKEN_BACK, TAKEN_BACK_UNSEEN, PUT_BACK = 2.0, 4.5, 1.2
+TAKEN_BACK, TAKEN_BACK_UNSEEN, PUT_BACK = 2.7, 4.5, 1.2
 AFTERTHOUGHT_SECONDS = 5.0
 """A discard is taken back, or followed by a forgotten lay-off, within this time."""
 
@@ -46,6 +46,9 @@ EARLY_RESHUFFLE, UNSEEN_RESHUFFLE = 6.0, 2.5
 
 FOUL, STRAY = 5.0, 3.0
 """A broken rule, and a card left lying that joins nothing."""
+
+PART_HIDDEN = 4.0
+"""Two cards of a meld whose third is under glare, a hand or another card."""
 
 BESIDE, APART = 1.0, 2.4
 """Cards of one meld that only touch, or do not even touch."""

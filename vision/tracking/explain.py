@@ -8,7 +8,7 @@ from scorekeeper.cards import Card
 from scorekeeper.deal import Deal
 from scorekeeper.events import Reshuffled, Resync, Source
 from vision.tracking import costs
-from vision.tracking.acts import Act, Laid, NewTop, NoTop, Reach, Swept
+from vision.tracking.acts import Act, Laid, NewTop, NoTop, PileHidden, Reach, Swept
 from vision.tracking.steps import Draft, play_of
 from vision.tracking.story import Story
 
@@ -29,6 +29,8 @@ def continuations(story: Story, act: Act) -> Iterator[Story]:
             return _after_no_top(story, act)
         case Laid():
             return _after_laid(story, act)
+        case PileHidden():
+            return iter([story.drafting(replace(story.open, at_pile=True)) if story.open else story])
         case Swept():
             unseen = sum(story.deal.held) - len(story.shown) - len(story.deal.count.cards)
             cost = costs.SURPLUS_CARD * min(max(unseen, 0), 2) if story.is_out else costs.SWEPT_UNFINISHED
@@ -215,6 +217,12 @@ def _discards(story: Story, act: NewTop, card: Card) -> Iterator[Story]:
 
 def _discarding(story: Story, draft: Draft, act: NewTop, card: Card) -> Story:
     cost = costs.HASTY_TURN * (act.seconds - draft.opened < costs.HASTY_SECONDS - 0.01)
+    if (
+        not story.open
+        and story.last_turn
+        and act.seconds - (story.last_turn.closed or 0) < costs.HASTY_SECONDS
+    ):
+        cost += costs.HASTY_TURN * bool(story.last_turn.discard)
     if act.on_old_top and draft.drew is not Source.DISCARD:
         draft = replace(draft, drew=_stock_draw(story), left_top=story.deal.top_discard is not None)
     story = story.crediting(draft, act.sides, cost).having_taken(card, draft.seat)

@@ -150,7 +150,9 @@ class Following:
             count, doubts = count_of(best), ()
             rivals = (story for story in self._stories[1:] if story.cost < best.cost + costs.CLEAR_LEAD)
             doubts += (_OTHER_SCORE,) * any(
-                score_of(story) != score_of(best) for story in rivals if story.is_out
+                score_of(story) != score_of(best)
+                for story in rivals
+                if story.is_out and len(story.shown) == len(best.shown)
             )
             doubts += (_DOUBTFUL_CARD,) * bool(count.doubtful) + (_OPEN_FOUL,) * open_foul
             doubts += (_VANISHED_MELD,) * self.witness.vanished_meld

@@ -10,7 +10,7 @@ from models.arrays import Floats, project
 from scorekeeper.cards import Card
 from vision.observation import Observation, Point
 from vision.tracking import tuning
-from vision.tracking.acts import Acts, NewTop, NoTop, Reach, is_news
+from vision.tracking.acts import Acts, NewTop, NoTop, PileHidden, Reach, is_news
 from vision.tracking.opening import stock_beside
 from vision.tracking.reaches import Reaches, Touch
 from vision.tracking.spots import Spot, Spots
@@ -33,6 +33,7 @@ class PileWatch:
         self.stock_missing_since: float | None = None
         self._acts, self._changed_at = acts, seconds
         self._face_down_since: float | None = None
+        self._hidden_at: float | None = None
         self._waiting: list[Touch] = []
         self._idle: list[Reach] = []
         self._no_top: NoTop | None = None
@@ -70,6 +71,7 @@ class PileWatch:
     def update(self, seen: Observation, spots: Spots, reaches: Reaches, elsewhere: Collection[Spot]) -> None:
         """`elsewhere` are the spots known to belong to melds."""
         here = [s for s in spots.visible if self.holds(s) and s.credible and s not in elsewhere]
+        self._follow_hiding(seen.seconds)
         self._follow_top([spot for spot in here if spot.last_seen > spot.first_seen], seen, reaches)
         self._revise()
         self._follow_stock(seen, spots.card_width)
@@ -103,6 +105,12 @@ class PileWatch:
 
     def _is_central(self, spot: Spot) -> bool:
         return math.dist(spot.centre, self.place) < tuning.PILE_WIDTHS * spot.width
+
+    def _follow_hiding(self, seconds: float) -> None:
+        if self.top and not self.top.visible and seconds - self.top.last_seen >= tuning.HIDDEN_SECONDS:
+            if self._hidden_at != self.top.last_seen:
+                self._hidden_at = self.top.last_seen
+                self._acts.add(PileHidden(seconds))
 
     def _follow_top(self, here: list[Spot], seen: Observation, reaches: Reaches) -> None:
         old_top = self.top

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, product
 
-from scorekeeper.cards import Card
+from scorekeeper.cards import DECK, Card
 from scorekeeper.deal import Meld
 from scorekeeper.events import LayOff
 from scorekeeper.house_rules import HouseRules
@@ -119,6 +119,8 @@ class _Sorter:
                         )
         if len(cluster) >= 3 and meld_problem(cluster, self._rules):
             yield cluster, None, Play(costs.FOUL, melds=(in_order(cluster),), illegal=(in_order(cluster),))
+        if len(cluster) == 2 and any(not meld_problem([*cluster, card], self._rules) for card in DECK):
+            yield cluster, None, Play(costs.PART_HIDDEN, loose=tuple(sorted(cluster)))
         attached = any(self._overlap(first, other) for other in self._acts if other != first)
         yield frozenset([first]), None, Play(costs.STRAY + 2 * attached, loose=(first,))
 

@@ -60,8 +60,7 @@ class Seats:
         if not others:
             return costs.NEW_SEAT
         nearest = min(degrees_apart(side, self.degrees[other]) for other in others)
-        if nearest < 1.5 * costs.SIDE_DEGREES:
-            return costs.WRONG_SIDE
+        crowded = costs.WRONG_SIDE * max(0.0, 1 - nearest / _SAME_SEAT_DEGREES)
         # Seats go clockwise, so this one lies in the gap between its learned neighbours.
         before, after = others[-1], others[0]
         gap = (self.degrees[after] - self.degrees[before]) % 360 or 360
@@ -70,4 +69,4 @@ class Seats:
         misfit = (
             costs.SEAT_OUT_OF_ORDER if along > gap else min(1.0, ((along - expected) * count / 250) ** 2 / 2)
         )
-        return costs.NEW_SEAT + misfit
+        return min(costs.WRONG_SIDE, costs.NEW_SEAT + max(crowded, misfit))

@@ -38,6 +38,9 @@ ON_TOP_EXPOSED = 0.72
 """A card that shows this much of itself is the top of its heap."""
 
 UNCOVERED_SECONDS = 0.25
+HIDDEN_SECONDS = 1.0
+"""Making a discard or taking one hides the pile for less time than this."""
+
 EMPTY_SECONDS = 0.35
 FACE_DOWN_SECONDS = 0.8
 """A card on its way to the pile shows its back for less time than this."""
