@@ -45,13 +45,15 @@ class Teaching:
         """The cards that have been read or named so far."""
         return frozenset(sighting.name for sighting in self._sightings if sighting.name)
 
-    def add_view(self, picture: Picture) -> None:
+    def add_view(self, picture: Picture) -> list[CardReading]:
+        """Read one more view. The ids of unknown cards count through all the readings returned."""
         readings = self._reader.read(picture)
         # A deck has one of each. Where two cards claim a name, either may be the impostor.
         claims = Counter(reading.name for reading in readings if reading.confidence > 0.4)
         for reading in readings:
             name = reading.name if reading.sure and claims[reading.name] == 1 else None
             self._sightings.append(_Sighting(reading, _upright_jpeg(picture, reading), name))
+        return readings
 
     def questions(self) -> list[Unknown]:
         """The cards to ask about, those most surely cards first. None once all 52 are known."""

@@ -1,0 +1,118 @@
+"""Measure the reader on rendered scenes of deck designs that were held out of training."""
+
+import argparse
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+
+from models.arrays import Picture
+from models.drawing.dice import Dice
+from models.reader import Reader
+from models.runtime import WeightsError
+from models.teaching import Teaching
+from models.training.art import HELD_OUT, ArtDeck, ArtError, load_art, load_deck
+from models.training.trials import EASY, Conditions, Marks, spread_scenes, table_scene, true_name
+
+_SWEEPS = {
+    "index_pixels": (12, 16, 20, 24, 32, 64, 120),
+    "tilt_degrees": (0, 30, 45, 60, 66),
+    "blur_pixels": (0.5, 1.5, 2, 2.5, 3),
+    "light": (0.08, 0.15, 0.3, 1.0, 1.6),
+}
+
+
+@dataclass(frozen=True)
+class Bench:
+    reader: Reader
+    textures: list[Picture]
+    scenes: int
+
+    def marks(self, decks: list[ArtDeck], conditions: Conditions, scenes: int) -> Marks:
+        """The same arguments always give the same scenes."""
+        marks = Marks()
+        for number in range(scenes):
+            scene = table_scene(decks[number % len(decks)], self.textures, conditions, Dice(number, 2))
+            marks.add(scene, self.reader.read(scene.picture()))
+        return marks
+
+    def overall(self, decks: list[ArtDeck]) -> Iterator[str]:
+        marks = self.marks(decks, Conditions(), self.scenes)
+        yield f"Held-out decks ({', '.join(deck.name for deck in decks)}), {self.scenes} scenes: {_scores(marks)}"
+        yield f"Which of two overlapping cards is on top: {marks.tops_right} of {marks.tops} right"
+        confusions = (
+            f"{truth} as {said} ({count})" for (truth, said), count in marks.confusions.most_common(8)
+        )
+        yield f"Commonest sure mistakes: {', '.join(confusions) or 'none'}"
+        yield "Calibration:"
+        for edge, count, confidence, right in marks.calibration():
+            yield f"  confidence from {edge:<5}  {count:5} readings  mean {confidence:.4f}  right {right:.4f}"
+
+    def sweeps(self, decks: list[ArtDeck]) -> Iterator[str]:
+        for name, values in _SWEEPS.items():
+            yield f"Sweep of {name}:"
+            for value in values:
+                marks = self.marks(decks, replace(EASY, **{name: value}), max(1, self.scenes // 20))
+                yield f"  {value:<5} {_scores(marks)}"
+
+    def teaching(self, deck: ArtDeck) -> str:
+        """Teach the deck from one spread, answering truthfully, then read other scenes of it."""
+        scenes = max(1, self.scenes // 10)
+        before = self.marks([deck], Conditions(), scenes)
+        teaching, asked, seconds = Teaching(self.reader), 0, 0.0
+        truths: list[str | None] = []
+        for scene in spread_scenes(deck, self.textures, Dice(3)):
+            start = time.process_time()
+            readings = teaching.add_view(scene.picture())
+            seconds += time.process_time() - start
+            truths += [true_name(scene, reading) for reading in readings]
+        while questions := teaching.questions():
+            teaching.answer(questions[0].id, truths[questions[0].id])
+            asked += 1
+        self.reader.deck = teaching.deck()
+        after = self.marks([deck], Conditions(), scenes)
+        self.reader.deck = None
+        return f"  {deck.name}: {asked} questions, {seconds:.1f} s\n    before {_scores(before)}\n    after  {_scores(after)}"
+
+
+def _scores(marks: Marks) -> str:
+    wrong = marks.confusions.total()
+    return f"recall {marks.recall:.4f} of {marks.legible}, precision {marks.precision:.4f} ({wrong} of {marks.sure} sure are wrong)"
+
+
+def report(art: Path, weights: Path | None, scenes: int) -> Iterator[str]:
+    folders = [path.parent for path in sorted(art.glob("*decks/*/deck.json"))]
+    held_out = [folder for folder in folders if folder.name in HELD_OUT]
+    if not held_out:
+        raise ArtError(f"{art}: holds none of the held-out decks ({', '.join(HELD_OUT)})")
+    bench, decks = Bench(Reader(weights=weights), load_art(art).textures, scenes), [*map(load_deck, held_out)]
+    yield from bench.overall(decks)
+    yield from bench.sweeps(decks)
+    yield "Teaching, with the courts that bear other letters:"
+    for folder in folders:
+        if folder in held_out or (folder / "non-english").is_dir():
+            yield bench.teaching(load_deck(folder, other_letters=True))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m models.training.evaluate", description=__doc__)
+    parser.add_argument("--art", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--weights", type=Path, metavar="DIR", help="default: the shipped weights")
+    parser.add_argument(
+        "--scenes", type=int, default=600, help="the sweeps and teaching use fewer (default: 600)"
+    )
+    arguments = parser.parse_args()
+    cv2.setNumThreads(1)
+    try:
+        for line in report(arguments.art, arguments.weights, arguments.scenes):
+            print(line, flush=True)
+    except (ArtError, WeightsError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""Scenes of whole decks that training never saw, and marking a reader's answers on them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from models.arrays import Floats, Picture, placed
+from models.drawing.dice import Dice
+from models.drawing.faces import HEIGHT
+from models.labels import GLYPHS, SUITS
+from models.reading import CardReading
+from models.training.art import ArtDeck
+from models.training.candidates import gaps
+from models.training.decks import art_face
+from models.training.layouts import random_pile
+from models.training.scenes import Scene, Stage
+from models.training.tables import draw_table
+
+_SIZE = 768
+_CONFIDENCE_EDGES = (0.5, 0.7, 0.9, 0.99, 0.999)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a scene is shot under. Whatever is None varies at random, as widely as in training."""
+
+    index_pixels: float | None = None
+    tilt_degrees: float | None = None
+    blur_pixels: float | None = None
+    light: float | None = None
+
+
+EASY = Conditions(index_pixels=36, tilt_degrees=0, blur_pixels=0.7, light=1.0)
+
+
+def _card_pixels(deck: ArtDeck, index_pixels: float) -> float:
+    return index_pixels / (deck.suit_box[3] - deck.rank_box[1])
+
+
+def table_scene(deck: ArtDeck, textures: list[Picture], conditions: Conditions, dice: Dice) -> Scene:
+    """Piles of cards from one deck, with no card twice."""
+    card_pixels = _card_pixels(deck, conditions.index_pixels or dice.ratio(24, 70))
+    tilt = dice.pick([0, dice.between(0, 60)]) if conditions.tilt_degrees is None else conditions.tilt_degrees
+    stage, width = Stage(draw_table(_SIZE, textures, dice), card_pixels, tilt, dice), _width(deck)
+    names = [str(name) for name in dice.numpy.permutation(sorted(deck.pictures))]
+    reach = min(900, 0.36 * _SIZE * HEIGHT / card_pixels)
+    for _ in range(4):
+        where = placed(dice.between(-reach, reach), dice.between(-reach, reach), dice.between(0, 360))
+        for place in random_pile(dice)[: len(names)]:
+            stage.lay(art_face(deck, names.pop(), dice, width), where @ place)
+    return stage.scene(conditions.blur_pixels, conditions.light)
+
+
+def spread_scenes(deck: ArtDeck, textures: list[Picture], dice: Dice) -> Iterator[Scene]:
+    """The whole deck laid out for teaching, six cards to a view."""
+    names = sorted(deck.pictures)
+    for start in range(0, len(names), 6):
+        stage = Stage(draw_table(_SIZE, textures, dice), 0.27 * _SIZE, 0, dice)
+        for slot, name in enumerate(names[start : start + 6]):
+            where = placed(290 * (slot % 3 - 1), 390 * (slot // 3 - 0.5), dice.about(3))
+            stage.lay(art_face(deck, name, dice, _width(deck)), where)
+        yield stage.scene(EASY.blur_pixels, EASY.light)
+
+
+def _width(deck: ArtDeck) -> int:
+    height, width = next(iter(deck.pictures.values())).shape[:2]
+    return round(width * HEIGHT / height)
+
+
+def true_name(scene: Scene, reading: CardReading) -> str | None:
+    """The card whose index lies where the reading's clearest index does, if any does."""
+    labels = scene.indices
+    misses = np.linalg.norm(labels["points"].mean(1) - reading.indices[0], axis=1) / gaps(labels["points"])
+    # In a squared heap several indices lie in one place, and the one that shows is meant.
+    near = labels[misses < 0.7]
+    return _name(near[(near["rank_seen"] + near["suit_seen"]).argmax()]) if len(near) else None
+
+
+def _name(label: Floats) -> str:
+    return str(GLYPHS[label["glyph"]] + SUITS[label["suit"]])
+
+
+@dataclass
+class Marks:
+    """A card is legible when nine tenths of one index show. Reading a more covered one rightly is no fault."""
+
+    legible: int = 0
+    found: int = 0
+    sure: int = 0
+    confusions: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """(true card or "nothing", card reported sure) for every sure mistake."""
+    by_confidence: list[tuple[float, bool]] = field(default_factory=list)
+    tops: int = 0
+    tops_right: int = 0
+
+    def add(self, scene: Scene, readings: Sequence[CardReading]) -> None:
+        labels = scene.indices
+        legible = {
+            _name(label) for label in labels[(labels["rank_seen"] > 0.9) & (labels["suit_seen"] > 0.9)]
+        }
+        layers = {_name(label): int(label["layer"]) for label in labels}
+        truths = [true_name(scene, reading) for reading in readings]
+        right = [truth == reading.name for truth, reading in zip(truths, readings, strict=True)]
+        self.legible += len(legible)
+        self.found += len(legible & {r.name for r, ok in zip(readings, right, strict=True) if ok and r.sure})
+        for reading, truth, ok in zip(readings, truths, right, strict=True):
+            self.by_confidence.append((reading.confidence, ok))
+            self.sure += reading.sure
+            if reading.sure and not ok:
+                self.confusions[truth or "nothing", reading.name] += 1
+            for over in reading.covered_by:
+                if ok and right[over]:
+                    self.tops += 1
+                    self.tops_right += layers[readings[over].name] > layers[reading.name]
+
+    @property
+    def recall(self) -> float:
+        return self.found / max(1, self.legible)
+
+    @property
+    def precision(self) -> float:
+        return 1 - self.confusions.total() / max(1, self.sure)
+
+    def calibration(self) -> Iterator[tuple[float, int, float, float]]:
+        """For each band of confidence: its lower edge, readings, mean confidence, and the share right."""
+        confidences, right = np.array(self.by_confidence).reshape(-1, 2).T
+        bands = np.digitize(confidences, _CONFIDENCE_EDGES)
+        for band, edge in enumerate((0.0, *_CONFIDENCE_EDGES)):
+            if (inside := bands == band).any():
+                yield edge, int(inside.sum()), float(confidences[inside].mean()), float(right[inside].mean())
