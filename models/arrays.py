@@ -50,3 +50,15 @@ def sides(outline: Floats) -> tuple[float, float]:
 def sigmoid(logits: Floats | float) -> Floats:
     """Log odds as probabilities."""
     return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits, float) / 2))
+
+
+def squeeze(outline: Floats) -> tuple[float, Floats]:
+    """How many times a view squeezes this card (1 from overhead), and in which direction.
+
+    Poker and bridge cards differ in shape, so the card is taken for whichever needs less.
+    """
+    across = outline[1] - outline[0] + outline[2] - outline[3]
+    down = outline[3] - outline[0] + outline[2] - outline[1]
+    fits = [np.linalg.svd(np.array([across, down / shape]))[1:] for shape in (1.4, 1.55)]
+    (most, least), directions = min(fits, key=lambda fit: fit[0][0] / max(fit[0][1], 1e-6))
+    return float(most / max(least, 1e-6)), directions[1]

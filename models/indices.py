@@ -1,12 +1,15 @@
 """One corner index, with what all three nets made of it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, project, sigmoid
 from models.outliner import Outlining
+
+_SAME_INDEX_GAPS = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,11 +20,15 @@ class IndexReading:
     """The finder's score."""
     odds: Floats
     """The probability of each card. It sums to less than 1 when the rank may be a foreign letter."""
-    real: float
-    """The probability that this is a card's index at all."""
+    real_logit: float
+    """The log odds that this is a card's index at all."""
     outlining: Outlining
     features: Floats
     """The namer's features, followed by its probability for each of `GLYPHS`."""
+
+    @cached_property
+    def real(self) -> float:
+        return float(sigmoid(self.real_logit))
 
     @cached_property
     def centre(self) -> Floats:
@@ -34,3 +41,27 @@ class IndexReading:
     @cached_property
     def confidence(self) -> float:
         return self.real * float(self.odds.max())
+
+    def moved(self, matrix: Floats) -> "IndexReading":
+        outlining = replace(self.outlining, corners=project(matrix, self.outlining.corners))
+        return replace(self, points=project(matrix, self.points), outlining=outlining)
+
+
+def pooled(indices: Sequence[IndexReading]) -> list[IndexReading]:
+    """One reading for each index that was read several times. The best cut crops have most say."""
+    ranked = sorted(indices, key=lambda index: -index.real_logit)
+    points = np.array([index.points for index in ranked]).reshape(-1, 2, 2)
+    left, pools = np.ones(len(ranked), bool), []
+    for row, best in enumerate(ranked):
+        if left[row]:
+            same = left & (
+                np.linalg.norm(points - best.points, axis=-1).max(1) <= _SAME_INDEX_GAPS * best.gap
+            )
+            left &= ~same
+            members = [ranked[other] for other in np.flatnonzero(same)]
+            weights = np.exp([0.5 * (member.real_logit - best.real_logit) for member in members])
+            # The last entry is the share of foreign letters.
+            shares = np.array([[*member.odds, 1 - min(1, member.odds.sum())] for member in members])
+            odds = np.exp(weights @ np.log(shares + 1e-7) / weights.sum())
+            pools.append(replace(best, odds=odds[:-1] / odds.sum()))
+    return pools

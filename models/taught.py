@@ -13,8 +13,10 @@ from models.labels import CARD_NAMES, GLYPHS, RANKS, SUITS
 from models.reading import CardReading
 
 _MOST_EXAMPLES_A_CARD = 16
-_ALIKE, _NATS_PER_LIKENESS = 0.8, 70.0
-"""An example counts for its card from this cosine up, and outweighs a firm misreading by 0.95."""
+_NATS_PER_LIKENESS = 45.0
+_ALIKE, _UNRIVALLED_ALIKE = 0.5, 0.75
+"""An example counts for its card from the first cosine up. If the card that the namer itself prefers
+has no example to compete with, it takes the second, which different cards hardly ever reach."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +51,12 @@ class TaughtDeck:
         if self.features.shape[1] != len(features):
             return np.outer(glyphs[: len(RANKS)], suits).ravel(), 0.0
         odds = np.outer(glyphs @ self._ranks_by_glyph, suits).ravel()
+        alike = _ALIKE if odds.argmax() in self.cards else _UNRIVALLED_ALIKE
         nats = np.zeros(len(CARD_NAMES))
         np.maximum.at(
-            nats, self.cards, _NATS_PER_LIKENESS * (self._directions @ _direction(features) - _ALIKE)
+            nats, self.cards, _NATS_PER_LIKENESS * (self._directions @ _direction(features) - alike)
         )
-        weighed = odds * np.exp(nats) + 1e-3 * np.expm1(nats)
+        weighed = odds * np.exp(nats) + 3e-3 * np.expm1(nats)
         return weighed / (weighed.sum() + max(0.0, 1 - odds.sum())), float(nats.max())
 
     def to_bytes(self) -> bytes:
@@ -83,6 +86,13 @@ class TaughtDeck:
             if votes[letter].sum() > 0.5:
                 table[letter] = votes[letter] ** 2 / (votes[letter] ** 2).sum()
         return table
+
+
+def likeness(first: CardReading, second: CardReading) -> float:
+    """The cosine between the most alike indices of two readings."""
+    if first.features is None or second.features is None:
+        return 0.0
+    return float((_direction(first.features) @ _direction(second.features).T).max())
 
 
 def _direction(features: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """Teaching the reader a deck from views of it spread face up."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import cv2
@@ -10,10 +9,11 @@ from models.arrays import Picture
 from models.labels import CARD_NAMES
 from models.reader import Reader
 from models.reading import CardReading
-from models.taught import TaughtDeck
+from models.taught import TaughtDeck, likeness
 
 _PICTURE_SIZE = 150, 210
 _MOST_GUESSES = 4
+_SAME_CARD = 0.9
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,18 @@ class Teaching:
     def add_view(self, picture: Picture) -> list[CardReading]:
         """Read one more view. The ids of unknown cards count through all the readings returned."""
         readings = self._reader.read(picture)
-        # A deck has one of each. Where two cards claim a name, either may be the impostor.
-        claims = Counter(reading.name for reading in readings if reading.confidence > 0.4)
+        first = len(self._sightings)
         for reading in readings:
-            name = reading.name if reading.sure and claims[reading.name] == 1 else None
-            self._sightings.append(_Sighting(reading, _upright_jpeg(picture, reading), name))
+            new = _Sighting(reading, _upright_jpeg(picture, reading), reading.name if reading.sure else None)
+            # A deck has one of each. Where two cards claim a name, either may be the impostor,
+            # unless they are one card seen in two views.
+            for number, old in enumerate(self._sightings):
+                rivals = (
+                    old.reading.name == reading.name and min(old.reading.confidence, reading.confidence) > 0.4
+                )
+                if rivals and (number >= first or likeness(old.reading, reading) < _SAME_CARD):
+                    new.name, old.name = None, old.name if old.answered else None
+            self._sightings.append(new)
         return readings
 
     def questions(self) -> list[Unknown]:

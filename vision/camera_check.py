@@ -7,7 +7,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Picture, sides
+from models.arrays import Floats, Picture, sides, squeeze
 from models.reader import Reader
 from models.reading import CardReading
 from vision.groups import connected
@@ -19,8 +19,6 @@ _DARKEST_PAPER, _DARKEST_TABLE = 75, 30
 _BURNT, _GLARE_SHARE = 250, 0.004
 _MOST_BLUR_CARD_HEIGHTS = 0.0115
 _STEEPEST_DEGREES = 42
-_POKER_SHAPE, _BRIDGE_SHAPE = 1.4, 1.55
-"""A card's height over its width."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +86,7 @@ def _findings(grey: Picture, cards: list[CardReading]) -> Iterator[Finding]:
         yield _GLARE
     if median(_blur_pixels(grey, card) / sides(card.outline)[1] for card in cards) > _MOST_BLUR_CARD_HEIGHTS:
         yield Finding("focus", "Out of focus. Focus the camera on the table, or wipe its lens.")
-    if median(_tilt_degrees(card.outline) for card in cards) > _STEEPEST_DEGREES:
+    if median(squeeze(card.outline)[0] for card in cards) > 1 / np.cos(np.radians(_STEEPEST_DEGREES)):
         yield Finding("steep", "Too steep. Put the camera higher, looking more straight down.")
 
 
@@ -118,15 +116,3 @@ def _blur_pixels(grey: Picture, card: CardReading) -> float:
         slopes.append(np.percentile(np.hypot(*np.gradient(soft)), 99.5) + 1e-3)
     ratio = max(1.01, float(slopes[0] / slopes[1]) ** 2)
     return float(np.sqrt(max(0.0, (most**2 - ratio * least**2) / (ratio - 1))))
-
-
-def _tilt_degrees(outline: Floats) -> float:
-    """The least tilt that would squeeze a poker or a bridge card into this outline."""
-    across, down = (
-        outline[1] - outline[0] + outline[2] - outline[3],
-        outline[3] - outline[0] + outline[2] - outline[1],
-    )
-    stretches = [
-        np.linalg.svd([across, down / shape], compute_uv=False) for shape in (_POKER_SHAPE, _BRIDGE_SHAPE)
-    ]
-    return float(np.degrees(np.arccos(max(least / most for most, least in stretches))))
