@@ -16,6 +16,7 @@ from vision.frame import Frame
 from vision.observation import Observation
 from vision.report import Report
 from vision.sources import Source
+from vision.sources.paced import PacedSource
 from webui.album import Album
 from webui.decks import Decks
 from webui.eyes import Eyes
@@ -73,6 +74,8 @@ class Watcher:
         """Why the table is not being watched."""
         if self.source.finished:
             return "The video has ended."
+        if self._waits_for_match():
+            return "The video will start with the match."
         return self.source.trouble or self._fault
 
     def stop(self) -> None:
@@ -80,7 +83,14 @@ class Watcher:
         self.source.close()
         self._thread.join(5)
 
+    def _waits_for_match(self) -> bool:
+        """A video would otherwise play its first hand while the names are being typed."""
+        log = self._session.state.log
+        return isinstance(self.source, PacedSource) and self.view is None and (not log or log.match.finished)
+
     def _watch(self) -> None:
+        while self._waits_for_match() and not self._stopped.wait(SHORTEST_FRAME_SECONDS):
+            pass
         while not self._stopped.is_set() and not self.source.finished:
             try:
                 self._follow_until_mirrored_changes()

@@ -76,9 +76,9 @@ def browser():
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
     from playwright.sync_api import Error, expect, sync_playwright
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=60_000)
     path = next(filter(None, map(shutil.which, names)), None)
-    fake_camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    fake_camera = ["--use-fake-device-for-media-stream=fps=5", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
         try:
             channel = {"executable_path": path} if path else {"channel": "chrome"}

@@ -143,6 +143,7 @@ def load(folder, number=200):
                 for _ in range(20):
                     stack.enter_context(socket.create_connection((LOOPBACK, page.address.port)))
                 for other in others:
+                    other.poll()
                     thread = threading.Thread(target=keep_polling, args=(other, stop))
                     thread.start()
                     stack.callback(thread.join)
@@ -215,9 +216,8 @@ def memory(folder, number=240):
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
                 1e6 if sys.platform == "darwin" else 1e3
             )
-            print(
-                f"{film.seconds / 60:.1f} minutes, {len(room.session.state.log.match.sheet)} hands: {peak:.0f} MB"
-            )
+            hands = len(room.session.state.log.match.sheet)
+            print(f"{film.seconds / 60:.1f} minutes, {hands} hands: {peak:.0f} MB")
 
 
 def fuzz(folder, number=600):

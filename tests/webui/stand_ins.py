@@ -53,6 +53,14 @@ def photo():
     return cv2.imencode(".jpg", table_picture())[1].tobytes()
 
 
+def write_video(path):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 10, (WIDTH, HEIGHT))
+    for _ in range(5):
+        writer.write(table_picture())
+    writer.release()
+    return path
+
+
 class StillSource:
     def __init__(self, label):
         self.label, self.trouble, self.finished, self._seconds = label, None, False, 0.0

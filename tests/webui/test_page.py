@@ -6,15 +6,15 @@ import json
 import re
 from dataclasses import replace
 
-import cv2
 import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.cards import parse_card, parse_cards
 from scorekeeper.hand import Answered, Misread
 from scorekeeper.match import Goal, GoalKind
+from scorekeeper.store import Damaged, Store, StoreError
 from tests.scorekeeper.records import events, followed, turn
-from tests.webui.stand_ins import HEIGHT, WIDTH, photo, reading, table_picture
+from tests.webui.stand_ins import photo, reading, write_video
 from vision.report import LET_IT_STAND, Amendment, Choice, Foul, Question, Report
 from webui.actions import Bank, GoOut, KeyIn, Start
 from webui.settings import Way
@@ -117,6 +117,9 @@ def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes):
     page = visit()
     set_up(page, NAMES, 2)
     tap(page, "Camera 1")
+    expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
+    tap(page, "Check the camera")
+    expect(page.locator(".warnings")).to_contain_text("No card can be read")
     eyes.report = Report(cut=parse_cards("9S 2D KH"))
     tap(page, "Deals first: seat 3", "Cut for dealer", "North", "Start the match")
     eyes.report = Report()
@@ -325,10 +328,6 @@ def test_a_browser_is_the_camera(visit, room, eyes, device):
 
 
 def test_a_recorded_game_is_followed_and_saved(visit, url, eyes, tmp_path):
-    writer = cv2.VideoWriter(str(tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, (WIDTH, HEIGHT))
-    for _ in range(5):
-        writer.write(table_picture())
-    writer.release()
     entries = followed(f"{RUMMY} \n {COUNT}").entries
     eyes.script = lambda _, hand: Report(None if hand.entries else Amendment(0, entries))
     page = visit(f"{url}#recorded", refusals=[400])
@@ -337,7 +336,7 @@ def test_a_recorded_game_is_followed_and_saved(visit, url, eyes, tmp_path):
         page.get_by_label(f"Player {seat}").fill(name)
     page.get_by_label("Choose a video").set_input_files({**PHOTO, "name": "notes.mp4", "buffer": b"notes"})
     expect(page.get_by_role("alert")).to_contain_text("notes.mp4: not a video")
-    page.get_by_label("Choose a video").set_input_files(tmp_path / "game.avi")
+    page.get_by_label("Choose a video").set_input_files(write_video(tmp_path / "game.avi"))
     expect(page.get_by_role("progressbar")).to_have_js_property("value", 100)
     tap(page, "Save as a match")
     expect(page.get_by_text("Won by East")).to_be_visible()
@@ -357,3 +356,25 @@ def test_the_page_says_when_the_camera_or_the_server_is_gone_and_recovers(visit,
     page.context.set_offline(False)
     headline(page, "East’s turn")
     expect(page.locator(".notice")).to_have_count(0)
+
+
+def test_the_page_warns_of_a_full_disk_and_offers_the_backup_of_a_damaged_database(visit, room, monkeypatch):
+    def fail_with(error):
+        def write(*_):
+            if error is Damaged:
+                monkeypatch.undo()
+            raise error("the disk is full")
+
+        monkeypatch.setattr(Store, "write", write)
+
+    room.camera.play_by(Way.TAPS)
+    room.session.act(Start(NAMES))
+    page = visit()
+    until(room.archive.folder.backup.exists)
+    fail_with(StoreError)
+    tap(page, "East")
+    expect(page.get_by_role("alert")).to_contain_text("Nothing is being saved. The disk is full.")
+    fail_with(Damaged)
+    tap(page, "Restore the last backup")
+    expect(page.locator(".notice")).to_have_count(0)
+    headline(page, "East goes out")

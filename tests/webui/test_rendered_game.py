@@ -87,3 +87,18 @@ def test_the_meld_checker_reads_a_rendered_photo(client):
     photo = cv2.imencode(".jpg", UnhurriedFilm(match).picture_at(at_seconds + 1))[1].tobytes()
     meld = client.post("/api/check-photo", data=photo).json["groups"][0]
     assert (set(map(parse_card, meld["cards"])), meld["kind"]) == (set(first.melds[0]), "set")
+
+
+def test_the_camera_check_turns_a_mirrored_picture_back(client, room):
+    match = demo_match()
+    picture = UnhurriedFilm(match).picture_at(match.hands[0].turns[4][0] + 1)
+    client.post("/api/camera/choose", json={"source": "browser"})
+    mirrored = cv2.imencode(".jpg", cv2.flip(picture, 1))[1].tobytes()
+
+    def checked():
+        client.post("/api/camera/frame", data=mirrored)
+        return client.post("/api/camera/check", json={"seats": 6}).json.get("findings")
+
+    findings = until(checked)
+    assert ("mirrored" in findings[0], "of 6 seats" in findings[-1]) == (True, True)
+    assert room.session.state.settings.mirrored

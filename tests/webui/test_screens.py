@@ -12,7 +12,7 @@ from scorekeeper.changes import Agreed
 from scorekeeper.house_rules import USUAL
 from scorekeeper.match import Goal, GoalKind
 from tests.scorekeeper.records import events, turn
-from tests.webui.stand_ins import photo, reading
+from tests.webui.stand_ins import photo, reading, write_video
 from vision.report import Choice, Foul, Question, Report
 from webui.actions import Bank, GoOut, KeyIn, Start
 from webui.settings import Way
@@ -29,6 +29,15 @@ PLAY = """
     North  meld 10C JC QC  lay-off 10H on 0  discard 5D
 """
 
+FULL_TABLE = """
+    East   meld AH 2H 3H 4H 5H  discard 2C
+    South  meld 6D 6C 6S  discard KD
+    West   meld 9S 10S JS QS  discard 4S
+    Window meld 7C 8C 9C  discard 5D
+    Door   meld 2D 3D 4D  lay-off 6H 7H on 0  discard 8S
+    North  meld JH JC JD  discard QD
+"""
+
 
 class Looker:
     def __init__(self, page, device):
@@ -42,7 +51,9 @@ class Looker:
             page.screenshot(path=Path(folder) / f"{self.device}-{name}.png", full_page=whole)
         if not page.evaluate("'axe' in window"):
             page.evaluate(Axe().axe_script)
-        found = page.evaluate("axe.run({resultTypes: ['violations']}).then(all => all.violations)")
+        found = page.evaluate(
+            "axe.run(dialog.open ? dialog : document, {resultTypes: ['violations']}).then(all => all.violations)"
+        )
         serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
         self.faults += [(name, rule["id"], rule["nodes"][0]["html"]) for rule in serious]
         spills = "[document.documentElement, dialog].some(box => box.scrollWidth > box.clientWidth)"
@@ -61,7 +72,7 @@ class Looker:
 
 
 @pytest.mark.parametrize("device", DEVICES)
-def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, room, eyes, device):
+def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, room, eyes, device, tmp_path):
     page = visit(**DEVICES[device])
     look, act = Looker(page, device), room.session.act
     look.at("set-up", "Camera 1")
@@ -122,6 +133,8 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.at("history", "Rummies")
     look.press("Score a recorded game", "link")
     look.at("recorded", "Who played?")
+    page.get_by_label("Choose a video").set_input_files(write_video(tmp_path / "game.avi"))
+    look.at("recorded-done", "No play was seen")
 
     room.camera.play_by(Way.TAPS)
     look.press("Table", "link")
@@ -130,4 +143,15 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.at("taps-count", "key in their total")
     act(Agreed(Goal(GoalKind.HANDS, 5), USUAL))
     look.at("winner", "Rematch")
+
+    room.camera.play_by(Way.CAMERA)
+    act(Start(("W" * 40, "محمد", "美咲", "Bo", "👩‍👩‍👧", "Anne-Marie de la Tour")))
+    eyes.see(room, events(FULL_TABLE))
+    eyes.source.trouble = "Camera 0 has stopped sending pictures."
+    look.at("six-players", "Not watching")
+    room.camera.choose("phone")
+    link = room.phones.doors[0].link(room.session.state.settings.secret, as_camera=True)
+    page.close()
+    look.page = visit(link, **DEVICES[device])
+    look.at("phone-camera", "Watching the table")
     assert not look.faults

@@ -13,7 +13,7 @@ from scorekeeper.events import Counted
 from scorekeeper.hand import Author, Entry
 from scorekeeper.refusal import Refusal
 from tests.scorekeeper.records import events, turn
-from tests.webui.stand_ins import ScriptedEyes, outline, reading, table_picture, until
+from tests.webui.stand_ins import ScriptedEyes, outline, reading, table_picture, until, write_video
 from vision.recording import Recorder, read_recording
 from vision.report import Amendment, Choice, Question, Report
 from webui.actions import Bank, ChangeCard, GoOut, KeyIn, Redeal, Start
@@ -164,6 +164,14 @@ def test_a_source_that_cannot_be_opened_leaves_the_camera_as_it_was(session, roo
     with pytest.raises(Refusal, match=r"missing\.mp4"):
         room.camera.choose(str(tmp_path / "missing.mp4"))
     assert (room.camera.status.label, room.camera.status.trouble) == ("Camera 0", None)
+
+
+def test_a_video_waits_for_the_match_and_says_when_it_has_ended(room, eyes, tmp_path):
+    room.camera.choose(str(write_video(tmp_path / "game.avi")))
+    assert room.camera.status.trouble == "The video will start with the match."
+    room.session.act(START)
+    until(lambda: room.camera.status.trouble == "The video has ended.")
+    assert eyes.hand.seats == 3
 
 
 def test_a_mirrored_picture_is_turned_back(session, eyes):

@@ -6,6 +6,7 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.refusal import Refusal
+from vision.camera_check import check_camera, check_seats
 from vision.pictures import annotated
 from webui.access import host_only, is_host
 from webui.camera import BROWSER, PHONE
@@ -63,8 +64,6 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/check")
     @host_only
     def check() -> ResponseReturnValue:
-        from vision.camera_check import check_camera, check_seats
-
         seats, picture = json_in(request, Check).seats, room.camera.view().raw
         checked = check_camera(picture, room.eyes.reader())
         if checked.cards:

@@ -11,7 +11,7 @@ export function sheet(match, edit) {
     const label = row.winner ? `${(number += 1)}` : "Void";
     const cell = (name) => {
       if (!row.players.includes(name)) return h("td.absent", h("span.long", "away"));
-      return name === row.winner ? h("td", h("b", row.points), row.rummy && h("span.tag", "×2", h("span.long", " rummy"))) : h("td.absent", "–");
+      return name === row.winner ? h("td", h("b", row.points), row.rummy && h("span.tag", "R", h("span.long", "ummy"))) : h("td.absent", "–");
     };
     const title = row.winner ? `hand ${label}` : "the void hand";
     const warnings = row.warnings.map((text) => [sentence(text), " "]);

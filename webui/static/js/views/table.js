@@ -11,7 +11,7 @@ import { changeCard, openPlayer } from "./repairs.js";
 export function table(page) {
   const seats = page.match.players.map((_, number) => seat(page, number));
   const far = Math.ceil(seats.length / 2);
-  const crowded = seats.some((_, number) => page.hand.melds.filter(({ owner }) => owner === number).length * far > 5);
+  const crowded = far > 2 || seats.some((_, number) => page.hand.melds.filter(({ owner }) => owner === number).length * far > 5);
   return h("div.table", { class: { crowded } }, middle(page), h("div.seats.far", seats.slice(0, far)), h("div.seats.near", seats.slice(far)));
 }
 
