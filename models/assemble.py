@@ -120,7 +120,7 @@ def _card(group: list[IndexReading]) -> _Card:
 
 
 def _doubting_the_odd(readings: list[CardReading]) -> list[CardReading]:
-    """Halve the confidence of a second card with one name, and of a lone index on a card of the wrong size."""
+    """Halve the confidence of a second card with one name, and of a lone index on an odd-sized card."""
     sure = [reading for reading in readings if reading.sure]
     doubted, named = [], set()
     for reading in readings:

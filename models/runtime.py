@@ -8,7 +8,7 @@ from models.arrays import Floats
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-import onnxruntime  # noqa: E402 - it reads the variable above as it loads
+import onnxruntime
 
 
 class WeightsError(RuntimeError):

@@ -74,7 +74,7 @@ class Teaching:
         return sorted(unknowns, key=lambda unknown: -len(self._sightings[unknown.id].reading.indices))
 
     def answer(self, id: int, name: str | None) -> None:
-        """Name an unknown card, or say with None that it is no card. Raises `ValueError` if either is wrong."""
+        """Name an unknown card, or say with None that it is none. Raises `ValueError` for bad values."""
         if id not in range(len(self._sightings)):
             raise ValueError("that card is not among those asked about")
         if name is not None and name not in CARD_NAMES:

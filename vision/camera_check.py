@@ -57,7 +57,7 @@ def check_seats(picture: Picture, cards: Sequence[CardReading], seats: int) -> F
         len(sure), lambda a, b: bool(np.hypot(*(sure[a].centre - sure[b].centre)) < heights[a])
     )
     if len(places) < seats:
-        text = "Put one card face up where each player will lay melds, and move the camera until it sees them all."
+        text = "Put one face up where each player will lay melds, and move the camera until it sees them all."
         return Finding("seats", f"Cards are in view at {len(places)} of {seats} seats. {text}")
     if any((card.outline < 0).any() or (card.outline > picture.shape[1::-1]).any() for card in sure):
         return Finding("seats", "A card is cut by the edge of the picture. Move it in, or raise the camera.")

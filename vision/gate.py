@@ -30,7 +30,9 @@ class Gate:
             self._as_read = contrast
             return np.ones((rows, columns), np.uint8)
         differs = (cv2.absdiff(contrast, self._as_read) > _CHANGE).astype(np.float32)
-        tiles = (cv2.resize(differs, (columns, rows), interpolation=cv2.INTER_AREA) > 0.1).astype(np.uint8)
+        tiles: Picture = (cv2.resize(differs, (columns, rows), interpolation=cv2.INTER_AREA) > 0.1).astype(
+            np.uint8
+        )
         tiles = cv2.dilate(tiles, np.ones((3, 3), np.uint8))
         if (sweeps := int(seconds / _SWEEP_SECONDS)) != self._sweeps:
             self._sweeps, strip = sweeps, sweeps % _SWEEP_STRIPS

@@ -88,7 +88,7 @@ class _View:
         backs = cv2.morphologyEx(
             backs, cv2.MORPH_OPEN, np.ones((round(0.35 * self._card_cells) | 1,) * 2, np.uint8)
         )
-        paper = cv2.dilate(faces | backs, np.ones((3, 3), np.uint8))
+        paper = cv2.dilate(cv2.bitwise_or(faces, backs), np.ones((3, 3), np.uint8))
         hidden, moving = self._table.compare(small, paper, armlike, frame.seconds)
         arms = [
             Arm(self._point(entry), self._point(tip))
@@ -99,7 +99,7 @@ class _View:
                 outline = (card.centre + 1.15 * (card.outline - card.centre)) / self._cell
                 cv2.fillConvexPoly(faces, outline.round().astype(np.int32), 0)
         unread = cv2.morphologyEx(faces, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-        blocked = (cv2.dilate(hidden, np.ones((5, 5), np.uint8)) | unread)[1::2, 1::2] > 0
+        blocked = cv2.bitwise_or(cv2.dilate(hidden, np.ones((5, 5), np.uint8)), unread)[1::2, 1::2] > 0
         size = self.shape[1], self.shape[0]
         return Observation(frame.seconds, size, cards, self._free_backs(backs), tuple(arms), blocked)
 

@@ -23,7 +23,8 @@ class BareTable:
     """Remembers the table without cards or arms, and follows exposure and light."""
 
     def __init__(self, small: Picture, seconds: float) -> None:
-        self._bare = self._previous = small.astype(np.float32)
+        self._bare: Floats = small.astype(np.float32)
+        self._previous: Floats = self._bare
         self._trust_seconds = np.zeros(small.shape[:2], np.float32)
         self._moved_at = np.full(small.shape[:2], -np.inf)
         self._seconds = seconds

@@ -60,7 +60,7 @@ class Scanner:
         cells = cv2.resize(changed, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)[..., None] > 0
         inner = cv2.resize(padded, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
         cells |= cv2.erode(inner, np.ones((5, 5), np.uint8))[..., None] > 0
-        candidates = []
+        candidates: list[tuple[Floats, float]] = []
         for x, y, width, height in boxes:
             patch = reduced[y * TILE_PIXELS :, x * TILE_PIXELS :][
                 : height * TILE_PIXELS, : width * TILE_PIXELS

@@ -79,15 +79,23 @@ class Tracker:
             following = self._following = (
                 self._resumed(hand, seen) if hand.entries else self._opened(hand, seen)
             )
+        cut = self._cut(following, seen.seconds)
         if following is None:
-            cut = tuple(spot.card for spot in cut_cards(self._spots)) if not self._leftovers else ()
             return self._finished(Report(cut=cut), hand)
-        report = following.report(hand, seen)
+        report = replace(following.report(hand, seen.seconds, in_doubt=bool(cut)), cut=cut)
         if report.amendment:
             self._memory = following.memory(hand)
         elif following.witness.cleared and (opening := find_opening(self._spots, seen)) and not opening.late:
             report = replace(report, next_deal=True)
         return self._finished(report, hand)
+
+    def _cut(self, following: Following | None, seconds: float) -> tuple[Card, ...]:
+        if self._leftovers or (following and (following.best.deal.melds or following.turns_seen)):
+            return ()
+        cards = cut_cards(self._spots)
+        # The upcard and the first card of a meld look like a cut too, but only for a moment.
+        lasting = cards and seconds - cards[1].first_seen > tuning.CUT_SECONDS
+        return tuple(spot.card for spot in cards) if lasting else ()
 
     def _finished(self, report: Report, hand: Hand) -> Report:
         assert self._memory
@@ -124,7 +132,7 @@ class Tracker:
         witness = Witness(opening.upcard.centre, opening.stock, opening.upcard, seen.seconds)
         witness.tabled.accept(s for s in self._spots.visible if s.settled and not witness.pile.holds(s))
         dealt = Entry(Dealt(opening.upcard.card), Author.CAMERA, seen.seconds)
-        return Following(hand, witness, self._memory.seats, (dealt,), (_JOINED_LATE,) * opening.late)
+        return Following(hand, witness, self._memory.seats, dealt, (_JOINED_LATE,) * opening.late)
 
     def _resumed(self, hand: Hand, seen: Observation) -> Following | None:
         """Find the pile of a hand that has entries already, and pick up what is new since."""
@@ -139,34 +147,31 @@ class Tracker:
         place = top.centre if top else memory.pile or (opening.upcard.centre if opening else None)
         if place is None:
             return None
-        witness = Witness(place, top and stock_beside(top, seen), None, seen.seconds)
+        witness = Witness(place, stock_beside(top, seen) if top else None, None, seen.seconds)
         known = memory.spent | deal.melded | set(deal.count.cards)
         heap = [spot for spot in resting if witness.pile.holds(spot)]
         uppermost = max(heap, key=lambda spot: spot.reading.exposed, default=None)
         witness.pile.accept([s for s in heap if s.card in known or s in discards], uppermost)
         witness.tabled.accept(spot for spot in resting if spot.card in known and spot not in heap)
         missed = memory.pile and uppermost and uppermost.card not in known and uppermost not in discards
-        return Following(hand, witness, memory.seats, (), (_WAS_AWAY,) * bool(missed))
+        return Following(hand, witness, memory.seats, doubts=(_WAS_AWAY,) * bool(missed))
 
     def _false_start(self, following: Following, hand: Hand, seen: Observation) -> bool:
         """Whether what was taken for the upcard was a cut, a stray, or a card flashed in the deal."""
         witness, started = following.witness, self._opening
-        if started is None or following.fixed or (following.best.deal.melds and not witness.cleared):
+        if (
+            started is None
+            or not following.is_camera_alone
+            or any(e.by is Author.PLAYER for e in hand.entries)
+        ):
             return False
-        if any(entry.by is Author.PLAYER for entry in hand.entries):
+        if following.best.deal.melds and not witness.cleared:
             return False
         if witness.cleared and following.turns_seen <= 2 and not following.best.is_out:
             return True
         if following.turns_seen or following.best.play.tabled:
             return False
         pile, other = witness.pile, find_opening(self._spots, seen)
-        if (
-            pile.top
-            and pile.top in cut_cards(self._spots)
-            and len(witness.tabled.pieces) >= hand.seats - 1
-            and not following.best.open
-        ):
-            return True
         if other is None or pile.holds(other.upcard) or other.late:
             return False
         same_stock = other.stock and pile.stock and math.dist(other.stock, pile.stock) < other.upcard.width

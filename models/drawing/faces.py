@@ -107,11 +107,11 @@ def print_body(picture: Picture, value: int, pip: Picture, colour: Colour, margi
         size = pip_width * dice.ratio(1, 2.6)
         paint(picture, sized(pip, size, size * 1.15), (width / 2, HEIGHT / 2), colour)
     else:
-        edge, top = margin + pip_width / 2, dice.between(52, 80)
+        edge, first_row = margin + pip_width / 2, dice.between(52, 80)
         rows = np.linspace(0, 1, _SIDE_ROWS.get(value, 0))
         places = [(x, row) for x in (edge, width - edge) for row in rows]
         for x, row in places + [(width / 2, row) for row in _MIDDLE_PIPS.get(value, ())]:
-            centre = x, top + row * (HEIGHT - 2 * top)
+            centre = x, first_row + row * (HEIGHT - 2 * first_row)
             paint(picture, small[::-1] if row > 0.5 else small, centre, colour)
 
 

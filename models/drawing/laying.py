@@ -12,7 +12,8 @@ Footprint = tuple[tuple[slice, slice], Picture]
 
 def face_corners(face: Face) -> Floats:
     """Top left, top right, bottom right and bottom left, in pixels of the face."""
-    return np.array([(0, 0), (face.width, 0), (face.width, HEIGHT), (0, HEIGHT)], float) - 0.5
+    left, top, right, bottom = -0.5, -0.5, face.width - 0.5, HEIGHT - 0.5
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
 
 
 def lay_card(

@@ -42,4 +42,4 @@ def _heart(dice: Dice) -> Floats:
 def _stem(dice: Dice) -> Floats:
     along = np.linspace(0, 1, 12)
     side = np.column_stack([0.02 + dice.between(0.1, 0.22) * along**3, 0.5 + 0.49 * along])
-    return np.vstack([side, side[::-1] * (-1, 1)]) + np.array([0.5, 0])
+    return np.asarray(np.vstack([side, side[::-1] * (-1, 1)]) + np.array([0.5, 0]))

@@ -15,13 +15,13 @@ def photograph(
     """A JPEG of a square scene. Blur and light are random unless given."""
     size = len(picture)
     level = light or (dice.ratio(0.3, 0.6) if dice.chance(0.12) else dice.between(0.6, 1.35))
-    lamp = _field(size, dice.between(0.55, 1), 1.08, dice.whole(2, 4), dice) * level
+    lamp: Floats = _field(size, dice.between(0.55, 1), 1.08, dice.whole(2, 4), dice) * level
     if dice.chance(0.3):
         shadow = np.zeros((size, size), np.float32)
         outline = dice.numpy.integers(-100, size + 100, (dice.whole(3, 6), 2)).astype(np.int32)
         cv2.fillPoly(shadow, [outline], dice.between(0.2, 0.68))
-        lamp *= 1 - cv2.blur(shadow, (round(dice.ratio(3, 60)),) * 2)
-    colours = cv2.transform(picture.astype(np.float32), _colour_cast(dice))
+        lamp *= 1 - np.asarray(cv2.blur(shadow, (round(dice.ratio(3, 60)),) * 2))
+    colours: Floats = cv2.transform(picture.astype(np.float32), _colour_cast(dice))
     colours *= cv2.cvtColor(lamp, cv2.COLOR_GRAY2BGR)
     if dice.chance(0.5):
         colours += (255 * min(1.0, level * 1.1) - colours) * cv2.cvtColor(
@@ -67,7 +67,7 @@ def _glare(size: int, dice: Dice) -> Floats:
         axes = dice.whole(2, 8), dice.whole(2, 5)
         cv2.ellipse(spot, (dice.whole(0, 31), dice.whole(0, 31)), axes, dice.between(0, 180), 0, 360, 1, -1)
         veil += cv2.resize(cv2.GaussianBlur(spot, (0, 0), 1.5), (size, size)) * dice.between(0.3, 0.75)
-    return np.minimum(veil, 0.84, dtype=np.float32)
+    return np.asarray(np.minimum(veil, 0.84), np.float32)
 
 
 def _streak(dice: Dice) -> Floats:

@@ -41,7 +41,8 @@ class Bench:
 
     def overall(self, decks: list[ArtDeck]) -> Iterator[str]:
         marks = self.marks(decks, Conditions(), self.scenes)
-        yield f"Held-out decks ({', '.join(deck.name for deck in decks)}), {self.scenes} scenes: {_scores(marks)}"
+        yield f"Held-out decks: {', '.join(deck.name for deck in decks)}"
+        yield f"{self.scenes} scenes: {_scores(marks)}"
         yield f"Which of two overlapping cards is on top: {marks.tops_right} of {marks.tops} right"
         confusions = (
             f"{truth} as {said} ({count})" for (truth, said), count in marks.confusions.most_common(8)
@@ -75,12 +76,13 @@ class Bench:
         self.reader.deck = teaching.deck()
         after = self.marks([deck], Conditions(), scenes)
         self.reader.deck = None
-        return f"  {deck.name}: {asked} questions, {seconds:.1f} s\n    before {_scores(before)}\n    after  {_scores(after)}"
+        effort = f"  {deck.name}: {asked} questions, {seconds:.1f} s of reading"
+        return f"{effort}\n    before {_scores(before)}\n    after  {_scores(after)}"
 
 
 def _scores(marks: Marks) -> str:
-    wrong = marks.confusions.total()
-    return f"recall {marks.recall:.4f} of {marks.legible}, precision {marks.precision:.4f} ({wrong} of {marks.sure} sure are wrong)"
+    wrong = f"{marks.confusions.total()} of {marks.sure} sure are wrong"
+    return f"recall {marks.recall:.4f} of {marks.legible}, precision {marks.precision:.4f} ({wrong})"
 
 
 def report(art: Path, weights: Path | None, scenes: int) -> Iterator[str]:

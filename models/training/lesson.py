@@ -16,7 +16,7 @@ class Pupil:
     """A net being trained. `average` follows its weights smoothly, and is what gets exported."""
 
     def __init__(self, net: nn.Module, learning_rate: float, weight_decay: float) -> None:
-        self.net = net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.net = net.to(memory_format=torch.channels_last)
         self.average = copy.deepcopy(self.net).eval()
         self._peak_rate, self._steps = learning_rate, 0
         trained = [p for p in self.net.parameters() if p.requires_grad]
@@ -26,7 +26,7 @@ class Pupil:
         ]
         self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
         # Without hardware bfloat16, autocast is many times slower than plain floats.
-        self._bfloat16 = bool(torch.cpu._is_avx512_bf16_supported())  # noqa: SLF001
+        self._bfloat16 = bool(torch.cpu._is_avx512_bf16_supported())
 
     def step(self, pictures: Tensor, loss_of: Callable[[Any], Tensor], progress: float) -> float:
         """Learn from one batch. `progress` runs from 0 to 1 over the whole training."""
@@ -38,7 +38,7 @@ class Pupil:
             output = self.net(pictures)
         loss = loss_of(output)
         self._optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         nn.utils.clip_grad_norm_(self.net.parameters(), 10.0, foreach=True)
         self._optimiser.step()
         if self._steps % 4 == 0 or self._steps < 4:
@@ -52,7 +52,7 @@ class Pupil:
                 smooth.lerp_(latest, share)
 
     def state(self) -> dict[str, Any]:
-        parts = {"net": self.net, "average": self.average, "optimiser": self._optimiser}
+        parts: dict[str, Any] = {"net": self.net, "average": self.average, "optimiser": self._optimiser}
         return {"steps": self._steps} | {name: part.state_dict() for name, part in parts.items()}
 
     def restore(self, state: dict[str, Any]) -> None:

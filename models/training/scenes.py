@@ -139,7 +139,7 @@ class Stage:
 
 
 def _samples(box: Box) -> Floats:
-    return np.array(box[:2]) - 0.5 + _BOX_SAMPLES * (box[2] - box[0], box[3] - box[1])
+    return np.asarray(np.array(box[:2]) - 0.5 + _BOX_SAMPLES * (box[2] - box[0], box[3] - box[1]))
 
 
 def training_scenes(art: Art, count: int, seed: int) -> Iterator[Scene]:

@@ -59,14 +59,15 @@ class _Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.pose: Any = PoseModel(copy.deepcopy(_ARCHITECTURE), verbose=False)
-        self.pose.args = get_cfg(overrides={"box": 2.0, "cls": 1.5, "pose": 12.0})
-        self.pose.kpt_oks_sigmas = [0.15, 0.15]
-        head = self.pose.model[-1]
+        pose: Any = PoseModel(copy.deepcopy(_ARCHITECTURE), verbose=False)
+        pose.args = get_cfg(overrides={"box": 2.0, "cls": 1.5, "pose": 12.0})
+        pose.kpt_oks_sigmas = [0.15, 0.15]
+        head = pose.model[-1]
         head.cv2[0] = nn.Sequential(Conv(_FEATURES, 16, 1), nn.Conv2d(16, 4, 1))
         head.cv3[0] = nn.Sequential(Conv(_FEATURES, 16, 3), nn.Conv2d(16, 1, 1))
         head.cv4[0] = nn.Sequential(Conv(_FEATURES, 32, 3), nn.Conv2d(32, 4, 1))
         head.bias_init()
+        self.pose = pose
         self.surfaces = nn.Sequential(Conv(_FEATURES, 16, 1), nn.Conv2d(16, len(SURFACES), 1))
 
     def forward(self, pictures: Tensor) -> tuple[dict[str, Any], Tensor]:

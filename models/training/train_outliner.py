@@ -74,10 +74,11 @@ class OutlinerLesson(CropLesson):
         left, right, grid, on_right, _, log_error = output[real].split(_PARTS, dim=1)
         true_corners, true_grid, true_right, _ = truth[real].split([8, len(CARD_GRID), 1, 1], dim=1)
         miss = (torch.where(true_right > 0, right, left) - true_corners).abs().mean(1, keepdim=True)
-        return (
+        loss: Tensor = (
             2 * torch.log1p(2 * miss).mean()
             + 0.2 * (miss.detach() * torch.exp(-log_error) + log_error).mean()
             + 2.5 * functional.binary_cross_entropy_with_logits(grid, true_grid)
             + functional.binary_cross_entropy_with_logits(on_right, true_right)
             + functional.binary_cross_entropy_with_logits(output[:, -2], real.float())
         )
+        return loss

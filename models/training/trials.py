@@ -66,7 +66,7 @@ def spread_scenes(deck: ArtDeck, textures: list[Picture], dice: Dice) -> Iterato
 
 def _width(deck: ArtDeck) -> int:
     height, width = next(iter(deck.pictures.values())).shape[:2]
-    return round(width * HEIGHT / height)
+    return round(float(width * HEIGHT / height))
 
 
 def true_name(scene: Scene, reading: CardReading) -> str | None:
@@ -84,7 +84,7 @@ def _name(label: Floats) -> str:
 
 @dataclass
 class Marks:
-    """A card is legible when nine tenths of one index show. Reading a more covered one rightly is no fault."""
+    """A card is legible when nine tenths of an index show. Reading a more covered one is no fault."""
 
     legible: int = 0
     found: int = 0

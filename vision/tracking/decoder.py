@@ -7,6 +7,7 @@ from collections.abc import Hashable, Mapping
 from vision.tracking import costs
 from vision.tracking.acts import Act, Laid, NewTop
 from vision.tracking.explain import continuations
+from vision.tracking.steps import Draft
 from vision.tracking.story import Story
 
 
@@ -54,10 +55,8 @@ class Decoder:
 
 def discarder(story: Story, seconds: float) -> int | None:
     """The seat whose turn ended with the discard seen at this time."""
-    for step in reversed(story.steps):
-        if getattr(step.cause, "closed", None) == seconds and getattr(step.cause, "discard", None):
-            return step.cause.seat  # type: ignore[union-attr]
-    return None
+    drafts = (step.cause for step in story.steps if isinstance(step.cause, Draft))
+    return next((draft.seat for draft in drafts if draft.closed == seconds and draft.discard), None)
 
 
 def _situation(story: Story) -> Hashable:

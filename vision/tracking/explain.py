@@ -201,7 +201,7 @@ def _discards(story: Story, act: NewTop, card: Card) -> Iterator[Story]:
         yield story.crediting(replace(draft, drew=Source.UNSEEN, at_pile=False), act.sides, costs.PUT_BACK)
     for before, turn in _turns(story, act.seconds, act.sides):
         yield _discarding(before, turn, act, card)
-    if draft and (draft.laid or draft.drew is Source.DISCARD and story.deal.top_discard):
+    if draft and (draft.laid or (draft.drew is Source.DISCARD and story.deal.top_discard)):
         return
     if last and last.closed is not None and (last.discard is None or not act.on_old_top):
         # The last turn's discard is seen late, or was swapped out of sight.

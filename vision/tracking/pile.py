@@ -107,10 +107,10 @@ class PileWatch:
         return math.dist(spot.centre, self.place) < tuning.PILE_WIDTHS * spot.width
 
     def _follow_hiding(self, seconds: float) -> None:
-        if self.top and not self.top.visible and seconds - self.top.last_seen >= tuning.HIDDEN_SECONDS:
-            if self._hidden_at != self.top.last_seen:
-                self._hidden_at = self.top.last_seen
-                self._acts.add(PileHidden(seconds))
+        top = self.top
+        if top and top.last_seen != self._hidden_at and seconds - top.last_seen >= tuning.HIDDEN_SECONDS:
+            self._hidden_at = top.last_seen
+            self._acts.add(PileHidden(seconds))
 
     def _follow_top(self, here: list[Spot], seen: Observation, reaches: Reaches) -> None:
         old_top = self.top

@@ -47,6 +47,9 @@ class Play:
         return sum(map(len, self.melds)) + len(self.lay_offs)
 
 
+NO_PLAY = Play()
+
+
 @lru_cache(maxsize=512)
 def best_play(laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules) -> Play:
     """The cheapest account of these cards, given the melds that were on the table before."""

@@ -9,7 +9,7 @@ from scorekeeper.melds import Problem
 from scorekeeper.referee import fouls
 from vision.tracking import costs
 from vision.tracking.acts import Laid
-from vision.tracking.plays import Play, best_play
+from vision.tracking.plays import NO_PLAY, Play, best_play
 
 MISCOUNTED = "the cards held did not add up, so a card was missed or misdealt"
 WRONG_SEAT = "a turn seemed to come from another seat"
@@ -45,13 +45,13 @@ class Step:
     events: tuple[Event, ...]
     deal: Deal
     cost: float = 0.0
-    play: Play = Play()
+    play: Play = NO_PLAY
     fouls: tuple[Problem, ...] = ()
     doubts: tuple[str, ...] = ()
 
 
 def play_of(deal: Deal, draft: Draft) -> Play:
-    return best_play(draft.laid, deal.melds, deal.rules) if draft.laid else Play()
+    return best_play(draft.laid, deal.melds, deal.rules) if draft.laid else NO_PLAY
 
 
 def turn_of(deal: Deal, draft: Draft) -> Turn:
@@ -61,7 +61,7 @@ def turn_of(deal: Deal, draft: Draft) -> Turn:
 
 def fouls_of(deal: Deal, turn: Turn, play: Play) -> tuple[Problem, ...]:
     """The referee's findings, each with its whole offending group. An old foul is not named again."""
-    found = {}
+    found: dict[frozenset[Card], Problem] = {}
     on_bad_melds = {lay.card for lay in turn.lay_offs}.difference(*play.illegal)
     for problem in fouls(deal, turn):
         group = next(

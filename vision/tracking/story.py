@@ -8,7 +8,7 @@ from scorekeeper.deal import Deal, Discard, Phase
 from scorekeeper.events import Reshuffled, Resync, Source
 from vision.tracking import costs
 from vision.tracking.acts import Laid, NewTop
-from vision.tracking.plays import Play
+from vision.tracking.plays import NO_PLAY, Play
 from vision.tracking.seats import Seats
 from vision.tracking.steps import Draft, Step, play_of, settled
 
@@ -43,7 +43,7 @@ class Story:
 
     @property
     def play(self) -> Play:
-        return play_of(self.deal, self.open) if self.open else Play()
+        return play_of(self.deal, self.open) if self.open else NO_PLAY
 
     @property
     def last_turn(self) -> Draft | None:

@@ -87,12 +87,12 @@ class TabledWatch:
 
     def _moved_to(self, spot: Spot) -> Piece | None:
         """The known card that this spot shows in a new place."""
+        missing = [piece for piece in self.pieces if not piece.spot.visible]
         for card, _ in spot.guesses:
-            for piece in self.pieces:
-                old = piece.spot
-                if not old.visible and card in (piece.act.card, old.read_as):
-                    if card == spot.card or math.dist(old.centre, spot.centre) < 1.5 * spot.width:
-                        return piece
+            for piece in missing:
+                near = math.dist(piece.spot.centre, spot.centre) < 1.5 * spot.width
+                if card in (piece.act.card, piece.spot.read_as) and (near or card == spot.card):
+                    return piece
         return None
 
     def _new_piece(self, spot: Spot, reaches: Reaches, seconds: float) -> Piece:

@@ -33,11 +33,14 @@ PILE_WIDTHS = 0.8
 """A card with its centre this near the pile's is on the pile. A meld that touches it is farther."""
 
 PILE_INDEX_WIDTHS = 1.3
+"""The index of a buried card sticks out no farther than this from the pile's centre."""
 
 ON_TOP_EXPOSED = 0.72
 """A card that shows this much of itself is the top of its heap."""
 
 UNCOVERED_SECONDS = 0.25
+"""A buried card must lie uncovered this long to be the top again."""
+
 HIDDEN_SECONDS = 1.0
 """Making a discard or taking one hides the pile for less time than this."""
 
@@ -50,6 +53,9 @@ STOCK_WIDTHS = 3.4
 
 UPCARD_SECONDS, LONE_UPCARD_SECONDS, HEAP_SECONDS = 0.6, 2.5, 6.0
 """How long a card must lie to start a hand: beside a stock, with no stock in sight, or on a heap."""
+
+CUT_SECONDS = 1.5
+"""Two lone cards that lie this long are a cut for dealer."""
 
 GRIP_WIDTHS, TOUCH_WIDTHS, REACH_WIDTHS = 0.25, 1.0, 0.8
 """Fingertips stop short of a card's centre by the first. Within the second they may have laid it,

@@ -1,0 +1,76 @@
+"""Writing the best story down as a hand's entries, with every reason not to be sure of it."""
+
+from collections.abc import Hashable, Iterator
+
+from scorekeeper.events import Counted, Event, Turn
+from scorekeeper.hand import Author, Entry
+from vision.report import Amendment
+from vision.tracking import costs
+from vision.tracking.counting import count_of, score_of
+from vision.tracking.steps import MISCOUNTED
+from vision.tracking.story import Story
+
+_OTHER_SCORE = "the turns can also be read in a way that gives another score"
+_DOUBTFUL_CARD = "a counted card is hard to read"
+
+
+class Scribe:
+    """Remembers when each turn was first shown as over, which later amendments do not move."""
+
+    def __init__(self) -> None:
+        self._first_shown: dict[Hashable, float] = {}
+
+    def turns(self, story: Story, after: tuple[Entry, ...], confirmed: bool, seconds: float) -> list[Entry]:
+        """The entries for a story's steps. `confirmed` says that the players have named its winner."""
+        entries = list(after)
+        for step in story.steps:
+            doubts = step.doubts
+            # Their word settles who went out, but not whether a missed card forfeited a rummy.
+            if confirmed and step is story.steps[-1] and not story.deal.rummy:
+                doubts = tuple(doubt for doubt in doubts if doubt != MISCOUNTED)
+            for event in step.events:
+                shown = self._first_shown.setdefault(_identity(event, entries), seconds)
+                entries.append(Entry(event, Author.CAMERA, shown, doubts if event is step.events[-1] else ()))
+        return entries[len(after) :]
+
+
+def count_entry(stories: list[Story], doubts: tuple[str, ...]) -> Iterator[Entry]:
+    """The count, once the losers have shown a card, with `doubts` and any that the stories raise."""
+    best = stories[0]
+    if best.is_out and best.shown:
+        count = count_of(best)
+        rivals = [
+            s
+            for s in stories[1:]
+            if s.cost < best.cost + costs.CLEAR_LEAD and len(s.shown) == len(best.shown)
+        ]
+        doubts += (_OTHER_SCORE,) * any(score_of(rival) != score_of(best) for rival in rivals)
+        doubts += (_DOUBTFUL_CARD,) * bool(count.doubtful)
+        yield Entry(
+            Counted(count.cards, best.deal.count.numbers), Author.CAMERA, best.shown[-1].seconds, doubts
+        )
+
+
+def amendment(stored: tuple[Entry, ...], wanted: tuple[Entry, ...]) -> Amendment | None:
+    """The least change from one list of entries to another."""
+    if stored == wanted:
+        return None
+    keep = 0
+    while keep < min(len(stored), len(wanted)) and stored[keep] == wanted[keep]:
+        keep += 1
+    return Amendment(keep, wanted[keep:])
+
+
+def _identity(event: Event, earlier: list[Entry]) -> Hashable:
+    """What makes a turn the same one after an amendment: its seat and its discard, and how many such
+    came before. Unseen discards are all alike, so they go by the last discard that was seen."""
+    turns = [entry.event for entry in earlier if isinstance(entry.event, Turn)]
+    if not isinstance(event, Turn):
+        return event, len(turns)
+    if event.discard:
+        return (
+            event.seat,
+            event.discard,
+            sum((t.seat, t.discard) == (event.seat, event.discard) for t in turns),
+        )
+    return event.seat, next((turn.discard for turn in reversed(turns) if turn.discard), None)
