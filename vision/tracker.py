@@ -15,6 +15,7 @@ from vision.tracking.memory import Memory, recall
 from vision.tracking.opening import Opening, cut_cards, find_opening, stock_beside, unlikeliness
 from vision.tracking.pins import Pins
 from vision.tracking.reaches import Reaches
+from vision.tracking.seats import Seats
 from vision.tracking.spots import Spots
 from vision.tracking.witness import Witness
 
@@ -37,7 +38,7 @@ class Tracker:
         self._spots, self._reaches, self._pins = Spots(), Reaches(), Pins()
         self._following: Following | None = None
         self._opening: Opening | None = None
-        self._memory: Memory | None = None
+        self._memory = self._memory_at_start = Memory(Seats.unknown(0))
         self._hand: Hand | None = None
         self._leftovers: frozenset[Card] = frozenset()
         self._report = Report()
@@ -46,7 +47,7 @@ class Tracker:
 
     def update(self, observation: Observation, hand: Hand) -> Report:
         now, following = observation.seconds, self._following
-        self._spots.update(observation)
+        self._spots.update(observation, secret=not (following and following.best.is_out))
         ends = self._reaches.update(observation, self._spots.card_width or observation.size[0] / 13)
         if following:
             following.witness.note_reaches(ends, self._spots.card_width)
@@ -73,7 +74,7 @@ class Tracker:
         if following:
             following.witness.look(seen, self._spots, self._reaches, following.best)
             if self._false_start(following, hand, seen):
-                self._following = None
+                self._following, self._memory = None, self._memory_at_start
                 return self._finished(Report(Amendment(0, ())), hand)
         elif hand.deal.phase is not Phase.VOID:
             following = self._following = (
@@ -98,7 +99,6 @@ class Tracker:
         return tuple(spot.card for spot in cards) if lasting else ()
 
     def _finished(self, report: Report, hand: Hand) -> Report:
-        assert self._memory
         seats = report.seat_degrees or self._memory.seats.learned
         turned = self._reaches.turned_degrees
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
@@ -107,7 +107,7 @@ class Tracker:
         return replace(
             report,
             seat_degrees=tuple(None if side is None else (side + turned) % 360 for side in seats),
-            camera_memory=self._memory.text if self._memory.hand_key else hand.camera_memory,
+            camera_memory=self._memory.text,
             outlines={spot.card: spot.outline for spot in resting if spot.visible},
         )
 
@@ -116,12 +116,12 @@ class Tracker:
         self._leftovers = frozenset()
         if self._following and not self._following.witness.cleared:
             self._leftovers = frozenset(spot.card for spot in self._following.witness.spots)
-        self._following, self._pins, self._memory = None, Pins(), recall(hand)
+        self._following, self._pins = None, Pins()
+        self._memory = self._memory_at_start = recall(hand)
         for spot in self._spots.all:
             spot.told = None
 
     def _opened(self, hand: Hand, seen: Observation) -> Following | None:
-        assert self._memory
         if sum(spot.card in self._leftovers for spot in self._spots.visible if spot.credible) > 1:
             return None
         if not seen.arms:
@@ -132,11 +132,16 @@ class Tracker:
         witness = Witness(opening.upcard.centre, opening.stock, opening.upcard, seen.seconds)
         witness.tabled.accept(s for s in self._spots.visible if s.settled and not witness.pile.holds(s))
         dealt = Entry(Dealt(opening.upcard.card), Author.CAMERA, seen.seconds)
-        return Following(hand, witness, self._memory.seats, dealt, (_JOINED_LATE,) * opening.late)
+        seats, upcard = self._memory.seats, opening.upcard
+        if not (opening.late or any(seats.votes)):
+            # The arm that turns the upcard is the first clue to who sits where.
+            reach = tuning.TOUCH_WIDTHS * upcard.width
+            ends = self._reaches.near(upcard.centre, reach, upcard.first_seen - 1, upcard.first_seen + 0.3)
+            seats = seats.taught(hand.dealer, tuple(end.side for end in ends[-1:]))
+        return Following(hand, witness, seats, dealt, (_JOINED_LATE,) * opening.late)
 
     def _resumed(self, hand: Hand, seen: Observation) -> Following | None:
         """Find the pile of a hand that has entries already, and pick up what is new since."""
-        assert self._memory
         deal, memory, self._opening = hand.deal, self._memory, None
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
         if seen.seconds - self._spots.started < 2 * tuning.SETTLE_SECONDS:
@@ -172,6 +177,8 @@ class Tracker:
         if following.turns_seen or following.best.play.tabled:
             return False
         pile, other = witness.pile, find_opening(self._spots, seen)
+        if started.stock is None and pile.stock and pile.top is None:
+            return True
         if other is None or pile.holds(other.upcard) or other.late:
             return False
         same_stock = other.stock and pile.stock and math.dist(other.stock, pile.stock) < other.upcard.width

@@ -68,8 +68,8 @@ CLEAR_LEAD, CLOSE_CALL = 3.0, 1.5
 """A score is sure only if every story with another score costs the first more. Within the second,
 it is worth asking."""
 
-BEAM_NATS, BEAM_STORIES, BEAM_STORIES_A_TALLY = 9.5, 11, 3
-"""Few stories may share one tally of cards held, so that a rival tally lives until the count."""
+BEAM_NATS, BEAM_STORIES, BEAM_STORIES_A_TALLY = 10.0, 12, 2
+"""Few stories may share a tally of cards held and a turn, so that rivals live until the table tells."""
 
 DOUBTFUL_NAME = 4.0
 """A counted card is asked about if a name of another value is within this of the best."""

@@ -42,14 +42,13 @@ class Decoder:
             stories = [s if discarder(s, act.seconds) == seat else s.paying(costs.OVERRULED) for s in stories]
         stories.sort(key=lambda story: story.cost)
         distinct: dict[Hashable, Story] = {}
-        tallies: Counter[tuple[int, ...]] = Counter()
+        tallies: Counter[Hashable] = Counter()
         for story in stories:
             if story.cost > stories[0].cost + costs.BEAM_NATS or len(distinct) == costs.BEAM_STORIES:
                 break
-            if tallies[story.deal.held] < costs.BEAM_STORIES_A_TALLY + 3 * (
-                story.deal.held == stories[0].deal.held
-            ):
-                tallies[story.deal.held] += distinct.setdefault(_situation(story), story) is story
+            room = costs.BEAM_STORIES_A_TALLY * (1 + (_tally(story) == _tally(stories[0])))
+            if tallies[_tally(story)] < room:
+                tallies[_tally(story)] += distinct.setdefault(_situation(story), story) is story
         return list(distinct.values())
 
 
@@ -57,6 +56,10 @@ def discarder(story: Story, seconds: float) -> int | None:
     """The seat whose turn ended with the discard seen at this time."""
     drafts = (step.cause for step in story.steps if isinstance(step.cause, Draft))
     return next((draft.seat for draft in drafts if draft.closed == seconds and draft.discard), None)
+
+
+def _tally(story: Story) -> Hashable:
+    return story.deal.held, story.open.seat if story.open else story.deal.turn
 
 
 def _situation(story: Story) -> Hashable:

@@ -40,7 +40,7 @@ def recall(hand: Hand) -> Memory:
         if not len(seats.degrees) == len(seats.votes) == hand.seats:
             return Memory(Seats.unknown(hand.seats))
         if stored["hand"] != hand.key:
-            return Memory(seats)
+            return Memory(seats.loosened())
         pile = stored["pile"] and (float(stored["pile"][0]), float(stored["pile"][1]))
         return Memory(seats, hand.key, pile or None, frozenset(parse_cards(stored["spent"])))
     except (ValueError, KeyError, TypeError, IndexError, OverflowError):

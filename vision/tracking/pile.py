@@ -202,7 +202,7 @@ class PileWatch:
         now, top_in_view = seen.seconds, self.top is not None and self.top.visible
         face_down = not top_in_view and any(math.dist(back, self.place) < 0.6 * width for back in seen.backs)
         self._face_down_since = (self._face_down_since or now) if face_down else None
-        if any_here:
+        if any_here or face_down:
             self.bare_since = None
         elif self.bare_since is None and self._clear(self.place, seen, width):
             self.bare_since = now

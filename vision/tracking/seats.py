@@ -5,7 +5,9 @@ from typing import Self
 
 from vision.tracking import costs
 
-_MOST_VOTES = 8
+_MOST_VOTES, _SETTLED_VOTES = 8, 4
+"""From the second on, a seat stays put for the rest of the hand: a slip in the turns must not move it."""
+
 _SAME_SEAT_DEGREES = 2 * costs.SIDE_DEGREES
 
 
@@ -28,6 +30,10 @@ class Seats:
     def learned(self) -> tuple[float | None, ...]:
         return tuple(side if votes else None for side, votes in zip(self.degrees, self.votes, strict=True))
 
+    def loosened(self) -> "Seats":
+        """These seats at the start of another hand, when people may have moved."""
+        return Seats(self.degrees, tuple(min(votes, _SETTLED_VOTES - 1) for votes in self.votes))
+
     def cost(self, seat: int, sides: tuple[float, ...]) -> float:
         """The cost of crediting a seat with an act that one of these arms did."""
         return min((self._cost(seat, side) for side in sides), default=0.0)
@@ -42,7 +48,7 @@ class Seats:
             side = (known + ((side - known + 180) % 360 - 180) / (votes + 1)) % 360
             votes = min(votes + 1, _MOST_VOTES)
         elif votes > 1:
-            side, votes = known, votes - 1
+            side, votes = known, votes - (votes < _SETTLED_VOTES)
         else:
             votes = 1
         return Seats(

@@ -111,7 +111,8 @@ class Spots:
         self.shift: Floats | None = None
         self._cards: tuple[CardReading, ...] = ()
 
-    def update(self, seen: Observation) -> None:
+    def update(self, seen: Observation, secret: bool) -> None:
+        """While held cards are `secret`, a card in someone's fingers is slower to settle."""
         self.shift, self.started = None, min(self.started, seen.seconds)
         if seen.cards is not self._cards:
             self._cards = seen.cards
@@ -126,7 +127,7 @@ class Spots:
             elif broken:
                 spot.exposed_since = seen.seconds
             if not spot.settled and spot.credible:
-                spot.settled = seen.seconds - spot.first_seen >= self._settle_seconds(spot, seen)
+                spot.settled = seen.seconds - spot.first_seen >= self._settle_seconds(spot, seen, secret)
 
     def check_missing(self, seen: Observation) -> None:
         """Note which of the spots that are not in view should be."""
@@ -143,13 +144,23 @@ class Spots:
             spot for spot in self.all if spot in keep or seconds - spot.last_seen < tuning.GONE_SECONDS
         ]
 
-    def _settle_seconds(self, spot: Spot, seen: Observation) -> float:
+    def _settle_seconds(self, spot: Spot, seen: Observation, secret: bool) -> float:
         size = spot.width / (self.card_width or spot.width)
         if not 1 / tuning.ODD_SIZE_RATIO < size < tuning.ODD_SIZE_RATIO:
             return math.inf
         margin = 0.1 * spot.width
         cut = (spot.outline < -margin).any() or (spot.outline > np.add(seen.size, margin)).any()
-        return tuning.HELD_SETTLE_SECONDS if cut or size > tuning.HELD_SIZE_RATIO else tuning.SETTLE_SECONDS
+        held = cut or size > tuning.HELD_SIZE_RATIO or (secret and self._in_fingers(spot, seen))
+        return tuning.HELD_SETTLE_SECONDS if held else tuning.SETTLE_SECONDS
+
+    def _in_fingers(self, spot: Spot, seen: Observation) -> bool:
+        """Whether an arm has stayed on a card near the frame's edge, and it lies on no other."""
+        (x, y), (width, height) = spot.centre, seen.size
+        if min(x, y, width - x, height - y) > tuning.HELD_EDGE_WIDTHS * spot.width:
+            return False
+        if any(other.settled and math.dist(other.centre, spot.centre) < spot.width for other in self.visible):
+            return False
+        return any(math.dist(arm.tip, spot.centre) < 1.3 * spot.width for arm in seen.arms)
 
     def _match(self, seen: Observation) -> None:
         readings = [card for card in seen.cards if card.confidence >= tuning.LEAST_CONFIDENCE]

@@ -83,7 +83,9 @@ class TabledWatch:
             for other in self.pieces
             if other.spot.visible and other.spot.first_seen > spot.first_seen
         )
-        return spot.gone(seconds) and not any(overlap(other.outline, spot.outline) > 0.1 for other in later)
+        brief = not piece.moved_widths and spot.last_seen - spot.first_seen < tuning.HELD_SETTLE_SECONDS
+        vanished = spot.gone(seconds) or (brief and seconds - spot.last_seen > tuning.HELD_SETTLE_SECONDS)
+        return vanished and not any(overlap(other.outline, spot.outline) > 0.1 for other in later)
 
     def _moved_to(self, spot: Spot) -> Piece | None:
         """The known card that this spot shows in a new place."""

@@ -16,7 +16,11 @@ SETTLE_SECONDS = 0.35
 """A card that has lain still this long is on the table, and not in a hand."""
 
 HELD_SETTLE_SECONDS = 2.5
-"""The same for a card that may be held: cut by the frame's edge, or too large to be on the table."""
+"""The same for a card that may be held: cut by the frame's edge, too large to be on the table, or
+in someone's fingers."""
+
+HELD_EDGE_WIDTHS = 2.0
+"""Players hold their cards no farther into the picture than this."""
 
 HELD_SIZE_RATIO = 1.22
 ODD_SIZE_RATIO = 1.6

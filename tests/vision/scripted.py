@@ -1,0 +1,118 @@
+"""A three-player table that a test plays on move by move, with a tracker keeping its hand."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from models.labels import CARD_NAMES
+from models.reading import CardReading
+from scorekeeper.events import Turn
+from scorekeeper.hand import Answered, Hand
+from vision.observation import Arm, Observation
+from vision.tracker import Tracker
+
+SIZE = 1920, 1080
+STOCK, PILE = (820, 540), (1060, 540)
+SIDES = (960, 0), (1919, 540), (0, 700)
+MELD_PLACES = (700, 200), (1400, 300), (250, 400), (700, 880), (1300, 850), (200, 850)
+CARD = np.array([(-75, -105), (75, -105), (75, 105), (-75, 105)], float)
+CLEAR = np.zeros((27, 48), bool)
+
+
+def reading(name, place, exposed=1.0):
+    """`name` may be "6H/8H", for a card that reads as either."""
+    odds = np.full(52, 1e-6)
+    for share, each in zip((1, 0.6), name.split("/"), strict=False):
+        odds[CARD_NAMES.index(each)] = share
+    odds /= odds.sum()
+    indices = np.array([(-60, -75), (60, 75)])[: 1 + (exposed == 1)] + place
+    return CardReading(CARD + place, indices, odds, float(odds.max()), exposed)
+
+
+class Table:
+    """Seat 2 deals, so seat 0 starts."""
+
+    def __init__(self, upcard="KD"):
+        self.hand, self.tracker, self.now = Hand("first", 3, 2), Tracker(), 0.0
+        self.pile, self.rows, self.reports, self.thrown = [], {}, [], 0
+        self.held_up = ()
+        self.wait(1)
+        if upcard:
+            self.pile.append((upcard, PILE))
+            self.wait(2)
+
+    @property
+    def report(self):
+        return self.reports[-1]
+
+    @property
+    def turns(self):
+        """For example "0: 7H 8H 9H +10S > 2C"."""
+        return [
+            " ".join(
+                [f"{turn.seat}:", *(str(card) for meld in turn.melds for card in meld)]
+                + [f"+{lay.card}" for lay in turn.lay_offs]
+                + [f"> {turn.discard or '?'}"] * turn.discarded
+            )
+            for turn in (entry.event for entry in self.hand.entries)
+            if isinstance(turn, Turn)
+        ]
+
+    def wait(self, seconds, arms=(), blocked=CLEAR):
+        cards = [reading(*self.pile[-1])] if self.pile and blocked is CLEAR else []
+        for (x, y), names in self.rows.items():
+            last = len(names) - 1
+            cards += [reading(name, (x + 45 * n, y), 1 if n == last else 0.3) for n, name in enumerate(names)]
+        cards = (*cards, *self.held_up)
+        for _ in range(round(seconds * 10)):
+            self.now = round(self.now + 0.1, 1)
+            seen = Observation(self.now, SIZE, cards, (STOCK,), arms, blocked)
+            self.reports.append(self.tracker.update(seen, self.hand))
+            self.hand = self.report.applied_to(self.hand)
+
+    def reach(self, seat, place, hides=0.0):
+        way = np.subtract(place, SIDES[seat])
+        tip = tuple(place - 35 * way / math.hypot(*way))
+        self.wait(0.3 + hides, (Arm(SIDES[seat], tip),), ~CLEAR if hides else CLEAR)
+
+    def draw(self, seat):
+        self.reach(seat, STOCK)
+        self.wait(1.2)
+
+    def take(self, seat):
+        self.reach(seat, PILE, hides=0.1)
+        self.pile.pop()
+        self.wait(1.2)
+
+    def discard(self, seat, name):
+        self.reach(seat, PILE, hides=0.1)
+        self.thrown += 1
+        self.pile.append((name, (PILE[0] + 25 * math.cos(self.thrown), PILE[1] + 25 * math.sin(self.thrown))))
+        self.wait(1.2)
+
+    def lay(self, seat, names, row):
+        self.reach(seat, MELD_PLACES[row])
+        self.rows.setdefault(MELD_PLACES[row], []).extend(names.split())
+        self.wait(1)
+
+    def pick_up(self, seat, row):
+        self.reach(seat, MELD_PLACES[row])
+        del self.rows[MELD_PLACES[row]]
+        self.wait(2.5)
+
+    def plain_turns(self, discards, first=0):
+        for number, name in enumerate(discards.split()):
+            self.draw((first + number) % 3)
+            self.discard((first + number) % 3, name)
+
+    def pin(self, pin):
+        self.hand = replace(self.hand, pins=(*self.hand.pins, pin))
+        self.wait(0.5)
+
+    def answer(self, choice):
+        self.pin(Answered(self.report.question.key, choice))
+
+    def restart(self):
+        self.tracker = Tracker()
+        self.wait(3)

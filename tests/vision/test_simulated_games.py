@@ -1,0 +1,58 @@
+"""The tracker on whole simulated matches. The long run is `python -m vision.simulation.benchmark`."""
+
+import pytest
+
+from vision.replay import replay
+from vision.simulation.grading import grade
+from vision.simulation.match import stage_match
+from vision.simulation.observing import SimulatedCamera
+from vision.simulation.truth import timed_turns
+
+TROUBLES = {
+    "bump": 0.15,
+    "camera_turned": 0.05,
+    "cut": 1,
+    "exact_pile": 1,
+    "face_down_discard": 1,
+    "flashed_card": 1,
+    "glimpse": 0.3,
+    "impatient": 1,
+    "jokers": 1,
+    "moved_pile": 0.15,
+    "mug": 0.2,
+    "no_discard": 1,
+    "passed_across": 1,
+    "pile_triplet": 1,
+    "quick_take": 1,
+    "resting_arm": 0.2,
+    "rethrow": 0.3,
+    "squared_meld": 0.2,
+    "strays": 1,
+    "tossed_at_once": 1,
+    "touching": 1,
+    "unseen_discard": 0.1,
+}
+
+
+@pytest.mark.parametrize("seats", range(2, 7))
+def test_orderly_play_is_exact_and_sure(seats):
+    for hand in grade(stage_match(seats, seats, 2, {})).hands:
+        assert hand.exact and hand.sure
+        assert hand.turns_right == len(hand.true.turns)
+
+
+@pytest.mark.parametrize("trouble", TROUBLES)
+def test_the_score_is_exact_through(trouble):
+    (hand,) = grade(stage_match(11, 3, 1, {trouble: TROUBLES[trouble]})).hands
+    assert trouble in {name for _, name in hand.troubles}
+    assert hand.exact and not hand.said.fouls
+
+
+def test_five_to_sixty_frames_a_second_give_the_same_game():
+    match = stage_match(4, 4, 1, {"card_by_card": 0.5, "quick_take": 0.5})
+
+    def game(rate):
+        (said,) = replay(SimulatedCamera(match, rate).observations(), match.seats, match.dealer).hands
+        return [(turn.seat, set(turn.cards)) for _, turn in timed_turns(said.hand)], said.hand.outcome
+
+    assert game(5) == game(10) == game(60)

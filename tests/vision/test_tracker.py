@@ -1,0 +1,281 @@
+from dataclasses import replace
+
+import pytest
+
+from scorekeeper.cards import parse_card, parse_cards
+from scorekeeper.events import Dealt, Turn
+from scorekeeper.hand import Answered, Author, Entry, Misread
+from tests.vision.scripted import MELD_PLACES, PILE, Table, reading
+from vision.report import LET_IT_STAND
+
+
+@pytest.fixture
+def table():
+    """After one round, in which the seats were learned."""
+    table = Table()
+    table.plain_turns("2C 5D 9S")
+    return table
+
+
+FIRST_ROUND = ["0: > 2C", "1: > 5D", "2: > 9S"]
+
+
+def go_rummy(table):
+    table.draw(0)
+    table.lay(0, "3H 4H 5H 6H", 0)
+    table.lay(0, "JC JD JS", 1)
+    table.discard(0, "QC")
+
+
+def show_hands(table, last="8C"):
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    table.lay(2, f"2S 3S 4S 10H QH KH {last}", 5)
+    table.wait(2)
+
+
+def test_the_upcard_opens_the_hand_and_discards_end_turns(table):
+    assert table.hand.entries[0].event == Dealt(parse_card("KD"))
+    assert table.turns == FIRST_ROUND
+    assert [round(side) for side in table.report.seat_degrees] == [0, 90, 261]
+
+
+def test_a_still_table_gives_no_events(table):
+    before = len(table.reports)
+    table.wait(120)
+    assert not any(r.amendment or r.question or r.fouls for r in table.reports[before:])
+
+
+def test_a_meld_laid_card_by_card_is_one_meld_and_provisional_until_the_discard(table):
+    table.draw(0)
+    for name in ("9H", "8H", "7H", "6H"):
+        table.lay(0, name, 0)
+    assert table.report.in_progress.melds == (parse_cards("6H 7H 8H 9H"),)
+    assert table.turns == FIRST_ROUND
+    table.discard(0, "QC")
+    assert table.turns[3:] == ["0: 6H 7H 8H 9H > QC"]
+
+
+def test_sliding_and_squaring_a_meld_give_no_events(table):
+    table.draw(0)
+    table.lay(0, "7H 8H 9H", 0)
+    table.discard(0, "QC")
+    entries = table.hand.entries
+    table.rows = {MELD_PLACES[3]: ["7H", "8H", "9H"]}
+    table.wait(5)
+    table.rows = {MELD_PLACES[3]: ["9H"]}
+    table.wait(5)
+    assert table.hand.entries == entries
+
+
+def test_two_lay_offs_at_once_and_one_just_after_the_discard(table):
+    table.draw(0)
+    table.lay(0, "5H 6H 7H", 0)
+    table.discard(0, "QC")
+    table.draw(1)
+    table.lay(1, "8H 9H", 0)
+    table.discard(1, "QD")
+    table.lay(1, "10H", 0)
+    table.plain_turns("AC", first=2)
+    assert table.turns[4:] == ["1: +8H +9H +10H > QD", "2: > AC"]
+
+
+def test_a_rummy_is_doubled_and_sure_only_once_every_card_is_counted(table):
+    go_rummy(table)
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    assert table.hand.warnings == ("7 of 14 cards seen",)
+    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    assert (table.hand.outcome.winner, table.hand.outcome.points, table.hand.sure) == (0, 150, True)
+
+
+def test_a_counted_card_in_doubt_is_asked_about_and_the_answer_sticks(table):
+    go_rummy(table)
+    show_hands(table, last="8C/6C")
+    assert not table.hand.sure
+    assert table.report.question.text == "Is this the 8 of clubs or the 6 of clubs?"
+    table.answer("6C")
+    table.wait(5)
+    assert (table.hand.outcome.points, table.hand.sure, table.report.question) == (146, True, None)
+
+
+def test_a_doubt_that_cannot_change_the_score_is_not_asked_about(table):
+    go_rummy(table)
+    show_hands(table, last="8C/8S")
+    assert table.hand.sure and not table.report.question
+
+
+def test_a_foul_is_named_once_and_costs_nothing_if_taken_back(table):
+    table.draw(0)
+    table.lay(0, "7H 8H 9D", 2)
+    table.wait(3)
+    (foul,) = table.report.fouls
+    assert (foul.seat, set(foul.cards), foul.open) == (0, set(parse_cards("7H 8H 9D")), True)
+    assert "one suit" in foul.reason
+    table.pick_up(0, 2)
+    table.discard(0, "AS")
+    table.plain_turns("7C 7D", first=1)
+    go_rummy(table)
+    show_hands(table)
+    assert [each.open for each in table.report.fouls] == [False]
+    assert table.hand.outcome.rummy and table.hand.sure
+
+
+def test_a_foul_may_be_let_stand(table):
+    table.draw(0)
+    table.lay(0, "QS KS AS", 0)
+    table.discard(0, "QC")
+    table.pin(Answered(table.report.fouls[0].key, LET_IT_STAND))
+    assert not table.report.fouls[0].open
+    assert table.hand.deal.held == (4, 7, 7)
+
+
+def test_a_withdrawn_meld_leaves_a_rummy_possible(table):
+    table.draw(0)
+    table.lay(0, "JC JD JS", 2)
+    table.pick_up(0, 2)
+    table.discard(0, "AS")
+    assert table.hand.deal.has_tabled == (False, False, False)
+    assert not table.report.fouls
+
+
+def test_a_second_meld_is_a_foul_unless_the_turn_goes_out(table):
+    table.draw(0)
+    table.lay(0, "3H 4H 5H", 0)
+    table.lay(0, "JC JD JS", 1)
+    table.discard(0, "QC")
+    assert ["only one new meld" in foul.reason for foul in table.report.fouls] == [True]
+
+
+def test_throwing_back_the_taken_card_is_a_foul_only_if_the_turn_ends_there(table):
+    table.take(0)
+    table.discard(0, "9S")
+    table.plain_turns("QC")
+    assert table.turns[3:] == ["0: > QC"] and not table.report.fouls
+    table.take(1)
+    table.discard(1, "QC")
+    table.plain_turns("AC 3C", first=2)
+    assert [(foul.seat, foul.cards) for foul in table.report.fouls] == [(1, parse_cards("QC"))]
+
+
+def test_a_discard_taken_back_is_replaced(table):
+    table.plain_turns("QC")
+    table.take(0)
+    table.discard(0, "QD")
+    table.plain_turns("AC", first=1)
+    assert table.turns[3:] == ["0: > QD", "1: > AC"]
+
+
+def test_a_discard_that_was_never_seen_still_ends_a_turn(table):
+    table.draw(0)
+    table.reach(0, PILE, hides=1)
+    table.reach(1, PILE, hides=0.5)
+    table.wait(2)
+    table.discard(1, "QD")
+    assert table.turns[3:] == ["0: > ?", "1: > QD"]
+
+
+def test_a_whole_missed_turn_is_caught_up_with_and_the_hand_is_not_sure(table):
+    table.plain_turns("QC AS 7C 7D 10S", first=1)
+    go_rummy(table)
+    show_hands(table)
+    assert table.turns[3:5] == ["0: > ?", "1: > QC"]
+    assert table.hand.outcome.points == 150 and not table.hand.sure
+
+
+def test_a_flickering_name_on_a_still_card_gives_no_event(table):
+    place = table.pile[-1][1]
+    for name in ("6S", "9S") * 10:
+        table.pile[-1] = name, place
+        table.wait(0.3)
+    assert [turn.split(":")[0] for turn in table.turns] == ["0", "1", "2"]
+
+
+def test_held_cards_that_tilt_into_view_are_never_shown(table):
+    table.draw(0)
+    table.held_up = tuple(
+        reading(name, (900 + 45 * n, 1050), 0.3) for n, name in enumerate(("4C", "5C", "6C"))
+    )
+    before = len(table.reports)
+    table.wait(2)
+    shown = table.reports[before:]
+    assert not any(report.in_progress or parse_card("4C") in report.outlines for report in shown)
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_an_undone_turn_never_returns(table, restart):
+    table.draw(0)
+    table.lay(0, "7H 8H 9H", 0)
+    table.discard(0, "QC")
+    table.hand = table.hand.amended(4, ())
+    if restart:
+        table.restart()
+    table.wait(10)
+    table.rows = {MELD_PLACES[3]: ["7H", "8H", "9H"]}
+    table.wait(3)
+    table.plain_turns("QD")
+    assert table.turns[3:] == ["0: > QD"]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_corrected_card_stays_corrected_while_the_misreading_keeps_arriving(table, restart):
+    table.draw(0)
+    table.lay(0, "7H 8H 6D", 0)
+    table.pin(Misread(parse_card("6D"), parse_card("9H")))
+    if restart:
+        table.restart()
+    table.discard(0, "QC")
+    table.wait(5)
+    assert table.turns[3:] == ["0: 7H 8H 9H > QC"] and not table.report.fouls
+
+
+def test_a_move_entered_by_hand_is_not_entered_again(table):
+    entered = Entry(Turn(0, melds=(parse_cards("7H 8H 9H"),), discard=parse_card("QC")), Author.PLAYER)
+    table.hand = table.hand.amended(4, (entered,))
+    table.draw(0)
+    table.lay(0, "7H 8H 9H", 0)
+    table.discard(0, "QC")
+    table.plain_turns("QD", first=1)
+    assert table.hand.entries[4] == entered
+    assert table.turns[3:] == ["0: 7H 8H 9H > QC", "1: > QD"]
+
+
+def test_a_restart_in_the_middle_of_a_turn_reaches_the_same_state():
+    def played(restart):
+        table = Table()
+        table.plain_turns("2C 5D 9S")
+        table.draw(0)
+        table.lay(0, "3H 4H 5H 6H", 0)
+        if restart:
+            table.restart()
+        table.lay(0, "JC JD JS", 1)
+        table.discard(0, "QC")
+        show_hands(table)
+        return table.turns, table.hand.outcome, table.hand.sure
+
+    assert played(restart=True) == played(restart=False)
+
+
+def test_damaged_memory_is_forgotten(table):
+    table.hand = replace(table.hand, camera_memory='{"degrees": 7')
+    table.restart()
+    table.plain_turns("QC")
+    assert table.turns[3:] == ["0: > QC"]
+
+
+def test_a_cut_is_reported_and_is_not_a_deal():
+    table = Table(upcard=None)
+    for row, name in enumerate(("9C", "2H", "KS")):
+        table.rows[MELD_PLACES[row]] = [name]
+        table.wait(1.5)
+    assert table.report.cut == parse_cards("9C 2H KS")
+    assert not table.hand.entries
+
+
+def test_the_next_deal_is_announced_once_the_table_has_been_cleared(table):
+    go_rummy(table)
+    show_hands(table)
+    table.pile, table.rows = [], {}
+    table.wait(4)
+    assert not table.report.next_deal
+    table.pile.append(("6S", PILE))
+    table.wait(2)
+    assert table.report.next_deal and table.hand.outcome.points == 150
