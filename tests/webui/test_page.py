@@ -14,7 +14,7 @@ from scorekeeper.hand import Answered, Misread
 from scorekeeper.match import Goal, GoalKind
 from scorekeeper.store import Damaged, Store, StoreError
 from tests.scorekeeper.records import events, followed, turn
-from tests.webui.stand_ins import photo, reading, write_video
+from tests.webui.stand_ins import photo, reading, until, write_video
 from vision.report import LET_IT_STAND, Amendment, Choice, Foul, Question, Report
 from webui.actions import Bank, GoOut, KeyIn, Start
 from webui.settings import Way
@@ -44,6 +44,10 @@ def totals(page, *numbers):
     expect(page.locator(".standings li > b")).to_have_text(list(map(str, numbers)))
 
 
+def alerted(page, text):
+    expect(page.get_by_role("alert").filter(has_text=text)).to_be_visible()
+
+
 def closed(page):
     expect(page.get_by_role("dialog")).to_be_hidden()
 
@@ -71,7 +75,7 @@ def test_a_match_by_taps_with_awkward_names_a_tie_and_a_rematch(visit):
     tap(page, re.compile("^Taps"))
     set_up(page, (ann, ann), 2)
     tap(page, "Start the match")
-    expect(page.get_by_role("alert")).to_contain_text("Two players are called")
+    alerted(page, "Two players are called")
     page.get_by_label("Player 2").fill(bo)
     tap(page, "Start the match", ann, "Add cards", "king of spades", "2 of hearts", "Add 2 cards")
     page.get_by_role("switch").click()
@@ -113,7 +117,8 @@ def test_a_match_by_photos_mixed_with_numbers(visit, eyes):
     totals(page, 0, 18, 30)
 
 
-def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes):
+def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes, monkeypatch):
+    monkeypatch.setattr("webui.session.COUNTDOWN_SECONDS", 1000)
     page = visit()
     set_up(page, NAMES, 2)
     tap(page, "Camera 1")
@@ -185,7 +190,7 @@ def test_the_timeline_is_corrected_and_a_missed_turn_added(watched, room):
     page = watched
     expect(page.get_by_alt_text("The cards of entry 2")).to_be_visible()
     tap(page, "Correct entry 3", "Add a lay-off", "9 of hearts", "Save")
-    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("the run has a gap")
+    alerted(page.get_by_role("dialog"), "the run has a gap")
     tap(page, "Change the 9 of hearts", "8 of hearts", "Save")
     closed(page)
     tap(
@@ -211,7 +216,7 @@ def test_a_foul_chimes_once_and_may_stand_and_a_question_is_answered(watched, ro
     tap(page, "Close")
     assert page.evaluate("chimes") == 0
     eyes.report = Report(fouls=(Foul("f", 0, parse_cards("QS KS AS"), "aces are low", 9.0),))
-    expect(page.get_by_role("alert")).to_contain_text("North: aces are low")
+    alerted(page, "North: aces are low")
     question = Question("q", "Whose turn was that?", (Choice("0", seat=0), Choice("2", seat=2)))
     eyes.report = replace(eyes.report, question=question)
     tap(page, "South")
@@ -335,7 +340,7 @@ def test_a_recorded_game_is_followed_and_saved(visit, url, eyes, tmp_path):
     for seat, name in enumerate(NAMES, 1):
         page.get_by_label(f"Player {seat}").fill(name)
     page.get_by_label("Choose a video").set_input_files({**PHOTO, "name": "notes.mp4", "buffer": b"notes"})
-    expect(page.get_by_role("alert")).to_contain_text("notes.mp4: not a video")
+    alerted(page, "notes.mp4: not a video")
     page.get_by_label("Choose a video").set_input_files(write_video(tmp_path / "game.avi"))
     expect(page.get_by_role("progressbar")).to_have_js_property("value", 100)
     tap(page, "Save as a match")
@@ -350,7 +355,7 @@ def test_the_page_says_when_the_camera_or_the_server_is_gone_and_recovers(visit,
     eyes.source.trouble = "Camera 0 was unplugged."
     expect(page.get_by_text("Not watching. Camera 0 was unplugged. Taps still work.")).to_be_visible()
     page.context.set_offline(True)
-    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    alerted(page, "cannot be reached")
     eyes.source.trouble = None
     eyes.see(room, events(""))
     page.context.set_offline(False)
@@ -373,7 +378,7 @@ def test_the_page_warns_of_a_full_disk_and_offers_the_backup_of_a_damaged_databa
     until(room.archive.folder.backup.exists)
     fail_with(StoreError)
     tap(page, "East")
-    expect(page.get_by_role("alert")).to_contain_text("Nothing is being saved. The disk is full.")
+    alerted(page, "Nothing is being saved. The disk is full.")
     fail_with(Damaged)
     tap(page, "Restore the last backup")
     expect(page.locator(".notice")).to_have_count(0)

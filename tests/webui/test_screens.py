@@ -51,9 +51,8 @@ class Looker:
             page.screenshot(path=Path(folder) / f"{self.device}-{name}.png", full_page=whole)
         if not page.evaluate("'axe' in window"):
             page.evaluate(Axe().axe_script)
-        found = page.evaluate(
-            "axe.run(dialog.open ? dialog : document, {resultTypes: ['violations']}).then(all => all.violations)"
-        )
+        audit = "axe.run(dialog.open ? dialog : document, {resultTypes: ['violations']})"
+        found = page.evaluate(f"{audit}.then(all => all.violations)")
         serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
         self.faults += [(name, rule["id"], rule["nodes"][0]["html"]) for rule in serious]
         spills = "[document.documentElement, dialog].some(box => box.scrollWidth > box.clientWidth)"
