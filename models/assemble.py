@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from models.arrays import Floats, area, depth_inside, overlap, sides
+from models.arrays import Floats, area, depth_inside, overlap, sides, sigmoid
 from models.indices import IndexReading
 from models.reading import SURE, CardReading
 from models.rectify import grid_points
@@ -105,7 +105,8 @@ def _card(group: list[IndexReading]) -> _Card:
     # and their light, so their evidence is less than independent.
     evidence = sum(np.log(i.real * _shares(i.odds) + (1 - i.real + 1e-4) / len(i.odds)) for i in group[1:])
     odds = _shares(np.exp((np.log(_shares(group[0].odds)) + evidence) / len(group) ** 0.3))
-    real = 1 - float(np.prod([1 - i.real for i in group]))
+    best, *others = sorted((index.real_logit for index in group), reverse=True)
+    real = float(sigmoid(best + 0.3 * sum(max(0.0, logit) for logit in others)))
     known_letter = max(float(i.odds.sum()) for i in group)
     reading = CardReading(
         outline=outline,

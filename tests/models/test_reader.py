@@ -70,7 +70,7 @@ def test_missing_weights_are_named(tmp_path):
 
 
 def test_a_deck_with_other_letters_is_taught_by_answering(reader):
-    courts = {"JH": "B", "QS": "D", "AC": "E"}
+    courts = {"JH": "V", "QS": "D", "AC": "E"}
 
     def spread(degrees):
         cards = [

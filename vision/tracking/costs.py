@@ -42,7 +42,7 @@ UNSEEN_TAKE, TAKE_FOR_STOCK, IMPOSSIBLE = 0.4, 2.2, 7.0
 """A discard turns up in someone's hand: after an unseen draw, after what looked like a draw from the
 stock, or although it was seen to stay on the pile or to go to someone else."""
 
-EARLY_RESHUFFLE, UNSEEN_RESHUFFLE = 6.0, 2.5
+EARLY_RESHUFFLE, UNSEEN_RESHUFFLE, EARLY_GATHERING = 6.0, 4.5, 2.5
 
 FOUL, STRAY = 5.0, 3.0
 """A broken rule, and a card left lying that joins nothing."""
@@ -60,7 +60,7 @@ MISCOUNT, MISCOUNT_A_CARD = 5.5, 1.5
 """A player goes out, or does not, against the tally of cards that they hold."""
 
 TOSSED_ON_PILE, PLAY_AFTER_OUT, SURPLUS_CARD, FULL_COUNT = 3.0, 1.0, 2.0, -2.0
-SWEPT_UNFINISHED = 9.0
+SWEPT_UNFINISHED = 16.0
 OVERRULED = 30.0
 """An explanation that the players' answer contradicts."""
 

@@ -17,6 +17,7 @@ WRONG_STARTER = "the hand was not started by the player on the dealer's left"
 
 _NEARLY_EMPTY_STOCK = 2
 _MOST_UNEXPLAINED = 5
+_MOST_MISSED_CARDS = 5
 
 
 def continuations(story: Story, act: Act) -> Iterator[Story]:
@@ -32,9 +33,7 @@ def continuations(story: Story, act: Act) -> Iterator[Story]:
         case PileHidden():
             return iter([story.drafting(replace(story.open, at_pile=True)) if story.open else story])
         case Swept():
-            unseen = sum(story.deal.held) - len(story.shown) - len(story.deal.count.cards)
-            cost = costs.SURPLUS_CARD * min(max(unseen, 0), 2) if story.is_out else costs.SWEPT_UNFINISHED
-            return iter([replace(story, gathering=True, paid=story.paid + cost)])
+            return _after_sweeping(story, act)
         case _:
             assert_never(act)
 
@@ -159,12 +158,12 @@ def _reshuffles(story: Story, act: NewTop, card: Card, depth: int | None) -> Ite
     deal = story.deal
     if act.on_old_top or len(deal.pile) < 4 or not (story.gathering or act.moved):
         return
-    cost = 0.0 if story.gathering else costs.UNSEEN_RESHUFFLE
+    cost = 0.0 if story.gathering else costs.UNSEEN_RESHUFFLE + costs.IDLE_REACH * bool(story.open)
     cost += costs.EARLY_RESHUFFLE * (deal.stock[0] > _NEARLY_EMPTY_STOCK)
     if depth is None:
         cost += costs.NUDGED if any(place.card is None for place in deal.pile) else costs.FOUL
     if depth == 0:
-        cost += costs.UNSEEN_RESHUFFLE * (deal.stock[0] > 0)
+        cost += costs.IDLE_REACH * (deal.stock[0] > 0)
     if story.open and story.open.laid:
         story = _hidden_discard(story, act.seconds) or story
     if not story.is_out:
@@ -242,7 +241,7 @@ def _after_no_top(story: Story, act: NoTop) -> Iterator[Story]:
         yield from _takes(story, act.seconds, act.sides, len(story.pile))
     if len(story.pile) > 1:
         early = story.deal.stock[0] > _NEARLY_EMPTY_STOCK
-        yield replace(story.paying(costs.UNSEEN_RESHUFFLE * early), gathering=True)
+        yield replace(story.paying(costs.EARLY_GATHERING * early), gathering=True)
 
 
 def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
@@ -250,7 +249,9 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
     if (act.card in deal.melded and len(act.guesses) == 1) or (story.gathering and story.is_out):
         yield story
         return
-    yield story.paying(0.5 if story.gathering else costs.WEAK_PHANTOM if act.weak else costs.PHANTOM)
+    yield story.paying(
+        costs.WEAK_PHANTOM if act.weak or (story.gathering and act.card in deal.buried) else costs.PHANTOM
+    )
     yield from _added_to_earlier_turns(story, act)
     if story.is_out:
         yield _shown(story, act, act.card, 0.0)
@@ -309,18 +310,28 @@ def _added_to_earlier_turns(story: Story, act: Laid) -> Iterator[Story]:
         yield told.drafting(None) if told.is_out else told
 
 
+def _after_sweeping(story: Story, act: Swept) -> Iterator[Story]:
+    for told in (story, *(() if story.is_out else _endings(story, act.seconds))):
+        unseen = sum(told.deal.held) - len(told.shown) - len(told.deal.count.cards)
+        cost = costs.SURPLUS_CARD * min(max(unseen, 0), 2) if told.is_out else costs.SWEPT_UNFINISHED
+        # With no meld on the table, it was a misdeal.
+        yield replace(told, gathering=True, paid=told.paid + cost * bool(told.is_out or told.deal.melds))
+
+
 def _endings(story: Story, seconds: float) -> Iterator[Story]:
     """The stories in which somebody has gone out already, though that was not plain at the time."""
     draft, last = story.open, story.last_turn
-    if draft and story.deal.held[draft.seat] - story.play.tabled <= 2 and draft.laid:
+    if draft and draft.laid and story.deal.held[draft.seat] - story.play.tabled <= _MOST_MISSED_CARDS:
         cost = costs.HIDDEN_DISCARD if draft.at_pile else costs.MISSED_DISCARD
         yield story.then(replace(draft, closed=seconds, discarded=True, goes_out=True), cost)
-    if last and story.deal.held[last.seat] <= 4 and not (draft and draft.laid):
+    if last and story.deal.held[last.seat] <= _MOST_MISSED_CARDS and not (draft and draft.laid):
         yield story.drafting(None).rewritten(len(story.steps) - 1, replace(last, goes_out=True))
 
 
 def _shown(story: Story, act: Laid | NewTop, card: Card, cost: float) -> Story:
-    if card in story.deal.count.cards or any(other.guesses[0][0] == card for other in story.shown):
+    if card in story.deal.count.cards or any(
+        other.guesses[0][0] == card and NewTop in (type(act), type(other)) for other in story.shown
+    ):
         return story
     told = story.having_taken(card, None)
     return replace(told, shown=(*story.shown, act), paid=told.paid + cost)

@@ -138,7 +138,8 @@ class Following:
         worth_telling = best.steps or not (in_doubt or stretch.dealt == (_UNSEEN_DEAL,))
         before = stretch.fixed + (stretch.dealt if worth_telling else ())
         confirmed = answers.get(ending_key(best) or "") == str(best.deal.winner)
-        doubts = self._doubts + (_OPEN_FOUL,) * any(foul.open for foul in fouls)
+        # Throwing back a taken card, the one foul of a single card, cannot change a score.
+        doubts = self._doubts + (_OPEN_FOUL,) * any(foul.open and len(foul.cards) != 1 for foul in fouls)
         doubts += (_VANISHED_MELD,) * self.witness.vanished_meld
         return (
             *before,

@@ -29,6 +29,8 @@ class PileWatch:
         self.place, self.stock, self.top = place, stock, top
         self.shown: dict[Spot, NewTop | None] = {top: None} if top else {}
         """Every spot that has been on top, with the act that first reported it."""
+        self.beside: Collection[Spot] = ()
+        """The spots known to lie away from the pile."""
         self.bare_since: float | None = None
         self.stock_missing_since: float | None = None
         self._acts, self._changed_at = acts, seconds
@@ -37,11 +39,16 @@ class PileWatch:
         self._waiting: list[Touch] = []
         self._idle: list[Reach] = []
         self._no_top: NoTop | None = None
+        self._last_top: Card | None = None
 
     def holds(self, spot: Spot) -> bool:
         """Whether a card lies on the pile. One that did still does, however the pile drifts."""
-        if self._is_central(spot):
-            spot.on_pile = True
+        if self._is_central(spot) and not spot.on_pile:
+            # The next card of a meld that touches the pile lies nearer to that meld.
+            to_pile = math.dist(spot.centre, self.place)
+            spot.on_pile = not any(
+                0 < math.dist(s.centre, spot.centre) < to_pile - 0.1 * s.width for s in self.beside
+            )
         elif not spot.on_pile and spot.most_exposed < tuning.ON_TOP_EXPOSED:
             # A buried card's outline is a guess, but its index sticks out of the heap.
             near = spot.distance([list(self.place)]) < tuning.PILE_INDEX_WIDTHS * spot.width
@@ -68,9 +75,8 @@ class PileWatch:
             elif end.seconds > self._changed_at:
                 self._waiting.append(end)
 
-    def update(self, seen: Observation, spots: Spots, reaches: Reaches, elsewhere: Collection[Spot]) -> None:
-        """`elsewhere` are the spots known to belong to melds."""
-        here = [s for s in spots.visible if self.holds(s) and s.credible and s not in elsewhere]
+    def update(self, seen: Observation, spots: Spots, reaches: Reaches) -> None:
+        here = [s for s in spots.visible if self.holds(s) and s.credible and s not in self.beside]
         self._follow_hiding(seen.seconds)
         self._follow_top([spot for spot in here if spot.last_seen > spot.first_seen], seen, reaches)
         self._revise()
@@ -99,7 +105,7 @@ class PileWatch:
             with_stock = stock and self.stock_missing_since and self.bare_since
             if spot.settled and (whole or (with_stock and known and spot.card not in melded)):
                 self.stock = stock if self.stock_missing_since and stock else self.stock
-                self.place, self.bare_since = spot.centre, None
+                self.place, self.bare_since, self.beside = spot.centre, None, ()
                 return True
         return False
 
@@ -146,22 +152,13 @@ class PileWatch:
         weak = spot.most_exposed < tuning.ON_TOP_EXPOSED
         sides = self._sides(spot.first_seen if moved else seen.seconds, seen, spot.width, reaches)
         act = NewTop(seen.seconds, spot.guesses, sides, moved, on_old_top, weak)
-        if (
-            self._no_top
-            and self.top is None
-            and self._was_top(spot)
-            and seen.seconds - self._no_top.seconds < 2.5
-            and moved
-        ):
+        if self._no_top and spot.card == self._last_top and seen.seconds - self._no_top.seconds < 2.5:
             self._acts.retract(self._no_top)  # the pile was only being moved
         self._acts.add(act)
         if self.top and not moved and not on_old_top:
             del self.shown[self.top]
         self.shown[spot] = self.shown.get(spot) or act
         self.top, self._no_top = spot, None
-
-    def _was_top(self, spot: Spot) -> bool:
-        return bool(self.shown) and spot.card == next(reversed(self.shown)).card
 
     def _sides(self, when: float, seen: Observation, width: float, reaches: Reaches) -> tuple[float, ...]:
         """The arms that may have changed the top. Their reaches are then no acts of their own."""
@@ -216,7 +213,11 @@ class PileWatch:
         if over:
             self._no_top = NoTop(now, self._sides(now, seen, width, reaches), face_down)
             self._acts.add(self._no_top)
+            # A lone card that comes back was picked up; a heap that does was moved.
+            self._last_top = self.top.card if self.top and len(self.shown) > 1 else None
             self.top = None
+            if not face_down:
+                self.shown.clear()
 
     @staticmethod
     def _clear(place: Point, seen: Observation, width: float) -> bool:

@@ -86,7 +86,10 @@ def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
         held = (*deal.held[: turn.seat], max(1, deal.held[turn.seat] - error), *deal.held[turn.seat + 1 :])
         events.append(Resync(held=held))
         deal = after(deal, events[0])
-        cost, doubts = cost + costs.MISCOUNT + costs.MISCOUNT_A_CARD * abs(error), (*doubts, MISCOUNTED)
+        cost, doubts = (
+            cost + costs.MISCOUNT + costs.MISCOUNT_A_CARD * min(abs(error), 3),
+            (*doubts, MISCOUNTED),
+        )
     if cause.arms_against >= 2 and not cause.arms_for:
         doubts = (*doubts, WRONG_SEAT)
     problems = fouls_of(deal, turn, play)

@@ -11,6 +11,7 @@ from vision.tracking.story import Story
 from vision.tracking.tabled import Piece, TabledWatch
 
 _CLEARED_SECONDS = 1.0
+_SHOWDOWN_SECONDS = 20.0
 _PUSHED_WIDTHS = 0.8
 
 
@@ -43,7 +44,8 @@ class Witness:
         if self._swept is None:
             self._follow_moved_pile(seen, spots, story)
         self.tabled.update(spots, self.pile.holds, reaches, seen.seconds)
-        self.pile.update(seen, spots, reaches, self.tabled.spots)
+        self.pile.beside = self.tabled.spots
+        self.pile.update(seen, spots, reaches)
         if not story.is_out and self._swept is None:
             self._notice_withdrawals(story, seen.seconds)
         self._notice_sweeping(seen, spots, story)
@@ -85,6 +87,15 @@ class Witness:
         )
         self.vanished_meld = any(gone_cards.issuperset(meld.cards) for meld in story.deal.melds)
         in_play = story.deal.melded.union(act.card for act in (story.open.laid if story.open else ()))
+        unexplained = [p for p in self.tabled.pieces if p.act.card in suspect or p.act.card not in in_play]
+        if (
+            sum(
+                seconds - piece.spot.last_seen < _SHOWDOWN_SECONDS and not piece.act.weak
+                for piece in unexplained
+            )
+            > 5
+        ):
+            return  # so many are the losers' cards being swept up, not a move taken back
         for piece in gone:
             card = piece.act.card
             if (
