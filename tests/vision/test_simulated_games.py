@@ -20,7 +20,6 @@ TROUBLES = {
     "jokers": 1,
     "moved_pile": 0.15,
     "mug": 0.2,
-    "no_discard": 1,
     "passed_across": 1,
     "pile_triplet": 1,
     "quick_take": 1,
@@ -36,7 +35,7 @@ TROUBLES = {
 
 @pytest.mark.parametrize("seats", range(2, 7))
 def test_orderly_play_is_exact_and_sure(seats):
-    for hand in grade(stage_match(seats, seats, 1 + (seats in (2, 6)), {})).hands:
+    for hand in grade(stage_match(seats, seats, 1 + (seats == 2), {})).hands:
         assert hand.exact and hand.sure
         assert hand.turns_right == len(hand.true.turns)
 

@@ -45,7 +45,7 @@ def count_entry(stories: list[Story], doubts: tuple[str, ...]) -> Iterator[Entry
             if s.cost < best.cost + costs.CLEAR_LEAD and len(s.shown) == len(best.shown)
         ]
         doubts += (_OTHER_SCORE,) * any(score_of(rival) != score_of(best) for rival in rivals)
-        doubts += (_DOUBTFUL_CARD,) * bool(count.doubtful)
+        doubts += (_DOUBTFUL_CARD,) * bool(count.doubtful or any(act.weak for act in best.shown))
         yield Entry(
             Counted(count.cards, best.deal.count.numbers), Author.CAMERA, best.shown[-1].seconds, doubts
         )

@@ -252,6 +252,8 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
     yield story.paying(
         costs.WEAK_PHANTOM if act.weak or (story.gathering and act.card in deal.buried) else costs.PHANTOM
     )
+    if act.weak and not act.overlaps and not story.is_out:
+        story = story.paying(costs.WEAK_PHANTOM)
     yield from _added_to_earlier_turns(story, act)
     if story.is_out:
         yield _shown(story, act, act.card, 0.0)

@@ -22,6 +22,7 @@ from vision.tracking.witness import Witness
 
 _OPEN_FOUL = "a foul was neither taken back nor allowed"
 _VANISHED_MELD = "a meld left the table before the hand was over"
+_OTHER_DEALER = "the upcard was not turned from the dealer's seat, so check who sits where"
 _LOST_THREAD = "The camera has lost the thread and is catching up. Check whose turn it is."
 _LOOSE_CARDS = (
     "Some cards on the table are in no meld. "
@@ -67,6 +68,8 @@ class Following:
         self.witness = witness
         self._doubts, self._fouls, self._scribe = doubts, FoulBook(), Scribe()
         self._stretch, self._shown = _stretch(hand, seats, dealt), hand.entries
+        self._dealer_sides = () if seats.learned.count(None) != hand.seats - 1 else (seats.degrees[hand.dealer],)
+        """The arm that turned the upcard, if it is all that is known of the seats."""
         self._acts: tuple[Act, ...] = ()
         self._changed_at = 0.0
 
@@ -140,6 +143,7 @@ class Following:
         confirmed = answers.get(ending_key(best) or "") == str(best.deal.winner)
         # Throwing back a taken card, the one foul of a single card, cannot change a score.
         doubts = self._doubts + (_OPEN_FOUL,) * any(foul.open and len(foul.cards) != 1 for foul in fouls)
+        doubts += (_OTHER_DEALER,) * (best.seats.cost(stretch.terms[1], self._dealer_sides) >= costs.WRONG_SIDE)
         doubts += (_VANISHED_MELD,) * self.witness.vanished_meld
         return (
             *before,

@@ -14,6 +14,7 @@ from vision.tracking.acts import Acts, NewTop, NoTop, PileHidden, Reach, is_news
 from vision.tracking.opening import stock_beside
 from vision.tracking.reaches import Reaches, Touch
 from vision.tracking.spots import Spot, Spots
+from vision.tracking.story import Story
 
 _AROUND = np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)]) * 0.3
 _VERDICT_SECONDS = 0.7
@@ -87,25 +88,24 @@ class PileWatch:
             self._idle.append(Reach(end.seconds, False, end.side))
             self._acts.add(self._idle[-1])
 
-    def follow_move(
-        self, seen: Observation, spots: Spots, discards: Collection[Card], melded: Collection[Card]
-    ) -> bool:
+    def follow_move(self, seen: Observation, spots: Spots, story: Story) -> bool:
         """If the discards now lie somewhere else, take that as the pile's place."""
         uncovered = [spot for spot in spots.visible if spot.credible and spot.exposed_since is not None]
         if any(self._is_central(spot) for spot in uncovered):
             return False
+        discards = {place.card for place in story.pile}
+        bare = self.bare_since is not None and seen.seconds - self.bare_since >= tuning.EMPTY_SECONDS
         for spot in uncovered:
-            heap = [
-                s for s in spots.visible if s.credible and math.dist(s.centre, spot.centre) < 0.6 * spot.width
-            ]
+            heap = [s for s in spots.visible if s.credible and math.dist(s.centre, spot.centre) < 0.6 * s.width]
             known = sum(other.card in discards for other in heap)
-            # One card alone may be the top, taken for a meld, unless it has left nothing behind.
-            whole = known > (self.bare_since is None or len(discards) < 2) and len(heap) - known <= known // 2
-            stock = stock_beside(spot, seen)
-            with_stock = stock and self.stock_missing_since and self.bare_since
-            if spot.settled and (whole or (with_stock and known and spot.card not in melded)):
-                self.stock = stock if self.stock_missing_since and stock else self.stock
+            # One card alone may be the top, taken for a meld, unless it has left no pile behind
+            # or the stock has gone with it.
+            as_heap = known >= (1 if bare and len(discards) > 1 else 2) and len(heap) - known <= known // 2
+            stock = stock_beside(spot, seen) if self.stock_missing_since else None
+            with_stock = bare and stock and (known or spot.card == story.deal.top_discard)
+            if spot.settled and spot.card not in story.deal.melded and (as_heap or with_stock):
                 self.place, self.bare_since, self.beside = spot.centre, None, ()
+                self.stock = stock or self.stock
                 return True
         return False
 

@@ -51,7 +51,9 @@ class Spot:
             : 4 - len(self.indices)
         ]
         best = float(self.odds.max())
-        self.weak = self.real < 0.9 or best * self.real < 0.45
+        # A card that lies on its own shows two indices. Writing on a score pad shows one.
+        lone_index = len(self.indices) < 2 and not reading.covered_by and self.real < 0.995
+        self.weak = lone_index or self.real < 0.9 or best * self.real < 0.45
         likely = np.flatnonzero(self.odds > best * math.exp(-tuning.GUESS_NATS)).tolist()
         ranked = sorted((math.log(best / self.odds[card]), card) for card in likely)
         self._read: Guesses = tuple((DECK[card], round(nats * 2) / 2) for nats, card in ranked[:3])

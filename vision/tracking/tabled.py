@@ -1,7 +1,7 @@
 """Watching the cards that lie away from the pile: melds, lay-offs and hands laid down."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 
 from models.arrays import overlap
@@ -20,6 +20,12 @@ class Piece:
     spot: Spot
     act: Laid
     moved_widths: float = 0.0
+
+    def was_a_glimpse(self, seconds: float) -> bool:
+        """Whether it showed for a moment, and has not been seen since."""
+        spot = self.spot
+        shown, since = spot.last_seen - spot.first_seen, seconds - spot.last_seen
+        return not self.moved_widths and shown < tuning.HELD_SETTLE_SECONDS < since
 
 
 class TabledWatch:
@@ -44,11 +50,11 @@ class TabledWatch:
                 )
             )
 
-    def update(self, spots: Spots, on_pile: Callable[[Spot], bool], reaches: Reaches, seconds: float) -> None:
+    def update(self, spots: Spots, on_pile: Callable[[Spot], bool], melded: Collection[Card], reaches: Reaches, seconds: float) -> None:
         arrived = [spot for spot in spots.visible if spot.settled and spot not in self._placed]
         moved = []
         for spot in arrived:
-            piece = self._moved_to(spot)
+            piece = self._moved_to(spot, melded)
             if on_pile(spot) and not (piece and math.dist(piece.spot.centre, spot.centre) < 0.5 * spot.width):
                 continue
             self._placed.add(spot)
@@ -63,11 +69,13 @@ class TabledWatch:
         for piece in moved:
             self._revise(piece, **self._neighbours(piece))
         for piece in list(self.pieces):
+            # Later, fingers and other cards half cover it, and only a plain reading is worth more.
+            recent = seconds - piece.act.seconds < tuning.REVISE_SECONDS
             if piece.spot.told == ():
                 self.retract(piece)
-            elif is_news(piece.act.guesses, piece.spot.guesses):
+            elif is_news(piece.act.guesses, piece.spot.guesses) and (recent or len(piece.spot.guesses) == 1):
                 self._rename(piece)
-            elif piece.act.weak and not piece.spot.weak:
+            elif piece.act.weak and not piece.spot.weak and (recent or len(piece.spot.indices) > 1):
                 self._revise(piece, weak=False)
 
     def retract(self, piece: Piece) -> None:
@@ -83,17 +91,21 @@ class TabledWatch:
             for other in self.pieces
             if other.spot.visible and other.spot.first_seen > spot.first_seen
         )
-        brief = not piece.moved_widths and spot.last_seen - spot.first_seen < tuning.HELD_SETTLE_SECONDS
-        vanished = spot.gone(seconds) or (brief and seconds - spot.last_seen > tuning.HELD_SETTLE_SECONDS)
-        return vanished and not any(overlap(other.outline, spot.outline) > 0.1 for other in later)
+        return spot.gone(seconds) and not any(overlap(other.outline, spot.outline) > 0.1 for other in later)
 
-    def _moved_to(self, spot: Spot) -> Piece | None:
-        """The known card that this spot shows in a new place."""
+    def _moved_to(self, spot: Spot, melded: Collection[Card]) -> Piece | None:
+        """The known card that this spot shows in a new place.
+
+        Only a melded card can turn up far away after a long time. Any other has been played afresh,
+        or the old one was a misreading.
+        """
         missing = [piece for piece in self.pieces if not piece.spot.visible]
         for card, _ in spot.guesses:
             for piece in missing:
                 near = math.dist(piece.spot.centre, spot.centre) < 1.5 * spot.width
-                if card in (piece.act.card, piece.spot.read_as) and (near or card == spot.card):
+                slid = spot.first_seen - piece.spot.last_seen < tuning.SLIDE_SECONDS and not piece.spot.weak
+                same = near or (card == spot.card and (slid or card in melded))
+                if same and card in (piece.act.card, piece.spot.read_as):
                     return piece
         return None
 

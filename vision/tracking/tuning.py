@@ -29,6 +29,12 @@ ODD_SIZE_RATIO = 1.6
 GONE_SECONDS = 1.5
 """A card is gone once its place has been in clear view this long without it."""
 
+SLIDE_SECONDS = 6.0
+"""A card that is pushed to another place is out of sight for less time than this."""
+
+REVISE_SECONDS = 12.0
+"""For this long after a card is laid, any new evidence about it is weighed."""
+
 GUESS_NATS = 4.5
 """Names less likely than the best by more than this are not considered. It is below the cost of a
 foul, so that a plain reading is never bent into a legal one."""

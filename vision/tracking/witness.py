@@ -43,7 +43,7 @@ class Witness:
         self.taken_back = set()
         if self._swept is None:
             self._follow_moved_pile(seen, spots, story)
-        self.tabled.update(spots, self.pile.holds, reaches, seen.seconds)
+        self.tabled.update(spots, self.pile.holds, story.deal.melded, reaches, seen.seconds)
         self.pile.beside = self.tabled.spots
         self.pile.update(seen, spots, reaches)
         if not story.is_out and self._swept is None:
@@ -51,8 +51,7 @@ class Witness:
         self._notice_sweeping(seen, spots, story)
 
     def _follow_moved_pile(self, seen: Observation, spots: Spots, story: Story) -> None:
-        discards = {*story.deal.buried, *(place.card for place in story.pile[-2:] if place.card)}
-        if not story.is_out and self.pile.follow_move(seen, spots, discards, story.deal.melded):
+        if not story.is_out and self.pile.follow_move(seen, spots, story):
             for piece in list(self.tabled.pieces):
                 if self.pile.holds(piece.spot) and piece.act.card not in story.deal.melded:
                     self.tabled.retract(piece)
@@ -62,47 +61,23 @@ class Witness:
 
         Otherwise it is under another card, a mug or an arm: melds only grow.
         """
-        top = self.pile.top
         missing = [piece for piece in self.tabled.pieces if not piece.spot.visible]
-        gone = {
-            p
-            for p in missing
-            if self.tabled.is_gone(p, seconds)
-            or (top and top.card == p.act.card and top.first_seen > p.spot.last_seen)
-        }
-        self.vanished_meld = False
-        if not gone or (self.pile.bare_since is not None and len(story.pile) > 1):
+        if not missing or (self.pile.bare_since is not None and len(story.pile) > 1):
+            self.vanished_meld &= bool(missing)
             return
-        plays = [story.play, *(step.play for step in story.steps)]
-        suspect = {card for play in plays for card in play.loose}
-        for play in plays:
-            offending = {card for group in play.illegal for card in group}
-            suspect |= offending.intersection(
-                [*(c for meld in play.melds for c in meld), *(lay.card for lay in play.lay_offs)]
-            )
-        gone_cards = {piece.act.card for piece in gone}
-        recent = [story.play, *(step.play for step in story.steps[-2:])]
-        suspect.update(
-            card for play in recent for meld in play.melds if gone_cards.issuperset(meld) for card in meld
-        )
-        self.vanished_meld = any(gone_cards.issuperset(meld.cards) for meld in story.deal.melds)
-        in_play = story.deal.melded.union(act.card for act in (story.open.laid if story.open else ()))
-        unexplained = [p for p in self.tabled.pieces if p.act.card in suspect or p.act.card not in in_play]
-        if (
-            sum(
-                seconds - piece.spot.last_seen < _SHOWDOWN_SECONDS and not piece.act.weak
-                for piece in unexplained
-            )
-            > 5
-        ):
+        legal = _legally_tabled(story)
+        unexplained = [piece for piece in self.tabled.pieces if piece.act.card not in legal]
+        if sum(seconds - p.spot.last_seen < _SHOWDOWN_SECONDS and not p.act.weak for p in unexplained) > 5:
             return  # so many are the losers' cards being swept up, not a move taken back
-        for piece in gone:
+        gone = {piece.act.card for piece in missing if self.tabled.is_gone(piece, seconds)}
+        self.vanished_meld = any(gone.issuperset(meld.cards) for meld in story.deal.melds)
+        recent = [story.play, *(step.play for step in story.steps[-2:])]
+        withdrawn = {card for play in recent for meld in play.melds if gone.issuperset(meld) for card in meld}
+        top = self.pile.top
+        for piece in missing:
             card = piece.act.card
-            if (
-                card in suspect
-                or card not in in_play
-                or (top and top.card == card and top.most_exposed > tuning.ON_TOP_EXPOSED)
-            ):
+            discarded = top and top.card == card and not top.weak and top.first_seen > piece.spot.last_seen
+            if card in withdrawn or discarded or (card not in legal and (card in gone or piece.was_a_glimpse(seconds))):
                 self.taken_back.add(card)
                 self.tabled.retract(piece)
 
@@ -160,3 +135,12 @@ class Witness:
         return bool(story.shown) and (
             bare or (complete and bool(pushed)) or sum(p.act.card in story.deal.melded for p in pushed) > 2
         )
+
+
+def _legally_tabled(story: Story) -> set[Card]:
+    """The cards, as read, that lie in legal melds, those of the open turn included."""
+    cards = set(story.start.melded)
+    for play in (*(step.play for step in story.steps), story.play):
+        laid = {*(card for meld in play.melds for card in meld), *(lay.card for lay in play.lay_offs)}
+        cards |= laid.difference(*play.illegal).union(read for read, _, _ in play.renamed)
+    return cards
