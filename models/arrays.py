@@ -1,5 +1,6 @@
 """Names for the arrays that pass between stages, and the plane geometry done on them."""
 
+import math
 from typing import Any
 
 import cv2
@@ -43,8 +44,8 @@ def depth_inside(outline: Floats, point: Floats) -> float:
 
 def sides(outline: Floats) -> tuple[float, float]:
     """The width and height of a card whose outline starts with a short side."""
-    first, second, third, fourth = np.hypot(*(outline - outline[[1, 2, 3, 0]]).T)
-    return float(first + third) / 2, float(second + fourth) / 2
+    a, b, c, d = outline.tolist()
+    return (math.dist(a, b) + math.dist(c, d)) / 2, (math.dist(b, c) + math.dist(d, a)) / 2
 
 
 def sigmoid(logits: Floats | float) -> Floats:

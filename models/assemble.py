@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 
-from models.arrays import Floats, area, depth_inside, overlap, sides, sigmoid
+from models.arrays import Floats, depth_inside, overlap, sigmoid
 from models.indices import IndexReading
 from models.reading import SURE, CardReading
 from models.rectify import grid_points
@@ -47,9 +48,15 @@ def assemble(indices: Sequence[IndexReading]) -> list[CardReading]:
             groups.append([index])
         else:
             group.append(index)
-    cards = sorted(map(_card, groups), key=lambda card: -card.reading.confidence)
+    cards = sorted((_card(tuple(group)) for group in groups), key=lambda card: -card.reading.confidence)
     readings = _doubting_the_odd([card.reading for card in cards])
-    return [replace(reading, covered_by=over) for reading, over in zip(readings, _covers(cards), strict=True)]
+    return [_covered(reading, over) for reading, over in zip(readings, _covers(cards), strict=True)]
+
+
+@lru_cache(maxsize=128)
+def _covered(reading: CardReading, over: tuple[int, ...]) -> CardReading:
+    """Cached, so that a card that was not read again stays the same object, and is not taken for news."""
+    return replace(reading, covered_by=over)
 
 
 def _distinct(indices: Sequence[IndexReading]) -> list[IndexReading]:
@@ -58,11 +65,11 @@ def _distinct(indices: Sequence[IndexReading]) -> list[IndexReading]:
     if not ranked:
         return []
     points, gaps = np.array([i.points for i in ranked]), np.array([i.gap for i in ranked])
-    apart = np.linalg.norm(points[:, None, :, None] - points[None, :, None, :], axis=-1).min((2, 3))
-    clash = apart < _SHARED_GLYPH_GAPS * np.minimum.outer(gaps, gaps)
+    ranks, suits = (points @ (1, 1j)).T
+    apart = np.minimum.reduce([abs(a[:, None] - b) for a in (ranks, suits) for b in (ranks, suits)])
     kept: list[int] = []
-    for row in range(len(ranked)):
-        if not clash[row, kept].any():
+    for row, clash in enumerate((apart < _SHARED_GLYPH_GAPS * np.minimum.outer(gaps, gaps)).tolist()):
+        if not any(clash[other] for other in kept):
             kept.append(row)
     return [ranked[row] for row in kept]
 
@@ -78,10 +85,13 @@ def _same_card(group: list[IndexReading], index: IndexReading) -> bool:
     height = first.height
     if math.dist(first.centre, other.centre) > _SAME_CARD_HEIGHTS * height:
         return False
-    if index.odds.argmax() == group[0].odds.argmax():
+    if index.best == group[0].best:
         return True
+    # The centres are never farther apart than the corners are on average.
+    if math.dist(first.centre, other.centre) > _SAME_OUTLINE_HEIGHTS * height or len(group) == 4:
+        return False
     order, miss = _aligned(other.corners, first.corners)
-    if order == 0 or miss > _SAME_OUTLINE_HEIGHTS * height or len(group) == 4:
+    if order == 0 or miss > _SAME_OUTLINE_HEIGHTS * height:
         return False
     # In a squared-up heap, different cards share an outline; but only one of them is uncovered.
     both_uncovered = min(first.grid_seen.mean(), other.grid_seen.mean()) > 0.85
@@ -92,7 +102,8 @@ def _shares(odds: Floats) -> Floats:
     return np.asarray((odds + 1e-9) / (odds + 1e-9).sum())
 
 
-def _card(group: list[IndexReading]) -> _Card:
+@lru_cache(maxsize=64)  # in video, most cards are made of the same indices as a frame ago
+def _card(group: tuple[IndexReading, ...]) -> _Card:
     first = group[0].outlining.corners
     corners = np.array(
         [i.outlining.corners[_CORNER_ORDERS[_aligned(i.outlining.corners, first)[0]]] for i in group]
@@ -127,8 +138,8 @@ def _doubting_the_odd(readings: list[CardReading]) -> list[CardReading]:
     for reading in readings:
         odd = reading.name in named
         if len(reading.indices) == 1 and (others := [other for other in sure if other is not reading]):
-            others.sort(key=lambda other: float(np.hypot(*(other.centre - reading.centre))))
-            ratios = [area(reading.outline) / max(area(other.outline), 1) for other in others[:3]]
+            others.sort(key=lambda other: math.dist(other.centre.tolist(), reading.centre.tolist()))
+            ratios = [reading.area / max(other.area, 1) for other in others[:3]]
             odd |= all(not _ODD_SIZE_RATIO**-2 < ratio < _ODD_SIZE_RATIO**2 for ratio in ratios)
         if reading.confidence >= SURE and not odd:
             named.add(reading.name)
@@ -139,17 +150,22 @@ def _doubting_the_odd(readings: list[CardReading]) -> list[CardReading]:
 def _covers(cards: list[_Card]) -> list[tuple[int, ...]]:
     over: list[list[int]] = [[] for _ in cards]
     centres = [card.reading.centre.tolist() for card in cards]
-    heights = [sides(card.reading.outline)[1] for card in cards]
+    heights = [card.reading.sides[1] for card in cards]
     for (a, first), (b, second) in combinations(enumerate(cards), 2):
-        if (
-            math.dist(centres[a], centres[b]) < heights[a]
-            and overlap(first.reading.outline, second.reading.outline) > 0.08
-        ):
-            if _showing_over(first, second) > _showing_over(second, first):
+        if math.dist(centres[a], centres[b]) < heights[a] and (upper := _upper(first, second)):
+            if upper is first:
                 over[b].append(a)
             else:
                 over[a].append(b)
     return [tuple(cards_over) for cards_over in over]
+
+
+@lru_cache(maxsize=256)
+def _upper(first: _Card, second: _Card) -> _Card | None:
+    """The card that lies on the other, if they overlap."""
+    if overlap(first.reading.outline, second.reading.outline) <= 0.08:
+        return None
+    return first if _showing_over(first, second) > _showing_over(second, first) else second
 
 
 def _showing_over(card: _Card, other: _Card) -> float:
@@ -160,5 +176,5 @@ def _showing_over(card: _Card, other: _Card) -> float:
     inside = (turns > 0).all(1) | (turns < 0).all(1)
     showing = float(card.grid_seen[inside].mean()) if inside.any() else card.reading.exposed
     # A legible index well inside the other's outline cannot be under it.
-    deepest = max(depth_inside(outline, index) for index in card.reading.indices) / sides(outline)[0]
-    return showing + float(np.clip(4 * (deepest - 0.05), 0, 1))
+    deepest = max(depth_inside(outline, index) for index in card.reading.indices) / other.reading.sides[0]
+    return showing + min(max(4 * (deepest - 0.05), 0.0), 1.0)

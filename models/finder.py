@@ -12,6 +12,9 @@ from models.runtime import Net
 STRIDE = 8
 """Pixels of the finder's input for each cell of its output."""
 
+QUICK_FINDER = "finder-int8"
+"""The same net in eight bits: nearly twice as fast, and a fifth of a pixel less exact."""
+
 _SAME_INDEX_GAPS = 0.45
 
 
@@ -24,8 +27,8 @@ class Found:
 
 
 class Finder:
-    def __init__(self, weights: Path | None = None) -> None:
-        self._net = Net("finder", weights)
+    def __init__(self, weights: Path | None = None, name: str = "finder") -> None:
+        self._net = Net(name, weights)
 
     def search(self, picture: Picture, scale: float, floor: float) -> tuple[Found, Floats]:
         """Look at a picture at one scale. Returns what `look` does, in the picture's own pixels."""

@@ -1,12 +1,13 @@
 """One corner index, with what all three nets made of it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from models.arrays import Floats, project, sigmoid
+from models.arrays import Floats, project
 from models.outliner import Outlining
 
 _SAME_INDEX_GAPS = 0.4
@@ -28,19 +29,24 @@ class IndexReading:
 
     @cached_property
     def real(self) -> float:
-        return float(sigmoid(self.real_logit))
+        return 0.5 + 0.5 * math.tanh(self.real_logit / 2)
+
+    @cached_property
+    def best(self) -> int:
+        """The position in `CARD_NAMES` of the likeliest card."""
+        return int(self.odds.argmax())
 
     @cached_property
     def centre(self) -> Floats:
-        return np.asarray(self.points.mean(0))
+        return np.asarray((self.points[0] + self.points[1]) / 2)
 
     @cached_property
     def gap(self) -> float:
-        return float(np.hypot(*(self.points[0] - self.points[1])))
+        return math.dist(*self.points.tolist())
 
     @cached_property
     def confidence(self) -> float:
-        return self.real * float(self.odds.max())
+        return self.real * float(self.odds[self.best])
 
     def moved(self, matrix: Floats) -> "IndexReading":
         outlining = replace(self.outlining, corners=project(matrix, self.outlining.corners))

@@ -24,7 +24,7 @@ class Outlining:
 
     @cached_property
     def centre(self) -> list[float]:
-        return list(self.corners.mean(0).tolist())
+        return list((self.corners.sum(0) / 4).tolist())
 
     @cached_property
     def height(self) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture, squeeze
 from models.assemble import assemble
-from models.finder import Finder, Found
+from models.finder import QUICK_FINDER, Finder, Found
 from models.indices import IndexReading, pooled
 from models.namer import Namer
 from models.outliner import Outliner
@@ -41,7 +41,7 @@ class Reader:
 
     def __init__(self, deck: TaughtDeck | None = None, weights: Path | None = None) -> None:
         self.deck = deck
-        self.finder = Finder(weights)
+        self._finder, self.quick_finder = Finder(weights), Finder(weights, QUICK_FINDER)
         self._namer, self._outliner = Namer(weights), Outliner(weights)
 
     def read(self, picture: Picture) -> list[CardReading]:
@@ -57,12 +57,12 @@ class Reader:
 
     def _at_every_scale(self, picture: Picture) -> list[IndexReading]:
         pyramid = Pyramid(picture)
-        finds = (self.finder.search(picture, scale, FINDER_FLOOR)[0] for scale in _scales(picture))
+        finds = (self._finder.search(picture, scale, FINDER_FLOOR)[0] for scale in _scales(picture))
         return [index for found in finds for index in self.read_indices(pyramid, found)]
 
     def read_at(self, picture: Picture, scale: float) -> list[IndexReading]:
-        """The indices that the finder sees at one scale."""
-        return self.read_indices(Pyramid(picture), self.finder.search(picture, scale, FINDER_FLOOR)[0])
+        """The indices that a quick look at one scale shows."""
+        return self.read_indices(Pyramid(picture), self.quick_finder.search(picture, scale, FINDER_FLOOR)[0])
 
     def read_indices(self, pyramid: Pyramid, found: Found) -> list[IndexReading]:
         """Name and outline the finder's candidates, leaving out those that are plainly nothing."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, area, sides
 from models.labels import CARD_NAMES
 
 SURE = 0.9
@@ -42,3 +42,12 @@ class CardReading:
     @cached_property
     def centre(self) -> Floats:
         return np.asarray(self.outline.sum(0) / 4)
+
+    @cached_property
+    def sides(self) -> tuple[float, float]:
+        """Width and height."""
+        return sides(self.outline)
+
+    @cached_property
+    def area(self) -> float:
+        return area(self.outline)

@@ -23,6 +23,9 @@ class Window:
 NAMER_WINDOW = Window(40, 48, 18.0, 24.5)
 OUTLINER_WINDOW = Window(80, 72, 4.4, 12.0)
 
+_REACH_GAPS = 17.5
+"""No corner of either window is farther than this from the rank."""
+
 CARD_GRID = np.array(
     [
         ((column + 0.5) / GRID_COLUMNS, (row + 0.5) / GRID_ROWS)
@@ -34,9 +37,19 @@ CARD_GRID = np.array(
 
 
 class Pyramid:
-    """A picture at halving sizes, so that large cards are cut without aliasing."""
+    """A picture at halving sizes, so that large cards are cut without aliasing.
 
-    def __init__(self, picture: Picture) -> None:
+    Given the points of all the indices that will be cut, it keeps only the part `around` them.
+    """
+
+    def __init__(self, picture: Picture, around: Floats | None = None) -> None:
+        self._corner = np.zeros(2, int)
+        if around is not None and len(around):
+            reach = _REACH_GAPS * np.linalg.norm(around[:, 0] - around[:, 1], axis=1, keepdims=True)
+            last = np.array(picture.shape[1::-1]) - 1
+            self._corner = (around[:, 0] - reach).min(0).clip(0, last).astype(int) // 16 * 16
+            right, bottom = (around[:, 0] + reach).max(0).clip(0).astype(int) + 1
+            picture = picture[self._corner[1] : bottom, self._corner[0] : right]
         self._levels = [picture]
 
     def cut(self, frame: Floats, window: Window) -> Picture:
@@ -45,7 +58,7 @@ class Pyramid:
         level = int(np.log2(max(1.0, 1.3 * float(np.hypot(*step[:, 1])))))
         while len(self._levels) <= level:
             self._levels.append(cv2.pyrDown(self._levels[-1]))
-        origin = frame[:, 2] - step @ np.array([(window.width - 1) / 2, window.index_row])
+        origin = frame[:, 2] - self._corner - step @ np.array([(window.width - 1) / 2, window.index_row])
         return cv2.warpAffine(
             self._levels[level],
             np.column_stack([step, origin]) / 2**level,

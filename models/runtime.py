@@ -2,6 +2,7 @@
 
 import os
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from models.arrays import Floats
@@ -15,11 +16,15 @@ class WeightsError(RuntimeError):
     """A weights file is missing or damaged."""
 
 
+def shipped_weights(name: str) -> Traversable:
+    return files("models") / "weights" / f"{name}.onnx"
+
+
 class Net:
     """One exported net, run on one thread. `folder` defaults to the shipped weights."""
 
     def __init__(self, name: str, folder: Path | None = None) -> None:
-        source = (folder or files("models") / "weights") / f"{name}.onnx"
+        source = folder / f"{name}.onnx" if folder else shipped_weights(name)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")

@@ -13,8 +13,10 @@ _CROSS = np.ones((3, 3), np.uint8)
 
 def find_arms(hidden: Picture, moving: Picture, card_width: float) -> Iterator[tuple[Floats, Floats]]:
     """The entry and the tip of each arm that has just moved, in cells of the masks."""
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats(hidden)
     smallest = _SMALLEST_CARD_AREAS * 1.4 * card_width**2
+    if cv2.countNonZero(hidden & moving) < smallest / 6:
+        return
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(hidden)
     for label in range(1, count):
         if boxes[label, cv2.CC_STAT_AREA] < smallest:
             continue
@@ -35,8 +37,12 @@ def _entries(shape: Picture, card_width: float) -> list[Floats]:
     """The middle of each stretch of the frame's edge that the shape crosses."""
     edge = shape.copy()
     edge[2:-2, 2:-2] = 0
-    _, _, boxes, centres = cv2.connectedComponentsWithStats(cv2.dilate(edge, _CROSS, iterations=2))
-    return [c for c, box in zip(centres[1:], boxes[1:], strict=True) if max(box[2:4]) > 4 + 0.25 * card_width]
+    x, y, width, height = cv2.boundingRect(edge := cv2.dilate(edge, _CROSS, iterations=2))
+    if not width:
+        return []
+    _, _, boxes, centres = cv2.connectedComponentsWithStats(edge[y : y + height, x : x + width])
+    wide = boxes[1:, 2:4].max(1) > 4 + 0.25 * card_width
+    return list(centres[1:][wide] + (x, y))
 
 
 def _shared_out(shape: Picture, entries: list[Floats]) -> list[Picture]:

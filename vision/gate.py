@@ -11,14 +11,14 @@ TILE_CELLS = 4
 _CHANGE = 0.16
 """A change of local contrast, in log brightness, that noise and drifting exposure stay under."""
 
-_SWEEP_SECONDS, _SWEEP_STRIPS = 0.5, 8
+_SWEEP_SECONDS, _SWEEP_STRIPS = 1.0, 8
 """Whatever the gate says, one strip is read this often, so that its mistakes heal."""
 
 
 class Gate:
     def __init__(self) -> None:
         self._as_read: Floats | None = None
-        self._sweeps = -1
+        self._sweeps, self._swept_at = 0, 0.0
 
     def changed_tiles(self, small: Picture, seconds: float) -> Picture:
         """A mask of the tiles to read now. They count as read from here on."""
@@ -34,8 +34,9 @@ class Gate:
             np.uint8
         )
         tiles = cv2.dilate(tiles, np.ones((3, 3), np.uint8))
-        if (sweeps := int(seconds / _SWEEP_SECONDS)) != self._sweeps:
-            self._sweeps, strip = sweeps, sweeps % _SWEEP_STRIPS
+        if abs(seconds - self._swept_at) > _SWEEP_SECONDS - 0.01:
+            self._sweeps, self._swept_at = self._sweeps + 1, seconds
+            strip = self._sweeps % _SWEEP_STRIPS
             tiles[:, columns * strip // _SWEEP_STRIPS : columns * (strip + 1) // _SWEEP_STRIPS] = 1
         cells = cv2.resize(tiles, contrast.shape[::-1], interpolation=cv2.INTER_NEAREST)
         np.copyto(self._as_read, contrast, where=cells > 0)

@@ -1,9 +1,12 @@
 """From a frame to an observation. Nothing after this touches pixels."""
 
+from dataclasses import replace
+from statistics import median
+
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Picture, sides
+from models.arrays import Floats, Picture
 from models.finder import shrunk
 from models.reader import Reader
 from vision.arms import find_arms
@@ -12,6 +15,7 @@ from vision.gate import TILE_CELLS, Gate
 from vision.observation import Arm, Observation, Point
 from vision.occlusion import BareTable
 from vision.scanner import TILE_PIXELS, Scanner
+from vision.stillness import Stillness
 
 _USUAL_PIXELS = 960
 """The longer side of the finder's picture until the size of the cards is known."""
@@ -31,14 +35,20 @@ class Observer:
         self._reader = reader
         self._view: _View | None = None
         self._probed_at, self._probes = -np.inf, 0
+        self._stillness = Stillness()
+        self._last: Observation | None = None
 
     def observe(self, frame: Frame) -> Observation:
+        last, stirred = self._last, self._stillness.needs_a_look(frame)
+        if last and not stirred and not last.arms and last.size == frame.picture.shape[1::-1]:
+            return replace(last, seconds=frame.seconds)
         if self._view is None or self._view.shape != frame.picture.shape:
             self._view = _View(self._reader, frame, _USUAL_PIXELS)
-        if frame.seconds - self._probed_at >= _PROBE_SECONDS:
+        if frame.seconds - self._probed_at >= _PROBE_SECONDS and not self._stillness.resting:
             self._probed_at = frame.seconds
             self._view = self._rescaled(self._view, frame)
-        return self._view.observe(frame)
+        self._last = self._view.observe(frame)
+        return self._last
 
     def _rescaled(self, view: "_View", frame: Frame) -> "_View":
         longest = max(frame.picture.shape)
@@ -51,7 +61,7 @@ class Observer:
             ]
         if len(gaps) < 2:
             return view
-        share = float(np.median(gaps)) / longest
+        share = median(gaps) / longest
         wanted = min(_BEST_GAP_PIXELS / share, _LONGEST_PIXELS)
         if _GAP_PIXELS[0] < share * view.pixels < _GAP_PIXELS[1] or abs(wanted / view.pixels - 1) < 0.2:
             return view
@@ -79,8 +89,8 @@ class _View:
         small = shrunk(reduced, self._small_size)
         self.scanner.scan(frame.picture, reduced, self._gate.changed_tiles(small, frame.seconds))
         cards = self.scanner.cards
-        if widths := [sides(card.outline)[0] for card in cards if card.sure and len(card.indices) > 1]:
-            self._card_cells += 0.1 * (float(np.median(widths)) / self._cell[0] - self._card_cells)
+        if widths := [card.sides[0] for card in cards if card.sure and len(card.indices) > 1]:
+            self._card_cells += 0.1 * (median(widths) / self._cell[0] - self._card_cells)
         faces, backs, armlike = cv2.split(
             (cv2.resize(self.scanner.surfaces, self._small_size) > 0.5).view(np.uint8)
         )
@@ -104,13 +114,15 @@ class _View:
         return Observation(frame.seconds, size, cards, self._free_backs(backs), tuple(arms), blocked)
 
     def _free_backs(self, backs: Picture) -> tuple[Point, ...]:
-        _, _, boxes, centres = cv2.connectedComponentsWithStats(backs)
         card_area, (columns, rows) = 1.4 * self._card_cells**2, self._small_size
-        return tuple(
-            self._point(centre)
-            for (x, y, width, height, area), centre in zip(boxes[1:], centres[1:], strict=True)
-            if 0.55 < area / card_area < 2.2 and min(x, y, columns - x - width, rows - y - height) > 0
-        )
+        free = []
+        for contour in cv2.findContours(backs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            x, y, width, height = cv2.boundingRect(contour)
+            moments = cv2.moments(contour)
+            area = moments["m00"] + width + height  # a contour runs through the middle of its edge cells
+            if 0.55 < area / card_area < 2.2 and min(x, y, columns - x - width, rows - y - height) > 0:
+                free.append(self._point(np.array([moments["m10"], moments["m01"]]) / max(moments["m00"], 1)))
+        return tuple(free)
 
     def _point(self, cells: Floats) -> Point:
         x, y = (cells + 0.5) * self._cell

@@ -8,8 +8,8 @@ from models.arrays import Floats, Picture
 _FORGET_SECONDS = 24.0
 """What lies still for longer than the table was seen there, up to this long, becomes the table."""
 
-_DOUBT_RATES = np.array([6, 1], np.int8)
-"""How much faster than that a still thing becomes table: if it is unlike an arm, and if it is like one."""
+_UNLIKE_AN_ARM_RATE = 6
+"""How much faster than that a still thing becomes table if the finder does not take it for an arm."""
 
 _MOVING_SECONDS = 0.45
 _DIFFERENCE, _DIFFERENCE_SHARE = 9.0, 0.1
@@ -26,7 +26,7 @@ class BareTable:
         self._bare: Floats = small.astype(np.float32)
         self._previous: Floats = self._bare
         self._trust_seconds = np.zeros(small.shape[:2], np.float32)
-        self._moved_at = np.full(small.shape[:2], -np.inf)
+        self._moved_at = np.full(small.shape[:2], -np.inf, np.float32)
         self._seconds = seconds
 
     def compare(
@@ -47,9 +47,8 @@ class BareTable:
         if (differs & table).mean() > _UPHEAVAL_SHARE * table.mean():
             self._trust_seconds[:] = 0
             self._bare, differs = now.copy(), np.zeros_like(differs)
-        self._trust_seconds += (
-            np.float32(step) * (table & ~moving) * np.where(differs, -_DOUBT_RATES[armlike], 1)
-        )
+        rates = 1 - differs.view(np.int8) * (2 + (_UNLIKE_AN_ARM_RATE - 1) * (1 - armlike.view(np.int8)))
+        self._trust_seconds += np.float32(step) * (rates * (table & ~moving))
         cv2.copyTo(now, (self._trust_seconds < 0).view(np.uint8), self._bare)
         np.clip(self._trust_seconds, 0, _FORGET_SECONDS, out=self._trust_seconds)
         settled = (table & ~differs & ~moving).view(np.uint8)
@@ -67,4 +66,6 @@ def _differs(now: Floats, before: Floats) -> Picture:
 
 def _relighting(before: Floats, now: Floats) -> Floats:
     """The gain of each channel from one frame to the next, as a matrix. Arms are too few to sway it."""
-    return np.diag(np.median((now[::5, ::5] + 4) / (before[::5, ::5] + 4), axis=(0, 1)))
+    gains = ((now[::5, ::5] + 4) / (before[::5, ::5] + 4)).reshape(-1, 3).T.copy()
+    gains.partition(middle := gains.shape[1] // 2)
+    return np.diag(gains[:, middle])

@@ -1,5 +1,7 @@
 """Keeping the reading of a video frame up to date by reading only the tiles that changed."""
 
+from itertools import compress
+
 import cv2
 import numpy as np
 
@@ -35,44 +37,53 @@ class Scanner:
             return
         enlarge = np.array(picture.shape[1::-1]) / reduced.shape[1::-1]
         tile = TILE_PIXELS * enlarge
-        kept = [index for index in self.indices if not _any_within(changed, index.outlining.corners / tile)]
+        points = np.array([index.points for index in self.indices]).reshape(-1, 2, 2)
+        outlines = np.array([index.outlining.corners for index in self.indices]).reshape(-1, 4, 2)
+        touched = _any_within(changed, outlines / tile)
+        kept = list(compress(self.indices, ~touched))
         # A card's outline can change while its index does not.
-        again = [i for i in self.indices if i not in kept and not _any_within(changed, i.centre[None] / tile)]
-        points, scores = [index.points for index in again], [index.found for index in again]
-        for pair, score in self._candidates(reduced, changed):
-            pair = (pair + 0.5) * enlarge - 0.5
-            known = any(np.abs(index.points - pair).max() < 0.3 * index.gap for index in kept)
-            if not known and _any_within(changed, pair.mean(0)[None] / tile):
-                points.append(pair)
-                scores.append(score)
-        found = merged(Found(np.array(points).reshape(-1, 2, 2), np.array(scores)))
-        fresh = [i for i in self._reader.read_indices(Pyramid(picture), found) if i.real > _LEAST_REAL]
+        again = touched & ~_any_within(changed, points.mean(1, keepdims=True) / tile)
+        seen = self._candidates(reduced, changed)
+        pairs = (seen.points + 0.5) * enlarge - 0.5
+        misses = np.abs(pairs[:, None] - points[~touched]).max((2, 3))
+        known = (misses < 0.3 * np.array([index.gap for index in kept])).any(1)
+        new = ~known & _any_within(changed, pairs.mean(1, keepdims=True) / tile)
+        scores = [*(index.found for index in compress(self.indices, again)), *seen.scores[new]]
+        found = merged(Found(np.concatenate([points[again], pairs[new]]), np.array(scores)))
+        fresh = [
+            i
+            for i in self._reader.read_indices(Pyramid(picture, found.points), found)
+            if i.real > _LEAST_REAL
+        ]
         if fresh or len(kept) < len(self.indices):
             self.indices = kept + fresh
             self.cards = tuple(assemble(self.indices))
 
-    def _candidates(self, reduced: Picture, changed: Picture) -> list[tuple[Floats, float]]:
+    def _candidates(self, reduced: Picture, changed: Picture) -> Found:
         """Run the finder over each patch of changed tiles, and bring `surfaces` up to date."""
         padded = cv2.dilate(changed, np.ones((2 * _CONTEXT_TILES + 1,) * 2, np.uint8))
         boxes = cv2.connectedComponentsWithStats(padded)[2][1:, :4]
         if (boxes[:, 2] * boxes[:, 3]).sum() > changed.size:
             boxes = np.array([(0, 0, *changed.shape[::-1])])
-        cells = cv2.resize(changed, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)[..., None] > 0
+        cells = cv2.resize(changed, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
         inner = cv2.resize(padded, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
-        cells |= cv2.erode(inner, np.ones((5, 5), np.uint8))[..., None] > 0
-        candidates: list[tuple[Floats, float]] = []
+        cells |= cv2.erode(inner, np.ones((5, 5), np.uint8))
+        points, scores = [], []
         for x, y, width, height in boxes:
             patch = reduced[y * TILE_PIXELS :, x * TILE_PIXELS :][
                 : height * TILE_PIXELS, : width * TILE_PIXELS
             ]
-            found, surfaces = self._reader.finder.look(patch, _FINDER_FLOOR)
+            found, surfaces = self._reader.quick_finder.look(patch, _FINDER_FLOOR)
             window = slice(2 * y, 2 * (y + height)), slice(2 * x, 2 * (x + width))
-            np.copyto(self.surfaces[window], surfaces, where=cells[window])
-            candidates += zip(found.points + TILE_PIXELS * np.array([x, y]), found.scores, strict=True)
-        return candidates
+            cv2.copyTo(np.ascontiguousarray(surfaces), cells[window], self.surfaces[window])
+            points.append(found.points + TILE_PIXELS * np.array([x, y]))
+            scores.append(found.scores)
+        return Found(np.concatenate(points), np.concatenate(scores))
 
 
-def _any_within(mask: Picture, points: Floats) -> bool:
-    """Whether the mask is set anywhere in the box around the points."""
-    (left, top), (right, bottom) = points.min(0).clip(0).astype(int), points.max(0).clip(0).astype(int)
-    return bool(mask[top : bottom + 1, left : right + 1].any())
+def _any_within(mask: Picture, shapes: Floats) -> Picture:
+    """For each shape (n, points, 2), whether the mask is set anywhere in the box around it."""
+    sums, size = cv2.integral(mask), mask.shape[::-1]
+    left, top = shapes.min(1).clip(0, size).astype(int).T
+    right, bottom = (shapes.max(1).clip(0) + 1).clip(0, size).astype(int).T
+    return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0)

@@ -17,14 +17,22 @@ def main() -> int:
         metavar="DIR",
         help="keeps scenes, the checkpoint and weights/; run again to resume (default: .training)",
     )
+    parser.add_argument(
+        "--keep",
+        nargs="+",
+        default=[],
+        choices=["finder", "outliner"],
+        help="use these nets as shipped, and train only the rest",
+    )
     parser.add_argument("--trial", action="store_true", help="a few steps only, to check the set-up")
     arguments = parser.parse_args()
     try:
         from models.training.course import TRIAL, Course, CourseError, train
     except ModuleNotFoundError as error:
         parser.exit(2, f'training needs {error.name}: run pip install ".[train]"\n')
+    course = TRIAL if arguments.trial else Course()
     try:
-        weights = train(TRIAL if arguments.trial else Course(), arguments.art, arguments.work)
+        weights = train(course, arguments.art, arguments.work, arguments.keep)
     except (ArtError, CourseError, OSError) as error:
         parser.exit(2, f"{error}\n")
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """The whole of training: rounds of rendering, practice for each net, a checkpoint and an export."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -8,8 +9,11 @@ import torch
 from tqdm import tqdm
 
 from models.drawing.dice import Dice
+from models.finder import QUICK_FINDER
+from models.runtime import shipped_weights
 from models.training.art import load_art
 from models.training.crop_lesson import CropLesson
+from models.training.quantise import quantise
 from models.training.scenes import Scene
 from models.training.shards import shard
 from models.training.train_finder import FinderLesson
@@ -29,7 +33,7 @@ class Course:
     shards: int = 6
     scenes_per_shard: int = 250
     finder_steps: int = 1250
-    namer_steps: int = 1700
+    namer_steps: int = 2400
     outliner_steps: int = 650
 
 
@@ -37,11 +41,12 @@ TRIAL = Course(rounds=2, shards=1, scenes_per_shard=16, finder_steps=2, namer_st
 """A few seconds of training, to prove that every stage runs."""
 
 
-def train(course: Course, art_folder: Path | None, work: Path) -> Path:
+def train(course: Course, art_folder: Path | None, work: Path, kept: Collection[str] = ()) -> Path:
     """Train, or go on from the checkpoint in `work`. Returns the folder of exported weights.
 
     The nets take turns, so that the later two meet the false alarms of the finder as it is then,
-    and so that usable weights exist after every round.
+    and so that usable weights exist after every round. The nets named in `kept` are copied from
+    the shipped weights instead.
     """
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
@@ -53,7 +58,12 @@ def train(course: Course, art_folder: Path | None, work: Path) -> Path:
         NamerLesson(weights): course.namer_steps,
         OutlinerLesson(weights): course.outliner_steps,
     }
-    settings = asdict(course) | {"decks": [deck.name for deck in art.decks], "fonts": len(art.alphabets)}
+    lessons = {lesson: steps for lesson, steps in lessons.items() if lesson.name not in kept}
+    settings = asdict(course) | {
+        "decks": [deck.name for deck in art.decks],
+        "fonts": len(art.alphabets),
+        "kept": sorted(kept),
+    }
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -63,6 +73,8 @@ def train(course: Course, art_folder: Path | None, work: Path) -> Path:
         for lesson in lessons:
             lesson.pupil.restore(saved[lesson.name])
             lesson.export(weights / f"{lesson.name}.onnx")
+    for name in kept:
+        (weights / f"{name}.onnx").write_bytes(shipped_weights(name).read_bytes())
     scenes: list[Scene] = []
     for number in range(done, course.rounds):
         title = f"round {number + 1} of {course.rounds}"
@@ -83,4 +95,9 @@ def train(course: Course, art_folder: Path | None, work: Path) -> Path:
         state = {lesson.name: lesson.pupil.state() for lesson in lessons}
         torch.save(state | {"rounds": number + 1, "settings": settings}, checkpoint.with_suffix(".partial"))
         checkpoint.with_suffix(".partial").replace(checkpoint)
+    quantise(
+        weights / "finder.onnx",
+        weights / f"{QUICK_FINDER}.onnx",
+        shard(work, 0, course.scenes_per_shard, art),
+    )
     return weights

@@ -117,6 +117,8 @@ class CardMaker:
         mask = np.pad(sized(mask, mask.shape[1] * dice.between(*stretch), 100), 6)
         if glyph not in "AJK47" and dice.chance(0.35):
             mask = _boxier(mask, dice.between(0.1, 0.4))
+        if dice.chance(0.5):
+            mask = _reproportioned(mask, dice)
         ink = float(mask.mean()) / 255
         spread = dice.whole(0, 8 if ink < 0.26 else 4 if ink < 0.36 else 0)
         if spread > 1:
@@ -171,3 +173,13 @@ def _boxier(mask: Picture, amount: float) -> Picture:
     from_x = (1 + x * (1 - amount / 2 * y * y)) * (width - 1) / 2
     from_y = (1 + y * (1 - amount / 2 * x * x)) * (height - 1) / 2
     return cv2.remap(mask, from_x, from_y, cv2.INTER_LINEAR)
+
+
+def _reproportioned(mask: Picture, dice: Dice) -> Picture:
+    """Move a character's waist and bowls a little, as one type founder's differ from another's."""
+    height, width = mask.shape
+    knots = dice.numpy.normal(0, (0.03 * width, 0.025 * height), (4, 3, 2)).astype(np.float32)
+    knots[[0, -1], :, 1] = knots[:, [0, -1], 0] = 0
+    places = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+    places += cv2.resize(knots, (width, height), interpolation=cv2.INTER_CUBIC)
+    return cv2.remap(mask, places[..., 0], places[..., 1], cv2.INTER_LINEAR)

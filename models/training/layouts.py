@@ -10,11 +10,11 @@ def random_pile(dice: Dice) -> list[Floats]:
     count = dice.whole(3, 7)
     steps = [card - (count - 1) / 2 for card in range(count)]
     if kind == "row":
-        pitch = dice.ratio(30, 120) * (-1 if dice.chance(0.12) else 1)
+        pitch = dice.ratio(22, 120) * (-1 if dice.chance(0.12) else 1)
         return [placed(step * pitch + dice.about(4), dice.about(7), dice.about(2.5)) for step in steps]
     if kind == "fan":
         pivot, slide = dice.between(120, 420), dice.between(0, 18)
-        degrees = dice.between(32, 80) * 57.3 / (pivot + 150)
+        degrees = dice.ratio(20, 80) * 57.3 / (pivot + 150)
         return [
             placed(step * slide, pivot, step * degrees + dice.about(1)) @ placed(40, -pivot) for step in steps
         ]

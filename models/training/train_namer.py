@@ -59,7 +59,8 @@ class NamerLesson(CropLesson):
             points = label["points"]
             # Half-covered indices keep their true name, so that the namer's doubt about them is honest.
             if label["rank_seen"] > 0.55 and label["suit_seen"] > 0.35:
-                yield cut(points), np.array([label["glyph"], label["suit"], label["beside"]])
+                for _ in range(2 if label["rank_seen"] < 0.9 else 1):
+                    yield cut(points), np.array([label["glyph"], label["suit"], label["beside"]])
                 if dice.chance(0.03):
                     yield cut(points[::-1]), _NOT_AN_INDEX
                 if label["glyph"] in _LOPSIDED and not label["beside"] and dice.chance(0.03):

@@ -68,7 +68,9 @@ class Following:
         self.witness = witness
         self._doubts, self._fouls, self._scribe = doubts, FoulBook(), Scribe()
         self._stretch, self._shown = _stretch(hand, seats, dealt), hand.entries
-        self._dealer_sides = () if seats.learned.count(None) != hand.seats - 1 else (seats.degrees[hand.dealer],)
+        self._dealer_sides = (
+            () if seats.learned.count(None) != hand.seats - 1 else (seats.degrees[hand.dealer],)
+        )
         """The arm that turned the upcard, if it is all that is known of the seats."""
         self._acts: tuple[Act, ...] = ()
         self._changed_at = 0.0
@@ -143,7 +145,9 @@ class Following:
         confirmed = answers.get(ending_key(best) or "") == str(best.deal.winner)
         # Throwing back a taken card, the one foul of a single card, cannot change a score.
         doubts = self._doubts + (_OPEN_FOUL,) * any(foul.open and len(foul.cards) != 1 for foul in fouls)
-        doubts += (_OTHER_DEALER,) * (best.seats.cost(stretch.terms[1], self._dealer_sides) >= costs.WRONG_SIDE)
+        doubts += (_OTHER_DEALER,) * (
+            best.seats.cost(stretch.terms[1], self._dealer_sides) >= costs.WRONG_SIDE
+        )
         doubts += (_VANISHED_MELD,) * self.witness.vanished_meld
         return (
             *before,

@@ -96,7 +96,9 @@ class PileWatch:
         discards = {place.card for place in story.pile}
         bare = self.bare_since is not None and seen.seconds - self.bare_since >= tuning.EMPTY_SECONDS
         for spot in uncovered:
-            heap = [s for s in spots.visible if s.credible and math.dist(s.centre, spot.centre) < 0.6 * s.width]
+            heap = [
+                s for s in spots.visible if s.credible and math.dist(s.centre, spot.centre) < 0.6 * s.width
+            ]
             known = sum(other.card in discards for other in heap)
             # One card alone may be the top, taken for a meld, unless it has left no pile behind
             # or the stock has gone with it.

@@ -50,7 +50,14 @@ class TabledWatch:
                 )
             )
 
-    def update(self, spots: Spots, on_pile: Callable[[Spot], bool], melded: Collection[Card], reaches: Reaches, seconds: float) -> None:
+    def update(
+        self,
+        spots: Spots,
+        on_pile: Callable[[Spot], bool],
+        melded: Collection[Card],
+        reaches: Reaches,
+        seconds: float,
+    ) -> None:
         arrived = [spot for spot in spots.visible if spot.settled and spot not in self._placed]
         moved = []
         for spot in arrived:

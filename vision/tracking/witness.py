@@ -77,7 +77,11 @@ class Witness:
         for piece in missing:
             card = piece.act.card
             discarded = top and top.card == card and not top.weak and top.first_seen > piece.spot.last_seen
-            if card in withdrawn or discarded or (card not in legal and (card in gone or piece.was_a_glimpse(seconds))):
+            if (
+                card in withdrawn
+                or discarded
+                or (card not in legal and (card in gone or piece.was_a_glimpse(seconds)))
+            ):
                 self.taken_back.add(card)
                 self.tabled.retract(piece)
 
