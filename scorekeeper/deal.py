@@ -122,6 +122,8 @@ def after(deal: Deal, event: Event) -> Deal:
 
 def _after_turn(deal: Deal, turn: Turn) -> Deal:
     seat, pile, known = turn.seat, list(deal.pile), set(deal.known_held[turn.seat])
+    if turn.discarded and turn.discard is None:
+        known.clear()  # it may have been any of them
     if pile and turn.drew is Source.DISCARD:
         taken = pile.pop()
         known |= {taken.card} if taken.card else set()

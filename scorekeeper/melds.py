@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from scorekeeper.cards import ACE, DECK, KING, Card, written
 from scorekeeper.house_rules import USUAL, HouseRules
@@ -24,6 +25,11 @@ class Problem:
 
 def meld_problem(cards: Collection[Card], rules: HouseRules = USUAL) -> Problem | None:
     """Why these cards, in any order, are not a meld; None if they are one."""
+    return _problem(tuple(cards), rules)
+
+
+@lru_cache(maxsize=4096)  # the tracker asks about the same few groups again and again
+def _problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:
     twice = tuple(card for card, count in Counter(cards).items() if count > 1)
     if twice:
         return Problem(f"the deck has only one {written(twice)}", twice)

@@ -37,7 +37,11 @@ class Observation:
 
     def blocked_share(self, points: Floats) -> float:
         """The share of these points (n, 2) that is blocked or outside the frame."""
-        shape = np.array(self.blocked.shape[::-1])
-        cells = np.floor(points * (shape / self.size)).astype(int)
-        inside = cells.clip(0, shape - 1)
-        return float((self.blocked[inside[:, 1], inside[:, 0]] | (cells != inside).any(1)).mean())
+        (rows, columns), (width, height) = self.blocked.shape, self.size
+        clear = sum(
+            0 <= x < width
+            and 0 <= y < height
+            and not self.blocked.item(int(y * rows / height), int(x * columns / width))
+            for x, y in points.tolist()
+        )
+        return 1 - clear / len(points)

@@ -2,12 +2,12 @@
 
 | Key | Question | Choices |
 |---|---|---|
-| `card:<card>:<other>` | Which card this is | two or three names |
+| `card:<card>:<other>` | Which card this is | two to four names |
 | `who:<card>:<seconds>` | Who made the discard seen at that time | seat numbers |
 | `out:<seconds>` | Who went out at about that time | seat numbers, and `nobody` |
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from scorekeeper.cards import DECK, Card
 from scorekeeper.melds import meld_problem
@@ -29,6 +29,14 @@ def next_question(stories: list[Story], answers: Mapping[str, str], quiet_second
     if quiet_seconds < _LOOK_AGAIN_SECONDS:
         return None
     return next((q for q in _questions(stories, quiet_seconds) if q.key not in answers), None)
+
+
+def seats_question(story: Story) -> Question | None:
+    """Who made the latest discard, of everyone at the table. The answer settles who sits where."""
+    last = story.last_turn
+    if last is None or last.discard is None or last.closed is None:
+        return None
+    return _who_discarded(last.discard, last.closed, range(story.deal.seats))
 
 
 def named_discarders(answers: Mapping[str, str]) -> dict[float, int]:
@@ -57,10 +65,10 @@ def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]
             best.deal.winner
         }
         if best.shown and (others or MISCOUNTED in best.steps[-1].doubts):
-            seats = [Choice(str(seat), seat=seat) for seat in [best.deal.winner, *others][:2]]
-            yield Question(key, "Who went out?", (*seats, Choice(NOBODY, "Nobody yet")))
+            winners = [Choice(str(seat), seat=seat) for seat in [best.deal.winner, *others][:2]]
+            yield Question(key, "Who went out?", (*winners, Choice(NOBODY, "Nobody yet")))
     if best.is_out:
-        yield from (_which_card(card, other) for card, other in count_of(best).doubtful)
+        yield from (_which_card(*names) for names in count_of(best).doubtful)
     for play in (best.play, *(step.play for step in best.steps[-2:])):
         yield from (_which_card(taken, read) for read, taken, nats in play.renamed if nats >= costs.BENT_NAME)
     for step in best.steps[-2:]:
@@ -75,10 +83,9 @@ def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]
         and not best.is_out
     ):
         named = dict.fromkeys(discarder(story, last.closed) for story in (best, *rivals))
-        choices = tuple(Choice(str(seat), seat=seat) for seat in named if seat is not None)
-        if len(choices) > 1:
-            text = f"Who discarded the {last.discard.spoken}?"
-            yield Question(f"who:{last.discard}:{last.closed!r}", text, choices[:3], (last.discard,))
+        seats = [seat for seat in named if seat is not None]
+        if len(seats) > 1:
+            yield _who_discarded(last.discard, last.closed, seats[:3])
 
 
 def _misread_in(group: tuple[Card, ...], story: Story) -> Iterator[Question]:
@@ -91,6 +98,11 @@ def _misread_in(group: tuple[Card, ...], story: Story) -> Iterator[Question]:
         fitting = [c for c in alike if c not in elsewhere and not meld_problem([*rest, c], deal.rules)]
         if fitting:
             yield _which_card(card, *fitting[:2])
+
+
+def _who_discarded(card: Card, seconds: float, seats: Iterable[int]) -> Question:
+    choices = tuple(Choice(str(seat), seat=seat) for seat in seats)
+    return Question(f"who:{card}:{seconds!r}", f"Who discarded the {card.spoken}?", choices, (card,))
 
 
 def _which_card(card: Card, *others: Card) -> Question:

@@ -16,7 +16,7 @@ from vision.tracking.opening import Opening, cut_cards, find_opening, stock_besi
 from vision.tracking.pins import Pins
 from vision.tracking.reaches import Reaches
 from vision.tracking.seats import Seats
-from vision.tracking.spots import Spots
+from vision.tracking.spots import Spot, Spots
 from vision.tracking.witness import Witness
 
 _IDLE_LOOK_SECONDS, _BUSY_SECONDS = 0.3, 0.45
@@ -69,6 +69,7 @@ class Tracker:
             self._begin(hand)
         following = self._following
         self._spots.check_missing(seen)
+        self._spots.check_namesakes(seen.seconds)
         self._spots.forget(seen.seconds, self._pins.spots | (following.witness.spots if following else set()))
         self._pins.update(hand.pins, self._spots, seen.seconds)
         if following:
@@ -134,11 +135,16 @@ class Tracker:
         dealt = Entry(Dealt(opening.upcard.card), Author.CAMERA, seen.seconds)
         seats, upcard = self._memory.seats, opening.upcard
         if not (opening.late or any(seats.votes)):
-            # The arm that turns the upcard is the first clue to who sits where.
-            reach = tuning.TOUCH_WIDTHS * upcard.width
-            ends = self._reaches.near(upcard.centre, reach, upcard.first_seen - 1, upcard.first_seen + 0.3)
-            seats = seats.taught(hand.dealer, tuple(end.side for end in ends[-1:]))
+            seats = seats.taught(hand.dealer, self._dealer_sides(upcard))
         return Following(hand, witness, seats, dealt, (_JOINED_LATE,) * opening.late)
+
+    def _dealer_sides(self, upcard: Spot) -> tuple[float, ...]:
+        """The first clue to who sits where: the arm that dealt, or else the one that turned the upcard."""
+        turned = upcard.first_seen
+        if (side := self._reaches.busiest_side(turned - tuning.DEALING_SECONDS, turned)) is not None:
+            return (side,)
+        ends = self._reaches.near(upcard.centre, tuning.TOUCH_WIDTHS * upcard.width, turned - 1, turned + 0.3)
+        return tuple(end.side for end in ends[-1:])
 
     def _resumed(self, hand: Hand, seen: Observation) -> Following | None:
         """Find the pile of a hand that has entries already, and pick up what is new since."""

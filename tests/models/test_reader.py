@@ -65,7 +65,7 @@ def test_jokers_and_backs_are_not_cards(reader):
 
 
 def test_missing_weights_are_named(tmp_path):
-    with pytest.raises(WeightsError, match="finder.onnx"):
+    with pytest.raises(WeightsError, match=r"finder\.onnx"):
         Reader(weights=tmp_path)
 
 

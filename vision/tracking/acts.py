@@ -14,11 +14,11 @@ Guesses = tuple[tuple[Card, float], ...]
 
 def is_news(old: Guesses, new: Guesses) -> bool:
     """Whether the evidence has changed enough to be worth explaining the hand again."""
-    if old is new:
+    if old == new:
         return False
     before, now = dict(old), dict(new)
     change = max(abs(before.get(card, GUESS_NATS) - now.get(card, GUESS_NATS)) for card in before | now)
-    return change > 1.5 or (len(new) == 1 and old != new)
+    return change > 1.5 or len(new) == 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +67,15 @@ class Laid:
     touches: frozenset[Card]
     weak: bool = False
     """It may be no card at all, or a passing misreading of another."""
+    near_pile: bool = False
+    """It may be a discard that missed the pile, or that lies where the pile has been moved to."""
 
     @property
     def card(self) -> Card:
         return self.guesses[0][0]
+
+    def as_discard(self) -> NewTop:
+        return NewTop(self.seconds, self.guesses, self.sides, moved=True, on_old_top=False, weak=False)
 
 
 @dataclass(frozen=True, eq=False)

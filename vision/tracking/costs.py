@@ -10,6 +10,8 @@ SIDE_DEGREES = 17.0
 """The spread of one player's arms around their seat."""
 
 NEW_SEAT, SEAT_OUT_OF_ORDER = 0.4, 1.5
+WRONG_SEATS = 5.0
+"""Everything learned about the seats is to be thrown away."""
 
 IDLE_REACH = 1.8
 """A reach to the stock or the pile that is no part of play: pointing, tidying, drawing early."""
@@ -35,6 +37,9 @@ LATE_CARD, VERY_LATE_CARD, HIDDEN_CARD = 2.0, 5.5, 0.8
 PHANTOM, WEAK_PHANTOM = 7.5, 2.0
 """A card on the pile that never was: read plainly, or only by a corner."""
 
+OFF_THE_PILE = 3.5
+"""A discard lies beside the place where the pile was."""
+
 NUDGED = 1.5
 """A buried card comes into view in another place than where it was covered."""
 
@@ -43,6 +48,9 @@ UNSEEN_TAKE, TAKE_FOR_STOCK, IMPOSSIBLE = 0.4, 2.2, 7.0
 stock, or although it was seen to stay on the pile or to go to someone else."""
 
 EARLY_RESHUFFLE, UNSEEN_RESHUFFLE, EARLY_GATHERING = 6.0, 4.5, 2.5
+
+EMPTY_STOCK = 3.0
+"""A draw from a stock that has run out, by the tally."""
 
 FOUL, STRAY = 5.0, 3.0
 """A broken rule, and a card left lying that joins nothing."""
@@ -68,11 +76,17 @@ CLEAR_LEAD, CLOSE_CALL = 3.0, 1.5
 """A score is sure only if every story with another score costs the first more. Within the second,
 it is worth asking."""
 
-BEAM_NATS, BEAM_STORIES, BEAM_STORIES_A_TALLY = 10.0, 12, 2
+STRAINED_ENDING = 6.5
+"""If the last turn and the count cost this much, the true story may not be among those tried."""
+
+BEAM_NATS, BEAM_STORIES, BEAM_STORIES_A_TALLY = 11.0, 20, 2
 """Few stories may share a tally of cards held and a turn, so that rivals live until the table tells."""
 
 DOUBTFUL_NAME = 4.0
 """A counted card is asked about if a name of another value is within this of the best."""
+
+OTHER_SUIT, OTHER_RANK = 1.0, 2.0
+"""The true name of a card that was read as one lying elsewhere."""
 
 BENT_NAME = 2.5
 """A meld that is legal only by a name this much less likely is asked about."""

@@ -7,21 +7,22 @@ from scorekeeper.scoring import card_points
 from vision.tracking import costs
 from vision.tracking.story import Story
 
+_MOST_RIVALS = 3
+
 
 @dataclass(frozen=True)
 class Count:
     cards: tuple[Card, ...]
-    doubtful: tuple[tuple[Card, Card], ...]
-    """Each counted card that may be another of a different value, with that other card."""
+    doubtful: tuple[tuple[Card, ...], ...]
+    """Each counted card that may be one of a different value, followed by its other names."""
 
 
 def count_of(story: Story) -> Count:
     """The cards counted so far. A doubtful one is not taken for a card that is known to be elsewhere."""
     deal = story.deal
     cards, doubtful = list(deal.count.cards), []
-    plain = {act.guesses[0][0] for act in story.shown if len(act.guesses) == 1}
-    for act in story.shown:
-        taken = deal.melded.union(cards, plain if len(act.guesses) > 1 else ())
+    for act in sorted(story.shown, key=lambda act: len(act.guesses) > 1):
+        taken = deal.melded.union(cards)
         free = [
             (card, nats + costs.TAKE_FOR_STOCK * (card in deal.buried))
             for card, nats in act.guesses
@@ -31,8 +32,9 @@ def count_of(story: Story) -> Count:
         if free:
             (card, best), points = free[0], card_points(free[0][0], deal.rules)
             cards.append(card)
-            rivals = (other for other, nats in free[1:] if nats - best < costs.DOUBTFUL_NAME)
-            doubtful += [(card, other) for other in rivals if card_points(other, deal.rules) != points][:1]
+            rivals = [other for other, nats in free[1:] if nats - best < costs.DOUBTFUL_NAME]
+            if any(card_points(other, deal.rules) != points for other in rivals):
+                doubtful.append((card, *rivals[:_MOST_RIVALS]))
     return Count(tuple(cards), tuple(doubtful))
 
 

@@ -2,33 +2,64 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
 
+from scorekeeper.events import Resync
 from vision.tracking import costs
 from vision.tracking.acts import Act, Laid, NewTop
-from vision.tracking.explain import continuations
+from vision.tracking.explain import NEARLY_EMPTY_STOCK, continuations
+from vision.tracking.seats import Seats
 from vision.tracking.steps import Draft
 from vision.tracking.story import Story
 
 
 class Decoder:
     def __init__(self, start: Story) -> None:
-        self._acts: tuple[Act, ...] = ()
-        self._discarders: Mapping[float, int] = {}
-        self._beams = [[start]]
+        self._start, self._search = start, _Search(start, {})
 
     def stories(self, acts: tuple[Act, ...], discarders: Mapping[float, int]) -> list[Story]:
         """The best stories, cheapest first. `discarders` holds the seat that the players named for
         the discard seen at each time."""
-        if acts is not self._acts or discarders != self._discarders:
+        if discarders != self._search.discarders:
+            searches = (_Search(start, discarders) for start in _starts(self._start))
+            self._search = min(searches, key=lambda search: search.stories(acts)[0].cost)
+        return self._search.stories(acts)
+
+    def cost_before(self, seconds: float) -> float:
+        """What the best story cost before the acts from this time on."""
+        return self._search.cost_before(seconds)
+
+
+def _starts(start: Story) -> Iterator[Story]:
+    """An answer may show that the seats were learned wrongly, and that anyone may have started."""
+    yield start
+    deal = start.deal
+    if len(deal.pile) == 1 and not deal.melds:
+        afresh = replace(start, seats=Seats.unknown(deal.seats)).paying(costs.WRONG_SEATS)
+        yield afresh
+        yield from (afresh.then(Resync(turn=seat)) for seat in range(deal.seats) if seat != deal.turn)
+
+
+class _Search:
+    def __init__(self, start: Story, discarders: Mapping[float, int]) -> None:
+        self.discarders = discarders
+        self._acts: tuple[Act, ...] = ()
+        self._beams = [[start]]
+
+    def stories(self, acts: tuple[Act, ...]) -> list[Story]:
+        if acts is not self._acts:
             same = 0
             while same < min(len(acts), len(self._acts)) and acts[same] is self._acts[same]:
                 same += 1
-            del self._beams[(same if discarders == self._discarders else 0) + 1 :]
-            self._acts, self._discarders = acts, discarders
+            del self._beams[same + 1 :]
+            self._acts = acts
             for act in acts[len(self._beams) - 1 :]:
                 self._beams.append(self._advanced(self._beams[-1], act))
         return self._beams[-1]
+
+    def cost_before(self, seconds: float) -> float:
+        return self._beams[sum(act.seconds < seconds for act in self._acts)][0].cost
 
     def _advanced(self, beam: list[Story], act: Act) -> list[Story]:
         stories: list[Story] = []
@@ -38,7 +69,7 @@ class Decoder:
             if story.paid + (costs.FULL_COUNT if isinstance(act, Laid) else 0) < least + costs.BEAM_NATS:
                 stories += continuations(story, act)
                 least = min(longer.cost for longer in stories)
-        if isinstance(act, NewTop) and (seat := self._discarders.get(act.seconds)) is not None:
+        if isinstance(act, NewTop) and (seat := self.discarders.get(act.seconds)) is not None:
             stories = [s if discarder(s, act.seconds) == seat else s.paying(costs.OVERRULED) for s in stories]
         stories.sort(key=lambda story: story.cost)
         distinct: dict[Hashable, Story] = {}
@@ -59,11 +90,12 @@ def discarder(story: Story, seconds: float) -> int | None:
 
 
 def _tally(story: Story) -> Hashable:
-    return story.deal.held, story.open.seat if story.open else story.deal.turn
+    deal = story.deal
+    return deal.held, story.open.seat if story.open else deal.turn, deal.stock[0] > NEARLY_EMPTY_STOCK
 
 
 def _situation(story: Story) -> Hashable:
     """What the rest of the hand depends on. Of stories alike in this, only the cheapest matters."""
     deal, draft = story.deal, story.open
     turn = draft and (draft.seat, draft.drew, draft.laid, draft.at_pile)
-    return deal.turn, deal.held, deal.has_tabled, deal.top_discard, turn, story.shown, story.gathering
+    return _tally(story), deal.turn, deal.has_tabled, deal.top_discard, turn, story.shown, story.gathering

@@ -4,13 +4,17 @@ from collections.abc import Hashable, Iterator
 
 from scorekeeper.events import Counted, Event, Turn
 from scorekeeper.hand import Author, Entry
+from scorekeeper.melds import meld_problem
 from vision.report import Amendment
 from vision.tracking import costs
+from vision.tracking.acts import Laid, NewTop
 from vision.tracking.counting import count_of, score_of
-from vision.tracking.steps import MISCOUNTED
+from vision.tracking.steps import MISCOUNTED, Draft, Step
 from vision.tracking.story import Story
 
 _OTHER_SCORE = "the turns can also be read in a way that gives another score"
+_PERHAPS_PLAYED = "a counted card lies on the discards or on a meld, and may have been played"
+_LOOSE_CARD = "a card was laid that is in no meld"
 _DOUBTFUL_CARD = "a counted card is hard to read"
 
 
@@ -20,11 +24,14 @@ class Scribe:
     def __init__(self) -> None:
         self._first_shown: dict[Hashable, float] = {}
 
-    def turns(self, story: Story, after: tuple[Entry, ...], confirmed: bool, seconds: float) -> list[Entry]:
-        """The entries for a story's steps. `confirmed` says that the players have named its winner."""
+    def turns(
+        self, story: Story, after: tuple[Entry, ...], confirmed: bool, settled: set[str], seconds: float
+    ) -> list[Entry]:
+        """The entries for a story's steps. `confirmed` says that the players have named its winner, and
+        `settled` holds the doubts that their other answers have removed."""
         entries = list(after)
         for step in story.steps:
-            doubts = step.doubts
+            doubts = tuple(doubt for doubt in step.doubts if doubt not in settled)
             # Their word settles who went out, but not whether a missed card forfeited a rummy.
             if confirmed and step is story.steps[-1] and not story.deal.rummy:
                 doubts = tuple(doubt for doubt in doubts if doubt != MISCOUNTED)
@@ -46,9 +53,25 @@ def count_entry(stories: list[Story], doubts: tuple[str, ...]) -> Iterator[Entry
         ]
         doubts += (_OTHER_SCORE,) * any(score_of(rival) != score_of(best) for rival in rivals)
         doubts += (_DOUBTFUL_CARD,) * bool(count.doubtful or any(act.weak for act in best.shown))
+        doubts += (_PERHAPS_PLAYED,) * any(_may_have_been_played(act, best) for act in best.shown)
+        doubts += (_LOOSE_CARD,) * any(_has_loose_card(step) for step in best.steps)
         yield Entry(
             Counted(count.cards, best.deal.count.numbers), Author.CAMERA, best.shown[-1].seconds, doubts
         )
+
+
+def _may_have_been_played(act: Laid | NewTop, story: Story) -> bool:
+    """Whether a counted card lies on the pile, or by itself on a meld that it fits."""
+    if isinstance(act, NewTop):
+        return True
+    deal = story.deal
+    fits = (m for m in deal.melds if not meld_problem([*m.cards, act.card], deal.rules))
+    return any(act.overlaps.intersection(meld.cards) for meld in fits) and len(act.overlaps - deal.melded) < 2
+
+
+def _has_loose_card(step: Step) -> bool:
+    laid = step.cause.laid if isinstance(step.cause, Draft) else ()
+    return any(act.card in step.play.loose and not act.weak for act in laid)
 
 
 def amendment(stored: tuple[Entry, ...], wanted: tuple[Entry, ...]) -> Amendment | None:

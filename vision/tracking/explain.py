@@ -15,7 +15,7 @@ from vision.tracking.story import Story
 MISSED_TURN = "a whole turn went unseen"
 WRONG_STARTER = "the hand was not started by the player on the dealer's left"
 
-_NEARLY_EMPTY_STOCK = 2
+NEARLY_EMPTY_STOCK = 2
 _MOST_UNEXPLAINED = 5
 _MOST_MISSED_CARDS = 5
 
@@ -117,9 +117,12 @@ def _after_reach(story: Story, act: Reach) -> Iterator[Story]:
     for before, new in _new_turns(story, act.seconds, sides):
         after_hidden = _unseen_draw(before) is Source.DISCARD
         if act.to_stock:
-            yield before.crediting(
-                replace(new, drew=_stock_draw(before)), sides, costs.STOCK_AFTER_HIDDEN * after_hidden
-            )
+            cost = costs.STOCK_AFTER_HIDDEN * after_hidden + costs.EMPTY_STOCK * (not before.deal.stock[1])
+            yield before.crediting(replace(new, drew=_stock_draw(before)), sides, cost)
+            if not before.deal.stock[0] and len(before.deal.pile) > 3:
+                # Many tables leave the top discard lying, and shuffle the rest.
+                refilled = before.then(Reshuffled(before.deal.top_discard), costs.EMPTY_STOCK / 2)
+                yield refilled.crediting(replace(new, drew=Source.STOCK), sides)
         else:
             yield before.crediting(
                 replace(new, drew=_unseen_draw(before)), sides, 0.0 if after_hidden else 0.7
@@ -139,13 +142,15 @@ def _after_new_top(story: Story, act: NewTop) -> Iterator[Story]:
             if story.gathering or depth is not None or card in story.deal.melded:
                 yield told
             if not story.gathering and card not in story.deal.melded:
-                yield _shown(told, act, card, costs.TOSSED_ON_PILE)
+                yield _shown(told, act, card, costs.TOSSED_ON_PILE + _shown_by_winner(told, act))
         else:
             yield from _reshuffles(told, act, card, depth)
             if depth == 0:
                 yield replace(told, gathering=False)
                 continue
-            if depth is not None or not act.moved:
+            if depth is None and not act.on_old_top and (named := told.having_uncovered(card)):
+                yield from _takes(named, act.seconds, act.sides, 1)
+            elif depth is not None or not act.moved:
                 cost = costs.NUDGED * act.moved + costs.IMPOSSIBLE * act.on_old_top
                 yield from _takes(told.paying(cost + (depth is None)), act.seconds, act.sides, depth or 1)
         if card in story.deal.melded:
@@ -159,7 +164,7 @@ def _reshuffles(story: Story, act: NewTop, card: Card, depth: int | None) -> Ite
     if act.on_old_top or len(deal.pile) < 4 or not (story.gathering or act.moved):
         return
     cost = 0.0 if story.gathering else costs.UNSEEN_RESHUFFLE + costs.IDLE_REACH * bool(story.open)
-    cost += costs.EARLY_RESHUFFLE * (deal.stock[0] > _NEARLY_EMPTY_STOCK)
+    cost += costs.EARLY_RESHUFFLE * (deal.stock[0] > NEARLY_EMPTY_STOCK)
     if depth is None:
         cost += costs.NUDGED if any(place.card is None for place in deal.pile) else costs.FOUL
     if depth == 0:
@@ -240,7 +245,7 @@ def _after_no_top(story: Story, act: NoTop) -> Iterator[Story]:
     elif not act.face_down and len(story.pile) <= 3:
         yield from _takes(story, act.seconds, act.sides, len(story.pile))
     if len(story.pile) > 1:
-        early = story.deal.stock[0] > _NEARLY_EMPTY_STOCK
+        early = story.deal.stock[0] > NEARLY_EMPTY_STOCK
         yield replace(story.paying(costs.EARLY_GATHERING * early), gathering=True)
 
 
@@ -249,17 +254,22 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
     if (act.card in deal.melded and len(act.guesses) == 1) or (story.gathering and story.is_out):
         yield story
         return
-    yield story.paying(
-        costs.WEAK_PHANTOM if act.weak or (story.gathering and act.card in deal.buried) else costs.PHANTOM
-    )
+    all_shown = story.is_out and len(story.shown) >= sum(deal.held)
+    turned_up = (story.gathering or all_shown) and any(place.card == act.card for place in deal.pile)
+    yield story.paying(costs.WEAK_PHANTOM if act.weak or turned_up else costs.PHANTOM)
     if act.weak and not act.overlaps and not story.is_out:
         story = story.paying(costs.WEAK_PHANTOM)
+    if act.near_pile and not (story.is_out or act.weak or act.overlaps & deal.melded):
+        if act.card in deal.buried:
+            yield story.paying(costs.OFF_THE_PILE)
+        for before, draft in _turns(story, act.seconds, act.sides):
+            yield _discarding(before.paying(costs.OFF_THE_PILE), draft, act.as_discard(), act.card)
     yield from _added_to_earlier_turns(story, act)
     if story.is_out:
-        yield _shown(story, act, act.card, 0.0)
+        yield _shown(story, act, act.card, _shown_by_winner(story, act))
     else:
         for ended in _endings(story, act.seconds):
-            yield _shown(ended, act, act.card, 0.0)
+            yield _shown(ended, act, act.card, _shown_by_winner(ended, act))
     for before, draft in _turns(story, act.seconds, act.sides):
         if _has_room(before.deal, draft):
             laying = before.drafting(replace(draft, laid=(*draft.laid, act)), _side_cost(before, draft, act))
@@ -328,6 +338,15 @@ def _endings(story: Story, seconds: float) -> Iterator[Story]:
         yield story.then(replace(draft, closed=seconds, discarded=True, goes_out=True), cost)
     if last and story.deal.held[last.seat] <= _MOST_MISSED_CARDS and not (draft and draft.laid):
         yield story.drafting(None).rewritten(len(story.steps) - 1, replace(last, goes_out=True))
+
+
+def _shown_by_winner(story: Story, act: Laid | NewTop) -> float:
+    """The cost of a loser's card that the winner's arm laid. Cards laid at one go are one witness."""
+    winner = story.deal.winner
+    if winner is None or not act.sides or any(other.sides == act.sides for other in story.shown):
+        return 0.0
+    losers = min(story.seats.cost(seat, act.sides) for seat in range(story.deal.seats) if seat != winner)
+    return min(costs.PASSED_ACROSS, max(0.0, losers - story.seats.cost(winner, act.sides)))
 
 
 def _shown(story: Story, act: Laid | NewTop, card: Card, cost: float) -> Story:

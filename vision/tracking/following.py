@@ -7,12 +7,13 @@ from scorekeeper.deal import Phase, after
 from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Answered, Author, Entry, Hand
 from scorekeeper.house_rules import HouseRules
-from vision.questions import NOBODY, ending_key, named_discarders, next_question
-from vision.report import Foul, Report
+from vision.questions import NOBODY, ending_key, named_discarders, next_question, seats_question
+from vision.report import Foul, Question, Report
 from vision.tracking import costs
 from vision.tracking.acts import Act, Laid
 from vision.tracking.decoder import Decoder
 from vision.tracking.entries import Scribe, amendment, count_entry
+from vision.tracking.explain import WRONG_STARTER
 from vision.tracking.fouls import FoulBook
 from vision.tracking.memory import Memory
 from vision.tracking.seats import Seats
@@ -22,6 +23,7 @@ from vision.tracking.witness import Witness
 
 _OPEN_FOUL = "a foul was neither taken back nor allowed"
 _VANISHED_MELD = "a meld left the table before the hand was over"
+_ODD_ENDING = "the last turn was hard to follow, so check who went out"
 _OTHER_DEALER = "the upcard was not turned from the dealer's seat, so check who sits where"
 _LOST_THREAD = "The camera has lost the thread and is catching up. Check whose turn it is."
 _LOOSE_CARDS = (
@@ -74,6 +76,7 @@ class Following:
         """The arm that turned the upcard, if it is all that is known of the seats."""
         self._acts: tuple[Act, ...] = ()
         self._changed_at = 0.0
+        self._seats_question: Question | None = None
 
     @property
     def best(self) -> Story:
@@ -106,10 +109,11 @@ class Following:
         fouls = self._fouls.update(best, answers, self.witness.taken_back, seconds)
         if changed:
             stretch.inputs, stretch.proposed = inputs, self._entries(answers, fouls, in_doubt, seconds)
+        question = next_question(stretch.stories, answers, seconds - self._changed_at)
         return Report(
             amendment=amendment(hand.entries, stretch.proposed),
             in_progress=turn_of(best.deal, best.open) if best.open and best.play.tabled else None,
-            question=next_question(stretch.stories, answers, seconds - self._changed_at),
+            question=question or self._about_the_seats(answers),
             fouls=fouls,
             notices=self._notices(),
             seat_degrees=best.seats.learned,
@@ -121,6 +125,19 @@ class Following:
         return Memory(
             self.best.seats, hand.key, pile.place, frozenset([*spent, pile.top.card] if pile.top else spent)
         )
+
+    def _about_the_seats(self, answers: dict[str, str]) -> Question | None:
+        """One question for as long as the seats are in doubt, once a round of play has not settled it."""
+        best = self.best
+        odd_start = any(WRONG_STARTER in step.doubts for step in best.steps[:2])
+        if named_discarders(answers) or not (odd_start or self._dealer_is_elsewhere()):
+            self._seats_question = None
+        elif self._seats_question is None and (len(best.steps) > 3 or best.is_out) and self.is_camera_alone:
+            self._seats_question = seats_question(best)
+        return self._seats_question
+
+    def _dealer_is_elsewhere(self) -> bool:
+        return self.best.seats.cost(self._stretch.terms[1], self._dealer_sides) >= costs.WRONG_SIDE
 
     def _defer_to_players(self, hand: Hand) -> None:
         """Take the hand as it now stands, and go on with only the cards that no entry has used.
@@ -134,6 +151,7 @@ class Following:
             pending += tuple(act for act in self._acts if isinstance(act, Laid) and act.card in unused)
         self.witness.acts.retract(*(act for act in self._acts if act not in pending))
         self._fouls.close()
+        self._seats_question = None
         self._stretch = _stretch(hand, best.seats, _UNSEEN_DEAL)
 
     def _entries(
@@ -145,13 +163,16 @@ class Following:
         confirmed = answers.get(ending_key(best) or "") == str(best.deal.winner)
         # Throwing back a taken card, the one foul of a single card, cannot change a score.
         doubts = self._doubts + (_OPEN_FOUL,) * any(foul.open and len(foul.cards) != 1 for foul in fouls)
-        doubts += (_OTHER_DEALER,) * (
-            best.seats.cost(stretch.terms[1], self._dealer_sides) >= costs.WRONG_SIDE
-        )
+        seated = bool(named_discarders(answers))
+        doubts += (_OTHER_DEALER,) * (self._dealer_is_elsewhere() and not seated)
+        settled = {WRONG_STARTER} if seated else set()
+        if best.is_out and (last := best.last_turn) and not confirmed:
+            strain = best.cost - stretch.decoder.cost_before(last.opened)
+            doubts += (_ODD_ENDING,) * (strain > costs.STRAINED_ENDING)
         doubts += (_VANISHED_MELD,) * self.witness.vanished_meld
         return (
             *before,
-            *self._scribe.turns(best, before, confirmed, seconds),
+            *self._scribe.turns(best, before, confirmed, settled, seconds),
             *count_entry(stretch.stories, doubts),
         )
 

@@ -17,6 +17,7 @@ from vision.tracking.spots import Spot, Spots
 from vision.tracking.story import Story
 
 _AROUND = np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)]) * 0.3
+_SAME_STOCK_WIDTHS = 0.7
 _VERDICT_SECONDS = 0.7
 """A reach to the pile waits this long for the top to change before it is an act of its own."""
 
@@ -55,6 +56,17 @@ class PileWatch:
             near = spot.distance([list(self.place)]) < tuning.PILE_INDEX_WIDTHS * spot.width
             return near and any(other.card == spot.card for other in self.shown)
         return spot.on_pile
+
+    def is_near(self, spot: Spot) -> bool:
+        places = [self.place, self.stock] if self.stock else [self.place]
+        return any(math.dist(spot.centre, place) < tuning.NEAR_PILE_WIDTHS * spot.width for place in places)
+
+    def adopt(self, spot: Spot, act: NewTop) -> None:
+        """Take a card that was thought to be tabled as the top, and its place as the pile's."""
+        self.place, self.top, self.beside, spot.on_pile = spot.centre, spot, (), True
+        self.bare_since = self._no_top = None
+        self.shown[spot] = act
+        self._acts.add(act)
 
     def accept(self, known: list[Spot], uppermost: Spot | None) -> None:
         """Take these cards as old news, after a restart."""
@@ -95,6 +107,7 @@ class PileWatch:
             return False
         discards = {place.card for place in story.pile}
         bare = self.bare_since is not None and seen.seconds - self.bare_since >= tuning.EMPTY_SECONDS
+        bare |= self._no_top is not None and self._no_top.face_down  # the stock may lie there now
         for spot in uncovered:
             heap = [
                 s for s in spots.visible if s.credible and math.dist(s.centre, spot.centre) < 0.6 * s.width
@@ -188,8 +201,10 @@ class PileWatch:
             b for b in seen.backs if 0.7 * width < math.dist(b, self.place) < tuning.STOCK_WIDTHS * width
         ]
         nearest = min(beside, key=lambda back: math.dist(back, self.stock or self.place), default=None)
-        if nearest and (self.stock is None or math.dist(nearest, self.stock) < 0.3 * width):
-            self.stock, self.stock_missing_since = nearest, None
+        if nearest and math.dist(nearest, was := self.stock or nearest) < _SAME_STOCK_WIDTHS * width:
+            # A card being drawn drags the middle of the stock along for a moment.
+            self.stock = was[0] + (nearest[0] - was[0]) / 5, was[1] + (nearest[1] - was[1]) / 5
+            self.stock_missing_since = None
         elif self.stock and not self._clear(self.stock, seen, width):
             self.stock_missing_since = None
         elif self.stock_missing_since is None:

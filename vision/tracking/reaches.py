@@ -1,5 +1,6 @@
 """Following arms from frame to frame: where each reach ended, and who was near a card when."""
 
+import cmath
 import math
 from collections import deque
 from dataclasses import dataclass
@@ -68,6 +69,18 @@ class Reaches:
         """The reaches, ended or under way, that came within `radius` of a place between two times."""
         ends = [*self._ends, *(track.farthest for track in self._tracks if track.farthest)]
         return [end for end in ends if since <= end.seconds <= until and math.dist(end.grip, place) < radius]
+
+    def busiest_side(self, since: float, until: float) -> float | None:
+        """The side from which arms were moving for most of this time, if one clearly was."""
+        looks = [seen for seen in self._history if since <= seen.seconds <= until]
+        sides = [self._touch(arm, seen, 0).side for seen in looks for arm in seen.arms]
+        groups = (
+            [s for s in sides if degrees_apart(s, side) < tuning.SAME_ARM_DEGREES] for side in sides[::3]
+        )
+        most = max(groups, key=len, default=[])
+        if len(most) < max(0.4 * len(looks), 0.6 * len(sides), 10):
+            return None
+        return math.degrees(cmath.phase(sum(cmath.rect(1, math.radians(side)) for side in most))) % 360
 
     def hidden_since(self, points: list[list[float]], seconds: float) -> float:
         """When these points were last in clear view before a card was first seen there."""

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterable
 from statistics import median
 
-import cv2
 import numpy as np
 
 from models.arrays import Floats, project, sides
@@ -14,6 +13,8 @@ from scorekeeper.cards import DECK, Card
 from vision.observation import Observation, Point
 from vision.tracking import tuning
 from vision.tracking.acts import Guesses
+from vision.tracking.lookalikes import with_lookalikes
+from vision.tracking.shifts import shift_of_piles, shift_with_stock
 
 _MOST_LOOKS = 12.0
 """Evidence is an average over about this many readings, so a long glare is one mistake, not many."""
@@ -35,6 +36,8 @@ class Spot:
         self.most_exposed = -1.0
         self.told: Guesses | None = None
         """What the players say this card is; empty if it is no part of play."""
+        self.namesake: Card | None = None
+        """The name that it has shared with another card in view, so that one of them is misread."""
         self.take(reading)
 
     def take(self, reading: CardReading) -> None:
@@ -58,16 +61,23 @@ class Spot:
         ranked = sorted((math.log(best / self.odds[card]), card) for card in likely)
         self._read: Guesses = tuple((DECK[card], round(nats * 2) / 2) for nats, card in ranked[:3])
 
+    def reread(self, reading: CardReading) -> None:
+        if _is_glimpse(reading) and self.credible and not _alike(self, reading):
+            self.reading = reading  # a half-covered index says nothing against a whole one
+        else:
+            self.take(reading)
+
     def inherit(self, old: "Spot") -> None:
         """Carry over what is known of this card from where it lay before."""
         self.told = old.told if self.told is None else self.told
+        self.namesake = self.namesake or old.namesake
         self.odds = (self.odds * self._looks + old.odds * old._looks) / (self._looks + old._looks)
         self._looks = min(self._looks + old._looks, _MOST_LOOKS)
         self.take(self.reading)
 
     @property
     def guesses(self) -> Guesses:
-        return self.told or self._read
+        return self.told or (with_lookalikes(self._read) if self.namesake == self.read_as else self._read)
 
     @property
     def card(self) -> Card:
@@ -112,6 +122,8 @@ class Spots:
         self._recent: deque[Observation] = deque(maxlen=3)
         self.shift: Floats | None = None
         self._cards: tuple[CardReading, ...] = ()
+        self._backs: tuple[Point, ...] = ()
+        self._shared_since: dict[Spot, float] = {}
 
     def update(self, seen: Observation, secret: bool) -> None:
         """While held cards are `secret`, a card in someone's fingers is slower to settle."""
@@ -139,6 +151,17 @@ class Spots:
                     spot.missing_since = None
                 elif spot.missing_since is None:
                     spot.missing_since = seen.seconds
+
+    def check_namesakes(self, seconds: float) -> None:
+        """Mark the later of two cards that have lain in view under one name for longer than a flicker."""
+        first: dict[Card, Spot] = {}
+        shared_since = {}
+        for spot in sorted(self.visible, key=lambda each: each.first_seen):
+            if spot.settled and not spot.weak and first.setdefault(spot.card, spot) is not spot:
+                shared_since[spot] = self._shared_since.get(spot, seconds)
+                if seconds - shared_since[spot] >= tuning.NAMESAKE_SECONDS:
+                    spot.namesake = spot.card
+        self._shared_since = shared_since
 
     def forget(self, seconds: float, keep: set[Spot]) -> None:
         """Drop the spots that are out of view and that nothing waits for."""
@@ -169,7 +192,7 @@ class Spots:
         unchanged = {id(spot.reading): spot for spot in self.visible}
         matched = {id(card): unchanged[id(card)] for card in readings if id(card) in unchanged}
         self._match_by_place(seen, readings, matched)
-        if (shift := self._common_shift(readings, matched)) is not None:
+        if (shift := self._common_shift(seen, readings, matched)) is not None:
             self.shift = shift
             for spot in self.all:
                 spot.move(shift)
@@ -197,8 +220,15 @@ class Spots:
         self, seen: Observation, readings: list[CardReading], matched: dict[int, Spot]
     ) -> None:
         taken = set(matched.values())
+        # A reading that differs only in what covers it is the same spot, and needs no search.
+        known = {id(spot.reading.outline): spot for spot in self.visible if spot not in taken}
         for card in readings:
             if id(card) in matched:
+                continue
+            if (same := known.pop(id(card.outline), None)) and same not in taken:
+                matched[id(card)] = same
+                taken.add(same)
+                same.reread(card)
                 continue
             x, y = card.centre.tolist()
             near = (s for s in self.all if abs(s.centre[0] - x) + abs(s.centre[1] - y) < 2 * s.width)
@@ -207,10 +237,7 @@ class Spots:
             if spot and miss < 1:
                 matched[id(card)] = spot
                 taken.add(spot)
-                if _is_glimpse(card) and spot.credible and not _alike(spot, card):
-                    spot.reading = card  # a half-covered index says nothing against a whole one
-                else:
-                    spot.take(card)
+                spot.reread(card)
 
     def _miss(self, spot: Spot, card: CardReading, seen: Observation) -> float:
         """How badly a reading fits a spot; under 1 it is the same card in the same place."""
@@ -231,26 +258,21 @@ class Spots:
                 return 0.3
         return math.inf
 
-    def _common_shift(self, readings: list[CardReading], matched: dict[int, Spot]) -> Floats | None:
+    def _common_shift(
+        self, seen: Observation, readings: list[CardReading], matched: dict[int, Spot]
+    ) -> Floats | None:
         """The move of a bumped camera: nothing is where it was, and separate piles moved alike."""
         if any(spot.settled for spot in matched.values()):
+            self._backs = seen.backs or self._backs
             return None
         known = {str(spot.read_as): spot for spot in self.all if spot.settled}
-        pairs = [
-            (known[card.name].centre, card.centre) for card in readings if card.sure and card.name in known
-        ]
-        if len(pairs) < 2:
-            return None
-        before, after = np.array(pairs, np.float32).transpose(1, 0, 2).copy()
-        matrix, fits = cv2.estimateAffinePartial2D(
-            before, after, ransacReprojThreshold=0.25 * self.card_width
-        )
-        if matrix is None or fits.mean() < 0.7 or not 0.5 < np.hypot(*matrix[0, :2]) < 2:
-            return None
-        apart = np.linalg.norm(before[fits[:, 0] > 0, None] - before[fits[:, 0] > 0], axis=-1)
-        # Cards of one meld form a chain of close neighbours, however long the meld is.
-        chained = np.linalg.matrix_power(apart < self.card_width, len(apart))
-        return None if chained.all() else np.vstack([matrix, (0, 0, 1)])
+        again = [card for card in readings if card.sure and card.name in known]
+        moved = [(known[card.name].outline, card.outline) for card in again]
+        shift = shift_of_piles(moved, self.card_width)
+        whole = [pair for pair, card in zip(moved, again, strict=True) if card.exposed > 0.9]
+        if shift is None and whole and seen.backs and not seen.arms:
+            shift = shift_with_stock(whole[0], self._backs, seen.backs, self.card_width)
+        return shift
 
 
 def _left_alone(spot: Spot, seen: Observation) -> bool:

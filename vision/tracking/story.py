@@ -131,6 +131,20 @@ class Story:
             costs.UNSEEN_TAKE if place.perhaps_taken else costs.IMPOSSIBLE - costs.TAKE_FOR_STOCK
         )
 
+    def having_uncovered(self, card: Card) -> "Story | None":
+        """This story, given that the discard under the top one, which nobody saw, is this card."""
+        if len(self.pile) < 2 or self.pile[-2].card is not None or card in self.deal.melded:
+            return None
+        for position, step in reversed(list(enumerate(self.steps))):
+            draft = step.cause
+            if (
+                isinstance(draft, Draft)
+                and draft.discard is None
+                and len(step.deal.pile) == len(self.pile) - 1
+            ):
+                return self.rewritten(position, replace(draft, discard=card))
+        return None
+
     def _with(self, draft: Draft | None, cost: float) -> "Story":
         return Story(self.start, self.seats, self.steps, draft, self.shown, self.gathering, self.paid + cost)
 

@@ -1,7 +1,7 @@
 """Watching the cards that lie away from the pile: melds, lay-offs and hands laid down."""
 
 import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from models.arrays import overlap
@@ -9,6 +9,7 @@ from scorekeeper.cards import Card
 from vision.groups import touching
 from vision.tracking import tuning
 from vision.tracking.acts import Acts, Laid, is_news
+from vision.tracking.pile import PileWatch
 from vision.tracking.reaches import Reaches
 from vision.tracking.spots import Spot, Spots
 
@@ -53,7 +54,7 @@ class TabledWatch:
     def update(
         self,
         spots: Spots,
-        on_pile: Callable[[Spot], bool],
+        pile: PileWatch,
         melded: Collection[Card],
         reaches: Reaches,
         seconds: float,
@@ -62,7 +63,9 @@ class TabledWatch:
         moved = []
         for spot in arrived:
             piece = self._moved_to(spot, melded)
-            if on_pile(spot) and not (piece and math.dist(piece.spot.centre, spot.centre) < 0.5 * spot.width):
+            if pile.holds(spot) and not (
+                piece and math.dist(piece.spot.centre, spot.centre) < 0.5 * spot.width
+            ):
                 continue
             self._placed.add(spot)
             if piece:
@@ -71,7 +74,7 @@ class TabledWatch:
                 spot.inherit(piece.spot)
                 piece.spot = spot
             else:
-                piece = self._new_piece(spot, reaches, seconds)
+                piece = self._new_piece(spot, pile.is_near(spot), reaches, seconds)
             moved.append(piece)
         for piece in moved:
             self._revise(piece, **self._neighbours(piece))
@@ -116,7 +119,7 @@ class TabledWatch:
                     return piece
         return None
 
-    def _new_piece(self, spot: Spot, reaches: Reaches, seconds: float) -> Piece:
+    def _new_piece(self, spot: Spot, near_pile: bool, reaches: Reaches, seconds: float) -> Piece:
         since = reaches.hidden_since(spot.indices, spot.first_seen)
         ends = reaches.near(
             spot.centre, 1.3 * tuning.TOUCH_WIDTHS * spot.width, since - 1, spot.first_seen + 0.3
@@ -130,6 +133,7 @@ class TabledWatch:
             frozenset(),
             frozenset(),
             spot.weak,
+            near_pile,
         )
         self.pieces.append(Piece(spot, act))
         self._acts.add(act)

@@ -26,6 +26,9 @@ HELD_SIZE_RATIO = 1.22
 ODD_SIZE_RATIO = 1.6
 """Perspective within 35 degrees of overhead changes a card's size by less than this."""
 
+NAMESAKE_SECONDS = 0.4
+"""Two cards in view under one name for this long are two cards, and one of them is misread."""
+
 GONE_SECONDS = 1.5
 """A card is gone once its place has been in clear view this long without it."""
 
@@ -41,6 +44,9 @@ foul, so that a plain reading is never bent into a legal one."""
 
 PILE_WIDTHS = 0.8
 """A card with its centre this near the pile's is on the pile. A meld that touches it is farther."""
+
+NEAR_PILE_WIDTHS = 2.4
+"""A discard that misses the pile, or a pile that is pushed aside, stays this near to it or the stock."""
 
 PILE_INDEX_WIDTHS = 1.3
 """The index of a buried card sticks out no farther than this from the pile's centre."""
@@ -63,6 +69,9 @@ STOCK_WIDTHS = 3.4
 
 UPCARD_SECONDS, LONE_UPCARD_SECONDS, HEAP_SECONDS = 0.6, 2.5, 6.0
 """How long a card must lie to start a hand: beside a stock, with no stock in sight, or on a heap."""
+
+DEALING_SECONDS = 7.0
+"""For this long before the upcard is turned, the dealer does most of the moving."""
 
 CUT_SECONDS = 1.5
 """Two lone cards that lie this long are a cut for dealer."""

@@ -43,18 +43,37 @@ class Witness:
         self.taken_back = set()
         if self._swept is None:
             self._follow_moved_pile(seen, spots, story)
-        self.tabled.update(spots, self.pile.holds, story.deal.melded, reaches, seen.seconds)
+        self.tabled.update(spots, self.pile, story.deal.melded, reaches, seen.seconds)
         self.pile.beside = self.tabled.spots
         self.pile.update(seen, spots, reaches)
-        if not story.is_out and self._swept is None:
+        # Nobody goes out with a foul that they then pick up again.
+        out_fairly = story.is_out and (
+            len(story.shown) > 1 or not any(s.play.illegal for s in story.steps[-1:])
+        )
+        if not out_fairly and self._swept is None:
             self._notice_withdrawals(story, seen.seconds)
         self._notice_sweeping(seen, spots, story)
 
     def _follow_moved_pile(self, seen: Observation, spots: Spots, story: Story) -> None:
-        if not story.is_out and self.pile.follow_move(seen, spots, story):
+        if not story.is_out and (
+            self.pile.follow_move(seen, spots, story) or self._follow_discard(story, seen)
+        ):
             for piece in list(self.tabled.pieces):
                 if self.pile.holds(piece.spot) and piece.act.card not in story.deal.melded:
                     self.tabled.retract(piece)
+
+    def _follow_discard(self, story: Story, seen: Observation) -> bool:
+        """Move the pile to a tabled card that turns out to have been the last discard."""
+        last = story.last_turn
+        for piece in self.tabled.pieces:
+            act, spot = piece.act, piece.spot
+            if last and (last.closed, last.discard) == (act.seconds, act.card):
+                lasting = seen.seconds - act.seconds > tuning.FOUL_SECONDS and spot.exposed_since is not None
+                if lasting and spot.visible:
+                    self.tabled.retract(piece)
+                    self.pile.adopt(spot, act.as_discard())
+                    return True
+        return False
 
     def _notice_withdrawals(self, story: Story, seconds: float) -> None:
         """A card out of sight is taken back only if it is in no legal meld, or its whole new meld is gone.
@@ -69,7 +88,8 @@ class Witness:
         unexplained = [piece for piece in self.tabled.pieces if piece.act.card not in legal]
         if sum(seconds - p.spot.last_seen < _SHOWDOWN_SECONDS and not p.act.weak for p in unexplained) > 5:
             return  # so many are the losers' cards being swept up, not a move taken back
-        gone = {piece.act.card for piece in missing if self.tabled.is_gone(piece, seconds)}
+        lost = {piece for piece in missing if self.tabled.is_gone(piece, seconds)}
+        gone = {card for piece in lost for card, _ in piece.act.guesses}
         self.vanished_meld = any(gone.issuperset(meld.cards) for meld in story.deal.melds)
         recent = [story.play, *(step.play for step in story.steps[-2:])]
         withdrawn = {card for play in recent for meld in play.melds if gone.issuperset(meld) for card in meld}
@@ -78,9 +98,12 @@ class Witness:
             card = piece.act.card
             discarded = top and top.card == card and not top.weak and top.first_seen > piece.spot.last_seen
             if (
-                card in withdrawn
-                or discarded
-                or (card not in legal and (card in gone or piece.was_a_glimpse(seconds)))
+                (piece in lost and any(name in withdrawn for name, _ in piece.act.guesses))
+                or (
+                    discarded
+                    and (card not in legal or seconds - piece.act.seconds < tuning.REVISE_SECONDS / 2)
+                )
+                or (card not in legal and (piece in lost or piece.was_a_glimpse(seconds)))
             ):
                 self.taken_back.add(card)
                 self.tabled.retract(piece)

@@ -1,0 +1,49 @@
+"""Recognising that the camera has moved, from cards that have all moved alike."""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, project
+from vision.observation import Point
+from vision.tracking import tuning
+
+Moved = tuple[Floats, Floats]
+"""A card's outline before and after."""
+
+
+def shift_of_piles(cards: Sequence[Moved], card_width: float) -> Floats | None:
+    """The 3x3 move that separate piles have in common. One pile alone may have been pushed."""
+    if len(cards) < 2:
+        return None
+    before, after = np.array(cards, np.float32).mean(2).transpose(1, 0, 2).copy()
+    matrix, fits = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=0.25 * card_width)
+    if matrix is None or fits.mean() < 0.7 or not 0.5 < np.hypot(*matrix[0, :2]) < 2:
+        return None
+    apart = np.linalg.norm(before[fits[:, 0] > 0, None] - before[fits[:, 0] > 0], axis=-1)
+    # Cards of one meld form a chain of close neighbours, however long the meld is.
+    chained = np.linalg.matrix_power(apart < card_width, len(apart))
+    return None if chained.all() else np.vstack([matrix, (0, 0, 1)])
+
+
+def shift_with_stock(
+    card: Moved, backs_before: Sequence[Point], backs_after: Sequence[Point], card_width: float
+) -> Floats | None:
+    """The move that a card shares with the stock beside it, before there are melds to go by."""
+    before, after = (complex(*outline.mean(0)) for outline in card)
+    for old, new in product(backs_before, backs_after):
+        to_stock = complex(*old) - before
+        left_its_place = all(math.dist(old, back) > 0.5 * card_width for back in backs_after)
+        if left_its_place and 0.7 < abs(to_stock) / card_width < tuning.STOCK_WIDTHS:
+            turn = (complex(*new) - after) / to_stock
+            move = after - turn * before
+            matrix = np.array(
+                [[turn.real, -turn.imag, move.real], [turn.imag, turn.real, move.imag], [0, 0, 1]]
+            )
+            misses = np.linalg.norm(project(matrix, card[0])[:, None] - card[1], axis=-1).min(1)
+            if misses.mean() < 0.15 * card_width:
+                return matrix
+    return None
