@@ -17,6 +17,12 @@ IDLE_REACH = 1.8
 """A reach to the stock or the pile that is no part of play: pointing, tidying, drawing early."""
 
 UNSEEN_DRAW = 1.2
+LATE_DRAW = 2.0
+"""A player lays cards first and draws afterwards."""
+
+DRAW_SECONDS = 2.2
+"""Drawing a card and then laying one takes at least this long."""
+
 HASTY_TURN, HASTY_SECONDS = 2.5, 0.8
 """Nobody draws and discards in less time than this."""
 
@@ -26,7 +32,7 @@ HIDDEN_DISCARD, MISSED_DISCARD = 1.5, 4.5
 STOCK_AFTER_HIDDEN = 2.0
 """If the next player drew from the stock, an unseen discard should have stayed in view."""
 
-MISSED_TURN, OUT_OF_TURN, WRONG_STARTER = 6.0, 8.5, 4.5
+MISSED_TURN, OUT_OF_TURN, WRONG_STARTER = 6.0, 8.3, 4.5
 TAKEN_BACK, TAKEN_BACK_UNSEEN, PUT_BACK = 2.7, 4.5, 1.2
 AFTERTHOUGHT_SECONDS = 5.0
 """A discard is taken back, or followed by a forgotten lay-off, within this time."""

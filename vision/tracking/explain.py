@@ -72,12 +72,12 @@ def _new_turns(story: Story, seconds: float, sides: tuple[float, ...]) -> Iterat
         elif seats.votes[seat]:
             yield story.paying(costs.OUT_OF_TURN), Draft(seat, seconds)
         if (seat - deal.turn) % deal.seats <= 2 and seats.cost(deal.turn, sides) > 2:
-            skipped = story
+            skipped, no_time = story, _too_soon(story, seconds - costs.HASTY_SECONDS)
             while skipped.deal.turn != seat:
                 missed = Draft(
                     skipped.deal.turn, seconds, closed=seconds, discarded=True, doubts=(MISSED_TURN,)
                 )
-                skipped = skipped.then(missed, costs.MISSED_TURN)
+                skipped = skipped.then(missed, costs.MISSED_TURN + costs.HASTY_TURN * no_time)
             yield skipped, Draft(seat, seconds)
 
 
@@ -111,7 +111,7 @@ def _after_reach(story: Story, act: Reach) -> Iterator[Story]:
         elif draft.drew is Source.UNSEEN and not draft.laid:
             yield story.crediting(replace(draft, drew=_stock_draw(story), at_pile=False), sides, 0.5)
         else:
-            yield story.crediting(draft, sides, 1.0)
+            yield story.crediting(draft, sides, costs.LATE_DRAW if draft.drew is Source.UNSEEN else 1.0)
         if misfit < 0.5 and story.seats.votes[draft.seat] > 1:
             return
     for before, new in _new_turns(story, act.seconds, sides):
@@ -272,7 +272,8 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
             yield _shown(ended, act, act.card, _shown_by_winner(ended, act))
     for before, draft in _turns(story, act.seconds, act.sides):
         if _has_room(before.deal, draft):
-            laying = before.drafting(replace(draft, laid=(*draft.laid, act)), _side_cost(before, draft, act))
+            cost = _side_cost(before, draft, act) + costs.HASTY_TURN * _too_soon(story, act.seconds)
+            laying = before.drafting(replace(draft, laid=(*draft.laid, act)), cost)
             laying = laying.having_taken(act.card, draft.seat)
             assert laying.open
             play = laying.play
@@ -280,6 +281,14 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
                 yield laying.then(replace(laying.open, closed=act.seconds))
                 laying = laying.paying(costs.MISCOUNT_A_CARD)
             yield laying
+
+
+def _too_soon(story: Story, seconds: float) -> bool:
+    """Whether nobody can have drawn and played between the last discard and this time."""
+    last = story.last_turn
+    return bool(
+        not story.open and last and last.discard and seconds - (last.closed or 0) < costs.DRAW_SECONDS
+    )
 
 
 def _has_room(deal: Deal, draft: Draft) -> bool:

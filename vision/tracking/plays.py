@@ -125,7 +125,9 @@ class _Sorter:
         if len(cluster) == 2 and any(not meld_problem([*cluster, card], self._rules) for card in DECK):
             yield cluster, None, Play(costs.PART_HIDDEN, loose=tuple(sorted(cluster)))
         attached = any(self._overlap(first, other) for other in self._acts if other != first)
-        yield frozenset([first]), None, Play(costs.STRAY + 2 * attached, loose=(first,))
+        act = self._acts[first]
+        on_meld = not (act.weak or attached) and any(act.overlaps.intersection(m.cards) for m in self._melds)
+        yield frozenset([first]), None, Play(costs.STRAY + 2 * attached + 2.5 * on_meld, loose=(first,))
 
     def _kin(self, first: Card, left: frozenset[Card]) -> Iterator[frozenset[Card]]:
         """The subsets with the first card that are all one rank, or all one suit and could lie in a run."""

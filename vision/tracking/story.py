@@ -59,7 +59,7 @@ class Story:
             return self.paid
         # Up to two cards are a meld on its way, and a foul is usually taken back.
         play = self.play
-        return self.paid + play.cost - (min(play.cost, 4.5 * len(play.loose[:2])) if play.loose else 0)
+        return self.paid + max(0.0, play.cost - 4.5 * len(play.loose[:2]) - 2.5 * len(play.illegal[:1]))
 
     def paying(self, cost: float) -> "Story":
         return self._with(self.open, cost)
