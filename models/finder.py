@@ -27,8 +27,8 @@ class Found:
 
 
 class Finder:
-    def __init__(self, weights: Path | None = None, name: str = "finder") -> None:
-        self._net = Net(name, weights)
+    def __init__(self, weights: Path | None = None, *, quick: bool = False) -> None:
+        self._net = Net(QUICK_FINDER if quick else "finder", weights, keeps_memory=quick)
 
     def search(self, picture: Picture, scale: float, floor: float) -> tuple[Found, Floats]:
         """Look at a picture at one scale. Returns what `look` does, in the picture's own pixels."""

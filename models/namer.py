@@ -49,7 +49,9 @@ class Namer:
         ]
 
     def _run(self, pyramid: Pyramid, points: Floats) -> list[Floats]:
-        return self._net(normalised([pyramid.cut(index_frame(pair), NAMER_WINDOW) for pair in points]))
+        return self._net.in_batches(
+            normalised([pyramid.cut(index_frame(pair), NAMER_WINDOW) for pair in points])
+        )
 
 
 def _in_doubt(logits: Floats) -> bool:

@@ -39,7 +39,7 @@ class Outliner:
         """One outlining for each `index_frame`."""
         if not frames:
             return []
-        (rows,) = self._net(normalised([pyramid.cut(frame, OUTLINER_WINDOW) for frame in frames]))
+        (rows,) = self._net.in_batches(normalised([pyramid.cut(frame, OUTLINER_WINDOW) for frame in frames]))
         outlinings = []
         for frame, row in zip(frames, rows, strict=True):
             on_right, card_logit, log_error = row[-3:]

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture, squeeze
 from models.assemble import assemble
-from models.finder import QUICK_FINDER, Finder, Found
+from models.finder import Finder, Found
 from models.indices import IndexReading, pooled
 from models.namer import Namer
 from models.outliner import Outliner
@@ -41,7 +41,7 @@ class Reader:
 
     def __init__(self, deck: TaughtDeck | None = None, weights: Path | None = None) -> None:
         self.deck = deck
-        self._finder, self.quick_finder = Finder(weights), Finder(weights, QUICK_FINDER)
+        self._finder, self.quick_finder = Finder(weights), Finder(weights, quick=True)
         self._namer, self._outliner = Namer(weights), Outliner(weights)
 
     def read(self, picture: Picture) -> list[CardReading]:

@@ -5,11 +5,15 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
+import numpy as np
+
 from models.arrays import Floats
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
+
+_BATCH = 16
 
 
 class WeightsError(RuntimeError):
@@ -21,15 +25,18 @@ def shipped_weights(name: str) -> Traversable:
 
 
 class Net:
-    """One exported net, run on one thread. `folder` defaults to the shipped weights."""
+    """One exported net, run on one thread. `folder` defaults to the shipped weights.
 
-    def __init__(self, name: str, folder: Path | None = None) -> None:
+    A net that `keeps_memory` runs faster, but holds what its largest input needed for ever.
+    """
+
+    def __init__(self, name: str, folder: Path | None = None, *, keeps_memory: bool = True) -> None:
         source = folder / f"{name}.onnx" if folder else shipped_weights(name)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # Input sizes vary from call to call, and the arena would keep the largest for ever.
-        options.enable_cpu_mem_arena = False
+        options.enable_cpu_mem_arena = keeps_memory
+        options.enable_mem_pattern = False  # it would be worked out, and kept, for every size of input
         try:
             self._session = onnxruntime.InferenceSession(
                 source.read_bytes(), options, ["CPUExecutionProvider"]
@@ -39,3 +46,8 @@ class Net:
 
     def __call__(self, batch: Floats) -> list[Floats]:
         return list(self._session.run(None, {"pictures": batch}))
+
+    def in_batches(self, crops: Floats) -> list[Floats]:
+        """The same for any number of crops, in bounded memory."""
+        parts = [self(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH)]
+        return [np.concatenate(outputs) for outputs in zip(*parts, strict=True)]

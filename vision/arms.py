@@ -14,7 +14,7 @@ _CROSS = np.ones((3, 3), np.uint8)
 def find_arms(hidden: Picture, moving: Picture, card_width: float) -> Iterator[tuple[Floats, Floats]]:
     """The entry and the tip of each arm that has just moved, in cells of the masks."""
     smallest = _SMALLEST_CARD_AREAS * 1.4 * card_width**2
-    if cv2.countNonZero(hidden & moving) < smallest / 6:
+    if np.count_nonzero(hidden & moving) < smallest / 6:
         return
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(hidden)
     for label in range(1, count):

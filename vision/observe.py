@@ -32,6 +32,7 @@ class Observer:
     """Follows the frames of one source. It chooses its scale by the cards that it sees."""
 
     def __init__(self, reader: Reader) -> None:
+        cv2.setNumThreads(1)  # on pictures this small, more threads only add to the CPU time
         self._reader = reader
         self._view: _View | None = None
         self._probed_at, self._probes = -np.inf, 0

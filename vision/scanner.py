@@ -67,7 +67,7 @@ class Scanner:
             boxes = np.array([(0, 0, *changed.shape[::-1])])
         cells = cv2.resize(changed, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
         inner = cv2.resize(padded, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
-        cells |= cv2.erode(inner, np.ones((5, 5), np.uint8))
+        cells = cv2.bitwise_or(cells, cv2.erode(inner, np.ones((5, 5), np.uint8)))
         points, scores = [], []
         for x, y, width, height in boxes:
             patch = reduced[y * TILE_PIXELS :, x * TILE_PIXELS :][

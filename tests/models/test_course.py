@@ -26,7 +26,7 @@ except KeyboardInterrupt:
 print(torch.load(work / "checkpoint.pt")["finder"]["steps"])
 weights = course.train(course.TRIAL, None, work)
 print(torch.load(work / "checkpoint.pt")["finder"]["steps"])
-print(Reader(weights=weights).finder.look(np.zeros((96, 160, 3), np.uint8), 0.5)[1].shape)
+print(Reader(weights=weights).quick_finder.look(np.zeros((96, 160, 3), np.uint8), 0.5)[1].shape)
 """
 
 

@@ -14,6 +14,7 @@ from tests.models.layout import picture_of
 from vision.frame import Frame
 from vision.observe import Observer
 from vision.sources import video_frames
+from vision.stillness import Stillness
 from vision.tracker import Tracker
 
 SIZE = 1280, 720
@@ -77,3 +78,11 @@ def test_a_real_card_under_changing_light_keeps_one_name_and_gives_no_turn(share
     assert {card for cards in read for card in cards} == {name}
     assert read.count([name]) > 0.9 * len(read)
     assert not any(isinstance(entry.event, Turn) for entry in hand.entries)
+
+
+def test_a_still_table_is_seldom_looked_at_and_a_fingertip_ends_that():
+    stillness = Stillness()
+    looks = [stillness.needs_a_look(Frame(TABLE, number / 10)) for number in range(200)]
+    assert sum(looks[20:100]) == 16 and sum(looks[120:]) == 4
+    touched = cv2.circle(TABLE.copy(), (20, 400), 20, (120, 150, 200), -1)
+    assert stillness.needs_a_look(Frame(touched, 20.0))

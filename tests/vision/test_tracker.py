@@ -4,8 +4,8 @@ import pytest
 
 from scorekeeper.cards import parse_card, parse_cards
 from scorekeeper.events import Dealt, Turn
-from scorekeeper.hand import Answered, Author, Entry, Misread
-from tests.vision.scripted import MELD_PLACES, PILE, Table, reading
+from scorekeeper.hand import Answered, Author, Entry, Hand, Misread
+from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table, reading
 from vision.report import LET_IT_STAND
 
 
@@ -174,11 +174,76 @@ def test_a_discard_that_was_never_seen_still_ends_a_turn(table):
 
 
 def test_a_whole_missed_turn_is_caught_up_with_and_the_hand_is_not_sure(table):
+    table.wait(4)
     table.plain_turns("QC AS 7C 7D 10S", first=1)
     go_rummy(table)
     show_hands(table)
     assert table.turns[3:5] == ["0: > ?", "1: > QC"]
     assert table.hand.outcome.points == 150 and not table.hand.sure
+
+
+def test_a_turn_that_leaves_no_time_for_the_one_before_is_out_of_turn(table):
+    table.plain_turns("QC AS 7C 7D", first=1)
+    assert [(foul.seat, foul.reason) for foul in table.report.fouls] == [(1, "it is another player's turn")]
+
+
+def test_an_unseen_discard_is_named_when_it_comes_to_light(table):
+    table.draw(0)
+    table.reach(0, PILE, hides=1.2)
+    table.reach(1, STOCK, hides=1)
+    table.discard(1, "QD")
+    table.pile.insert(-1, ("7C", PILE))
+    table.take(2)
+    table.discard(2, "AS")
+    assert table.turns[3:] == ["0: > 7C", "1: > QD", "2: > AS"]
+
+
+def test_discards_that_land_beside_the_pile_move_it(table):
+    table.draw(0)
+    table.reach(0, beside := (PILE[0] + 170, PILE[1] + 60))
+    table.pile = [("QC", beside)]
+    table.wait(1.5)
+    for seat, name in ((1, "AS"), (2, "7C")):
+        table.draw(seat)
+        table.wait(1.5)
+        table.reach(seat, beside, hides=0.1)
+        table.pile.append((name, (beside[0] + 12 * seat, beside[1])))
+        table.wait(1.5)
+    assert table.turns[3:] == ["0: > QC", "1: > AS", "2: > 7C"]
+
+
+def test_an_illegal_lay_off_is_named_while_it_lies_there(table):
+    table.draw(0)
+    table.lay(0, "7H 8H 9H", 0)
+    table.discard(0, "QC")
+    table.draw(1)
+    table.lay(1, "JH", 0)
+    table.wait(3)
+    assert [(foul.seat, foul.cards) for foul in table.report.fouls] == [(1, parse_cards("7H 8H 9H JH"))]
+
+
+def test_a_counted_card_read_as_a_melded_one_is_asked_about(table):
+    go_rummy(table)
+    show_hands(table, last="6H")
+    table.wait(2)
+    assert not table.hand.sure
+    table.answer("8H")
+    assert table.hand.outcome.points == 150 and table.hand.sure
+
+
+def test_one_answer_settles_a_hand_that_the_wrong_player_started(table):
+    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory)
+    table.pile = []
+    table.wait(4)
+    table.pile = [("KC", PILE)]
+    table.wait(2)
+    table.plain_turns("2C 5D 9S 7D 7C 10S")
+    assert table.report.question.text.startswith("Who discarded")
+    (card,) = table.report.question.cards
+    table.answer(next(turn[0] for turn in table.turns if turn.endswith(str(card))))
+    go_rummy(table)
+    show_hands(table)
+    assert table.hand.outcome.winner == 0 and table.hand.sure
 
 
 def test_a_flickering_name_on_a_still_card_gives_no_event(table):

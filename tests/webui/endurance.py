@@ -34,7 +34,8 @@ from tests.scorekeeper.spoiling import mutated
 from tests.webui.nonsense import nonsense_requests, random_move
 from tests.webui.stand_ins import ScriptedEyes
 from vision.frame import Frame
-from vision.simulation.demo import DEMO_PLAYERS, demo_frames, demo_source
+from vision.simulation.demo import DEMO_PLAYERS, demo_film, demo_source
+from webui import watcher
 from webui.access import COOKIE
 from webui.actions import Start
 from webui.app import create_app
@@ -192,18 +193,21 @@ class LoopedDemo:
 
     def __init__(self):
         self.seconds = 0.0
-        self._frames = (frame for _ in itertools.count() for frame in demo_frames())
+        self._stills = (
+            still for _ in itertools.count() for still in itertools.islice(demo_film(), 0, None, 2)
+        )
 
     def next_frame(self, timeout_seconds):
-        self.seconds += 0.1
-        return Frame(next(self._frames).picture, self.seconds)
+        self.seconds += 0.2
+        return Frame(next(self._stills).picture(), self.seconds)
 
     def close(self):
         self.finished = True
 
 
 def memory(folder, number=240):
-    """Follow the looped demo for this many minutes of video, and print the peak memory as it goes."""
+    """Follow the looped demo for this many minutes at five frames a second, and print peak memory."""
+    watcher.SHORTEST_FRAME_SECONDS = 0  # as fast as it can be followed
     with closing(Room(folder)) as room:
         room.session.act(ENDLESS)
         room.camera.watch(film := LoopedDemo())

@@ -33,12 +33,12 @@ def demo_match() -> StagedMatch:
 
 
 def demo_source(speed: float = 1.0) -> Source:
-    return PacedSource(_film(_HANDS), "Demo", speed)
+    return PacedSource(demo_film(), "Demo", speed)
 
 
 def demo_frames(hands: int = _HANDS) -> Iterator[Frame]:
     """Ten frames a second, until this many hands have been played and swept up."""
-    return (Frame(still.picture(), still.seconds) for still in _film(hands))
+    return (Frame(still.picture(), still.seconds) for still in demo_film(hands))
 
 
 def write_demo_video(path: Path, hands: int = _HANDS) -> None:
@@ -52,7 +52,7 @@ def write_demo_video(path: Path, hands: int = _HANDS) -> None:
         writer.release()
 
 
-def _film(hands: int) -> Film:
+def demo_film(hands: int = _HANDS) -> Film:
     match = demo_match()
     renderer = Renderer(match.script, match.seats, _PROPS_SEED)
     for number in range(round(match.hands[hands - 1].end_seconds / FRAME_SECONDS) + 1):

@@ -71,7 +71,8 @@ def _may_have_been_played(act: Laid | NewTop, story: Story) -> bool:
 
 def _has_loose_card(step: Step) -> bool:
     laid = step.cause.laid if isinstance(step.cause, Draft) else ()
-    return any(act.card in step.play.loose and not act.weak for act in laid)
+    # What came with no arm, and lies by itself, is lettering or a stray that was noticed late.
+    return any(a.card in step.play.loose and not a.weak and (a.sides or a.touches) for a in laid)
 
 
 def amendment(stored: tuple[Entry, ...], wanted: tuple[Entry, ...]) -> Amendment | None:

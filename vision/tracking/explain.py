@@ -262,8 +262,9 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
     if act.near_pile and not (story.is_out or act.weak or act.overlaps & deal.melded):
         if act.card in deal.buried:
             yield story.paying(costs.OFF_THE_PILE)
+        cost = 0.0 if deal.top_discard in act.overlaps else costs.OFF_THE_PILE
         for before, draft in _turns(story, act.seconds, act.sides):
-            yield _discarding(before.paying(costs.OFF_THE_PILE), draft, act.as_discard(), act.card)
+            yield _discarding(before.paying(cost), draft, act.as_discard(), act.card)
     yield from _added_to_earlier_turns(story, act)
     if story.is_out:
         yield _shown(story, act, act.card, _shown_by_winner(story, act))

@@ -106,15 +106,17 @@ class TabledWatch:
     def _moved_to(self, spot: Spot, melded: Collection[Card]) -> Piece | None:
         """The known card that this spot shows in a new place.
 
-        Only a melded card can turn up far away after a long time. Any other has been played afresh,
-        or the old one was a misreading.
+        Only a melded card can turn up far away after a long time, or after long lying alone. Any
+        other has been played afresh, or the old one was a misreading.
         """
         missing = [piece for piece in self.pieces if not piece.spot.visible]
         for card, _ in spot.guesses:
             for piece in missing:
                 near = math.dist(piece.spot.centre, spot.centre) < 1.5 * spot.width
                 slid = spot.first_seen - piece.spot.last_seen < tuning.SLIDE_SECONDS and not piece.spot.weak
-                same = near or (card == spot.card and (slid or card in melded))
+                alone = not piece.act.touches and piece.act in self._acts.all
+                stray = alone and spot.first_seen - piece.act.seconds > tuning.REVISE_SECONDS
+                same = near or (card == spot.card and ((slid and not stray) or card in melded))
                 if same and card in (piece.act.card, piece.spot.read_as):
                     return piece
         return None

@@ -7,6 +7,7 @@ from vision.tracking.acts import Acts, Swept
 from vision.tracking.pile import PileWatch
 from vision.tracking.reaches import Reaches, Touch
 from vision.tracking.spots import Spot, Spots
+from vision.tracking.steps import Draft
 from vision.tracking.story import Story
 from vision.tracking.tabled import Piece, TabledWatch
 
@@ -63,17 +64,18 @@ class Witness:
                     self.tabled.retract(piece)
 
     def _follow_discard(self, story: Story, seen: Observation) -> bool:
-        """Move the pile to a tabled card that turns out to have been the last discard."""
-        last = story.last_turn
-        for piece in self.tabled.pieces:
-            act, spot = piece.act, piece.spot
-            if last and (last.closed, last.discard) == (act.seconds, act.card):
-                lasting = seen.seconds - act.seconds > tuning.FOUL_SECONDS and spot.exposed_since is not None
-                if lasting and spot.visible:
-                    self.tabled.retract(piece)
-                    self.pile.adopt(spot, act.as_discard())
-                    return True
-        return False
+        """Move the pile to the tabled cards that turn out to have been discards."""
+        turns = (step.cause for step in story.steps[-3:] if isinstance(step.cause, Draft))
+        made = {(turn.closed, turn.discard) for turn in turns}
+        discards = [piece for piece in self.tabled.pieces if (piece.act.seconds, piece.act.card) in made]
+        if not discards or not (top := discards[-1].spot).visible or top.exposed_since is None:
+            return False
+        if seen.seconds - discards[0].act.seconds < tuning.FOUL_SECONDS:
+            return False
+        for piece in discards:
+            self.tabled.retract(piece)
+            self.pile.adopt(piece.spot, piece.act.as_discard())
+        return True
 
     def _notice_withdrawals(self, story: Story, seconds: float) -> None:
         """A card out of sight is taken back only if it is in no legal meld, or its whole new meld is gone.
