@@ -57,7 +57,7 @@ class Witness:
 
     def _follow_moved_pile(self, seen: Observation, spots: Spots, story: Story) -> None:
         if not story.is_out and (
-            self.pile.follow_move(seen, spots, story) or self._follow_discard(story, seen)
+            self._follow_discard(story, seen) or self.pile.follow_move(seen, spots, story)
         ):
             for piece in list(self.tabled.pieces):
                 if self.pile.holds(piece.spot) and piece.act.card not in story.deal.melded:
