@@ -180,11 +180,14 @@ class Tracker:
             return False
         if witness.cleared and following.turns_seen <= 2 and not following.best.is_out:
             return True
+        pile = witness.pile
+        stock_came_later = started.stock is None and pile.stock and pile.top is None
         if following.turns_seen or following.best.play.tabled:
-            return False
-        pile, other = witness.pile, find_opening(self._spots, seen)
-        if started.stock is None and pile.stock and pile.top is None:
+            long_bare = seen.seconds - (pile.bare_since or seen.seconds) > tuning.DEALING_SECONDS
+            return bool(stock_came_later and long_bare and following.turns_seen <= 2)
+        if stock_came_later:
             return True
+        other = find_opening(self._spots, seen)
         if other is None or pile.holds(other.upcard) or other.late:
             return False
         same_stock = other.stock and pile.stock and math.dist(other.stock, pile.stock) < other.upcard.width

@@ -231,7 +231,10 @@ def _discarding(story: Story, draft: Draft, act: NewTop, card: Card) -> Story:
         draft = replace(draft, drew=_stock_draw(story), left_top=story.deal.top_discard is not None)
     story = story.crediting(draft, act.sides, cost).having_taken(card, draft.seat)
     assert story.open
-    return story.then(replace(story.open, closed=act.seconds, discard=card, discarded=True))
+    others = tuple(other for other, nats in act.guesses if other != card and nats <= costs.CLOSE_CALL)
+    return story.then(
+        replace(story.open, closed=act.seconds, discard=card, discarded=True, other_names=others)
+    )
 
 
 def _after_no_top(story: Story, act: NoTop) -> Iterator[Story]:

@@ -169,7 +169,7 @@ class Following:
         if best.is_out and (last := best.last_turn) and not confirmed:
             strain = best.cost - stretch.decoder.cost_before(last.opened)
             doubts += (_ODD_ENDING,) * (strain > costs.STRAINED_ENDING)
-        doubts += (_VANISHED_MELD,) * self.witness.vanished_meld
+        doubts += (_VANISHED_MELD,) * self.witness.meld_left_the_table(best)
         return (
             *before,
             *self._scribe.turns(best, before, confirmed, settled, seconds),

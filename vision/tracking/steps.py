@@ -30,6 +30,8 @@ class Draft:
     closed: float | None = None
     discard: Card | None = None
     discarded: bool = False
+    other_names: tuple[Card, ...] = ()
+    """What the discard may about as well have been."""
     goes_out: bool | None = None
     """Overrules the tally of cards held, if set."""
     arms_for: int = 0

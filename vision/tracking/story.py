@@ -112,7 +112,7 @@ class Story:
             elsewhere = seat is not None and any(
                 card in known for s, known in enumerate(deal.known_held) if s != seat
             )
-            return self.paying(costs.IMPOSSIBLE) if elsewhere else self
+            return self.paying(costs.IMPOSSIBLE) if elsewhere else self._renamed(card, seat)
         if self.open and place is deal.pile[-1]:
             return self.drafting(replace(self.open, drew=Source.DISCARD), _take_cost(self.open, seat))
         for position in reversed(range(len(self.steps))):
@@ -130,6 +130,16 @@ class Story:
         return self.paying(
             costs.UNSEEN_TAKE if place.perhaps_taken else costs.IMPOSSIBLE - costs.TAKE_FOR_STOCK
         )
+
+    def _renamed(self, card: Card | None, seat: int | None) -> "Story":
+        """This story, with the name settled of a doubtful discard that was taken and has turned up."""
+        known = self.deal.known_held
+        taken = frozenset[Card]().union(*known) if seat is None else known[seat]
+        for position, step in enumerate(self.steps if taken and card not in taken else ()):
+            draft = step.cause
+            if isinstance(draft, Draft) and draft.discard in taken and card in draft.other_names:
+                return self.rewritten(position, replace(draft, discard=card, other_names=()))
+        return self
 
     def having_uncovered(self, card: Card) -> "Story | None":
         """This story, given that the discard under the top one, which nobody saw, is this card."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from models.arrays import overlap
 from scorekeeper.cards import Card
+from scorekeeper.deal import Deal, Phase
 from vision.groups import touching
 from vision.tracking import tuning
 from vision.tracking.acts import Acts, Laid, is_news
@@ -21,6 +22,8 @@ class Piece:
     spot: Spot
     act: Laid
     moved_widths: float = 0.0
+    laid_again: bool = False
+    """It was out of sight for long during play, and came back in another place."""
 
     def was_a_glimpse(self, seconds: float) -> bool:
         """Whether it showed for a moment, and has not been seen since."""
@@ -55,14 +58,14 @@ class TabledWatch:
         self,
         spots: Spots,
         pile: PileWatch,
-        melded: Collection[Card],
+        deal: Deal,
         reaches: Reaches,
         seconds: float,
     ) -> None:
         arrived = [spot for spot in spots.visible if spot.settled and spot not in self._placed]
         moved = []
         for spot in arrived:
-            piece = self._moved_to(spot, melded)
+            piece = self._moved_to(spot, deal.melded)
             if pile.holds(spot) and not (
                 piece and math.dist(piece.spot.centre, spot.centre) < 0.5 * spot.width
             ):
@@ -70,7 +73,10 @@ class TabledWatch:
             self._placed.add(spot)
             if piece:
                 self._placed.discard(piece.spot)
-                piece.moved_widths += math.dist(piece.spot.centre, spot.centre) / spot.width
+                widths = math.dist(piece.spot.centre, spot.centre) / spot.width
+                away = spot.first_seen - piece.spot.last_seen > tuning.SLIDE_SECONDS
+                piece.laid_again |= away and widths > 0.5 and deal.phase is Phase.PLAYING
+                piece.moved_widths += widths
                 spot.inherit(piece.spot)
                 piece.spot = spot
             else:

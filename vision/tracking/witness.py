@@ -1,5 +1,7 @@
 """Everything that watches the table during one hand, and the list of acts that it keeps."""
 
+from collections.abc import Collection
+
 from scorekeeper.cards import Card
 from vision.observation import Observation, Point
 from vision.tracking import tuning
@@ -13,6 +15,7 @@ from vision.tracking.tabled import Piece, TabledWatch
 
 _CLEARED_SECONDS = 1.0
 _SHOWDOWN_SECONDS = 20.0
+_SECOND_THOUGHT_SECONDS = 6.0
 _PUSHED_WIDTHS = 0.8
 
 
@@ -23,7 +26,7 @@ class Witness:
         self.tabled = TabledWatch(self.acts)
         self.taken_back: set[Card] = set()
         """The cards that the last look found to have been picked up again."""
-        self.vanished_meld = False
+        self._vanished_meld = False
         """A whole meld was missing from clear view when play was last looked at."""
         self.cleared = False
         """None of this hand's cards is on the table any more."""
@@ -35,6 +38,11 @@ class Witness:
     def spots(self) -> set[Spot]:
         return self.tabled.spots.union(self.pile.shown)
 
+    def meld_left_the_table(self, story: Story) -> bool:
+        """Whether a whole meld is gone or was laid anew, so that it may have been taken back."""
+        again = {piece.act.card for piece in self.tabled.pieces if piece.laid_again}
+        return self._vanished_meld or any(again.issuperset(meld.cards) for meld in story.deal.melds)
+
     def note_reaches(self, ends: list[Touch], card_width: float) -> None:
         for end in ends:
             self.pile.note_reach(end, card_width)
@@ -44,7 +52,7 @@ class Witness:
         self.taken_back = set()
         if self._swept is None:
             self._follow_moved_pile(seen, spots, story)
-        self.tabled.update(spots, self.pile, story.deal.melded, reaches, seen.seconds)
+        self.tabled.update(spots, self.pile, story.deal, reaches, seen.seconds)
         self.pile.beside = self.tabled.spots
         self.pile.update(seen, spots, reaches)
         # Nobody goes out with a foul that they then pick up again.
@@ -84,29 +92,29 @@ class Witness:
         """
         missing = [piece for piece in self.tabled.pieces if not piece.spot.visible]
         if not missing or (self.pile.bare_since is not None and len(story.pile) > 1):
-            self.vanished_meld &= bool(missing)
+            self._vanished_meld &= bool(missing)
             return
         legal = _legally_tabled(story)
         unexplained = [piece for piece in self.tabled.pieces if piece.act.card not in legal]
         if sum(seconds - p.spot.last_seen < _SHOWDOWN_SECONDS and not p.act.weak for p in unexplained) > 5:
             return  # so many are the losers' cards being swept up, not a move taken back
         lost = {piece for piece in missing if self.tabled.is_gone(piece, seconds)}
-        gone = {card for piece in lost for card, _ in piece.act.guesses}
-        self.vanished_meld = any(gone.issuperset(meld.cards) for meld in story.deal.melds)
+        self._vanished_meld = any(_taken_up(meld.cards, missing, lost) for meld in story.deal.melds)
         recent = [story.play, *(step.play for step in story.steps[-2:])]
-        withdrawn = {card for play in recent for meld in play.melds if gone.issuperset(meld) for card in meld}
+        withdrawn = {
+            piece for play in recent for meld in play.melds for piece in _taken_up(meld, missing, lost)
+        }
         top = self.pile.top
         for piece in missing:
             card = piece.act.card
             discarded = top and top.card == card and not top.weak and top.first_seen > piece.spot.last_seen
-            if (
-                (piece in lost and any(name in withdrawn for name, _ in piece.act.guesses))
-                or (
-                    discarded
-                    and (card not in legal or seconds - piece.act.seconds < tuning.REVISE_SECONDS / 2)
+            if card in legal:
+                back = piece in withdrawn or (
+                    discarded and seconds - piece.act.seconds < _SECOND_THOUGHT_SECONDS
                 )
-                or (card not in legal and (piece in lost or piece.was_a_glimpse(seconds)))
-            ):
+            else:
+                back = discarded or piece in lost or piece in withdrawn or piece.was_a_glimpse(seconds)
+            if back:
                 self.taken_back.add(card)
                 self.tabled.retract(piece)
 
@@ -164,6 +172,13 @@ class Witness:
         return bool(story.shown) and (
             bare or (complete and bool(pushed)) or sum(p.act.card in story.deal.melded for p in pushed) > 2
         )
+
+
+def _taken_up(meld: Collection[Card], missing: list[Piece], lost: set[Piece]) -> list[Piece]:
+    """A meld's pieces, if none is in view and most should be."""
+    pieces = [piece for piece in missing if any(card in meld for card, _ in piece.act.guesses)]
+    whole = {card for piece in pieces for card, _ in piece.act.guesses}.issuperset(meld)
+    return pieces if whole and 2 * len(lost.intersection(pieces)) > len(meld) else []
 
 
 def _legally_tabled(story: Story) -> set[Card]:
