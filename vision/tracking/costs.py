@@ -91,7 +91,7 @@ BEAM_NATS, BEAM_STORIES, BEAM_STORIES_A_TALLY = 11.0, 20, 2
 DOUBTFUL_NAME = 4.0
 """A counted card is asked about if a name of another value is within this of the best."""
 
-OTHER_SUIT, OTHER_RANK = 1.0, 2.0
+OTHER_SUIT, OTHER_RANK = 1.0, 2.5
 """The true name of a card that was read as one lying elsewhere."""
 
 BENT_NAME = 2.5

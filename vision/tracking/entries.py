@@ -13,7 +13,7 @@ from vision.tracking.steps import MISCOUNTED, Draft, Step
 from vision.tracking.story import Story
 
 _OTHER_SCORE = "the turns can also be read in a way that gives another score"
-_PERHAPS_PLAYED = "a counted card lies on the discards or on a meld, and may have been played"
+_PERHAPS_PLAYED = "a counted card lies on the discards or in a meld, and may have been played"
 _LOOSE_CARD = "a card was laid that is in no meld"
 _DOUBTFUL_CARD = "a counted card is hard to read"
 
@@ -61,10 +61,14 @@ def count_entry(stories: list[Story], doubts: tuple[str, ...]) -> Iterator[Entry
 
 
 def _may_have_been_played(act: Laid | NewTop, story: Story) -> bool:
-    """Whether a counted card lies on the pile, or by itself on a meld that it fits."""
+    """Whether a counted card lies on the pile, by itself on a meld that it fits, or in a meld that
+    nobody was seen to lay, in a place that had been hidden since before the last turn."""
     if isinstance(act, NewTop):
         return True
-    deal = story.deal
+    deal, last = story.deal, story.last_turn
+    hidden = last and not act.sides and act.hidden_since < last.opened
+    if hidden and not meld_problem({act.card, *act.touches} - deal.melded, deal.rules):
+        return True
     fits = (m for m in deal.melds if not meld_problem([*m.cards, act.card], deal.rules))
     return any(act.overlaps.intersection(meld.cards) for meld in fits) and len(act.overlaps - deal.melded) < 2
 
