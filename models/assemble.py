@@ -28,6 +28,9 @@ _SAME_OUTLINE_HEIGHTS = 0.16
 _ODD_SIZE_RATIO = 1.9
 """A lone index whose card is this much larger or smaller than its neighbours is probably none."""
 
+_PLAIN, _SECOND_COPY = 0.99, 0.1
+"""A name read with the first confidence is this much less likely to be in the picture again."""
+
 _FLOOR = 0.1
 """Candidates less likely than this to be cards are not reported, even as unsure."""
 
@@ -57,6 +60,19 @@ def assemble(indices: Sequence[IndexReading]) -> list[CardReading]:
 def _covered(reading: CardReading, over: tuple[int, ...]) -> CardReading:
     """Cached, so that a card that was not read again stays the same object, and is not taken for news."""
     return replace(reading, covered_by=over)
+
+
+def by_elimination(cards: Sequence[CardReading]) -> list[CardReading]:
+    """The same cards, each with less weight on the other names that are plainly taken."""
+    plain = [int(card.odds.argmax()) for card in cards if card.confidence > _PLAIN]
+    weighed = []
+    for card in cards:
+        odds, best = card.odds.copy(), int(card.odds.argmax())
+        if best not in plain or card.confidence > _PLAIN:
+            odds[[name for name in plain if name != best]] *= _SECOND_COPY
+        left = float(odds.sum())
+        weighed.append(replace(card, odds=odds / left, confidence=min(1.0, card.confidence / left)))
+    return weighed
 
 
 def _distinct(indices: Sequence[IndexReading]) -> list[IndexReading]:

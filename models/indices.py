@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from models.arrays import Floats, project
+from models.arrays import Floats, Picture, project
 from models.outliner import Outlining
 
 _SAME_INDEX_GAPS = 0.4
+_EDGE_GAPS = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,11 @@ class IndexReading:
     @cached_property
     def confidence(self) -> float:
         return self.real * float(self.odds[self.best])
+
+    def within(self, picture: Picture) -> "IndexReading":
+        """This reading, made doubtful if the picture's edge cuts it: half a 5 passes for a J."""
+        inset = min(self.points.min(), (picture.shape[1::-1] - self.points).min())
+        return self if inset > _EDGE_GAPS * self.gap else replace(self, real_logit=min(self.real_logit, 1.0))
 
     def moved(self, matrix: Floats) -> "IndexReading":
         outlining = replace(self.outlining, corners=project(matrix, self.outlining.corners))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, squeeze
-from models.assemble import assemble
+from models.assemble import assemble, by_elimination
 from models.finder import Finder, Found
 from models.indices import IndexReading, pooled
 from models.namer import Namer
@@ -45,15 +45,15 @@ class Reader:
         self._namer, self._outliner = Namer(weights), Outliner(weights)
 
     def read(self, picture: Picture) -> list[CardReading]:
-        """Every card in a still, whatever its size, the surest first."""
-        indices = self._at_every_scale(picture)
+        """Every card in a still, whatever its size."""
+        indices = [index.within(picture) for index in self._at_every_scale(picture)]
         cards = assemble(pooled(indices))
         for stretch in _unsqueezings(cards):
             matrix, size = _fitted(stretch, picture)
             opened = cv2.warpAffine(picture, matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)
-            indices += [index.moved(np.linalg.inv(matrix)) for index in self._at_every_scale(opened)]
+            indices += [i.moved(np.linalg.inv(matrix)).within(picture) for i in self._at_every_scale(opened)]
             cards = assemble(pooled(indices))
-        return cards
+        return by_elimination(cards)
 
     def _at_every_scale(self, picture: Picture) -> list[IndexReading]:
         pyramid = Pyramid(picture)

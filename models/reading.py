@@ -8,7 +8,7 @@ import numpy as np
 from models.arrays import Floats, area, sides
 from models.labels import CARD_NAMES
 
-SURE = 0.9
+SURE = 0.95
 """From this confidence up, a card is reported as certain. docs/figures.md gives the error rate."""
 
 

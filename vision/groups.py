@@ -15,6 +15,9 @@ from scorekeeper.melds import MeldKind, Problem, in_order, meld_kind, meld_probl
 _FIRM_OVERLAP = 0.3
 """Neighbours in a row, fan or column share at least this much of a card. Piles that touch share less."""
 
+_LEAST_REAL = 0.6
+"""A doubtful reading is left out altogether unless it is this likely to be some card."""
+
 _BESIDE = 1.22
 """Cards laid side by side touch when their outlines are grown by this much."""
 
@@ -35,7 +38,7 @@ def group_cards(readings: Sequence[CardReading], rules: HouseRules = USUAL) -> l
         return not meld_problem([parse_card(card.name) for card in pile if card.sure], rules)
 
     # Doubtful cards are left out of the verdict, but they still hold their pile together.
-    likely = [reading for reading in readings if reading.confidence > 0.3]
+    likely = [reading for reading in readings if reading.confidence > _LEAST_REAL * reading.odds.max()]
     piles = [
         part
         for members in connected(

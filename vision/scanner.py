@@ -56,7 +56,7 @@ class Scanner:
             if i.real > _LEAST_REAL
         ]
         if fresh or len(kept) < len(self.indices):
-            self.indices = kept + fresh
+            self.indices = kept + [index.within(picture) for index in fresh]
             self.cards = tuple(assemble(self.indices))
 
     def _candidates(self, reduced: Picture, changed: Picture) -> Found:

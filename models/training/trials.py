@@ -19,7 +19,7 @@ from models.training.scenes import Scene, Stage
 from models.training.tables import draw_table
 
 _SIZE = 768
-_CONFIDENCE_EDGES = (0.5, 0.7, 0.9, 0.99, 0.999)
+_CONFIDENCE_EDGES = (0.5, 0.7, 0.9, 0.95, 0.99, 0.999)
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,9 @@ def true_name(scene: Scene, reading: CardReading) -> str | None:
     """The card whose index lies where the reading's clearest index does, if any does."""
     labels = scene.indices
     misses = np.linalg.norm(labels["points"].mean(1) - reading.indices[0], axis=1) / gaps(labels["points"])
-    # In a squared heap several indices lie in one place, and the one that shows is meant.
-    near = labels[misses < 0.7]
-    return _name(near[(near["rank_seen"] + near["suit_seen"]).argmax()]) if len(near) else None
+    # In a tight fan the nearest index is meant; in a squared heap, the one that shows.
+    fits = misses + 0.3 * (2 - labels["rank_seen"] - labels["suit_seen"])
+    return _name(labels[np.where(misses < 0.7, fits, np.inf).argmin()]) if (misses < 0.7).any() else None
 
 
 def _name(label: Floats) -> str:

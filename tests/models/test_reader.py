@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
+from models.assemble import by_elimination
 from models.drawing.dice import Dice
 from models.drawing.faces import draw_back
 from models.reader import Reader
@@ -14,6 +15,7 @@ from models.teaching import Teaching
 from models.training.art import Art
 from models.training.decks import CardMaker
 from tests.models.layout import STYLE, face, picture_of
+from tests.vision.scripted import reading
 
 
 @pytest.fixture
@@ -110,3 +112,16 @@ def test_real_photos_read_exactly(reader, shared, source):
     folder = shared / "photos" / source
     for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
         assert sure(reader, cv2.imread(str(folder / label["image"]))) == sorted(label["cards"])
+
+
+def test_a_rank_cut_by_the_edge_of_the_picture_is_never_sure(reader):
+    picture = picture_of(("5C", 300, 300))
+    (card,) = [card for card in reader.read(picture) if card.sure]
+    x, y = min(card.indices.tolist(), key=lambda point: point[1])
+    corner = picture[round(y) - 12 : round(y) + 90, : round(x) + 60]
+    assert not any(card.sure for card in reader.read(corner))
+
+
+def test_a_name_that_is_plainly_taken_counts_less_for_another_card():
+    plain, doubtful = by_elimination([reading("8H", (200, 200)), reading("QH/8H", (600, 200))])
+    assert plain.sure and doubtful.name == "QH" and doubtful.confidence == pytest.approx(1 / 1.06, abs=0.001)
