@@ -28,6 +28,9 @@ _SAME_OUTLINE_HEIGHTS = 0.16
 _ODD_SIZE_RATIO = 1.9
 """A lone index whose card is this much larger or smaller than its neighbours is probably none."""
 
+_LONE_INDEX_ODDS = 10.0
+"""A card that lies by itself shows two indices. One alone is this much likelier to be lettering."""
+
 _PLAIN, _SECOND_COPY = 0.99, 0.1
 """A name read with the first confidence is this much less likely to be in the picture again."""
 
@@ -52,13 +55,20 @@ def assemble(indices: Sequence[IndexReading]) -> list[CardReading]:
         else:
             group.append(index)
     cards = sorted((_card(tuple(group)) for group in groups), key=lambda card: -card.reading.confidence)
-    readings = _doubting_the_odd([card.reading for card in cards])
-    return [_covered(reading, over) for reading, over in zip(readings, _covers(cards), strict=True)]
+    readings, covers = _doubting_the_odd([card.reading for card in cards]), _covers(cards)
+    on_others = {position for over in covers for position in over}
+    return [
+        _placed(reading, over, alone=not over and position not in on_others)
+        for position, (reading, over) in enumerate(zip(readings, covers, strict=True))
+    ]
 
 
 @lru_cache(maxsize=128)
-def _covered(reading: CardReading, over: tuple[int, ...]) -> CardReading:
+def _placed(reading: CardReading, over: tuple[int, ...], *, alone: bool) -> CardReading:
     """Cached, so that a card that was not read again stays the same object, and is not taken for news."""
+    if alone and len(reading.indices) == 1:
+        real = min(1.0, reading.confidence / float(reading.odds.max()))
+        reading = replace(reading, confidence=reading.confidence / (real + _LONE_INDEX_ODDS * (1 - real)))
     return replace(reading, covered_by=over)
 
 

@@ -123,7 +123,7 @@ class Tracker:
             spot.told = None
 
     def _opened(self, hand: Hand, seen: Observation) -> Following | None:
-        if sum(spot.card in self._leftovers for spot in self._spots.visible if spot.credible) > 1:
+        if sum(spot.card in self._leftovers for spot in self._spots.visible if not spot.weak) > 1:
             return None
         if not seen.arms:
             self._leftovers = frozenset()

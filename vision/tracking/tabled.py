@@ -54,7 +54,7 @@ class TabledWatch:
                 )
             )
 
-    def update(
+    def follow(
         self,
         spots: Spots,
         pile: PileWatch,
@@ -84,12 +84,21 @@ class TabledWatch:
             moved.append(piece)
         for piece in moved:
             self._revise(piece, **self._neighbours(piece))
+
+    def rename(self, seconds: float) -> None:
+        """Revise the acts of the cards that later looks, or the players, name otherwise."""
         for piece in list(self.pieces):
             # Later, fingers and other cards half cover it, and only a plain reading is worth more.
             recent = seconds - piece.act.seconds < tuning.REVISE_SECONDS
             if piece.spot.told == ():
                 self.retract(piece)
-            elif is_news(piece.act.guesses, piece.spot.guesses) and (recent or len(piece.spot.guesses) == 1):
+            elif original := self._original_of(piece, seconds):
+                self.retract(piece)
+                self._placed.add(piece.spot)
+                if piece.spot.visible:
+                    self._placed.discard(original.spot)
+                    original.spot, piece.spot.namesake = piece.spot, None
+            elif is_news(piece.act.guesses, piece.spot.guesses) and (recent or self._is_plain(piece.spot)):
                 self._rename(piece)
             elif piece.act.weak and not piece.spot.weak and (recent or len(piece.spot.indices) > 1):
                 self._revise(piece, weak=False)
@@ -108,6 +117,25 @@ class TabledWatch:
             if other.spot.visible and other.spot.first_seen > spot.first_seen
         )
         return spot.gone(seconds) and not any(overlap(other.outline, spot.outline) > 0.1 for other in later)
+
+    def _is_plain(self, spot: Spot) -> bool:
+        taken = any(piece.act.card == spot.card for piece in self.pieces if piece.spot is not spot)
+        return bool(spot.told) or (len(spot.guesses) == 1 and not taken)
+
+    def _original_of(self, piece: Piece, seconds: float) -> Piece | None:
+        """The known card that this piece is, if the reader only split it in two for a moment."""
+        spot = piece.spot
+        if seconds - piece.act.seconds > tuning.REVISE_SECONDS or spot.told:
+            return None
+        for other in self.pieces[: self.pieces.index(piece)]:
+            if (
+                other.act.card == spot.read_as
+                and math.dist(other.spot.centre, spot.centre) < 1.5 * spot.width
+            ):
+                parted, lasted = sorted((spot.last_seen, other.spot.last_seen))
+                if parted - spot.first_seen < tuning.HELD_SETTLE_SECONDS < lasted - parted:
+                    return other
+        return None
 
     def _moved_to(self, spot: Spot, melded: Collection[Card]) -> Piece | None:
         """The known card that this spot shows in a new place.

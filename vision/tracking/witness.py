@@ -52,7 +52,9 @@ class Witness:
         self.taken_back = set()
         if self._swept is None:
             self._follow_moved_pile(seen, spots, story)
-        self.tabled.update(spots, self.pile, story.deal, reaches, seen.seconds)
+        if not (story.is_out and self._swept):
+            self.tabled.follow(spots, self.pile, story.deal, reaches, seen.seconds)
+        self.tabled.rename(seen.seconds)
         self.pile.beside = self.tabled.spots
         self.pile.update(seen, spots, reaches)
         # Nobody goes out with a foul that they then pick up again.
@@ -99,11 +101,9 @@ class Witness:
         if sum(seconds - p.spot.last_seen < _SHOWDOWN_SECONDS and not p.act.weak for p in unexplained) > 5:
             return  # so many are the losers' cards being swept up, not a move taken back
         lost = {piece for piece in missing if self.tabled.is_gone(piece, seconds)}
-        self._vanished_meld = any(_taken_up(meld.cards, missing, lost) for meld in story.deal.melds)
+        self._vanished_meld = any(_taken_up(meld.cards, lost) for meld in story.deal.melds)
         recent = [story.play, *(step.play for step in story.steps[-2:])]
-        withdrawn = {
-            piece for play in recent for meld in play.melds for piece in _taken_up(meld, missing, lost)
-        }
+        withdrawn = {piece for play in recent for meld in play.melds for piece in _taken_up(meld, lost)}
         top = self.pile.top
         for piece in missing:
             card = piece.act.card
@@ -121,7 +121,9 @@ class Witness:
     def _notice_sweeping(self, seen: Observation, spots: Spots, story: Story) -> None:
         now, deal = seen.seconds, story.deal
         ours = deal.melded.union(place.card for place in deal.pile if place.card)
-        in_view = [spot for spot in spots.visible if spot.settled and spot.card in ours]
+        in_view = [spot for spot in spots.visible if spot.settled and not spot.weak and spot.card in ours]
+        if story.is_out and self._swept and len(in_view) <= 2:
+            in_view = []  # a card left lying, or lettering that passes for one, must not hold up the next deal
         if in_view and (
             not self.cleared or len(in_view) > 2 or (not story.is_out and in_view[0].card == deal.top_discard)
         ):
@@ -174,11 +176,11 @@ class Witness:
         )
 
 
-def _taken_up(meld: Collection[Card], missing: list[Piece], lost: set[Piece]) -> list[Piece]:
-    """A meld's pieces, if none is in view and most should be."""
-    pieces = [piece for piece in missing if any(card in meld for card, _ in piece.act.guesses)]
+def _taken_up(meld: Collection[Card], lost: set[Piece]) -> list[Piece]:
+    """A meld's pieces, if all are gone."""
+    pieces = [piece for piece in lost if any(card in meld for card, _ in piece.act.guesses)]
     whole = {card for piece in pieces for card, _ in piece.act.guesses}.issuperset(meld)
-    return pieces if whole and 2 * len(lost.intersection(pieces)) > len(meld) else []
+    return pieces if whole else []
 
 
 def _legally_tabled(story: Story) -> set[Card]:
