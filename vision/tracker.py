@@ -87,8 +87,9 @@ class Tracker:
         report = replace(following.report(hand, seen.seconds, in_doubt=bool(cut)), cut=cut)
         if report.amendment:
             self._memory = following.memory(hand)
-        elif following.witness.cleared and (opening := find_opening(self._spots, seen)) and not opening.late:
-            report = replace(report, next_deal=True)
+        elif following.witness.cleared and (opening := find_opening(self._spots, seen)):
+            # A heap may be this hand's own pile, back in view, unless the hand is over.
+            report = replace(report, next_deal=following.best.is_out or not opening.late)
         return self._finished(report, hand)
 
     def _cut(self, following: Following | None, seconds: float) -> tuple[Card, ...]:

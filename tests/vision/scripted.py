@@ -36,7 +36,7 @@ class Table:
     def __init__(self, upcard="KD"):
         self.hand, self.tracker, self.now = Hand("first", 3, 2), Tracker(), 0.0
         self.pile, self.rows, self.reports, self.thrown = [], {}, [], 0
-        self.held_up = ()
+        self.held_up, self.stock = (), STOCK
         self.wait(1)
         if upcard:
             self.pile.append((upcard, PILE))
@@ -67,7 +67,7 @@ class Table:
         cards = (*cards, *self.held_up)
         for _ in range(round(seconds * 10)):
             self.now = round(self.now + 0.1, 1)
-            seen = Observation(self.now, SIZE, cards, (STOCK,), arms, blocked)
+            seen = Observation(self.now, SIZE, cards, (self.stock,), arms, blocked)
             self.reports.append(self.tracker.update(seen, self.hand))
             self.hand = self.report.applied_to(self.hand)
 

@@ -344,3 +344,14 @@ def test_the_next_deal_is_announced_once_the_table_has_been_cleared(table):
     table.pile.append(("6S", PILE))
     table.wait(2)
     assert table.report.next_deal and table.hand.outcome.points == 150
+
+
+@pytest.mark.parametrize("left_lying", [[], ["JC"]])
+def test_the_next_deal_is_announced_though_a_card_stays_or_the_stock_takes_the_piles_place(table, left_lying):
+    go_rummy(table)
+    show_hands(table)
+    table.pile, table.rows, table.stock = [], {MELD_PLACES[1]: left_lying}, PILE
+    table.wait(6)
+    table.pile.append(("6S", STOCK))
+    table.wait(2)
+    assert table.report.next_deal and table.hand.outcome.points == 150 and table.hand.sure

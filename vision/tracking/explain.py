@@ -305,7 +305,11 @@ def _has_room(deal: Deal, draft: Draft) -> bool:
 def _side_cost(story: Story, draft: Draft, act: Laid) -> float:
     """Cards laid at one go share one arm, so they are one witness."""
     together = bool(draft.laid) and draft.laid[-1].sides == act.sides
-    return 0.0 if together else min(costs.PASSED_ACROSS, story.seats.cost(draft.seat, act.sides))
+    if together or not act.sides:
+        return 0.0
+    # An arm that reaches sideways comes in away from its seat, and tells only if another seat fits better.
+    fits = [story.seats.cost(seat, act.sides) for seat in range(story.deal.seats)]
+    return min(costs.PASSED_ACROSS, fits[draft.seat] - min(fits))
 
 
 def _added_to_earlier_turns(story: Story, act: Laid) -> Iterator[Story]:

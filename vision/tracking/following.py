@@ -76,6 +76,7 @@ class Following:
         """The arm that turned the upcard, if it is all that is known of the seats."""
         self._acts: tuple[Act, ...] = ()
         self._changed_at = 0.0
+        self._seats_at_start = seats
         self._seats_question: Question | None = None
 
     @property
@@ -121,10 +122,10 @@ class Following:
 
     def memory(self, hand: Hand) -> Memory:
         pending, pile = self.best.open.laid if self.best.open else (), self.witness.pile
+        # What a hand in doubt says of the seats must not make the next hand sure.
+        seats = self._seats_at_start if self._seats_question else self.best.seats
         spent = [piece.act.card for piece in self.witness.tabled.pieces if piece.act not in pending]
-        return Memory(
-            self.best.seats, hand.key, pile.place, frozenset([*spent, pile.top.card] if pile.top else spent)
-        )
+        return Memory(seats, hand.key, pile.place, frozenset([*spent, pile.top.card] if pile.top else spent))
 
     def _about_the_seats(self, answers: dict[str, str]) -> Question | None:
         """One question for as long as the seats are in doubt, once a round of play has not settled it."""

@@ -13,9 +13,10 @@ from vision.tracking.steps import Draft
 from vision.tracking.story import Story
 from vision.tracking.tabled import Piece, TabledWatch
 
-_CLEARED_SECONDS = 1.0
+_CLEARED_SECONDS, _UNSEEN_CLEARED_SECONDS = 1.0, 3.0
 _SHOWDOWN_SECONDS = 20.0
 _SECOND_THOUGHT_SECONDS = 6.0
+_MOSTLY_CLEAR = 0.3
 _PUSHED_WIDTHS = 0.8
 
 
@@ -122,27 +123,31 @@ class Witness:
         now, deal = seen.seconds, story.deal
         ours = deal.melded.union(place.card for place in deal.pile if place.card)
         in_view = [spot for spot in spots.visible if spot.settled and not spot.weak and spot.card in ours]
-        if story.is_out and self._swept and len(in_view) <= 2:
+        if story.is_out and len(in_view) <= (2 if self._swept else 1):
             in_view = []  # a card left lying, or lettering that passes for one, must not hold up the next deal
         if in_view and (
             not self.cleared or len(in_view) > 2 or (not story.is_out and in_view[0].card == deal.top_discard)
         ):
-            if self.cleared and self._swept and not story.is_out:
+            as_they_lay = len(self.tabled.spots.intersection(in_view)) > 2
+            if self.cleared and self._swept and (as_they_lay or not story.is_out):
                 self.acts.retract(self._swept)  # the view was blocked, and the hand goes on
                 self._swept = None
             self._empty_since, self.cleared = None, False
-        elif self.pile.bare_since is not None and self._looks_abandoned(story):
+        elif self._looks_abandoned(story, seen):
             self._empty_since = self._empty_since or now
-            self.cleared |= now - self._empty_since >= _CLEARED_SECONDS
+            wait = _UNSEEN_CLEARED_SECONDS if self.pile.bare_since is None else _CLEARED_SECONDS
+            self.cleared |= now - self._empty_since >= wait
         if self._swept is None and (self.cleared or self._being_gathered(story, now)):
             self._swept = Swept(now)
             self.acts.add(self._swept)
 
-    def _looks_abandoned(self, story: Story) -> bool:
+    def _looks_abandoned(self, story: Story, seen: Observation) -> bool:
         """A bare pile is usual after the upcard is taken, and in a reshuffle."""
         deal = story.deal
+        bare = self.pile.bare_since is not None
         if story.is_out:
-            return True
+            # The next stock may be put where the pile was, before that place has been seen bare.
+            return bare or seen.blocked.mean() < _MOSTLY_CLEAR
         played = [
             piece
             for piece in self.tabled.pieces
@@ -152,7 +157,7 @@ class Witness:
             return False
         stock_gone = self.pile.stock is None or self.pile.stock_missing_since is not None
         return bool(deal.melds) or (
-            deal.stock[0] > 2 and stock_gone and (len(story.pile) > 1 or self.pile.stock is not None)
+            bare and deal.stock[0] > 2 and stock_gone and (len(story.pile) > 1 or self.pile.stock is not None)
         )
 
     def _being_gathered(self, story: Story, seconds: float) -> bool:
