@@ -1,4 +1,4 @@
-"""The long checks: `python -m tests.webui.endurance kills|load|history|memory|fuzz`. See docs/data.md.
+"""The long checks: `python -m tests.webui.endurance kills|load|history|memory|fuzz`. See docs/figures.md.
 
 They need Linux or macOS. Everything runs in a temporary folder, on the loopback address.
 """
