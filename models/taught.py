@@ -13,10 +13,13 @@ from models.labels import CARD_NAMES, GLYPHS, RANKS, SUITS
 from models.reading import CardReading
 
 _MOST_EXAMPLES_A_CARD = 16
-_NATS_PER_LIKENESS = 45.0
-_ALIKE, _UNRIVALLED_ALIKE = 0.5, 0.75
-"""An example counts for its card from the first cosine up. If the card that the namer itself prefers
-has no example to compete with, it takes the second, which different cards hardly ever reach."""
+_RIVALLED, _UNRIVALLED = (0.5, 25.0), (0.75, 45.0)
+"""The cosine from which an example counts for its card, and the nats that each unit beyond it is worth.
+If the card that the namer itself prefers has no example to compete with, the second pair holds:
+different cards hardly ever reach its cosine."""
+_NAMER_WEIGHT = 0.6
+"""The namer and the examples judge the same pixels, so they err together. At full weight, their
+agreement would make a blurred index sure."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +54,13 @@ class TaughtDeck:
         if self.features.shape[1] != len(features):
             return np.outer(glyphs[: len(RANKS)], suits).ravel(), 0.0
         odds = np.outer(glyphs @ self._ranks_by_glyph, suits).ravel()
-        alike = _ALIKE if odds.argmax() in self.cards else _UNRIVALLED_ALIKE
+        rivalled = odds.argmax() in self.cards
+        if rivalled:
+            tempered = odds**_NAMER_WEIGHT
+            odds = tempered * odds.sum() / max(tempered.sum(), 1e-12)
+        alike, slope = _RIVALLED if rivalled else _UNRIVALLED
         nats = np.zeros(len(CARD_NAMES))
-        np.maximum.at(
-            nats, self.cards, _NATS_PER_LIKENESS * (self._directions @ _direction(features) - alike)
-        )
+        np.maximum.at(nats, self.cards, slope * (self._directions @ _direction(features) - alike))
         weighed = odds * np.exp(nats) + 3e-3 * np.expm1(nats)
         return weighed / (weighed.sum() + max(0.0, 1 - odds.sum())), float(nats.max())
 

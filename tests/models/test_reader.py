@@ -8,7 +8,9 @@ import pytest
 from models.assemble import by_elimination
 from models.drawing.dice import Dice
 from models.drawing.faces import draw_back
+from models.labels import CARD_NAMES, GLYPHS
 from models.reader import Reader
+from models.reading import SURE
 from models.runtime import WeightsError
 from models.taught import TaughtDeck
 from models.teaching import Teaching
@@ -100,6 +102,16 @@ def test_one_correction_teaches_that_card_and_spoils_no_other(reader):
     six = next(card for card in reader.read(picture) if card.name == "6H")
     reader.deck = TaughtDeck().with_example("9H", six)
     assert sure(reader, picture) == ["6D", "8H", "9H"]
+
+
+def test_a_slight_likeness_to_an_example_does_not_make_a_doubtful_index_sure():
+    glyphs = np.zeros(len(GLYPHS))
+    glyphs[[GLYPHS.index("6"), GLYPHS.index("8")]] = 0.85, 0.15
+    seen, other = np.array([1.0, -1, 0, 0]), np.array([0.0, 0, 1, -1])
+    examples = [[*(cosine * seen + (1 - cosine**2) ** 0.5 * other), *glyphs] for cosine in (0.70, 0.66)]
+    deck = TaughtDeck(np.array([CARD_NAMES.index("6C"), CARD_NAMES.index("8C")]), np.array(examples))
+    odds, _ = deck.odds(np.array([*seen, *glyphs]), suits=np.array([1.0, 0, 0, 0]))
+    assert 0.85 < odds[CARD_NAMES.index("6C")] < SURE
 
 
 def test_a_damaged_taught_deck_is_refused():
