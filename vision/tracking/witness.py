@@ -124,7 +124,7 @@ class Witness:
         ours = deal.melded.union(place.card for place in deal.pile if place.card)
         in_view = [spot for spot in spots.visible if spot.settled and not spot.weak and spot.card in ours]
         if story.is_out and len(in_view) <= (2 if self._swept else 1):
-            in_view = []  # a card left lying, or lettering that passes for one, must not hold up the next deal
+            in_view = []  # a card left lying, or lettering read as one, must not hold up the next deal
         if in_view and (
             not self.cleared or len(in_view) > 2 or (not story.is_out and in_view[0].card == deal.top_discard)
         ):
