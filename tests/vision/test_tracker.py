@@ -119,6 +119,16 @@ def test_a_foul_is_named_once_and_costs_nothing_if_taken_back(table):
     assert table.hand.outcome.rummy and table.hand.sure
 
 
+def test_an_answer_names_the_card_asked_about_and_not_its_buried_namesake(table):
+    table.plain_turns("6H 4D 10S")
+    table.draw(0)
+    table.lay(0, "6C 6D 8H/6H", 0)
+    table.pin(Answered("card:6H:8H", "8H"))
+    table.discard(0, "QC")
+    assert table.turns[3] == "0: > 6H"
+    assert table.turns[-1] == "0: 6C 6D 8H > QC"
+
+
 def test_a_foul_may_be_let_stand(table):
     table.draw(0)
     table.lay(0, "QS KS AS", 0)

@@ -41,8 +41,11 @@ class Pins:
                     if s.credible and s not in self.spots and any(c == misread.seen for c, _ in s.guesses)
                 ]
                 named += [s for s in self.spots if s.told and s.card == misread.seen]
+                asked = [s for s in named if self._was_asked_about(s, misread)]
                 new = max(
-                    named, key=lambda s: (s.card == misread.seen, s.last_seen, s.first_seen), default=None
+                    asked or named,
+                    key=lambda s: (s.card == misread.seen, s.last_seen, s.first_seen),
+                    default=None,
                 )
             elif old and not old.visible:
                 new = _moved(old, spots, seconds)
@@ -51,6 +54,11 @@ class Pins:
             if new:
                 self._bound[misread] = new
                 new.told = old.told if old else ((misread.really, 0.0),) if misread.really else ()
+
+    def _was_asked_about(self, spot: Spot, misread: Misread) -> bool:
+        """Whether a spot may have either name in the question. A card that plainly has one is another."""
+        keys = {card_question_key(misread.seen, other) for other, _ in spot.guesses}
+        return any(isinstance(pin, Answered) and pin.question in keys for pin in self._pins)
 
 
 def _moved(old: Spot, spots: Spots, seconds: float) -> Spot | None:
