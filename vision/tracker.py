@@ -5,14 +5,21 @@ from dataclasses import replace
 
 from scorekeeper.cards import Card
 from scorekeeper.deal import Phase
-from scorekeeper.events import Dealt
+from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Author, Entry, Hand
 from vision.observation import Observation
 from vision.report import Amendment, Report
 from vision.tracking import tuning
 from vision.tracking.following import Following
 from vision.tracking.memory import Memory, recall
-from vision.tracking.opening import Opening, cut_cards, find_opening, stock_beside, unlikeliness
+from vision.tracking.opening import (
+    Opening,
+    cut_cards,
+    find_opening,
+    follows_a_deal,
+    stock_beside,
+    unlikeliness,
+)
 from vision.tracking.pins import Pins
 from vision.tracking.reaches import Reaches
 from vision.tracking.seats import Seats
@@ -41,6 +48,8 @@ class Tracker:
         self._memory = self._memory_at_start = Memory(Seats.unknown(0))
         self._hand: Hand | None = None
         self._leftovers: frozenset[Card] = frozenset()
+        self._missed_a_deal = False
+        """A hand was under way before the seats were known, so the deal may have passed on uncounted."""
         self._report = Report()
         self._cards: object = None
         self._changed_at = self._looked_at = -math.inf
@@ -74,6 +83,8 @@ class Tracker:
         self._pins.update(hand.pins, self._spots, seen.seconds)
         if following:
             following.witness.look(seen, self._spots, self._reaches, following.best)
+            heap = self._opening and self._opening.late
+            self._missed_a_deal |= following.nameless and following.turns_seen > (0 if heap else 2)
             if self._false_start(following, hand, seen):
                 self._following, self._memory = None, self._memory_at_start
                 return self._finished(Report(Amendment(0, ())), hand)
@@ -135,9 +146,15 @@ class Tracker:
         witness.tabled.accept(s for s in self._spots.visible if s.settled and not witness.pile.holds(s))
         dealt = Entry(Dealt(opening.upcard.card), Author.CAMERA, seen.seconds)
         seats, upcard = self._memory.seats, opening.upcard
-        if not (opening.late or any(seats.votes)):
-            seats = seats.taught(hand.dealer, self._dealer_sides(upcard))
-        return Following(hand, witness, seats, dealt, (_JOINED_LATE,) * opening.late)
+        nameless = False
+        if not any(seats.votes):
+            dealing = self._reaches.unbroken_view(
+                upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen
+            )
+            if not opening.late and not self._missed_a_deal and follows_a_deal(upcard, dealing):
+                seats = seats.taught(hand.dealer, self._dealer_sides(upcard))
+            nameless = not any(seats.votes)
+        return Following(hand, witness, seats, dealt, (_JOINED_LATE,) * opening.late, nameless)
 
     def _dealer_sides(self, upcard: Spot) -> tuple[float, ...]:
         """The first clue to who sits where: the arm that dealt, or else the one that turned the upcard."""
@@ -166,7 +183,9 @@ class Tracker:
         witness.pile.accept([s for s in heap if s.card in known or s in discards], uppermost)
         witness.tabled.accept(spot for spot in resting if spot.card in known and spot not in heap)
         missed = memory.pile and uppermost and uppermost.card not in known and uppermost not in discards
-        return Following(hand, witness, memory.seats, doubts=(_WAS_AWAY,) * bool(missed))
+        followed = any(e.by is Author.CAMERA and isinstance(e.event, Turn) for e in hand.entries)
+        nameless = followed and not any(memory.seats.votes)
+        return Following(hand, witness, memory.seats, doubts=(_WAS_AWAY,) * bool(missed), nameless=nameless)
 
     def _false_start(self, following: Following, hand: Hand, seen: Observation) -> bool:
         """Whether what was taken for the upcard was a cut, a stray, or a card flashed in the deal."""

@@ -37,8 +37,9 @@ class Table:
         self.hand, self.tracker, self.now = Hand("first", 3, 2), Tracker(), 0.0
         self.pile, self.rows, self.reports, self.thrown = [], {}, [], 0
         self.held_up, self.stock = (), STOCK
-        self.wait(1)
+        self.wait(8)
         if upcard:
+            self.reach(2, PILE)
             self.pile.append((upcard, PILE))
             self.wait(2)
 

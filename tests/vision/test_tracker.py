@@ -7,6 +7,7 @@ from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Answered, Author, Entry, Hand, Misread
 from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table, reading
 from vision.report import LET_IT_STAND
+from vision.tracker import Tracker
 
 
 @pytest.fixture
@@ -127,6 +128,24 @@ def test_an_answer_names_the_card_asked_about_and_not_its_buried_namesake(table)
     table.discard(0, "QC")
     assert table.turns[3] == "0: > 6H"
     assert table.turns[-1] == "0: 6C 6D 8H > QC"
+
+
+@pytest.mark.parametrize("away_seconds", [None, 30])
+def test_a_hand_whose_deal_was_not_seen_is_sure_only_once_the_seats_are_answered_for(away_seconds):
+    table = Table(upcard=None)
+    if away_seconds:
+        table.now += away_seconds
+    else:
+        table.tracker = Tracker()
+    table.discard(0, "2C")  # it covers the upcard, and passes for it
+    table.plain_turns("5D 9S AS 7C 7D", first=1)
+    go_rummy(table)
+    show_hands(table)
+    assert table.hand.outcome.winner != 0
+    assert "the camera did not see the deal, so check who sits where" in table.hand.warnings
+    assert table.report.question.text == "Who discarded the 7 of clubs?"
+    table.answer("1")
+    assert table.hand.outcome.winner == 0 and table.hand.sure
 
 
 def test_a_foul_may_be_let_stand(table):

@@ -25,6 +25,7 @@ _OPEN_FOUL = "a foul was neither taken back nor allowed"
 _VANISHED_MELD = "a meld left the table before the hand was over"
 _ODD_ENDING = "the last turn was hard to follow, so check who went out"
 _OTHER_DEALER = "the upcard was not turned from the dealer's seat, so check who sits where"
+_NAMELESS = "the camera did not see the deal, so check who sits where"
 _LOST_THREAD = "The camera has lost the thread and is catching up. Check whose turn it is."
 _LOOSE_CARDS = (
     "Some cards on the table are in no meld. "
@@ -57,7 +58,8 @@ _UNSEEN_DEAL = Entry(Dealt(None), Author.CAMERA)
 
 
 class Following:
-    """`doubts` are reasons, known from the start, not to vouch for the score."""
+    """`doubts` are reasons, known from the start, not to vouch for the score. `nameless` is set if no
+    dealer was seen to deal, so that nothing ties the players' names to their seats."""
 
     def __init__(
         self,
@@ -66,8 +68,9 @@ class Following:
         seats: Seats,
         dealt: Entry = _UNSEEN_DEAL,
         doubts: tuple[str, ...] = (),
+        nameless: bool = False,
     ) -> None:
-        self.witness = witness
+        self.witness, self._no_dealer_seen, self._seated = witness, nameless, False
         self._doubts, self._fouls, self._scribe = doubts, FoulBook(), Scribe()
         self._stretch, self._shown = _stretch(hand, seats, dealt), hand.entries
         self._dealer_sides = (
@@ -82,6 +85,10 @@ class Following:
     @property
     def best(self) -> Story:
         return self._stretch.stories[0]
+
+    @property
+    def nameless(self) -> bool:
+        return self._no_dealer_seen and not self._seated
 
     @property
     def turns_seen(self) -> int:
@@ -100,6 +107,7 @@ class Following:
             self._defer_to_players(hand)
         stretch, self._shown = self._stretch, hand.entries
         answers = {pin.question: pin.choice for pin in hand.pins if isinstance(pin, Answered)}
+        self._seated = bool(named_discarders(answers))
         if (acts := self.witness.acts.all) is not self._acts:
             self._acts, self._changed_at = acts, seconds
         changed = stretch.inputs != (inputs := (acts, answers, in_doubt))
@@ -114,7 +122,7 @@ class Following:
         return Report(
             amendment=amendment(hand.entries, stretch.proposed),
             in_progress=turn_of(best.deal, best.open) if best.open and best.play.tabled else None,
-            question=question or self._about_the_seats(answers),
+            question=question or self._about_the_seats(),
             fouls=fouls,
             notices=self._notices(),
             seat_degrees=best.seats.learned,
@@ -123,15 +131,15 @@ class Following:
     def memory(self, hand: Hand) -> Memory:
         pending, pile = self.best.open.laid if self.best.open else (), self.witness.pile
         # What a hand in doubt says of the seats must not make the next hand sure.
-        seats = self._seats_at_start if self._seats_question else self.best.seats
+        seats = self._seats_at_start if self._seats_question or self.nameless else self.best.seats
         spent = [piece.act.card for piece in self.witness.tabled.pieces if piece.act not in pending]
         return Memory(seats, hand.key, pile.place, frozenset([*spent, pile.top.card] if pile.top else spent))
 
-    def _about_the_seats(self, answers: dict[str, str]) -> Question | None:
+    def _about_the_seats(self) -> Question | None:
         """One question for as long as the seats are in doubt, once a round of play has not settled it."""
         best = self.best
         odd_start = any(WRONG_STARTER in step.doubts for step in best.steps[:2])
-        if named_discarders(answers) or not (odd_start or self._dealer_is_elsewhere()):
+        if self._seated or not (odd_start or self.nameless or self._dealer_is_elsewhere()):
             self._seats_question = None
         elif self._seats_question is None and (len(best.steps) > 3 or best.is_out) and self.is_camera_alone:
             self._seats_question = seats_question(best)
@@ -164,9 +172,9 @@ class Following:
         confirmed = answers.get(ending_key(best) or "") == str(best.deal.winner)
         # Throwing back a taken card, the one foul of a single card, cannot change a score.
         doubts = self._doubts + (_OPEN_FOUL,) * any(foul.open and len(foul.cards) != 1 for foul in fouls)
-        seated = bool(named_discarders(answers))
-        doubts += (_OTHER_DEALER,) * (self._dealer_is_elsewhere() and not seated)
-        settled = {WRONG_STARTER} if seated else set()
+        doubts += (_OTHER_DEALER,) * (self._dealer_is_elsewhere() and not self._seated)
+        doubts += (_NAMELESS,) * self.nameless
+        settled = {WRONG_STARTER} if self._seated else set()
         if best.is_out and (last := best.last_turn) and not confirmed:
             strain = best.cost - stretch.decoder.cost_before(last.opened)
             doubts += (_ODD_ENDING,) * (strain > costs.STRAINED_ENDING)

@@ -3,12 +3,16 @@
 import math
 from dataclasses import dataclass
 
+from models.reading import CardReading
 from vision.observation import Observation, Point
 from vision.tracking import tuning
 from vision.tracking.spots import Spot, Spots
 
 _CUT_SECONDS = 12.0
 """Everyone turns up their card in a cut within this time."""
+
+_FLASHED_SHARE = 0.25
+"""A card flashed in the deal shows for less than this share of it."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,19 @@ def find_opening(spots: Spots, seen: Observation) -> Opening | None:
             if age >= wait:
                 openings.append(Opening(spot, stock, late=spot not in lone))
     return min(openings, key=lambda opening: unlikeliness(opening, seen), default=None)
+
+
+def follows_a_deal(upcard: Spot, before: list[Observation]) -> bool:
+    """Whether the moments before a card came were watched, and showed no pile in its place.
+
+    Otherwise it may be a discard that covers its pile, in a hand that began unseen.
+    """
+
+    def is_another(card: CardReading) -> bool:
+        near = math.dist(card.centre, upcard.centre) < tuning.PILE_WIDTHS * upcard.width
+        return near and card.sure and card.name != str(upcard.read_as)
+
+    return sum(any(map(is_another, seen.cards)) for seen in before) < _FLASHED_SHARE * len(before)
 
 
 def stock_beside(spot: Spot, seen: Observation) -> Point | None:

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections import deque
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from vision.tracking import tuning
 from vision.tracking.seats import degrees_apart
 
 _LOST_SECONDS = 0.35
+_OUTAGE_SECONDS = 2.5
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,12 @@ class Reaches:
         if len(most) < max(0.4 * len(looks), 0.6 * len(sides), 10):
             return None
         return math.degrees(cmath.phase(sum(cmath.rect(1, math.radians(side)) for side in most))) % 360
+
+    def unbroken_view(self, since: float, until: float) -> list[Observation]:
+        """What was seen between two times, or nothing if the camera was away for part of it."""
+        looks = [seen for seen in self._history if since <= seen.seconds <= until]
+        times = pairwise([since, *(seen.seconds for seen in looks), until])
+        return looks if all(later - earlier < _OUTAGE_SECONDS for earlier, later in times) else []
 
     def hidden_since(self, points: list[list[float]], seconds: float) -> float:
         """When these points were last in clear view before a card was first seen there."""
