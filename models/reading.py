@@ -11,6 +11,9 @@ from models.labels import CARD_NAMES
 SURE = 0.95
 """From this confidence up, a card is reported as certain. docs/figures.md gives the error rate."""
 
+LIKELY = 0.3
+"""Below this confidence a reading is more probably a mark on the table than a card."""
+
 
 @dataclass(frozen=True, eq=False)
 class CardReading:

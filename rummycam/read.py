@@ -14,7 +14,7 @@ import cv2
 from models.arrays import Picture
 from models.photo import PhotoError, load_photo
 from models.reader import Reader
-from models.reading import CardReading
+from models.reading import LIKELY, CardReading
 from models.runtime import WeightsError
 from rummycam.errors import BAD_INPUT, UserError, complain
 from vision.groups import Group, group_cards
@@ -42,7 +42,7 @@ def read(arguments: Namespace) -> int:
         found = _found(image, readings)
         print(json.dumps(found) if arguments.json else _as_text(found), flush=True)
         if copies:
-            copies.save(image, annotated(picture, readings))
+            copies.save(image, annotated(picture, _worth_showing(readings)))
     return status
 
 
@@ -70,11 +70,16 @@ class _Copies:
         path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
 
 
+def _worth_showing(readings: list[CardReading]) -> list[CardReading]:
+    """Indices that agree on an outline are a card, even one whose letter is unknown."""
+    return [reading for reading in readings if reading.confidence > LIKELY or len(reading.indices) > 1]
+
+
 def _found(image: str, readings: list[CardReading]) -> dict[str, Any]:
     return {
         "image": image,
         "cards": [_card(reading) for reading in readings if reading.sure],
-        "unsure": [_card(reading) for reading in readings if not reading.sure],
+        "unsure": [_card(reading) for reading in _worth_showing(readings) if not reading.sure],
         "groups": [_group(group) for group in group_cards(readings)],
     }
 

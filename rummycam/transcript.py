@@ -54,7 +54,7 @@ def _upcard(hand: Hand) -> Card | None:
 def _totals(game: Replay, players: Sequence[str]) -> dict[str, int]:
     totals = dict.fromkeys(players, 0)
     for replayed in _listed(game):
-        if outcome := replayed.hand.outcome:
+        if outcome := replayed.outcome:
             totals[players[outcome.winner]] += outcome.points
     return totals
 
@@ -64,7 +64,7 @@ def _names(cards: Iterable[Card]) -> list[str]:
 
 
 def _hand_json(replayed: ReplayedHand, players: Sequence[str]) -> dict[str, Any]:
-    hand, outcome, upcard = replayed.hand, replayed.hand.outcome, _upcard(replayed.hand)
+    hand, outcome, upcard = replayed.hand, replayed.outcome, _upcard(replayed.hand)
     return {
         "dealer": players[hand.dealer],
         "upcard": str(upcard) if upcard else None,
@@ -104,12 +104,12 @@ def _hand_lines(number: int, replayed: ReplayedHand, players: Sequence[str]) -> 
     moves += [(f.at_seconds, f.seat, f"FOUL with {written(f.cards)}: {f.reason}") for f in replayed.fouls]
     for at, seat, text in sorted(moves, key=lambda move: move[0]):
         yield f"  {minutes(at):>5}  {players[seat]:<{width}}  {text}"
-    if outcome := hand.outcome:
+    if outcome := replayed.outcome:
         double = f" ({outcome.subtotal} x 2 for a rummy)" if outcome.rummy else ""
         counted = written(hand.deal.count.cards) or "no cards"
         yield f"  {players[outcome.winner]} goes out and scores {outcome.points}{double} for {counted}"
     else:
-        yield "  Nobody was seen to go out"
+        yield "  The hand was not seen to its end"
     yield from (f"  Check: {warning}" for warning in hand.warnings)
 
 

@@ -41,7 +41,9 @@ def parse_json(text: str) -> Any:
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
-        raise BadData(f"not JSON ({error.msg})", f"line {error.lineno}, column {error.colno}") from None
+        cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        why = "cut off, or a quote or bracket is left open" if cut_off else error.msg.removesuffix(" at")
+        raise BadData(f"not JSON ({why})", f"line {error.lineno}, column {error.colno}") from None
     except RecursionError:
         raise too_deep from None
     except ValueError:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
@@ -36,7 +37,7 @@ def from_json(data: bytes) -> list[Saved]:
         raise BadData("the file is empty")
     if text.startswith(",".join(CSV_COLUMNS)):
         raise BadData("this is a CSV export, and only a JSON export can be imported")
-    file = parse_json(text)
+    file = parse_json(unicodedata.normalize("NFC", text))  # some systems save accents apart
     if not isinstance(file, dict) or file.get("application") != "rummycam":
         raise BadData("this is not a rummycam export")
     version = decode_at("format", file.get("format"), int)

@@ -47,7 +47,7 @@ def outcome(deal: Deal) -> Outcome | None:
         if buried := [card for card in cards if card in deal.buried]:
             warnings.append(f"{written(buried)} is counted but should be in the discard pile")
     elif len(cards) < len(showing):
-        warnings.append("not every loser's cards are counted yet")
+        warnings.append("a loser has no cards or number in the count")
     elif len(cards) > CARDS_DEALT[deal.seats] * len(showing):
         warnings.append("more cards are counted than the losers can hold")
     return Outcome(deal.winner, deal.rummy, subtotal, expected, tuple(warnings))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from scorekeeper.events import Turn
 from scorekeeper.hand import Answered, Hand
+from scorekeeper.scoring import Outcome
 from vision.observation import Observation
 from vision.report import Foul, Question
 from vision.tracker import Tracker
@@ -14,6 +15,13 @@ from vision.tracker import Tracker
 class ReplayedHand:
     hand: Hand
     fouls: tuple[Foul, ...]
+    last: bool = False
+    """The video ended before another deal."""
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None too if the video ended before any card could be counted."""
+        return None if self.last and not self.hand.deal.count.cards else self.hand.outcome
 
 
 @dataclass
@@ -49,5 +57,5 @@ def replay(
             hand, fouls = Hand(str(int(hand.key) + 1), seats, dealer, camera_memory=hand.camera_memory), ()
             asked.clear()
     if any(isinstance(entry.event, Turn) for entry in hand.entries):
-        result.hands.append(ReplayedHand(hand, fouls))
+        result.hands.append(ReplayedHand(hand, fouls, last=True))
     return result

@@ -207,7 +207,7 @@ class Archive:
     def _connect(self) -> Store:
         database = self.folder.database
         size = database.stat().st_size if database.is_file() else 0
-        if size == 0 and self.folder.backup.exists():
+        if self.folder.database_is_lost:
             raise Damaged(f"{database} is empty or gone")
         self._store = Store(database)
         if size <= CHECKED_AT_START_BYTES:

@@ -36,6 +36,11 @@ class DataFolder:
         return self.path / "backup.sqlite"
 
     @property
+    def database_is_lost(self) -> bool:
+        """Whether it is empty or gone, though a backup shows that there was one."""
+        return self.backup.exists() and not (self.database.is_file() and self.database.stat().st_size)
+
+    @property
     def pictures(self) -> Path:
         return self.path / "pictures"
 

@@ -4,14 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from models.reading import CardReading
+from models.reading import LIKELY, CardReading
 from scorekeeper.cards import parse_card
 from scorekeeper.hand import Hand
 from scorekeeper.refusal import Refusal
 from scorekeeper.repairs import recounted
-
-LIKELY = 0.3
-"""Below this confidence a reading is more probably a mark on the table than a card."""
 
 
 def likely_cards(readings: Sequence[CardReading]) -> list[CardReading]:

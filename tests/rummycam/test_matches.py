@@ -1,4 +1,5 @@
 import json
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,8 @@ def run(tmp_path, capsysbinary):
 
 def test_exporting_nothing_makes_no_folder(run, tmp_path):
     assert json.loads(run("export", "--json")[1])["matches"] == []
-    assert run("export")[1].startswith("match,started,")
+    status, out, err = run("export")
+    assert (status, out.startswith("match,started,"), "no match has been stored" in err) == (0, True, True)
     assert not (tmp_path / "data").exists()
 
 
@@ -40,6 +42,22 @@ def test_a_file_with_one_bad_match_adds_none(run, tmp_path):
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert "bad.json: matches[1]: Rummy is for 2 to 6 players" in err
     assert json.loads(run("export", "--json")[1])["matches"] == []
+
+
+@pytest.mark.parametrize("words", [("export",), ("import", EXPORT)])
+def test_a_lost_database_is_not_replaced_while_its_backup_waits(run, tmp_path, words):
+    run("import", EXPORT)
+    folder = DataFolder(tmp_path / "data")
+    folder.database.rename(folder.backup)
+    status, _, err = run(*words)
+    assert (status, "offers the backup" in err, folder.database.exists()) == (2, True, False)
+
+
+def test_accents_that_were_saved_apart_are_joined(run, tmp_path):
+    text = json.dumps(json.loads(EXPORT.read_text()), ensure_ascii=False)
+    (tmp_path / "mac.json").write_text(unicodedata.normalize("NFD", text), encoding="utf-8")
+    run("import", tmp_path / "mac.json")
+    assert run("export", "--json")[1] == EXPORT.read_text()
 
 
 def test_a_missing_file_is_named(run, tmp_path):

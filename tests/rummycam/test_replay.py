@@ -86,6 +86,13 @@ def game_with_a_foul_a_question_and_a_void_deal():
     return Replay(hands, [(61.5, Question("key", "Who went out?", ()))])
 
 
+def test_a_hand_cut_off_before_its_count_has_no_winner():
+    uncounted = TRUE.hand.amended(len(TRUE.hand.entries) - 1, ())
+    assert uncounted.outcome
+    (hand,) = as_json(Replay([ReplayedHand(uncounted, (), last=True)]), DEMO_PLAYERS)["hands"]
+    assert (hand["winner"], hand["points"], hand["sure"]) == (None, 0, False)
+
+
 def test_json_has_the_documented_shape():
     game = json.loads(json.dumps(as_json(game_with_a_foul_a_question_and_a_void_deal(), DEMO_PLAYERS)))
     (hand,) = game["hands"]
