@@ -1,6 +1,7 @@
 """Teaching the reader a deck from views of it spread face up."""
 
 from dataclasses import dataclass
+from statistics import median
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ from models.taught import TaughtDeck, likeness
 _PICTURE_SIZE = 150, 210
 _MOST_GUESSES = 4
 _SAME_CARD = 0.9
+_SCRAP_SHARE = 0.25
+"""A doubtful reading with less than this share of a card's area is a scrap of some card's artwork."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,11 @@ class _Sighting:
     jpeg: bytes
     name: str | None
     answered: bool = False
+    doubted: bool = False
+
+    @property
+    def urgency(self) -> tuple[bool, int]:
+        return self.doubted, len(self.reading.indices)
 
 
 class Teaching:
@@ -48,6 +56,8 @@ class Teaching:
     def add_view(self, picture: Picture) -> list[CardReading]:
         """Read one more view. The ids of unknown cards count through all the readings returned."""
         readings = self._reader.read(picture)
+        if areas := [reading.area for reading in readings if reading.sure or len(reading.indices) > 1]:
+            readings = [r for r in readings if r.sure or r.area > _SCRAP_SHARE * median(areas)]
         first = len(self._sightings)
         for reading in readings:
             new = _Sighting(reading, _upright_jpeg(picture, reading), reading.name if reading.sure else None)
@@ -71,7 +81,13 @@ class Teaching:
                 likeliest = [card for card in np.argsort(-sighting.reading.odds) if missing[card]]
                 guesses = tuple(CARD_NAMES[card] for card in likeliest[:_MOST_GUESSES])
                 unknowns.append(Unknown(number, sighting.jpeg, guesses))
-        return sorted(unknowns, key=lambda unknown: -len(self._sightings[unknown.id].reading.indices))
+        return sorted(unknowns, key=lambda unknown: self._sightings[unknown.id].urgency, reverse=True)
+
+    def doubt(self, name: str) -> None:
+        """Ask again, before all else, about whatever was read or named as this card."""
+        for sighting in self._sightings:
+            if sighting.name == name:
+                sighting.name, sighting.answered, sighting.doubted = None, False, True
 
     def answer(self, id: int, name: str | None) -> None:
         """Name an unknown card, or say with None that it is none. Raises `ValueError` for bad values."""

@@ -10,6 +10,7 @@ from scorekeeper.refusal import Refusal
 from vision.observation import Observation
 from vision.recording import Recorder, RecordingError
 from vision.sources import PushedSource, Source, SourceError
+from vision.sources.paced import PacedSource
 from webui.album import Album
 from webui.decks import Decks
 from webui.eyes import Eyes
@@ -65,11 +66,13 @@ class Camera:
     def choose(self, spec: str, *, remember: bool = True) -> None:
         """Watch this source. Raises `Refusal`, and changes nothing, if it cannot be a source."""
         with self._lock:
-            self.watch(self._open(spec))
-            self._spec = spec
+            self.watch(source := self._open(spec))
+            # A video that was opened again would start over, and be scored twice.
+            once = isinstance(source, PacedSource)
+            self._spec = None if once else spec
             remembered = self._session.state.settings.source
             if spec != remembered:
-                self._session.configure(mirrored=False, source=spec if remember else remembered)
+                self._session.configure(mirrored=False, source=self._spec if remember else remembered)
 
     def watch(self, source: Source) -> None:
         with self._lock:

@@ -9,6 +9,7 @@ from models.taught import TaughtDeck
 from models.teaching import Teaching
 from scorekeeper.cards import Card
 from scorekeeper.hand import Hand, Misread
+from scorekeeper.melds import meld_problem
 from scorekeeper.players import tidy_name
 from scorekeeper.refusal import Refusal
 from webui.archive import Archive
@@ -62,6 +63,10 @@ class Decks:
             except ValueError as error:
                 raise Refusal(str(error)) from None
 
+    def doubt(self, card: Card) -> None:
+        with self._lesson_lock:
+            self.teaching().doubt(str(card))
+
     def teaching(self) -> Teaching:
         if self._teaching is None:
             raise Refusal("no deck is being taught: start again")
@@ -75,9 +80,9 @@ class Decks:
             self._teaching = None
 
     def notice(self, hand: Hand, readings: Sequence[CardReading]) -> None:
-        """Keep what each corrected card looks like, and learn it once the hand has ended.
+        """Keep what each corrected card looks like, and learn it once the hand has been scored.
 
-        Until then the pin does the job, and a correction that is undone teaches nothing.
+        Until then the pin does the job.
         """
         with self._lock:
             if hand.key != self._hand_key:
@@ -93,12 +98,16 @@ class Decks:
             self._misreadings = kept
 
     def _learn(self) -> None:
-        if self._misreadings:
+        log = self._session.state.log
+        scored = (row.hand for row in (log.match.sheet if log else ()) if row.result.winner is not None)
+        hand = next((hand for hand in scored if hand.key == self._hand_key), None)
+        lessons = {pin: seen for pin, seen in self._misreadings.items() if hand and _held_up(pin, hand)}
+        self._misreadings = {}
+        if lessons:
             name = self._session.state.settings.deck or FIRST_DECK
             deck = self._stored(name)
-            for pin, reading in self._misreadings.items():
+            for pin, reading in lessons.items():
                 deck = deck.with_example(str(pin.really), reading)
-            self._misreadings = {}
             self._keep(name, deck)
 
     def _keep(self, name: str, deck: TaughtDeck) -> None:
@@ -111,3 +120,9 @@ class Decks:
             return TaughtDeck.from_bytes(self._archive.notes[f"{_NOTE}{name}"]) if name else TaughtDeck()
         except (KeyError, ValueError):
             return TaughtDeck()
+
+
+def _held_up(correction: Misread, hand: Hand) -> bool:
+    """A correction that was undone, or that left its meld illegal, was probably a slip of the finger."""
+    melds = (meld.cards for meld in hand.deal.melds if correction.really in meld.cards)
+    return correction in hand.pins and not any(meld_problem(cards, hand.rules) for cards in melds)

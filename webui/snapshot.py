@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from datetime import UTC, datetime
 from typing import Any
 
 from scorekeeper.codec import encode
@@ -76,13 +77,14 @@ def _host_view(room: Room, state: State) -> dict[str, Any]:
         | {"address": door.address}
         for door in room.phones.doors
     ]
+    backup = archive.backup_offered
+    backed_up = backup and encode(datetime.fromtimestamp(round(backup.stat().st_mtime), UTC))
     return {
         "phones": settings.phones,
         "doors": doors,
         "decks": room.decks.names,
         "deck": settings.deck,
-        "damaged": archive.damaged
-        and {"folder": str(archive.damaged), "backup": bool(archive.backup_offered)},
+        "damaged": archive.damaged and {"folder": str(archive.damaged), "backup": backed_up},
         "recorded": progress
         and {
             "match": match_view(progress.match),

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -112,6 +113,14 @@ def test_a_slight_likeness_to_an_example_does_not_make_a_doubtful_index_sure():
     deck = TaughtDeck(np.array([CARD_NAMES.index("6C"), CARD_NAMES.index("8C")]), np.array(examples))
     odds, _ = deck.odds(np.array([*seen, *glyphs]), suits=np.array([1.0, 0, 0, 0]))
     assert 0.85 < odds[CARD_NAMES.index("6C")] < SURE
+
+
+def test_a_scrap_of_artwork_is_not_asked_about():
+    card, doubtful = reading("KH", (200, 200)), reading("6C/8C", (500, 200), exposed=0.3)
+    scrap = replace(doubtful, outline=doubtful.outline / 4)
+    teaching = Teaching(SimpleNamespace(deck=None, read=lambda _: [card, scrap, doubtful]))
+    assert teaching.add_view(picture_of()) == [card, doubtful]
+    assert len(teaching.questions()) == 1
 
 
 def test_a_damaged_taught_deck_is_refused():

@@ -165,6 +165,7 @@ def test_repairs_in_two_taps(watched, room):
     expect(page.locator(".meld figcaption")).to_have_text("A run is all one suit, and 7 differs.")
     assert room.session.state.hand.pins == (Misread(parse_card("7H"), parse_card("7D")),)
     tap(page, "Undo")
+    alerted(page, "Took back")
     expect(page.locator(".meld .valid")).to_be_visible()
     tap(page, "Redo")
     expect(page.locator(".meld .invalid")).to_be_visible()
@@ -184,6 +185,27 @@ def test_repairs_in_two_taps(watched, room):
     tap(page, "Redeal", "Void this hand")
     headline(page, "South deals")
     totals(page, 0, 0, 0)
+
+
+def test_choosing_the_winner_again_keeps_the_double(watched, room):
+    room.session.act(GoOut(1, rummy=True))
+    for name in ("East", "South"):
+        tap(watched, "Someone else went out", name)
+        closed(watched)
+        headline(watched, f"{name} goes rummy!")
+
+
+def test_opening_an_old_match_asks_before_it_takes_the_table(visit, url, room):
+    room.session.act(Start(("Old", "Older")))
+    old = room.session.state.log.match.id
+    room.session.act(Start(NAMES))
+    page = visit(f"{url}#match/{old}")
+    tap(page, "Resume")
+    expect(page.get_by_text("Put the match in play aside?")).to_be_visible()
+    assert room.session.state.log.match.players == NAMES
+    tap(page, "Put it aside")
+    headline(page, "Old deals")
+    closed(page)
 
 
 def test_the_timeline_is_corrected_and_a_missed_turn_added(watched, room):
@@ -310,10 +332,12 @@ def test_a_deck_is_taught_used_and_forgotten(visit, url, room, eyes):
     expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
     tap(page, "Read the table", "Another card…", "queen of hearts")
     expect(page.get_by_text("2 of 52 read")).to_be_visible()
+    tap(page, "ace of spades: read. Look again", "Another card…", "ace of clubs")
+    expect(page.get_by_role("button", name="ace of clubs: read")).to_be_visible()
     page.get_by_label("The deck’s name").fill("Oma’s")
     tap(page, "Save the deck")
     expect(page.get_by_role("button", name="Oma’s", pressed=True)).to_be_visible()
-    assert eyes.deck.known == {"AS", "QH"}
+    assert eyes.deck.known == {"AC", "QH"}
     tap(page, "Forget Oma’s", "Forget it")
     closed(page)
     assert (room.decks.names, eyes.deck.known) == ([], set())

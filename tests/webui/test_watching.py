@@ -174,6 +174,14 @@ def test_a_video_waits_for_the_match_and_says_when_it_has_ended(room, eyes, tmp_
     assert eyes.hand.seats == 3
 
 
+def test_a_video_does_not_start_over_by_itself(room, tmp_path):
+    room.camera.choose(str(write_video(tmp_path / "game.avi")))
+    assert room.session.state.settings.source is None
+    room.camera.play_by(Way.TAPS)
+    room.camera.play_by(Way.CAMERA)
+    assert room.camera.status.trouble == "No camera is chosen."
+
+
 def test_a_mirrored_picture_is_turned_back(session, eyes):
     session.configure(mirrored=True)
     assert until(lambda: eyes.frame and np.array_equal(eyes.frame.picture, table_picture()[:, ::-1]))
@@ -187,15 +195,21 @@ def test_observations_are_recorded(folder, eyes, tmp_path):
     assert next(read_recording(tmp_path / "game")).cards[0].name == "KD"
 
 
-@pytest.mark.parametrize("undone", [False, True])
-def test_a_correction_teaches_the_deck_when_its_hand_ends_unless_it_was_undone(session, room, eyes, undone):
-    def looked_at():
-        eyes.say(room, replace(eyes.report, camera_memory=session.state.hand.camera_memory + "."))
-
+@pytest.mark.parametrize(
+    ("turn", "ending", "learned"),
+    [
+        ("discard 2C", [GoOut(0), Bank()], {"2S"}),
+        ("discard 2C", [Undone(), GoOut(0), Bank()], set()),
+        ("discard 2C", [Redeal()], set()),
+        ("meld 2C 3C 4C  discard KD", [GoOut(0), Bank()], set()),
+    ],
+)
+def test_a_correction_teaches_the_deck_only_if_it_held_up_in_a_scored_hand(
+    session, room, eyes, turn, ending, learned
+):
     eyes.readings = [reading("2C")]
-    eyes.see(room, events("East discard 2C"))
-    steps = [ChangeCard(parse_card("2C"), parse_card("2S"), 1), *[Undone()] * undone, GoOut(0), Bank()]
-    for action in steps:
+    eyes.see(room, events(f"East {turn}"))
+    for action in [ChangeCard(parse_card("2C"), parse_card("2S"), 1), *ending]:
         session.act(action)
-        looked_at()
-    assert (room.decks.names, eyes.deck.known) == (([], set()) if undone else (["Our deck"], {"2S"}))
+        eyes.say(room, replace(eyes.report, camera_memory=session.state.hand.camera_memory + "."))
+    assert (room.decks.names, eyes.deck.known) == (["Our deck"] * len(learned), learned)

@@ -27,6 +27,11 @@ class Told:
     card: Card | None
 
 
+@dataclass(frozen=True)
+class Doubted:
+    card: Card
+
+
 def blueprint(room: Room) -> Blueprint:
     routes, decks = Blueprint("decks", __name__, url_prefix="/api/decks"), room.decks
 
@@ -75,6 +80,12 @@ def blueprint(room: Room) -> Blueprint:
     def answer() -> ResponseReturnValue:
         told = json_in(request, Told)
         decks.answer(told.id, told.card)
+        return lesson()
+
+    @routes.post("/teach/doubt")
+    @host_only
+    def doubt() -> ResponseReturnValue:
+        decks.doubt(json_in(request, Doubted).card)
         return lesson()
 
     @routes.post("/teach/save")

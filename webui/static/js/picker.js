@@ -1,7 +1,7 @@
 // Choosing cards from the whole deck.
 
 import { DECK, chip, spoken } from "./cards.js";
-import { button, row } from "./controls.js";
+import { button, hint, row } from "./controls.js";
 import { closeAfter, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { changing } from "./screen.js";
@@ -30,11 +30,12 @@ export function toggled(codes, code) {
 }
 
 /** `pick(code)` is called with null for `none`. The dialog stays open if it gives false. */
-export function pickCard(title, pick, { current, none } = {}) {
+export function pickCard(title, pick, { current, none, note } = {}) {
   const choose = (code) => closeAfter(Promise.resolve(pick(code)).then((done) => done !== false));
   openDialog(title, () => [
     deckGrid(choose, { chosen: [current] }),
     none && row(button(none, () => choose(null), { look: "danger" })),
+    note && hint(note),
   ]);
 }
 

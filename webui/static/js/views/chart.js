@@ -14,7 +14,7 @@ function chart({ standings, sheet, goal }, width) {
   const height = Math.min(width * 0.8, 300);
   const hands = sheet.filter(({ winner }) => winner);
   const target = goal.kind === "total" ? goal.number : 0;
-  const top = Math.max(10, target, ...standings.map(({ total }) => total));
+  const top = Math.max(10, target, Math.ceil(Math.max(...standings.map(({ total }) => total)) / 20) * 20);
   const x = (hand) => MARGIN.left + (hand / Math.max(1, hands.length)) * (width - MARGIN.left - MARGIN.right);
   const y = (total) => height - MARGIN.bottom - (total / top) * (height - MARGIN.top - MARGIN.bottom);
   const rule = (total) => [

@@ -4,6 +4,7 @@ import { cardButton } from "../cards.js";
 import { button, choices, form, icon, numberField, photoButton, row, submitButton, toggle } from "../controls.js";
 import { closeAfter, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
+import { say } from "../message.js";
 import { pickCards } from "../picker.js";
 import { act, live, post, upload } from "../server.js";
 import { counted, listed, named, sentence } from "../words.js";
@@ -21,6 +22,10 @@ function sendTyped() {
   typed.sent = typed.sent.then(async () => {
     for (const [seat, text] of [...typed.bySeat]) {
       if (live.page.hand?.key !== typed.hand) return false;
+      if (!/^\d*$/.test(text)) {
+        say("Key in a whole number, such as 25.");
+        return false;
+      }
       if (!(await act("key_in", { seat, points: text === "" ? null : Number(text) }))) return false;
       if (typed.bySeat.get(seat) === text) typed.bySeat.delete(seat);
     }
@@ -85,6 +90,7 @@ function count({ match, hand, way }) {
   const prompt = way === "taps" ? ": add your cards, or key in their total." : ": lay your cards face up.";
   return [
     waiting && h("p.lead", listed(showing), prompt),
+    waiting && way === "photo" && h("p", "Keep melds and discards out of the photo: every card in it is counted."),
     h(
       "div.count",
       cards.map(({ card, points }) => h("figure", cardButton(card, () => changeCard(card, position)), h("figcaption", points))),
@@ -99,9 +105,10 @@ function count({ match, hand, way }) {
 }
 
 function changeWinner() {
-  openDialog("Who went out?", ({ match, hand }) =>
-    choices("Winner", match.players.map((name, seat) => [seat, named(name)]), hand.outcome?.winner, (winner) => closeAfter(act("go_out", { winner }))),
-  );
+  openDialog("Who went out?", ({ match, hand: { outcome } }) => {
+    const choose = (winner) => closeAfter(winner === outcome?.winner || act("go_out", { winner, rummy: Boolean(outcome?.rummy) }));
+    return choices("Winner", match.players.map((name, seat) => [seat, named(name)]), outcome?.winner, choose);
+  });
 }
 
 function sum({ subtotal, points, rummy, winner }, name) {

@@ -5,7 +5,7 @@ import { button, icon, link } from "../controls.js";
 import { h } from "../dom.js";
 import { say } from "../message.js";
 import { live, post } from "../server.js";
-import { sentence } from "../words.js";
+import { dateText, sentence } from "../words.js";
 
 function notice(loud, text, ...buttons) {
   return h("div.notice", { role: loud ? "alert" : "status", class: { loud } }, icon("warning"), h("p", text), buttons);
@@ -19,7 +19,7 @@ async function restore() {
 function damage({ folder, backup }) {
   return notice(
     true,
-    `The stored matches were damaged. They are set aside, untouched, in ${folder}. ${backup ? "" : "There is no backup."}`,
+    `The stored matches were damaged. They are set aside, untouched, in ${folder}. ${backup ? `The last backup is from ${dateText(backup)}, and lacks anything played after that.` : "There is no backup."}`,
     backup && button("Restore the last backup", restore),
     button(backup ? "Carry on without it" : "Carry on", () => post("/api/backup/dismiss")),
   );

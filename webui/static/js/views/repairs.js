@@ -5,13 +5,14 @@ import { button, iconButton, row } from "../controls.js";
 import { closeAfter, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { pickCard } from "../picker.js";
-import { act } from "../server.js";
+import { act, live } from "../server.js";
 import { counted, named } from "../words.js";
 
 /** `position` is the card's entry in the timeline, or null if it is not entered yet. */
 export function changeCard(seen, position) {
   const change = (really) => really === seen || act("change_card", { seen, really, position });
-  pickCard(["What is the ", chip(seen), " really?"], change, { current: seen, none: "Remove this card" });
+  const note = live.page.way === "camera" && "The camera learns this card when the hand is banked. Settings can make it forget.";
+  pickCard(["What is the ", chip(seen), " really?"], change, { current: seen, none: "Remove this card", note });
 }
 
 export function openPlayer(name, seat) {

@@ -23,9 +23,9 @@ function scorePage(match, edit, ...buttons) {
       row(buttons, button("Print", () => print())),
     ),
     h(
-      "div.columns",
+      match.standings.length > 4 ? "div.stack" : "div.columns",
       h("section.paper.stack", sheet(match, edit), !match.sheet.length && hint("No hand has been scored yet.")),
-      runningTotals(match, innerWidth < 600 ? 300 : 480),
+      runningTotals(match, innerWidth < 600 ? 300 : match.standings.length > 4 && innerWidth > 1000 ? 960 : 480),
     ),
   );
 }
@@ -45,12 +45,15 @@ export function storedScore(page, opened, id) {
   if (opened) load(id);
   if (!stored) return null;
   const resume = async () => (await act("resume", { match_id: id })) && go(stored.winners.length ? "score" : "table");
+  const inPlay = page.match && page.match.id !== id && !page.match.winners.length;
+  const warning = "This match takes the table. The one being played is kept, and Resume in History brings it back.";
+  const open = inPlay ? () => confirmFirst("Put the match in play aside?", warning, "Put it aside", resume) : resume;
   const erase = async () => (await post(`/api/matches/${id}`, undefined, "DELETE")) && go("history");
   return scorePage(
     stored,
     null,
     link("All matches", "#history"),
-    button(stored.winners.length ? "Open to edit" : "Resume", resume, { look: "primary" }),
+    button(stored.winners.length ? "Open to edit" : "Resume", open, { look: "primary" }),
     page.host && button("Delete", () => confirmFirst("Delete this match?", "Its scores and pictures go for good.", "Delete the match", erase)),
   );
 }

@@ -1,6 +1,6 @@
 // Teaching the reader a deck: show it the cards, then name those that it could not read.
 
-import { DECK, chip } from "../cards.js";
+import { DECK, chip, spoken } from "../cards.js";
 import { button, field, form, hint, paper, photoButton, row, submitButton } from "../controls.js";
 import { h } from "../dom.js";
 import { pickCard } from "../picker.js";
@@ -44,7 +44,11 @@ export function teaching(page, opened) {
   }
   const read = lesson?.read ?? [];
   const save = async () => (await post("/api/decks/teach/save", { name })) && go("settings");
-  const mark = (code) => h("li", { class: { unread: !read.includes(code) } }, chip(code), h("span.unseen", read.includes(code) ? "read" : "not read"));
+  const doubt = (card) => () => step(post("/api/decks/teach/doubt", { card }));
+  const mark = (code) =>
+    read.includes(code)
+      ? h("li", h("button", { type: "button", "aria-label": `${spoken(code)}: read. Look again`, onclick: doubt(code) }, chip(code)))
+      : h("li.unread", chip(code), h("span.unseen", "not read"));
   return h(
     "div.felt.stack",
     h("h1", "Teach a deck"),
@@ -67,6 +71,7 @@ export function teaching(page, opened) {
       paper(
         `${read.length} of 52 read`,
         h("ul.deck-marks", DECK.map(mark)),
+        read.length > 0 && hint("Tap a card to see what was read as it, and name it again."),
         form(save, row(field("The deck’s name", name, (text) => (name = text)), submitButton("Save the deck"))),
       ),
     ),

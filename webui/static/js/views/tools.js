@@ -3,15 +3,17 @@
 import { button, row } from "../controls.js";
 import { closeAfter, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
+import { say } from "../message.js";
 import { act } from "../server.js";
 import { named } from "../words.js";
 import { livePicture } from "./live_picture.js";
 import { openSeats } from "./seats.js";
 
 export function undoAndRedo({ undo, redo }) {
-  const step = (label, type, picture, what) =>
-    button(label, () => act(type), { picture, disabled: !what, title: what && `${label} ${what}` });
-  return [step("Undo", "undone", "undo", undo), step("Redo", "redone", "redo", redo)];
+  // The camera adds steps of its own, so the last one may not be the one that the player has in mind.
+  const step = (label, type, what, done) =>
+    button(label, async () => (await act(type)) && say(done, { bad: false }), { picture: label.toLowerCase(), disabled: !what, title: what && `${label} ${what}` });
+  return [step("Undo", "undone", undo, `Took back ${undo}. Redo puts it back.`), step("Redo", "redone", redo, `Put back ${redo}.`)];
 }
 
 function endHand() {

@@ -12,6 +12,7 @@ export function winner(page) {
   const { winners, rules, hands_played: hands } = page.match;
   const tied = winners.length > 1;
   const { total } = page.match.standings.find(({ name }) => name === winners[0]);
+  const outscored = page.match.standings.some((other) => other.total > total);
   const oneMore = () => act("agreed", { goal: { kind: "hands", number: hands + 1 }, rules });
   return h(
     "div.play",
@@ -25,6 +26,7 @@ export function winner(page) {
           h("svg.crown", { "aria-hidden": true }, h("use", { href: "#crown" })),
           h("h1.winner", h("strong", listed(winners)), tied ? " share the win" : " wins"),
           h("p.lead", `${counted(total, "point")} in ${counted(hands, "hand")}`),
+          outscored && h("p", "A player who has left keeps their points, but cannot win."),
           row(
             tied && button("One more hand", oneMore, { look: "huge" }),
             button("Rematch", () => act("rematch"), { look: "primary.huge" }),
