@@ -146,14 +146,11 @@ class Tracker:
         witness.tabled.accept(s for s in self._spots.visible if s.settled and not witness.pile.holds(s))
         dealt = Entry(Dealt(opening.upcard.card), Author.CAMERA, seen.seconds)
         seats, upcard = self._memory.seats, opening.upcard
-        nameless = False
-        if not any(seats.votes):
-            dealing = self._reaches.unbroken_view(
-                upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen
-            )
-            if not opening.late and not self._missed_a_deal and follows_a_deal(upcard, dealing):
-                seats = seats.taught(hand.dealer, self._dealer_sides(upcard))
-            nameless = not any(seats.votes)
+        before = self._reaches.unbroken_view(upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen)
+        saw_deal = not (opening.late or self._missed_a_deal) and follows_a_deal(upcard, before)
+        nameless = not (saw_deal or any(seats.votes))
+        if saw_deal and not any(seats.votes):
+            seats = seats.taught(hand.dealer, self._dealer_sides(upcard))
         return Following(hand, witness, seats, dealt, (_JOINED_LATE,) * opening.late, nameless)
 
     def _dealer_sides(self, upcard: Spot) -> tuple[float, ...]:

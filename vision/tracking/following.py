@@ -58,8 +58,8 @@ _UNSEEN_DEAL = Entry(Dealt(None), Author.CAMERA)
 
 
 class Following:
-    """`doubts` are reasons, known from the start, not to vouch for the score. `nameless` is set if no
-    dealer was seen to deal, so that nothing ties the players' names to their seats."""
+    """`doubts` are reasons, known from the start, not to vouch for the score. `nameless` is set if the
+    first deal went unseen, so that nothing ties the players' names to their seats."""
 
     def __init__(
         self,
@@ -70,7 +70,7 @@ class Following:
         doubts: tuple[str, ...] = (),
         nameless: bool = False,
     ) -> None:
-        self.witness, self._no_dealer_seen, self._seated = witness, nameless, False
+        self.witness, self._deal_unseen, self._seated = witness, nameless, False
         self._doubts, self._fouls, self._scribe = doubts, FoulBook(), Scribe()
         self._stretch, self._shown = _stretch(hand, seats, dealt), hand.entries
         self._dealer_sides = (
@@ -88,7 +88,7 @@ class Following:
 
     @property
     def nameless(self) -> bool:
-        return self._no_dealer_seen and not self._seated
+        return self._deal_unseen and not self._seated
 
     @property
     def turns_seen(self) -> int:

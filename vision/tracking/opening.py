@@ -73,7 +73,7 @@ def find_opening(spots: Spots, seen: Observation) -> Opening | None:
 
 
 def follows_a_deal(upcard: Spot, before: list[Observation]) -> bool:
-    """Whether the moments before a card came were watched, and showed no pile in its place.
+    """Whether the moments before a card came were watched, and showed arms and no pile in its place.
 
     Otherwise it may be a discard that covers its pile, in a hand that began unseen.
     """
@@ -82,7 +82,8 @@ def follows_a_deal(upcard: Spot, before: list[Observation]) -> bool:
         near = math.dist(card.centre, upcard.centre) < tuning.PILE_WIDTHS * upcard.width
         return near and card.sure and card.name != str(upcard.read_as)
 
-    return sum(any(map(is_another, seen.cards)) for seen in before) < _FLASHED_SHARE * len(before)
+    piled = sum(any(map(is_another, seen.cards)) for seen in before)
+    return piled < _FLASHED_SHARE * len(before) and any(seen.arms for seen in before)
 
 
 def stock_beside(spot: Spot, seen: Observation) -> Point | None:
