@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import product
+from statistics import median
 
 import cv2
 import numpy as np
@@ -13,6 +14,9 @@ from vision.tracking import tuning
 
 Moved = tuple[Floats, Floats]
 """A card's outline before and after."""
+
+_RIGID_WIDTHS = 0.25
+"""The outlines of half-covered cards are known about this well."""
 
 
 def shift_of_piles(cards: Sequence[Moved], card_width: float) -> Floats | None:
@@ -26,7 +30,10 @@ def shift_of_piles(cards: Sequence[Moved], card_width: float) -> Floats | None:
     apart = np.linalg.norm(before[fits[:, 0] > 0, None] - before[fits[:, 0] > 0], axis=-1)
     # Cards of one meld form a chain of close neighbours, however long the meld is.
     chained = np.linalg.matrix_power(apart < card_width, len(apart))
-    return None if chained.all() else np.vstack([matrix, (0, 0, 1)])
+    move = np.vstack([matrix, (0, 0, 1)])
+    # Cards that are swept together can move alike too, but they neither shrink nor turn with the move.
+    rigid = median(_miss(move, card) for card in cards) < _RIGID_WIDTHS * card_width
+    return move if rigid and not chained.all() else None
 
 
 def shift_with_stock(
@@ -43,7 +50,11 @@ def shift_with_stock(
             matrix = np.array(
                 [[turn.real, -turn.imag, move.real], [turn.imag, turn.real, move.imag], [0, 0, 1]]
             )
-            misses = np.linalg.norm(project(matrix, card[0])[:, None] - card[1], axis=-1).min(1)
-            if misses.mean() < 0.15 * card_width:
+            if _miss(matrix, card) < 0.15 * card_width:
                 return matrix
     return None
+
+
+def _miss(move: Floats, card: Moved) -> float:
+    """How far a card's corners are, on average, from where the move would put them."""
+    return float(np.linalg.norm(project(move, card[0])[:, None] - card[1], axis=-1).min(1).mean())
