@@ -26,10 +26,11 @@ _SAME_OUTLINE_HEIGHTS = 0.16
 """Indices with different names are one card only if their outlines agree this well."""
 
 _ODD_SIZE_RATIO = 1.9
-"""A card this much larger or smaller than its neighbours is probably none, unless it is seen whole."""
+"""A card this much larger or smaller than its neighbours is probably none, unless two indices
+show and it is either whole or plainly read."""
 
 _WHOLE = 0.7
-"""A card is seen whole if two indices and this share of it show."""
+"""A card counts as whole if this share of it shows."""
 
 _LONE_INDEX_ODDS = 10.0
 """A card that lies by itself shows two indices. One alone is this much likelier to be lettering."""
@@ -161,13 +162,13 @@ def _card(group: tuple[IndexReading, ...]) -> _Card:
 
 
 def _doubting_the_odd(readings: list[CardReading]) -> list[CardReading]:
-    """Halve the confidence of a second card with one name, and of an odd-sized one seen in part."""
+    """Halve the confidence of a second card with one name, and of an odd-sized one."""
     sure = [reading for reading in readings if reading.sure]
     doubted, named = [], set()
     for reading in readings:
         odd = reading.name in named
-        in_part = len(reading.indices) == 1 or reading.exposed < _WHOLE
-        if in_part and (others := [other for other in sure if other is not reading]):
+        witnessed = len(reading.indices) > 1 and (reading.exposed >= _WHOLE or reading.confidence > _PLAIN)
+        if not witnessed and (others := [other for other in sure if other is not reading]):
             others.sort(key=lambda other: math.dist(other.centre.tolist(), reading.centre.tolist()))
             ratios = [reading.area / max(other.area, 1) for other in others[:3]]
             odd |= all(not _ODD_SIZE_RATIO**-2 < ratio < _ODD_SIZE_RATIO**2 for ratio in ratios)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from models.assemble import by_elimination
+from models.assemble import _doubting_the_odd, by_elimination
 from models.drawing.dice import Dice
 from models.drawing.faces import draw_back
 from models.labels import CARD_NAMES, GLYPHS
@@ -121,6 +121,13 @@ def test_a_scrap_of_artwork_is_not_asked_about():
     teaching = Teaching(SimpleNamespace(deck=None, read=lambda _: [card, scrap, doubtful]))
     assert teaching.add_view(picture_of()) == [card, doubtful]
     assert len(teaching.questions()) == 1
+
+
+@pytest.mark.parametrize(("confidence", "stays_sure"), [(0.97, False), (0.999, True)])
+def test_a_half_size_card_seen_in_part_is_sure_only_if_plainly_read(confidence, stays_sure):
+    cards = [reading(name, (300 * place, 200)) for place, name in enumerate(["KH", "4S", "2C"])]
+    small = replace(cards[2], outline=cards[2].outline * 0.45, exposed=0.5, confidence=confidence)
+    assert _doubting_the_odd([*cards[:2], small])[2].sure is stays_sure
 
 
 def test_a_damaged_taught_deck_is_refused():
