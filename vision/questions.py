@@ -102,10 +102,10 @@ def _misread_in(group: tuple[Card, ...], story: Story) -> Iterator[Question]:
 
 def _who_discarded(card: Card, seconds: float, seats: Iterable[int]) -> Question:
     choices = tuple(Choice(str(seat), seat=seat) for seat in seats)
-    return Question(f"who:{card}:{seconds!r}", f"Who discarded the {card.spoken}?", choices, (card,))
+    return Question(f"who:{card}:{seconds!r}", f"Who discarded the {card.spoken}?", choices, card)
 
 
 def _which_card(card: Card, *others: Card) -> Question:
     choices = tuple(Choice(str(each), each.spoken) for each in (card, *others))
     text = f"Is this the {' or the '.join(choice.label for choice in choices)}?"
-    return Question(card_question_key(card, others[0]), text, choices, (card, *others))
+    return Question(card_question_key(card, others[0]), text, choices, card)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from models.arrays import Floats
 from scorekeeper.events import Turn
 from scorekeeper.hand import Answered, Hand
 from scorekeeper.scoring import Outcome
@@ -36,9 +37,12 @@ def replay(
     observations: Iterable[Observation],
     seats: int,
     dealer: int,
-    answer: Callable[[Question, Hand], str | None] | None = None,
+    answer: Callable[[Question, Floats | None], str | None] | None = None,
 ) -> Replay:
-    """`answer` may give the key of a choice for each question; otherwise the tracker's best guess holds."""
+    """`answer` is shown each question and the outline in its picture, and may give the key of a choice.
+
+    Otherwise the tracker's best guess holds.
+    """
     result, tracker, hand = Replay(), Tracker(), Hand("0", seats, dealer)
     fouls: tuple[Foul, ...] = ()
     asked: set[str] = set()
@@ -48,7 +52,7 @@ def replay(
         if (question := report.question) and question.key not in asked:
             asked.add(question.key)
             result.questions.append((observation.seconds, question))
-            if answer and (choice := answer(question, hand)) is not None:
+            if answer and (choice := answer(question, report.asked_about)) is not None:
                 hand = replace(hand, pins=(*hand.pins, Answered(question.key, choice)))
         if report.next_deal:
             if hand.outcome:

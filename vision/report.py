@@ -22,13 +22,13 @@ class Choice:
 class Question:
     """Answered by pinning `Answered(key, choice.key)`. The first choice holds meanwhile.
 
-    `cards` are the ones to show in its picture.
+    `card` is the one that it is about.
     """
 
     key: str
     text: str
     choices: tuple[Choice, ...]
-    cards: tuple[Card, ...] = ()
+    card: Card | None = None
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,8 @@ class Report:
     camera_memory: str = ""
     outlines: Mapping[Card, Floats] = field(default_factory=dict)
     """Where the cards at rest on the table are, in pixels. Stored pictures show nothing else."""
+    asked_about: Floats | None = None
+    """The outline of the one card that the question is about, if it is in view. Two may share a name."""
 
     def applied_to(self, hand: Hand) -> Hand:
         if self.amendment:

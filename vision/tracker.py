@@ -117,8 +117,13 @@ class Tracker:
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
         if self._following and self._following.witness.pile.top:
             resting.append(self._following.witness.pile.top)
+        question = report.question
+        asked = (
+            question and question.card and self._pins.spot_named(question.card, [question.key], self._spots)
+        )
         return replace(
             report,
+            asked_about=asked.outline if asked and asked.visible and asked in resting else None,
             seat_degrees=tuple(None if side is None else (side + turned) % 360 for side in seats),
             camera_memory=self._memory.text,
             outlines={spot.card: spot.outline for spot in resting if spot.visible},

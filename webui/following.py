@@ -41,6 +41,10 @@ class Photographer:
         outlines = [self._report.outlines[card] for card in cards if card in self._report.outlines]
         return self._album.take(self._match_id, self._picture, outlines)
 
+    def take_asked(self) -> str:
+        outline = self._report.asked_about
+        return self._album.take(self._match_id, self._picture, [] if outline is None else [outline])
+
     def illustrated(self, hand: Hand) -> Report:
         """The report, with a picture for each entry that it adds to this hand."""
         amendment = self._report.amendment

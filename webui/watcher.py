@@ -131,8 +131,8 @@ class Watcher:
 
     def _illustrated(self, report: Report, frame: Frame, match_id: str, hand: Hand) -> Report:
         photographer = Photographer(self._album, match_id, frame.picture, report)
-        asked = {foul.key: foul.cards for foul in report.fouls if foul.open}
-        if report.question:
-            asked[report.question.key] = report.question.cards
-        self._pictures = {key: self._pictures.get(key) or photographer.take(asked[key]) for key in asked}
+        old, fouls = self._pictures, (foul for foul in report.fouls if foul.open)
+        self._pictures = {foul.key: old.get(foul.key) or photographer.take(foul.cards) for foul in fouls}
+        if question := report.question:
+            self._pictures[question.key] = old.get(question.key) or photographer.take_asked()
         return photographer.illustrated(hand)

@@ -70,9 +70,9 @@ def test_missed_and_made_up_hands_and_turns_count_against(monkeypatch):
 
 def answer(key, choices, seconds, match=MATCH):
     camera = SimulatedCamera(match, 1)
-    onlooker = Onlooker(match, camera.misreader)
+    onlooker = Onlooker(match, camera)
     next(seen for seen in onlooker.watching(camera.observations()) if seen.seconds > seconds)
-    return onlooker.answer(Question(key, "?", tuple(map(Choice, choices))), FIRST)
+    return onlooker.answer(Question(key, "?", tuple(map(Choice, choices))), None)
 
 
 def test_the_onlooker_tells_the_truth_as_it_stands_at_the_time():

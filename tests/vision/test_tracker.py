@@ -256,8 +256,25 @@ def test_a_counted_card_read_as_a_melded_one_is_asked_about(table):
     show_hands(table, last="6H")
     table.wait(2)
     assert not table.hand.sure
+    x, y = MELD_PLACES[5]
+    assert table.report.asked_about.mean(0) == pytest.approx((x + 6 * 45, y))
     table.answer("8H")
     assert table.hand.outcome.points == 150 and table.hand.sure
+
+
+def test_a_hand_is_not_sure_if_an_answer_overturns_the_seats_of_earlier_hands(table):
+    table.plain_turns("4D 10S AS")
+    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory)
+    table.pile = []
+    table.wait(4)
+    table.pile = [("KC", PILE)]
+    table.wait(2)
+    table.plain_turns("2C 5D 9S 7D 7C 10S")
+    card = table.report.question.card
+    table.answer(str((int(next(turn[0] for turn in table.turns if turn.endswith(str(card)))) + 1) % 3))
+    go_rummy(table)
+    show_hands(table)
+    assert "the players seem to have changed seats, so check who sits where" in table.hand.warnings
 
 
 def test_one_answer_settles_a_hand_that_the_wrong_player_started(table):
@@ -268,7 +285,7 @@ def test_one_answer_settles_a_hand_that_the_wrong_player_started(table):
     table.wait(2)
     table.plain_turns("2C 5D 9S 7D 7C 10S")
     assert table.report.question.text.startswith("Who discarded")
-    (card,) = table.report.question.cards
+    card = table.report.question.card
     table.answer(next(turn[0] for turn in table.turns if turn.endswith(str(card))))
     go_rummy(table)
     show_hands(table)

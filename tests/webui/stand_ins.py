@@ -116,7 +116,10 @@ class ScriptedEyes(Eyes):
     def update(self, observation, hand):
         report = self.script(observation, hand) if self.script else self.report
         self.hand = hand
-        return replace(report, outlines={card: outline(place) for place, card in enumerate(self.in_view)})
+        outlines = {card: outline(place) for place, card in enumerate(self.in_view)}
+        return replace(
+            report, outlines=outlines, asked_about=report.question and outlines.get(report.question.card)
+        )
 
     def see(self, room, events, doubts=()):
         """Have the camera enter these events, and wait until they are stored."""

@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from scorekeeper.cards import parse_cards
+from scorekeeper.cards import parse_card, parse_cards
 from scorekeeper.changes import Agreed
 from scorekeeper.house_rules import USUAL
 from scorekeeper.match import Goal, GoalKind
@@ -98,7 +98,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.dialog("live", "Live picture", "Live picture")
     choices = (Choice("6", "6C"), Choice("8", "8C"))
     eyes.report = Report(
-        question=Question("q", "Is this the 6 or the 8 of clubs?", choices, parse_cards("6C")),
+        question=Question("q", "Is this the 6 or the 8 of clubs?", choices, parse_card("6C")),
         fouls=(Foul("f", 1, parse_cards("QS KS AS"), "aces are low, so an ace cannot follow a king", 1),),
         notices=("A meld is cut by the edge of the picture.",),
     )

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from models.arrays import Floats
 from scorekeeper.cards import Card, parse_card
-from scorekeeper.hand import Hand
 from vision.observation import Observation
 from vision.questions import NOBODY
 from vision.report import Question
 from vision.simulation.match import StagedMatch
-from vision.simulation.misreading import Misreader
+from vision.simulation.observing import SimulatedCamera
 from vision.simulation.script import Piece
 from vision.simulation.truth import TrueHand
 
@@ -16,21 +16,24 @@ from vision.simulation.truth import TrueHand
 class Onlooker:
     """Knows only what has happened by the last observation that passed through `watching`."""
 
-    def __init__(self, match: StagedMatch, misreader: Misreader) -> None:
+    def __init__(self, match: StagedMatch, camera: SimulatedCamera) -> None:
         self.answers: dict[str, str | None] = {}
-        self._match, self._misreader, self._now = match, misreader, 0.0
+        self._match, self._camera, self._misreader, self._now = match, camera, camera.misreader, 0.0
 
     def watching(self, observations: Iterable[Observation]) -> Iterator[Observation]:
         for observation in observations:
             self._now = observation.seconds
             yield observation
 
-    def answer(self, question: Question, _hand: Hand) -> str | None:
+    def answer(self, question: Question, pictured: Floats | None) -> str | None:
         """The key of the true choice; None if the truth is not among the choices."""
         true = next(hand for hand in reversed(self._match.hands) if hand.start_seconds <= self._now)
         match question.key.split(":"):
             case ["card", first, second]:
-                truth = self._which(true, {parse_card(first), parse_card(second)})
+                piece = None if pictured is None else self._camera.piece_at(pictured)
+                truth = (
+                    str(piece.card) if piece else self._which(true, {parse_card(first), parse_card(second)})
+                )
             case ["who", card, seconds]:
                 truth = self._who_discarded(true, parse_card(card), float(seconds))
             case ["out", *_]:
@@ -45,7 +48,7 @@ class Onlooker:
         return {piece.card, self._misreader.misread.get(piece), self._misreader.doubtful.get(piece)}
 
     def _which(self, true: TrueHand, cards: set[Card]) -> str | None:
-        """The picture shows the piece that looks like both cards, or else the latest that looks like one."""
+        """With no picture: the piece that looks like both cards, or else the latest that looks like one."""
         laid = self._misreader.faces
         pieces = [piece for piece, at in laid.items() if true.start_seconds <= at <= self._now]
         likeness = {piece: len(cards & self._guises(piece)) for piece in pieces}

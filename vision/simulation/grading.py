@@ -53,7 +53,7 @@ def score(hand: Hand) -> tuple[int, bool, int] | None:
 
 def grade(match: StagedMatch, frames_per_second: float = 10.0) -> GradedMatch:
     camera = SimulatedCamera(match, frames_per_second)
-    onlooker = Onlooker(match, camera.misreader)
+    onlooker = Onlooker(match, camera)
     game = replay(onlooker.watching(camera.observations()), match.seats, match.dealer, onlooker.answer)
     troubles = sorted([*match.troubles, *camera.troubles])
     graded, unpaired = [], list(game.hands)

@@ -36,7 +36,7 @@ class SimulatedCamera:
         self._cards = Readout(self.misreader, self._shroud, fate, 4 if fate.brings("four_indices", 0) else 2)
         self.first_read: dict[Piece, float] = self._cards.first_read
         """When a whole index of each piece was first reported."""
-        self.troubles = fate.log
+        self.troubles, self.piece_at = fate.log, self._cards.piece_at
 
     def observations(self) -> Iterator[Observation]:
         script, fate = self._script, self._fate

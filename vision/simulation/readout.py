@@ -104,6 +104,13 @@ class Readout:
             self._seen = self._seen[0] if cards == self._seen[0] else cards, backs
         return self._seen
 
+    def piece_at(self, outline: Floats) -> Piece | None:
+        """The face that a picture of this outline shows."""
+        centre = complex(*outline.mean(0))
+        stays = (lying.stay for lying in self._showing)
+        nearest = min(stays, key=lambda stay: abs(self._view.pixel(stay.pose.at) - centre), default=None)
+        return nearest.piece if nearest else None
+
     def _readings(self, shrouded: list[int], seconds: float) -> tuple[CardReading, ...]:
         found: list[tuple[Lying, _Look, Verdict, float]] = []
         places: dict[Stay, int] = {}

@@ -26,6 +26,7 @@ _VANISHED_MELD = "a meld left the table before the hand was over"
 _ODD_ENDING = "the last turn was hard to follow, so check who went out"
 _OTHER_DEALER = "the upcard was not turned from the dealer's seat, so check who sits where"
 _NAMELESS = "the camera did not see the deal, so check who sits where"
+_MOVED_SEATS = "the players seem to have changed seats, so check who sits where"
 _LOST_THREAD = "The camera has lost the thread and is catching up. Check whose turn it is."
 _LOOSE_CARDS = (
     "Some cards on the table are in no meld. "
@@ -174,6 +175,7 @@ class Following:
         doubts = self._doubts + (_OPEN_FOUL,) * any(foul.open and len(foul.cards) != 1 for foul in fouls)
         doubts += (_OTHER_DEALER,) * (self._dealer_is_elsewhere() and not self._seated)
         doubts += (_NAMELESS,) * self.nameless
+        doubts += (_MOVED_SEATS,) * best.seats.overturn(self._seats_at_start)
         settled = {WRONG_STARTER} if self._seated else set()
         if best.is_out and (last := best.last_turn) and not confirmed:
             strain = best.cost - stretch.decoder.cost_before(last.opened)

@@ -1,5 +1,7 @@
 """Tying what the players said about a card to the physical card, wherever it goes."""
 
+from collections.abc import Collection
+
 from scorekeeper.cards import BadCard, Card, parse_card
 from scorekeeper.hand import Answered, Misread, Pin
 from vision.tracking import tuning
@@ -35,17 +37,8 @@ class Pins:
         for misread, since in self._since.items():
             old = self._bound.get(misread)
             if old is None and seconds - since < _RESTART_SECONDS:
-                named = [
-                    s
-                    for s in spots.all
-                    if s.credible and s not in self.spots and any(c == misread.seen for c, _ in s.guesses)
-                ]
-                named += [s for s in self.spots if s.told and s.card == misread.seen]
-                asked = [s for s in named if self._was_asked_about(s, misread)]
-                new = max(
-                    asked or named,
-                    key=lambda s: (s.card == misread.seen, s.last_seen, s.first_seen),
-                    default=None,
+                new = self.spot_named(
+                    misread.seen, [p.question for p in pins if isinstance(p, Answered)], spots
                 )
             elif old and not old.visible:
                 new = _moved(old, spots, seconds)
@@ -55,10 +48,17 @@ class Pins:
                 self._bound[misread] = new
                 new.told = old.told if old else ((misread.really, 0.0),) if misread.really else ()
 
-    def _was_asked_about(self, spot: Spot, misread: Misread) -> bool:
-        """Whether a spot may have either name in the question. A card that plainly has one is another."""
-        keys = {card_question_key(misread.seen, other) for other, _ in spot.guesses}
-        return any(isinstance(pin, Answered) and pin.question in keys for pin in self._pins)
+    def spot_named(self, card: Card, question_keys: Collection[str], spots: Spots) -> Spot | None:
+        """The spot that is meant by this name.
+
+        If a question offered it beside another, a spot that may be either comes before one that
+        plainly is the first.
+        """
+        bound = self.spots
+        named = [s for s in spots.all if s.credible and s not in bound and card in dict(s.guesses)]
+        named += [s for s in bound if s.told and s.card == card]
+        asked = [s for s in named if any(card_question_key(card, c) in question_keys for c, _ in s.guesses)]
+        return max(asked or named, key=lambda s: (s.card == card, s.last_seen, s.first_seen), default=None)
 
 
 def _moved(old: Spot, spots: Spots, seconds: float) -> Spot | None:

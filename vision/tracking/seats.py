@@ -34,6 +34,12 @@ class Seats:
         """These seats at the start of another hand, when people may have moved."""
         return Seats(self.degrees, tuple(min(votes, _SETTLED_VOTES - 1) for votes in self.votes))
 
+    def overturn(self, earlier: "Seats") -> bool:
+        """Whether several seats that were well known then are somewhere else now."""
+        known = (seat for seat, votes in enumerate(earlier.votes) if votes > 1 and self.votes[seat])
+        moves = (degrees_apart(self.degrees[seat], earlier.degrees[seat]) for seat in known)
+        return sum(degrees > _SAME_SEAT_DEGREES for degrees in moves) > 1
+
     def cost(self, seat: int, sides: tuple[float, ...]) -> float:
         """The cost of crediting a seat with an act that one of these arms did."""
         return min((self._cost(seat, side) for side in sides), default=0.0)
