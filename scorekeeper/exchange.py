@@ -37,7 +37,7 @@ def from_json(data: bytes) -> list[Saved]:
         raise BadData("the file is empty")
     if text.startswith(",".join(CSV_COLUMNS)):
         raise BadData("this is a CSV export, and only a JSON export can be imported")
-    file = parse_json(unicodedata.normalize("NFC", text))  # some systems save accents apart
+    file = parse_json(text)
     if not isinstance(file, dict) or file.get("application") != "rummycam":
         raise BadData("this is not a rummycam export")
     version = decode_at("format", file.get("format"), int)
@@ -68,8 +68,18 @@ def _exported(saved: Saved) -> dict[str, Any]:
 def _imported(item: Any, where: str) -> Saved:
     if not isinstance(item, dict):
         raise BadData("expected an object", where)
-    match = decode_at(where, {name: value for name, value in item.items() if name not in _DERIVED}, Match)
+    own = {name: value for name, value in item.items() if name not in _DERIVED}
+    match = decode_at(where, _composed(own), Match)
     return Saved(match, decode_at(f"{where}.updated", item.get("updated"), datetime))
+
+
+def _composed(value: Any) -> Any:
+    """With accents joined to their letters, as names are stored. Some systems save them apart."""
+    if isinstance(value, dict):
+        return {name: _composed(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_composed(each) for each in value]
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 
 def _lines(match: Match) -> Iterator[tuple[str | int, ...]]:

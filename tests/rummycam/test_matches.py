@@ -55,7 +55,7 @@ def test_a_lost_database_is_not_replaced_while_its_backup_waits(run, tmp_path, w
 
 def test_accents_that_were_saved_apart_are_joined(run, tmp_path):
     text = json.dumps(json.loads(EXPORT.read_text()), ensure_ascii=False)
-    (tmp_path / "mac.json").write_text(unicodedata.normalize("NFD", text), encoding="utf-8")
+    (tmp_path / "mac.json").write_text(json.dumps(json.loads(unicodedata.normalize("NFD", text))))
     run("import", tmp_path / "mac.json")
     assert run("export", "--json")[1] == EXPORT.read_text()
 
