@@ -71,6 +71,11 @@ def test_colour_and_grey_in_eight_or_sixteen_bits(ending, scale):
     assert_like(grey, BGR[..., [0, 0, 0]])
 
 
+def test_a_tiff_of_floating_point_colour_is_refused_by_its_kind():
+    with pytest.raises(PhotoError, match="32-bit TIFF: save it as a JPEG"):
+        decode_photo(cv2.imencode(".tiff", BGR / np.float32(255))[1].tobytes(), "photo")
+
+
 def test_48_megapixels():
     assert decode_photo(saved(Image.new("L", (8000, 6000), 90), "JPEG"), "photo").shape == (6000, 8000, 3)
 
