@@ -53,9 +53,11 @@ def test_a_lost_database_is_not_replaced_while_its_backup_waits(run, tmp_path, w
     assert (status, "offers the backup" in err, folder.database.exists()) == (2, True, False)
 
 
-def test_accents_that_were_saved_apart_are_joined(run, tmp_path):
+@pytest.mark.parametrize("escaped", [False, True])
+def test_accents_that_were_saved_apart_are_joined(run, tmp_path, escaped):
     text = json.dumps(json.loads(EXPORT.read_text()), ensure_ascii=False)
-    (tmp_path / "mac.json").write_text(json.dumps(json.loads(unicodedata.normalize("NFD", text))))
+    apart = json.loads(unicodedata.normalize("NFD", text))
+    (tmp_path / "mac.json").write_text(json.dumps(apart, ensure_ascii=escaped), encoding="utf-8")
     run("import", tmp_path / "mac.json")
     assert run("export", "--json")[1] == EXPORT.read_text()
 
