@@ -49,6 +49,7 @@ class RecordedGame:
                 path = Path(folder.name) / "video"
                 with path.open("wb") as file:
                     copyfileobj(video, file, 1 << 20)
+                video_frames(path)  # a file that cannot be played is refused here, by its cause
                 seconds = video_seconds(path)
             except BaseException:
                 folder.cleanup()

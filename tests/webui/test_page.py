@@ -365,6 +365,8 @@ def test_a_recorded_game_is_followed_and_saved(visit, url, eyes, tmp_path):
         page.get_by_label(f"Player {seat}").fill(name)
     page.get_by_label("Choose a video").set_input_files({**PHOTO, "name": "notes.mp4", "buffer": b"notes"})
     alerted(page, "notes.mp4: not a video")
+    page.get_by_label("Choose a video").set_input_files(PHOTO)
+    alerted(page, "table.jpg: this is a single picture, not a video")
     page.get_by_label("Choose a video").set_input_files(write_video(tmp_path / "game.avi"))
     expect(page.get_by_role("progressbar")).to_have_js_property("value", 100)
     tap(page, "Save as a match")
