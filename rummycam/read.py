@@ -17,8 +17,8 @@ from models.reader import Reader
 from models.reading import LIKELY, CardReading
 from models.runtime import WeightsError
 from rummycam.errors import BAD_INPUT, UserError, complain
-from vision.groups import Group, group_cards
-from vision.pictures import annotated
+from vision.stills.groups import Group, group_cards
+from vision.stills.pictures import annotated
 
 
 def read(arguments: Namespace) -> int:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from models.arrays import Floats
 from models.reading import CardReading
+from vision.observing.plane import Plane
 
 Point = tuple[float, float]
 """Pixels from the top left of the frame."""
@@ -14,10 +15,16 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True)
 class Arm:
-    """An arm in view: where it crosses the frame's edge, and the point farthest in from there."""
+    """A hand over the table, moving or at rest."""
 
     entry: Point
+    """Where its arm, or the line of it, meets the frame's edge."""
     tip: Point
+    """The fingertips."""
+    track: int | None = None
+    """The same number for as long as the hand stays in view. None where hands were not followed."""
+    towards_seat: Point | None = None
+    """A point of the table on the line from the fingertips to the person's seat. None means `entry`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +33,7 @@ class Observation:
     size: tuple[int, int]
     """The frame's width and height."""
     cards: tuple[CardReading, ...]
-    """Every face-up card with a legible index, at rest or not."""
+    """The face-up cards that lie on the table. See `plane`."""
     backs: tuple[Point, ...]
     """The middle of each face-down card or pile that lies free of arms and the frame's edge."""
     arms: tuple[Arm, ...]
@@ -34,6 +41,11 @@ class Observation:
     """A coarse grid (rows, columns) over the frame: true where a card might lie without being read,
     as under an arm, or in glare or blur. Where it is false, a card that is not listed is covered by
     other cards or gone."""
+    plane: Plane | None = None
+    """None until `vision.observing.lying` has screened this observation. Until then `cards` lists
+    every legible card, held ones too, as recordings of version 1 do."""
+    held: int = 0
+    """How many legible cards are off the table. Nothing else is known of them."""
 
     def blocked_share(self, points: Floats) -> float:
         """The share of these points (n, 2) that is blocked or outside the frame."""

@@ -7,12 +7,13 @@ from scorekeeper.cards import Card
 from scorekeeper.deal import Phase
 from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Author, Entry, Hand
+from vision.decoding.following import Following
+from vision.decoding.memory import Memory, recall
+from vision.decoding.seats import Seats
 from vision.observation import Observation
 from vision.report import Amendment, Report
-from vision.tracking import tuning
-from vision.tracking.following import Following
-from vision.tracking.memory import Memory, recall
-from vision.tracking.opening import (
+from vision.table import tuning
+from vision.table.opening import (
     Opening,
     cut_cards,
     find_opening,
@@ -20,11 +21,10 @@ from vision.tracking.opening import (
     stock_beside,
     unlikeliness,
 )
-from vision.tracking.pins import Pins
-from vision.tracking.reaches import Reaches
-from vision.tracking.seats import Seats
-from vision.tracking.spots import Spot, Spots
-from vision.tracking.witness import Witness
+from vision.table.pins import Pins
+from vision.table.reaches import Reaches
+from vision.table.spots import Spot, Spots
+from vision.table.witness import Witness
 
 _IDLE_LOOK_SECONDS, _BUSY_SECONDS = 0.3, 0.45
 """Once the cards in view have not changed for the second of these, the table is looked at only

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from models.arrays import Floats, Picture
-from vision.pictures import masked
+from vision.stills.pictures import masked
 from webui.limits import PICTURES_BYTES
 from webui.montage import side_by_side
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from vision.groups import connected, touching
+from vision.stills.groups import connected, touching
 
 _GAP_PIXELS = 12
 _WIDTH_TO_HEIGHT = 2.5

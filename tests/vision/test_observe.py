@@ -12,9 +12,9 @@ from scorekeeper.events import Turn
 from scorekeeper.hand import Hand
 from tests.models.layout import picture_of
 from vision.frame import Frame
-from vision.observe import Observer
+from vision.observing.observer import Observer
+from vision.observing.stillness import Stillness
 from vision.sources import video_frames
-from vision.stillness import Stillness
 from vision.tracker import Tracker
 
 SIZE = 1280, 720

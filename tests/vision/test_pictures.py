@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 
 from models.reading import CardReading
-from vision.pictures import annotated, masked
+from vision.stills.pictures import annotated, masked
 
 DIAMOND = np.array([(200, 50), (300, 150), (200, 250), (100, 150)], float)
 

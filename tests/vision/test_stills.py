@@ -6,8 +6,8 @@ import pytest
 
 from models.reader import Reader
 from tests.models.layout import picture_of, row
-from vision.camera_check import check_camera, check_seats
-from vision.groups import group_cards
+from vision.stills.camera_check import check_camera, check_seats
+from vision.stills.groups import group_cards
 
 
 @pytest.fixture(scope="module")

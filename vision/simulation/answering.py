@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from models.arrays import Floats
 from scorekeeper.cards import Card, parse_card
+from vision.decoding.questions import NOBODY
 from vision.observation import Observation
-from vision.questions import NOBODY
 from vision.report import Question
 from vision.simulation.match import StagedMatch
 from vision.simulation.observing import SimulatedCamera

@@ -6,8 +6,8 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.refusal import Refusal
-from vision.camera_check import check_camera, check_seats
-from vision.pictures import annotated
+from vision.stills.camera_check import check_camera, check_seats
+from vision.stills.pictures import annotated
 from webui.access import host_only, is_host
 from webui.camera import BROWSER, PHONE
 from webui.limits import FRAME_BYTES

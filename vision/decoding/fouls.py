@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from scorekeeper.cards import Card, written
 from scorekeeper.melds import Problem
+from vision.decoding.steps import Draft, fouls_of, turn_of
+from vision.decoding.story import Story
 from vision.report import LET_IT_STAND, Foul
-from vision.tracking import tuning
-from vision.tracking.steps import Draft, fouls_of, turn_of
-from vision.tracking.story import Story
+from vision.table import tuning
 
 
 class FoulBook:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from scorekeeper.cards import Card
 from scorekeeper.scoring import card_points
-from vision.tracking import costs
-from vision.tracking.story import Story
+from vision.decoding import costs
+from vision.decoding.story import Story
 
 _MOST_RIVALS = 3
 

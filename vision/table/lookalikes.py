@@ -1,8 +1,8 @@
 """What a card may really be when it has been read as one that lies elsewhere."""
 
 from scorekeeper.cards import Card
-from vision.tracking import costs
-from vision.tracking.acts import Guesses
+from vision.decoding import costs
+from vision.table.acts import Guesses
 
 _SAME_COLOUR = {"C": "S", "S": "C", "D": "H", "H": "D"}
 _ALIKE_RANKS = ({1, 4, 13}, {2, 3, 7}, {3, 5, 8}, {5, 6}, {6, 8, 9}, {3, 7, 11}, {9, 10, 12}, {8, 12})

@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterator
 from scorekeeper.events import Counted, Event, Turn
 from scorekeeper.hand import Author, Entry
 from scorekeeper.melds import meld_problem
+from vision.decoding import costs
+from vision.decoding.counting import count_of, score_of
+from vision.decoding.steps import MISCOUNTED, Draft, Step
+from vision.decoding.story import Story
 from vision.report import Amendment
-from vision.tracking import costs
-from vision.tracking.acts import Laid, NewTop
-from vision.tracking.counting import count_of, score_of
-from vision.tracking.steps import MISCOUNTED, Draft, Step
-from vision.tracking.story import Story
+from vision.table.acts import Laid, NewTop
 
 _OTHER_SCORE = "the turns can also be read in a way that gives another score"
 _PERHAPS_PLAYED = "a counted card lies on the discards or in a meld, and may have been played"

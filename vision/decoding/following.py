@@ -7,19 +7,19 @@ from scorekeeper.deal import Phase, after
 from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Answered, Author, Entry, Hand
 from scorekeeper.house_rules import HouseRules
-from vision.questions import NOBODY, ending_key, named_discarders, next_question, seats_question
+from vision.decoding import costs
+from vision.decoding.decoder import Decoder
+from vision.decoding.entries import Scribe, amendment, count_entry
+from vision.decoding.explain import WRONG_STARTER
+from vision.decoding.fouls import FoulBook
+from vision.decoding.memory import Memory
+from vision.decoding.questions import NOBODY, ending_key, named_discarders, next_question, seats_question
+from vision.decoding.seats import Seats
+from vision.decoding.steps import turn_of
+from vision.decoding.story import Story
 from vision.report import Foul, Question, Report
-from vision.tracking import costs
-from vision.tracking.acts import Act, Laid
-from vision.tracking.decoder import Decoder
-from vision.tracking.entries import Scribe, amendment, count_entry
-from vision.tracking.explain import WRONG_STARTER
-from vision.tracking.fouls import FoulBook
-from vision.tracking.memory import Memory
-from vision.tracking.seats import Seats
-from vision.tracking.steps import turn_of
-from vision.tracking.story import Story
-from vision.tracking.witness import Witness
+from vision.table.acts import Act, Laid
+from vision.table.witness import Witness
 
 _OPEN_FOUL = "a foul was neither taken back nor allowed"
 _VANISHED_MELD = "a meld left the table before the hand was over"

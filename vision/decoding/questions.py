@@ -11,13 +11,14 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from scorekeeper.cards import DECK, Card
 from scorekeeper.melds import meld_problem
+from vision.decoding import costs
+from vision.decoding.counting import count_of
+from vision.decoding.decoder import discarder
+from vision.decoding.steps import MISCOUNTED
+from vision.decoding.story import Story
 from vision.report import Choice, Question
-from vision.tracking import costs, tuning
-from vision.tracking.counting import count_of
-from vision.tracking.decoder import discarder
-from vision.tracking.pins import card_question_key
-from vision.tracking.steps import MISCOUNTED
-from vision.tracking.story import Story
+from vision.table import tuning
+from vision.table.pins import card_question_key
 
 NOBODY = "nobody"
 

@@ -6,12 +6,12 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 
 from scorekeeper.events import Resync
-from vision.tracking import costs
-from vision.tracking.acts import Act, Laid, NewTop
-from vision.tracking.explain import NEARLY_EMPTY_STOCK, continuations
-from vision.tracking.seats import Seats
-from vision.tracking.steps import Draft
-from vision.tracking.story import Story
+from vision.decoding import costs
+from vision.decoding.explain import NEARLY_EMPTY_STOCK, continuations
+from vision.decoding.seats import Seats
+from vision.decoding.steps import Draft
+from vision.decoding.story import Story
+from vision.table.acts import Act, Laid, NewTop
 
 
 class Decoder:

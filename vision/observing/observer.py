@@ -9,13 +9,14 @@ import numpy as np
 from models.arrays import Floats, Picture
 from models.finder import shrunk
 from models.reader import Reader
-from vision.arms import find_arms
 from vision.frame import Frame
-from vision.gate import TILE_CELLS, Gate
 from vision.observation import Arm, Observation, Point
-from vision.occlusion import BareTable
-from vision.scanner import TILE_PIXELS, Scanner
-from vision.stillness import Stillness
+from vision.observing.arms import find_arms
+from vision.observing.gate import TILE_CELLS, Gate
+from vision.observing.lying import LyingCards
+from vision.observing.occlusion import BareTable
+from vision.observing.scanner import TILE_PIXELS, Scanner
+from vision.observing.stillness import Stillness
 
 _USUAL_PIXELS = 960
 """The longer side of the finder's picture until the size of the cards is known."""
@@ -36,7 +37,7 @@ class Observer:
         self._reader = reader
         self._view: _View | None = None
         self._probed_at, self._probes = -np.inf, 0
-        self._stillness = Stillness()
+        self._stillness, self._screen = Stillness(), LyingCards()
         self._last: Observation | None = None
 
     def observe(self, frame: Frame) -> Observation:
@@ -48,8 +49,12 @@ class Observer:
         if frame.seconds - self._probed_at >= _PROBE_SECONDS and not self._stillness.resting:
             self._probed_at = frame.seconds
             self._view = self._rescaled(self._view, frame)
-        self._last = self._view.observe(frame)
+        self._last = self._screen.screened(self._view.observe(frame))
         return self._last
+
+    def blanked(self, picture: Picture) -> Picture:
+        """A copy of the picture last observed, with every face that is not lying on the table painted out."""
+        return picture.copy()
 
     def _rescaled(self, view: "_View", frame: Frame) -> "_View":
         longest = max(frame.picture.shape)

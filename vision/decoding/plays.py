@@ -10,9 +10,9 @@ from scorekeeper.deal import Meld
 from scorekeeper.events import LayOff
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.melds import in_order, meld_problem
-from vision.groups import connected
-from vision.tracking import costs
-from vision.tracking.acts import Laid
+from vision.decoding import costs
+from vision.stills.groups import connected
+from vision.table.acts import Laid
 
 _MOST_DOUBTFUL = 2
 

@@ -7,10 +7,10 @@ from typing import assert_never
 from scorekeeper.cards import Card
 from scorekeeper.deal import Deal
 from scorekeeper.events import Reshuffled, Resync, Source
-from vision.tracking import costs
-from vision.tracking.acts import Act, Laid, NewTop, NoTop, PileHidden, Reach, Swept
-from vision.tracking.steps import Draft, play_of
-from vision.tracking.story import Story
+from vision.decoding import costs
+from vision.decoding.steps import Draft, play_of
+from vision.decoding.story import Story
+from vision.table.acts import Act, Laid, NewTop, NoTop, PileHidden, Reach, Swept
 
 MISSED_TURN = "a whole turn went unseen"
 WRONG_STARTER = "the hand was not started by the player on the dealer's left"

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from models.arrays import overlap
 from scorekeeper.cards import Card
 from scorekeeper.deal import Deal, Phase
-from vision.groups import touching
-from vision.tracking import tuning
-from vision.tracking.acts import Acts, Laid, is_news
-from vision.tracking.pile import PileWatch
-from vision.tracking.reaches import Reaches
-from vision.tracking.spots import Spot, Spots
+from vision.stills.groups import touching
+from vision.table import tuning
+from vision.table.acts import Acts, Laid, is_news
+from vision.table.pile import PileWatch
+from vision.table.reaches import Reaches
+from vision.table.spots import Spot, Spots
 
 
 @dataclass(eq=False)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from models.reading import CardReading
 from vision.observation import Observation, Point
-from vision.tracking import tuning
-from vision.tracking.spots import Spot, Spots
+from vision.table import tuning
+from vision.table.spots import Spot, Spots
 
 _CUT_SECONDS = 12.0
 """Everyone turns up their card in a cut within this time."""

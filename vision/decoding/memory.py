@@ -6,8 +6,8 @@ from functools import cached_property
 
 from scorekeeper.cards import Card, parse_cards, written
 from scorekeeper.hand import Hand
+from vision.decoding.seats import Seats
 from vision.observation import Point
-from vision.tracking.seats import Seats
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 from models.arrays import Floats, Picture, sides, squeeze
 from models.reader import Reader
 from models.reading import CardReading
-from vision.groups import connected
+from vision.stills.groups import connected
 
 _LEAST_CARD_PIXELS = 120
 """On a card this tall, a standard index is about 22 pixels. docs/camera.md has the measured limits."""

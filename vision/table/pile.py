@@ -8,13 +8,13 @@ import numpy as np
 
 from models.arrays import Floats, project
 from scorekeeper.cards import Card
+from vision.decoding.story import Story
 from vision.observation import Observation, Point
-from vision.tracking import tuning
-from vision.tracking.acts import Acts, NewTop, NoTop, PileHidden, Reach, is_news
-from vision.tracking.opening import stock_beside
-from vision.tracking.reaches import Reaches, Touch
-from vision.tracking.spots import Spot, Spots
-from vision.tracking.story import Story
+from vision.table import tuning
+from vision.table.acts import Acts, NewTop, NoTop, PileHidden, Reach, is_news
+from vision.table.opening import stock_beside
+from vision.table.reaches import Reaches, Touch
+from vision.table.spots import Spot, Spots
 
 _AROUND = np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)]) * 0.3
 _SAME_STOCK_WIDTHS = 0.7

@@ -11,10 +11,10 @@ from models.arrays import Floats, project, sides
 from models.reading import CardReading
 from scorekeeper.cards import DECK, Card
 from vision.observation import Observation, Point
-from vision.tracking import tuning
-from vision.tracking.acts import Guesses
-from vision.tracking.lookalikes import with_lookalikes
-from vision.tracking.shifts import shift_of_piles, shift_with_stock
+from vision.table import tuning
+from vision.table.acts import Guesses
+from vision.table.lookalikes import with_lookalikes
+from vision.table.shifts import shift_of_piles, shift_with_stock
 
 _MOST_LOOKS = 12.0
 """Evidence is an average over about this many readings, so a long glare is one mistake, not many."""

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from scorekeeper.cards import BadCard, Card, parse_card
 from scorekeeper.hand import Answered, Misread, Pin
-from vision.tracking import tuning
-from vision.tracking.spots import Spot, Spots
+from vision.table import tuning
+from vision.table.spots import Spot, Spots
 
 _RESTART_SECONDS = 4.0
 """After a restart, a pin waits this long for its card to be seen again."""

@@ -6,11 +6,11 @@ from functools import cached_property
 from scorekeeper.cards import Card
 from scorekeeper.deal import Deal, Discard, Phase
 from scorekeeper.events import Reshuffled, Resync, Source
-from vision.tracking import costs
-from vision.tracking.acts import Laid, NewTop
-from vision.tracking.plays import NO_PLAY, Play
-from vision.tracking.seats import Seats
-from vision.tracking.steps import Draft, Step, play_of, settled
+from vision.decoding import costs
+from vision.decoding.plays import NO_PLAY, Play
+from vision.decoding.seats import Seats
+from vision.decoding.steps import Draft, Step, play_of, settled
+from vision.table.acts import Laid, NewTop
 
 
 @dataclass(frozen=True)

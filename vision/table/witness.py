@@ -3,15 +3,15 @@
 from collections.abc import Collection
 
 from scorekeeper.cards import Card
+from vision.decoding.steps import Draft
+from vision.decoding.story import Story
 from vision.observation import Observation, Point
-from vision.tracking import tuning
-from vision.tracking.acts import Acts, Swept
-from vision.tracking.pile import PileWatch
-from vision.tracking.reaches import Reaches, Touch
-from vision.tracking.spots import Spot, Spots
-from vision.tracking.steps import Draft
-from vision.tracking.story import Story
-from vision.tracking.tabled import Piece, TabledWatch
+from vision.table import tuning
+from vision.table.acts import Acts, Swept
+from vision.table.pile import PileWatch
+from vision.table.reaches import Reaches, Touch
+from vision.table.spots import Spot, Spots
+from vision.table.tabled import Piece, TabledWatch
 
 _CLEARED_SECONDS, _UNSEEN_CLEARED_SECONDS = 1.0, 3.0
 _SHOWDOWN_SECONDS = 20.0

@@ -6,7 +6,7 @@ A side is where an arm came from, in degrees clockwise from the top of the pictu
 from dataclasses import dataclass
 
 from scorekeeper.cards import Card
-from vision.tracking.tuning import GUESS_NATS
+from vision.table.tuning import GUESS_NATS
 
 Guesses = tuple[tuple[Card, float], ...]
 """The names that a card may have, best first, each with its cost in nats against the best."""

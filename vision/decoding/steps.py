@@ -7,9 +7,9 @@ from scorekeeper.deal import Deal, Phase, after, cards_left
 from scorekeeper.events import Event, Reshuffled, Resync, Source, Turn
 from scorekeeper.melds import Problem
 from scorekeeper.referee import fouls
-from vision.tracking import costs
-from vision.tracking.acts import Laid
-from vision.tracking.plays import NO_PLAY, Play, best_play
+from vision.decoding import costs
+from vision.decoding.plays import NO_PLAY, Play, best_play
+from vision.table.acts import Laid
 
 MISCOUNTED = "the cards held did not add up, so a card was missed or misdealt"
 WRONG_SEAT = "a turn seemed to come from another seat"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from vision.tracking import costs
+from vision.decoding import costs
 
 _MOST_VOTES, _SETTLED_VOTES = 8, 4
 """From the second on, a seat stays put for the rest of the hand: a slip in the turns must not move it."""

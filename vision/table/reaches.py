@@ -8,9 +8,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from vision.decoding.seats import degrees_apart
 from vision.observation import Arm, Observation, Point
-from vision.tracking import tuning
-from vision.tracking.seats import degrees_apart
+from vision.table import tuning
 
 _LOST_SECONDS = 0.35
 _OUTAGE_SECONDS = 2.5

@@ -10,7 +10,7 @@ import numpy as np
 
 from models.arrays import Floats, project
 from vision.observation import Point
-from vision.tracking import tuning
+from vision.table import tuning
 
 Moved = tuple[Floats, Floats]
 """A card's outline before and after."""

@@ -1,0 +1,1 @@
+"""From acts to stories, doubts and questions."""

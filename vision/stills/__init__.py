@@ -1,0 +1,1 @@
+"""Single pictures: groups of cards, pictures to show, and the camera check."""
