@@ -25,6 +25,10 @@ ONE_PILE_WIDTHS = 1.0
 
 _MARKS = np.concatenate([CORNERS, INDEX_CENTRES])
 _ERRORS = np.random.default_rng(0).normal(size=(256, 8, 2)).view(complex)[..., 0] * ([1] * 4 + [0.2] * 4)
+_CLEAR_MARKS, _COVERED_MARKS = (
+    list(_MARKS + error * _ERRORS) for error in (OUTLINE_ERROR_WIDTHS, COVERED_OUTLINE_ERROR_WIDTHS)
+)
+_HALF_TURNED = np.array([2, 3, 0, 1])
 _RIM = np.array([x * 0.45 + y * 0.65j for x in (-1, 0, 1) for y in (-1, 0, 1)]).repeat(4)[:32]
 _indices_in_view = cache(indices_in_view)
 
@@ -95,7 +99,7 @@ class Readout:
 
     def seen(self, seconds: float) -> tuple[tuple[CardReading, ...], tuple[Point, ...]]:
         """The cards and backs that show through the shroud as it is now."""
-        shrouded = masks(self._shroud.cells[self._cells])
+        shrouded = masks(self._shroud.cells.take(self._cells))
         if shrouded != self._shrouded:
             self._shrouded = shrouded
             over_piles = shrouded[len(self._showing) :]
@@ -127,7 +131,7 @@ class Readout:
                 found.append((lying, look, look.verdict, exposed(hidden)))
         readings = []
         for lying, look, verdict, share in found:
-            above = tuple([places[stay] for stay in lying.covers if stay in places])
+            above = tuple([places[stay] for stay in lying.covers if stay in places]) if lying.covers else ()
             if not look.reading or look.reading.covered_by != above or look.reading.exposed != share:
                 look.reading = CardReading(
                     look.outline, look.indices, verdict.odds, verdict.confidence, share, above
@@ -142,12 +146,11 @@ class Readout:
             verdict = self._misreader.verdict(stay.piece, whole, self._scene[2], flickers)
         if verdict and whole:
             self.first_read.setdefault(stay.piece, seconds)
-        error = OUTLINE_ERROR_WIDTHS if exposed(hidden) > 0.6 else COVERED_OUTLINE_ERROR_WIDTHS
-        marks = stay.pose.at + stay.pose.turn * (_MARKS + error * _ERRORS[self._fate.getrandbits(8)])
-        pixels = self._view.pixel(marks).view(float).reshape(8, 2)
+        marks = (_CLEAR_MARKS if exposed(hidden) > 0.6 else _COVERED_MARKS)[self._fate.getrandbits(8)]
+        pixels = self._view.pixel(stay.pose.at + stay.pose.turn * marks).view(float).reshape(8, 2)
         # A reader cannot tell a card from the same card turned half round.
-        outline = pixels[:4] if indices[0] % 2 == 0 else pixels[[2, 3, 0, 1]]
-        return _Look(in_view, verdict, outline, pixels[[4 + index for index in indices]])
+        outline = pixels[:4] if indices[0] % 2 == 0 else pixels.take(_HALF_TURNED, 0)
+        return _Look(in_view, verdict, outline, pixels[4:].take(indices, 0))
 
 
 def _piles(backs: list[Stay]) -> list[list[Stay]]:
