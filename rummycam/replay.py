@@ -13,10 +13,10 @@ from rummycam.errors import UserError
 from rummycam.transcript import as_json, as_text, minutes
 from scorekeeper.players import seat_of, seating
 from scorekeeper.refusal import Refusal
+from vision.follow import replay as follow
 from vision.observation import Observation
 from vision.observing.observer import Observer
 from vision.recording import Recorder, RecordingError, is_recording, read_recording
-from vision.replay import replay as follow
 from vision.sources import SourceError, video_frames, video_seconds
 
 

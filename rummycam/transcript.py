@@ -7,7 +7,7 @@ from scorekeeper.cards import Card, written
 from scorekeeper.deal import Phase
 from scorekeeper.events import Dealt, Source, Turn
 from scorekeeper.hand import Hand
-from vision.replay import Replay, ReplayedHand
+from vision.follow import Replay, ReplayedHand
 
 _DRAWS = {Source.STOCK: "draws", Source.DISCARD: "takes the discard", Source.UNSEEN: "draws unseen"}
 

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from models.arrays import Picture
@@ -11,13 +12,15 @@ from vision.observation import Observation
 from vision.recording import Recorder, RecordingError
 from vision.sources import PushedSource, Source, SourceError
 from vision.sources.paced import PacedSource
+from vision.stills.pictures import illegible
+from vision.viewing import NoView, View
 from webui.album import Album
 from webui.decks import Decks
 from webui.eyes import Eyes
 from webui.session import Session
 from webui.settings import Way
 from webui.sighting import Sighting
-from webui.watcher import View, Watcher
+from webui.watcher import Watcher
 
 BROWSER, PHONE = "browser", "phone"
 """The sources whose frames are posted, by the host's page and by a phone."""
@@ -58,10 +61,17 @@ class Camera:
         return CameraStatus(watcher.source.label, posted_by, watcher.trouble, self._recording_trouble)
 
     def view(self) -> View:
+        """The picture with held cards blanked. Raises `Refusal` if there is none."""
         watcher = self._watcher
-        if watcher is None or watcher.view is None or watcher.source.trouble:
-            raise Refusal(self.status.trouble or "there is no picture from the camera yet")
-        return watcher.view
+        if watcher and not watcher.source.trouble:
+            with suppress(NoView):
+                return watcher.view()
+        raise Refusal(self.status.trouble or "there is no picture from the camera yet")
+
+    def unblanked(self) -> Picture:
+        self.view()
+        assert self._watcher and self._watcher.unblanked is not None
+        return self._watcher.unblanked
 
     def choose(self, spec: str, *, remember: bool = True) -> None:
         """Watch this source. Raises `Refusal`, and changes nothing, if it cannot be a source."""
@@ -92,11 +102,11 @@ class Camera:
                     self._refused = str(refusal)
 
     def previews(self) -> dict[int, Picture]:
-        """A picture from each camera, the one in use included. Slow."""
-        pictures = {preview.number: preview.picture for preview in self._eyes.cameras()}
-        watcher, spec = self._watcher, self._spec or ""
-        if watcher and watcher.view and spec.isdecimal() and not watcher.trouble:
-            pictures[int(spec)] = watcher.view.picture
+        """A picture from each camera. Slow. Only the one in use can be blanked, so the rest are blurred."""
+        pictures = {preview.number: illegible(preview.picture) for preview in self._eyes.cameras()}
+        if self._spec and self._spec.isdecimal():
+            with suppress(Refusal):
+                pictures[int(self._spec)] = self.view().picture
         return dict(sorted(pictures.items()))
 
     def push(self, posted_by: str, sender: str, picture: Callable[[], Picture]) -> None:

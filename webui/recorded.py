@@ -3,20 +3,23 @@
 import logging
 import tempfile
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
 from pathlib import Path
 from shutil import copyfileobj
 from typing import IO
 
-from scorekeeper.changes import Banked
-from scorekeeper.log import Log
+from scorekeeper.hand import Hand
 from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind, Match
 from scorekeeper.refusal import Refusal
+from vision.follow import UnattendedMatch, follow
+from vision.observation import Observation
+from vision.report import Report
 from vision.sources import SourceError, video_frames, video_seconds
+from vision.viewing import Viewer
 from webui.album import Album
 from webui.eyes import Eyes
-from webui.following import Photographer, changes_for
+from webui.photographer import Photographer
 
 _log = logging.getLogger(__name__)
 
@@ -85,25 +88,41 @@ class RecordedGame:
     def _run(
         self, folder: "tempfile.TemporaryDirectory[str]", path: Path, seconds: float | None, match: Match
     ) -> None:
-        log, hand, trouble = Log(match), match.hand, None
+        trouble = None
         with folder:
             try:
-                observer, tracker = self._eyes.observer(), self._eyes.tracker()
-                for frame in video_frames(path):
-                    if self._cancelled.is_set():
-                        return
-                    report = tracker.update(observer.observe(frame), hand)
-                    report = Photographer(self._album, match.id, frame.picture, report).illustrated(hand)
-                    changes = changes_for(report, log.match)
-                    log = reduce(Log.then, changes, log)
-                    if changes or report.camera_memory != hand.camera_memory:
-                        hand = replace(log.match.hand, camera_memory=report.camera_memory)
-                    percent = min(99, int(100 * frame.seconds / seconds)) if seconds else None
-                    self.progress = Progress(log.match, percent)
+                viewer = Viewer(self._eyes.observer())
+                game = _IllustratedMatch(match, self._album, viewer)
+                try:
+                    follow(self._observations(path, seconds, viewer, game), game, self._eyes.tracker)
+                finally:
+                    game.end()
+                    match = game.match
             except Exception:  # the hands followed so far are still worth having
                 _log.exception("following a recorded game failed")
                 trouble = "The video could not be followed to its end."
-        if log.match.hand.outcome:
-            log = log.then(Banked(log.match.result))
-        hands = max(1, log.match.hands_played + log.match.under_way)
-        self.progress = Progress(replace(log.match, goal=Goal(GoalKind.HANDS, hands)), 100, True, trouble)
+        hands = max(1, match.hands_played + match.under_way)
+        self.progress = Progress(replace(match, goal=Goal(GoalKind.HANDS, hands)), 100, True, trouble)
+
+    def _observations(
+        self, path: Path, seconds: float | None, viewer: Viewer, game: UnattendedMatch
+    ) -> Iterator[Observation]:
+        for frame in video_frames(path):
+            if self._cancelled.is_set():
+                return
+            yield viewer.observe(frame)
+            self.progress = Progress(
+                game.match, min(99, int(100 * frame.seconds / seconds)) if seconds else None
+            )
+
+
+class _IllustratedMatch(UnattendedMatch):
+    """Its entries get pictures, as in live play."""
+
+    def __init__(self, match: Match, album: Album, viewer: Viewer) -> None:
+        super().__init__(match)
+        self._album, self._viewer = album, viewer
+
+    def hear(self, seen: Observation, shown: Hand | None, report: Report) -> None:
+        photographer = Photographer(self._album, self.match.id, self._viewer, report)
+        super().hear(seen, shown, photographer.illustrated(self.hand))

@@ -18,10 +18,10 @@ from scorekeeper.match import Match
 from scorekeeper.refusal import Refusal
 from scorekeeper.repairs import amendment
 from scorekeeper.store import StoreError
+from vision.follow import changes_for
 from vision.report import Report
 from webui.actions import Action, Rematch, Resume, Start, change_for
 from webui.archive import Archive
-from webui.following import changes_for
 from webui.settings import Settings, Way, load_settings, settings_note
 from webui.sighting import Sighting
 

@@ -3,24 +3,24 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import cv2
 
 from models.arrays import Picture
-from models.reading import CardReading
 from scorekeeper.hand import Hand
 from scorekeeper.refusal import Refusal
-from vision.frame import Frame
+from vision.follow import BEFORE_THE_MATCH, follow
 from vision.observation import Observation
 from vision.report import Report
 from vision.sources import Source
 from vision.sources.paced import PacedSource
+from vision.viewing import NoView, View, Viewer
 from webui.album import Album
 from webui.decks import Decks
 from webui.eyes import Eyes
-from webui.following import Photographer
+from webui.photographer import Photographer
 from webui.session import Session
 from webui.sighting import sighting_of
 
@@ -29,22 +29,15 @@ SHORTEST_FRAME_SECONDS = 0.08
 
 RECOVERY_SECONDS = 1.0
 
-_BEFORE_THE_MATCH = Hand("set-up", seats=6, dealer=0)
-"""Shown to a tracker of its own while there is no match, so that it can read a cut for dealer."""
+RECENT_SECONDS = 5.0
+"""How far back the camera check looks, so that a passing arm or a card being drawn does not sway it."""
 
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, eq=False)
-class View:
-    """The last frame as it came, the same with any mirroring undone, and the cards read in that."""
-
-    raw: Picture
-    picture: Picture
-    cards: tuple[CardReading, ...]
-
-
 class Watcher:
+    """The listener of live play."""
+
     def __init__(
         self,
         source: Source,
@@ -55,14 +48,12 @@ class Watcher:
         record: Callable[[Observation], None],
     ) -> None:
         self.source = source
-        self.view: View | None = None
-        self._session, self._eyes, self._album, self._decks, self._record = (
-            session,
-            eyes,
-            album,
-            decks,
-            record,
-        )
+        self.unblanked: Picture | None = None
+        """The last frame as it came. It is for measuring only: what is shown or stored comes from `view`."""
+        self.recent: tuple[Observation, ...] = ()
+        self._session, self._eyes, self._album, self._decks = session, eyes, album, decks
+        self._record = record
+        self._viewer: Viewer | None = None
         self._fault: str | None = None
         self._pictures: dict[str, str] = {}
         self._stopped = threading.Event()
@@ -78,6 +69,28 @@ class Watcher:
             return "The video will start with the match."
         return self.source.trouble or self._fault
 
+    @property
+    def hand(self) -> Hand | None:
+        return self._session.state.hand
+
+    def view(self) -> View:
+        """The last frame, with any mirroring undone and held cards blanked. Raises `NoView`."""
+        if self._viewer is None:
+            raise NoView
+        return self._viewer.view()
+
+    def hear(self, seen: Observation, shown: Hand | None, report: Report) -> None:
+        if self._stopped.is_set():
+            return
+        log = self._session.state.log
+        if self._viewer and shown and log and not log.match.finished:
+            report = self._illustrated(
+                Photographer(self._album, log.match.id, self._viewer, report), report, shown
+            )
+        self._decks.notice(shown or BEFORE_THE_MATCH, seen.cards)
+        self._session.follow(shown, report, sighting_of(report, self._pictures))
+        self._fault = None
+
     def stop(self) -> None:
         self._stopped.set()
         self.source.close()
@@ -86,14 +99,15 @@ class Watcher:
     def _waits_for_match(self) -> bool:
         """A video would otherwise play its first hand while the names are being typed."""
         log = self._session.state.log
-        return isinstance(self.source, PacedSource) and self.view is None and (not log or log.match.finished)
+        unplayed = isinstance(self.source, PacedSource) and self.unblanked is None
+        return unplayed and (not log or log.match.finished)
 
     def _watch(self) -> None:
         while self._waits_for_match() and not self._stopped.wait(SHORTEST_FRAME_SECONDS):
             pass
         while not self._stopped.is_set() and not self.source.finished:
             try:
-                self._follow_until_mirrored_changes()
+                follow(self._observations(), self, self._eyes.tracker)
             except Exception as error:  # whatever went wrong, the page and the match must outlive it
                 known = isinstance(error, Refusal)
                 fault = f"{error}." if known else "Reading the table failed. It is starting again."
@@ -102,35 +116,28 @@ class Watcher:
                 self._fault = fault
                 self._stopped.wait(RECOVERY_SECONDS)
 
-    def _follow_until_mirrored_changes(self) -> None:
+    def _observations(self) -> Iterator[Observation]:
+        """They end when the picture is turned over, since nothing then is where it was."""
         mirrored = self._session.state.settings.mirrored
-        observer, tracker, table = self._eyes.observer(), self._eyes.tracker(), None
-        while not self.source.finished and mirrored == self._session.state.settings.mirrored:
+        self.recent = ()
+        viewer = self._viewer = Viewer(self._eyes.observer())
+        while not self._stopped.is_set() and not self.source.finished:
+            if mirrored != self._session.state.settings.mirrored:
+                return
             frame = self.source.next_frame(0.25)
             if frame is None:
                 continue
-            began, raw = time.monotonic(), frame.picture
-            frame = replace(frame, picture=cv2.flip(raw, 1)) if mirrored else frame
-            observation = observer.observe(frame)
-            self.view = View(raw, frame.picture, observation.cards)
-            self._record(observation)
-            state = self._session.state
-            seats = state.hand.seats if state.hand else 0
-            if table not in (None, seats):
-                tracker = self._eyes.tracker()
-            table = seats
-            report = tracker.update(observation, state.hand or _BEFORE_THE_MATCH)
-            if self._stopped.is_set():
-                return
-            if state.log and state.hand and not state.log.match.finished:
-                report = self._illustrated(report, frame, state.log.match.id, state.hand)
-            self._decks.notice(state.hand or _BEFORE_THE_MATCH, observation.cards)
-            self._session.follow(state.hand, report, sighting_of(report, self._pictures))
-            self._fault = None
+            began, self.unblanked = time.monotonic(), frame.picture
+            seen = viewer.observe(replace(frame, picture=cv2.flip(frame.picture, 1)) if mirrored else frame)
+            self.recent = (
+                *(old for old in self.recent if seen.seconds - old.seconds <= RECENT_SECONDS),
+                seen,
+            )
+            self._record(seen)
+            yield seen
             self._stopped.wait(SHORTEST_FRAME_SECONDS - (time.monotonic() - began))
 
-    def _illustrated(self, report: Report, frame: Frame, match_id: str, hand: Hand) -> Report:
-        photographer = Photographer(self._album, match_id, frame.picture, report)
+    def _illustrated(self, photographer: Photographer, report: Report, hand: Hand) -> Report:
         old, fouls = self._pictures, (foul for foul in report.fouls if foul.open)
         self._pictures = {foul.key: old.get(foul.key) or photographer.take(foul.cards) for foul in fouls}
         if question := report.question:

@@ -10,8 +10,8 @@ from rummycam.transcript import as_json, as_text
 from scorekeeper.cards import parse_cards
 from scorekeeper.events import Voided
 from scorekeeper.hand import Entry
+from vision.follow import Replay, ReplayedHand
 from vision.recording import Recorder
-from vision.replay import Replay, ReplayedHand
 from vision.report import Foul, Question
 from vision.simulation.demo import DEMO_PLAYERS, demo_frames, demo_match
 from vision.simulation.observing import SimulatedCamera

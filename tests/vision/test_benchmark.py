@@ -7,7 +7,7 @@ import pytest
 from scorekeeper.cards import DECK
 from scorekeeper.events import Counted
 from scorekeeper.hand import Entry
-from vision.replay import Replay, ReplayedHand
+from vision.follow import Replay, ReplayedHand
 from vision.report import Choice, Question
 from vision.simulation import benchmark, grading
 from vision.simulation.answering import Onlooker

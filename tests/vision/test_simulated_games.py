@@ -2,7 +2,7 @@
 
 import pytest
 
-from vision.replay import replay
+from vision.follow import replay
 from vision.simulation.grading import grade
 from vision.simulation.match import stage_match
 from vision.simulation.observing import SimulatedCamera

@@ -19,6 +19,7 @@ from vision.sources import CameraPreview
 from webui.eyes import Eyes
 
 WIDTH, HEIGHT = 640, 360
+BLANK = 128, 128, 128
 
 
 def until(condition, seconds=60):
@@ -84,7 +85,7 @@ class ScriptedEyes(Eyes):
     def __init__(self):
         super().__init__()
         self.deck, self.readings, self.report = TaughtDeck(), [], Report()
-        self.in_view = DECK
+        self.in_view, self.held = DECK, []
         self.source = self.fault = self.hand = self.frame = self.script = None
 
     def reader(self):
@@ -112,6 +113,12 @@ class ScriptedEyes(Eyes):
         return Observation(
             frame.seconds, (WIDTH, HEIGHT), tuple(self.readings), (), (), np.zeros((2, 2), bool)
         )
+
+    def blanked(self, picture):
+        picture = picture.copy()
+        for corners in self.held:
+            cv2.fillPoly(picture, [corners.astype(np.int32)], BLANK)
+        return picture
 
     def update(self, observation, hand):
         report = self.script(observation, hand) if self.script else self.report

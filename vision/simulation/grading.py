@@ -8,7 +8,7 @@ from itertools import pairwise
 from scorekeeper.cards import Card
 from scorekeeper.events import Turn
 from scorekeeper.hand import Hand
-from vision.replay import ReplayedHand, replay
+from vision.follow import ReplayedHand, replay
 from vision.report import Question
 from vision.simulation.answering import Onlooker
 from vision.simulation.match import StagedMatch

@@ -11,6 +11,9 @@ from models.reading import CardReading
 LONGEST_SIDE_PIXELS = 960
 """Enough to read an index on a phone, at about 50 kB a picture."""
 
+_ILLEGIBLE_CELLS = 24
+"""Across the longer side. The pips of a card that fills a third of the picture still run together."""
+
 _GROUND = 48
 _SURE, _UNSURE = (60, 150, 20), (0, 120, 230)
 
@@ -29,6 +32,14 @@ def masked(picture: Picture, outlines: Iterable[Floats]) -> bytes:
         size = max(1, round(width * scale)), max(1, round(height * scale))
         shown = cv2.resize(shown, size, interpolation=cv2.INTER_AREA)
     return cv2.imencode(".jpg", shown, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+
+
+def illegible(picture: Picture) -> Picture:
+    """A small copy in which the room can be recognised, but no card. For frames that nothing has screened."""
+    scale = _ILLEGIBLE_CELLS / max(picture.shape[:2])
+    columns, rows = (max(1, round(side * scale)) for side in picture.shape[1::-1])
+    cells = cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA)
+    return cv2.resize(cells, None, fx=12, fy=12, interpolation=cv2.INTER_CUBIC)
 
 
 def annotated(picture: Picture, readings: Sequence[CardReading]) -> Picture:

@@ -59,12 +59,12 @@ def blueprint(room: Room) -> Blueprint:
             view = room.camera.view()
         except Refusal:
             return "", 204
-        return Response(jpeg_of(annotated(view.picture, view.cards), LIVE_PIXELS), mimetype="image/jpeg")
+        return Response(jpeg_of(annotated(view.picture, view.seen.cards), LIVE_PIXELS), mimetype="image/jpeg")
 
     @routes.post("/check")
     @host_only
     def check() -> ResponseReturnValue:
-        seats, picture = json_in(request, Check).seats, room.camera.view().raw
+        seats, picture = json_in(request, Check).seats, room.camera.unblanked()
         checked = check_camera(picture, room.eyes.reader())
         if checked.cards:
             room.session.configure(mirrored=checked.mirrored)
