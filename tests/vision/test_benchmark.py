@@ -8,8 +8,8 @@ from scorekeeper.cards import DECK
 from scorekeeper.events import Counted
 from scorekeeper.hand import Entry
 from vision.follow import Replay, ReplayedHand
-from vision.report import Choice, Question
-from vision.simulation import benchmark, grading
+from vision.report import Choice, Foul, Question
+from vision.simulation import benchmark, grading, secrecy
 from vision.simulation.answering import Onlooker
 from vision.simulation.figures import Figures
 from vision.simulation.match import stage_match
@@ -66,6 +66,29 @@ def test_missed_and_made_up_hands_and_turns_count_against(monkeypatch):
     assert (sums["exact"], sums["right"]) == (1, len(MATCH.hands[1].turns) - 1)
     sums = marked(monkeypatch, FIRST, FIRST, SECOND).sums
     assert (sums["hands"], sums["extra"], sums["unexcused"]) == (2, 1, 1)
+
+
+def test_held_cards_are_counted_when_they_get_through_and_when_they_are_named(monkeypatch):
+    match = stage_match(1, 3, 1, {"held_fans": 1, "tipped_fan": 1})
+    (true,) = match.hands
+    counted = set(true.hand.deal.count.cards)
+    fan = next(fan for fan in match.script.fans if counted & set(fan.cards) and fan.end - fan.start > 3)
+    kept_to_the_end = tuple(counted & set(fan.cards))
+
+    def marks(screened, fouls):
+        def tracker(observations, *_):
+            list(observations)
+            return Replay([ReplayedHand(true.hand, fouls)])
+
+        monkeypatch.setattr(secrecy.LyingCards, "screened", screened)
+        monkeypatch.setattr(grading, "replay", tracker)
+        (hand,) = grading.grade(match, frames_per_second=1).hands
+        return hand.held_legible, hand.held_let_through, hand.held_named
+
+    legible, let_through, named = marks(lambda _, seen: replace(seen, cards=()), ())
+    assert (legible > 21, let_through, named) == (True, 0, 0)
+    blurted = Foul("fan", fan.seat, kept_to_the_end, "not a meld", fan.end)
+    assert marks(lambda _, seen: seen, (blurted,)) == (legible, legible, len(kept_to_the_end))
 
 
 def answer(key, choices, seconds, match=MATCH):

@@ -1,5 +1,7 @@
 """The simulator is the tracker's yardstick, so it is held to the rules and to geometry on its own."""
 
+import math
+from collections import Counter
 from itertools import combinations, pairwise
 from random import Random
 
@@ -7,18 +9,20 @@ import numpy as np
 import pytest
 
 from models.arrays import depth_inside, overlap
-from scorekeeper.cards import DECK
+from scorekeeper.cards import DECK, parse_card
 from scorekeeper.deal import Deal
 from scorekeeper.events import Source, Turn
 from scorekeeper.melds import meld_problem
 from scorekeeper.referee import apply, fouls
+from vision.observing.plane import Plane
 from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_frames, demo_match, demo_source
 from vision.simulation.match import stage_match
+from vision.simulation.misreading import mistaken_for
 from vision.simulation.observing import SimulatedCamera
 from vision.simulation.renderer import Renderer
 from vision.simulation.script import Kind
 from vision.simulation.tactics import melds_in
-from vision.simulation.troubles import USUAL, times
+from vision.simulation.troubles import EVERY, USUAL, Fate, times
 
 ORDERLY = {}
 CORNERS = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j])
@@ -79,14 +83,15 @@ def test_every_trouble_can_be_switched_on_and_none_happens_unasked():
     happened = set()
     for seed in range(40):
         # Some troubles crowd out others, so each match gets a different few.
-        chances = dict.fromkeys(Random(seed).sample(list(USUAL), len(USUAL) // 2), 0.5) | {"hoarding": 0.5}
+        chances = dict.fromkeys(Random(seed).sample(list(EVERY), len(EVERY) // 2), 0.5)
+        chances |= {"hoarding": 0.5, "no_discard": 0.9}
         match = stage_match(seed, 2 + seed % 3, 2, chances)
         camera = SimulatedCamera(match, 0.1)
         list(camera.observations())
         names = {name for _, name in (*match.troubles, *camera.troubles)} - {"reshuffle"}
         assert names <= set(chances)
         happened |= names
-    assert happened == set(USUAL)
+    assert happened == set(EVERY)
     with pytest.raises(ValueError, match="no trouble called gremlins"):
         stage_match(0, chances={"gremlins": 1})
 
@@ -188,6 +193,81 @@ def test_a_misread_is_confident_and_lasts():
     cards = [card for seen in observations if 0 < seen.seconds - upcard.at_seconds < 3 for card in seen.cards]
     assert len({card.name for card in cards if card.sure}) == 1
     assert cards[-1].sure and cards[-1].name != str(upcard.event.upcard)
+
+
+def test_misreadings_follow_the_readers_counted_confusions():
+    fate, club = Fate(0, {}), parse_card("8C")
+    said = Counter(str(mistaken_for(club, fate)) for _ in range(1000))
+    assert said.most_common(1)[0][0] == "8S"
+    assert said["8S"] > 5 * said["8H"] and said["6C"] > 5 * said["AC"]
+    assert all(mistaken_for(card, fate) != card for card in DECK * 5)
+
+
+def test_a_slanted_camera_is_one_that_the_products_plane_can_model():
+    tilts, places = [], np.array([0, 4, 4j, -3 - 3j, 2 - 4j])
+    for seed in range(12):
+        view = stage_match(seed, 2 + seed % 5, 1, {"slant": 1}).script.views[0][1]
+        lean, half_diagonal = -1j * view.tilt * view.zoom / abs(view.zoom), math.hypot(*view.size) / 2
+        focal = abs(view.zoom) * view.distance / half_diagonal
+        plane = Plane(view.size, view.distance, (lean.real, lean.imag), focal, view.barrel)
+        found = plane.to_table(view.pixel(places).view(float).reshape(-1, 2)) @ (1, 1j)
+        assert abs(found - found[0]) == pytest.approx(abs(places))
+        assert view.pixel(view.behind(2 + 1j, 3.0)) == pytest.approx(view.pixel(2 + 1j, 3.0))
+        tilts.append(plane.tilt_degrees)
+    assert min(tilts) < 15 and 45 < max(tilts) <= 55
+
+
+def test_fans_show_what_their_players_hold_and_only_when_they_face_the_camera():
+    match = stage_match(6, 3, chances={"slant": 1, "held_fans": 1, "tipped_fan": 0.5})
+    camera, view, facing_away, legible = SimulatedCamera(match, 1), match.script.views[0][1], 0, 0
+    for seen in camera.observations():
+        fans = [fan for fan in match.script.fans if fan.start <= seen.seconds < fan.end]
+        held = {card for fan in fans for card in fan.cards}
+        assert held.isdisjoint(stay.piece.card for stay in lying(match, seen.seconds))
+        assert seen.plane is None and camera.held_in_view <= set(map(str, held))
+        legible += len(camera.held_in_view & {card.name for card in seen.cards})
+        for fan in fans:
+            if fan.grip_at(seen.seconds).squareness(view) < 0.2:
+                facing_away += 1
+                assert camera.held_in_view.isdisjoint(map(str, fan.cards))
+    assert legible > 100 and facing_away > 10
+    last_held = {
+        fan.seat: fan.cards for fan in match.script.fans if fan.seat != match.hands[0].hand.deal.winner
+    }
+    assert {card for cards in last_held.values() for card in cards} == set(
+        match.hands[0].hand.deal.count.cards
+    )
+
+
+def test_a_shown_fan_is_legible_before_it_is_laid_down():
+    match = stage_match(0, 2, chances={"shown_fan": 1})
+    (fan,), camera = match.script.fans, SimulatedCamera(match, 1)
+    next(seen for seen in camera.observations() if seen.seconds > fan.start)
+    assert camera.held_in_view == set(map(str, match.hands[0].hand.deal.count.cards))
+
+
+def test_two_hands_a_player_keep_their_tracks_through_reaches_and_dropouts():
+    match = stage_match(1, 3, chances={"resting_hands": 1, "hand_dropout": 0.01})
+    (first_at, _), (last_at, _) = match.hands[0].turns[0], match.hands[0].turns[-1]
+    during = [seen for seen in watch(match) if first_at < seen.seconds < last_at]
+    assert len({arm.track for seen in during for arm in seen.arms}) == 6
+    assert 0.02 < np.mean([len(seen.arms) < 6 for seen in during]) < 0.2
+    idle = next(seen for seen in during if len(seen.arms) == 6).arms
+    tips = (np.array([a.tip for seen in during for a in seen.arms if a.track == arm.track]) for arm in idle)
+    spread_pixels = min(np.sqrt(each.var(0).sum()) for each in tips)
+    assert 63 * spread_pixels / abs(match.script.views[0][1].zoom) == pytest.approx(15, abs=3)
+    middle = np.array(during[0].size) / 2
+    assert all(math.dist(arm.towards_seat, middle) > math.dist(arm.tip, middle) for arm in idle)
+
+
+def test_a_head_blocks_the_table_and_a_phantom_does_not():
+    def sums(chances):
+        observations = watch(stage_match(1, chances=chances), 2)
+        return sum(len(seen.arms) for seen in observations), sum(seen.blocked.sum() for seen in observations)
+
+    (arms, blocked), leaning, haunted = sums({}), sums({"leaning_in": 0.2}), sums({"phantom_arm": 0.5})
+    assert leaning[0] == arms and leaning[1] > 1.3 * blocked
+    assert haunted[0] > arms and haunted[1] == blocked
 
 
 def test_the_demo_opens_with_an_early_meld_and_a_rummy():

@@ -74,6 +74,7 @@ def deal(table: Table, game: Game) -> float:
         for seat, pile in enumerate(piles):
             table.now = turned_up + fate.uniform(-1, 1)
             table.take(seat, pile)
+            table.hold(seat, game.dealt[seat])
     table.wait(2, 4)
     return turned_up
 

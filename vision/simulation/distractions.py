@@ -95,9 +95,9 @@ def _camera_faults(table: Table) -> None:
             fate.log.append((start, trouble))
     if table.brings("bump"):
         zoom = table.view.zoom * turned(fate.gauss(0, 2.5))
-        middle = first_view.middle + fate.scatter(0.025 * min(first_view.size))
+        aim = first_view.aim - fate.scatter(0.025 * min(first_view.size)) / zoom
         table.script.spells.append(Spell("bump", table.now - 0.2, table.now + 0.1))
-        table.aim(replace(table.view, zoom=zoom, middle=middle))
+        table.aim(replace(table.view, zoom=zoom, aim=aim))
     elif table.brings("camera_turned"):
         table.script.spells.append(Spell("camera_turned", table.now, table.now + 1.5))
         table.aim(replace(table.view, zoom=table.view.zoom * turned(fate.choice([-20, 20, 180]))))

@@ -10,6 +10,8 @@ MOST_LISTED = 40
 FEWEST_HANDS = 5
 """A trouble met in fewer hands than this has no rate worth printing."""
 
+_LISTS = {"named": "Held cards named", "unexcused": "Sure and wrong", "wrong": "Wrong, with a warning"}
+
 
 class Figures:
     def __init__(self) -> None:
@@ -39,6 +41,9 @@ class Figures:
         self.sums.update(hands=1, exact=int(hand.exact), sure=int(hand.sure), questions=len(hand.questions))
         self.sums.update(turns=len(hand.true.turns), right=hand.turns_right)
         self.sums.update(fouls=real.total(), caught=(real & said).total(), invented=(said - real).total())
+        self.sums.update(held=hand.held_legible, let_through=hand.held_let_through, named=hand.held_named)
+        if hand.held_named:
+            self._listed["named"].append(name)
         troubles = {name for _, name in hand.troubles} | {f"{hand.true.hand.seats} players"}
         self._met.update(troubles)
         self._failed.update(() if hand.exact else troubles)
@@ -55,6 +60,8 @@ class Figures:
             "Questions a hand": f"{sums['questions'] / sums['hands']:.2f}",
             "Turns right": f"{self._share('right', 'turns')}, and {others} others",
             "Fouls caught": f"{self._share('caught', 'fouls')}, and {sums['invented']} others",
+            "Held cards named": self._share("named", "held"),
+            "Held cards taken for lying ones": self._share("let_through", "held"),
             "Discards unseen": self._share("unseen", "discards"),
             "Arm sides wrong or missing": self._share("misplaced", "arms"),
             "Cards doubtful": self._share("doubtful", "cards"),
@@ -62,7 +69,7 @@ class Figures:
         }.items():
             yield f"{label:<40}{value}"
         yield from self._by_trouble()
-        for kind, title in (("unexcused", "Sure and wrong"), ("wrong", "Wrong, with a warning")):
+        for kind, title in _LISTS.items():
             if names := self._listed[kind]:
                 more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
                 yield f"\n{title} (seed/hand): {' '.join(names[:MOST_LISTED])}{more}"

@@ -13,6 +13,7 @@ from vision.report import Question
 from vision.simulation.answering import Onlooker
 from vision.simulation.match import StagedMatch
 from vision.simulation.observing import SimulatedCamera
+from vision.simulation.secrecy import SecrecyCheck
 from vision.simulation.truth import TrueHand, timed_turns
 
 
@@ -28,6 +29,10 @@ class GradedHand:
     troubles: tuple[tuple[float, str], ...] = ()
     questions: tuple[tuple[float, Question, str | None], ...] = ()
     """Each with its time and the answer given."""
+    held_legible: int = 0
+    held_let_through: int = 0
+    held_named: int = 0
+    """See `SecrecyCheck`."""
 
     @property
     def exact(self) -> bool:
@@ -53,8 +58,9 @@ def score(hand: Hand) -> tuple[int, bool, int] | None:
 
 def grade(match: StagedMatch, frames_per_second: float = 10.0) -> GradedMatch:
     camera = SimulatedCamera(match, frames_per_second)
-    onlooker = Onlooker(match, camera)
-    game = replay(onlooker.watching(camera.observations()), match.seats, match.dealer, onlooker.answer)
+    onlooker, secrecy = Onlooker(match, camera), SecrecyCheck(match.script, camera)
+    observations = onlooker.watching(secrecy.screened(camera.observations()))
+    game = replay(observations, match.seats, match.dealer, onlooker.answer)
     troubles = sorted([*match.troubles, *camera.troubles])
     graded, unpaired = [], list(game.hands)
     for true in match.hands:
@@ -69,6 +75,9 @@ def grade(match: StagedMatch, frames_per_second: float = 10.0) -> GradedMatch:
                 any(piece in camera.misreader.misread for piece in true.counted),
                 tuple((at, name) for at, name in troubles if at == 0 or start <= at < end),
                 tuple((at, q, onlooker.answers[q.key]) for at, q in game.questions if start <= at < end),
+                len(secrecy.legible(true)),
+                len(secrecy.let_through(true)),
+                len(secrecy.named(true, game)),
             )
         )
     return GradedMatch((*graded, *(GradedHand(None, said) for said in unpaired)), _noise(match, camera))
@@ -101,7 +110,7 @@ def _noise(match: StagedMatch, camera: SimulatedCamera) -> Counter[str]:
     return Counter(
         discards=sum(len(true.discards) for true in match.hands),
         unseen=sum(len(_unseen(true, camera)) for true in match.hands),
-        arms=len(match.script.reaches),
+        arms=len(camera.spotter.reaches),
         misplaced=len(camera.spotter.missed) + len(camera.spotter.wrong),
         cards=len(camera.misreader.faces),
         doubtful=len(camera.misreader.doubtful),

@@ -1,6 +1,5 @@
 """A whole match between bots, acted out on a table under a camera."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,7 +8,9 @@ from scorekeeper.events import Counted, Dealt, Resync
 from scorekeeper.hand import Entry, Hand
 from vision.simulation.bots import play_game
 from vision.simulation.dealing import deal, open_match, sweep_up
-from vision.simulation.script import HALF_HEIGHT, IN_THE_AIR, Kind, Piece, Pose, Script
+from vision.simulation.mounting import close_view, slanted_view, wide_view
+from vision.simulation.people import add_fans, add_leaning, add_resting_hands
+from vision.simulation.script import IN_THE_AIR, Kind, Piece, Pose, Script
 from vision.simulation.showdown import show_cards
 from vision.simulation.spreads import Spread, turned
 from vision.simulation.table import Table
@@ -17,9 +18,6 @@ from vision.simulation.troubles import USUAL, Chances, Fate
 from vision.simulation.truth import TrueHand
 from vision.simulation.turns import Turns
 from vision.simulation.view import View
-
-CAMERA_DISTANCE_WIDTHS = 16
-"""About a metre."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +36,14 @@ def stage_match(
     seed: int, seats: int = 3, hands: int = 1, chances: Chances = USUAL, view: View | None = None
 ) -> StagedMatch:
     """The same arguments give the same match. With `chances={}` play is orderly and the camera overhead."""
-    fate = Fate(seed, chances)
-    table = Table(view or _view(seats, fate), _directions(seats, fate), fate)
+    fate, room_fate = Fate(seed, chances), Fate(f"room {seed}", chances)
+    close, directions = view or close_view(seats, fate), _directions(seats, fate)
+    fans, hands_rest = room_fate.brings("held_fans", 0), room_fate.brings("resting_hands", 0)
+    if view is None and room_fate.brings("slant", 0):
+        view = slanted_view(close, directions, room_fate)
+    elif view is None and (fans or hands_rest):
+        view = wide_view(close, seats)
+    table = Table(view or close, directions, fate, room_fate, hands_rest)
     dealer = fate.randrange(seats)
     habits = {name for name in ("held_in_view", "hands_in_view") if table.brings(name)}
     open_match(table, dealer)
@@ -48,19 +52,12 @@ def stage_match(
         again = 0 < number == hands - 1 and table.brings("wrong_dealer")
         played.append(_stage_hand(table, (dealer + number - again) % seats, habits))
     table.script.seconds = table.now + 2
-    return StagedMatch(seed, chances, seats, dealer, table.script, tuple(played), tuple(sorted(fate.log)))
-
-
-def _view(seats: int, fate: Fate) -> View:
-    width, height = (1280, 720) if fate.brings("low_resolution", 0) else (1920, 1080)
-    # A table for more players is bigger, so its camera is farther off.
-    card_pixels = height / (fate.uniform(4.8, 5.6) + 0.2 * seats)
-    zoom = card_pixels / (2 * HALF_HEIGHT) * turned(fate.gauss(0, 2) + 180 * fate.brings("upside_down", 0))
-    if fate.brings("portrait", 0):
-        width, height, zoom = height, width, zoom * 1j
-    tilt = math.radians(fate.uniform(10, 35)) if fate.brings("tilt", 0) else 0
-    middle = complex(width, height) / 2
-    return View((width, height), zoom, middle, math.cos(tilt), math.sin(tilt) / CAMERA_DISTANCE_WIDTHS)
+    add_fans(table, all_the_time=fans)
+    add_leaning(table)
+    if hands_rest:
+        add_resting_hands(table)
+    troubles = tuple(sorted(fate.log + room_fate.log))
+    return StagedMatch(seed, chances, seats, dealer, table.script, tuple(played), troubles)
 
 
 def _directions(seats: int, fate: Fate) -> list[complex]:
@@ -105,7 +102,8 @@ def _lounge(table: Table, hands_in_view: bool, start: float) -> None:
 
 
 def _held_fan(table: Table, seat: int) -> Iterator[Pose]:
-    place = table.view.edge(table.directions[seat] * turned(16))
-    outward = table.view.outward(place)
+    view = table.view.to_the_rim()
+    place = view.edge(table.directions[seat] * turned(16))
+    outward = view.outward(place)
     fan = Spread(Pose(place + 0.3 * outward, outward / 1j), 0.2, turned(11))
     return (fan.pose(number) for number in range(-2, 3))

@@ -21,9 +21,9 @@ def lay_meld(table: Table, seat: int, cards: Cards) -> tuple[LaidMeld, float]:
     if table.brings("touching"):
         meld.spread = meld.spread.moved(until_touching(meld.poses(), table.taken()))
     elif table.brings("cut_by_edge"):
-        meld.spread = meld.spread.moved(table.before(seat, 0.25) - meld.spread.pose(1).at)
+        meld.spread = meld.spread.moved(table.from_frame_edge(seat, 0.25) - meld.spread.pose(1).at)
     elif table.brings("out_of_view"):
-        meld.spread = meld.spread.moved(table.before(seat, -1.5) - meld.spread.pose(1).at)
+        meld.spread = meld.spread.moved(table.from_frame_edge(seat, -1.5) - meld.spread.pose(1).at)
     poses = [table.rough(pose) for pose in meld.poses()]
     if not table.brings("card_by_card"):
         return meld, table.put(seat, pieces, poses)

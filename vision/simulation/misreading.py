@@ -1,19 +1,23 @@
 """What the simulated reader makes of a card whose index it can see."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
+from typing import Any
 
 import numpy as np
 
 from models.arrays import Floats
 from models.labels import CARD_NAMES
-from scorekeeper.cards import Card
+from scorekeeper.cards import RANK_NAMES, Card
 from vision.simulation.script import Kind, Piece, Script
 from vision.simulation.troubles import Fate
 
-_LOOKALIKES = {1: (4,), 2: (7, 3), 3: (8, 5), 4: (1,), 5: (6, 3), 6: (8, 9, 5), 7: (2,), 8: (6, 3, 9)}
-_LOOKALIKES |= {9: (6, 8), 10: (12,), 11: (7, 3), 12: (10, 9), 13: (1, 4)}
 _SAME_COLOUR = {"C": "S", "S": "C", "D": "H", "H": "D"}
+
+_CONFUSIONS: dict[str, Any] = json.loads(files("models").joinpath("confusions.json").read_bytes())
+"""The reader's mistakes, as `python -m models.training.confusions` counted them."""
 
 _FLOOR = 2e-5
 """No card is ever quite ruled out."""
@@ -52,9 +56,12 @@ class Misreader:
     def _decide(self, piece: Piece, card: Card, seconds: float) -> None:
         self.faces[piece] = seconds
         if self._fate.brings("misread", seconds):
-            self.misread[piece] = self._lookalike(card)
+            self.misread[piece] = mistaken_for(card, self._fate)
         elif self._fate.brings("doubtful", seconds):
-            self.doubtful[piece], self._leanings[piece] = self._lookalike(card), self._fate.randint(30, 78)
+            self.doubtful[piece], self._leanings[piece] = (
+                mistaken_for(card, self._fate),
+                self._fate.randint(30, 78),
+            )
 
     def verdict(self, piece: Piece, whole: bool, dim: bool, flickers: bool) -> Verdict | None:
         """One look at a piece. `whole` is false if its suit is covered. A joker is mostly passed over."""
@@ -66,12 +73,22 @@ class Misreader:
         if not whole:
             return _verdict(card, twin, fate.randint(35, 65), 0.8) if fate.random() < 0.5 else None
         if flickers:
-            return _verdict(self._lookalike(card), card, fate.randint(60, 99))
+            return _verdict(mistaken_for(card, self._fate), card, fate.randint(60, 99))
         if piece in self.doubtful:
             return _verdict(card, self.doubtful[piece], self._leanings[piece] + fate.randint(-10, 10))
         return _verdict(card, twin, fate.randint(80, 98) if dim else 100 - (fate.random() < 0.15))
 
-    def _lookalike(self, card: Card) -> Card:
-        if self._fate.random() < 0.5:
-            return Card(card.rank, _SAME_COLOUR[card.suit])
-        return Card(self._fate.choice(_LOOKALIKES[card.rank]), card.suit)
+
+def mistaken_for(card: Card, fate: Fate) -> Card:
+    """Another card, as often as the reader takes this one for it."""
+
+    def drawn(counts: dict[str, int]) -> str:
+        return fate.choices(list(counts), list(counts.values()))[0]
+
+    wrong = drawn({way: count for way, count in _CONFUSIONS["wrong"].items() if way != "nothing"})
+    rank, suit = RANK_NAMES[card.rank - 1], card.suit
+    if wrong != "suit":
+        rank = drawn(_CONFUSIONS["ranks"][rank])
+    if wrong != "rank":
+        suit = drawn(_CONFUSIONS["suits"][suit])
+    return Card(RANK_NAMES.index(rank) + 1, suit)

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, takewhile
 
+from models.reading import CardReading
 from vision.observation import Observation
+from vision.simulation.arms import ArmSpotter, Fingertips, fingertips
+from vision.simulation.cover import CoverGrid
+from vision.simulation.fan_readout import FanLook, FanReadout
 from vision.simulation.match import StagedMatch
 from vision.simulation.misreading import Misreader
 from vision.simulation.readout import Readout
-from vision.simulation.script import MUG_RADIUS, Piece, Playhead, Spell, Stay
-from vision.simulation.shroud import ArmSpotter, Shroud
+from vision.simulation.script import IN_THE_AIR, MUG_RADIUS, Piece, Playhead, Spell, Stay
 from vision.simulation.troubles import Fate
 from vision.simulation.view import View
 
@@ -20,6 +23,9 @@ GLARE_RADIUS = 0.9
 REREAD_SECONDS, NOISY_REREAD_SECONDS = 1.5, 0.4
 """How often one of the still cards is read afresh."""
 
+SWAY_SECONDS = 0.2
+"""A swaying fan has moved enough to be read afresh after this long."""
+
 _BLINDING = {"refocus", "light_change", "bump", "camera_turned"}
 
 
@@ -29,20 +35,28 @@ class SimulatedCamera:
     def __init__(self, match: StagedMatch, frames_per_second: float = 10.0) -> None:
         self._script = match.script
         self._fate = fate = Fate(f"camera {match.seed}", match.chances)
-        self.misreader, self.spotter = Misreader(match.script, fate), ArmSpotter(match.script, fate)
+        room_fate = Fate(f"room camera {match.seed}", match.chances)
+        room_fate.log = fate.log
+        self.misreader = Misreader(match.script, fate)
+        self.spotter = ArmSpotter(match.script, fate, room_fate)
+        self._fans = FanReadout(self.misreader, room_fate)
+        self.held_in_view: set[str] = set()
+        """The names of the held cards in the last observation, but for any that a lying card was given."""
         self._rate = frames_per_second / (2 if fate.brings("slow_camera", 0) else 1)
         self._reread_seconds = NOISY_REREAD_SECONDS if fate.brings("sensor_noise", 0) else REREAD_SECONDS
-        self._shroud = Shroud(match.script.views[0][1].size)
-        self._cards = Readout(self.misreader, self._shroud, fate, 4 if fate.brings("four_indices", 0) else 2)
+        self._cover = CoverGrid(match.script.views[0][1].size)
+        self._cards = Readout(self.misreader, self._cover, fate, 4 if fate.brings("four_indices", 0) else 2)
         self.first_read: dict[Piece, float] = self._cards.first_read
         """When a whole index of each piece was first reported."""
         self.troubles, self.piece_at = fate.log, self._cards.piece_at
 
     def observations(self) -> Iterator[Observation]:
+        """Raw ones: they have no plane, and list the legible held cards with those that lie."""
         script, fate = self._script, self._fate
         resting = Playhead(stay for stay in script.stays if not stay.to)
         moving = Playhead(stay for stay in script.stays if stay.to)
         reaches, spells = Playhead(script.reaches), Playhead(script.spells)
+        fans, heads = Playhead(script.fans), Playhead(script.heads)
         last: Observation | None = None
         last_scene, reread_at = None, 0.0
         for seconds in takewhile(script.seconds.__gt__, (frame / self._rate for frame in count())):
@@ -50,12 +64,19 @@ class SimulatedCamera:
             troubles = {spell.trouble for spell in now_spells}
             if "dropped_frames" in troubles:
                 continue
-            view, still, flying = script.view_at(seconds), resting.at(seconds), moving.at(seconds)
-            tips = [(reach, reach.tip_at(seconds)) for reach in reaches.at(seconds)]
-            scene = view, still, now_spells, tips, seconds if flying else None
             if last and "freeze" in troubles:
-                yield Observation(seconds, last.size, last.cards, last.backs, last.arms, last.blocked)
+                yield replace(last, seconds=seconds)
                 continue
+            view, still, flying = script.view_at(seconds), resting.at(seconds), moving.at(seconds)
+            swayed_at = (seconds + 1e-6) // SWAY_SECONDS * SWAY_SECONDS
+            grips = {fan: fan.grip_at(max(swayed_at, fan.start)) for fan in fans.at(seconds)}
+            tips = fingertips(reaches.at(seconds), {fan.seat: grip for fan, grip in grips.items()}, seconds)
+            people, looks = (
+                tips + fingertips(heads.at(seconds), {}, seconds),
+                self._fans.looks(view, grips, seconds),
+            )
+            scene = view, still, now_spells, people, looks, seconds if flying else None
+            blind = not troubles.isdisjoint(_BLINDING)
             if changed := seconds >= reread_at:
                 glitch = self._cards.read_one_afresh(seconds)
                 reread_at = seconds + (fate.uniform(0.05, 0.3) if glitch else self._reread_seconds)
@@ -64,27 +85,45 @@ class SimulatedCamera:
                     still += (replace(flying[0], pose=flying[0].pose_at(seconds), to=None),)
                     flying = ()
                 self._cards.lay_out(view, still, dim="exposure" in troubles)
-                self._shroud.fill(not troubles.isdisjoint(_BLINDING))
-                for reach, tip in tips:
-                    self._shroud.add_arm(view, reach, tip)
-                self._add_the_rest(view, flying, now_spells, seconds)
-                arms, blocked, changed = self.spotter.arms(view, tips), self._shroud.blocked(), True
-            else:
-                arms, blocked = last.arms, last.blocked
-            cards, backs = self._cards.seen(seconds) if changed or not last else (last.cards, last.backs)
+                self._cover.fill(blind)
+                self._cover_people(view, people, looks)
+                self._cover_the_rest(view, flying, now_spells, seconds)
+                blocked, changed = self._cover.blocked(), True
+            if changed:
+                lying, backs = self._cards.seen(seconds)
+                cards = self._fans.joined(lying, () if blind else looks)
+                self._note_held(cards, len(lying), still)
+            arms = self.spotter.arms(view, tips, seconds)
+            if last and arms == last.arms:
+                arms = last.arms
             last, last_scene = Observation(seconds, view.size, cards, backs, arms, blocked), scene
             yield last
+
+    def _note_held(
+        self, cards: tuple[CardReading, ...], first_in_a_fan: int, still: tuple[Stay, ...]
+    ) -> None:
+        self.held_in_view = {card.name for card in cards[first_in_a_fan:]}
+        glimpsed = {str(stay.piece.card) for stay in still if stay.layer >= IN_THE_AIR and stay.piece.card}
+        if self.held_in_view or glimpsed:
+            others = {card.name for card in cards[:first_in_a_fan]}
+            self.held_in_view = (self.held_in_view - others) | (glimpsed & others)
 
     def _caught(self, piece: Piece) -> bool:
         return bool(piece.card) and piece not in self._script.palmed and self._fate.random() < CAUGHT_MOVING
 
-    def _add_the_rest(
+    def _cover_people(self, view: View, people: list[Fingertips], looks: tuple[FanLook, ...]) -> None:
+        for each in people:
+            self._cover.add_arm(view, *each)
+        for look in looks:
+            self._cover.add_shape(look.outline)
+
+    def _cover_the_rest(
         self, view: View, flying: tuple[Stay, ...], spells: tuple[Spell, ...], seconds: float
     ) -> None:
         for stay in flying:
-            self._shroud.add_card(view, stay.pose_at(seconds))
+            self._cover.add_card(view, stay.pose_at(seconds))
         for at in self._cards.mugs:
-            self._shroud.add_bar(view, at, at, MUG_RADIUS)
+            self._cover.add_bar(view, at, at, MUG_RADIUS)
         for spell in spells:
             if spell.trouble == "glare":
-                self._shroud.add_bar(view, spell.at, spell.at, GLARE_RADIUS)
+                self._cover.add_bar(view, spell.at, spell.at, GLARE_RADIUS)

@@ -1,5 +1,6 @@
 """The cards and backs that a simulated reader reports. What has not changed stays the same object."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,24 +11,23 @@ from numpy.typing import NDArray
 from models.arrays import Floats
 from models.reading import CardReading
 from vision.observation import Point
+from vision.simulation.cover import CoverGrid
 from vision.simulation.misreading import Misreader, Verdict
 from vision.simulation.script import Kind, Piece, Stay
-from vision.simulation.shroud import Shroud
 from vision.simulation.sight import CORNERS, INDEX_CENTRES, Heap, Lying, exposed, indices_in_view, masks
 from vision.simulation.troubles import Fate
 from vision.simulation.view import View
 
 OUTLINE_ERROR_WIDTHS, COVERED_OUTLINE_ERROR_WIDTHS = 0.012, 0.05
-"""The corners of a covered card have to be guessed."""
+"""The corners of a covered card have to be guessed. Both errors grow with the slant."""
 
 ONE_PILE_WIDTHS = 1.0
 """Face-down cards whose middles are nearer than this look like one pile."""
 
-_MARKS = np.concatenate([CORNERS, INDEX_CENTRES])
-_ERRORS = np.random.default_rng(0).normal(size=(256, 8, 2)).view(complex)[..., 0] * ([1] * 4 + [0.2] * 4)
-_CLEAR_MARKS, _COVERED_MARKS = (
-    list(_MARKS + error * _ERRORS) for error in (OUTLINE_ERROR_WIDTHS, COVERED_OUTLINE_ERROR_WIDTHS)
-)
+MARKS = np.concatenate([CORNERS, INDEX_CENTRES])
+MARK_ERRORS = np.random.default_rng(0).normal(size=(256, 8, 2)).view(complex)[..., 0] * ([1] * 4 + [0.2] * 4)
+"""A card's corners and indices, and a stock of errors for them."""
+
 _HALF_TURNED = np.array([2, 3, 0, 1])
 _RIM = np.array([x * 0.45 + y * 0.65j for x in (-1, 0, 1) for y in (-1, 0, 1)]).repeat(4)[:32]
 _indices_in_view = cache(indices_in_view)
@@ -45,10 +45,10 @@ class _Look:
 
 
 class Readout:
-    def __init__(self, misreader: Misreader, shroud: Shroud, fate: Fate, indices_printed: int) -> None:
+    def __init__(self, misreader: Misreader, cover: CoverGrid, fate: Fate, indices_printed: int) -> None:
         self.first_read: dict[Piece, float] = {}
         self.mugs: list[complex] = []
-        self._misreader, self._shroud, self._fate, self._printed = misreader, shroud, fate, indices_printed
+        self._misreader, self._cover, self._fate, self._printed = misreader, cover, fate, indices_printed
         self._heap = Heap()
         self._scene: tuple[View | None, tuple[Stay, ...], bool] = None, (), False
         self._looks: dict[Stay, _Look] = {}
@@ -56,7 +56,7 @@ class Readout:
         self._showing: list[Lying] = []
         self._piles: list[Point] = []
         self._cells = np.zeros(0, int)
-        self._shrouded: list[int] | None = None
+        self._covered: list[int] | None = None
         self._glitch: tuple[Stay, str] | None = None
         self._seen: tuple[tuple[CardReading, ...], tuple[Point, ...]] = (), ()
 
@@ -67,7 +67,7 @@ class Readout:
             self._looks, self._cells_of = {}, {}
         elif stays is last_stays:
             return
-        self._scene, self._view, self._shrouded = (view, stays, dim), view, None
+        self._scene, self._view, self._covered = (view, stays, dim), view, None
         self._heap.update(stays)
         faces = self._heap.faces.values()
         showing = [each for each in faces if _indices_in_view(each.hidden & 0xFFFF, self._printed)[0]]
@@ -81,12 +81,12 @@ class Readout:
             if stay not in self._cells_of:
                 lying = self._heap.faces.get(stay)
                 points = lying.points if lying else stay.pose.at + stay.pose.turn * _RIM
-                self._cells_of[stay] = self._shroud.places(view.pixel(points))
+                self._cells_of[stay] = self._cover.places(view.pixel(points))
         self._cells = np.concatenate([self._cells[:0], *(self._cells_of[stay] for stay in sampled)])
 
     def read_one_afresh(self, seconds: float) -> bool:
         """Returns whether it glitched: was missed, or took another name. That lasts until the next call."""
-        self._shrouded = None
+        self._covered = None
         if self._glitch:
             self._looks.pop(self._glitch[0], None)
             self._glitch = None
@@ -98,13 +98,13 @@ class Readout:
         return self._glitch is not None
 
     def seen(self, seconds: float) -> tuple[tuple[CardReading, ...], tuple[Point, ...]]:
-        """The cards and backs that show through the shroud as it is now."""
-        shrouded = masks(self._shroud.cells.take(self._cells))
-        if shrouded != self._shrouded:
-            self._shrouded = shrouded
-            over_piles = shrouded[len(self._showing) :]
+        """The cards and backs that show through the cover as it is now."""
+        covered = masks(self._cover.cells.take(self._cells))
+        if covered != self._covered:
+            self._covered = covered
+            over_piles = covered[len(self._showing) :]
             backs = tuple(middle for middle, over in zip(self._piles, over_piles, strict=True) if not over)
-            cards = self._readings(shrouded, seconds)
+            cards = self._readings(covered, seconds)
             self._seen = self._seen[0] if cards == self._seen[0] else cards, backs
         return self._seen
 
@@ -115,10 +115,10 @@ class Readout:
         nearest = min(stays, key=lambda stay: abs(self._view.pixel(stay.pose.at) - centre), default=None)
         return nearest.piece if nearest else None
 
-    def _readings(self, shrouded: list[int], seconds: float) -> tuple[CardReading, ...]:
+    def _readings(self, covered: list[int], seconds: float) -> tuple[CardReading, ...]:
         found: list[tuple[Lying, _Look, Verdict, float]] = []
         places: dict[Stay, int] = {}
-        for lying, over in zip(self._showing, shrouded, strict=False):
+        for lying, over in zip(self._showing, covered, strict=False):
             hidden, stay = lying.hidden | over, lying.stay
             in_view = _indices_in_view(hidden & 0xFFFF, self._printed)
             if not in_view[0]:
@@ -146,7 +146,8 @@ class Readout:
             verdict = self._misreader.verdict(stay.piece, whole, self._scene[2], flickers)
         if verdict and whole:
             self.first_read.setdefault(stay.piece, seconds)
-        marks = (_CLEAR_MARKS if exposed(hidden) > 0.6 else _COVERED_MARKS)[self._fate.getrandbits(8)]
+        error = OUTLINE_ERROR_WIDTHS if exposed(hidden) > 0.6 else COVERED_OUTLINE_ERROR_WIDTHS
+        marks = MARKS + error / math.cos(self._view.tilt) * MARK_ERRORS[self._fate.getrandbits(8)]
         pixels = self._view.pixel(stay.pose.at + stay.pose.turn * marks).view(float).reshape(8, 2)
         # A reader cannot tell a card from the same card turned half round.
         outline = pixels[:4] if indices[0] % 2 == 0 else pixels.take(_HALF_TURNED, 0)

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from scorekeeper.cards import Card
+from vision.simulation.fans import Fan
 from vision.simulation.view import View
 
 HALF_WIDTH, HALF_HEIGHT = 0.5, 0.7
@@ -66,12 +67,16 @@ class Stay:
 
 @dataclass(frozen=True, eq=False)
 class Reach:
-    """An arm, from entering the view to leaving it. `path` holds times and places of its fingertips."""
+    """An arm, from setting out to coming back. `path` holds times and places of its fingertips."""
 
     seat: int
     shoulder: complex
     path: tuple[tuple[float, complex], ...]
     radius: float = HAND_RADIUS
+    left: bool | None = None
+    """Which of the player's hands it is, in a match whose hands rest in view."""
+    resting: bool = False
+    """It fills the time between two reaches of that hand."""
 
     @property
     def start(self) -> float:
@@ -106,6 +111,9 @@ class Script:
     stays: list[Stay] = field(default_factory=list)
     reaches: list[Reach] = field(default_factory=list)
     spells: list[Spell] = field(default_factory=list)
+    fans: list[Fan] = field(default_factory=list)
+    heads: list[Reach] = field(default_factory=list)
+    """People who lean in, as the part of the table that they hide."""
     palmed: set[Piece] = field(default_factory=set)
     """Cards that are carried under the hand, so never read on the move."""
     seconds: float = 0.0

@@ -19,6 +19,9 @@ def show_cards(table: Table, left: Sequence[Cards]) -> list[Piece]:
             table.wait(0, 0.6)
             if table.brings("late_loser"):
                 table.wait(4, 10)
+            if table.room_fate.brings("shown_fan", table.now):
+                table.hold(seat, left[seat], shown=True)
+                table.now += table.room_fate.uniform(2, 8)
             shown += _show(table, seat, left[seat], shown)
             end = max(end, table.now)
     table.now = end

@@ -2,10 +2,11 @@
 
 import cmath
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 from scorekeeper.cards import Card
 from vision.simulation.script import HAND_RADIUS, Kind, Piece, Pose, Reach, Script, Stay
@@ -48,10 +49,23 @@ class Layout:
     """Where held cards hang over the frame's edge."""
 
 
+class Holding(NamedTuple):
+    """What a player holds from this time on."""
+
+    seconds: float
+    cards: tuple[Card, ...]
+    shown: bool = False
+
+
 class Table:
     """Each gesture starts at `now`, leaves `now` at its end, and returns when its fingers arrived."""
 
-    def __init__(self, view: View, directions: Sequence[complex], fate: Fate) -> None:
+    def __init__(
+        self, view: View, directions: Sequence[complex], fate: Fate, room_fate: Fate, hands_rest: bool
+    ) -> None:
+        self.room_fate, self._hands_rest = room_fate, hands_rest
+        """The room's troubles have their own dice, so that they change little else in a seed's match."""
+        self.holdings = [[Holding(0.0, ())] for _ in directions]
         self.script, self.fate, self.now = Script([]), fate, 0.0
         self.seats, self.directions = len(directions), directions
         self.lying: dict[Piece, Stay] = {}
@@ -84,8 +98,21 @@ class Table:
         return turned(90 * quarters + self.fate.gauss(0, 4))
 
     def before(self, seat: int, inward: float, rightward: float = 0.0) -> complex:
-        """A place this far in from where the player's side leaves the frame."""
+        """A place this far in from where the player's side leaves the frame or the play area."""
         return self.edges[seat] - self.directions[seat] * complex(inward, rightward)
+
+    def from_frame_edge(self, seat: int, inward: float) -> complex:
+        direction = self.directions[seat]
+        return self.view.to_the_rim().edge(direction) - direction * inward
+
+    def resting_arm(self, seat: int, left: bool) -> tuple[complex, complex]:
+        """The shoulder and the fingertips of a hand that lies on the table."""
+        side = -1 if left else 1
+        return self.before(seat, -4.5, 2.2 * side), self.before(seat, -0.2, 1.5 * side)
+
+    def hold(self, seat: int, cards: Iterable[Card], shown: bool = False) -> None:
+        """Note what a player holds from now on."""
+        self.holdings[seat].append(Holding(self.now, tuple(sorted(cards)), shown))
 
     def taken(self, but: Collection[Piece] = ()) -> list[Pose]:
         """Where things lie, and the room that the stock and the pile need."""
@@ -122,7 +149,8 @@ class Table:
     def put(
         self, seat: int, pieces: Sequence[Piece], poses: Sequence[Pose], layer: float | None = None
     ) -> float:
-        """Bring pieces from out of view and lay them down, the last on top."""
+        """Bring pieces from the player's own side and lay them down, the last on top."""
+        self.hold(seat, set(self.holdings[seat][-1].cards) - {piece.card for piece in pieces})
         shoulder, home = self._arm(seat)
         grip = self._grip(poses, shoulder)
         landed = self.now + self._travel_seconds(seat, grip)
@@ -178,8 +206,10 @@ class Table:
         self._gesture(seat, shoulder, home, path)
 
     def _arm(self, seat: int) -> tuple[complex, complex]:
-        """A shoulder, and a place for the fingertips that is just out of view."""
+        """A shoulder, and a place for the fingertips: where they rest, or else just out of view."""
         rightward = self.fate.gauss(0.6, 0.4)
+        if self._hands_rest:
+            return self.resting_arm(seat, left=False)
         return self.before(seat, -4.0, rightward), self.before(seat, -1.9, rightward)
 
     def _travel_seconds(self, seat: int, place: complex) -> float:

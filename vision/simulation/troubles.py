@@ -98,6 +98,29 @@ USUAL: Chances = {
     "flicker": 0.01,  # for a moment it has another name
 }
 
+ROOM: Chances = {
+    # Each match
+    "slant": 0.5,  # the camera is up to 55 degrees from overhead, at any rotation, and may have a wide lens
+    "held_fans": 0.6,  # the camera sees the fans that the players hold
+    "resting_hands": 0.6,  # both hands of each player are in view all the time, and are followed
+    # Each time a fan is held in a new way
+    "tipped_fan": 0.25,  # far back, so that its faces look upward
+    "still_fan": 0.4,  # it does not sway at all
+    "fan_in_the_way": 0.1,  # it may hide cards on the table
+    # Each loser
+    "shown_fan": 0.08,  # held out for all to see, and laid down some seconds later
+    # Each reach of an arm
+    "leaning_in": 0.015,  # a head and shoulders hide part of the table for some seconds
+    "phantom_arm": 0.04,  # for a moment, an arm that is not there is reported too
+    # Each rest of a hand
+    "fidgeting": 0.3,
+    # Each followed hand in each frame
+    "hand_dropout": 0.02,  # it is missed for a frame or two
+}
+"""The troubles of a camera that sees the players as well as the table."""
+
+EVERY: Chances = {**USUAL, **ROOM}
+
 MOST_LIKELY = 0.9
 """However noisy the game, orderly play still turns up."""
 
@@ -111,10 +134,10 @@ class Fate(Random):
     """Seeded chance, and a log of the troubles that it let happen."""
 
     def __init__(self, seed: int | str, chances: Chances) -> None:
-        if unknown := sorted(set(chances) - set(USUAL)):
+        if unknown := sorted(set(chances) - set(EVERY)):
             raise ValueError(f"there is no trouble called {', '.join(unknown)}")
         super().__init__(seed)
-        self._chances = dict.fromkeys(USUAL, 0.0) | dict(chances)
+        self._chances = dict.fromkeys(EVERY, 0.0) | dict(chances)
         self.log: list[tuple[float, str]] = []
 
     def allows(self, trouble: str) -> bool:

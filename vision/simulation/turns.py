@@ -55,10 +55,12 @@ class Turns:
     def _turn(self, move: Move, following: Move | None) -> None:
         table, turn, hidden = self._table, move.turn, self._hider is not None
         self._draw(move)
+        table.hold(turn.seat, {*move.kept, *turn.cards})
         table.fate.log += [(table.now, trouble) for trouble in move.troubles]
         table.wait(0.3, 0.7 if hidden else 2.2)
         if not hidden and move.kept:
             self._false_starts(move)
+            table.hold(turn.seat, {*move.kept, *turn.cards})
         ended = table.now
         for cards in turn.melds:
             meld, ended = lay_meld(table, turn.seat, cards)
@@ -74,6 +76,7 @@ class Turns:
                 table, turn.seat, turn.lay_offs[-1].card, table.layout.melds[turn.lay_offs[-1].meld]
             )
         self._held[turn.seat] = move.kept
+        table.hold(turn.seat, move.kept)
         self.entries.append(Entry(turn, at_seconds=ended))
         if move.foul:
             self.fouls.append(TrueFoul(turn.seat, move.foul, ended, stands=True))

@@ -1,0 +1,74 @@
+"""Checking that no held card gets out."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from scorekeeper.cards import Card
+from scorekeeper.events import Counted, Turn
+from vision.follow import Replay
+from vision.observation import Observation
+from vision.observing.lying import LyingCards
+from vision.simulation.observing import SimulatedCamera
+from vision.simulation.script import IN_THE_AIR, Script
+from vision.simulation.truth import TrueHand
+
+_EARLY_SECONDS = 3.0
+"""A turn may be dated this long before its last card lands."""
+
+
+class SecrecyCheck:
+    """Runs the product's own screening over a camera's observations, and notes what it lets through."""
+
+    def __init__(self, script: Script, camera: SimulatedCamera) -> None:
+        self._script, self._camera = script, camera
+        self._legible: list[tuple[float, set[str]]] = []
+        self._let_through: list[tuple[float, set[str]]] = []
+
+    def screened(self, observations: Iterable[Observation]) -> Iterator[Observation]:
+        screen = LyingCards()
+        for raw in observations:
+            seen = screen.screened(raw)
+            if held := self._camera.held_in_view:
+                self._legible.append((raw.seconds, held))
+                self._let_through.append((raw.seconds, held.intersection(card.name for card in seen.cards)))
+            yield seen
+
+    def legible(self, true: TrueHand) -> set[str]:
+        """The cards that the camera could read while they were held."""
+        return _during(self._legible, true.start_seconds, true.end_seconds)
+
+    def let_through(self, true: TrueHand) -> set[str]:
+        """Those of them that the screening took for lying cards, if only in one frame."""
+        return _during(self._let_through, true.start_seconds, true.end_seconds)
+
+    def named(self, true: TrueHand, game: Replay) -> set[str]:
+        """Those that a turn, a count, a foul or a question named before they had lain on the table."""
+        start, end, misreader = true.start_seconds, true.end_seconds, self._camera.misreader
+        laid: dict[Card | None, float] = {}
+        for stay in self._script.stays:
+            if stay.layer < IN_THE_AIR and start <= stay.start < end:
+                piece = stay.piece
+                for guise in (piece.card, misreader.misread.get(piece), misreader.doubtful.get(piece)):
+                    laid[guise] = min(stay.start, laid.get(guise, math.inf))
+        return {
+            str(card)
+            for seconds, card in _mentions(game, start, end)
+            if seconds < laid.get(card, math.inf) and str(card) in _during(self._legible, start, seconds)
+        }
+
+
+def _during(names: list[tuple[float, set[str]]], start: float, end: float) -> set[str]:
+    return {name for seconds, some in names if start <= seconds < end for name in some}
+
+
+def _mentions(game: Replay, start: float, end: float) -> Iterator[tuple[float, Card]]:
+    """The cards named in this stretch, each with the time by which it should have been laid."""
+    for said in game.hands:
+        for entry in (entry for entry in said.hand.entries if start <= entry.at_seconds < end):
+            if isinstance(entry.event, Turn):
+                yield from ((entry.at_seconds + _EARLY_SECONDS, card) for card in entry.event.cards)
+            elif isinstance(entry.event, Counted):
+                yield from ((end, card) for card in entry.event.cards)
+        for foul in (foul for foul in said.fouls if start <= foul.at_seconds < end):
+            yield from ((foul.at_seconds + _EARLY_SECONDS, card) for card in foul.cards)
+    yield from ((at, asked.card) for at, asked in game.questions if asked.card and start <= at < end)
