@@ -96,6 +96,12 @@ def _replay(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the game as one JSON object")
 
 
+def _inspect(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("video", type=_path, metavar="VIDEO", help="a video, or a file from --record")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each frame")
+    parser.add_argument("--annotate", type=_path, metavar="OUT.mp4", help="draw what was seen on the video")
+
+
 def _export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON that import takes back, not CSV")
     _storing(parser)
@@ -112,6 +118,7 @@ _COMMANDS = (
     ("read", "name the cards in photos, and say which groups are melds", _read),
     ("check", "say whether some cards are a legal meld", _check),
     ("replay", "follow a recorded game and print its score", _replay),
+    ("inspect", "show what the camera makes of a video, with no game", _inspect),
     ("export", "print the stored matches", _export),
     ("import", "add exported matches to the stored ones", _import),
 )

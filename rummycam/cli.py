@@ -18,6 +18,7 @@ _HANDLERS = {
     "read": ("rummycam.read", "read"),
     "check": ("rummycam.check", "check"),
     "replay": ("rummycam.replay", "replay"),
+    "inspect": ("rummycam.inspect", "inspect"),
     "export": ("rummycam.matches", "export"),
     "import": ("rummycam.matches", "import_file"),
 }

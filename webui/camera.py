@@ -5,6 +5,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
+
+import cv2
 
 from models.arrays import Picture
 from scorekeeper.refusal import Refusal
@@ -12,7 +15,10 @@ from vision.observation import Observation
 from vision.recording import Recorder, RecordingError
 from vision.sources import PushedSource, Source, SourceError
 from vision.sources.paced import PacedSource
+from vision.stills.camera_check import Finding, check_camera, observe_still, orientation, settled
+from vision.stills.drawing import survey
 from vision.stills.pictures import illegible
+from vision.stills.thumbnail import Thumbnail
 from vision.viewing import NoView, View
 from webui.album import Album
 from webui.decks import Decks
@@ -28,6 +34,8 @@ BROWSER, PHONE = "browser", "phone"
 SENDER_SECONDS = 2.0
 """Another page may take over as the camera after this much silence."""
 
+_NO_PICTURE = "there is no picture from the camera yet"
+
 
 @dataclass(frozen=True)
 class CameraStatus:
@@ -35,6 +43,22 @@ class CameraStatus:
     posted_by: str | None
     trouble: str | None
     recording_trouble: str | None
+    check: int | None = None
+    """The number of the last check, for as long as its verdict stands."""
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    number: int
+    findings: tuple[Finding, ...]
+    picture: Picture
+
+
+@dataclass(frozen=True)
+class _Checked:
+    number: int
+    watcher: Watcher
+    view: Thumbnail
 
 
 class Camera:
@@ -49,6 +73,8 @@ class Camera:
         self._spec = session.state.settings.source
         self._refused: str | None = None
         self._sender = ("", 0.0)
+        self._checked: _Checked | None = None
+        self._check_numbers = count(1)
 
     @property
     def status(self) -> CameraStatus:
@@ -58,7 +84,9 @@ class Camera:
             trouble = (self._refused or "No camera is chosen.") if wanted else None
             return CameraStatus(None, None, trouble, self._recording_trouble)
         posted_by = self._spec if self._spec in (BROWSER, PHONE) else None
-        return CameraStatus(watcher.source.label, posted_by, watcher.trouble, self._recording_trouble)
+        checked = self._checked
+        check = checked.number if checked else None
+        return CameraStatus(watcher.source.label, posted_by, watcher.trouble, self._recording_trouble, check)
 
     def view(self) -> View:
         """The picture with held cards blanked. Raises `Refusal` if there is none."""
@@ -66,12 +94,33 @@ class Camera:
         if watcher and not watcher.source.trouble:
             with suppress(NoView):
                 return watcher.view()
-        raise Refusal(self.status.trouble or "there is no picture from the camera yet")
+        raise Refusal(self.status.trouble or _NO_PICTURE)
 
-    def unblanked(self) -> Picture:
-        self.view()
-        assert self._watcher and self._watcher.unblanked is not None
-        return self._watcher.unblanked
+    def check(self, seats: int | None) -> Verdict:
+        """Judge the view, and undo any mirroring. With `seats`, look for a card at each of that many."""
+        watcher, view = self._watcher, self.view()
+        if watcher is None or (frame := watcher.unblanked) is None:
+            raise Refusal(_NO_PICTURE)
+        state, recent, blanked = self._session.state, watcher.recent, view.picture
+        upright = orientation(frame, self._eyes.reader(), state.settings.mirrored)
+        if upright.mirrored != state.settings.mirrored:
+            self._session.configure(mirrored=upright.mirrored)
+            recent, blanked = (), cv2.flip(blanked, 1)
+        if not settled(recent):
+            recent = (observe_still(upright.picture, self._eyes.observer()),)
+        check = check_camera(upright, recent, state.sighting.seat_degrees, seats)
+        number = next(self._check_numbers)
+        self._checked = _Checked(number, watcher, Thumbnail(frame))
+        return Verdict(number, check.findings, survey(blanked, check.seen, check.blocked, check.seats))
+
+    def tick(self) -> None:
+        """The last check stands only until the camera is moved, relit, changed or lost."""
+        if checked := self._checked:
+            watcher, frame = checked.watcher, checked.watcher.unblanked
+            watching = watcher is self._watcher and not watcher.trouble
+            same = watching and frame is not None and checked.view.is_same_view(Thumbnail(frame))
+            if not same and checked is self._checked:
+                self._checked = None
 
     def choose(self, spec: str, *, remember: bool = True) -> None:
         """Watch this source. Raises `Refusal`, and changes nothing, if it cannot be a source."""

@@ -42,6 +42,7 @@ class Room:
         """Call every `TICK_SECONDS`, with the time on a monotonic clock."""
         self.session.tick(now)
         self.archive.tick(now)
+        self.camera.tick()
         with suppress(Refusal):  # the page shows that no door is open
             self.phones.tick(now)
         self.refresh()

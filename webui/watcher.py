@@ -120,6 +120,7 @@ class Watcher:
         """They end when the picture is turned over, since nothing then is where it was."""
         mirrored = self._session.state.settings.mirrored
         self.recent = ()
+        recent: list[Observation] = []
         viewer = self._viewer = Viewer(self._eyes.observer())
         while not self._stopped.is_set() and not self.source.finished:
             if mirrored != self._session.state.settings.mirrored:
@@ -129,10 +130,8 @@ class Watcher:
                 continue
             began, self.unblanked = time.monotonic(), frame.picture
             seen = viewer.observe(replace(frame, picture=cv2.flip(frame.picture, 1)) if mirrored else frame)
-            self.recent = (
-                *(old for old in self.recent if seen.seconds - old.seconds <= RECENT_SECONDS),
-                seen,
-            )
+            recent = [old for old in recent if seen.seconds - old.seconds <= RECENT_SECONDS] + [seen]
+            self.recent = tuple(recent)
             self._record(seen)
             yield seen
             self._stopped.wait(SHORTEST_FRAME_SECONDS - (time.monotonic() - began))

@@ -14,6 +14,7 @@ from scorekeeper.cards import DECK
 from scorekeeper.hand import Author, Entry
 from vision.frame import Frame
 from vision.observation import Observation
+from vision.observing.plane import Plane
 from vision.report import Amendment, Report
 from vision.sources import CameraPreview
 from webui.eyes import Eyes
@@ -64,15 +65,15 @@ def write_video(path):
 
 class StillSource:
     def __init__(self, label):
-        self.label, self.trouble, self.finished, self._seconds = label, None, False, 0.0
-        self._closed, self._picture = threading.Event(), table_picture()
+        self.label, self.trouble, self.finished, self.seconds = label, None, False, 0.0
+        self._closed, self.picture = threading.Event(), table_picture()
 
     def next_frame(self, timeout_seconds):
         if self.trouble or self.finished:
             self._closed.wait(0.01)
             return None
-        self._seconds += 0.1
-        return Frame(self._picture, self._seconds)
+        self.seconds += 0.1
+        return Frame(self.picture, self.seconds)
 
     def close(self):
         self.finished = True
@@ -110,9 +111,9 @@ class ScriptedEyes(Eyes):
         if self.fault:
             raise self.fault
         self.frame = frame
-        return Observation(
-            frame.seconds, (WIDTH, HEIGHT), tuple(self.readings), (), (), np.zeros((2, 2), bool)
-        )
+        size, clear = (WIDTH, HEIGHT), np.zeros((2, 2), bool)
+        plane = Plane.overhead(size, 60)
+        return Observation(frame.seconds, size, tuple(self.readings), (), (), clear, plane, len(self.held))
 
     def blanked(self, picture):
         picture = picture.copy()

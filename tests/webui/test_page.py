@@ -374,6 +374,38 @@ def test_a_recorded_game_is_followed_and_saved(visit, url, eyes, tmp_path):
     expect(page.get_by_role("row").last).to_have_text("Total02000")
 
 
+def test_the_cameras_verdict_goes_when_the_screen_is_left_or_the_camera_is_lost(visit, room, eyes):
+    room.session.act(Start(NAMES))
+    room.camera.choose("0")
+    page = visit()
+    verdict, survey = page.locator(".warnings"), page.locator(".survey img")
+    visit_screen(page, "Settings")
+    expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
+    tap(page, "Check the camera")
+    expect(survey).to_be_visible()
+    visit_screen(page, "Table")
+    headline(page, "North deals")
+    visit_screen(page, "Settings")
+    headline(page, "Settings")
+    expect(verdict.or_(survey)).to_have_count(0)
+    tap(page, "Check the camera")
+    expect(verdict).to_contain_text("No card can be read")
+    eyes.source.trouble = "Camera 0 was unplugged."
+    expect(page.get_by_text("The view has changed since the last check.")).to_be_visible()
+    expect(verdict.or_(survey)).to_have_count(0)
+
+
+def test_the_trackers_notices_are_shown_in_play_and_at_the_count(visit, room, eyes):
+    room.session.act(Start(NAMES))
+    room.camera.choose("0")
+    page = visit()
+    for record, notice in (("", "Look behind South."), (RUMMY, "Lay your cards down.")):
+        eyes.see(room, events(record)[bool(record) :])
+        eyes.report = Report(notices=(notice,))
+        expect(page.locator(".notice")).to_have_text(notice)
+    headline(page, "East goes rummy!")
+
+
 def test_the_page_says_when_the_camera_or_the_server_is_gone_and_recovers(visit, room, eyes):
     room.session.act(Start(NAMES))
     room.camera.choose("0")

@@ -182,6 +182,11 @@ def test_a_video_does_not_start_over_by_itself(room, tmp_path):
     assert room.camera.status.trouble == "No camera is chosen."
 
 
+def test_the_trackers_notices_reach_the_page(session, eyes, client):
+    eyes.report = Report(notices=("lay your cards down",))
+    assert until(lambda: client.get("/api/state").json["page"]["hand"]["notices"]) == ["lay your cards down"]
+
+
 def test_a_mirrored_picture_is_turned_back(session, eyes):
     session.configure(mirrored=True)
     assert until(lambda: eyes.frame and np.array_equal(eyes.frame.picture, table_picture()[:, ::-1]))

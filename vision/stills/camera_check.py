@@ -1,24 +1,38 @@
 """Telling the players, in plain words, what is wrong with the camera's view."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from statistics import median
+from dataclasses import dataclass, replace
+from statistics import fmean, median
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from models.arrays import Floats, Picture, sides, squeeze
+from models.arrays import Picture
 from models.reader import Reader
 from models.reading import CardReading
-from vision.stills.groups import connected
+from vision.frame import Frame
+from vision.observation import Observation
+from vision.observing.observer import Observer
+from vision.observing.plane import Plane
+from vision.stills import lighting
+from vision.stills.seats import Seat, seats_in_play, seats_of_cards
 
 _LEAST_CARD_PIXELS = 120
 """On a card this tall, a standard index is about 22 pixels. docs/camera.md has the measured limits."""
 
-_DARKEST_PAPER, _DARKEST_TABLE = 75, 30
-_BURNT, _GLARE_SHARE = 250, 0.004
-_MOST_BLUR_CARD_HEIGHTS = 0.0115
-_STEEPEST_DEGREES = 42
+_STEEPEST_DEGREES = 55
+
+_SETTLE_SECONDS = 2.0
+"""An observer that has watched for less than this may not yet know which cards lie."""
+
+_MOST_BLIND_SHARE = 0.3
+"""Of a seat's room for melds."""
+
+_LEAST_CONFIDENCE = 0.4
+
+_SIDES = ("top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left")
 
 
 @dataclass(frozen=True)
@@ -27,92 +41,138 @@ class Finding:
     text: str
 
 
+_MIRRORED = Finding("mirrored", "The picture is mirrored. rummycam turns it back.")
+_TOO_DARK = Finding("dark", "Too dark. Put on more light.")
+_PARTLY_DARK = Finding("partly_dark", "Part of the table is too dark. Light it evenly.")
+_GLARE = Finding("glare", "Glare is washing out part of the table. Move the lamp to one side.")
+_TOO_FAR = Finding("far", "Too far. Move the camera closer, so that the cards look larger.")
+_TOO_STEEP = Finding("steep", "Too steep. Put the camera higher, looking more straight down.")
+_OUT_OF_FOCUS = Finding("focus", "Out of focus. Focus the camera on the table, or wipe its lens.")
+_NO_CARDS = Finding(
+    "no_cards",
+    "No card can be read. Lay a few face up; if some are there, move the camera closer or focus it.",
+)
+_NONE_LYING = Finding(
+    "none_lying",
+    "No card is seen lying on the table. Lay a few flat; if some are there, put the camera higher.",
+)
+_HELD = Finding(
+    "held",
+    "The camera can see into someone's hand. You can play on: held cards are blanked and never named.",
+)
+_CUT_BY_EDGE = Finding("seats", "A card is cut by the edge of the picture. Move it in, or raise the camera.")
+
+
 @dataclass(frozen=True)
+class Orientation:
+    """Which way round a frame reads, and the frame put right. It is unblanked, and only for measuring."""
+
+    mirrored: bool
+    picture: Picture
+    legible: tuple[CardReading, ...]
+    """Held cards too."""
+
+
+@dataclass(frozen=True, eq=False)
 class CameraCheck:
-    """No findings means that the view is good. `cards` lie in the picture with any mirroring undone."""
+    """No findings means that the view is good."""
 
     findings: tuple[Finding, ...]
-    mirrored: bool
-    cards: tuple[CardReading, ...]
+    seen: Observation
+    blocked: NDArray[np.bool_]
+    """The places that were blocked for most of the time."""
+    seats: tuple[Seat, ...]
 
 
-def check_camera(picture: Picture, reader: Reader) -> CameraCheck:
-    """Judge a view that has a few cards lying face up in it."""
-    flipped = cv2.flip(picture, 1)
-    as_is, in_mirror = reader.read(picture), reader.read(flipped)
+def orientation(picture: Picture, reader: Reader, mirrored: bool = False) -> Orientation:
+    """Where no card can be read either way round, `mirrored` stands."""
+    pictures = picture, cv2.flip(picture, 1)
+    readings = [
+        [card for card in reader.read(each) if card.confidence > _LEAST_CONFIDENCE] for each in pictures
+    ]
     # An ace or an eight reads the same both ways, so only the balance tells.
-    mirrored = sum(card.sure for card in in_mirror) > sum(card.sure for card in as_is)
-    cards = [card for card in (in_mirror if mirrored else as_is) if card.confidence > 0.4]
-    grey = cv2.cvtColor(flipped if mirrored else picture, cv2.COLOR_BGR2GRAY)
-    findings = [Finding("mirrored", "The picture is mirrored. rummycam turns it back.")] * mirrored
-    findings += _findings(grey, cards) if cards else _findings_without_cards(grey)
-    return CameraCheck(tuple(findings), mirrored, tuple(cards))
+    as_is, in_mirror = (sum(card.sure for card in cards) for cards in readings)
+    if as_is or in_mirror:
+        mirrored = in_mirror > as_is
+    return Orientation(mirrored, pictures[mirrored], tuple(readings[mirrored]))
 
 
-def check_seats(picture: Picture, cards: Sequence[CardReading], seats: int) -> Finding | None:
-    """Whether one card at each seat is in view, with room around it for a meld."""
-    sure = [card for card in cards if card.sure]
-    heights = [sides(card.outline)[1] for card in sure]
-    places = connected(
-        len(sure), lambda a, b: bool(np.hypot(*(sure[a].centre - sure[b].centre)) < heights[a])
-    )
-    if len(places) < seats:
-        text = "Put one face up where each player will lay melds, and move the camera until it sees them all."
-        return Finding("seats", f"Cards are in view at {len(places)} of {seats} seats. {text}")
-    if any((card.outline < 0).any() or (card.outline > picture.shape[1::-1]).any() for card in sure):
-        return Finding("seats", "A card is cut by the edge of the picture. Move it in, or raise the camera.")
-    return None
+def settled(recent: Sequence[Observation]) -> bool:
+    """Whether these observations span long enough to be judged."""
+    return bool(recent) and recent[-1].seconds - recent[0].seconds >= _SETTLE_SECONDS
 
 
-_TOO_DARK = Finding("dark", "Too dark. Put on more light.")
-_GLARE = Finding("glare", "Glare is washing out part of the table. Move the lamp to one side.")
+def observe_still(picture: Picture, observer: Observer) -> Observation:
+    """What a new observer makes of a picture that stays as it is."""
+    return [observer.observe(Frame(picture, step * _SETTLE_SECONDS / 8)) for step in range(17)][-1]
 
 
-def _findings_without_cards(grey: Picture) -> list[Finding]:
-    if np.percentile(grey, 99) < _DARKEST_TABLE:
-        return [_TOO_DARK]
-    text = "No card can be read. Lay a few face up; if some are there, move the camera closer or focus it."
-    return [Finding("no_cards", text)]
+def check_camera(
+    upright: Orientation,
+    recent: Sequence[Observation],
+    learned: Sequence[float | None] = (),
+    seats_wanted: int | None = None,
+) -> CameraCheck:
+    """Judge a view that has a few cards lying face up in it, by its last frame and its `recent` observations.
+
+    `learned` are the tracker's seats. With `seats_wanted`, a card is expected at each of that many instead.
+    """
+    seen = recent[-1]
+    plane = seen.plane or Plane.overhead(seen.size, max(seen.size) / 14)
+    grids = [each.blocked for each in recent if each.blocked.shape == seen.blocked.shape]
+    blocked = np.mean(grids, axis=0) > 0.5
+    seats = seats_of_cards(seen, plane) if seats_wanted else seats_in_play(recent, plane, learned)
+    findings = [_MIRRORED] if upright.mirrored else []
+    findings += _about_the_picture(upright, seen, plane)
+    if fmean(each.held > 0 for each in recent) > 0.5:
+        findings.append(_HELD)
+    findings += _about_blind_spots(replace(seen, blocked=blocked), seats)
+    if seats_wanted:
+        findings += _about_seat_cards(seen, len(seats), seats_wanted)
+    return CameraCheck(tuple(dict.fromkeys(findings)), seen, blocked, tuple(seats))
 
 
-def _findings(grey: Picture, cards: list[CardReading]) -> Iterator[Finding]:
-    if median(sides(card.outline)[1] for card in cards) < _LEAST_CARD_PIXELS:
-        yield Finding("far", "Too far. Move the camera closer, so that the cards look larger.")
-    faces = [_pixels(grey, card.outline) for card in cards]
-    paper = median(float(np.percentile(face, 80)) for face in faces)
-    if paper < _DARKEST_PAPER:
+def _about_the_picture(upright: Orientation, seen: Observation, plane: Plane) -> Iterator[Finding]:
+    grey = cv2.cvtColor(upright.picture, cv2.COLOR_BGR2GRAY)
+    cards = [card for card in seen.cards if card.confidence > _LEAST_CONFIDENCE]
+    area = lighting.playing_area(grey, plane)
+    dark, glare = lighting.is_dark(grey, cards), lighting.has_glare(grey, upright.legible, area)
+    if dark:
         yield _TOO_DARK
-    if _has_glare(grey, cards, paper):
+    elif cards and lighting.is_partly_dark(grey, cards, area):
+        yield _PARTLY_DARK
+    if glare:
         yield _GLARE
-    if median(_blur_pixels(grey, card) / sides(card.outline)[1] for card in cards) > _MOST_BLUR_CARD_HEIGHTS:
-        yield Finding("focus", "Out of focus. Focus the camera on the table, or wipe its lens.")
-    if median(squeeze(card.outline)[0] for card in cards) > 1 / np.cos(np.radians(_STEEPEST_DEGREES)):
-        yield Finding("steep", "Too steep. Put the camera higher, looking more straight down.")
+    if not cards:
+        if not (dark or glare):
+            yield _NONE_LYING if upright.legible else _NO_CARDS
+        return
+    if median(card.sides[1] for card in cards) < _LEAST_CARD_PIXELS:
+        yield _TOO_FAR
+    if lighting.is_out_of_focus(grey, cards):
+        yield _OUT_OF_FOCUS
+    if round(plane.tilt_degrees) > _STEEPEST_DEGREES:
+        yield _TOO_STEEP
 
 
-def _pixels(grey: Picture, outline: Floats) -> Picture:
-    mask = np.zeros_like(grey)
-    cv2.fillConvexPoly(mask, outline.round().astype(np.int32), 1)
-    return np.asarray(grey[mask > 0] if mask.any() else grey.ravel())
+def _about_blind_spots(seen: Observation, seats: Sequence[Seat]) -> Iterator[Finding]:
+    nothing_blocked = replace(seen, blocked=np.zeros((1, 1), bool))
+    for seat in seats:
+        x, y = seat.room.mean(0) / seen.size - 0.5
+        room = f"The room for melds at the {_SIDES[round(math.degrees(math.atan2(x, -y)) / 45) % 8]}"
+        if nothing_blocked.blocked_share(seat.spots) > _MOST_BLIND_SHARE:
+            yield Finding(
+                "out_of_frame", f"{room} runs out of the picture. Raise the camera, or turn it that way."
+            )
+        elif seen.blocked_share(seat.spots) > _MOST_BLIND_SHARE:
+            yield Finding("hidden", f"{room} is hidden. Keep it clear, or put the camera higher.")
 
 
-def _has_glare(grey: Picture, cards: list[CardReading], paper: float) -> bool:
-    """Glare is a burnt-out patch brighter than card. If the cards are burnt out too, only the table tells."""
-    burnt = (grey >= _BURNT).astype(np.uint8)
-    if paper > _BURNT - 10:
-        for card in cards:
-            cv2.fillConvexPoly(burnt, (card.centre + 1.2 * (card.outline - card.centre)).astype(np.int32), 0)
-    return bool(cv2.erode(burnt, np.ones((5, 5), np.uint8)).mean() > _GLARE_SHARE)
-
-
-def _blur_pixels(grey: Picture, card: CardReading) -> float:
-    """The spread of the sharpest edge near an index, from how much a known blur flattens it."""
-    side = max(16, round(0.4 * sides(card.outline)[1]))
-    patch = cv2.getRectSubPix(grey, (side, side), card.indices[0].tolist()).astype(np.float32)
-    least, most = 0.8, 2.0
-    slopes = []
-    for added in (least, most):
-        soft = cv2.GaussianBlur(patch, (0, 0), added)
-        slopes.append(np.percentile(np.hypot(*np.gradient(soft)), 99.5) + 1e-3)
-    ratio = max(1.01, float(slopes[0] / slopes[1]) ** 2)
-    return float(np.sqrt(max(0.0, (most**2 - ratio * least**2) / (ratio - 1))))
+def _about_seat_cards(seen: Observation, found: int, wanted: int) -> Iterator[Finding]:
+    if found < wanted:
+        text = "Put one face up where each player will lay melds, and move the camera until it sees them all."
+        yield Finding("seats", f"Cards are in view at {found} of {wanted} seats. {text}")
+    elif any(
+        (card.outline < 0).any() or (card.outline > seen.size).any() for card in seen.cards if card.sure
+    ):
+        yield _CUT_BY_EDGE

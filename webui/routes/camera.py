@@ -6,7 +6,6 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.refusal import Refusal
-from vision.stills.camera_check import check_camera, check_seats
 from vision.stills.pictures import annotated
 from webui.access import host_only, is_host
 from webui.camera import BROWSER, PHONE
@@ -64,12 +63,12 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/check")
     @host_only
     def check() -> ResponseReturnValue:
-        seats, picture = json_in(request, Check).seats, room.camera.unblanked()
-        checked = check_camera(picture, room.eyes.reader())
-        if checked.cards:
-            room.session.configure(mirrored=checked.mirrored)
-        at_seats = check_seats(picture, checked.cards, seats) if seats else None
-        return {"findings": [finding.text for finding in (*checked.findings, at_seats) if finding]}
+        verdict = room.camera.check(json_in(request, Check).seats)
+        return {
+            "check": verdict.number,
+            "findings": [finding.text for finding in verdict.findings],
+            "picture": data_url(jpeg_of(verdict.picture, LIVE_PIXELS)),
+        }
 
     @routes.post("/frame")
     def frame() -> ResponseReturnValue:

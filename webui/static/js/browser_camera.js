@@ -4,6 +4,8 @@ import { redraw } from "./screen.js";
 
 const FRAME_MILLISECONDS = 100;
 const RETRY_MILLISECONDS = 2000;
+// Too few to read a card by. The viewfinder shows frames in which held cards are not blanked yet.
+const VIEWFINDER_CELLS = 24;
 const WANTED = { video: { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } } };
 const TROUBLES = {
   NotAllowedError: "the browser is not allowed to use the camera: allow it in the site's settings",
@@ -70,8 +72,11 @@ function showInViewfinder(canvas) {
   if (!finder) return;
   const scale = Math.min(finder.width / canvas.width, finder.height / canvas.height);
   const [width, height] = [canvas.width * scale, canvas.height * scale];
+  const cell = Math.max(width, height) / VIEWFINDER_CELLS;
+  const coarse = Object.assign(document.createElement("canvas"), { width: Math.ceil(width / cell), height: Math.ceil(height / cell) });
+  Object.assign(coarse.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(canvas, 0, 0, coarse.width, coarse.height);
   finder.getContext("2d").clearRect(0, 0, finder.width, finder.height);
-  finder.getContext("2d").drawImage(video, (finder.width - width) / 2, (finder.height - height) / 2, width, height);
+  finder.getContext("2d").drawImage(coarse, (finder.width - width) / 2, (finder.height - height) / 2, width, height);
 }
 
 async function posted(body) {

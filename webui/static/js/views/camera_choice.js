@@ -13,7 +13,7 @@ import { placement } from "./placement.js";
 
 let cameras = null;
 let searching = false;
-let findings = null;
+let verdict = null;
 let checking = false;
 
 async function search() {
@@ -24,13 +24,14 @@ async function search() {
 }
 
 function choose(source) {
-  findings = null;
+  verdict = null;
   return post("/api/camera/choose", { source });
 }
 
 async function check(seats) {
-  [checking, findings] = [true, null];
-  findings = (await post("/api/camera/check", { seats }))?.findings;
+  [checking, verdict] = [true, null];
+  const answer = await post("/api/camera/check", { seats });
+  if (checking) verdict = answer;
   checking = false;
   redraw();
 }
@@ -58,13 +59,24 @@ function previews(label) {
   return cameras?.length === 0 ? hint("No camera was found on this computer. Plug one in and look again, or use a phone.") : row(cameras?.map(option));
 }
 
-function report() {
-  if (!findings) return null;
+function report({ check: standing }) {
+  if (!verdict) return null;
+  if (verdict.check !== standing) return hint("The view has changed since the last check.");
+  const { findings, picture } = verdict;
   const line = (text) => h("li", icon("warning"), sentence(text));
-  return findings.length ? h("ul.warnings", findings.map(line)) : h("p.valid", icon("tick"), "The camera is well placed.");
+  return h(
+    "div.stack",
+    findings.length ? h("ul.warnings", findings.map(line)) : h("p.valid", icon("tick"), "The camera is well placed."),
+    h(
+      "figure.survey",
+      h("img", { src: picture, alt: "The table’s grid, the seats and the blind spots" }),
+      h("figcaption.hint", "The grid’s squares are 10 cm, and should look flat on the table. Each yellow box is a seat’s room for melds. Red stripes are blind spots."),
+    ),
+  );
 }
 
-export function cameraChoice(page, seats) {
+export function cameraChoice(page, seats, opened) {
+  if (opened) [checking, verdict] = [false, null];
   const { label, posted_by: postedBy, trouble } = page.camera;
   if (!label && !cameras && !searching) search();
   return [
@@ -86,7 +98,7 @@ export function cameraChoice(page, seats) {
         button(checking ? "Checking…" : "Check the camera", () => check(null), { disabled: checking || Boolean(trouble) }),
         button("Check the seats", () => check(seats), { disabled: checking || Boolean(trouble) }),
       ),
-      h("div", { role: "status" }, report()),
+      h("div", { role: "status" }, report(page.camera)),
     ],
     placement(),
   ];

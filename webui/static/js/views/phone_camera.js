@@ -12,7 +12,8 @@ export function phoneCamera({ camera, host }) {
     "div.felt.stack",
     h("h1", "This phone is the camera"),
     h("div", { role: "status" }, trouble ? h("p.invalid", icon("warning"), sentence(trouble)) : h("p.valid", icon("tick"), "Watching the table.")),
-    h("canvas.viewfinder", { width: 640, height: 480, role: "img", "aria-label": "What this phone sees" }),
+    h("canvas.viewfinder", { width: 640, height: 480, role: "img", "aria-label": "What this phone sees, blurred" }),
+    h("p", "The picture is blurred here, so that nobody can read a held card on it. The host has a sharp one."),
     h("p", "Prop it above the table, keep this page open, and plug it in if the match is long."),
   );
 }

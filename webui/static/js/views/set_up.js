@@ -37,7 +37,7 @@ export function setUp(page, opened) {
           paper("Who is playing?", playersForm(draft, offered, button("Cut for dealer", cut))),
           paper("Play to", goalForm(goal, target, changing((chosen) => (draft.goal = chosen))), rulesForm(draft.rules, offered, changing((rules) => (draft.rules = rules)))),
         ),
-        page.host && wayChoice(page, draft.players.length),
+        page.host && wayChoice(page, draft.players.length, opened),
       ),
       h("div.start", submitButton("Start the match", "primary.huge")),
     ),

@@ -72,7 +72,7 @@ export function settings(page, opened) {
     h(
       "div.columns",
       h("div.stack", match && thisMatch(page), host && phones(host), thisDevice()),
-      host && h("div.stack", wayChoice(page, match?.players.length ?? 2), page.way === "camera" && paper("Banking", banking), decks(host)),
+      host && h("div.stack", wayChoice(page, match?.players.length ?? 2, opened), page.way === "camera" && paper("Banking", banking), decks(host)),
     ),
   );
 }

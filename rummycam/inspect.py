@@ -1,0 +1,51 @@
+"""`rummycam inspect`: show what the camera makes of a video or a recording, with no game."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from typing import Any
+
+from rummycam.errors import UserError
+from rummycam.footage import Footage, is_same_file, plain_errors
+from rummycam.inspection_text import as_text, likely
+from rummycam.video_writer import VideoWriter
+from vision.observation import Observation
+from vision.stills.drawing import inspection
+
+
+def inspect(arguments: Namespace) -> int:
+    if is_same_file(arguments.annotate, arguments.video):
+        raise UserError(f"{arguments.annotate}: --annotate needs a file other than the one being inspected")
+    with plain_errors(), ExitStack() as stack:
+        # Lines that come to the terminal show the progress themselves.
+        footage = Footage(arguments.video, show_progress=not sys.stdout.isatty())
+        observations = footage.observations
+        if arguments.annotate:
+            observations = _drawn(footage, stack.enter_context(VideoWriter(arguments.annotate)))
+        for line in _as_json(observations) if arguments.json else as_text(observations):
+            print(line, flush=True)
+    return 0
+
+
+def _drawn(footage: Footage, video: VideoWriter) -> Iterator[Observation]:
+    for seen in footage.observations:
+        video.write(inspection(footage.picture(seen), seen), seen.seconds)
+        yield seen
+
+
+def _as_json(observations: Iterable[Observation]) -> Iterator[str]:
+    for seen in observations:
+        frame: dict[str, Any] = {
+            "at_seconds": round(seen.seconds, 3),
+            "size": [int(side) for side in seen.size],
+            "cards": [{"card": card.name, "at": _rounded(card.indices[0])} for card in likely(seen)],
+            "held": int(seen.held),
+            "arms": [{"from": _rounded(arm.entry), "tip": _rounded(arm.tip)} for arm in seen.arms],
+        }
+        yield json.dumps(frame)
+
+
+def _rounded(point: Iterable[float]) -> list[int]:
+    return [round(float(pixel)) for pixel in point]

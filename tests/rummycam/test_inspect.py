@@ -1,0 +1,132 @@
+import json
+import os
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from rummycam.cli import main
+from tests.models.layout import picture_of, row
+from tests.webui.stand_ins import reading
+from vision.observation import Arm, Observation
+from vision.observing.plane import Plane
+from vision.recording import Recorder, read_recording
+from vision.sources import video_frames, video_seconds
+
+SIZE = 640, 360
+EMPTY = Observation(0.0, SIZE, (), (), (), np.zeros((2, 2), bool), Plane.overhead(SIZE, 60))
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    path = tmp_path_factory.mktemp("inspect") / "table.mp4"
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 30, (900, 600))
+    picture = picture_of(*row("7H 8H 9H", 380, 300))
+    for _ in range(90):
+        writer.write(picture)
+    writer.release()
+    return path
+
+
+def recording(path, *observations):
+    with closing(Recorder(path)) as recorder:
+        for seen in observations:
+            recorder.write(seen)
+    return path
+
+
+def inspected(capsys, *words):
+    assert main(["inspect", *map(str, words)]) == 0
+    return capsys.readouterr().out.splitlines()
+
+
+def test_a_video_gives_ten_lines_a_second_and_its_recording_gives_the_same(video, tmp_path, capsys):
+    lines = inspected(capsys, video, "--json")
+    last = json.loads(lines[-1])
+    assert 30 <= len(lines) <= 31
+    assert list(last) == ["at_seconds", "size", "cards", "held", "arms"]
+    assert (last["size"], last["held"], last["arms"]) == ([900, 600], 0, [])
+    assert {card["card"] for card in last["cards"]} == {"7H", "8H", "9H"}
+    assert all(290 < x < 560 and 180 < y < 420 for x, y in (card["at"] for card in last["cards"]))
+    assert main(["replay", str(video), "--players", "A,B", "--record", str(tmp_path / "table.rec")]) == 0
+    capsys.readouterr()
+    assert inspected(capsys, tmp_path / "table.rec", "--json") == lines
+
+
+def test_the_text_lists_changes_and_sums_up(video, capsys):
+    lines = inspected(capsys, video)
+    assert sum(line.endswith("7H 8H 9H") for line in lines) == 1
+    assert any("degrees from overhead" in line for line in lines)
+
+
+def test_the_annotated_video_is_as_long_and_is_drawn_on_the_blanked_picture(
+    video, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr("vision.observing.observer.Observer.blanked", lambda _, picture: picture // 4)
+    inspected(capsys, video, "--annotate", tmp_path / "seen.mp4")
+    assert video_seconds(tmp_path / "seen.mp4") == pytest.approx(3, abs=0.11)
+    *_, last = video_frames(tmp_path / "seen.mp4")
+    assert np.median(last.picture[260:340, 420:500]) < 80, "the cards' white was darkened"
+    assert [path.name for path in tmp_path.iterdir()] == ["seen.mp4"]
+
+
+def test_a_recording_is_drawn_on_a_plain_ground_and_keeps_time(tmp_path, capsys):
+    reaching = replace(EMPTY, seconds=1.9, arms=(Arm((0, 200), (300.4, 250)),))
+    lines = inspected(
+        capsys, recording(tmp_path / "a.rec", EMPTY, reaching), "--json", "--annotate", tmp_path / "a.mp4"
+    )
+    assert json.loads(lines[1])["arms"] == [{"from": [0, 200], "tip": [300, 250]}]
+    frames = list(video_frames(tmp_path / "a.mp4"))
+    assert [frame.picture[250, 300, 0] > 200 for frame in frames] == [False] * 19 + [True]
+
+
+def test_an_old_recording_is_screened_before_it_is_shown_or_recorded_again(tmp_path, capsys, monkeypatch):
+    old = recording(tmp_path / "old.rec")
+    unscreened = replace(EMPTY, cards=(reading("KD"), reading("2C", 9)), plane=None)
+    monkeypatch.setattr("rummycam.footage.read_recording", lambda _: [unscreened])
+    monkeypatch.setattr(
+        "vision.observing.lying.LyingCards.screened",
+        lambda _, seen: replace(seen, cards=seen.cards[1:], plane=EMPTY.plane, held=1),
+    )
+    frame = json.loads(inspected(capsys, old, "--json")[0])
+    assert ([card["card"] for card in frame["cards"]], frame["held"]) == (["2C"], 1)
+    assert main(["replay", str(old), "--players", "A,B", "--record", str(tmp_path / "new.rec")]) == 0
+    assert [card.name for card in next(read_recording(tmp_path / "new.rec")).cards] == ["2C"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["gone.mp4"], "gone.mp4: no such file"),
+        (["notes.mp4", "--annotate", "old.mp4"], "notes.mp4: not a video"),
+        (["notes.mp4", "--annotate", "notes.mp4"], "other than the one being inspected"),
+        (["a.rec", "--annotate", "seen.txt"], "must end in one of .mp4"),
+        (["a.rec", "--annotate", "."], "this is a folder"),
+        (["a.rec", "--annotate", "gone/seen.mp4"], "gone/seen.mp4: cannot write here"),
+        (["empty.rec", "--annotate", "old.mp4"], "no frame to draw"),
+    ],
+)
+def test_bad_input_gets_one_line_and_loses_nothing(tmp_path, monkeypatch, capfd, words, cause):
+    monkeypatch.chdir(tmp_path)
+    for name in ("notes.mp4", "old.mp4"):
+        (tmp_path / name).write_text("North 12, East 40")
+    recording(tmp_path / "a.rec", EMPTY)
+    recording(tmp_path / "empty.rec")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert main(["inspect", *words, "--json"]) == 2
+    out, err = capfd.readouterr()
+    assert (out, err.count("\n"), cause in err) == ("", 1, True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_closed_pipe_ends_it_quietly(tmp_path):
+    reading_end, writing_end = os.pipe()
+    os.close(reading_end)
+    command = [sys.executable, "-m", "rummycam", "inspect", recording(tmp_path / "a.rec", EMPTY), "--json"]
+    ended = subprocess.run(command, stdout=writing_end, stderr=subprocess.PIPE)
+    os.close(writing_end)
+    assert (ended.returncode, ended.stderr) == (141, b"")

@@ -1,0 +1,95 @@
+"""Where the players sit, for the camera check, and whether the camera sees the room for their melds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.arrays import Floats
+from vision.observation import Observation
+from vision.observing.plane import CARD_MM, Plane
+from vision.stills.groups import connected
+
+_ROOM_MM = 260.0, 90.0
+"""Two overlapped melds side by side: the least that a player needs."""
+
+_ROOM_FROM_MIDDLE_MM = 170.0
+"""As near to the piles as melds are laid."""
+
+_ARM_MM = 500.0
+_SAME_SEAT_DEGREES = 45.0
+"""One person's two shoulders are closer than this, seen from the piles, and six players are further apart."""
+
+_LEAST_SIGHTINGS = 5
+"""Of a hand, before its direction is taken for a seat."""
+
+
+@dataclass(frozen=True, eq=False)
+class Seat:
+    """Places are in pixels, and may lie outside the picture."""
+
+    number: int | None
+    """Its place in the match's order, from 0, if the tracker has learned that."""
+    room: Floats
+    """The outline of its room for melds."""
+    spots: Floats
+    """Points (n, 2) spread evenly over that room."""
+    label_at: Floats
+
+
+def seats_of_cards(seen: Observation, plane: Plane) -> list[Seat]:
+    """A seat for each lying card or pile of cards, with its room round it."""
+    centres = [plane.to_table(card.centre) for card in seen.cards if card.sure]
+    piles = connected(len(centres), lambda a, b: math.dist(centres[a], centres[b]) < CARD_MM[1])
+    places = [np.mean([centres[member] for member in pile], axis=0) for pile in piles]
+    middle = np.mean(places, axis=0) if len(places) > 1 else _middle(seen, plane)
+    return [_seat(None, place, _degrees(place - middle), plane) for place in places]
+
+
+def seats_in_play(recent: Sequence[Observation], plane: Plane, learned: Sequence[float | None]) -> list[Seat]:
+    """The seats that the tracker has `learned`, in degrees, and any others that hands have come from."""
+    middle = _middle(recent[-1], plane)
+    found: list[tuple[int | None, float]] = [(n, side) for n, side in enumerate(learned) if side is not None]
+    if not learned or None in learned:
+        sides = [_degrees(shoulder - middle) for seen in recent for shoulder in _shoulders(seen, plane)]
+        while sides := [side for side in sides if not any(_same_seat(side, seat) for _, seat in found)]:
+            alike = max(([other for other in sides if _same_seat(side, other)] for side in sides), key=len)
+            if len(alike) < _LEAST_SIGHTINGS:
+                break
+            found.append((None, _degrees(np.sum([_direction(side) for side in alike], axis=0))))
+    return [_seat(n, middle + _ROOM_FROM_MIDDLE_MM * _direction(side), side, plane) for n, side in found]
+
+
+def _middle(seen: Observation, plane: Plane) -> Floats:
+    """The stock, or else the middle of the view."""
+    backs = [plane.to_table(np.array(back)) for back in seen.backs]
+    return min(backs, key=lambda back: math.hypot(*back), default=np.zeros(2))
+
+
+def _shoulders(seen: Observation, plane: Plane) -> list[Floats]:
+    lines = [plane.to_table(np.array([arm.tip, arm.towards_seat or arm.entry])) for arm in seen.arms]
+    return [tip + _ARM_MM * _direction(_degrees(back - tip)) for tip, back in lines]
+
+
+def _seat(number: int | None, centre: Floats, degrees: float, plane: Plane) -> Seat:
+    half_axes = np.array([_direction(degrees + 90) * _ROOM_MM[0], _direction(degrees) * _ROOM_MM[1]]) / 2
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    spread = np.array([(x, y) for x in np.linspace(-0.9, 0.9, 10) for y in np.linspace(-0.8, 0.8, 5)])
+    room, spots, label_at = (
+        plane.to_picture(centre + shares @ half_axes) for shares in (corners, spread, np.array([0, 1.8]))
+    )
+    return Seat(number, room, spots, label_at)
+
+
+def _direction(degrees: float) -> Floats:
+    """Degrees run clockwise from the top of the picture."""
+    return np.array([math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))])
+
+
+def _degrees(direction: Floats) -> float:
+    return math.degrees(math.atan2(direction[0], -direction[1])) % 360
+
+
+def _same_seat(first: float, second: float) -> bool:
+    return abs((first - second + 180) % 360 - 180) < _SAME_SEAT_DEGREES
