@@ -9,13 +9,22 @@ import numpy as np
 import pytest
 
 from models.arrays import depth_inside, overlap
+from models.reader import Reader
 from scorekeeper.cards import DECK, parse_card
 from scorekeeper.deal import Deal
 from scorekeeper.events import Source, Turn
 from scorekeeper.melds import meld_problem
 from scorekeeper.referee import apply, fouls
 from vision.observing.plane import Plane
-from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_frames, demo_match, demo_source
+from vision.simulation.demo import (
+    DEMO_DEALER,
+    DEMO_PLAYERS,
+    demo_frames,
+    demo_match,
+    demo_source,
+    room_match,
+    still_fans,
+)
 from vision.simulation.match import stage_match
 from vision.simulation.misreading import mistaken_for
 from vision.simulation.observing import SimulatedCamera
@@ -285,11 +294,20 @@ def test_the_demo_plays_as_a_source():
     source.close()
 
 
-def test_redrawing_only_what_moved_gives_the_same_picture():
-    script = demo_match().script
+@pytest.mark.parametrize("staged", [demo_match, room_match])
+def test_redrawing_only_what_moved_gives_the_same_picture(staged):
+    script = staged().script
     running = Renderer(script, 3, 0)
-    for seconds in range(80):
+    for seconds in range(0, 61, 2):
         picture = running.picture(seconds)
-    fresh = Renderer(script, 3, 0).picture(79)
-    assert (np.abs(picture.astype(int) - fresh) > 24).mean() < 1e-4
-    assert (picture.min(2) > 200).mean() > 0.1
+    assert np.array_equal(picture, Renderer(script, 3, 0).picture(60))
+    assert (picture.min(2) > 200).mean() > 0.01
+
+
+def test_the_reader_can_read_the_still_fans():
+    fans = still_fans(seconds=60, frame_seconds=20)
+    *_, before, last = fans.frames
+    assert last.seconds > 60 and np.array_equal(before.picture, last.picture)
+    read = {parse_card(card.name) for card in Reader().read(last.picture) if card.sure}
+    assert len(fans.held) == 21
+    assert read == fans.held | {demo_match().hands[0].hand.entries[0].event.upcard}

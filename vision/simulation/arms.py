@@ -30,7 +30,7 @@ def fingertips(reaches: Iterable[Reach], grips: dict[int, Grip], seconds: float)
     tips = []
     for reach in reaches:
         if reach.resting and reach.left and (grip := grips.get(reach.seat)):
-            tips.append(Fingertips(reach, *grip.in_the_air(-0.4j)))
+            tips.append(Fingertips(reach, *grip.in_the_air(-0.8j)))
         else:
             tips.append(Fingertips(reach, reach.tip_at(seconds)))
     return tips

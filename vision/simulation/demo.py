@@ -1,15 +1,20 @@
 """The game that `rummycam demo` shows. `python -m vision.simulation.demo FILE.mp4` writes it as a video."""
 
 import argparse
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import cv2
 
+from scorekeeper.cards import Card
 from vision.frame import Frame
 from vision.simulation.match import StagedMatch, stage_match
 from vision.simulation.renderer import Renderer
+from vision.simulation.spreads import turned
+from vision.simulation.troubles import Chances
 from vision.simulation.view import View
 from vision.sources import Source
 from vision.sources.paced import FRAME_SECONDS, Film, PacedSource, Still
@@ -21,6 +26,19 @@ _HANDS = 5
 _HABITS = {"hoarding": 0.35, "card_by_card": 0.25, "fan": 0.3, "held_in_view": 1.0}
 _VIEW = View((1280, 720), zoom=108, middle=640 + 360j)
 
+_ROOM_HABITS = {
+    **_HABITS,
+    "held_in_view": 0.0,
+    "held_fans": 1.0,
+    "tipped_fan": 0.5,
+    "still_fan": 0.6,
+    "resting_hands": 1.0,
+}
+_ROOM_VIEW = View(
+    (1920, 1080), zoom=76, middle=960 + 540j, tilt=math.radians(28), distance=30, aim=-2.1j, play_radius=4.7
+)
+_SEATING = turned(-90), turned(8), turned(172)
+
 _GAME_SEED = 7740
 """Chosen for its first hand: short, with early melds and a lay-off, and won by a rummy."""
 
@@ -30,6 +48,32 @@ _PROPS_SEED = 5
 def demo_match() -> StagedMatch:
     """The truth of the demo. Its seats are in the order of `DEMO_PLAYERS`."""
     return stage_match(_GAME_SEED, len(DEMO_PLAYERS), _HANDS, _HABITS, _VIEW)
+
+
+def room_match(chances: Chances = _ROOM_HABITS) -> StagedMatch:
+    """The same game in a room, with the camera on its empty south side."""
+    return stage_match(_GAME_SEED, len(DEMO_PLAYERS), _HANDS, chances, _ROOM_VIEW, _SEATING)
+
+
+@dataclass(frozen=True)
+class StillFans:
+    """`held` is every card in the fans. The reader can read them all."""
+
+    frames: Iterator[Frame]
+    held: frozenset[Card]
+
+
+def still_fans(seconds: float = 60.0, frame_seconds: float = FRAME_SECONDS) -> StillFans:
+    """The deal, in the demo's room. Then all hold their fans in view, and nothing moves for `seconds`."""
+    match = room_match({**_ROOM_HABITS, "tipped_fan": 1.0, "still_fan": 1.0})
+    script, renderer = match.script, Renderer(match.script, match.seats, _PROPS_SEED)
+    fans = [next(fan for fan in script.fans if fan.seat == seat) for seat in range(match.seats)]
+    picked_up = max(fan.start for fan in fans)
+    times = (number * frame_seconds for number in range(round((picked_up + seconds) / frame_seconds) + 1))
+    return StillFans(
+        (Frame(renderer.picture(min(at, picked_up)), at) for at in times),
+        frozenset(card for fan in fans for card in fan.cards),
+    )
 
 
 def demo_source(speed: float = 1.0) -> Source:

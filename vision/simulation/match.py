@@ -1,6 +1,6 @@
 """A whole match between bots, acted out on a table under a camera."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scorekeeper.deal import CARDS_DEALT
@@ -33,17 +33,25 @@ class StagedMatch:
 
 
 def stage_match(
-    seed: int, seats: int = 3, hands: int = 1, chances: Chances = USUAL, view: View | None = None
+    seed: int,
+    seats: int = 3,
+    hands: int = 1,
+    chances: Chances = USUAL,
+    view: View | None = None,
+    seating: Sequence[complex] = (),
 ) -> StagedMatch:
-    """The same arguments give the same match. With `chances={}` play is orderly and the camera overhead."""
+    """The same arguments give the same match. With `chances={}` play is orderly and the camera overhead.
+
+    Fate chooses the `view`, and the way to each seat, unless they are given.
+    """
     fate, room_fate = Fate(seed, chances), Fate(f"room {seed}", chances)
     close, directions = view or close_view(seats, fate), _directions(seats, fate)
     fans, hands_rest = room_fate.brings("held_fans", 0), room_fate.brings("resting_hands", 0)
     if view is None and room_fate.brings("slant", 0):
-        view = slanted_view(close, directions, room_fate)
+        view = slanted_view(close, seating or directions, room_fate)
     elif view is None and (fans or hands_rest):
         view = wide_view(close, seats)
-    table = Table(view or close, directions, fate, room_fate, hands_rest)
+    table = Table(view or close, seating or directions, fate, room_fate, hands_rest)
     dealer = fate.randrange(seats)
     habits = {name for name in ("held_in_view", "hands_in_view") if table.brings(name)}
     open_match(table, dealer)

@@ -68,7 +68,7 @@ def _shown_grip(table: Table, seat: int) -> Grip:
 def _new_grip(table: Table, seat: int, seconds: float, in_play: NDArray[Any]) -> Grip:
     """One that hides no card from the camera if that can be helped, unless fate has it do so."""
     fate = table.room_fate
-    degrees = (55, 75) if fate.brings("tipped_fan", seconds) else (10, 50)
+    degrees = (60, 82) if fate.brings("tipped_fan", seconds) else (10, 50)
     anywhere, tried = fate.brings("fan_in_the_way", seconds), []
     for _ in range(_GRIP_TRIES):
         grip = Grip(

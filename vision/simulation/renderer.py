@@ -1,18 +1,22 @@
-"""Draws a script as frames. The camera's spells, such as glare and blur, are not drawn."""
+"""Draws a script as frames. It leaves out the lens's barrel, leaning heads, and spells such as glare."""
 
-import cmath
 import math
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from models.arrays import Floats, Picture, placed
+from models.arrays import Picture, placed
 from models.drawing.arms import draw_arm, fingertip_at
 from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT, POKER_WIDTH
-from models.drawing.laying import lay, lay_card
-from vision.simulation.props import Props, draw_cloth
-from vision.simulation.script import HAND_RADIUS, Piece, Playhead, Pose, Reach, Script, Stay
-from vision.simulation.view import View
+from vision.simulation.arms import Fingertips, fingertips
+from vision.simulation.drawing.canvas import Canvas, Layer, Patch, warped
+from vision.simulation.drawing.players import LOOKS, Player
+from vision.simulation.drawing.props import Props
+from vision.simulation.drawing.room import draw_cloth, draw_room
+from vision.simulation.script import HAND_RADIUS, Piece, Playhead, Pose, Script
+from vision.simulation.view import View, similarity
 
 BLURRED_WIDTHS_A_SECOND = 3.0
 
@@ -22,58 +26,61 @@ _ARM_WIDTHS = 8.4
 
 
 class Renderer:
-    """Times must not go back. What lies still is kept, and redrawn only where it changes."""
+    """Times must not go back. A view with a play area shows a room; any other shows a cloth and arms."""
 
     def __init__(self, script: Script, seats: int, seed: int) -> None:
-        self._script, self._props = script, Props(seed)
-        self._view = script.views[0][1]
-        self._cloth = draw_cloth(self._view.size, seed)
-        self._still, self._drawn = self._cloth.copy(), tuple[Stay, ...]()
+        self._script, self._seed, self._props = script, seed, Props(seed)
         self._arms = [draw_arm(Dice(seed, seat)) for seat in range(seats)]
         self._resting = Playhead(stay for stay in script.stays if not stay.to)
         self._moving = Playhead(stay for stay in script.stays if stay.to)
-        self._reaches = Playhead(script.reaches)
+        self._reaches, self._fans = Playhead(script.reaches), Playhead(script.fans)
+        self._aim(script.views[0][1])
+
+    def _aim(self, view: View) -> None:
+        self._view, self._matrix, in_a_room = view, view.matrix, math.isfinite(view.play_radius)
+        self._canvas = Canvas(draw_room(view, self._seed) if in_a_room else draw_cloth(view.size, self._seed))
+        directions = self._script.directions if in_a_room else ()
+        self._players = [Player(view, way, LOOKS[seat], self._props) for seat, way in enumerate(directions)]
 
     def picture(self, seconds: float) -> Picture:
         if (view := self._script.view_at(seconds)) is not self._view:
-            self._view, self._still, self._drawn = view, self._cloth.copy(), ()
-        self._redraw(self._resting.at(seconds))
-        picture, matrix = self._still.copy(), view.matrix
+            self._aim(view)
+        return self._canvas.picture([*self._cards(seconds), *self._people(seconds)])
+
+    def _cards(self, seconds: float) -> Iterator[Layer]:
+        for stay in sorted(self._resting.at(seconds), key=lambda stay: stay.layer):
+            yield Layer(stay, partial(self._card, stay.piece, stay.pose, blurred=False))
         for stay in sorted(self._moving.at(seconds), key=lambda stay: stay.layer):
             pose = stay.pose_at(seconds)
             speed = abs(stay.pose_at(seconds + 0.02).at - pose.at) / 0.02
-            self._lay(picture, matrix, stay.piece, pose, speed > BLURRED_WIDTHS_A_SECOND)
-        for reach in self._reaches.at(seconds):
-            self._reach(picture, matrix, reach, reach.tip_at(seconds))
-        return picture
+            yield Layer((stay, pose), partial(self._card, stay.piece, pose, speed > BLURRED_WIDTHS_A_SECOND))
 
-    def _redraw(self, stays: tuple[Stay, ...]) -> None:
-        if changed := set(stays) ^ set(self._drawn):
-            left, top, right, bottom = _bounds(self._view, [stay.pose for stay in changed])
-            window = self._still[top:bottom, left:right]
-            window[:] = self._cloth[top:bottom, left:right]
-            matrix = placed(-left, -top) @ self._view.matrix
-            for stay in sorted(stays, key=lambda stay: stay.layer):
-                self._lay(window, matrix, stay.piece, stay.pose, blurred=False)
-        self._drawn = stays
+    def _people(self, seconds: float) -> Iterator[Layer]:
+        fans = {fan.seat: fan for fan in self._fans.at(seconds)}
+        grips = {seat: fan.grip_at(seconds) for seat, fan in fans.items()}
+        tips = fingertips(self._reaches.at(seconds), grips, seconds)
+        if not self._players:
+            yield from (Layer(tip, partial(self._lone_arm, tip)) for tip in tips)
+            return
+        tips.sort(key=lambda tip: bool(tip.reach.left))
+        hands = [[tip for tip in tips if tip.reach.seat == seat] for seat in range(len(self._players))]
+        for seat, player in enumerate(self._players):
+            yield from player.shadows(hands[seat], grips.get(seat))
+        for seat, player in enumerate(self._players):
+            yield from player.layers(hands[seat], fans[seat].cards if seat in fans else (), grips.get(seat))
+        yield from (player.head() for player in self._players)
 
-    def _lay(self, picture: Picture, matrix: Floats, piece: Piece, pose: Pose, blurred: bool) -> None:
+    def _card(self, piece: Piece, pose: Pose, blurred: bool) -> Patch | None:
         face = self._props.face(piece, blurred)
-        where = placed(pose.at.real, pose.at.imag, math.degrees(cmath.phase(pose.turn)), abs(pose.turn))
-        lay_card(picture, face, matrix @ where @ _FROM_FACE_PIXELS @ placed(-face.width / 2, -HEIGHT / 2))
+        matrix = self._matrix @ similarity(*pose) @ _FROM_FACE_PIXELS @ placed(-face.width / 2, -HEIGHT / 2)
+        if abs(self._view.zoom) > 0.62 * POKER_WIDTH:
+            return warped(face.picture, matrix, self._view.size, 0.25)
+        return warped(face.half_size, matrix @ placed(0.5, 0.5, scale=2), self._view.size, 0.25)
 
-    def _reach(self, picture: Picture, matrix: Floats, reach: Reach, tip: complex) -> None:
-        back = reach.shoulder - tip
-        where = placed(tip.real, tip.imag, math.degrees(cmath.phase(back / 1j)))
+    def _lone_arm(self, tip: Fingertips) -> Patch | None:
+        reach, back = tip.reach, tip.reach.shoulder - tip.place
         # The arm is stretched rather than let end in view.
         stretch = np.diag([reach.radius / HAND_RADIUS, max(1, (abs(back) - 3) / _ARM_WIDTHS), 1])
-        sprite_to_table = where @ stretch @ _FROM_FACE_PIXELS @ fingertip_at(0, 0, 0)
-        lay(picture, self._arms[reach.seat], matrix @ sprite_to_table, 0.3, 21)
-
-
-def _bounds(view: View, poses: list[Pose]) -> tuple[int, int, int, int]:
-    """Left, top, right and bottom of the pixels that these pieces and their shadows may touch."""
-    square = 1.1 * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
-    pixels = view.pixel(np.concatenate([pose.at + abs(pose.turn) * square for pose in poses]))
-    x, y = pixels.real.clip(0, view.size[0]), pixels.imag.clip(0, view.size[1])
-    return int(x.min()), int(y.min()), int(x.max()), int(y.max())
+        where = similarity(tip.place, back / abs(back) / 1j)
+        matrix = self._matrix @ where @ stretch @ _FROM_FACE_PIXELS @ fingertip_at(0, 0, 0)
+        return warped(self._arms[reach.seat], matrix, self._view.size, 0.3, 21)

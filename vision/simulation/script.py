@@ -1,7 +1,7 @@
 """A timeline of everything on and over the table. Both the renderer and the simulated reader play it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -111,6 +111,8 @@ class Script:
     stays: list[Stay] = field(default_factory=list)
     reaches: list[Reach] = field(default_factory=list)
     spells: list[Spell] = field(default_factory=list)
+    directions: Sequence[complex] = ()
+    """The way to each seat from the middle of the table."""
     fans: list[Fan] = field(default_factory=list)
     heads: list[Reach] = field(default_factory=list)
     """People who lean in, as the part of the table that they hide."""

@@ -66,7 +66,7 @@ class Table:
         self.room_fate, self._hands_rest = room_fate, hands_rest
         """The room's troubles have their own dice, so that they change little else in a seed's match."""
         self.holdings = [[Holding(0.0, ())] for _ in directions]
-        self.script, self.fate, self.now = Script([]), fate, 0.0
+        self.script, self.fate, self.now = Script([], directions=directions), fate, 0.0
         self.seats, self.directions = len(directions), directions
         self.lying: dict[Piece, Stay] = {}
         self.layout = Layout(Pose(0), Pose(0))

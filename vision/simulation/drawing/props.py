@@ -1,11 +1,12 @@
-"""The deck, the cloth and the other things that the renderer lays out."""
+"""The deck, and the other things that the renderer lays on the table."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
+from PIL import Image
 
-from models.arrays import Picture
+from models.arrays import Picture, placed
 from models.drawing.dice import Dice
 from models.drawing.faces import (
     POKER_WIDTH,
@@ -20,11 +21,18 @@ from models.drawing.faces import (
 from models.drawing.lettering import draw_alphabet, spell
 from models.drawing.pips import draw_pip
 from scorekeeper.cards import RANK_NAMES, SUIT_WORDS, Card
+from vision.simulation.fans import fanned
 from vision.simulation.script import Kind, Piece
+from vision.simulation.view import similarity
 
 _RED, _BLACK = (35, 30, 200), (28, 24, 24)
 _INDEX = IndexStyle(rank_height=44, rank_width=28, suit_height=30, suit_width=27, left=10, top=14)
-_FELT = np.array([72, 108, 36])
+
+FAN_CORNERS = np.array([-1.9 - 1.8j, 1.9 - 1.8j, 1.9 + 0.5j, -1.9 + 0.5j])
+"""Of a fan's sprite, in the fan's own plane."""
+
+_FAN_PIXELS_A_WIDTH = POKER_WIDTH / 2
+_FANS_KEPT = 12
 
 
 class Props:
@@ -36,6 +44,7 @@ class Props:
         self._pips = {suit: draw_pip(suit, dice) for suit in SUIT_WORDS}
         self._back = draw_back(POKER_WIDTH, dice)
         self._faces: dict[tuple[Kind, Card | None, bool], Face] = {}
+        self.fan = lru_cache(_FANS_KEPT)(self._fan)
 
     def face(self, piece: Piece, blurred: bool) -> Face:
         key = piece.kind, piece.card, blurred
@@ -44,6 +53,20 @@ class Props:
                 Face(cv2.blur(self.face(piece, False).picture, (15, 15))) if blurred else self._draw(piece)
             )
         return self._faces[key]
+
+    def _fan(self, cards: tuple[Card, ...], faces_show: bool) -> Picture:
+        """A BGRA sprite that spans `FAN_CORNERS`."""
+        span = (FAN_CORNERS[2] - FAN_CORNERS[0]) * _FAN_PIXELS_A_WIDTH
+        size = round(span.real), round(span.imag)
+        fan = Image.new("RGBA", size, (200, 200, 200, 0))
+        for card, middle, turn in zip(cards, *fanned(len(cards)), strict=True):
+            sprite = self.face(Piece(Kind.FACE, card) if faces_show else Piece(Kind.BACK), False).half_size
+            where = similarity((middle - FAN_CORNERS[0]) * _FAN_PIXELS_A_WIDTH, turn)
+            matrix = where @ placed(-sprite.shape[1] / 2, -sprite.shape[0] / 2)
+            fan.alpha_composite(
+                Image.fromarray(cv2.warpAffine(sprite, matrix[:2], size, borderValue=(90, 90, 90, 0)))
+            )
+        return np.asarray(fan)
 
     def _draw(self, piece: Piece) -> Face:
         if piece.kind is Kind.BACK:
@@ -66,13 +89,3 @@ def _mug() -> Face:
     cv2.circle(picture, (175, 175), 172, (150, 110, 60, 255), -1, cv2.LINE_AA)
     cv2.circle(picture, (175, 175), 145, (25, 45, 75, 255), -1, cv2.LINE_AA)
     return Face(picture)
-
-
-def draw_cloth(size: tuple[int, int], seed: int) -> Picture:
-    """Green felt under a lamp."""
-    (width, height), random = size, np.random.default_rng(seed)
-    y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
-    nap = cv2.resize(random.normal(1, 0.025, (height // 3, width // 3)), size)
-    light = (1.08 - 0.2 * (x * x + y * y)) * nap
-    cloth: Picture = (light[..., None] * _FELT).astype(np.uint8)
-    return cloth

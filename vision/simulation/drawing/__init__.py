@@ -1,0 +1,1 @@
+"""What the renderer draws: the deck, the room and its people."""
