@@ -108,7 +108,8 @@ class Camera:
             recent, blanked = (), cv2.flip(blanked, 1)
         if not settled(recent):
             recent = (observe_still(upright.picture, self._eyes.observer()),)
-        check = check_camera(upright, recent, state.sighting.seat_degrees, seats)
+        learned = state.sighting.seat_degrees or (None,) * (state.hand.seats if state.hand else 0)
+        check = check_camera(upright, recent, learned, seats)
         number = next(self._check_numbers)
         self._checked = _Checked(number, watcher, Thumbnail(frame))
         return Verdict(number, check.findings, survey(blanked, check.seen, check.blocked, check.seats))

@@ -121,7 +121,7 @@ def test_room_for_melds_that_is_out_of_frame_or_hidden_is_named_and_drawn(uprigh
 
     def redness(x, y):
         patch = drawn[y + margin - 10 : y + margin + 10, x + margin - 10 : x + margin + 10]
-        return (patch[..., 2] - patch[..., 1]).mean()
+        return (patch[..., 2] - patch[..., 1]).max()
 
     assert min(redness(350, 625), redness(100, 100)) > 30 > max(redness(700, 625), redness(700, 100))
 

@@ -27,8 +27,8 @@ _STEEPEST_DEGREES = 55
 _SETTLE_SECONDS = 2.0
 """An observer that has watched for less than this may not yet know which cards lie."""
 
-_MOST_BLIND_SHARE = 0.3
-"""Of a seat's room for melds."""
+_MOST_OUT_OF_FRAME, _MOST_HIDDEN = 0.3, 0.6
+"""Shares of a seat's room for melds. Its own player's resting hand hides less than the second."""
 
 _LEAST_CONFIDENCE = 0.4
 
@@ -160,11 +160,11 @@ def _about_blind_spots(seen: Observation, seats: Sequence[Seat]) -> Iterator[Fin
     for seat in seats:
         x, y = seat.room.mean(0) / seen.size - 0.5
         room = f"The room for melds at the {_SIDES[round(math.degrees(math.atan2(x, -y)) / 45) % 8]}"
-        if nothing_blocked.blocked_share(seat.spots) > _MOST_BLIND_SHARE:
+        if nothing_blocked.blocked_share(seat.spots) > _MOST_OUT_OF_FRAME:
             yield Finding(
                 "out_of_frame", f"{room} runs out of the picture. Raise the camera, or turn it that way."
             )
-        elif seen.blocked_share(seat.spots) > _MOST_BLIND_SHARE:
+        elif seen.blocked_share(seat.spots) > _MOST_HIDDEN:
             yield Finding("hidden", f"{room} is hidden. Keep it clear, or put the camera higher.")
 
 

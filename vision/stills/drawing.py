@@ -18,7 +18,7 @@ _MARGIN = 0.07
 """The camera check's border, as a share of the picture's longer side. Room out of frame is drawn in it."""
 
 _WHITE, _GROUND = (255, 255, 255), (29, 31, 27)
-_BLIND, _SEAT, _HAND, _BACK = (60, 50, 230), (99, 205, 246), (255, 190, 60), (230, 140, 200)
+_BLIND, _SEAT, _HAND, _BACK = (150, 140, 255), (99, 205, 246), (255, 190, 60), (230, 140, 200)
 
 
 def inspection(picture: Picture, seen: Observation) -> Picture:
@@ -93,12 +93,12 @@ def _grid(plane: Plane) -> list[Floats]:
 
 
 def _hatch(picture: Picture, mask: Picture) -> None:
-    """Stripes as well as a colour, so that a blind spot shows on any cloth."""
+    """Light stripes on a darkened ground, so that a blind spot shows on any cloth."""
     (height, width), pen = mask.shape, _pen(picture)
     stripes = np.zeros_like(mask)
     for x in range(0, width + height, 12 * pen):
-        cv2.line(stripes, (x, 0), (x - height, height), 1, pen)
-    _tint(picture, mask, _BLIND, 0.25)
+        cv2.line(stripes, (x, 0), (x - height, height), 1, pen + 1)
+    _tint(picture, mask, _GROUND, 0.35)
     _tint(picture, cv2.bitwise_and(stripes, mask), _BLIND, 0.7)
 
 

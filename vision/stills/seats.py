@@ -17,6 +17,7 @@ _ROOM_MM = 260.0, 90.0
 _ROOM_FROM_MIDDLE_MM = 170.0
 """As near to the piles as melds are laid."""
 
+_MOST_SEATS = 6
 _ARM_MM = 500.0
 _SAME_SEAT_DEGREES = 45.0
 """One person's two shoulders are closer than this, seen from the piles, and six players are further apart."""
@@ -48,16 +49,18 @@ def seats_of_cards(seen: Observation, plane: Plane) -> list[Seat]:
 
 
 def seats_in_play(recent: Sequence[Observation], plane: Plane, learned: Sequence[float | None]) -> list[Seat]:
-    """The seats that the tracker has `learned`, in degrees, and any others that hands have come from."""
+    """The seats that the tracker has `learned`, in degrees. For the rest, where hands came from."""
     middle = _middle(recent[-1], plane)
     found: list[tuple[int | None, float]] = [(n, side) for n, side in enumerate(learned) if side is not None]
-    if not learned or None in learned:
-        sides = [_degrees(shoulder - middle) for seen in recent for shoulder in _shoulders(seen, plane)]
-        while sides := [side for side in sides if not any(_same_seat(side, seat) for _, seat in found)]:
-            alike = max(([other for other in sides if _same_seat(side, other)] for side in sides), key=len)
-            if len(alike) < _LEAST_SIGHTINGS:
-                break
-            found.append((None, _degrees(np.sum([_direction(side) for side in alike], axis=0))))
+    sides = [_degrees(shoulder - middle) for seen in recent for shoulder in _shoulders(seen, plane)]
+    while len(found) < (len(learned) or _MOST_SEATS):
+        free = [side for side in sides if not any(_same_seat(side, seat) for _, seat in found)]
+        alike = max(
+            ([other for other in free if _same_seat(side, other)] for side in free), key=len, default=[]
+        )
+        if len(alike) < _LEAST_SIGHTINGS:
+            break
+        found.append((None, _degrees(np.sum([_direction(side) for side in alike], axis=0))))
     return [_seat(n, middle + _ROOM_FROM_MIDDLE_MM * _direction(side), side, plane) for n, side in found]
 
 

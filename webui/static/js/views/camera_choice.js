@@ -63,14 +63,15 @@ function report({ check: standing }) {
   if (!verdict) return null;
   if (verdict.check !== standing) return hint("The view has changed since the last check.");
   const { findings, picture } = verdict;
+  const image = (look) => h(`img.${look}`, { src: picture, alt: "The table’s grid, the seats and the blind spots" });
   const line = (text) => h("li", icon("warning"), sentence(text));
   return h(
     "div.stack",
     findings.length ? h("ul.warnings", findings.map(line)) : h("p.valid", icon("tick"), "The camera is well placed."),
     h(
       "figure.survey",
-      h("img", { src: picture, alt: "The table’s grid, the seats and the blind spots" }),
-      h("figcaption.hint", "The grid’s squares are 10 cm, and should look flat on the table. Each yellow box is a seat’s room for melds. Red stripes are blind spots."),
+      h("button", { type: "button", onclick: () => openDialog("The camera’s view", () => image("enlarged")) }, image("small")),
+      h("figcaption.hint", "The grid’s squares are 10 cm, and should look flat on the table. Each yellow box is a seat’s room for melds. Pink stripes are blind spots."),
     ),
   );
 }
