@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from scorekeeper.cards import Card
 from scorekeeper.deal import Phase
 from scorekeeper.events import Dealt, Turn
@@ -11,8 +13,10 @@ from vision.decoding.following import Following
 from vision.decoding.memory import Memory, recall
 from vision.decoding.seats import Seats
 from vision.observation import Observation
+from vision.observing.plane import Plane
 from vision.report import Amendment, Report
-from vision.table import tuning
+from vision.table import sides, tuning
+from vision.table.history import History
 from vision.table.opening import (
     Opening,
     cut_cards,
@@ -24,11 +28,14 @@ from vision.table.opening import (
 from vision.table.pins import Pins
 from vision.table.reaches import Reaches
 from vision.table.spots import Spot, Spots
+from vision.table.view import Move, Place, Projector, TableView, as_place, carried
 from vision.table.witness import Witness
 
 _IDLE_LOOK_SECONDS, _BUSY_SECONDS = 0.3, 0.45
 """Once the cards in view have not changed for the second of these, the table is looked at only
 as often as the first."""
+
+_CLEARLY_NEARER_MM = 18.0
 
 _JOINED_LATE = "the camera joined this hand after it had begun"
 _WAS_AWAY = "cards were played while the camera was not watching"
@@ -43,6 +50,8 @@ class Tracker:
 
     def __init__(self) -> None:
         self._spots, self._reaches, self._pins = Spots(), Reaches(), Pins()
+        self._projector, self._history = Projector(), History()
+        self._plane: Plane | None = None
         self._following: Following | None = None
         self._opening: Opening | None = None
         self._memory = self._memory_at_start = Memory(Seats.unknown(0))
@@ -55,25 +64,35 @@ class Tracker:
         self._changed_at = self._looked_at = -math.inf
 
     def update(self, observation: Observation, hand: Hand) -> Report:
-        now, following = observation.seconds, self._following
-        self._spots.update(observation, secret=not (following and following.best.is_out))
-        ends = self._reaches.update(observation, self._spots.card_width or observation.size[0] / 13)
-        if following:
-            following.witness.note_reaches(ends, self._spots.card_width)
-        if (shift := self._spots.shift) is not None:
-            self._reaches.turned_degrees += math.degrees(math.atan2(shift[1, 0], shift[0, 0]))
-            if following:
-                following.witness.pile.move(shift)
-        if observation.cards is not self._cards:
-            self._cards, self._changed_at = observation.cards, now
+        seen, now = self._projector.view(observation), observation.seconds
+        if self._plane is not None and self._plane != seen.plane:
+            self._spots.move(carry := carried(self._plane, seen.plane))
+            self._move(carry)
+        self._plane = seen.plane
+        self._history.add(seen)
+        self._spots.update(seen)
+        if bump := self._spots.bump:
+            self._move(bump.move)
+            self._reaches.turned_degrees += bump.degrees
+            self._memory = replace(self._memory, seats=self._memory.seats.turned(lambda s: s + bump.degrees))
+        ends = self._reaches.update(seen)
+        if self._following:
+            self._following.witness.note_reaches(ends, self._reaches)
+        if seen.cards is not self._cards:
+            self._cards, self._changed_at = seen.cards, now
         idle = now - self._changed_at > _BUSY_SECONDS and now - self._looked_at < _IDLE_LOOK_SECONDS
         if not idle or ends or hand is not self._hand:
             self._looked_at = now
-            self._report = self._look(observation, hand)
+            self._report = self._finished(self._look(seen, hand), seen.plane)
             self._hand = hand
         return self._report
 
-    def _look(self, seen: Observation, hand: Hand) -> Report:
+    def _move(self, move: Move) -> None:
+        self._reaches.move(move)
+        if self._following:
+            self._following.witness.pile.move(move)
+
+    def _look(self, seen: TableView, hand: Hand) -> Report:
         if self._hand is None or (hand.key, hand.seats) != (self._hand.key, self._hand.seats):
             self._begin(hand)
         following = self._following
@@ -82,26 +101,29 @@ class Tracker:
         self._spots.forget(seen.seconds, self._pins.spots | (following.witness.spots if following else set()))
         self._pins.update(hand.pins, self._spots, seen.seconds)
         if following:
-            following.witness.look(seen, self._spots, self._reaches, following.best)
+            following.witness.look(seen, self._spots, self._reaches, self._history, following.best)
             heap = self._opening and self._opening.late
             self._missed_a_deal |= following.nameless and following.turns_seen > (0 if heap else 2)
             if self._false_start(following, hand, seen):
                 self._following, self._memory = None, self._memory_at_start
-                return self._finished(Report(Amendment(0, ())), hand)
+                return Report(Amendment(0, ()))
         elif hand.deal.phase is not Phase.VOID:
             following = self._following = (
                 self._resumed(hand, seen) if hand.entries else self._opened(hand, seen)
             )
         cut = self._cut(following, seen.seconds)
         if following is None:
-            return self._finished(Report(cut=cut), hand)
+            return Report(cut=cut)
         report = replace(following.report(hand, seen.seconds, in_doubt=bool(cut)), cut=cut)
-        if report.amendment:
-            self._memory = following.memory(hand)
+        if report.amendment or self._spots.bump:
+            place = following.witness.pile.place
+            seats = self._in_picture(following.trusted_seats, place, seen.plane)
+            pixel = as_place(seen.plane.to_picture(np.array(place)))
+            self._memory = Memory(seats, hand.key, pixel, following.spent)
         elif following.witness.cleared and (opening := find_opening(self._spots, seen)):
             # A heap may be this hand's own pile, back in view, unless the hand is over.
             report = replace(report, next_deal=following.best.is_out or not opening.late)
-        return self._finished(report, hand)
+        return report
 
     def _cut(self, following: Following | None, seconds: float) -> tuple[Card, ...]:
         if self._leftovers or (following and (following.best.deal.melds or following.turns_seen)):
@@ -111,22 +133,32 @@ class Tracker:
         lasting = cards and seconds - cards[1].first_seen > tuning.CUT_SECONDS
         return tuple(spot.card for spot in cards) if lasting else ()
 
-    def _finished(self, report: Report, hand: Hand) -> Report:
-        seats = report.seat_degrees or self._memory.seats.learned
+    def _in_picture(self, seats: Seats, pile: Place, plane: Plane) -> Seats:
+        return seats.turned(lambda side: sides.in_picture(side + self._reaches.turned_degrees, pile, plane))
+
+    def _remembered_seats(self, pile: Place, plane: Plane) -> Seats:
         turned = self._reaches.turned_degrees
+        return self._memory.seats.turned(lambda degrees: sides.on_table(degrees, pile, plane) - turned)
+
+    def _finished(self, report: Report, plane: Plane) -> Report:
+        seats = self._memory.seats
+        if following := self._following:
+            seats = self._in_picture(following.best.seats, following.witness.pile.place, plane)
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
         if self._following and self._following.witness.pile.top:
             resting.append(self._following.witness.pile.top)
+        resting = [spot for spot in resting if spot.visible]
+        outlines = plane.to_picture(np.array([spot.outline for spot in resting]).reshape(-1, 4, 2))
         question = report.question
         asked = (
             question and question.card and self._pins.spot_named(question.card, [question.key], self._spots)
         )
         return replace(
             report,
-            asked_about=asked.outline if asked and asked.visible and asked in resting else None,
-            seat_degrees=tuple(None if side is None else (side + turned) % 360 for side in seats),
+            asked_about=plane.to_picture(asked.outline) if asked and asked in resting else None,
+            seat_degrees=seats.learned,
             camera_memory=self._memory.text,
-            outlines={spot.card: spot.outline for spot in resting if spot.visible},
+            outlines=dict(zip([spot.card for spot in resting], outlines, strict=True)),
         )
 
     def _begin(self, hand: Hand) -> None:
@@ -139,10 +171,10 @@ class Tracker:
         for spot in self._spots.all:
             spot.told = None
 
-    def _opened(self, hand: Hand, seen: Observation) -> Following | None:
+    def _opened(self, hand: Hand, seen: TableView) -> Following | None:
         if sum(spot.card in self._leftovers for spot in self._spots.visible if not spot.weak) > 1:
             return None
-        if not seen.arms:
+        if not self._reaches.travelling(seen.seconds - tuning.LOST_SECONDS, seen.seconds):
             self._leftovers = frozenset()
         self._opening = opening = find_opening(self._spots, seen)
         if opening is None:
@@ -150,23 +182,27 @@ class Tracker:
         witness = Witness(opening.upcard.centre, opening.stock, opening.upcard, seen.seconds)
         witness.tabled.accept(s for s in self._spots.visible if s.settled and not witness.pile.holds(s))
         dealt = Entry(Dealt(opening.upcard.card), Author.CAMERA, seen.seconds)
-        seats, upcard = self._memory.seats, opening.upcard
-        before = self._reaches.unbroken_view(upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen)
-        saw_deal = not (opening.late or self._missed_a_deal) and follows_a_deal(upcard, before)
+        seats, upcard = self._remembered_seats(opening.upcard.centre, seen.plane), opening.upcard
+        before = self._history.unbroken(upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen)
+        saw_deal = not (opening.late or self._missed_a_deal) and follows_a_deal(upcard, before, self._reaches)
         nameless = not (saw_deal or any(seats.votes))
         if saw_deal and not any(seats.votes):
-            seats = seats.taught(hand.dealer, self._dealer_sides(upcard))
+            seats = seats.taught(hand.dealer, self._dealer_sides(upcard, len(before)))
         return Following(hand, witness, seats, dealt, (_JOINED_LATE,) * opening.late, nameless)
 
-    def _dealer_sides(self, upcard: Spot) -> tuple[float, ...]:
+    def _dealer_sides(self, upcard: Spot, looks: int) -> tuple[float, ...]:
         """The first clue to who sits where: the arm that dealt, or else the one that turned the upcard."""
         turned = upcard.first_seen
-        if (side := self._reaches.busiest_side(turned - tuning.DEALING_SECONDS, turned)) is not None:
+        if (
+            side := self._reaches.busiest_side(turned - tuning.DEALING_SECONDS, turned, looks, upcard.centre)
+        ) is not None:
             return (side,)
-        ends = self._reaches.near(upcard.centre, tuning.TOUCH_WIDTHS * upcard.width, turned - 1, turned + 0.3)
-        return tuple(end.side for end in ends[-1:])
+        ends = self._reaches.near(
+            upcard.centre, tuning.TOUCH_MM, turned - 1 - tuning.LISTED_SECONDS, turned + 0.3
+        )
+        return tuple(self._reaches.side(end, upcard.centre) for end in ends[-1:])
 
-    def _resumed(self, hand: Hand, seen: Observation) -> Following | None:
+    def _resumed(self, hand: Hand, seen: TableView) -> Following | None:
         """Find the pile of a hand that has entries already, and pick up what is new since."""
         deal, memory, self._opening = hand.deal, self._memory, None
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
@@ -175,7 +211,8 @@ class Tracker:
         discards = [spot for spot in resting if spot.card in deal.buried]
         top = next((spot for spot in discards if spot.card == deal.top_discard), None)
         opening = find_opening(self._spots, seen)
-        place = top.centre if top else memory.pile or (opening.upcard.centre if opening else None)
+        stored = memory.pile and as_place(seen.plane.to_table(np.array(memory.pile)))
+        place = top.centre if top else stored or (opening.upcard.centre if opening else None)
         if place is None:
             return None
         witness = Witness(place, stock_beside(top, seen) if top else None, None, seen.seconds)
@@ -187,9 +224,15 @@ class Tracker:
         missed = memory.pile and uppermost and uppermost.card not in known and uppermost not in discards
         followed = any(e.by is Author.CAMERA and isinstance(e.event, Turn) for e in hand.entries)
         nameless = followed and not any(memory.seats.votes)
-        return Following(hand, witness, memory.seats, doubts=(_WAS_AWAY,) * bool(missed), nameless=nameless)
+        return Following(
+            hand,
+            witness,
+            self._remembered_seats(place, seen.plane),
+            doubts=(_WAS_AWAY,) * bool(missed),
+            nameless=nameless,
+        )
 
-    def _false_start(self, following: Following, hand: Hand, seen: Observation) -> bool:
+    def _false_start(self, following: Following, hand: Hand, seen: TableView) -> bool:
         """Whether what was taken for the upcard was a cut, a stray, or a card flashed in the deal."""
         witness, started = following.witness, self._opening
         if (
@@ -212,7 +255,7 @@ class Tracker:
         other = find_opening(self._spots, seen)
         if other is None or pile.holds(other.upcard) or other.late:
             return False
-        same_stock = other.stock and pile.stock and math.dist(other.stock, pile.stock) < other.upcard.width
+        same_stock = other.stock and pile.stock and math.dist(other.stock, pile.stock) < tuning.CARD_WIDTH_MM
         if pile.top is None and not same_stock:
             return other.stock is not None
-        return unlikeliness(other, seen) < unlikeliness(replace(started, stock=pile.stock), seen) - 0.3
+        return unlikeliness(other) < unlikeliness(replace(started, stock=pile.stock)) - _CLEARLY_NEARER_MM

@@ -10,6 +10,7 @@ from models.reading import CardReading
 from scorekeeper.events import Turn
 from scorekeeper.hand import Answered, Hand
 from vision.observation import Arm, Observation
+from vision.observing.plane import Plane
 from vision.tracker import Tracker
 
 SIZE = 1920, 1080
@@ -17,6 +18,7 @@ STOCK, PILE = (820, 540), (1060, 540)
 SIDES = (960, 0), (1919, 540), (0, 700)
 MELD_PLACES = (700, 200), (1400, 300), (250, 400), (700, 880), (1300, 850), (200, 850)
 CARD = np.array([(-75, -105), (75, -105), (75, 105), (-75, 105)], float)
+PLANE = Plane.overhead(SIZE, 150)
 CLEAR = np.zeros((27, 48), bool)
 
 
@@ -36,7 +38,7 @@ class Table:
     def __init__(self, upcard="KD"):
         self.hand, self.tracker, self.now = Hand("first", 3, 2), Tracker(), 0.0
         self.pile, self.rows, self.reports, self.thrown = [], {}, [], 0
-        self.held_up, self.stock = (), STOCK
+        self.stock = STOCK
         self.wait(8)
         if upcard:
             self.reach(2, PILE)
@@ -65,10 +67,10 @@ class Table:
         for (x, y), names in self.rows.items():
             last = len(names) - 1
             cards += [reading(name, (x + 45 * n, y), 1 if n == last else 0.3) for n, name in enumerate(names)]
-        cards = (*cards, *self.held_up)
+        cards = tuple(cards)
         for _ in range(round(seconds * 10)):
             self.now = round(self.now + 0.1, 1)
-            seen = Observation(self.now, SIZE, cards, (self.stock,), arms, blocked)
+            seen = Observation(self.now, SIZE, cards, (self.stock,), arms, blocked, PLANE)
             self.reports.append(self.tracker.update(seen, self.hand))
             self.hand = self.report.applied_to(self.hand)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import reduce
 
+from scorekeeper.cards import Card
 from scorekeeper.deal import Phase, after
 from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Answered, Author, Entry, Hand
@@ -12,7 +13,6 @@ from vision.decoding.decoder import Decoder
 from vision.decoding.entries import Scribe, amendment, count_entry
 from vision.decoding.explain import WRONG_STARTER
 from vision.decoding.fouls import FoulBook
-from vision.decoding.memory import Memory
 from vision.decoding.questions import NOBODY, ending_key, named_discarders, next_question, seats_question
 from vision.decoding.seats import Seats
 from vision.decoding.steps import turn_of
@@ -126,15 +126,19 @@ class Following:
             question=question or self._about_the_seats(),
             fouls=fouls,
             notices=self._notices(),
-            seat_degrees=best.seats.learned,
         )
 
-    def memory(self, hand: Hand) -> Memory:
-        pending, pile = self.best.open.laid if self.best.open else (), self.witness.pile
-        # What a hand in doubt says of the seats must not make the next hand sure.
-        seats = self._seats_at_start if self._seats_question or self.nameless else self.best.seats
+    @property
+    def trusted_seats(self) -> Seats:
+        """What a hand in doubt says of the seats must not make the next hand sure."""
+        return self._seats_at_start if self._seats_question or self.nameless else self.best.seats
+
+    @property
+    def spent(self) -> frozenset[Card]:
+        """The cards in view that have been dealt with."""
+        pending, top = self.best.open.laid if self.best.open else (), self.witness.pile.top
         spent = [piece.act.card for piece in self.witness.tabled.pieces if piece.act not in pending]
-        return Memory(seats, hand.key, pile.place, frozenset([*spent, pile.top.card] if pile.top else spent))
+        return frozenset([*spent, top.card] if top else spent)
 
     def _about_the_seats(self) -> Question | None:
         """One question for as long as the seats are in doubt, once a round of play has not settled it."""

@@ -12,7 +12,10 @@ from vision.observation import Point
 
 @dataclass(frozen=True)
 class Memory:
-    """`spent` are the cards in view that have been dealt with, even if a player undid their move."""
+    """`seats` and `pile` are as the picture shows them, since the plane is fitted anew after a restart.
+
+    `spent` are the cards in view that have been dealt with, even if a player undid their move.
+    """
 
     seats: Seats
     hand_key: str = ""

@@ -1,18 +1,16 @@
 """Where the players sit, as learned from the sides that their arms come from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
 from vision.decoding import costs
+from vision.table.sides import degrees_apart
 
 _MOST_VOTES, _SETTLED_VOTES = 8, 4
 """From the second on, a seat stays put for the rest of the hand: a slip in the turns must not move it."""
 
 _SAME_SEAT_DEGREES = 2 * costs.SIDE_DEGREES
-
-
-def degrees_apart(first: float, second: float) -> float:
-    return abs((first - second + 180) % 360 - 180)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +27,9 @@ class Seats:
     @property
     def learned(self) -> tuple[float | None, ...]:
         return tuple(side if votes else None for side, votes in zip(self.degrees, self.votes, strict=True))
+
+    def turned(self, turn: Callable[[float], float]) -> "Seats":
+        return Seats(tuple(turn(side) % 360 for side in self.degrees), self.votes)
 
     def loosened(self) -> "Seats":
         """These seats at the start of another hand, when people may have moved."""

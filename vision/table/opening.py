@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass
 
 from models.reading import CardReading
-from vision.observation import Observation, Point
 from vision.table import tuning
+from vision.table.reaches import Reaches
 from vision.table.spots import Spot, Spots
+from vision.table.tuning import CARD_WIDTH_MM
+from vision.table.view import Place, TableView
 
 _CUT_SECONDS = 12.0
 """Everyone turns up their card in a cut within this time."""
@@ -20,7 +22,7 @@ class Opening:
     """`late` is set when the pile is a heap already, so that turns have been missed."""
 
     upcard: Spot
-    stock: Point | None
+    stock: Place | None
     late: bool = False
 
 
@@ -33,7 +35,7 @@ def lone_cards(spots: Spots) -> list[Spot]:
         and spot.credible
         and spot.most_exposed > tuning.ON_TOP_EXPOSED
         and not any(
-            o is not spot and o.credible and math.dist(o.centre, spot.centre) < 0.9 * spot.width
+            o is not spot and o.credible and math.dist(o.centre, spot.centre) < 0.9 * CARD_WIDTH_MM
             for o in spots.visible
         )
     ]
@@ -50,7 +52,7 @@ def cut_cards(spots: Spots) -> list[Spot]:
     return recent if len(recent) > 1 else []
 
 
-def find_opening(spots: Spots, seen: Observation) -> Opening | None:
+def find_opening(spots: Spots, seen: TableView) -> Opening | None:
     """The likeliest discard pile on the table now."""
     if cut_cards(spots):
         return None
@@ -69,32 +71,32 @@ def find_opening(spots: Spots, seen: Observation) -> Opening | None:
                 wait = tuning.HEAP_SECONDS if stock else math.inf
             if age >= wait:
                 openings.append(Opening(spot, stock, late=spot not in lone))
-    return min(openings, key=lambda opening: unlikeliness(opening, seen), default=None)
+    return min(openings, key=unlikeliness, default=None)
 
 
-def follows_a_deal(upcard: Spot, before: list[Observation]) -> bool:
-    """Whether the moments before a card came were watched, and showed arms and no pile in its place.
+def follows_a_deal(upcard: Spot, before: list[TableView], reaches: Reaches) -> bool:
+    """Whether the moments before a card came were watched, and showed dealing and no pile in its place.
 
     Otherwise it may be a discard that covers its pile, in a hand that began unseen.
     """
 
     def is_another(card: CardReading) -> bool:
-        near = math.dist(card.centre, upcard.centre) < tuning.PILE_WIDTHS * upcard.width
+        near = math.dist(card.centre, upcard.centre) < tuning.PILE_MM
         return near and card.sure and card.name != str(upcard.read_as)
 
     piled = sum(any(map(is_another, seen.cards)) for seen in before)
-    return piled < _FLASHED_SHARE * len(before) and any(seen.arms for seen in before)
+    return piled < _FLASHED_SHARE * len(before) and bool(
+        reaches.travelling(before[0].seconds, before[-1].seconds)
+    )
 
 
-def stock_beside(spot: Spot, seen: Observation) -> Point | None:
-    beside = [b for b in seen.backs if 0.7 < math.dist(b, spot.centre) / spot.width < tuning.STOCK_WIDTHS]
+def stock_beside(spot: Spot, seen: TableView) -> Place | None:
+    beside = [b for b in seen.backs if tuning.ON_STOCK_MM < math.dist(b, spot.centre) < tuning.STOCK_MM]
     return min(beside, key=lambda back: math.dist(back, spot.centre), default=None)
 
 
-def unlikeliness(opening: Opening, seen: Observation) -> float:
-    """In card widths: a pile lies close to the stock, and near the middle of the table."""
-    spot = opening.upcard
-    to_stock = (
-        math.dist(opening.stock, spot.centre) / spot.width if opening.stock else 2 * tuning.STOCK_WIDTHS
-    )
-    return to_stock + math.dist(spot.centre, (seen.size[0] / 2, seen.size[1] / 2)) / spot.width / 2
+def unlikeliness(opening: Opening) -> float:
+    """In millimetres: a pile lies close to the stock, and near the middle of the picture."""
+    place = opening.upcard.centre
+    to_stock = math.dist(opening.stock, place) if opening.stock else 2 * tuning.STOCK_MM
+    return to_stock + math.hypot(*place) / 2

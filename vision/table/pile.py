@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.arrays import Floats, project
 from scorekeeper.cards import Card
 from vision.decoding.story import Story
-from vision.observation import Observation, Point
 from vision.table import tuning
 from vision.table.acts import Acts, NewTop, NoTop, PileHidden, Reach, is_news
 from vision.table.opening import stock_beside
 from vision.table.reaches import Reaches, Touch
 from vision.table.spots import Spot, Spots
+from vision.table.tuning import CARD_WIDTH_MM
+from vision.table.view import Move, Place, TableView, moved
 
-_AROUND = np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)]) * 0.3
-_SAME_STOCK_WIDTHS = 0.7
+_AROUND = np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)]) * 0.3 * CARD_WIDTH_MM
+_SAME_STOCK_MM = 43.0
 _VERDICT_SECONDS = 0.7
 """A reach to the pile waits this long for the top to change before it is an act of its own."""
 
@@ -26,7 +26,7 @@ class PileWatch:
     """Adds an act whenever the top of the pile changes, or an arm reaches for the pile or the stock."""
 
     def __init__(
-        self, place: Point, stock: Point | None, top: Spot | None, acts: Acts, seconds: float
+        self, place: Place, stock: Place | None, top: Spot | None, acts: Acts, seconds: float
     ) -> None:
         self.place, self.stock, self.top = place, stock, top
         self.shown: dict[Spot, NewTop | None] = {top: None} if top else {}
@@ -38,7 +38,7 @@ class PileWatch:
         self._acts, self._changed_at = acts, seconds
         self._face_down_since: float | None = None
         self._hidden_at: float | None = None
-        self._waiting: list[Touch] = []
+        self._waiting: list[Reach] = []
         self._idle: list[Reach] = []
         self._no_top: NoTop | None = None
         self._last_top: Card | None = None
@@ -49,17 +49,17 @@ class PileWatch:
             # The next card of a meld that touches the pile lies nearer to that meld.
             to_pile = math.dist(spot.centre, self.place)
             spot.on_pile = not any(
-                0 < math.dist(s.centre, spot.centre) < to_pile - 0.1 * s.width for s in self.beside
+                0 < math.dist(s.centre, spot.centre) < to_pile - 0.1 * CARD_WIDTH_MM for s in self.beside
             )
         elif not spot.on_pile and spot.most_exposed < tuning.ON_TOP_EXPOSED:
             # A buried card's outline is a guess, but its index sticks out of the heap.
-            near = spot.distance([list(self.place)]) < tuning.PILE_INDEX_WIDTHS * spot.width
+            near = spot.distance([list(self.place)]) < tuning.PILE_INDEX_MM
             return near and any(other.card == spot.card for other in self.shown)
         return spot.on_pile
 
     def is_near(self, spot: Spot) -> bool:
         places = [self.place, self.stock] if self.stock else [self.place]
-        return any(math.dist(spot.centre, place) < tuning.NEAR_PILE_WIDTHS * spot.width for place in places)
+        return any(math.dist(spot.centre, place) < tuning.NEAR_PILE_MM for place in places)
 
     def adopt(self, spot: Spot, act: NewTop) -> None:
         """Take a card that was thought to be tabled as the top, and its place as the pile's."""
@@ -73,34 +73,30 @@ class PileWatch:
         self.shown.update(dict.fromkeys(known))
         self.top = uppermost if uppermost in known else None
 
-    def move(self, matrix: Floats) -> None:
-        x, y = project(matrix, np.array(self.place)).tolist()
-        self.place = x, y
-        if self.stock:
-            x, y = project(matrix, np.array(self.stock)).tolist()
-            self.stock = x, y
+    def move(self, move: Move) -> None:
+        self.place, self.stock = moved(self.place, move), self.stock and moved(self.stock, move)
 
-    def note_reach(self, end: Touch, width: float) -> None:
+    def note_reach(self, end: Touch, reaches: Reaches) -> None:
         to_pile, to_stock = math.dist(end.grip, self.place), math.dist(end.grip, self.stock or (math.inf, 0))
-        if min(to_pile, to_stock) < tuning.REACH_WIDTHS * width:
-            if to_stock < to_pile:
-                self._acts.add(Reach(end.seconds, True, end.side))
+        if min(to_pile, to_stock) < tuning.REACH_MM:
+            reach = Reach(end.seconds, to_stock < to_pile, reaches.side(end, self.place))
+            if reach.to_stock:
+                self._acts.add(reach)
             elif end.seconds > self._changed_at:
-                self._waiting.append(end)
+                self._waiting.append(reach)
 
-    def update(self, seen: Observation, spots: Spots, reaches: Reaches) -> None:
+    def update(self, seen: TableView, spots: Spots, reaches: Reaches) -> None:
         here = [s for s in spots.visible if self.holds(s) and s.credible and s not in self.beside]
         self._follow_hiding(seen.seconds)
         self._follow_top([spot for spot in here if spot.last_seen > spot.first_seen], seen, reaches)
         self._revise()
-        self._follow_stock(seen, spots.card_width)
-        self._follow_absence(bool(here), seen, spots.card_width, reaches)
+        self._follow_stock(seen)
+        self._follow_absence(bool(here), seen, reaches)
         while self._waiting and seen.seconds - self._waiting[0].seconds > _VERDICT_SECONDS:
-            end = self._waiting.pop(0)
-            self._idle.append(Reach(end.seconds, False, end.side))
+            self._idle.append(self._waiting.pop(0))
             self._acts.add(self._idle[-1])
 
-    def follow_move(self, seen: Observation, spots: Spots, story: Story) -> bool:
+    def follow_move(self, seen: TableView, spots: Spots, story: Story) -> bool:
         """If the discards now lie somewhere else, take that as the pile's place."""
         uncovered = [spot for spot in spots.visible if spot.credible and spot.exposed_since is not None]
         if any(self._is_central(spot) for spot in uncovered):
@@ -110,7 +106,9 @@ class PileWatch:
         bare |= self._no_top is not None and self._no_top.face_down  # the stock may lie there now
         for spot in uncovered:
             heap = [
-                s for s in spots.visible if s.credible and math.dist(s.centre, spot.centre) < 0.6 * s.width
+                s
+                for s in spots.visible
+                if s.credible and math.dist(s.centre, spot.centre) < 0.6 * CARD_WIDTH_MM
             ]
             known = sum(other.card in discards for other in heap)
             # One card alone may be the top, taken for a meld, unless it has left no pile behind
@@ -125,7 +123,7 @@ class PileWatch:
         return False
 
     def _is_central(self, spot: Spot) -> bool:
-        return math.dist(spot.centre, self.place) < tuning.PILE_WIDTHS * spot.width
+        return math.dist(spot.centre, self.place) < tuning.PILE_MM
 
     def _follow_hiding(self, seconds: float) -> None:
         top = self.top
@@ -133,7 +131,7 @@ class PileWatch:
             self._hidden_at = top.last_seen
             self._acts.add(PileHidden(seconds))
 
-    def _follow_top(self, here: list[Spot], seen: Observation, reaches: Reaches) -> None:
+    def _follow_top(self, here: list[Spot], seen: TableView, reaches: Reaches) -> None:
         old_top = self.top
         shown_cards = {spot.card for spot in self.shown}
         for spot in sorted(here, key=lambda each: (each.first_seen, each.reading.exposed)):
@@ -162,22 +160,22 @@ class PileWatch:
         is_new = spot.first_seen >= self._changed_at - _VERDICT_SECONDS and spot.card not in shown_cards
         return is_new and spot.reading.sure and not under_old
 
-    def _report(self, spot: Spot, on_old_top: bool, seen: Observation, reaches: Reaches) -> None:
-        moved = spot not in self.shown
+    def _report(self, spot: Spot, on_old_top: bool, seen: TableView, reaches: Reaches) -> None:
+        is_new = spot not in self.shown
         weak = spot.most_exposed < tuning.ON_TOP_EXPOSED
-        sides = self._sides(spot.first_seen if moved else seen.seconds, seen, spot.width, reaches)
-        act = NewTop(seen.seconds, spot.guesses, sides, moved, on_old_top, weak)
+        sides = self._sides(spot.first_seen if is_new else seen.seconds, seen, reaches)
+        act = NewTop(seen.seconds, spot.guesses, sides, is_new, on_old_top, weak)
         if self._no_top and spot.card == self._last_top and seen.seconds - self._no_top.seconds < 2.5:
             self._acts.retract(self._no_top)  # the pile was only being moved
         self._acts.add(act)
-        if self.top and not moved and not on_old_top:
+        if self.top and not is_new and not on_old_top:
             del self.shown[self.top]
         self.shown[spot] = self.shown.get(spot) or act
         self.top, self._no_top = spot, None
 
-    def _sides(self, when: float, seen: Observation, width: float, reaches: Reaches) -> tuple[float, ...]:
+    def _sides(self, when: float, seen: TableView, reaches: Reaches) -> tuple[float, ...]:
         """The arms that may have changed the top. Their reaches are then no acts of their own."""
-        ends = reaches.near(self.place, tuning.TOUCH_WIDTHS * width, self._changed_at, seen.seconds)
+        ends = reaches.near(self.place, tuning.TOUCH_MM, self._changed_at, seen.seconds)
         if self.stock:
             ends = [e for e in ends if math.dist(e.grip, self.stock) > math.dist(e.grip, self.place)]
         latest = max((end.seconds for end in ends if end.seconds <= when + 0.15), default=when)
@@ -187,7 +185,7 @@ class PileWatch:
         self._waiting = [end for end in self._waiting if end.seconds not in claimed]
         self._idle.clear()
         self._changed_at = seen.seconds + 0.25
-        return tuple(end.side for end in ends)
+        return tuple(reaches.side(end, self.place) for end in ends)
 
     def _revise(self) -> None:
         if self.top and (act := self.shown.get(self.top)):
@@ -196,29 +194,29 @@ class PileWatch:
                 self.shown[self.top] = revised = replace(act, guesses=self.top.guesses, weak=weak)
                 self._acts.revise(act, revised)
 
-    def _follow_stock(self, seen: Observation, width: float) -> None:
-        beside = [
-            b for b in seen.backs if 0.7 * width < math.dist(b, self.place) < tuning.STOCK_WIDTHS * width
-        ]
+    def _follow_stock(self, seen: TableView) -> None:
+        beside = [b for b in seen.backs if tuning.ON_STOCK_MM < math.dist(b, self.place) < tuning.STOCK_MM]
         nearest = min(beside, key=lambda back: math.dist(back, self.stock or self.place), default=None)
-        if nearest and math.dist(nearest, was := self.stock or nearest) < _SAME_STOCK_WIDTHS * width:
+        if nearest and math.dist(nearest, was := self.stock or nearest) < _SAME_STOCK_MM:
             # A card being drawn drags the middle of the stock along for a moment.
             self.stock = was[0] + (nearest[0] - was[0]) / 5, was[1] + (nearest[1] - was[1]) / 5
             self.stock_missing_since = None
-        elif self.stock and not self._clear(self.stock, seen, width):
+        elif self.stock and not self._clear(self.stock, seen):
             self.stock_missing_since = None
         elif self.stock_missing_since is None:
             self.stock_missing_since = seen.seconds
         elif nearest and seen.seconds - self.stock_missing_since > 1 and self.bare_since is None:
             self.stock, self.stock_missing_since = nearest, None
 
-    def _follow_absence(self, any_here: bool, seen: Observation, width: float, reaches: Reaches) -> None:
+    def _follow_absence(self, any_here: bool, seen: TableView, reaches: Reaches) -> None:
         now, top_in_view = seen.seconds, self.top is not None and self.top.visible
-        face_down = not top_in_view and any(math.dist(back, self.place) < 0.6 * width for back in seen.backs)
+        face_down = not top_in_view and any(
+            math.dist(back, self.place) < 0.6 * CARD_WIDTH_MM for back in seen.backs
+        )
         self._face_down_since = (self._face_down_since or now) if face_down else None
         if any_here or face_down:
             self.bare_since = None
-        elif self.bare_since is None and self._clear(self.place, seen, width):
+        elif self.bare_since is None and self._clear(self.place, seen):
             self.bare_since = now
         if self._no_top or top_in_view:
             return
@@ -226,9 +224,9 @@ class PileWatch:
             over = now - self._face_down_since >= tuning.FACE_DOWN_SECONDS
         else:
             over = self.bare_since is not None and now - self.bare_since >= tuning.EMPTY_SECONDS
-            over = over and self._clear(self.place, seen, width)
+            over = over and self._clear(self.place, seen)
         if over:
-            self._no_top = NoTop(now, self._sides(now, seen, width, reaches), face_down)
+            self._no_top = NoTop(now, self._sides(now, seen, reaches), face_down)
             self._acts.add(self._no_top)
             # A lone card that comes back was picked up; a heap that does was moved.
             self._last_top = self.top.card if self.top and len(self.shown) > 1 else None
@@ -237,5 +235,5 @@ class PileWatch:
                 self.shown.clear()
 
     @staticmethod
-    def _clear(place: Point, seen: Observation, width: float) -> bool:
-        return seen.blocked_share(_AROUND * width + place) == 0
+    def _clear(place: Place, seen: TableView) -> bool:
+        return seen.blocked_share(_AROUND + place) == 0

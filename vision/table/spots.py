@@ -3,18 +3,19 @@
 import math
 from collections import deque
 from collections.abc import Iterable
-from statistics import median
 
 import numpy as np
 
-from models.arrays import Floats, project, sides
+from models.arrays import Floats
 from models.reading import CardReading
 from scorekeeper.cards import DECK, Card
-from vision.observation import Observation, Point
+from vision.observing.plane import Plane
 from vision.table import tuning
 from vision.table.acts import Guesses
 from vision.table.lookalikes import with_lookalikes
-from vision.table.shifts import shift_of_piles, shift_with_stock
+from vision.table.shifts import Bump, shift_of_piles, shift_with_stock
+from vision.table.tuning import CARD_WIDTH_MM
+from vision.table.view import Move, Place, TableView, as_place, carried, moved
 
 _MOST_LOOKS = 12.0
 """Evidence is an average over about this many readings, so a long glare is one mistake, not many."""
@@ -49,7 +50,7 @@ class Spot:
         if reading.exposed >= self.most_exposed - 0.1:
             self.most_exposed = max(self.most_exposed, reading.exposed)
             self._place(reading.outline)
-        near = tuning.SAME_PLACE_WIDTHS * self.width
+        near = tuning.SAME_PLACE_MM
         self.indices += [p for p in reading.indices.tolist() if self.distance([p]) > near][
             : 4 - len(self.indices)
         ]
@@ -98,36 +99,33 @@ class Spot:
         """From the nearest of these points to the nearest index."""
         return min((math.dist(own, point) for point in points for own in self.indices), default=math.inf)
 
-    def move(self, matrix: Floats) -> None:
-        self._place(project(matrix, self.outline))
-        self.indices = project(matrix, np.array(self.indices)).tolist()
+    def move(self, move: Move) -> None:
+        self._place(move(self.outline))
+        self.indices = move(np.array(self.indices)).tolist()
 
     def _place(self, outline: Floats) -> None:
         x, y = outline.sum(0).tolist()
         self.outline = outline
-        self.centre: Point = x / 4, y / 4
-        # From the area, which a tilted view changes less than it does either side.
-        width, height = sides(outline)
-        self.width = math.sqrt(width * height / 1.4)
+        self.centre: Place = x / 4, y / 4
 
 
 class Spots:
-    """Every spot of the table. `shift` is set for one update when the whole picture has moved."""
+    """Every spot of the table. `bump` is set for one update when the camera has moved."""
 
     def __init__(self) -> None:
         self.all: list[Spot] = []
         self.visible: list[Spot] = []
-        self.card_width = 0.0
         self.started = math.inf
-        self._recent: deque[Observation] = deque(maxlen=3)
-        self.shift: Floats | None = None
+        self._recent: deque[TableView] = deque(maxlen=3)
+        self.bump: Bump | None = None
+        self._steady_plane: Plane | None = None
+        """The plane as it was when a card was last seen in its old place."""
         self._cards: tuple[CardReading, ...] = ()
-        self._backs: tuple[Point, ...] = ()
+        self._backs: tuple[Place, ...] = ()
         self._shared_since: dict[Spot, float] = {}
 
-    def update(self, seen: Observation, secret: bool) -> None:
-        """While held cards are `secret`, a card in someone's fingers is slower to settle."""
-        self.shift, self.started = None, min(self.started, seen.seconds)
+    def update(self, seen: TableView) -> None:
+        self.bump, self.started = None, min(self.started, seen.seconds)
         if seen.cards is not self._cards:
             self._cards = seen.cards
             self._match(seen)
@@ -141,9 +139,14 @@ class Spots:
             elif broken:
                 spot.exposed_since = seen.seconds
             if not spot.settled and spot.credible:
-                spot.settled = seen.seconds - spot.first_seen >= self._settle_seconds(spot, seen, secret)
+                spot.settled = seen.seconds - spot.first_seen >= tuning.SETTLE_SECONDS
 
-    def check_missing(self, seen: Observation) -> None:
+    def move(self, move: Move) -> None:
+        for spot in self.all:
+            spot.move(move)
+        self._backs = tuple(moved(back, move) for back in self._backs)
+
+    def check_missing(self, seen: TableView) -> None:
         """Note which of the spots that are not in view should be."""
         for spot in self.all:
             if not spot.visible and not spot.gone(seen.seconds):
@@ -169,33 +172,14 @@ class Spots:
             spot for spot in self.all if spot in keep or seconds - spot.last_seen < tuning.GONE_SECONDS
         ]
 
-    def _settle_seconds(self, spot: Spot, seen: Observation, secret: bool) -> float:
-        size = spot.width / (self.card_width or spot.width)
-        if not 1 / tuning.ODD_SIZE_RATIO < size < tuning.ODD_SIZE_RATIO:
-            return math.inf
-        margin = 0.1 * spot.width
-        cut = (spot.outline < -margin).any() or (spot.outline > np.add(seen.size, margin)).any()
-        held = cut or size > tuning.HELD_SIZE_RATIO or (secret and self._in_fingers(spot, seen))
-        return tuning.HELD_SETTLE_SECONDS if held else tuning.SETTLE_SECONDS
-
-    def _in_fingers(self, spot: Spot, seen: Observation) -> bool:
-        """Whether an arm has stayed on a card near the frame's edge, and it lies on no other."""
-        (x, y), (width, height) = spot.centre, seen.size
-        if min(x, y, width - x, height - y) > tuning.HELD_EDGE_WIDTHS * spot.width:
-            return False
-        if any(other.settled and math.dist(other.centre, spot.centre) < spot.width for other in self.visible):
-            return False
-        return any(math.dist(arm.tip, spot.centre) < 1.3 * spot.width for arm in seen.arms)
-
-    def _match(self, seen: Observation) -> None:
+    def _match(self, seen: TableView) -> None:
         readings = [card for card in seen.cards if card.confidence >= tuning.LEAST_CONFIDENCE]
         unchanged = {id(spot.reading): spot for spot in self.visible}
         matched = {id(card): unchanged[id(card)] for card in readings if id(card) in unchanged}
         self._match_by_place(seen, readings, matched)
-        if (shift := self._common_shift(seen, readings, matched)) is not None:
-            self.shift = shift
-            for spot in self.all:
-                spot.move(shift)
+        if bump := self._bump(seen, readings, matched):
+            self.bump, self._steady_plane = bump, seen.plane
+            self.move(bump.move)
             self._match_by_place(seen, readings, matched)
         for spot in self.visible:
             spot.visible = False
@@ -208,17 +192,8 @@ class Spots:
             spot.visible, spot.missing_since = True, None
             over = (matched.get(id(seen.cards[position])) for position in card.covered_by)
             spot.covered_by = [other for other in over if other and other.credible]
-        whole = [
-            s.width
-            for s in self.visible
-            if s.most_exposed > 0.8 and seen.seconds - s.first_seen > 1 and s.credible
-        ]
-        if whole:
-            self.card_width += (median(whole) - self.card_width) * (0.2 if self.card_width else 1)
 
-    def _match_by_place(
-        self, seen: Observation, readings: list[CardReading], matched: dict[int, Spot]
-    ) -> None:
+    def _match_by_place(self, seen: TableView, readings: list[CardReading], matched: dict[int, Spot]) -> None:
         taken = set(matched.values())
         # A reading that differs only in what covers it is the same spot, and needs no search.
         known = {id(spot.reading.outline): spot for spot in self.visible if spot not in taken}
@@ -231,7 +206,7 @@ class Spots:
                 same.reread(card)
                 continue
             x, y = card.centre.tolist()
-            near = (s for s in self.all if abs(s.centre[0] - x) + abs(s.centre[1] - y) < 2 * s.width)
+            near = (s for s in self.all if abs(s.centre[0] - x) + abs(s.centre[1] - y) < 2 * CARD_WIDTH_MM)
             fits = [(self._miss(spot, card, seen), spot) for spot in near if spot not in taken]
             miss, spot = min(fits, key=lambda fit: fit[0], default=(1, None))
             if spot and miss < 1:
@@ -239,10 +214,10 @@ class Spots:
                 taken.add(spot)
                 spot.reread(card)
 
-    def _miss(self, spot: Spot, card: CardReading, seen: Observation) -> float:
+    def _miss(self, spot: Spot, card: CardReading, seen: TableView) -> float:
         """How badly a reading fits a spot; under 1 it is the same card in the same place."""
         points = card.indices.tolist()
-        miss = spot.distance(points) / (tuning.SAME_PLACE_WIDTHS * spot.width)
+        miss = spot.distance(points) / (tuning.SAME_PLACE_MM)
         if miss >= 1:
             return miss
         if card.name == str(spot.read_as):
@@ -250,34 +225,37 @@ class Spots:
         if _is_glimpse(card):
             return 0.5 + miss / 2
         # A discard can land exactly on the last, so another name is a misreading only if nothing came near.
-        same_ink = all(spot.distance([point]) < tuning.SAME_INK_WIDTHS * spot.width for point in points[:2])
-        if same_ink and math.dist(spot.centre, card.centre) < 2 * tuning.SAME_PLACE_WIDTHS * spot.width:
+        same_ink = all(spot.distance([point]) < tuning.SAME_INK_MM for point in points[:2])
+        if same_ink and math.dist(spot.centre, card.centre) < 2 * tuning.SAME_PLACE_MM:
             if spot.visible and all(_left_alone(spot, each) for each in (*self._recent, seen)):
                 return 0.0
             if _alike(spot, card) and not card.sure:
                 return 0.3
         return math.inf
 
-    def _common_shift(
-        self, seen: Observation, readings: list[CardReading], matched: dict[int, Spot]
-    ) -> Floats | None:
+    def _bump(self, seen: TableView, readings: list[CardReading], matched: dict[int, Spot]) -> Bump | None:
         """The move of a bumped camera: nothing is where it was, and separate piles moved alike."""
         if any(spot.settled for spot in matched.values()):
-            self._backs = seen.backs or self._backs
+            self._backs, self._steady_plane = seen.backs or self._backs, seen.plane
             return None
         known = {str(spot.read_as): spot for spot in self.all if spot.settled}
         again = [card for card in readings if card.sure and card.name in known]
-        moved = [(known[card.name].outline, card.outline) for card in again]
-        shift = shift_of_piles(moved, self.card_width)
-        whole = [pair for pair, card in zip(moved, again, strict=True) if card.exposed > 0.9]
-        if shift is None and whole and seen.backs and not seen.arms:
-            shift = shift_with_stock(whole[0], self._backs, seen.backs, self.card_width)
-        return shift
+        # A plane fitted since the bump distorts the old picture, which only its own plane shows truly.
+        back = carried(seen.plane, self._steady_plane or seen.plane)
+        pairs = [(back(known[card.name].outline), card.outline) for card in again]
+        shift = shift_of_piles(pairs)
+        whole = [pair for pair, card in zip(pairs, again, strict=True) if card.exposed > 0.9]
+        if shift is None and whole and not _hand_near(as_place(whole[0][1].mean(0)), seen):
+            shift = shift_with_stock(whole[0], [moved(each, back) for each in self._backs], seen.backs)
+        return None if shift is None else Bump(back, shift)
 
 
-def _left_alone(spot: Spot, seen: Observation) -> bool:
-    near = any(math.dist(arm.tip, spot.centre) < 1.5 * spot.width for arm in seen.arms)
-    return not near and seen.blocked_share(spot.outline) == 0
+def _hand_near(place: Place, seen: TableView) -> bool:
+    return any(math.dist(hand.tip, place) < 1.5 * CARD_WIDTH_MM for hand in seen.hands)
+
+
+def _left_alone(spot: Spot, seen: TableView) -> bool:
+    return not _hand_near(spot.centre, seen) and seen.blocked_share(spot.outline) == 0
 
 
 def _is_glimpse(card: CardReading) -> bool:

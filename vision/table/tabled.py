@@ -10,9 +10,11 @@ from scorekeeper.deal import Deal, Phase
 from vision.stills.groups import touching
 from vision.table import tuning
 from vision.table.acts import Acts, Laid, is_news
+from vision.table.history import History
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches
 from vision.table.spots import Spot, Spots
+from vision.table.tuning import CARD_WIDTH_MM
 
 
 @dataclass(eq=False)
@@ -29,7 +31,7 @@ class Piece:
         """Whether it showed for a moment, and has not been seen since."""
         spot = self.spot
         shown, since = spot.last_seen - spot.first_seen, seconds - spot.last_seen
-        return not self.moved_widths and shown < tuning.HELD_SETTLE_SECONDS < since
+        return not self.moved_widths and shown < tuning.GLIMPSE_SECONDS < since
 
 
 class TabledWatch:
@@ -60,6 +62,7 @@ class TabledWatch:
         pile: PileWatch,
         deal: Deal,
         reaches: Reaches,
+        history: History,
         seconds: float,
     ) -> None:
         arrived = [spot for spot in spots.visible if spot.settled and spot not in self._placed]
@@ -67,20 +70,20 @@ class TabledWatch:
         for spot in arrived:
             piece = self._moved_to(spot, deal.melded)
             if pile.holds(spot) and not (
-                piece and math.dist(piece.spot.centre, spot.centre) < 0.5 * spot.width
+                piece and math.dist(piece.spot.centre, spot.centre) < 0.5 * CARD_WIDTH_MM
             ):
                 continue
             self._placed.add(spot)
             if piece:
                 self._placed.discard(piece.spot)
-                widths = math.dist(piece.spot.centre, spot.centre) / spot.width
+                widths = math.dist(piece.spot.centre, spot.centre) / CARD_WIDTH_MM
                 away = spot.first_seen - piece.spot.last_seen > tuning.SLIDE_SECONDS
                 piece.laid_again |= away and widths > 0.5 and deal.phase is Phase.PLAYING
                 piece.moved_widths += widths
                 spot.inherit(piece.spot)
                 piece.spot = spot
             else:
-                piece = self._new_piece(spot, pile.is_near(spot), reaches, seconds)
+                piece = self._new_piece(spot, pile, reaches, history, seconds)
             moved.append(piece)
         for piece in moved:
             self._revise(piece, **self._neighbours(piece))
@@ -130,10 +133,10 @@ class TabledWatch:
         for other in self.pieces[: self.pieces.index(piece)]:
             if (
                 other.act.card == spot.read_as
-                and math.dist(other.spot.centre, spot.centre) < 1.5 * spot.width
+                and math.dist(other.spot.centre, spot.centre) < 1.5 * CARD_WIDTH_MM
             ):
                 parted, lasted = sorted((spot.last_seen, other.spot.last_seen))
-                if parted - spot.first_seen < tuning.HELD_SETTLE_SECONDS < lasted - parted:
+                if parted - spot.first_seen < tuning.GLIMPSE_SECONDS < lasted - parted:
                     return other
         return None
 
@@ -146,7 +149,7 @@ class TabledWatch:
         missing = [piece for piece in self.pieces if not piece.spot.visible]
         for card, _ in spot.guesses:
             for piece in missing:
-                near = math.dist(piece.spot.centre, spot.centre) < 1.5 * spot.width
+                near = math.dist(piece.spot.centre, spot.centre) < 1.5 * CARD_WIDTH_MM
                 slid = spot.first_seen - piece.spot.last_seen < tuning.SLIDE_SECONDS and not piece.spot.weak
                 alone = not piece.act.touches and piece.act in self._acts.all
                 stray = alone and spot.first_seen - piece.act.seconds > tuning.REVISE_SECONDS
@@ -155,21 +158,21 @@ class TabledWatch:
                     return piece
         return None
 
-    def _new_piece(self, spot: Spot, near_pile: bool, reaches: Reaches, seconds: float) -> Piece:
-        since = reaches.hidden_since(spot.indices, spot.first_seen)
-        ends = reaches.near(
-            spot.centre, 1.3 * tuning.TOUCH_WIDTHS * spot.width, since - 1, spot.first_seen + 0.3
-        )
+    def _new_piece(
+        self, spot: Spot, pile: PileWatch, reaches: Reaches, history: History, seconds: float
+    ) -> Piece:
+        since = history.hidden_since(spot.indices, spot.first_seen)
+        ends = reaches.near(spot.centre, 1.3 * tuning.TOUCH_MM, since - 1, spot.first_seen + 0.3)
         # A card that took long to settle is still dated from when it arrived.
         act = Laid(
             min(seconds, spot.first_seen + 0.05),
             spot.guesses,
-            tuple(e.side for e in ends),
+            tuple(reaches.side(e, pile.place) for e in ends),
             since,
             frozenset(),
             frozenset(),
             spot.weak,
-            near_pile,
+            pile.is_near(spot),
         )
         self.pieces.append(Piece(spot, act))
         self._acts.add(act)
@@ -180,7 +183,7 @@ class TabledWatch:
         near = [
             p
             for p in self.pieces
-            if p is not piece and math.dist(p.spot.centre, spot.centre) < 2 * spot.width
+            if p is not piece and math.dist(p.spot.centre, spot.centre) < 2 * CARD_WIDTH_MM
         ]
         firm = {p.act.card for p in near if overlap(p.spot.outline, spot.outline) > tuning.FIRM_OVERLAP}
         beside = {p.act.card for p in near if touching(p.spot.outline, spot.outline)}

@@ -1,9 +1,13 @@
-"""The thresholds for turning observations into acts. Distances are in card widths."""
+"""The thresholds for turning observations into acts. Distances are millimetres on the table."""
 
-SAME_PLACE_WIDTHS = 0.1
+from vision.observing.plane import CARD_MM
+
+CARD_WIDTH_MM = CARD_MM[0]
+
+SAME_PLACE_MM = 6.0
 """An index this near its last place has not moved. Neighbours in a tight fan are farther apart."""
 
-SAME_INK_WIDTHS = 0.035
+SAME_INK_MM = 2.2
 """A card thrown on another never lands this exactly, so a new name here is a misreading."""
 
 LEAST_CONFIDENCE = 0.3
@@ -12,19 +16,14 @@ LEAST_CONFIDENCE = 0.3
 LEAST_REAL = 0.7
 """A spot must be this likely to be a card before it is acted on."""
 
+LISTED_SECONDS = 0.3
+"""A card is listed in an observation about this long after it has come to rest."""
+
 SETTLE_SECONDS = 0.35
-"""A card that has lain still this long is on the table, and not in a hand."""
+"""A card that has been listed for this long is no flicker."""
 
-HELD_SETTLE_SECONDS = 2.5
-"""The same for a card that may be held: cut by the frame's edge, too large to be on the table, or
-in someone's fingers."""
-
-HELD_EDGE_WIDTHS = 2.0
-"""Players hold their cards no farther into the picture than this."""
-
-HELD_SIZE_RATIO = 1.22
-ODD_SIZE_RATIO = 1.6
-"""Perspective within 35 degrees of overhead changes a card's size by less than this."""
+GLIMPSE_SECONDS = 2.5
+"""What shows for less time than this, and then no more, may never have been played."""
 
 NAMESAKE_SECONDS = 0.4
 """Two cards in view under one name for this long are two cards, and one of them is misread."""
@@ -42,13 +41,13 @@ GUESS_NATS = 4.5
 """Names less likely than the best by more than this are not considered. It is below the cost of a
 foul, so that a plain reading is never bent into a legal one."""
 
-PILE_WIDTHS = 0.8
+PILE_MM = 50.0
 """A card with its centre this near the pile's is on the pile. A meld that touches it is farther."""
 
-NEAR_PILE_WIDTHS = 2.4
+NEAR_PILE_MM = 150.0
 """A discard that misses the pile, or a pile that is pushed aside, stays this near to it or the stock."""
 
-PILE_INDEX_WIDTHS = 1.3
+PILE_INDEX_MM = 80.0
 """The index of a buried card sticks out no farther than this from the pile's centre."""
 
 ON_TOP_EXPOSED = 0.72
@@ -64,8 +63,8 @@ EMPTY_SECONDS = 0.35
 FACE_DOWN_SECONDS = 0.8
 """A card on its way to the pile shows its back for less time than this."""
 
-STOCK_WIDTHS = 3.4
-"""The stock lies within this distance of the upcard."""
+ON_STOCK_MM, STOCK_MM = 43.0, 210.0
+"""The stock lies between these distances from the upcard."""
 
 UPCARD_SECONDS, LONE_UPCARD_SECONDS, HEAP_SECONDS = 0.6, 2.5, 6.0
 """How long a card must lie to start a hand: beside a stock, with no stock in sight, or on a heap."""
@@ -76,12 +75,28 @@ DEALING_SECONDS = 7.0
 CUT_SECONDS = 1.5
 """Two lone cards that lie this long are a cut for dealer."""
 
-GRIP_WIDTHS, TOUCH_WIDTHS, REACH_WIDTHS = 0.25, 1.0, 0.8
+GRIP_MM, TOUCH_MM, REACH_MM = 15.0, 65.0, 52.0
 """Fingertips stop short of a card's centre by the first. Within the second they may have laid it,
 and within the third they have reached for it."""
 
-TURN_BACK_WIDTHS = 0.45
-"""An arm that has drawn back this far has finished a reach."""
+TRAVEL_MM, DRIFT_SECONDS = 80.0, 1.5
+"""A hand that goes less far than this in about this time is resting or fidgeting."""
+
+TURN_BACK_MM = 45.0
+"""A hand that has come this far back has finished a reach. Fingertips jitter by a third of it."""
+
+DWELL_MM, DWELL_SECONDS = 30.0, 0.6
+"""So has a hand that stays this near one place for this long."""
+
+HOMEWARD_DEGREES = 50.0
+"""A hand that moves within this angle of its own arm is going back to its seat."""
+
+LOST_SECONDS, FOUND_AGAIN_SECONDS, HAND_MM_A_SECOND = 0.35, 1.2, 900.0
+"""A hand unseen for the first has stopped where it was. Until the second, a hand with a new number
+may be the same one, if it could have got there at this speed."""
+
+SEATS_MM = 550.0
+"""People's shoulders are about this far from the pile."""
 
 SAME_ARM_DEGREES = 24.0
 HISTORY_SECONDS = 20.0

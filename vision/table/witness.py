@@ -2,16 +2,19 @@
 
 from collections.abc import Collection
 
+import numpy as np
+
 from scorekeeper.cards import Card
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
-from vision.observation import Observation, Point
 from vision.table import tuning
 from vision.table.acts import Acts, Swept
+from vision.table.history import History
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches, Touch
 from vision.table.spots import Spot, Spots
 from vision.table.tabled import Piece, TabledWatch
+from vision.table.view import Place, TableView
 
 _CLEARED_SECONDS, _UNSEEN_CLEARED_SECONDS = 1.0, 3.0
 _SHOWDOWN_SECONDS = 20.0
@@ -21,7 +24,7 @@ _PUSHED_WIDTHS = 0.8
 
 
 class Witness:
-    def __init__(self, place: Point, stock: Point | None, top: Spot | None, seconds: float) -> None:
+    def __init__(self, place: Place, stock: Place | None, top: Spot | None, seconds: float) -> None:
         self.acts = Acts()
         self.pile = PileWatch(place, stock, top, self.acts, seconds)
         self.tabled = TabledWatch(self.acts)
@@ -44,17 +47,17 @@ class Witness:
         again = {piece.act.card for piece in self.tabled.pieces if piece.laid_again}
         return self._vanished_meld or any(again.issuperset(meld.cards) for meld in story.deal.melds)
 
-    def note_reaches(self, ends: list[Touch], card_width: float) -> None:
+    def note_reaches(self, ends: list[Touch], reaches: Reaches) -> None:
         for end in ends:
-            self.pile.note_reach(end, card_width)
+            self.pile.note_reach(end, reaches)
 
-    def look(self, seen: Observation, spots: Spots, reaches: Reaches, story: Story) -> None:
+    def look(self, seen: TableView, spots: Spots, reaches: Reaches, history: History, story: Story) -> None:
         """Bring the acts up to date. `story` is the best one so far, which says what to expect."""
         self.taken_back = set()
         if self._swept is None:
             self._follow_moved_pile(seen, spots, story)
         if not (story.is_out and self._swept):
-            self.tabled.follow(spots, self.pile, story.deal, reaches, seen.seconds)
+            self.tabled.follow(spots, self.pile, story.deal, reaches, history, seen.seconds)
         self.tabled.rename(seen.seconds)
         self.pile.beside = self.tabled.spots
         self.pile.update(seen, spots, reaches)
@@ -66,7 +69,7 @@ class Witness:
             self._notice_withdrawals(story, seen.seconds)
         self._notice_sweeping(seen, spots, story)
 
-    def _follow_moved_pile(self, seen: Observation, spots: Spots, story: Story) -> None:
+    def _follow_moved_pile(self, seen: TableView, spots: Spots, story: Story) -> None:
         if not story.is_out and (
             self._follow_discard(story, seen) or self.pile.follow_move(seen, spots, story)
         ):
@@ -74,7 +77,7 @@ class Witness:
                 if self.pile.holds(piece.spot) and piece.act.card not in story.deal.melded:
                     self.tabled.retract(piece)
 
-    def _follow_discard(self, story: Story, seen: Observation) -> bool:
+    def _follow_discard(self, story: Story, seen: TableView) -> bool:
         """Move the pile to the tabled cards that turn out to have been discards."""
         turns = (step.cause for step in story.steps[-3:] if isinstance(step.cause, Draft))
         made = {(turn.closed, turn.discard) for turn in turns}
@@ -119,7 +122,7 @@ class Witness:
                 self.taken_back.add(card)
                 self.tabled.retract(piece)
 
-    def _notice_sweeping(self, seen: Observation, spots: Spots, story: Story) -> None:
+    def _notice_sweeping(self, seen: TableView, spots: Spots, story: Story) -> None:
         now, deal = seen.seconds, story.deal
         ours = deal.melded.union(place.card for place in deal.pile if place.card)
         in_view = [spot for spot in spots.visible if spot.settled and not spot.weak and spot.card in ours]
@@ -141,13 +144,17 @@ class Witness:
             self._swept = Swept(now)
             self.acts.add(self._swept)
 
-    def _looks_abandoned(self, story: Story, seen: Observation) -> bool:
+    def _looks_abandoned(self, story: Story, seen: TableView) -> bool:
         """A bare pile is usual after the upcard is taken, and in a reshuffle."""
         deal = story.deal
         bare = self.pile.bare_since is not None
         if story.is_out:
             # The next stock may be put where the pile was, before that place has been seen bare.
-            return bare or seen.blocked.mean() < _MOSTLY_CLEAR
+            return (
+                bare
+                or seen.blocked_share(np.array([self.pile.place, *(s.centre for s in self.spots)]))
+                < _MOSTLY_CLEAR
+            )
         played = [
             piece
             for piece in self.tabled.pieces

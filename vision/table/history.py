@@ -1,0 +1,40 @@
+"""The last few seconds of views, to look back through."""
+
+from collections import deque
+from itertools import pairwise
+
+import numpy as np
+
+from vision.table import tuning
+from vision.table.view import TableView
+
+_OUTAGE_SECONDS = 2.5
+
+
+class History:
+    def __init__(self) -> None:
+        self._views: deque[TableView] = deque()
+
+    def add(self, seen: TableView) -> None:
+        self._views.append(seen)
+        while self._views[0].seconds < seen.seconds - tuning.HISTORY_SECONDS:
+            self._views.popleft()
+
+    def between(self, since: float, until: float) -> list[TableView]:
+        return [seen for seen in self._views if since <= seen.seconds <= until]
+
+    def unbroken(self, since: float, until: float) -> list[TableView]:
+        """What was seen between two times, or nothing if the camera was away for part of it."""
+        looks = self.between(since, until)
+        times = pairwise([since, *(seen.seconds for seen in looks), until])
+        return looks if all(later - earlier < _OUTAGE_SECONDS for earlier, later in times) else []
+
+    def hidden_since(self, places: list[list[float]], seconds: float) -> float:
+        """When these places were last in clear view before a card was first seen there."""
+        pixels, since = self._views[-1].plane.to_picture(np.array(places)), seconds
+        for seen in reversed(self._views):
+            if seen.seconds < seconds and seen.picture.blocked_share(pixels) > 0.5:
+                since = seen.seconds
+            elif seen.seconds < since - tuning.LOST_SECONDS - tuning.LISTED_SECONDS * (since == seconds):
+                break
+        return since
