@@ -15,7 +15,7 @@ from vision.tracker import Tracker
 
 SIZE = 1920, 1080
 STOCK, PILE = (820, 540), (1060, 540)
-SIDES = (960, 0), (1919, 540), (0, 700)
+SHOULDERS = (1060, -810), (2410, 540), (-270, 750)
 MELD_PLACES = (700, 200), (1400, 300), (250, 400), (700, 880), (1300, 850), (200, 850)
 CARD = np.array([(-75, -105), (75, -105), (75, 105), (-75, 105)], float)
 PLANE = Plane.overhead(SIZE, 150)
@@ -75,9 +75,9 @@ class Table:
             self.hand = self.report.applied_to(self.hand)
 
     def reach(self, seat, place, hides=0.0):
-        way = np.subtract(place, SIDES[seat])
+        way = np.subtract(place, SHOULDERS[seat])
         tip = tuple(place - 35 * way / math.hypot(*way))
-        self.wait(0.3 + hides, (Arm(SIDES[seat], tip),), ~CLEAR if hides else CLEAR)
+        self.wait(0.3 + hides, (Arm(SHOULDERS[seat], tip),), ~CLEAR if hides else CLEAR)
 
     def draw(self, seat):
         self.reach(seat, STOCK)

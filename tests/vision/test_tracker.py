@@ -7,6 +7,7 @@ from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Answered, Author, Entry, Hand, Misread
 from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table
 from vision.report import LET_IT_STAND
+from vision.table.sides import degrees_apart
 from vision.tracker import Tracker
 
 
@@ -37,7 +38,7 @@ def show_hands(table, last="8C"):
 def test_the_upcard_opens_the_hand_and_discards_end_turns(table):
     assert table.hand.entries[0].event == Dealt(parse_card("KD"))
     assert table.turns == FIRST_ROUND
-    assert table.report.seat_degrees == pytest.approx((357, 90, 261), abs=3)
+    assert max(map(degrees_apart, table.report.seat_degrees, (0, 90, 261))) < 3
 
 
 def test_a_still_table_gives_no_events(table):
