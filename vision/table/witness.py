@@ -5,10 +5,9 @@ from collections.abc import Collection
 import numpy as np
 
 from scorekeeper.cards import Card
-from vision.decoding.steps import Draft
 from vision.decoding.story import Story
 from vision.table import tuning
-from vision.table.acts import Acts, Swept
+from vision.table.acts import Acts, NewTop, Reach, Swept
 from vision.table.history import History
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches, Touch
@@ -70,23 +69,24 @@ class Witness:
         self._notice_sweeping(seen, spots, story)
 
     def _follow_moved_pile(self, seen: TableView, spots: Spots, story: Story) -> None:
-        if not story.is_out and (
-            self._follow_discard(story, seen) or self.pile.follow_move(seen, spots, story)
-        ):
+        if not story.is_out and (self._follow_discards() or self.pile.follow_move(seen, spots, story)):
             for piece in list(self.tabled.pieces):
                 if self.pile.holds(piece.spot) and piece.act.card not in story.deal.melded:
                     self.tabled.retract(piece)
 
-    def _follow_discard(self, story: Story, seen: TableView) -> bool:
-        """Move the pile to the tabled cards that turn out to have been discards."""
-        turns = (step.cause for step in story.steps[-3:] if isinstance(step.cause, Draft))
-        made = {(turn.closed, turn.discard) for turn in turns}
-        discards = [piece for piece in self.tabled.pieces if (piece.act.seconds, piece.act.card) in made]
-        if not discards or not (top := discards[-1].spot).visible or top.exposed_since is None:
+    def _follow_discards(self) -> bool:
+        """Move the pile to two cards beside it that came one on the other, with a draw between them."""
+        if len(self.tabled.pieces) < 2 or not self.tabled.pieces[-1].act.near_pile:
             return False
-        if seen.seconds - discards[0].act.seconds < tuning.FOUL_SECONDS:
+        top = self.tabled.pieces[-1]
+        under = next((p for p in self.tabled.pieces if top.act.overlaps == {p.act.card}), None)
+        if under is None or under.act.touches or len(top.act.touches) > 1 or under.act not in self.acts.all:
             return False
-        for piece in discards:
+        between = [act for act in self.acts.all if under.act.seconds < act.seconds < top.act.seconds]
+        drawn = any(isinstance(act, Reach) and act.to_stock for act in between)
+        if not drawn or any(isinstance(act, NewTop) and act.moved for act in between):
+            return False
+        for piece in (under, top):
             self.tabled.retract(piece)
             self.pile.adopt(piece.spot, piece.act.as_discard())
         return True
