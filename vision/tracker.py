@@ -9,9 +9,12 @@ from scorekeeper.cards import Card
 from scorekeeper.deal import Phase
 from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Author, Entry, Hand
-from vision.decoding.following import Following
+from vision.decoding.doubts import Doubt
+from vision.decoding.followed_hand import FollowedHand
 from vision.decoding.memory import Memory, recall
+from vision.decoding.notices import Notices
 from vision.decoding.seats import Seats
+from vision.decoding.wording import notice_words
 from vision.observation import Observation
 from vision.observing.plane import Plane
 from vision.report import Amendment, Report
@@ -29,16 +32,13 @@ from vision.table.pins import Pins
 from vision.table.reaches import Reaches
 from vision.table.spots import Spot, Spots
 from vision.table.view import Move, Place, Projector, TableView, as_place, carried
-from vision.table.witness import Witness
+from vision.table.watch import TableWatch
 
 _IDLE_LOOK_SECONDS, _BUSY_SECONDS = 0.3, 0.45
 """Once the cards in view have not changed for the second of these, the table is looked at only
 as often as the first."""
 
 _CLEARLY_NEARER_MM = 18.0
-
-_JOINED_LATE = "the camera joined this hand after it had begun"
-_WAS_AWAY = "cards were played while the camera was not watching"
 
 
 class Tracker:
@@ -51,8 +51,9 @@ class Tracker:
     def __init__(self) -> None:
         self._spots, self._reaches, self._pins = Spots(), Reaches(), Pins()
         self._projector, self._history = Projector(), History()
+        self._notices = Notices(self._reaches)
         self._plane: Plane | None = None
-        self._following: Following | None = None
+        self._following: FollowedHand | None = None
         self._opening: Opening | None = None
         self._memory = self._memory_at_start = Memory(Seats.unknown(0))
         self._hand: Hand | None = None
@@ -77,7 +78,8 @@ class Tracker:
             self._memory = replace(self._memory, seats=self._memory.seats.turned(lambda s: s + bump.degrees))
         ends = self._reaches.update(seen)
         if self._following:
-            self._following.witness.note_reaches(ends, self._reaches)
+            for end in ends:
+                self._following.table.pile.note_reach(end)
         if seen.cards is not self._cards:
             self._cards, self._changed_at = seen.cards, now
         idle = now - self._changed_at > _BUSY_SECONDS and now - self._looked_at < _IDLE_LOOK_SECONDS
@@ -90,7 +92,7 @@ class Tracker:
     def _move(self, move: Move) -> None:
         self._reaches.move(move)
         if self._following:
-            self._following.witness.pile.move(move)
+            self._following.table.pile.move(move)
 
     def _look(self, seen: TableView, hand: Hand) -> Report:
         if self._hand is None or (hand.key, hand.seats) != (self._hand.key, self._hand.seats):
@@ -98,10 +100,12 @@ class Tracker:
         following = self._following
         self._spots.check_missing(seen)
         self._spots.check_namesakes(seen.seconds)
-        self._spots.forget(seen.seconds, self._pins.spots | (following.witness.spots if following else set()))
+        self._spots.forget(
+            seen.seconds, self._pins.spots(self._spots) | (following.table.spots if following else set())
+        )
         self._pins.update(hand.pins, self._spots, seen.seconds)
         if following:
-            following.witness.look(seen, self._spots, self._reaches, self._history, following.best)
+            following.table.look(seen, self._spots)
             heap = self._opening and self._opening.late
             self._missed_a_deal |= following.nameless and following.turns_seen > (0 if heap else 2)
             if self._false_start(following, hand, seen):
@@ -114,18 +118,20 @@ class Tracker:
         cut = self._cut(following, seen.seconds)
         if following is None:
             return Report(cut=cut)
-        report = replace(following.report(hand, seen.seconds, in_doubt=bool(cut)), cut=cut)
+        report = following.report(hand, seen.seconds, in_doubt=bool(cut))
+        notices = self._notices.update(following.best, following.table, seen)
+        report = replace(report, cut=cut, notices=tuple(map(notice_words, notices)))
         if report.amendment or self._spots.bump:
-            place = following.witness.pile.place
+            place = following.table.pile.place
             seats = self._in_picture(following.trusted_seats, place, seen.plane)
             pixel = as_place(seen.plane.to_picture(np.array(place)))
             self._memory = Memory(seats, hand.key, pixel, following.spent)
-        elif following.witness.cleared and (opening := find_opening(self._spots, seen)):
+        elif following.table.cleared and (opening := find_opening(self._spots, seen)):
             # A heap may be this hand's own pile, back in view, unless the hand is over.
             report = replace(report, next_deal=following.best.is_out or not opening.late)
         return report
 
-    def _cut(self, following: Following | None, seconds: float) -> tuple[Card, ...]:
+    def _cut(self, following: FollowedHand | None, seconds: float) -> tuple[Card, ...]:
         if self._leftovers or (following and (following.best.deal.melds or following.turns_seen)):
             return ()
         cards = cut_cards(self._spots)
@@ -143,10 +149,10 @@ class Tracker:
     def _finished(self, report: Report, plane: Plane) -> Report:
         seats = self._memory.seats
         if following := self._following:
-            seats = self._in_picture(following.best.seats, following.witness.pile.place, plane)
+            seats = self._in_picture(following.best.seats, following.table.pile.place, plane)
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
-        if self._following and self._following.witness.pile.top:
-            resting.append(self._following.witness.pile.top)
+        if self._following and self._following.table.pile.top:
+            resting.append(self._following.table.pile.top)
         resting = [spot for spot in resting if spot.visible]
         outlines = plane.to_picture(np.array([spot.outline for spot in resting]).reshape(-1, 4, 2))
         question = report.question
@@ -164,14 +170,14 @@ class Tracker:
     def _begin(self, hand: Hand) -> None:
         """Turn to another hand. The last one's cards may still be on the table."""
         self._leftovers = frozenset()
-        if self._following and not self._following.witness.cleared:
-            self._leftovers = frozenset(spot.card for spot in self._following.witness.spots)
+        if self._following and not self._following.table.cleared:
+            self._leftovers = frozenset(spot.card for spot in self._following.table.spots)
         self._following, self._pins = None, Pins()
         self._memory = self._memory_at_start = recall(hand)
         for spot in self._spots.all:
-            spot.told = None
+            spot.identity.told = None
 
-    def _opened(self, hand: Hand, seen: TableView) -> Following | None:
+    def _opened(self, hand: Hand, seen: TableView) -> FollowedHand | None:
         if sum(spot.card in self._leftovers for spot in self._spots.visible if not spot.weak) > 1:
             return None
         if not self._reaches.travelling(seen.seconds - tuning.LOST_SECONDS, seen.seconds):
@@ -179,8 +185,10 @@ class Tracker:
         self._opening = opening = find_opening(self._spots, seen)
         if opening is None:
             return None
-        witness = Witness(opening.upcard.centre, opening.stock, opening.upcard, seen.seconds)
-        witness.tabled.accept(s for s in self._spots.visible if s.settled and not witness.pile.holds(s))
+        table = TableWatch(
+            opening.upcard.centre, opening.stock, opening.upcard, seen.seconds, self._reaches, self._history
+        )
+        table.tabled.accept(s for s in self._spots.visible if s.settled and not table.pile.holds(s))
         dealt = Entry(Dealt(opening.upcard.card), Author.CAMERA, seen.seconds)
         seats, upcard = self._remembered_seats(opening.upcard.centre, seen.plane), opening.upcard
         before = self._history.unbroken(upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen)
@@ -188,7 +196,7 @@ class Tracker:
         nameless = not (saw_deal or any(seats.votes))
         if saw_deal and not any(seats.votes):
             seats = seats.taught(hand.dealer, self._dealer_sides(upcard, len(before)))
-        return Following(hand, witness, seats, dealt, (_JOINED_LATE,) * opening.late, nameless)
+        return FollowedHand(hand, table, seats, dealt, (Doubt.JOINED_LATE,) if opening.late else (), nameless)
 
     def _dealer_sides(self, upcard: Spot, looks: int) -> tuple[float, ...]:
         """The first clue to who sits where: the arm that dealt, or else the one that turned the upcard."""
@@ -202,7 +210,7 @@ class Tracker:
         )
         return tuple(self._reaches.side(end, upcard.centre) for end in ends[-1:])
 
-    def _resumed(self, hand: Hand, seen: TableView) -> Following | None:
+    def _resumed(self, hand: Hand, seen: TableView) -> FollowedHand | None:
         """Find the pile of a hand that has entries already, and pick up what is new since."""
         deal, memory, self._opening = hand.deal, self._memory, None
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
@@ -215,37 +223,40 @@ class Tracker:
         place = top.centre if top else stored or (opening.upcard.centre if opening else None)
         if place is None:
             return None
-        witness = Witness(place, stock_beside(top, seen) if top else None, None, seen.seconds)
+        table = TableWatch(
+            place, stock_beside(top, seen) if top else None, None, seen.seconds, self._reaches, self._history
+        )
         known = memory.spent | deal.melded | set(deal.count.cards)
-        heap = [spot for spot in resting if witness.pile.holds(spot)]
+        heap = [spot for spot in resting if table.pile.holds(spot)]
         uppermost = max(heap, key=lambda spot: spot.reading.exposed, default=None)
-        witness.pile.accept([s for s in heap if s.card in known or s in discards], uppermost)
-        witness.tabled.accept(spot for spot in resting if spot.card in known and spot not in heap)
+        table.pile.accept([s for s in heap if s.card in known or s in discards], uppermost)
+        table.tabled.accept(spot for spot in resting if spot.card in known and spot not in heap)
+        table.clearing.count_in(deal.melded | deal.buried)
         missed = memory.pile and uppermost and uppermost.card not in known and uppermost not in discards
         followed = any(e.by is Author.CAMERA and isinstance(e.event, Turn) for e in hand.entries)
         nameless = followed and not any(memory.seats.votes)
-        return Following(
+        return FollowedHand(
             hand,
-            witness,
+            table,
             self._remembered_seats(place, seen.plane),
-            doubts=(_WAS_AWAY,) * bool(missed),
+            doubts=(Doubt.WAS_AWAY,) if missed else (),
             nameless=nameless,
         )
 
-    def _false_start(self, following: Following, hand: Hand, seen: TableView) -> bool:
+    def _false_start(self, following: FollowedHand, hand: Hand, seen: TableView) -> bool:
         """Whether what was taken for the upcard was a cut, a stray, or a card flashed in the deal."""
-        witness, started = following.witness, self._opening
+        table, started = following.table, self._opening
         if (
             started is None
             or not following.is_camera_alone
             or any(e.by is Author.PLAYER for e in hand.entries)
         ):
             return False
-        if following.best.deal.melds and not witness.cleared:
+        if following.best.deal.melds and not table.cleared:
             return False
-        if witness.cleared and following.turns_seen <= 2 and not following.best.is_out:
+        if table.cleared and following.turns_seen <= 2 and not following.best.is_out:
             return True
-        pile = witness.pile
+        pile = table.pile
         stock_came_later = started.stock is None and pile.stock and pile.top is None
         if following.turns_seen or following.best.play.tabled:
             long_bare = seen.seconds - (pile.bare_since or seen.seconds) > tuning.DEALING_SECONDS

@@ -61,6 +61,9 @@ EMPTY_STOCK = 3.0
 FOUL, STRAY = 5.0, 3.0
 """A broken rule, and a card left lying that joins nothing."""
 
+VANISHED_MELD, WITHDRAWN_LAY_OFF = 4.0, 3.0
+"""Cards that have just been laid and are gone: a meld that still stands, and a lay-off taken back."""
+
 PART_HIDDEN = 4.0
 """Two cards of a meld whose third is under glare, a hand or another card."""
 
@@ -90,9 +93,6 @@ BEAM_NATS, BEAM_STORIES, BEAM_STORIES_A_TALLY = 11.0, 20, 2
 
 DOUBTFUL_NAME = 4.0
 """A counted card is asked about if a name of another value is within this of the best."""
-
-OTHER_SUIT, OTHER_RANK = 1.0, 2.5
-"""The true name of a card that was read as one lying elsewhere."""
 
 BENT_NAME = 2.5
 """A meld that is legal only by a name this much less likely is asked about."""

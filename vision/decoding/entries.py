@@ -7,25 +7,22 @@ from scorekeeper.hand import Author, Entry
 from scorekeeper.melds import meld_problem
 from vision.decoding import costs
 from vision.decoding.counting import count_of, score_of
-from vision.decoding.steps import MISCOUNTED, Draft, Step
+from vision.decoding.doubts import Doubt
+from vision.decoding.steps import Draft, Step
 from vision.decoding.story import Story
+from vision.decoding.wording import doubt_words
 from vision.report import Amendment
 from vision.table.acts import Laid, NewTop
 
-_OTHER_SCORE = "the turns can also be read in a way that gives another score"
-_PERHAPS_PLAYED = "a counted card lies on the discards or in a meld, and may have been played"
-_LOOSE_CARD = "a card was laid that is in no meld"
-_DOUBTFUL_CARD = "a counted card is hard to read"
 
-
-class Scribe:
+class TurnEntries:
     """Remembers when each turn was first shown as over, which later amendments do not move."""
 
     def __init__(self) -> None:
         self._first_shown: dict[Hashable, float] = {}
 
     def turns(
-        self, story: Story, after: tuple[Entry, ...], confirmed: bool, settled: set[str], seconds: float
+        self, story: Story, after: tuple[Entry, ...], confirmed: bool, settled: set[Doubt], seconds: float
     ) -> list[Entry]:
         """The entries for a story's steps. `confirmed` says that the players have named its winner, and
         `settled` holds the doubts that their other answers have removed."""
@@ -34,30 +31,34 @@ class Scribe:
             doubts = tuple(doubt for doubt in step.doubts if doubt not in settled)
             # Their word settles who went out, but not whether a missed card forfeited a rummy.
             if confirmed and step is story.steps[-1] and not story.deal.rummy:
-                doubts = tuple(doubt for doubt in doubts if doubt != MISCOUNTED)
+                doubts = tuple(doubt for doubt in doubts if doubt is not Doubt.MISCOUNTED)
             for event in step.events:
                 shown = self._first_shown.setdefault(_identity(event, entries), seconds)
-                entries.append(Entry(event, Author.CAMERA, shown, doubts if event is step.events[-1] else ()))
+                words = doubt_words(doubts) if event is step.events[-1] else ()
+                entries.append(Entry(event, Author.CAMERA, shown, words))
         return entries[len(after) :]
 
 
-def count_entry(stories: list[Story], doubts: tuple[str, ...]) -> Iterator[Entry]:
+def count_entry(stories: list[Story], doubts: list[Doubt]) -> Iterator[Entry]:
     """The count, once the losers have shown a card, with `doubts` and any that the stories raise."""
     best = stories[0]
     if best.is_out and best.shown:
-        count = count_of(best)
-        rivals = [
-            s
-            for s in stories[1:]
-            if s.cost < best.cost + costs.CLEAR_LEAD and len(s.shown) == len(best.shown)
-        ]
-        doubts += (_OTHER_SCORE,) * any(score_of(rival) != score_of(best) for rival in rivals)
-        doubts += (_DOUBTFUL_CARD,) * bool(count.doubtful or any(act.weak for act in best.shown))
-        doubts += (_PERHAPS_PLAYED,) * any(_may_have_been_played(act, best) for act in best.shown)
-        doubts += (_LOOSE_CARD,) * any(_has_loose_card(step) for step in best.steps)
-        yield Entry(
-            Counted(count.cards, best.deal.count.numbers), Author.CAMERA, best.shown[-1].seconds, doubts
-        )
+        counted = Counted(count_of(best).cards, best.deal.count.numbers)
+        words = doubt_words([*doubts, *_count_doubts(stories)])
+        yield Entry(counted, Author.CAMERA, best.shown[-1].seconds, words)
+
+
+def _count_doubts(stories: list[Story]) -> Iterator[Doubt]:
+    best = stories[0]
+    rivals = (s for s in stories if s.cost < best.cost + costs.CLEAR_LEAD and len(s.shown) == len(best.shown))
+    if any(score_of(rival) != score_of(best) for rival in rivals):
+        yield Doubt.OTHER_SCORE
+    if count_of(best).doubtful or any(act.weak for act in best.shown):
+        yield Doubt.DOUBTFUL_CARD
+    if any(_may_have_been_played(act, best) for act in best.shown):
+        yield Doubt.PERHAPS_PLAYED
+    if any(_has_loose_card(step) for step in best.steps):
+        yield Doubt.LOOSE_CARD
 
 
 def _may_have_been_played(act: Laid | NewTop, story: Story) -> bool:
@@ -67,16 +68,19 @@ def _may_have_been_played(act: Laid | NewTop, story: Story) -> bool:
         return True
     deal, last = story.deal, story.last_turn
     hidden = last and not act.sides and act.hidden_since < last.opened
-    if hidden and not meld_problem({act.card, *act.touches} - deal.melded, deal.rules):
+    if hidden and not meld_problem({act.card, *act.touches.names} - deal.melded, deal.rules):
         return True
     fits = (m for m in deal.melds if not meld_problem([*m.cards, act.card], deal.rules))
-    return any(act.overlaps.intersection(meld.cards) for meld in fits) and len(act.overlaps - deal.melded) < 2
+    return (
+        any(act.overlaps.names.intersection(meld.cards) for meld in fits)
+        and len(act.overlaps.names - deal.melded) < 2
+    )
 
 
 def _has_loose_card(step: Step) -> bool:
     laid = step.cause.laid if isinstance(step.cause, Draft) else ()
     # What came with no arm, and lies by itself, is lettering or a stray that was noticed late.
-    return any(a.card in step.play.loose and not a.weak and (a.sides or a.touches) for a in laid)
+    return any(a.card in step.play.loose and not a.weak and (a.sides or a.touches.ids) for a in laid)
 
 
 def amendment(stored: tuple[Entry, ...], wanted: tuple[Entry, ...]) -> Amendment | None:

@@ -8,12 +8,11 @@ from scorekeeper.cards import Card
 from scorekeeper.deal import Deal
 from scorekeeper.events import Reshuffled, Resync, Source
 from vision.decoding import costs
+from vision.decoding.doubts import Doubt
 from vision.decoding.steps import Draft, play_of
 from vision.decoding.story import Story
-from vision.table.acts import Act, Laid, NewTop, NoTop, PileHidden, Reach, Swept
-
-MISSED_TURN = "a whole turn went unseen"
-WRONG_STARTER = "the hand was not started by the player on the dealer's left"
+from vision.decoding.withdrawals import after_gone, after_return
+from vision.table.acts import Act, Gone, Laid, NewTop, NoTop, PileHidden, PileMoved, Pushed, Reach, Swept
 
 NEARLY_EMPTY_STOCK = 2
 _MOST_UNEXPLAINED = 5
@@ -30,12 +29,28 @@ def continuations(story: Story, act: Act) -> Iterator[Story]:
             return _after_no_top(story, act)
         case Laid():
             return _after_laid(story, act)
+        case Gone():
+            return after_gone(story, act)
+        case Pushed():
+            return iter([_gathered(story) if _pushed_together(story, act) else story])
+        case PileMoved():
+            return iter([_gathered(story)])
         case PileHidden():
             return iter([story.drafting(replace(story.open, at_pile=True)) if story.open else story])
         case Swept():
             return _after_sweeping(story, act)
         case _:
             assert_never(act)
+
+
+def _gathered(story: Story) -> Story:
+    """Once the losers have shown cards, moving the pile or the melds turns up cards that nobody held."""
+    return replace(story, gathering=True) if story.is_out and story.shown else story
+
+
+def _pushed_together(story: Story, act: Pushed) -> bool:
+    complete = len(story.shown) + len(story.deal.count.cards) >= sum(story.deal.held)
+    return complete or len(act.cards.names & story.deal.melded) > 2
 
 
 def _hidden_discard(story: Story, seconds: float) -> Story | None:
@@ -67,7 +82,7 @@ def _new_turns(story: Story, seconds: float, sides: tuple[float, ...]) -> Iterat
             if seats.votes[seat]:
                 yield (
                     story.then(Resync(turn=seat), costs.WRONG_STARTER),
-                    Draft(seat, seconds, doubts=(WRONG_STARTER,)),
+                    Draft(seat, seconds, doubts=(Doubt.WRONG_STARTER,)),
                 )
         elif seats.votes[seat]:
             yield story.paying(costs.OUT_OF_TURN), Draft(seat, seconds)
@@ -75,7 +90,7 @@ def _new_turns(story: Story, seconds: float, sides: tuple[float, ...]) -> Iterat
             skipped, no_time = story, _too_soon(story, seconds - costs.HASTY_SECONDS)
             while skipped.deal.turn != seat:
                 missed = Draft(
-                    skipped.deal.turn, seconds, closed=seconds, discarded=True, doubts=(MISSED_TURN,)
+                    skipped.deal.turn, seconds, closed=seconds, discarded=True, doubts=(Doubt.MISSED_TURN,)
                 )
                 skipped = skipped.then(missed, costs.MISSED_TURN + costs.HASTY_TURN * no_time)
             yield skipped, Draft(seat, seconds)
@@ -239,7 +254,7 @@ def _discarding(story: Story, draft: Draft, act: NewTop, card: Card) -> Story:
 
 def _after_no_top(story: Story, act: NoTop) -> Iterator[Story]:
     if story.is_out or not story.pile:
-        yield story
+        yield _gathered(story) if len(story.pile) > 1 and not act.face_down else story
         return
     yield story.paying(costs.FOUL)
     if act.face_down and story.open:
@@ -254,18 +269,21 @@ def _after_no_top(story: Story, act: NoTop) -> Iterator[Story]:
 
 def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
     deal = story.deal
+    if returned := after_return(story, act):
+        yield returned
+        return
     if (act.card in deal.melded and len(act.guesses) == 1) or (story.gathering and story.is_out):
         yield story
         return
     all_shown = story.is_out and len(story.shown) >= sum(deal.held)
     turned_up = (story.gathering or all_shown) and any(place.card == act.card for place in deal.pile)
     yield story.paying(costs.WEAK_PHANTOM if act.weak or turned_up else costs.PHANTOM)
-    if act.weak and not act.overlaps and not story.is_out:
+    if act.weak and not act.overlaps.ids and not story.is_out:
         story = story.paying(costs.WEAK_PHANTOM)
-    if act.near_pile and not (story.is_out or act.weak or act.overlaps & deal.melded):
+    if act.near_pile and not (story.is_out or act.weak or act.overlaps.names & deal.melded):
         if act.card in deal.buried:
             yield story.paying(costs.OFF_THE_PILE)
-        cost = 0.0 if deal.top_discard in act.overlaps else costs.OFF_THE_PILE
+        cost = 0.0 if deal.top_discard in act.overlaps.names else costs.OFF_THE_PILE
         for before, draft in _turns(story, act.seconds, act.sides):
             yield _discarding(before.paying(cost), draft, act.as_discard(), act.card)
     yield from _added_to_earlier_turns(story, act)
@@ -319,9 +337,9 @@ def _added_to_earlier_turns(story: Story, act: Laid) -> Iterator[Story]:
         if not isinstance(draft, Draft) or draft.closed is None:
             continue
         unexplained = {*step.play.loose, *(card for group in step.play.illegal for card in group)}
-        if len(unexplained) >= _MOST_UNEXPLAINED and not act.touches & unexplained:
+        if len(unexplained) >= _MOST_UNEXPLAINED and not act.touches.names & unexplained:
             continue
-        if act.touches & unexplained or (
+        if act.touches.names & unexplained or (
             act.hidden_since < draft.closed and len(story.steps) - position <= 4
         ):
             cost = costs.HIDDEN_CARD
@@ -330,7 +348,7 @@ def _added_to_earlier_turns(story: Story, act: Laid) -> Iterator[Story]:
             cost = (costs.LATE_CARD if soon else costs.VERY_LATE_CARD) + costs.IDLE_REACH * bool(story.open)
         else:
             continue
-        if story.is_out and not act.touches & (unexplained | story.deal.melded):
+        if story.is_out and not act.touches.names & (unexplained | story.deal.melded):
             continue
         amended = replace(draft, laid=(*draft.laid, act))
         told = story.rewritten(position, amended, cost + _side_cost(story, draft, act)).having_taken(

@@ -10,15 +10,15 @@ from vision.report import LET_IT_STAND, Foul
 from vision.table import tuning
 
 
-class FoulBook:
+class NamedFouls:
     def __init__(self) -> None:
         self._current: dict[str, Foul] = {}
         self._past: dict[str, Foul] = {}
+        self._taken_back: frozenset[Card] = frozenset()
 
-    def update(
-        self, story: Story, answers: dict[str, str], taken_back: set[Card], seconds: float
-    ) -> tuple[Foul, ...]:
+    def update(self, story: Story, answers: dict[str, str], seconds: float) -> tuple[Foul, ...]:
         """Every foul of the hand. One that a later look explains away is dropped, unlike one taken back."""
+        taken_back, self._taken_back = story.taken_back - self._taken_back, story.taken_back
         for key, foul in self._current.items():
             if taken_back.intersection(foul.cards):
                 self._past[key] = replace(foul, open=False)

@@ -126,7 +126,9 @@ class _Sorter:
             yield cluster, None, Play(costs.PART_HIDDEN, loose=tuple(sorted(cluster)))
         attached = any(self._overlap(first, other) for other in self._acts if other != first)
         act = self._acts[first]
-        on_meld = not (act.weak or attached) and any(act.overlaps.intersection(m.cards) for m in self._melds)
+        on_meld = not (act.weak or attached) and any(
+            act.overlaps.names.intersection(m.cards) for m in self._melds
+        )
         yield frozenset([first]), None, Play(costs.STRAY + 2 * attached + 2.5 * on_meld, loose=(first,))
 
     def _kin(self, first: Card, left: frozenset[Card]) -> Iterator[frozenset[Card]]:
@@ -141,7 +143,7 @@ class _Sorter:
 
     def _overlap(self, first: Card, second: Card) -> bool:
         a, b = self._acts[first], self._acts[second]
-        return a.card in b.overlaps or b.card in a.overlaps
+        return a.card_id in b.overlaps.ids or b.card_id in a.overlaps.ids
 
     def _clusters(self, cards: list[Card]) -> list[frozenset[Card]]:
         groups = connected(len(cards), lambda a, b: self._overlap(cards[a], cards[b]))
@@ -150,9 +152,9 @@ class _Sorter:
     def _gap(self, cards: frozenset[Card], others: tuple[Card, ...] | frozenset[Card]) -> float:
         """The cost of the distance from some cards of this turn to others."""
         acts = [self._acts[card] for card in cards]
-        if any(not act.overlaps.isdisjoint(others) for act in acts):
+        if any(not act.overlaps.names.isdisjoint(others) for act in acts):
             return 0.0
-        return costs.BESIDE if any(not act.touches.isdisjoint(others) for act in acts) else costs.APART
+        return costs.BESIDE if any(not act.touches.names.isdisjoint(others) for act in acts) else costs.APART
 
     def _scatter(self, cards: frozenset[Card]) -> float:
         """The cost of a new meld's cards not lying together. Side by side is a usual way to lay them."""

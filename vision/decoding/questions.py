@@ -14,7 +14,7 @@ from scorekeeper.melds import meld_problem
 from vision.decoding import costs
 from vision.decoding.counting import count_of
 from vision.decoding.decoder import discarder
-from vision.decoding.steps import MISCOUNTED
+from vision.decoding.doubts import Doubt
 from vision.decoding.story import Story
 from vision.report import Choice, Question
 from vision.table import tuning
@@ -65,7 +65,7 @@ def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]
         others = {s.deal.winner for s in stories if s.is_out and s.cost < best.cost + costs.CLEAR_LEAD} - {
             best.deal.winner
         }
-        if best.shown and (others or MISCOUNTED in best.steps[-1].doubts):
+        if best.shown and (others or Doubt.MISCOUNTED in best.steps[-1].doubts):
             winners = [Choice(str(seat), seat=seat) for seat in [best.deal.winner, *others][:2]]
             yield Question(key, "Who went out?", (*winners, Choice(NOBODY, "Nobody yet")))
     if best.is_out:

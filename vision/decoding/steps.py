@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 from scorekeeper.cards import Card
 from scorekeeper.deal import Deal, Phase, after, cards_left
 from scorekeeper.events import Event, Reshuffled, Resync, Source, Turn
-from scorekeeper.melds import Problem
+from scorekeeper.melds import Problem, meld_problem
 from scorekeeper.referee import fouls
 from vision.decoding import costs
+from vision.decoding.doubts import Doubt
 from vision.decoding.plays import NO_PLAY, Play, best_play
 from vision.table.acts import Laid
-
-MISCOUNTED = "the cards held did not add up, so a card was missed or misdealt"
-WRONG_SEAT = "a turn seemed to come from another seat"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +34,7 @@ class Draft:
     """Overrules the tally of cards held, if set."""
     arms_for: int = 0
     arms_against: int = 0
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +47,7 @@ class Step:
     cost: float = 0.0
     play: Play = NO_PLAY
     fouls: tuple[Problem, ...] = ()
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
 
 def play_of(deal: Deal, draft: Draft) -> Play:
@@ -64,12 +62,15 @@ def turn_of(deal: Deal, draft: Draft) -> Turn:
 def fouls_of(deal: Deal, turn: Turn, play: Play) -> tuple[Problem, ...]:
     """The referee's findings, each with its whole offending group. An old foul is not named again."""
     found: dict[frozenset[Card], Problem] = {}
-    on_bad_melds = {lay.card for lay in turn.lay_offs}.difference(*play.illegal)
+    bad_melds = [
+        n for n, meld in enumerate(deal.melds) if turn.lay_offs and meld_problem(meld.cards, deal.rules)
+    ]
+    on_bad_melds = {lay.card for lay in turn.lay_offs if lay.meld in bad_melds}
     for problem in fouls(deal, turn):
         group = next(
             (g for g in play.illegal if problem.cards and set(problem.cards) <= set(g)), problem.cards
         )
-        if not ("cannot go on" in problem.reason and on_bad_melds.issuperset(problem.cards)):
+        if not (problem.cards and on_bad_melds.issuperset(problem.cards)):
             found.setdefault(frozenset(group), Problem(problem.reason, group))
     return tuple(found.values())
 
@@ -90,10 +91,10 @@ def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
         deal = after(deal, events[0])
         cost, doubts = (
             cost + costs.MISCOUNT + costs.MISCOUNT_A_CARD * min(abs(error), 3),
-            (*doubts, MISCOUNTED),
+            (*doubts, Doubt.MISCOUNTED),
         )
     if cause.arms_against >= 2 and not cause.arms_for:
-        doubts = (*doubts, WRONG_SEAT)
+        doubts = (*doubts, Doubt.WRONG_SEAT)
     problems = fouls_of(deal, turn, play)
     cost += costs.FOUL * max(0, len(problems) - len(play.illegal) - (turn.seat != deal.turn))
     if next(fouls(deal, turn), None):

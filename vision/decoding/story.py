@@ -10,7 +10,7 @@ from vision.decoding import costs
 from vision.decoding.plays import NO_PLAY, Play
 from vision.decoding.seats import Seats
 from vision.decoding.steps import Draft, Step, play_of, settled
-from vision.table.acts import Laid, NewTop
+from vision.table.acts import Gone, Laid, NewTop
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,9 @@ class Story:
     """The pile has been picked up, to be reshuffled or put away."""
     paid: float = 0.0
     """The cost so far, but for that of the open turn's cards and the count."""
+    missing: tuple[Gone, ...] = ()
+    """The cards that left their places during play, and that are taken to be on the table still."""
+    taken_back: frozenset[Card] = frozenset()
 
     @property
     def deal(self) -> Deal:
@@ -76,30 +79,28 @@ class Story:
                 draft, arms_for=draft.arms_for + (not wrong), arms_against=draft.arms_against + wrong
             )
         seats = self.seats.taught(draft.seat, sides)
-        return Story(self.start, seats, self.steps, draft, self.shown, False, self.paid + cost + misfit)
+        return self._as(seats, self.steps, draft, self.shown, False, cost + misfit)
 
     def then(self, cause: Draft | Reshuffled | Resync, cost: float = 0.0) -> "Story":
         """This story with one more step, and no open turn."""
         step = settled(self.deal, cause)
-        return Story(
-            self.start, self.seats, (*self.steps, step), None, self.shown, False, self.paid + cost + step.cost
-        )
+        return self._as(self.seats, (*self.steps, step), None, self.shown, False, cost + step.cost)
 
     def reopened(self) -> "Story":
         """This story with its last turn open again, as before the discard."""
         step = self.steps[-1]
         assert isinstance(step.cause, Draft)
         draft = replace(step.cause, closed=None, discard=None, discarded=False, at_pile=False, goes_out=None)
-        return Story(self.start, self.seats, self.steps[:-1], draft, (), False, self.paid - step.cost)
+        return self._as(self.seats, self.steps[:-1], draft, (), False, -step.cost)
 
     def rewritten(self, position: int, draft: Draft, cost: float = 0.0) -> "Story":
         """This story with an earlier turn changed, and the later ones worked out again."""
-        steps, paid = list(self.steps[:position]), self.paid + cost
+        steps = list(self.steps[:position])
         for old in self.steps[position:]:
             deal = steps[-1].deal if steps else self.start
             steps.append(settled(deal, draft if len(steps) == position else old.cause))
-            paid += steps[-1].cost - old.cost
-        return Story(self.start, self.seats, tuple(steps), self.open, self.shown, self.gathering, paid)
+            cost += steps[-1].cost - old.cost
+        return self._as(self.seats, tuple(steps), self.open, self.shown, self.gathering, cost)
 
     def having_taken(self, card: Card | None, seat: int | None) -> "Story":
         """This story, given that a card turned up in a seat's hand (in anyone's, if None).
@@ -156,7 +157,20 @@ class Story:
         return None
 
     def _with(self, draft: Draft | None, cost: float) -> "Story":
-        return Story(self.start, self.seats, self.steps, draft, self.shown, self.gathering, self.paid + cost)
+        return self._as(self.seats, self.steps, draft, self.shown, self.gathering, cost)
+
+    def _as(
+        self,
+        seats: Seats,
+        steps: tuple[Step, ...],
+        draft: Draft | None,
+        shown: tuple[Laid | NewTop, ...],
+        gathering: bool,
+        cost: float,
+    ) -> "Story":
+        """Like `replace`, which is too slow for the search's inner loop."""
+        paid = self.paid + cost
+        return Story(self.start, seats, steps, draft, shown, gathering, paid, self.missing, self.taken_back)
 
 
 def _take_cost(draft: Draft, seat: int | None) -> float:

@@ -1,12 +1,15 @@
 """What was seen to happen on the table, before anyone says whose turn it was.
 
-A side is where an arm came from, in degrees clockwise from the top of the picture.
+A side is where an arm came from, as in `vision.table.sides`.
 """
 
 from dataclasses import dataclass
 
 from scorekeeper.cards import Card
 from vision.table.tuning import GUESS_NATS
+
+CardId = int
+"""Which physical card it is. Its name is only evidence about it."""
 
 Guesses = tuple[tuple[Card, float], ...]
 """The names that a card may have, best first, each with its cost in nats against the best."""
@@ -19,6 +22,17 @@ def is_news(old: Guesses, new: Guesses) -> bool:
     before, now = dict(old), dict(new)
     change = max(abs(before.get(card, GUESS_NATS) - now.get(card, GUESS_NATS)) for card in before | now)
     return change > 1.5 or len(new) == 1
+
+
+@dataclass(frozen=True)
+class TableCards:
+    """Some physical cards, and the names that they are read as."""
+
+    ids: frozenset[CardId] = frozenset()
+    names: frozenset[Card] = frozenset()
+
+
+_NO_CARDS = TableCards()
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +49,7 @@ class NewTop:
     """Another card is on top of the pile: a discard, or the one that a taken card uncovered."""
 
     seconds: float
+    card_id: CardId
     guesses: Guesses
     sides: tuple[float, ...]
     moved: bool
@@ -59,23 +74,58 @@ class Laid:
     """A card came to rest away from the pile."""
 
     seconds: float
+    card_id: CardId
     guesses: Guesses
     sides: tuple[float, ...]
     hidden_since: float
     """Its place has been out of sight since this time, so it may have been laid that early."""
-    overlaps: frozenset[Card]
-    touches: frozenset[Card]
+    overlaps: TableCards = _NO_CARDS
+    touches: TableCards = _NO_CARDS
     weak: bool = False
     """It may be no card at all, or a passing misreading of another."""
     near_pile: bool = False
     """It may be a discard that missed the pile, or that lies where the pile has been moved to."""
+    back_in_place: bool = False
+    """It lay just here before it went."""
 
     @property
     def card(self) -> Card:
         return self.guesses[0][0]
 
     def as_discard(self) -> NewTop:
-        return NewTop(self.seconds, self.guesses, self.sides, moved=True, on_old_top=False, weak=False)
+        return NewTop(
+            self.seconds, self.card_id, self.guesses, self.sides, moved=True, on_old_top=False, weak=False
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Gone:
+    """A card that was laid is not in its place, and no other card covers that."""
+
+    seconds: float
+    card_id: CardId
+    guesses: Guesses
+    certain: bool = True
+    """If not, it showed only for a moment, and its place has not been in clear view since."""
+    to_pile: bool = False
+    """A card of its name has come on top of the pile."""
+    among_many: bool = False
+    """More cards went with it than anyone takes back."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pushed:
+    """Tabled cards were slid to another place."""
+
+    seconds: float
+    cards: TableCards
+
+
+@dataclass(frozen=True, eq=False)
+class PileMoved:
+    """The discards lie somewhere else."""
+
+    seconds: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,12 +137,12 @@ class PileHidden:
 
 @dataclass(frozen=True, eq=False)
 class Swept:
-    """The cards are being gathered up."""
+    """The cards have left the table."""
 
     seconds: float
 
 
-Act = Reach | NewTop | NoTop | Laid | PileHidden | Swept
+Act = Reach | NewTop | NoTop | Laid | Gone | Pushed | PileMoved | PileHidden | Swept
 
 
 class Acts:
@@ -109,4 +159,5 @@ class Acts:
             self.all = tuple(new if act is old else act for act in self.all)
 
     def retract(self, *gone: Act) -> None:
-        self.all = tuple(act for act in self.all if act not in gone)
+        if any(act in self.all for act in gone):
+            self.all = tuple(act for act in self.all if act not in gone)

@@ -1,7 +1,7 @@
 """What a card may really be when it has been read as one that lies elsewhere."""
 
 from scorekeeper.cards import Card
-from vision.decoding import costs
+from vision.table import tuning
 from vision.table.acts import Guesses
 
 _SAME_COLOUR = {"C": "S", "S": "C", "D": "H", "H": "D"}
@@ -12,7 +12,7 @@ _ALIKE_RANKS = ({1, 4, 13}, {2, 3, 7}, {3, 5, 8}, {5, 6}, {6, 8, 9}, {3, 7, 11},
 def with_lookalikes(guesses: Guesses) -> Guesses:
     """The reader's guesses, and after them the cards that differ from its best in one way only."""
     (card, _), costs_by_card = guesses[0], dict(guesses)
-    costs_by_card.setdefault(Card(card.rank, _SAME_COLOUR[card.suit]), costs.OTHER_SUIT)
+    costs_by_card.setdefault(Card(card.rank, _SAME_COLOUR[card.suit]), tuning.OTHER_SUIT_NATS)
     for rank in sorted({rank for ranks in _ALIKE_RANKS if card.rank in ranks for rank in ranks}):
-        costs_by_card.setdefault(Card(rank, card.suit), costs.OTHER_RANK)
+        costs_by_card.setdefault(Card(rank, card.suit), tuning.OTHER_RANK_NATS)
     return tuple(sorted(costs_by_card.items(), key=lambda guess: guess[1]))

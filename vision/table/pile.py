@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from scorekeeper.cards import Card
-from vision.decoding.story import Story
 from vision.table import tuning
 from vision.table.acts import Acts, NewTop, NoTop, PileHidden, Reach, is_news
 from vision.table.opening import stock_beside
@@ -26,7 +25,13 @@ class PileWatch:
     """Adds an act whenever the top of the pile changes, or an arm reaches for the pile or the stock."""
 
     def __init__(
-        self, place: Place, stock: Place | None, top: Spot | None, acts: Acts, seconds: float
+        self,
+        place: Place,
+        stock: Place | None,
+        top: Spot | None,
+        acts: Acts,
+        reaches: Reaches,
+        seconds: float,
     ) -> None:
         self.place, self.stock, self.top = place, stock, top
         self.shown: dict[Spot, NewTop | None] = {top: None} if top else {}
@@ -35,13 +40,21 @@ class PileWatch:
         """The spots known to lie away from the pile."""
         self.bare_since: float | None = None
         self.stock_missing_since: float | None = None
-        self._acts, self._changed_at = acts, seconds
+        self.last_seen = seconds
+        """When the top was last in view."""
+        self._acts, self._reaches, self._changed_at = acts, reaches, seconds
+        self._discards: set[Card] = {top.card} if top else set()
+        """The names that have been on top, and were not seen to be taken."""
         self._face_down_since: float | None = None
         self._hidden_at: float | None = None
         self._waiting: list[Reach] = []
         self._idle: list[Reach] = []
         self._no_top: NoTop | None = None
         self._last_top: Card | None = None
+
+    @property
+    def heap_is_gone(self) -> bool:
+        return self.bare_since is not None and len(self._discards) > 1
 
     def holds(self, spot: Spot) -> bool:
         """Whether a card lies on the pile. One that did still does, however the pile drifts."""
@@ -66,42 +79,46 @@ class PileWatch:
         self.place, self.top, self.beside, spot.on_pile = spot.centre, spot, (), True
         self.bare_since = self._no_top = None
         self.shown[spot] = act
+        self._discards.add(spot.card)
         self._acts.add(act)
 
     def accept(self, known: list[Spot], uppermost: Spot | None) -> None:
         """Take these cards as old news, after a restart."""
         self.shown.update(dict.fromkeys(known))
+        self._discards.update(spot.card for spot in known)
         self.top = uppermost if uppermost in known else None
 
     def move(self, move: Move) -> None:
         self.place, self.stock = moved(self.place, move), self.stock and moved(self.stock, move)
 
-    def note_reach(self, end: Touch, reaches: Reaches) -> None:
+    def note_reach(self, end: Touch) -> None:
         to_pile, to_stock = math.dist(end.grip, self.place), math.dist(end.grip, self.stock or (math.inf, 0))
         if min(to_pile, to_stock) < tuning.REACH_MM:
-            reach = Reach(end.seconds, to_stock < to_pile, reaches.side(end, self.place))
+            reach = Reach(end.seconds, to_stock < to_pile, self._reaches.side(end, self.place))
             if reach.to_stock:
                 self._acts.add(reach)
             elif end.seconds > self._changed_at:
                 self._waiting.append(reach)
 
-    def update(self, seen: TableView, spots: Spots, reaches: Reaches) -> None:
+    def update(self, seen: TableView, spots: Spots) -> None:
         here = [s for s in spots.visible if self.holds(s) and s.credible and s not in self.beside]
         self._follow_hiding(seen.seconds)
-        self._follow_top([spot for spot in here if spot.last_seen > spot.first_seen], seen, reaches)
+        self._follow_top([spot for spot in here if spot.last_seen > spot.first_seen], seen)
         self._revise()
+        if self.top and self.top.visible:
+            self.last_seen = seen.seconds
         self._follow_stock(seen)
-        self._follow_absence(bool(here), seen, reaches)
+        self._follow_absence(bool(here), seen)
         while self._waiting and seen.seconds - self._waiting[0].seconds > _VERDICT_SECONDS:
             self._idle.append(self._waiting.pop(0))
             self._acts.add(self._idle[-1])
 
-    def follow_move(self, seen: TableView, spots: Spots, story: Story) -> bool:
+    def follow_move(self, seen: TableView, spots: Spots, tabled: set[Card]) -> bool:
         """If the discards now lie somewhere else, take that as the pile's place."""
         uncovered = [spot for spot in spots.visible if spot.credible and spot.exposed_since is not None]
         if any(self._is_central(spot) for spot in uncovered):
             return False
-        discards = {place.card for place in story.pile}
+        discards = self._discards - tabled
         bare = self.bare_since is not None and seen.seconds - self.bare_since >= tuning.EMPTY_SECONDS
         bare |= self._no_top is not None and self._no_top.face_down  # the stock may lie there now
         for spot in uncovered:
@@ -115,8 +132,8 @@ class PileWatch:
             # or the stock has gone with it.
             as_heap = known >= (1 if bare and len(discards) > 1 else 2) and len(heap) - known <= known // 2
             stock = stock_beside(spot, seen) if self.stock_missing_since else None
-            with_stock = bare and stock and (known or spot.card == story.deal.top_discard)
-            if spot.settled and spot.card not in story.deal.melded and (as_heap or with_stock):
+            with_stock = bare and stock and known
+            if spot.settled and spot.card not in tabled and (as_heap or with_stock):
                 self.place, self.bare_since, self.beside = spot.centre, None, ()
                 self.stock = stock or self.stock
                 return True
@@ -131,16 +148,17 @@ class PileWatch:
             self._hidden_at = top.last_seen
             self._acts.add(PileHidden(seconds))
 
-    def _follow_top(self, here: list[Spot], seen: TableView, reaches: Reaches) -> None:
+    def _follow_top(self, here: list[Spot], seen: TableView) -> None:
         old_top = self.top
         shown_cards = {spot.card for spot in self.shown}
         for spot in sorted(here, key=lambda each: (each.first_seen, each.reading.exposed)):
             top = self.top
             if top and spot is not top and spot.card == top.card:
                 if not top.visible:
+                    spot.inherit(top.identity)
                     self.shown[spot], self.top = self.shown.pop(top, None), spot
             elif spot is not top and self._is_on_top(spot, shown_cards):
-                self._report(spot, top is not None and top.visible, seen, reaches)
+                self._report(spot, top is not None and top.visible, seen)
         if self.top and self.top is not old_top and self.top.most_exposed > tuning.ON_TOP_EXPOSED:
             self.place = (self.place[0] + self.top.centre[0]) / 2, (self.place[1] + self.top.centre[1]) / 2
 
@@ -160,22 +178,26 @@ class PileWatch:
         is_new = spot.first_seen >= self._changed_at - _VERDICT_SECONDS and spot.card not in shown_cards
         return is_new and spot.reading.sure and not under_old
 
-    def _report(self, spot: Spot, on_old_top: bool, seen: TableView, reaches: Reaches) -> None:
+    def _report(self, spot: Spot, on_old_top: bool, seen: TableView) -> None:
         is_new = spot not in self.shown
         weak = spot.most_exposed < tuning.ON_TOP_EXPOSED
-        sides = self._sides(spot.first_seen if is_new else seen.seconds, seen, reaches)
-        act = NewTop(seen.seconds, spot.guesses, sides, is_new, on_old_top, weak)
+        sides = self._sides(spot.first_seen if is_new else seen.seconds, seen)
+        act = NewTop(seen.seconds, spot.identity.id, spot.guesses, sides, is_new, on_old_top, weak)
         if self._no_top and spot.card == self._last_top and seen.seconds - self._no_top.seconds < 2.5:
             self._acts.retract(self._no_top)  # the pile was only being moved
         self._acts.add(act)
         if self.top and not is_new and not on_old_top:
             del self.shown[self.top]
+            self._discards.discard(self.top.card)
+        elif self._no_top and not self._no_top.face_down and spot.card != self._last_top:
+            self._discards.clear()
+        self._discards.add(spot.card)
         self.shown[spot] = self.shown.get(spot) or act
         self.top, self._no_top = spot, None
 
-    def _sides(self, when: float, seen: TableView, reaches: Reaches) -> tuple[float, ...]:
+    def _sides(self, when: float, seen: TableView) -> tuple[float, ...]:
         """The arms that may have changed the top. Their reaches are then no acts of their own."""
-        ends = reaches.near(self.place, tuning.TOUCH_MM, self._changed_at, seen.seconds)
+        ends = self._reaches.near(self.place, tuning.TOUCH_MM, self._changed_at, seen.seconds)
         if self.stock:
             ends = [e for e in ends if math.dist(e.grip, self.stock) > math.dist(e.grip, self.place)]
         latest = max((end.seconds for end in ends if end.seconds <= when + 0.15), default=when)
@@ -185,7 +207,7 @@ class PileWatch:
         self._waiting = [end for end in self._waiting if end.seconds not in claimed]
         self._idle.clear()
         self._changed_at = seen.seconds + 0.25
-        return tuple(reaches.side(end, self.place) for end in ends)
+        return tuple(self._reaches.side(end, self.place) for end in ends)
 
     def _revise(self) -> None:
         if self.top and (act := self.shown.get(self.top)):
@@ -208,7 +230,7 @@ class PileWatch:
         elif nearest and seen.seconds - self.stock_missing_since > 1 and self.bare_since is None:
             self.stock, self.stock_missing_since = nearest, None
 
-    def _follow_absence(self, any_here: bool, seen: TableView, reaches: Reaches) -> None:
+    def _follow_absence(self, any_here: bool, seen: TableView) -> None:
         now, top_in_view = seen.seconds, self.top is not None and self.top.visible
         face_down = not top_in_view and any(
             math.dist(back, self.place) < 0.6 * CARD_WIDTH_MM for back in seen.backs
@@ -226,7 +248,7 @@ class PileWatch:
             over = self.bare_since is not None and now - self.bare_since >= tuning.EMPTY_SECONDS
             over = over and self._clear(self.place, seen)
         if over:
-            self._no_top = NoTop(now, self._sides(now, seen, reaches), face_down)
+            self._no_top = NoTop(now, self._sides(now, seen), face_down)
             self._acts.add(self._no_top)
             # A lone card that comes back was picked up; a heap that does was moved.
             self._last_top = self.top.card if self.top and len(self.shown) > 1 else None

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from scorekeeper.cards import BadCard, Card, parse_card
 from scorekeeper.hand import Answered, Misread, Pin
 from vision.table import tuning
+from vision.table.identity import Identity
 from vision.table.spots import Spot, Spots
 
 _RESTART_SECONDS = 4.0
@@ -21,11 +22,11 @@ class Pins:
     def __init__(self) -> None:
         self._pins: tuple[Pin, ...] = ()
         self._since: dict[Misread, float] = {}
-        self._bound: dict[Misread, Spot] = {}
+        self._bound: dict[Misread, Identity] = {}
 
-    @property
-    def spots(self) -> set[Spot]:
-        return set(self._bound.values())
+    def spots(self, spots: Spots) -> set[Spot]:
+        """The latest place of each corrected card."""
+        return {spot for known in self._bound.values() if (spot := _latest(known, spots))}
 
     def update(self, pins: tuple[Pin, ...], spots: Spots, seconds: float) -> None:
         if pins is not self._pins:
@@ -35,18 +36,15 @@ class Pins:
             for misread in self._bound.keys() - self._since.keys():
                 self._bound.pop(misread).told = None
         for misread, since in self._since.items():
-            old = self._bound.get(misread)
-            if old is None and seconds - since < _RESTART_SECONDS:
-                new = self.spot_named(
-                    misread.seen, [p.question for p in pins if isinstance(p, Answered)], spots
-                )
-            elif old and not old.visible:
-                new = _moved(old, spots, seconds)
-            else:
-                continue
-            if new:
-                self._bound[misread] = new
-                new.told = old.told if old else ((misread.really, 0.0),) if misread.really else ()
+            if known := self._bound.get(misread):
+                old = _latest(known, spots)
+                if old and not old.visible and (new := _moved(old, spots, seconds)):
+                    new.inherit(known)
+            elif seconds - since < _RESTART_SECONDS:
+                questions = [pin.question for pin in pins if isinstance(pin, Answered)]
+                if spot := self.spot_named(misread.seen, questions, spots):
+                    self._bound[misread] = spot.identity
+                    spot.identity.told = ((misread.really, 0.0),) if misread.really else ()
 
     def spot_named(self, card: Card, question_keys: Collection[str], spots: Spots) -> Spot | None:
         """The spot that is meant by this name.
@@ -54,11 +52,15 @@ class Pins:
         If a question offered it beside another, a spot that may be either comes before one that
         plainly is the first.
         """
-        bound = self.spots
-        named = [s for s in spots.all if s.credible and s not in bound and card in dict(s.guesses)]
-        named += [s for s in bound if s.told and s.card == card]
+        bound = self._bound.values()
+        named = [s for s in spots.all if s.credible and s.identity not in bound and card in dict(s.guesses)]
+        named += [s for s in self.spots(spots) if s.identity.told and s.card == card]
         asked = [s for s in named if any(card_question_key(card, c) in question_keys for c, _ in s.guesses)]
         return max(asked or named, key=lambda s: (s.card == card, s.last_seen, s.first_seen), default=None)
+
+
+def _latest(known: Identity, spots: Spots) -> Spot | None:
+    return max((s for s in spots.all if s.identity is known), key=lambda s: s.last_seen, default=None)
 
 
 def _moved(old: Spot, spots: Spots, seconds: float) -> Spot | None:

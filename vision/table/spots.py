@@ -3,28 +3,27 @@
 import math
 from collections import deque
 from collections.abc import Iterable
+from itertools import count
 
 import numpy as np
 
 from models.arrays import Floats
 from models.reading import CardReading
-from scorekeeper.cards import DECK, Card
+from scorekeeper.cards import Card
 from vision.observing.plane import Plane
 from vision.table import tuning
-from vision.table.acts import Guesses
-from vision.table.lookalikes import with_lookalikes
+from vision.table.acts import CardId, Guesses
+from vision.table.identity import Identity
 from vision.table.shifts import Bump, shift_of_piles, shift_with_stock
 from vision.table.tuning import CARD_WIDTH_MM
 from vision.table.view import Move, Place, TableView, as_place, carried, moved
-
-_MOST_LOOKS = 12.0
-"""Evidence is an average over about this many readings, so a long glare is one mistake, not many."""
 
 
 class Spot:
     """One card in one place. A card that moves becomes a new spot."""
 
-    def __init__(self, reading: CardReading, seconds: float) -> None:
+    def __init__(self, reading: CardReading, seconds: float, card_id: CardId) -> None:
+        self.identity = Identity(card_id, reading.odds)
         self.first_seen = self.last_seen = seconds
         self.visible, self.settled = True, False
         self.on_pile = False
@@ -33,19 +32,15 @@ class Spot:
         self.missing_since: float | None = None
         self.covered_by: list[Spot] = []
         self.indices: list[list[float]] = []
-        self.odds, self.real, self._looks = reading.odds, 0.0, 0.0
+        self.real = 0.0
         self.most_exposed = -1.0
-        self.told: Guesses | None = None
-        """What the players say this card is; empty if it is no part of play."""
-        self.namesake: Card | None = None
-        """The name that it has shared with another card in view, so that one of them is misread."""
+        self._pixels: Floats | None = None
         self.take(reading)
 
     def take(self, reading: CardReading) -> None:
         """Weigh a new reading of this card."""
-        self.reading, weight = reading, reading.confidence**3
-        self._looks = min(self._looks + weight, _MOST_LOOKS)
-        self.odds = self.odds + (reading.odds - self.odds) * (weight / self._looks)
+        self.reading = reading
+        self.identity.weigh(reading.odds, reading.confidence**3)
         self.real = max(self.real, reading.confidence / float(reading.odds.max()))
         if reading.exposed >= self.most_exposed - 0.1:
             self.most_exposed = max(self.most_exposed, reading.exposed)
@@ -54,13 +49,10 @@ class Spot:
         self.indices += [p for p in reading.indices.tolist() if self.distance([p]) > near][
             : 4 - len(self.indices)
         ]
-        best = float(self.odds.max())
+        best = self.identity.best_odds
         # A card that lies on its own shows two indices. Writing on a score pad shows one.
         lone_index = len(self.indices) < 2 and not reading.covered_by and self.real < 0.995
         self.weak = lone_index or self.real < 0.9 or best * self.real < 0.45
-        likely = np.flatnonzero(self.odds > best * math.exp(-tuning.GUESS_NATS)).tolist()
-        ranked = sorted((math.log(best / self.odds[card]), card) for card in likely)
-        self._read: Guesses = tuple((DECK[card], round(nats * 2) / 2) for nats, card in ranked[:3])
 
     def reread(self, reading: CardReading) -> None:
         if _is_glimpse(reading) and self.credible and not _alike(self, reading):
@@ -68,29 +60,29 @@ class Spot:
         else:
             self.take(reading)
 
-    def inherit(self, old: "Spot") -> None:
-        """Carry over what is known of this card from where it lay before."""
-        self.told = old.told if self.told is None else self.told
-        self.namesake = self.namesake or old.namesake
-        self.odds = (self.odds * self._looks + old.odds * old._looks) / (self._looks + old._looks)
-        self._looks = min(self._looks + old._looks, _MOST_LOOKS)
-        self.take(self.reading)
+    def inherit(self, known: Identity) -> None:
+        """This is a card that lay somewhere else before."""
+        if known is not self.identity:
+            known.absorb(self.identity)
+            self.identity = known
+            self.take(self.reading)
 
     @property
     def guesses(self) -> Guesses:
-        return self.told or (with_lookalikes(self._read) if self.namesake == self.read_as else self._read)
+        return self.identity.guesses
 
     @property
     def card(self) -> Card:
-        return self.guesses[0][0]
+        told = self.identity.told
+        return told[0][0] if told else self.identity.read_as
 
     @property
     def read_as(self) -> Card:
-        return self._read[0][0]
+        return self.identity.read_as
 
     @property
     def credible(self) -> bool:
-        return self.real >= tuning.LEAST_REAL and self.told != ()
+        return self.real >= tuning.LEAST_REAL and self.identity.told != ()
 
     def gone(self, seconds: float) -> bool:
         return self.missing_since is not None and seconds - self.missing_since >= tuning.GONE_SECONDS
@@ -99,7 +91,14 @@ class Spot:
         """From the nearest of these points to the nearest index."""
         return min((math.dist(own, point) for point in points for own in self.indices), default=math.inf)
 
+    def pixels(self, plane: Plane) -> Floats:
+        """Where the picture shows its indices."""
+        if self._pixels is None or len(self._pixels) != len(self.indices):
+            self._pixels = plane.to_picture(np.array(self.indices))
+        return self._pixels
+
     def move(self, move: Move) -> None:
+        self._pixels = None
         self._place(move(self.outline))
         self.indices = move(np.array(self.indices)).tolist()
 
@@ -116,6 +115,7 @@ class Spots:
         self.all: list[Spot] = []
         self.visible: list[Spot] = []
         self.started = math.inf
+        self._ids = count()
         self._recent: deque[TableView] = deque(maxlen=3)
         self.bump: Bump | None = None
         self._steady_plane: Plane | None = None
@@ -150,7 +150,7 @@ class Spots:
         """Note which of the spots that are not in view should be."""
         for spot in self.all:
             if not spot.visible and not spot.gone(seen.seconds):
-                if seen.blocked_share(np.array(spot.indices)) > 0.5:
+                if seen.picture.blocked_share(spot.pixels(seen.plane)) > 0.5:
                     spot.missing_since = None
                 elif spot.missing_since is None:
                     spot.missing_since = seen.seconds
@@ -163,7 +163,7 @@ class Spots:
             if spot.settled and not spot.weak and first.setdefault(spot.card, spot) is not spot:
                 shared_since[spot] = self._shared_since.get(spot, seconds)
                 if seconds - shared_since[spot] >= tuning.NAMESAKE_SECONDS:
-                    spot.namesake = spot.card
+                    spot.identity.namesake = spot.card
         self._shared_since = shared_since
 
     def forget(self, seconds: float, keep: set[Spot]) -> None:
@@ -185,7 +185,7 @@ class Spots:
             spot.visible = False
         for card in readings:
             if id(card) not in matched:
-                matched[id(card)] = Spot(card, seen.seconds)
+                matched[id(card)] = Spot(card, seen.seconds, next(self._ids))
                 self.all.append(matched[id(card)])
         self.visible = [matched[id(card)] for card in readings]
         for spot, card in zip(self.visible, readings, strict=True):
@@ -263,4 +263,4 @@ def _is_glimpse(card: CardReading) -> bool:
 
 
 def _alike(spot: Spot, card: CardReading) -> bool:
-    return float(np.sqrt(spot.odds) @ np.sqrt(card.odds)) > 0.25
+    return float(np.sqrt(spot.identity.odds) @ np.sqrt(card.odds)) > 0.25

@@ -1,209 +1,239 @@
 """Watching the cards that lie away from the pile: melds, lay-offs and hands laid down."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from models.arrays import overlap
-from scorekeeper.cards import Card
-from scorekeeper.deal import Deal, Phase
 from vision.stills.groups import touching
 from vision.table import tuning
-from vision.table.acts import Acts, Laid, is_news
+from vision.table.acts import Acts, Gone, Laid, Pushed, TableCards, is_news
 from vision.table.history import History
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches
 from vision.table.spots import Spot, Spots
 from vision.table.tuning import CARD_WIDTH_MM
 
+_NEAR_MM = 1.5 * CARD_WIDTH_MM
+_MOST_TAKEN_BACK = 5
+
 
 @dataclass(eq=False)
-class Piece:
-    """A physical card, followed from place to place by its name."""
-
+class TabledCard:
     spot: Spot
     act: Laid
-    moved_widths: float = 0.0
-    laid_again: bool = False
-    """It was out of sight for long during play, and came back in another place."""
-
-    def was_a_glimpse(self, seconds: float) -> bool:
-        """Whether it showed for a moment, and has not been seen since."""
-        spot = self.spot
-        shown, since = spot.last_seen - spot.first_seen, seconds - spot.last_seen
-        return not self.moved_widths and shown < tuning.GLIMPSE_SECONDS < since
+    reported: bool = True
+    """False for a card that lay there before the watching began."""
+    moved_mm: float = 0.0
+    gone: Gone | None = None
+    left: bool = False
+    """It has been gone for so long that, if it comes back, it is laid anew."""
 
 
 class TabledWatch:
-    """Adds one act for each card that comes to rest. Sliding it about adds nothing."""
+    """Adds an act for each card that comes to rest, is pushed about, or goes."""
 
-    def __init__(self, acts: Acts) -> None:
-        self.pieces: list[Piece] = []
-        self._acts = acts
+    def __init__(self, acts: Acts, pile: PileWatch, reaches: Reaches, history: History) -> None:
+        self.cards: list[TabledCard] = []
+        self._acts, self._pile, self._reaches, self._history = acts, pile, reaches, history
         self._placed: set[Spot] = set()
 
     @property
-    def spots(self) -> set[Spot]:
-        return {piece.spot for piece in self.pieces}
+    def lying(self) -> list[TabledCard]:
+        return [card for card in self.cards if not card.left]
 
     def accept(self, spots: Iterable[Spot]) -> None:
         """Follow these cards without reporting them, as they were there before."""
         for spot in spots:
             self._placed.add(spot)
-            self.pieces.append(
-                Piece(
-                    spot, Laid(spot.first_seen, spot.guesses, (), spot.first_seen, frozenset(), frozenset())
-                )
-            )
+            act = Laid(spot.first_seen, spot.identity.id, spot.guesses, (), spot.first_seen)
+            self.cards.append(TabledCard(spot, act, reported=False))
 
-    def follow(
-        self,
-        spots: Spots,
-        pile: PileWatch,
-        deal: Deal,
-        reaches: Reaches,
-        history: History,
-        seconds: float,
-    ) -> None:
-        arrived = [spot for spot in spots.visible if spot.settled and spot not in self._placed]
-        moved = []
-        for spot in arrived:
-            piece = self._moved_to(spot, deal.melded)
-            if pile.holds(spot) and not (
-                piece and math.dist(piece.spot.centre, spot.centre) < 0.5 * CARD_WIDTH_MM
-            ):
+    def update(self, spots: Spots, seconds: float) -> None:
+        self._follow_arrivals(spots, seconds)
+        self._follow_names(seconds)
+        self._follow_absences(seconds)
+
+    def retract(self, card: TabledCard) -> None:
+        self.cards.remove(card)
+        self._placed.discard(card.spot)
+        self._acts.retract(card.act, *filter(None, [card.gone]))
+
+    def _follow_arrivals(self, spots: Spots, seconds: float) -> None:
+        arrived, pushed = [], []
+        for spot in spots.visible:
+            if spot in self._placed or not spot.settled:
                 continue
-            self._placed.add(spot)
-            if piece:
-                self._placed.discard(piece.spot)
-                widths = math.dist(piece.spot.centre, spot.centre) / CARD_WIDTH_MM
-                away = spot.first_seen - piece.spot.last_seen > tuning.SLIDE_SECONDS
-                piece.laid_again |= away and widths > 0.5 and deal.phase is Phase.PLAYING
-                piece.moved_widths += widths
-                spot.inherit(piece.spot)
-                piece.spot = spot
+            card = self._moved_to(spot)
+            distance = math.dist(card.spot.centre, spot.centre) if card else math.inf
+            stayed = distance < 0.5 * CARD_WIDTH_MM
+            if self._pile.holds(spot) and not (card and stayed and not card.left):
+                continue
+            if card is None:
+                self.cards.append(card := TabledCard(spot, self._laid(spot, seconds)))
             else:
-                piece = self._new_piece(spot, pile, reaches, history, seconds)
-            moved.append(piece)
-        for piece in moved:
-            self._revise(piece, **self._neighbours(piece))
+                self._placed.discard(card.spot)
+                spot.inherit(card.spot.identity)
+                if card.left:
+                    card.act = self._laid(spot, seconds, back_in_place=stayed)
+                    card.gone, card.left, card.reported = None, False, True
+                else:
+                    card.moved_mm += distance
+                    if distance > tuning.PUSHED_MM:
+                        pushed.append(card)
+                card.spot = spot
+            self._placed.add(spot)
+            arrived.append(card)
+        for card in arrived:
+            self._find_neighbours(card)
+        if pushed:
+            self._acts.add(Pushed(seconds, _as_cards(pushed)))
 
-    def rename(self, seconds: float) -> None:
-        """Revise the acts of the cards that later looks, or the players, name otherwise."""
-        for piece in list(self.pieces):
-            # Later, fingers and other cards half cover it, and only a plain reading is worth more.
-            recent = seconds - piece.act.seconds < tuning.REVISE_SECONDS
-            if piece.spot.told == ():
-                self.retract(piece)
-            elif original := self._original_of(piece, seconds):
-                self.retract(piece)
-                self._placed.add(piece.spot)
-                if piece.spot.visible:
-                    self._placed.discard(original.spot)
-                    original.spot, piece.spot.namesake = piece.spot, None
-            elif is_news(piece.act.guesses, piece.spot.guesses) and (recent or self._is_plain(piece.spot)):
-                self._rename(piece)
-            elif piece.act.weak and not piece.spot.weak and (recent or len(piece.spot.indices) > 1):
-                self._revise(piece, weak=False)
+    def _moved_to(self, spot: Spot) -> TabledCard | None:
+        """The known card that this spot shows in a new place.
 
-    def retract(self, piece: Piece) -> None:
-        self.pieces.remove(piece)
-        self._placed.discard(piece.spot)
-        self._acts.retract(piece.act)
+        One that had lain alone for long is taken for a stray or a misreading, and not for this card.
+        """
+        missing = [card for card in self.cards if not card.spot.visible]
+        for name, _ in spot.guesses:
+            for card in missing:
+                if name not in (card.act.card, card.spot.read_as):
+                    continue
+                if math.dist(card.spot.centre, spot.centre) < _NEAR_MM:
+                    return card
+                slid = spot.first_seen - card.spot.last_seen < tuning.SLIDE_SECONDS and not card.spot.weak
+                old = card.reported and spot.first_seen - card.act.seconds > tuning.REVISE_SECONDS
+                corrected_long_ago = card.spot.identity.told is not None and not slid
+                followed = (slid and not old) or self._has_neighbours(card)
+                if name == spot.card and followed and not corrected_long_ago:
+                    return card
+        return None
 
-    def is_gone(self, piece: Piece, seconds: float) -> bool:
-        """Whether a card has left the table, as opposed to being covered by one laid since."""
-        spot = piece.spot
-        later = (
-            other.spot
-            for other in self.pieces
-            if other.spot.visible and other.spot.first_seen > spot.first_seen
+    def _has_neighbours(self, card: TabledCard) -> bool:
+        if card.act.touches.ids or not card.reported:
+            return True
+        return any(card.act.card_id in other.act.touches.ids for other in self.cards)
+
+    def _laid(self, spot: Spot, seconds: float, back_in_place: bool = False) -> Laid:
+        since = self._history.hidden_since(spot.indices, spot.first_seen)
+        earliest = min(since, spot.first_seen - tuning.LISTED_SECONDS) - 1
+        ends = self._reaches.near(spot.centre, 1.3 * tuning.TOUCH_MM, earliest, spot.first_seen + 0.3)
+        act = Laid(
+            min(seconds, spot.first_seen + 0.05),  # it is dated from when it came, not from when it settled
+            spot.identity.id,
+            spot.guesses,
+            tuple(self._reaches.side(end, self._pile.place) for end in ends),
+            since,
+            weak=spot.weak,
+            near_pile=self._pile.is_near(spot),
+            back_in_place=back_in_place,
         )
-        return spot.gone(seconds) and not any(overlap(other.outline, spot.outline) > 0.1 for other in later)
+        self._acts.add(act)
+        return act
+
+    def _find_neighbours(self, card: TabledCard) -> None:
+        spot = card.spot
+        if card.moved_mm and card.act.seconds < spot.first_seen - tuning.SLIDE_SECONDS:
+            return  # sliding a meld about changes nothing that was settled
+        near = [
+            other
+            for other in self.lying
+            if other is not card and math.dist(other.spot.centre, spot.centre) < 2 * CARD_WIDTH_MM
+        ]
+        firm = [other for other in near if overlap(other.spot.outline, spot.outline) > tuning.FIRM_OVERLAP]
+        beside = [other for other in near if touching(other.spot.outline, spot.outline)]
+        self._revise(card, replace(card.act, overlaps=_as_cards(firm), touches=_as_cards(beside)))
+
+    def _follow_names(self, seconds: float) -> None:
+        """Revise the acts of the cards that later looks, or the players, name otherwise."""
+        for card in self.lying:
+            spot = card.spot
+            # Later, fingers and other cards half cover it, and only a plain reading is worth more.
+            recent = seconds - card.act.seconds < tuning.REVISE_SECONDS
+            if spot.identity.told == ():
+                self.retract(card)
+            elif recent and (original := self._original_of(card)):
+                self.retract(card)
+                self._placed.add(spot)
+                if spot.visible:
+                    self._placed.discard(original.spot)
+                    spot.identity.namesake = None
+                    spot.inherit(original.spot.identity)
+                    original.spot = spot
+            elif is_news(card.act.guesses, spot.guesses) and (recent or self._is_plain(spot)):
+                self._rename(card)
+            elif card.act.weak and not spot.weak and (recent or len(spot.indices) > 1):
+                self._revise(card, replace(card.act, weak=False))
 
     def _is_plain(self, spot: Spot) -> bool:
-        taken = any(piece.act.card == spot.card for piece in self.pieces if piece.spot is not spot)
-        return bool(spot.told) or (len(spot.guesses) == 1 and not taken)
+        taken = any(card.act.card == spot.card for card in self.lying if card.spot is not spot)
+        return bool(spot.identity.told) or (len(spot.guesses) == 1 and not taken)
 
-    def _original_of(self, piece: Piece, seconds: float) -> Piece | None:
-        """The known card that this piece is, if the reader only split it in two for a moment."""
-        spot = piece.spot
-        if seconds - piece.act.seconds > tuning.REVISE_SECONDS or spot.told:
-            return None
-        for other in self.pieces[: self.pieces.index(piece)]:
-            if (
-                other.act.card == spot.read_as
-                and math.dist(other.spot.centre, spot.centre) < 1.5 * CARD_WIDTH_MM
-            ):
+    def _original_of(self, card: TabledCard) -> TabledCard | None:
+        """The known card that this one is, if the reader only split it in two for a moment."""
+        spot = card.spot
+        for other in () if spot.identity.told else self.cards[: self.cards.index(card)]:
+            if other.act.card == spot.read_as and math.dist(other.spot.centre, spot.centre) < _NEAR_MM:
                 parted, lasted = sorted((spot.last_seen, other.spot.last_seen))
-                if parted - spot.first_seen < tuning.GLIMPSE_SECONDS < lasted - parted:
+                if parted - spot.first_seen < tuning.GLIMPSE_SECONDS < lasted - parted and not other.left:
                     return other
         return None
 
-    def _moved_to(self, spot: Spot, melded: Collection[Card]) -> Piece | None:
-        """The known card that this spot shows in a new place.
-
-        Only a melded card can turn up far away after a long time, or after long lying alone. Any
-        other has been played afresh, or the old one was a misreading.
-        """
-        missing = [piece for piece in self.pieces if not piece.spot.visible]
-        for card, _ in spot.guesses:
-            for piece in missing:
-                near = math.dist(piece.spot.centre, spot.centre) < 1.5 * CARD_WIDTH_MM
-                slid = spot.first_seen - piece.spot.last_seen < tuning.SLIDE_SECONDS and not piece.spot.weak
-                alone = not piece.act.touches and piece.act in self._acts.all
-                stray = alone and spot.first_seen - piece.act.seconds > tuning.REVISE_SECONDS
-                same = near or (card == spot.card and ((slid and not stray) or card in melded))
-                if same and card in (piece.act.card, piece.spot.read_as):
-                    return piece
-        return None
-
-    def _new_piece(
-        self, spot: Spot, pile: PileWatch, reaches: Reaches, history: History, seconds: float
-    ) -> Piece:
-        since = history.hidden_since(spot.indices, spot.first_seen)
-        ends = reaches.near(spot.centre, 1.3 * tuning.TOUCH_MM, since - 1, spot.first_seen + 0.3)
-        # A card that took long to settle is still dated from when it arrived.
-        act = Laid(
-            min(seconds, spot.first_seen + 0.05),
-            spot.guesses,
-            tuple(reaches.side(e, pile.place) for e in ends),
-            since,
-            frozenset(),
-            frozenset(),
-            spot.weak,
-            pile.is_near(spot),
-        )
-        self.pieces.append(Piece(spot, act))
-        self._acts.add(act)
-        return self.pieces[-1]
-
-    def _neighbours(self, piece: Piece) -> dict[str, frozenset[Card]]:
-        spot = piece.spot
-        near = [
-            p
-            for p in self.pieces
-            if p is not piece and math.dist(p.spot.centre, spot.centre) < 2 * CARD_WIDTH_MM
-        ]
-        firm = {p.act.card for p in near if overlap(p.spot.outline, spot.outline) > tuning.FIRM_OVERLAP}
-        beside = {p.act.card for p in near if touching(p.spot.outline, spot.outline)}
-        if piece.moved_widths and piece.act.seconds < spot.first_seen - 4 * tuning.GONE_SECONDS:
-            return {}  # sliding a meld about changes nothing that was settled
-        return {"overlaps": frozenset(firm), "touches": frozenset(beside)}
-
-    def _revise(self, piece: Piece, **changes: object) -> None:
-        if any(getattr(piece.act, name) != value for name, value in changes.items()):
-            revised = replace(piece.act, **changes)  # type: ignore[arg-type]
-            self._acts.revise(piece.act, revised)
-            piece.act = revised
-
-    def _rename(self, piece: Piece) -> None:
-        old, new = piece.act.card, piece.spot.card
-        self._revise(piece, guesses=piece.spot.guesses)
-        for other in self.pieces:
-            if old in other.act.touches and old != new:
+    def _rename(self, card: TabledCard) -> None:
+        self._revise(card, replace(card.act, guesses=card.spot.guesses))
+        for other in self.cards:
+            if card.act.card_id in other.act.touches.ids:
                 overlaps, touches = (
-                    frozenset(new if c == old else c for c in cards)
+                    _as_cards([each for each in self.cards if each.act.card_id in cards.ids])
                     for cards in (other.act.overlaps, other.act.touches)
                 )
-                self._revise(other, overlaps=overlaps, touches=touches)
+                self._revise(other, replace(other.act, overlaps=overlaps, touches=touches))
+
+    def _revise(self, card: TabledCard, revised: Laid) -> None:
+        if vars(revised) != vars(card.act):
+            self._acts.revise(card.act, revised)
+            card.act = revised
+
+    def _follow_absences(self, seconds: float) -> None:
+        for card in self.cards:
+            spot = card.spot
+            if card.left:
+                if spot.visible and spot.reading.name == str(spot.read_as):
+                    spot.first_seen, card.gone, card.left, card.reported = seconds, None, False, True
+                    card.act = self._laid(spot, seconds, back_in_place=True)
+                    self._find_neighbours(card)
+            elif spot.visible:
+                if card.gone:
+                    self._acts.retract(card.gone)
+                    card.gone = None
+            elif card.gone and card.gone.certain:
+                new = spot.last_seen - card.act.seconds < tuning.REVISE_SECONDS
+                wait = tuning.SLIDE_SECONDS * (0.6 if new else 1)
+                card.left = card.gone.to_pile or seconds - spot.last_seen > wait
+            elif (gone := self._gone(card, seconds)) and (gone.certain or card.gone is None):
+                self._acts.retract(*filter(None, [card.gone]))
+                self._acts.add(gone)
+                card.gone = gone
+
+    def _gone(self, card: TabledCard, seconds: float) -> Gone | None:
+        spot, top, name = card.spot, self._pile.top, card.act.card
+        if top and top.card == name and not top.weak and top.first_seen > spot.last_seen:
+            return Gone(spot.last_seen + 0.06, card.act.card_id, card.act.guesses, to_pile=True)
+        if spot.missing_since is not None and spot.gone(seconds) and not self._is_covered(spot):
+            missed = sum(
+                seconds - (c.spot.missing_since or -math.inf) < tuning.SLIDE_SECONDS for c in self.cards
+            )
+            many = missed > _MOST_TAKEN_BACK or self._pile.heap_is_gone
+            return Gone(spot.missing_since, card.act.card_id, card.act.guesses, among_many=many)
+        shown, since = spot.last_seen - spot.first_seen, seconds - spot.last_seen
+        if not card.moved_mm and shown < tuning.GLIMPSE_SECONDS < since:
+            return Gone(spot.last_seen + 0.06, card.act.card_id, card.act.guesses, certain=False)
+        return None
+
+    def _is_covered(self, spot: Spot) -> bool:
+        later = (c.spot for c in self.cards if c.spot.visible and c.spot.first_seen > spot.first_seen)
+        return any(overlap(other.outline, spot.outline) > 0.1 for other in later)
+
+
+def _as_cards(cards: list[TabledCard]) -> TableCards:
+    return TableCards(frozenset(c.act.card_id for c in cards), frozenset(c.act.card for c in cards))

@@ -34,12 +34,21 @@ GONE_SECONDS = 1.5
 SLIDE_SECONDS = 6.0
 """A card that is pushed to another place is out of sight for less time than this."""
 
+PUSHED_MM = 50.0
+"""Tidying a meld moves its cards less far than this."""
+
+BLIND_SECONDS = 10.0
+"""An arm that reaches across the cards hides them for less time than this."""
+
 REVISE_SECONDS = 12.0
 """For this long after a card is laid, any new evidence about it is weighed."""
 
 GUESS_NATS = 4.5
 """Names less likely than the best by more than this are not considered. It is below the cost of a
 foul, so that a plain reading is never bent into a legal one."""
+
+OTHER_SUIT_NATS, OTHER_RANK_NATS = 1.0, 2.5
+"""The true name of a card that was read as one lying elsewhere."""
 
 PILE_MM = 50.0
 """A card with its centre this near the pile's is on the pile. A meld that touches it is farther."""

@@ -1,5 +1,6 @@
 """Following one hand: keeping its entries in step with the best story, and deferring to the players."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 
@@ -10,28 +11,17 @@ from scorekeeper.hand import Answered, Author, Entry, Hand
 from scorekeeper.house_rules import HouseRules
 from vision.decoding import costs
 from vision.decoding.decoder import Decoder
-from vision.decoding.entries import Scribe, amendment, count_entry
-from vision.decoding.explain import WRONG_STARTER
-from vision.decoding.fouls import FoulBook
+from vision.decoding.doubts import Doubt
+from vision.decoding.entries import TurnEntries, amendment, count_entry
+from vision.decoding.fouls import NamedFouls
 from vision.decoding.questions import NOBODY, ending_key, named_discarders, next_question, seats_question
 from vision.decoding.seats import Seats
 from vision.decoding.steps import turn_of
 from vision.decoding.story import Story
+from vision.decoding.withdrawals import is_missing
 from vision.report import Foul, Question, Report
-from vision.table.acts import Act, Laid
-from vision.table.witness import Witness
-
-_OPEN_FOUL = "a foul was neither taken back nor allowed"
-_VANISHED_MELD = "a meld left the table before the hand was over"
-_ODD_ENDING = "the last turn was hard to follow, so check who went out"
-_OTHER_DEALER = "the upcard was not turned from the dealer's seat, so check who sits where"
-_NAMELESS = "the camera did not see the deal, so check who sits where"
-_MOVED_SEATS = "the players seem to have changed seats, so check who sits where"
-_LOST_THREAD = "The camera has lost the thread and is catching up. Check whose turn it is."
-_LOOSE_CARDS = (
-    "Some cards on the table are in no meld. "
-    "If a meld is partly hidden or out of view, spread it where the camera sees it."
-)
+from vision.table.acts import Act, CardId, Laid, NewTop
+from vision.table.watch import TableWatch
 
 
 @dataclass
@@ -58,27 +48,30 @@ def _stretch(hand: Hand, seats: Seats, dealt: Entry) -> _Stretch:
 _UNSEEN_DEAL = Entry(Dealt(None), Author.CAMERA)
 
 
-class Following:
+class FollowedHand:
     """`doubts` are reasons, known from the start, not to vouch for the score. `nameless` is set if the
     first deal went unseen, so that nothing ties the players' names to their seats."""
 
     def __init__(
         self,
         hand: Hand,
-        witness: Witness,
+        table: TableWatch,
         seats: Seats,
         dealt: Entry = _UNSEEN_DEAL,
-        doubts: tuple[str, ...] = (),
+        doubts: tuple[Doubt, ...] = (),
         nameless: bool = False,
     ) -> None:
-        self.witness, self._deal_unseen, self._seated = witness, nameless, False
-        self._doubts, self._fouls, self._scribe = doubts, FoulBook(), Scribe()
+        self.table, self._deal_unseen, self._seated = table, nameless, False
+        self._doubts, self._fouls, self._turn_entries = doubts, NamedFouls(), TurnEntries()
         self._stretch, self._shown = _stretch(hand, seats, dealt), hand.entries
         self._dealer_sides = (
             () if seats.learned.count(None) != hand.seats - 1 else (seats.degrees[hand.dealer],)
         )
         """The arm that turned the upcard, if it is all that is known of the seats."""
+        self._all_acts: tuple[Act, ...] = ()
         self._acts: tuple[Act, ...] = ()
+        """Those that the players' entries have not dealt with."""
+        self._dealt_with: set[tuple[float, CardId | None]] = set()
         self._changed_at = 0.0
         self._seats_at_start = seats
         self._seats_question: Question | None = None
@@ -109,14 +102,16 @@ class Following:
         stretch, self._shown = self._stretch, hand.entries
         answers = {pin.question: pin.choice for pin in hand.pins if isinstance(pin, Answered)}
         self._seated = bool(named_discarders(answers))
-        if (acts := self.witness.acts.all) is not self._acts:
-            self._acts, self._changed_at = acts, seconds
+        if self.table.acts.all is not self._all_acts:
+            self._all_acts, self._changed_at = self.table.acts.all, seconds
+            self._acts = tuple(act for act in self._all_acts if _key(act) not in self._dealt_with)
+        acts = self._acts
         changed = stretch.inputs != (inputs := (acts, answers, in_doubt))
         if changed:
             stories = stretch.decoder.stories(acts, named_discarders(answers))
             stretch.stories = sorted((_heeding(story, answers) for story in stories), key=lambda s: s.cost)
         best = self.best
-        fouls = self._fouls.update(best, answers, self.witness.taken_back, seconds)
+        fouls = self._fouls.update(best, answers, seconds)
         if changed:
             stretch.inputs, stretch.proposed = inputs, self._entries(answers, fouls, in_doubt, seconds)
         question = next_question(stretch.stories, answers, seconds - self._changed_at)
@@ -125,7 +120,6 @@ class Following:
             in_progress=turn_of(best.deal, best.open) if best.open and best.play.tabled else None,
             question=question or self._about_the_seats(),
             fouls=fouls,
-            notices=self._notices(),
         )
 
     @property
@@ -136,14 +130,14 @@ class Following:
     @property
     def spent(self) -> frozenset[Card]:
         """The cards in view that have been dealt with."""
-        pending, top = self.best.open.laid if self.best.open else (), self.witness.pile.top
-        spent = [piece.act.card for piece in self.witness.tabled.pieces if piece.act not in pending]
+        pending, top = self.best.open.laid if self.best.open else (), self.table.pile.top
+        spent = [card.act.card for card in self.table.tabled.lying if card.act not in pending]
         return frozenset([*spent, top.card] if top else spent)
 
     def _about_the_seats(self) -> Question | None:
         """One question for as long as the seats are in doubt, once a round of play has not settled it."""
         best = self.best
-        odd_start = any(WRONG_STARTER in step.doubts for step in best.steps[:2])
+        odd_start = any(Doubt.WRONG_STARTER in step.doubts for step in best.steps[:2])
         if self._seated or not (odd_start or self.nameless or self._dealer_is_elsewhere()):
             self._seats_question = None
         elif self._seats_question is None and (len(best.steps) > 3 or best.is_out) and self.is_camera_alone:
@@ -156,14 +150,15 @@ class Following:
     def _defer_to_players(self, hand: Hand) -> None:
         """Take the hand as it now stands, and go on with only the cards that no entry has used.
 
-        The acts behind an undone or corrected entry are dropped here, so they never come back.
+        The acts behind an undone or corrected entry are passed over from now on, so they never come back.
         """
         best = self.best
         pending = best.open.laid if best.open else ()
         if hand.deal.phase is Phase.OUT and not best.is_out:
             unused = {card for step in best.steps for card in step.play.loose}
             pending += tuple(act for act in self._acts if isinstance(act, Laid) and act.card in unused)
-        self.witness.acts.retract(*(act for act in self._acts if act not in pending))
+        self._dealt_with |= {_key(act) for act in self._acts if act not in pending}
+        self._acts = tuple(act for act in self._acts if act in pending)
         self._fouls.close()
         self._seats_question = None
         self._stretch = _stretch(hand, best.seats, _UNSEEN_DEAL)
@@ -175,26 +170,35 @@ class Following:
         worth_telling = best.steps or not (in_doubt or stretch.dealt == (_UNSEEN_DEAL,))
         before = stretch.fixed + (stretch.dealt if worth_telling else ())
         confirmed = answers.get(ending_key(best) or "") == str(best.deal.winner)
-        # Throwing back a taken card, the one foul of a single card, cannot change a score.
-        doubts = self._doubts + (_OPEN_FOUL,) * any(foul.open and len(foul.cards) != 1 for foul in fouls)
-        doubts += (_OTHER_DEALER,) * (self._dealer_is_elsewhere() and not self._seated)
-        doubts += (_NAMELESS,) * self.nameless
-        doubts += (_MOVED_SEATS,) * best.seats.overturn(self._seats_at_start)
-        settled = {WRONG_STARTER} if self._seated else set()
-        if best.is_out and (last := best.last_turn) and not confirmed:
-            strain = best.cost - stretch.decoder.cost_before(last.opened)
-            doubts += (_ODD_ENDING,) * (strain > costs.STRAINED_ENDING)
-        doubts += (_VANISHED_MELD,) * self.witness.meld_left_the_table(best)
+        settled = {Doubt.WRONG_STARTER} if self._seated else set()
         return (
             *before,
-            *self._scribe.turns(best, before, confirmed, settled, seconds),
-            *count_entry(stretch.stories, doubts),
+            *self._turn_entries.turns(best, before, confirmed, settled, seconds),
+            *count_entry(stretch.stories, [*self._doubts, *self._doubts_of_play(fouls, confirmed)]),
         )
 
-    def _notices(self) -> tuple[str, ...]:
-        recent = () if self.best.is_out else self.best.steps[-2:]
-        lost, loose = any(step.doubts for step in recent), any(len(step.play.loose) > 1 for step in recent)
-        return (_LOST_THREAD,) * lost + (_LOOSE_CARDS,) * loose
+    def _doubts_of_play(self, fouls: tuple[Foul, ...], confirmed: bool) -> Iterator[Doubt]:
+        best = self.best
+        # Throwing back a taken card, the one foul of a single card, cannot change a score.
+        if any(foul.open and len(foul.cards) != 1 for foul in fouls):
+            yield Doubt.OPEN_FOUL
+        if self._dealer_is_elsewhere() and not self._seated:
+            yield Doubt.OTHER_DEALER
+        if self.nameless:
+            yield Doubt.DEAL_UNSEEN
+        if best.seats.overturn(self._seats_at_start):
+            yield Doubt.MOVED_SEATS
+        if best.is_out and (last := best.last_turn) and not confirmed:
+            strain = best.cost - self._stretch.decoder.cost_before(last.opened)
+            if strain > costs.STRAINED_ENDING:
+                yield Doubt.ODD_ENDING
+        if any(is_missing(meld.cards, best) for meld in best.deal.melds):
+            yield Doubt.VANISHED_MELD
+
+
+def _key(act: Act) -> tuple[float, CardId | None]:
+    """What stays the same when an act is revised."""
+    return act.seconds, act.card_id if isinstance(act, Laid | NewTop) else None
 
 
 def _heeding(story: Story, answers: dict[str, str]) -> Story:

@@ -1,0 +1,86 @@
+"""What it means that a tabled card has gone: it was taken back, or it lies unseen. Melds only grow."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scorekeeper.cards import Card
+from vision.decoding import costs
+from vision.decoding.plays import Play
+from vision.decoding.steps import Draft
+from vision.decoding.story import Story
+from vision.table.acts import CardId, Gone, Laid
+
+_RECENT_TURNS = 2
+_SECOND_THOUGHT_SECONDS = 6.0
+
+
+def after_gone(story: Story, act: Gone) -> Iterator[Story]:
+    # Nobody goes out with a foul that they then pick up again.
+    out_fairly = story.is_out and (len(story.shown) > 1 or not any(s.play.illegal for s in story.steps[-1:]))
+    if out_fairly or story.gathering or act.among_many:
+        yield story
+        return
+    unseen = replace(story, missing=(*story.missing, act)) if act.certain else story
+    for position, draft, play in _turns_backwards(story):
+        if laid := next((each for each in draft.laid if each.card_id == act.card_id), None):
+            recent = position >= len(story.steps) - _RECENT_TURNS
+            meld = next((meld for meld in play.melds if _name(laid, play) in meld), ())
+            discarded = act.to_pile and act.seconds - laid.seconds < _SECOND_THOUGHT_SECONDS
+            if discarded or not _is_legal(laid, play):
+                yield _without(story, position, draft, {act.card_id})
+            elif recent and meld and act.certain and is_missing(meld, unseen):
+                cards = {each.card_id for each in draft.laid if _name(each, play) in meld}
+                yield _without(story, position, draft, cards)
+                yield unseen.paying(costs.VANISHED_MELD)
+            else:
+                yield unseen
+                if recent and act.certain and not meld:
+                    yield _without(story, position, draft, {act.card_id}).paying(costs.WITHDRAWN_LAY_OFF)
+            return
+    yield unseen
+
+
+def after_return(story: Story, act: Laid) -> Story | None:
+    """The story, if this is a card that it has on the table still."""
+    others = tuple(gone for gone in story.missing if gone.card_id != act.card_id)
+    melded = act.card in story.deal.melded or any(act.card in meld for meld in story.play.melds)
+    if melded and others != story.missing:
+        return replace(story, missing=others) if act.back_in_place else story
+    return story if any(shown.card_id == act.card_id for shown in story.shown) else None
+
+
+def is_missing(meld: tuple[Card, ...], story: Story) -> bool:
+    """Whether every card of a meld has left its place."""
+    return {card for gone in story.missing for card, _ in gone.guesses}.issuperset(meld)
+
+
+def _turns_backwards(story: Story) -> Iterator[tuple[int, Draft, Play]]:
+    if story.open:
+        yield len(story.steps), story.open, story.play
+    for position, step in reversed(list(enumerate(story.steps))):
+        if isinstance(step.cause, Draft):
+            yield position, step.cause, step.play
+
+
+def _name(laid: Laid, play: Play) -> Card:
+    return next((taken for read, taken, _ in play.renamed if read == laid.card), laid.card)
+
+
+def _is_legal(laid: Laid, play: Play) -> bool:
+    name = _name(laid, play)
+    tabled = any(name in meld for meld in play.melds) or any(lay.card == name for lay in play.lay_offs)
+    return tabled and not any(name in group for group in play.illegal)
+
+
+def _without(story: Story, position: int, draft: Draft, cards: set[CardId]) -> Story:
+    names = {each.card for each in draft.laid if each.card_id in cards}
+    draft = replace(draft, laid=tuple(each for each in draft.laid if each.card_id not in cards))
+    if position == len(story.steps):
+        story = story.drafting(draft)
+    elif position == len(story.steps) - 1 and not draft.discarded:
+        story = story.reopened().drafting(replace(draft, closed=None, goes_out=None))
+    else:
+        story = story.rewritten(position, draft)
+    missing = tuple(gone for gone in story.missing if gone.card_id not in cards)
+    shown = story.shown if story.is_out else ()
+    return replace(story, shown=shown, missing=missing, taken_back=story.taken_back | names)

@@ -1,0 +1,51 @@
+"""The words for the tracker's doubts and notices."""
+
+from collections.abc import Iterable
+
+from vision.decoding.doubts import Doubt, Notice, Trouble
+
+_DOUBTS = {
+    Doubt.JOINED_LATE: "the camera joined this hand after it had begun",
+    Doubt.WAS_AWAY: "cards were played while the camera was not watching",
+    Doubt.DEAL_UNSEEN: "the camera did not see the deal, so check who sits where",
+    Doubt.OTHER_DEALER: "the upcard was not turned from the dealer's seat, so check who sits where",
+    Doubt.WRONG_STARTER: "the hand was not started by the player on the dealer's left",
+    Doubt.MOVED_SEATS: "the players seem to have changed seats, so check who sits where",
+    Doubt.WRONG_SEAT: "a turn seemed to come from another seat",
+    Doubt.MISSED_TURN: "a whole turn went unseen",
+    Doubt.MISCOUNTED: "the cards held did not add up, so a card was missed or misdealt",
+    Doubt.LOOSE_CARD: "a card was laid that is in no meld",
+    Doubt.OPEN_FOUL: "a foul was neither taken back nor allowed",
+    Doubt.VANISHED_MELD: "a meld left the table before the hand was over",
+    Doubt.ODD_ENDING: "the last turn was hard to follow, so check who went out",
+    Doubt.OTHER_SCORE: "the turns can also be read in a way that gives another score",
+    Doubt.PERHAPS_PLAYED: "a counted card lies on the discards or in a meld, and may have been played",
+    Doubt.DOUBTFUL_CARD: "a counted card is hard to read",
+}
+
+_TROUBLES = {
+    Trouble.LOST_THREAD: "The camera has lost the thread and is catching up. Check whose turn it is.",
+    Trouble.LOOSE_CARDS: (
+        "Some cards on the table are in no meld{where}. "
+        "If a meld is partly hidden or out of view, spread it where the camera sees it."
+    ),
+    Trouble.HIDDEN_TABLE: "Something hides the cards{where}. The camera cannot see what is played there.",
+    Trouble.CARDS_HELD_UP: "Cards that are held up are not counted. Lay them flat on the table, face up.",
+    Trouble.CARDS_UNSEEN: (
+        "Some cards have not been seen. Look for a meld or a loser's cards{where}, "
+        "hidden or out of view, and spread them where the camera sees them."
+    ),
+}
+
+_SIDES = "top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left"
+
+
+def doubt_words(doubts: Iterable[Doubt]) -> tuple[str, ...]:
+    return tuple(_DOUBTS[doubt] for doubt in doubts)
+
+
+def notice_words(notice: Notice) -> str:
+    where = ""
+    if notice.degrees is not None:
+        where = f" towards the {_SIDES[round(notice.degrees / 45) % 8]} of the picture"
+    return _TROUBLES[notice.trouble].format(where=where)

@@ -1,0 +1,84 @@
+"""Everything that watches the table during one hand, and the list of acts that it keeps.
+
+It knows nothing of turns or scores. Whoever reads the acts never changes them.
+"""
+
+from vision.table import tuning
+from vision.table.acts import Acts, NewTop, PileMoved, Reach
+from vision.table.clearing import Clearing
+from vision.table.history import History
+from vision.table.pile import PileWatch
+from vision.table.reaches import Reaches
+from vision.table.spots import Spot, Spots
+from vision.table.tabled import TabledWatch
+from vision.table.view import Place, TableView
+
+
+class TableWatch:
+    def __init__(
+        self,
+        place: Place,
+        stock: Place | None,
+        top: Spot | None,
+        seconds: float,
+        reaches: Reaches,
+        history: History,
+    ) -> None:
+        self.acts = Acts()
+        self.pile = PileWatch(place, stock, top, self.acts, reaches, seconds)
+        self.tabled = TabledWatch(self.acts, self.pile, reaches, history)
+        self.clearing = Clearing(self.acts, self.pile, self.tabled)
+
+    @property
+    def cleared(self) -> bool:
+        """None of this hand's cards is on the table any more."""
+        return self.clearing.cleared
+
+    @property
+    def spots(self) -> set[Spot]:
+        return {card.spot for card in self.tabled.cards}.union(self.pile.shown)
+
+    def look(self, seen: TableView, spots: Spots) -> None:
+        """Bring the acts up to date."""
+        if not self.cleared:
+            self._follow_discards()
+            self._follow_moved_pile(seen, spots)
+        self.tabled.update(spots, seen.seconds)
+        self.pile.beside = {card.spot for card in self.tabled.lying}
+        self.pile.update(seen, spots)
+        self.clearing.update(seen, spots)
+
+    def hidden_for_long(self, seconds: float) -> Place | None:
+        """Where the pile or most of a meld has been out of sight for so long that play may go unseen."""
+        since = seconds - tuning.BLIND_SECONDS
+        if self.pile.top and self.pile.top.last_seen < since and self.pile.top.missing_since is None:
+            return self.pile.place
+        hidden = [c.spot for c in self.tabled.lying if c.spot.last_seen < since and not c.spot.missing_since]
+        return hidden[len(hidden) // 2].centre if len(hidden) > 2 else None
+
+    def _follow_moved_pile(self, seen: TableView, spots: Spots) -> None:
+        if self.pile.top and self.pile.top.visible and self.pile.top.exposed_since is not None:
+            return
+        # Cards that lay beside the pile while it was still in its place are no part of it.
+        before = [card for card in self.tabled.lying if card.act.seconds < self.pile.last_seen]
+        if self.pile.follow_move(seen, spots, {card.act.card for card in before}):
+            self.acts.add(PileMoved(seen.seconds))
+            for card in self.tabled.lying:
+                if card not in before and self.pile.holds(card.spot):
+                    self.tabled.retract(card)
+
+    def _follow_discards(self) -> None:
+        """Move the pile to two cards beside it that came one on the other, with a draw between them."""
+        cards = self.tabled.cards
+        if len(cards) < 2 or not cards[-1].act.near_pile or len(cards[-1].act.touches.ids) != 1:
+            return
+        top = cards[-1]
+        under = next((card for card in cards if card.act.card_id in top.act.overlaps.ids), None)
+        if under is None or under.act.touches.ids or not under.reported:
+            return
+        between = [act for act in self.acts.all if under.act.seconds < act.seconds < top.act.seconds]
+        drawn = any(isinstance(act, Reach) and act.to_stock for act in between)
+        if drawn and not any(isinstance(act, NewTop) and act.moved for act in between):
+            for card in (under, top):
+                self.tabled.retract(card)
+                self.pile.adopt(card.spot, card.act.as_discard())
