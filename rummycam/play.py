@@ -15,12 +15,12 @@ from rummycam.errors import UserError, complain
 from scorekeeper.players import seat_of, seating
 from scorekeeper.refusal import Refusal
 from vision.recording import Recorder, RecordingError
-from webui.actions import Start
 from webui.app import create_app
 from webui.data_folder import DataFolder
+from webui.keeping.settings import Way
+from webui.live.actions import Start
+from webui.network.serving import LOOPBACK, Listener, bound, bound_near
 from webui.room import TICK_SECONDS, Room
-from webui.serving import LOOPBACK, Listener, bound, bound_near
-from webui.settings import Way
 
 USUAL_PORT = 8652
 

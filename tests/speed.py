@@ -25,8 +25,8 @@ from models.assemble import assemble
 from models.reader import Reader
 from vision.frame import Frame
 from vision.sources import video_frames
-from webui.actions import Start
 from webui.data_folder import DataFolder
+from webui.live.actions import Start
 from webui.room import TICK_SECONDS, Room
 
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}

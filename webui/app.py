@@ -9,11 +9,11 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from scorekeeper.referee import IllegalMove
 from scorekeeper.refusal import Refusal
-from webui.access import HEADERS, Gate
 from webui.limits import JSON_BYTES
+from webui.live.session import Stale
+from webui.network.access import HEADERS, Gate
 from webui.room import Room
 from webui.routes import camera, decks, history, hosting, photos, table
-from webui.session import Stale
 
 # Windows takes these from its registry, where other programs often set them wrong.
 mimetypes.add_type("text/javascript", ".js")

@@ -5,15 +5,15 @@ from contextlib import suppress
 
 from scorekeeper.refusal import Refusal
 from vision.recording import Recorder
-from webui.album import Album
-from webui.archive import Archive
-from webui.camera import Camera
 from webui.data_folder import DataFolder
-from webui.decks import Decks
-from webui.eyes import Eyes
-from webui.phones import Phones, network_addresses
-from webui.recorded import RecordedGame
-from webui.session import Session
+from webui.keeping.album import Album
+from webui.keeping.archive import Archive
+from webui.keeping.decks import Decks
+from webui.live.camera import Camera
+from webui.live.eyes import Eyes
+from webui.live.recorded import RecordedGame
+from webui.live.session import Session
+from webui.network.phones import Phones, network_addresses
 
 TICK_SECONDS = 0.2
 

@@ -9,8 +9,8 @@ import pytest
 from tests.webui.stand_ins import ScriptedEyes
 from webui.app import create_app
 from webui.data_folder import DataFolder
+from webui.network.serving import LOOPBACK, Listener, bound
 from webui.room import Room
-from webui.serving import LOOPBACK, Listener, bound
 
 
 @pytest.fixture

@@ -35,13 +35,13 @@ from tests.webui.nonsense import nonsense_requests, random_move
 from tests.webui.stand_ins import ScriptedEyes
 from vision.frame import Frame
 from vision.simulation.demo import DEMO_PLAYERS, demo_film, demo_source
-from webui import watcher
-from webui.access import COOKIE
-from webui.actions import Start
 from webui.app import create_app
 from webui.data_folder import DataFolder
+from webui.live import watcher
+from webui.live.actions import Start
+from webui.network.access import COOKIE
+from webui.network.serving import LOOPBACK, Listener, bound
 from webui.room import TICK_SECONDS, Room
-from webui.serving import LOOPBACK, Listener, bound
 
 ENDLESS = Start(DEMO_PLAYERS, goal=Goal(GoalKind.HANDS, HIGHEST_GOAL))
 

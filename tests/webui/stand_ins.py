@@ -17,7 +17,7 @@ from vision.observation import Observation
 from vision.observing.plane import Plane
 from vision.report import Amendment, Report
 from vision.sources import CameraPreview
-from webui.eyes import Eyes
+from webui.live.eyes import Eyes
 
 WIDTH, HEIGHT = 640, 360
 BLANK = 128, 128, 128

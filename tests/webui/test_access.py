@@ -7,10 +7,10 @@ from urllib.request import HTTPCookieProcessor, HTTPSHandler, ProxyHandler, buil
 
 import pytest
 
-from webui.access import Gate
 from webui.app import create_app
 from webui.limits import WRONG_SECRETS_A_MINUTE
-from webui.serving import GUEST, LOOPBACK, bound
+from webui.network.access import Gate
+from webui.network.serving import GUEST, LOOPBACK, bound
 
 FOR_PHONES = {
     "/",

@@ -11,7 +11,7 @@ from tests.models.layout import picture_of
 from tests.scorekeeper.records import events
 from tests.webui.stand_ins import outline, table_picture, until
 from vision.sources import CameraPreview
-from webui.actions import Start
+from webui.live.actions import Start
 
 MAGENTA = 255, 0, 255
 HELD = outline(0) + 15

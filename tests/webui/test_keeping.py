@@ -10,9 +10,9 @@ from scorekeeper.changes import Undone
 from scorekeeper.store import Store
 from tests.scorekeeper.records import events
 from tests.webui.stand_ins import ScriptedEyes, until
-from webui.actions import Bank, GoOut, KeyIn, Start
 from webui.app import create_app
 from webui.data_folder import DataFolder
+from webui.live.actions import Bank, GoOut, KeyIn, Start
 from webui.room import Room
 
 START = Start(("North", "East"))

@@ -10,8 +10,8 @@ from tests.webui.stand_ins import ScriptedEyes, table_picture, until, write_vide
 from vision.follow import replay
 from vision.frame import Frame
 from vision.report import Amendment, Report
-from webui.actions import Start
-from webui.session import new_match
+from webui.live.actions import Start
+from webui.live.session import new_match
 
 START = Start(("North", "East", "South"))
 OUT = "East meld 5H 6H 7H 8H  meld 3C 3D 3S  discard 2C"

@@ -16,8 +16,8 @@ from scorekeeper.store import Damaged, Store, StoreError
 from tests.scorekeeper.records import events, followed, turn
 from tests.webui.stand_ins import photo, reading, until, write_video
 from vision.report import LET_IT_STAND, Amendment, Choice, Foul, Question, Report
-from webui.actions import Bank, GoOut, KeyIn, Start
-from webui.settings import Way
+from webui.keeping.settings import Way
+from webui.live.actions import Bank, GoOut, KeyIn, Start
 
 NAMES = ("North", "East", "South")
 PHOTO = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": photo()}
@@ -118,7 +118,7 @@ def test_a_match_by_photos_mixed_with_numbers(visit, eyes):
 
 
 def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes, monkeypatch):
-    monkeypatch.setattr("webui.session.COUNTDOWN_SECONDS", 1000)
+    monkeypatch.setattr("webui.live.session.COUNTDOWN_SECONDS", 1000)
     page = visit()
     set_up(page, NAMES, 2)
     tap(page, "Camera 1")

@@ -13,8 +13,8 @@ from tests.webui.stand_ins import until
 from vision.frame import Frame
 from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_match
 from vision.simulation.renderer import Renderer
-from webui.actions import Start
-from webui.eyes import Eyes
+from webui.live.actions import Start
+from webui.live.eyes import Eyes
 
 
 class UnhurriedFilm:
@@ -56,7 +56,7 @@ def keep_picture(page, name):
 
 
 def test_the_demos_first_hand_is_shown_live_through_to_its_doubled_score(visit, room, monkeypatch):
-    monkeypatch.setattr("webui.watcher.SHORTEST_FRAME_SECONDS", 0)
+    monkeypatch.setattr("webui.live.watcher.SHORTEST_FRAME_SECONDS", 0)
     match = demo_match()
     truth, film = match.hands[0].hand, UnhurriedFilm(match)
     outcome, winner = truth.outcome, DEMO_PLAYERS[truth.outcome.winner]

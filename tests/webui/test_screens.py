@@ -14,8 +14,8 @@ from scorekeeper.match import Goal, GoalKind
 from tests.scorekeeper.records import events, turn
 from tests.webui.stand_ins import photo, reading, write_video
 from vision.report import Choice, Foul, Question, Report
-from webui.actions import Bank, GoOut, KeyIn, Start
-from webui.settings import Way
+from webui.keeping.settings import Way
+from webui.live.actions import Bank, GoOut, KeyIn, Start
 
 DEVICES = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"},

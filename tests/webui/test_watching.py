@@ -16,12 +16,12 @@ from tests.scorekeeper.records import events, turn
 from tests.webui.stand_ins import ScriptedEyes, outline, reading, table_picture, until, write_video
 from vision.recording import Recorder, read_recording
 from vision.report import Amendment, Choice, Question, Report
-from webui.actions import Bank, ChangeCard, GoOut, KeyIn, Redeal, Start
-from webui.album import Album
+from webui.keeping.album import Album
+from webui.keeping.settings import Way
+from webui.live.actions import Bank, ChangeCard, GoOut, KeyIn, Redeal, Start
+from webui.live.session import COUNTDOWN_SECONDS
+from webui.live.sighting import Sighting
 from webui.room import Room
-from webui.session import COUNTDOWN_SECONDS
-from webui.settings import Way
-from webui.sighting import Sighting
 
 START = Start(("North", "East", "South"))
 RUMMY = "East meld 5H 6H 7H 8H  meld 3C 3D 3S  discard 2C"

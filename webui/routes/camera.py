@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.refusal import Refusal
 from vision.stills.pictures import annotated
-from webui.access import host_only, is_host
-from webui.camera import BROWSER, PHONE
 from webui.limits import FRAME_BYTES
+from webui.live.camera import BROWSER, PHONE
+from webui.network.access import host_only, is_host
 from webui.room import Room
 from webui.routes.bodies import data_url, jpeg_of, json_in, picture_in
 

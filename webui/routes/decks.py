@@ -6,7 +6,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.cards import Card
-from webui.access import host_only
+from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.bodies import data_url, json_in, picture_in
 

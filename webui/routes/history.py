@@ -9,13 +9,13 @@ from scorekeeper.codec import BadData, decode, encode, parse_json
 from scorekeeper.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, from_json
 from scorekeeper.history import Saved
 from scorekeeper.refusal import Refusal
-from webui.access import host_only
-from webui.actions import Start
 from webui.limits import MATCHES_A_PAGE, VIDEO_BYTES
-from webui.match_view import match_view
+from webui.live.actions import Start
+from webui.live.session import new_match
+from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.bodies import bytes_in, file_name
-from webui.session import new_match
+from webui.views.match_view import match_view
 
 
 def blueprint(room: Room) -> Blueprint:

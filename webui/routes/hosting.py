@@ -7,10 +7,10 @@ import segno
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
-from webui.access import host_only
+from webui.keeping.settings import Way, new_secret
+from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.bodies import json_in
-from webui.settings import Way, new_secret
 
 
 @dataclass(frozen=True)

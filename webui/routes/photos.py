@@ -15,7 +15,7 @@ from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.melds import MeldKind, Problem, could_be_laid_off, in_order, meld_kind, meld_problem
 from scorekeeper.refusal import Refusal
 from vision.stills.groups import group_cards
-from webui.photo_count import counted_from, likely_cards
+from webui.live.photo_count import counted_from, likely_cards
 from webui.room import Room
 from webui.routes.bodies import json_in, picture_in
 

@@ -6,12 +6,12 @@ from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.cards import Card
-from webui.access import is_host
-from webui.actions import Action
-from webui.hand_view import cut_view
+from webui.live.actions import Action
+from webui.network.access import is_host
 from webui.room import Room
 from webui.routes.bodies import json_in
-from webui.snapshot import Snapshots
+from webui.views.hand_view import cut_view
+from webui.views.snapshot import Snapshots
 
 
 @dataclass(frozen=True)

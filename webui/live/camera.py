@@ -20,13 +20,13 @@ from vision.stills.drawing import survey
 from vision.stills.pictures import illegible
 from vision.stills.thumbnail import Thumbnail
 from vision.viewing import NoView, View
-from webui.album import Album
-from webui.decks import Decks
-from webui.eyes import Eyes
-from webui.session import Session
-from webui.settings import Way
-from webui.sighting import Sighting
-from webui.watcher import Watcher
+from webui.keeping.album import Album
+from webui.keeping.decks import Decks
+from webui.keeping.settings import Way
+from webui.live.eyes import Eyes
+from webui.live.session import Session
+from webui.live.sighting import Sighting
+from webui.live.watcher import Watcher
 
 BROWSER, PHONE = "browser", "phone"
 """The sources whose frames are posted, by the host's page and by a phone."""

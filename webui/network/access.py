@@ -10,9 +10,9 @@ from typing import ParamSpec, TypeVar
 from flask import Request, abort, redirect, request
 from werkzeug import Response
 
+from webui.keeping.settings import Settings
 from webui.limits import WRONG_SECRETS_A_MINUTE
-from webui.serving import GUEST, LOOPBACK
-from webui.settings import Settings
+from webui.network.serving import GUEST, LOOPBACK
 
 P = ParamSpec("P")
 R = TypeVar("R")

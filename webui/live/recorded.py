@@ -17,9 +17,9 @@ from vision.observation import Observation
 from vision.report import Report
 from vision.sources import SourceError, video_frames, video_seconds
 from vision.viewing import Viewer
-from webui.album import Album
-from webui.eyes import Eyes
-from webui.photographer import Photographer
+from webui.keeping.album import Album
+from webui.live.eyes import Eyes
+from webui.live.photographer import Photographer
 
 _log = logging.getLogger(__name__)
 

@@ -13,8 +13,8 @@ from scorekeeper.log import Log, folded
 from scorekeeper.match import Match
 from scorekeeper.refusal import Refusal
 from scorekeeper.store import Damaged, Imported, Store, StoreError, TooNew
-from webui.backups import back_up, set_aside
 from webui.data_folder import DataFolder
+from webui.keeping.backups import back_up, set_aside
 
 RETRY_SECONDS = 2.0
 BACKUP_SECONDS = 300.0

@@ -17,12 +17,12 @@ from vision.report import Report
 from vision.sources import Source
 from vision.sources.paced import PacedSource
 from vision.viewing import NoView, View, Viewer
-from webui.album import Album
-from webui.decks import Decks
-from webui.eyes import Eyes
-from webui.photographer import Photographer
-from webui.session import Session
-from webui.sighting import sighting_of
+from webui.keeping.album import Album
+from webui.keeping.decks import Decks
+from webui.live.eyes import Eyes
+from webui.live.photographer import Photographer
+from webui.live.session import Session
+from webui.live.sighting import sighting_of
 
 SHORTEST_FRAME_SECONDS = 0.08
 """Just under a tenth, so that no frame of a ten-a-second film is dropped."""

@@ -14,8 +14,8 @@ from scorekeeper.referee import contradiction, fouls
 from scorekeeper.repairs import cards_in, count_position
 from scorekeeper.scoring import card_points
 from vision.report import LET_IT_STAND
-from webui.album import Album
-from webui.sighting import Sighting
+from webui.keeping.album import Album
+from webui.live.sighting import Sighting
 
 
 def hand_view(hand: Hand, sighting: Sighting, album: Album) -> dict[str, Any]:

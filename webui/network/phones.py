@@ -12,9 +12,9 @@ from wsgiref.types import WSGIApplication
 import ifaddr
 
 from scorekeeper.refusal import Refusal
-from webui.certificate import ensure_certificate
-from webui.serving import Listener, bound_near
-from webui.session import Session
+from webui.live.session import Session
+from webui.network.certificate import ensure_certificate
+from webui.network.serving import Listener, bound_near
 
 RECHECK_SECONDS = 5.0
 """A laptop that wakes on another network has another address."""

@@ -11,10 +11,10 @@ from scorekeeper.house_rules import BY_THE_BOOK, USUAL
 from scorekeeper.match import suggested_goal
 from scorekeeper.players import LONGEST_NAME
 from scorekeeper.referee import MOST_POINTS_HELD
-from webui.hand_view import cut_view, hand_view, meld_views
-from webui.match_view import match_view, step_label
+from webui.live.session import State
 from webui.room import Room
-from webui.session import State
+from webui.views.hand_view import cut_view, hand_view, meld_views
+from webui.views.match_view import match_view, step_label
 
 _OFFERED = {
     "usual_rules": encode(USUAL),

@@ -10,7 +10,7 @@ from scorekeeper.hand import Entry, Hand
 from scorekeeper.repairs import cards_in
 from vision.report import Report
 from vision.viewing import Viewer
-from webui.album import Album
+from webui.keeping.album import Album
 
 
 class Photographer:

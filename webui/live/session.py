@@ -20,10 +20,10 @@ from scorekeeper.repairs import amendment
 from scorekeeper.store import StoreError
 from vision.follow import changes_for
 from vision.report import Report
-from webui.actions import Action, Rematch, Resume, Start, change_for
-from webui.archive import Archive
-from webui.settings import Settings, Way, load_settings, settings_note
-from webui.sighting import Sighting
+from webui.keeping.archive import Archive
+from webui.keeping.settings import Settings, Way, load_settings, settings_note
+from webui.live.actions import Action, Rematch, Resume, Start, change_for
+from webui.live.sighting import Sighting
 
 COUNTDOWN_SECONDS = 10
 

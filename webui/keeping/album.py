@@ -10,8 +10,8 @@ from pathlib import Path
 
 from models.arrays import Floats, Picture
 from vision.stills.pictures import masked
+from webui.keeping.montage import side_by_side
 from webui.limits import PICTURES_BYTES
-from webui.montage import side_by_side
 
 _NAME = re.compile(r"[0-9a-f]{8,64}/[0-9a-f]{16}\.jpg")
 

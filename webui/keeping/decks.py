@@ -12,9 +12,9 @@ from scorekeeper.hand import Hand, Misread
 from scorekeeper.melds import meld_problem
 from scorekeeper.players import tidy_name
 from scorekeeper.refusal import Refusal
-from webui.archive import Archive
-from webui.eyes import Eyes
-from webui.session import Session
+from webui.keeping.archive import Archive
+from webui.live.eyes import Eyes
+from webui.live.session import Session
 
 FIRST_DECK = "Our deck"
 """Where corrections go while no deck is in use."""

@@ -1,0 +1,1 @@
+"""What outlasts the evening: matches, backups, pictures, settings and taught decks."""

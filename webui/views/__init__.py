@@ -1,0 +1,1 @@
+"""State to JSON, as the page draws it."""
