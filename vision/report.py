@@ -22,13 +22,14 @@ class Choice:
 class Question:
     """Answered by pinning `Answered(key, choice.key)`. The first choice holds meanwhile.
 
-    `card` is the one that it is about.
+    `card` is the name of the one that it is about, and `card_id` says which of that name.
     """
 
     key: str
     text: str
     choices: tuple[Choice, ...]
     card: Card | None = None
+    card_id: int | None = None
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from vision.observation import Observation
 from vision.observing.plane import Plane
 from vision.report import Amendment, Report
 from vision.table import sides, tuning
+from vision.table.acts import Act
 from vision.table.history import History
 from vision.table.opening import (
     Opening,
@@ -51,7 +52,7 @@ class Tracker:
     def __init__(self) -> None:
         self._spots, self._reaches, self._pins = Spots(), Reaches(), Pins()
         self._projector, self._history = Projector(), History()
-        self._notices = Notices(self._reaches)
+        self._notices: Notices | None = None
         self._plane: Plane | None = None
         self._following: FollowedHand | None = None
         self._opening: Opening | None = None
@@ -63,6 +64,11 @@ class Tracker:
         self._report = Report()
         self._cards: object = None
         self._changed_at = self._looked_at = -math.inf
+
+    @property
+    def acts(self) -> tuple[Act, ...]:
+        """What has been seen to happen in the hand being followed."""
+        return self._following.table.acts.all if self._following else ()
 
     def update(self, observation: Observation, hand: Hand) -> Report:
         seen, now = self._projector.view(observation), observation.seconds
@@ -115,11 +121,12 @@ class Tracker:
             following = self._following = (
                 self._resumed(hand, seen) if hand.entries else self._opened(hand, seen)
             )
+            self._notices = Notices(following.table, self._reaches) if following else None
         cut = self._cut(following, seen.seconds)
-        if following is None:
+        if following is None or self._notices is None:
             return Report(cut=cut)
         report = following.report(hand, seen.seconds, in_doubt=bool(cut))
-        notices = self._notices.update(following.best, following.table, seen)
+        notices = self._notices.update(following.best, seen)
         report = replace(report, cut=cut, notices=tuple(map(notice_words, notices)))
         if report.amendment or self._spots.bump:
             place = following.table.pile.place
@@ -155,10 +162,9 @@ class Tracker:
             resting.append(self._following.table.pile.top)
         resting = [spot for spot in resting if spot.visible]
         outlines = plane.to_picture(np.array([spot.outline for spot in resting]).reshape(-1, 4, 2))
-        question = report.question
-        asked = (
-            question and question.card and self._pins.spot_named(question.card, [question.key], self._spots)
-        )
+        asked = None
+        if (question := report.question) and question.card:
+            asked = self._pins.asking(question.key, question.card, question.card_id, self._spots)
         return replace(
             report,
             asked_about=plane.to_picture(asked.outline) if asked and asked in resting else None,
@@ -194,9 +200,9 @@ class Tracker:
         before = self._history.unbroken(upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen)
         saw_deal = not (opening.late or self._missed_a_deal) and follows_a_deal(upcard, before, self._reaches)
         nameless = not (saw_deal or any(seats.votes))
-        if saw_deal and not any(seats.votes):
-            seats = seats.taught(hand.dealer, self._dealer_sides(upcard, len(before)))
-        return FollowedHand(hand, table, seats, dealt, (Doubt.JOINED_LATE,) if opening.late else (), nameless)
+        dealer_sides = self._dealer_sides(upcard, len(before)) if saw_deal else ()
+        doubts = (Doubt.JOINED_LATE,) if opening.late else ()
+        return FollowedHand(hand, table, seats, dealt, doubts, nameless, dealer_sides)
 
     def _dealer_sides(self, upcard: Spot, looks: int) -> tuple[float, ...]:
         """The first clue to who sits where: the arm that dealt, or else the one that turned the upcard."""

@@ -38,7 +38,9 @@ class Table:
     def __init__(self, upcard="KD"):
         self.hand, self.tracker, self.now = Hand("first", 3, 2), Tracker(), 0.0
         self.pile, self.rows, self.reports, self.thrown = [], {}, [], 0
-        self.stock = STOCK
+        self.stock, self.held_up = STOCK, 0
+        self.behind_a_shoulder = None
+        """The number of a meld's place that the camera cannot see."""
         self.wait(8)
         if upcard:
             self.reach(2, PILE)
@@ -64,13 +66,17 @@ class Table:
 
     def wait(self, seconds, arms=(), blocked=CLEAR):
         cards = [reading(*self.pile[-1])] if self.pile and blocked is CLEAR else []
-        for (x, y), names in self.rows.items():
+        hidden = None if self.behind_a_shoulder is None else MELD_PLACES[self.behind_a_shoulder]
+        if hidden:
+            x, y = hidden
+            blocked = blocked | (np.hypot(*(np.indices(CLEAR.shape) * 40 - [[[y]], [[x]]])) < 260)
+        for (x, y), names in ((place, names) for place, names in self.rows.items() if place != hidden):
             last = len(names) - 1
             cards += [reading(name, (x + 45 * n, y), 1 if n == last else 0.3) for n, name in enumerate(names)]
         cards = tuple(cards)
         for _ in range(round(seconds * 10)):
             self.now = round(self.now + 0.1, 1)
-            seen = Observation(self.now, SIZE, cards, (self.stock,), arms, blocked, PLANE)
+            seen = Observation(self.now, SIZE, cards, (self.stock,), arms, blocked, PLANE, self.held_up)
             self.reports.append(self.tracker.update(seen, self.hand))
             self.hand = self.report.applied_to(self.hand)
 
@@ -119,3 +125,16 @@ class Table:
     def restart(self):
         self.tracker = Tracker()
         self.wait(3)
+
+
+def go_rummy(table, second_row=1):
+    table.draw(0)
+    table.lay(0, "3H 4H 5H 6H", 0)
+    table.lay(0, "JC JD JS", second_row)
+    table.discard(0, "QC")
+
+
+def show_hands(table, last="8C"):
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    table.lay(2, f"2S 3S 4S 10H QH KH {last}", 5)
+    table.wait(2)

@@ -5,7 +5,7 @@ import pytest
 from scorekeeper.cards import parse_card, parse_cards
 from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Answered, Author, Entry, Hand, Misread
-from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table
+from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
 from vision.report import LET_IT_STAND
 from vision.table.sides import degrees_apart
 from vision.tracker import Tracker
@@ -20,19 +20,6 @@ def table():
 
 
 FIRST_ROUND = ["0: > 2C", "1: > 5D", "2: > 9S"]
-
-
-def go_rummy(table):
-    table.draw(0)
-    table.lay(0, "3H 4H 5H 6H", 0)
-    table.lay(0, "JC JD JS", 1)
-    table.discard(0, "QC")
-
-
-def show_hands(table, last="8C"):
-    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
-    table.lay(2, f"2S 3S 4S 10H QH KH {last}", 5)
-    table.wait(2)
 
 
 def test_the_upcard_opens_the_hand_and_discards_end_turns(table):
@@ -391,3 +378,51 @@ def test_the_next_deal_is_announced_though_a_card_stays_or_the_stock_takes_the_p
     table.pile.append(("6S", STOCK))
     table.wait(2)
     assert table.report.next_deal and table.hand.outcome.points == 150 and table.hand.sure
+
+
+def test_a_counted_card_read_as_one_in_the_pile_is_asked_about_with_the_cards_that_nobody_has_seen(table):
+    go_rummy(table)
+    show_hands(table, last="5D")
+    names = [choice.key for choice in table.report.question.choices]
+    assert names[0] == "5D" and not {"5H", "JD", "AD", "2D"} & set(names)
+    table.answer("6D")
+    assert table.hand.outcome.points == 146 and table.hand.sure
+
+
+def test_two_counted_cards_of_one_name_are_two_cards_and_either_may_be_the_misread_one(table):
+    go_rummy(table)
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    table.lay(2, "2S 3S 4S 10H QH KH 7S", 5)
+    table.wait(3)
+    assert table.report.asked_about.mean(0)[0] == pytest.approx(MELD_PLACES[5][0] + 6 * 45)
+    table.answer("7S")
+    table.wait(3)
+    assert table.report.asked_about.mean(0)[0] == pytest.approx(MELD_PLACES[4][0] + 5 * 45)
+    table.answer("5S")
+    assert table.hand.outcome.points == 144 and table.hand.sure
+
+
+def test_a_foul_that_is_taken_back_just_before_the_discard_stays_on_record(table):
+    table.draw(0)
+    table.lay(0, "7H 8H 9H", 0)
+    table.discard(0, "QC")
+    table.draw(1)
+    table.lay(1, "2D", 0)
+    table.wait(3)
+    table.rows[MELD_PLACES[0]].pop()
+    table.discard(1, "QD")
+    table.wait(3)
+    assert table.turns[-1] == "1: > QD"
+    assert [(foul.seat, foul.open) for foul in table.report.fouls] == [(1, False)]
+
+
+def test_a_start_by_the_wrong_player_is_a_foul_if_the_right_one_was_seen_to_deal(table):
+    table.plain_turns("QC QD QS")
+    table.hand = Hand("second", 3, 0, camera_memory=table.hand.camera_memory)
+    table.pile = []
+    table.wait(8)
+    table.reach(0, PILE)
+    table.pile = [("KC", PILE)]
+    table.wait(2)
+    table.plain_turns("2C 5D 9S 7D", first=2)
+    assert [(foul.seat, foul.reason) for foul in table.report.fouls] == [(2, "it is another player's turn")]

@@ -53,6 +53,12 @@ UNSEEN_TAKE, TAKE_FOR_STOCK, IMPOSSIBLE = 0.4, 2.2, 7.0
 """A discard turns up in someone's hand: after an unseen draw, after what looked like a draw from the
 stock, or although it was seen to stay on the pile or to go to someone else."""
 
+MISREAD, NAME_CLASH = 6.0, 5.0
+"""A card is plainly read as another, and a card is laid with the name of one that stayed in the pile."""
+
+PLAY_WHILE_GATHERING = 2.0
+"""What looks like a draw or a new discard, while the cards of a finished hand are being gathered."""
+
 EARLY_RESHUFFLE, UNSEEN_RESHUFFLE, EARLY_GATHERING = 6.0, 4.5, 2.5
 
 EMPTY_STOCK = 3.0
@@ -75,6 +81,9 @@ SPLIT = 0.8
 
 MISCOUNT, MISCOUNT_A_CARD = 5.5, 1.5
 """A player goes out, or does not, against the tally of cards that they hold."""
+
+SHOWN_ON_MELD = 2.5
+"""A loser's card lies by itself on a meld that it fits."""
 
 TOSSED_ON_PILE, PLAY_AFTER_OUT, SURPLUS_CARD, FULL_COUNT = 3.0, 1.0, 2.0, -2.0
 SWEPT_UNFINISHED = 16.0

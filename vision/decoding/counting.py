@@ -2,39 +2,42 @@
 
 from dataclasses import dataclass
 
-from scorekeeper.cards import Card
+from scorekeeper.cards import DECK, Card
+from scorekeeper.deal import Deal
 from scorekeeper.scoring import card_points
 from vision.decoding import costs
 from vision.decoding.story import Story
+from vision.table.acts import Laid, Naming, NewTop
+from vision.table.lookalikes import likeliest_first, misreading_nats
 
-_MOST_RIVALS = 3
+_MOST_NAMES = 6
+
+
+@dataclass(frozen=True)
+class DoubtfulCard:
+    """A counted card that may be one of another value. It is counted by the first of `names`."""
+
+    act: Laid | NewTop
+    names: tuple[Card, ...]
 
 
 @dataclass(frozen=True)
 class Count:
     cards: tuple[Card, ...]
-    doubtful: tuple[tuple[Card, ...], ...]
-    """Each counted card that may be one of a different value, followed by its other names."""
+    doubtful: tuple[DoubtfulCard, ...]
 
 
 def count_of(story: Story) -> Count:
-    """The cards counted so far. A doubtful one is not taken for a card that is known to be elsewhere."""
+    """The cards counted so far. One that is read as a card known to be elsewhere may be any card that
+    is not."""
     deal = story.deal
     cards, doubtful = list(deal.count.cards), []
-    for act in sorted(story.shown, key=lambda act: len(act.guesses) > 1):
-        taken = deal.melded.union(cards)
-        free = [
-            (card, nats + costs.TAKE_FOR_STOCK * (card in deal.buried))
-            for card, nats in act.guesses
-            if card not in taken
-        ]
-        free.sort(key=lambda guess: guess[1])
-        if free:
-            (card, best), points = free[0], card_points(free[0][0], deal.rules)
-            cards.append(card)
-            rivals = [other for other, nats in free[1:] if nats - best < costs.DOUBTFUL_NAME]
-            if any(card_points(other, deal.rules) != points for other in rivals):
-                doubtful.append((card, *rivals[:_MOST_RIVALS]))
+    elsewhere = deal.melded.union(deal.buried, cards, (act.card for act in story.shown))
+    for act in sorted(story.shown, key=lambda act: (act.naming is not Naming.TOLD, len(act.guesses) > 1)):
+        names = _names(act, deal, deal.melded.union(cards), elsewhere)
+        cards += names[:1]
+        if len({card_points(card, deal.rules) for card in names}) > 1:
+            doubtful.append(DoubtfulCard(act, names))
     return Count(tuple(cards), tuple(doubtful))
 
 
@@ -42,3 +45,27 @@ def score_of(story: Story) -> tuple[int | None, bool, int]:
     """Winner, rummy and points before doubling: what two stories must share to score alike."""
     deal = story.deal
     return deal.winner, deal.rummy, sum(card_points(card, deal.rules) for card in count_of(story).cards)
+
+
+def _names(
+    act: Laid | NewTop, deal: Deal, taken: frozenset[Card], elsewhere: frozenset[Card]
+) -> tuple[Card, ...]:
+    """What a shown card may be, likeliest first. It has no name if it is a taken card seen again."""
+    read = act.card
+    if act.naming is Naming.TOLD:
+        # If the name is taken, a melded card was misread, and a card of the same value stands in.
+        alike = likeliest_first(read, (card for card in DECK if card.rank == read.rank))
+        return tuple(card for card in (read, *alike) if card not in taken)[:1]
+    guesses = act.guesses[:1] if act.naming is Naming.CLASHING else act.guesses
+    nats = {card: cost + costs.MISREAD * (card in deal.buried) for card, cost in guesses if card not in taken}
+    if not nats and act.naming is Naming.READ:
+        return ()
+    if min(nats.values(), default=costs.MISREAD) < costs.MISREAD:
+        ranked = sorted(nats, key=nats.__getitem__)
+        return tuple(card for card in ranked if nats[card] < nats[ranked[0]] + costs.DOUBTFUL_NAME)
+    known_held = frozenset[Card]().union(*deal.known_held)
+    for card in set(DECK) - elsewhere - taken:
+        nats[card] = misreading_nats(card, read) + costs.MISREAD * (card not in known_held)
+    ranked = sorted(sorted(nats), key=nats.__getitem__)
+    # The other card of this name may be the misread one.
+    return tuple(dict.fromkeys([*ranked[: _MOST_NAMES - 1], read])) if ranked else ()

@@ -8,6 +8,7 @@ from scorekeeper.melds import meld_problem
 from vision.decoding import costs
 from vision.decoding.counting import count_of, score_of
 from vision.decoding.doubts import Doubt
+from vision.decoding.plays import lies_as_lay_off
 from vision.decoding.steps import Draft, Step
 from vision.decoding.story import Story
 from vision.decoding.wording import doubt_words
@@ -70,11 +71,7 @@ def _may_have_been_played(act: Laid | NewTop, story: Story) -> bool:
     hidden = last and not act.sides and act.hidden_since < last.opened
     if hidden and not meld_problem({act.card, *act.touches.names} - deal.melded, deal.rules):
         return True
-    fits = (m for m in deal.melds if not meld_problem([*m.cards, act.card], deal.rules))
-    return (
-        any(act.overlaps.names.intersection(meld.cards) for meld in fits)
-        and len(act.overlaps.names - deal.melded) < 2
-    )
+    return lies_as_lay_off(act, deal)
 
 
 def _has_loose_card(step: Step) -> bool:

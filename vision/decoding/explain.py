@@ -9,10 +9,23 @@ from scorekeeper.deal import Deal
 from scorekeeper.events import Reshuffled, Resync, Source
 from vision.decoding import costs
 from vision.decoding.doubts import Doubt
+from vision.decoding.plays import lies_as_lay_off
 from vision.decoding.steps import Draft, play_of
 from vision.decoding.story import Story
 from vision.decoding.withdrawals import after_gone, after_return
-from vision.table.acts import Act, Gone, Laid, NewTop, NoTop, PileHidden, PileMoved, Pushed, Reach, Swept
+from vision.table.acts import (
+    Act,
+    Gone,
+    Laid,
+    Naming,
+    NewTop,
+    NoTop,
+    PileHidden,
+    PileMoved,
+    Pushed,
+    Reach,
+    Swept,
+)
 
 NEARLY_EMPTY_STOCK = 2
 _MOST_UNEXPLAINED = 5
@@ -80,10 +93,8 @@ def _new_turns(story: Story, seconds: float, sides: tuple[float, ...]) -> Iterat
             continue
         if not story.steps and len(deal.pile) == 1 and not deal.melds:
             if seats.votes[seat]:
-                yield (
-                    story.then(Resync(turn=seat), costs.WRONG_STARTER),
-                    Draft(seat, seconds, doubts=(Doubt.WRONG_STARTER,)),
-                )
+                started = story if story.dealer_seen else story.then(Resync(turn=seat))
+                yield started.paying(costs.WRONG_STARTER), Draft(seat, seconds, doubts=(Doubt.WRONG_STARTER,))
         elif seats.votes[seat]:
             yield story.paying(costs.OUT_OF_TURN), Draft(seat, seconds)
         if (seat - deal.turn) % deal.seats <= 2 and seats.cost(deal.turn, sides) > 2:
@@ -117,7 +128,7 @@ def _unseen_draw(story: Story) -> Source:
 def _after_reach(story: Story, act: Reach) -> Iterator[Story]:
     sides, draft = (act.side,), story.open
     if story.gathering:
-        yield story
+        yield story.paying(costs.PLAY_AFTER_OUT * (act.to_stock and story.is_out and not story.swept))
         return
     yield story.paying(costs.PLAY_AFTER_OUT * act.to_stock if story.is_out else costs.IDLE_REACH)
     if draft and (misfit := story.seats.cost(draft.seat, sides)) < costs.WRONG_SIDE:
@@ -154,8 +165,10 @@ def _after_new_top(story: Story, act: NewTop) -> Iterator[Story]:
         told = story.paying(nats)
         depth = next((depth for depth, place in enumerate(reversed(story.pile)) if place.card == card), None)
         if story.is_out:
-            if story.gathering or depth is not None or card in story.deal.melded:
+            if story.swept or depth is not None or card in story.deal.melded:
                 yield told
+            elif story.gathering:
+                yield told.paying(costs.PLAY_WHILE_GATHERING * all(card != each.card for each in story.shown))
             if not story.gathering and card not in story.deal.melded:
                 yield _shown(told, act, card, costs.TOSSED_ON_PILE + _shown_by_winner(told, act))
         else:
@@ -242,7 +255,8 @@ def _discarding(story: Story, draft: Draft, act: NewTop, card: Card) -> Story:
         and act.seconds - (story.last_turn.closed or 0) < costs.HASTY_SECONDS
     ):
         cost += costs.HASTY_TURN * bool(story.last_turn.discard)
-    if act.on_old_top and draft.drew is not Source.DISCARD:
+    never_hidden = draft.drew is Source.STOCK and not draft.at_pile
+    if never_hidden or (act.on_old_top and draft.drew is not Source.DISCARD):
         draft = replace(draft, drew=_stock_draw(story), left_top=story.deal.top_discard is not None)
     story = story.crediting(draft, act.sides, cost).having_taken(card, draft.seat)
     assert story.open
@@ -272,7 +286,8 @@ def _after_laid(story: Story, act: Laid) -> Iterator[Story]:
     if returned := after_return(story, act):
         yield returned
         return
-    if (act.card in deal.melded and len(act.guesses) == 1) or (story.gathering and story.is_out):
+    seen_again = act.card in deal.melded and len(act.guesses) == 1 and act.naming is Naming.READ
+    if seen_again or (story.gathering and story.is_out):
         yield story
         return
     all_shown = story.is_out and len(story.shown) >= sum(deal.held)
@@ -362,13 +377,16 @@ def _after_sweeping(story: Story, act: Swept) -> Iterator[Story]:
         unseen = sum(told.deal.held) - len(told.shown) - len(told.deal.count.cards)
         cost = costs.SURPLUS_CARD * min(max(unseen, 0), 2) if told.is_out else costs.SWEPT_UNFINISHED
         # With no meld on the table, it was a misdeal.
-        yield replace(told, gathering=True, paid=told.paid + cost * bool(told.is_out or told.deal.melds))
+        yield replace(
+            told, gathering=True, swept=True, paid=told.paid + cost * bool(told.is_out or told.deal.melds)
+        )
 
 
 def _endings(story: Story, seconds: float) -> Iterator[Story]:
     """The stories in which somebody has gone out already, though that was not plain at the time."""
     draft, last = story.open, story.last_turn
-    if draft and draft.laid and story.deal.held[draft.seat] - story.play.tabled <= _MOST_MISSED_CARDS:
+    ending = draft and (draft.laid or draft.at_pile)
+    if draft and ending and story.deal.held[draft.seat] - story.play.tabled <= _MOST_MISSED_CARDS:
         cost = costs.HIDDEN_DISCARD if draft.at_pile else costs.MISSED_DISCARD
         yield story.then(replace(draft, closed=seconds, discarded=True, goes_out=True), cost)
     if last and story.deal.held[last.seat] <= _MOST_MISSED_CARDS and not (draft and draft.laid):
@@ -386,8 +404,10 @@ def _shown_by_winner(story: Story, act: Laid | NewTop) -> float:
 
 def _shown(story: Story, act: Laid | NewTop, card: Card, cost: float) -> Story:
     if card in story.deal.count.cards or any(
-        other.guesses[0][0] == card and NewTop in (type(act), type(other)) for other in story.shown
+        other.card == card and NewTop in (type(act), type(other)) for other in story.shown
     ):
         return story
+    if isinstance(act, Laid) and lies_as_lay_off(act, story.deal):
+        cost += costs.SHOWN_ON_MELD
     told = story.having_taken(card, None)
     return replace(told, shown=(*story.shown, act), paid=told.paid + cost)

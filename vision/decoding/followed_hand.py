@@ -39,9 +39,11 @@ class _Stretch:
     """Whatever `proposed` was last worked out from."""
 
 
-def _stretch(hand: Hand, seats: Seats, dealt: Entry) -> _Stretch:
+def _stretch(hand: Hand, seats: Seats, dealt: Entry, dealer_seen: bool = False) -> _Stretch:
     opening = (dealt,) if hand.deal.phase is Phase.DEALING else ()
-    start = Story(reduce(after, (entry.event for entry in opening), hand.deal), seats)
+    start = Story(
+        reduce(after, (entry.event for entry in opening), hand.deal), seats, dealer_seen=dealer_seen
+    )
     return _Stretch(hand.entries, (hand.rules, hand.dealer), opening, Decoder(start), [start], hand.entries)
 
 
@@ -50,7 +52,8 @@ _UNSEEN_DEAL = Entry(Dealt(None), Author.CAMERA)
 
 class FollowedHand:
     """`doubts` are reasons, known from the start, not to vouch for the score. `nameless` is set if the
-    first deal went unseen, so that nothing ties the players' names to their seats."""
+    first deal went unseen, so that nothing ties the players' names to their seats. `dealer_sides` has
+    the arm that dealt, if it was seen."""
 
     def __init__(
         self,
@@ -60,14 +63,15 @@ class FollowedHand:
         dealt: Entry = _UNSEEN_DEAL,
         doubts: tuple[Doubt, ...] = (),
         nameless: bool = False,
+        dealer_sides: tuple[float, ...] = (),
     ) -> None:
+        self._dealer_sides = () if any(seats.votes) else dealer_sides
+        """The arm that dealt, if it is all that is known of the seats."""
+        dealer_seen = seats.is_seat_of(hand.dealer, dealer_sides)
+        seats = seats.taught(hand.dealer, self._dealer_sides)
         self.table, self._deal_unseen, self._seated = table, nameless, False
         self._doubts, self._fouls, self._turn_entries = doubts, NamedFouls(), TurnEntries()
-        self._stretch, self._shown = _stretch(hand, seats, dealt), hand.entries
-        self._dealer_sides = (
-            () if seats.learned.count(None) != hand.seats - 1 else (seats.degrees[hand.dealer],)
-        )
-        """The arm that turned the upcard, if it is all that is known of the seats."""
+        self._stretch, self._shown = _stretch(hand, seats, dealt, dealer_seen), hand.entries
         self._all_acts: tuple[Act, ...] = ()
         self._acts: tuple[Act, ...] = ()
         """Those that the players' entries have not dealt with."""

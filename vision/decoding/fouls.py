@@ -14,24 +14,24 @@ class NamedFouls:
     def __init__(self) -> None:
         self._current: dict[str, Foul] = {}
         self._past: dict[str, Foul] = {}
+        self._named: dict[str, Foul] = {}
+        """Also those that the best story has dropped, as it may in the moment before a card is missed."""
         self._taken_back: frozenset[Card] = frozenset()
 
     def update(self, story: Story, answers: dict[str, str], seconds: float) -> tuple[Foul, ...]:
         """Every foul of the hand. One that a later look explains away is dropped, unlike one taken back."""
         taken_back, self._taken_back = story.taken_back - self._taken_back, story.taken_back
-        for key, foul in self._current.items():
+        for key, foul in self._named.items():
             if taken_back.intersection(foul.cards):
                 self._past[key] = replace(foul, open=False)
         current = {}
         for seat, problem in _fouls_in(story, seconds):
             key = f"foul:{seat}:{written(sorted(problem.cards))}"
-            first_named = (
-                self._current.get(key) or self._past.get(key) or Foul(key, seat, (), "", seconds)
-            ).at_seconds
+            first_named = self._named[key].at_seconds if key in self._named else seconds
             current[key] = Foul(
                 key, seat, problem.cards, problem.reason, first_named, answers.get(key) != LET_IT_STAND
             )
-        self._current = current
+        self._current, self._named = current, self._named | current
         return tuple(sorted((self._past | current).values(), key=lambda foul: foul.at_seconds))
 
     def close(self) -> None:

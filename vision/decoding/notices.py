@@ -1,5 +1,6 @@
 """What to tell the table when the camera cannot see what it needs, and where they should look."""
 
+import math
 from collections.abc import Iterator
 
 from vision.decoding.doubts import Doubt, Notice, Trouble
@@ -19,12 +20,13 @@ _HELD_UP_SECONDS = 2.0
 
 
 class Notices:
-    def __init__(self, reaches: Reaches) -> None:
-        self._reaches = reaches
-        self._held_at: float | None = None
+    """Give `update` each view of one hand's table, with the best story."""
 
-    def update(self, story: Story, table: TableWatch, seen: TableView) -> tuple[Notice, ...]:
-        self._table = table
+    def __init__(self, table: TableWatch, reaches: Reaches) -> None:
+        self._table, self._reaches = table, reaches
+        self._held_at = -math.inf
+
+    def update(self, story: Story, seen: TableView) -> tuple[Notice, ...]:
         if seen.picture.held:
             self._held_at = seen.seconds
         if self._table.cleared or (story.is_out and story.gathering):
@@ -50,12 +52,13 @@ class Notices:
         if latest is None or seen.seconds - latest < _SHOWING_SECONDS or deal.declared:
             return
         short = len(story.shown) + len(deal.count.cards) < sum(deal.held) and not deal.count.numbers
-        if short and self._held_at is not None and seen.seconds - self._held_at < _HELD_UP_SECONDS:
+        if short and seen.seconds - self._held_at < _HELD_UP_SECONDS:
             yield Notice(Trouble.CARDS_HELD_UP)
-        elif short:
-            yield Notice(Trouble.CARDS_UNSEEN, self._seat_in_picture(story, self._shortest(story), seen))
-        elif last and Doubt.MISCOUNTED in story.steps[-1].doubts:
-            yield Notice(Trouble.CARDS_UNSEEN, self._seat_in_picture(story, last.seat, seen))
+        elif short or (last and Doubt.MISCOUNTED in story.steps[-1].doubts):
+            seat = last.seat if last and not short else self._shortest(story)
+            hidden = self._table.hidden_for_long(seen.seconds)
+            where = _from_the_middle(hidden, seen) if hidden else self._seat_in_picture(story, seat, seen)
+            yield Notice(Trouble.CARDS_UNSEEN, where)
 
     def _shortest(self, story: Story) -> int:
         """The loser who has laid down the fewest of the cards that they should hold."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations, product
 
 from scorekeeper.cards import DECK, Card
-from scorekeeper.deal import Meld
+from scorekeeper.deal import Deal, Meld
 from scorekeeper.events import LayOff
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.melds import in_order, meld_problem
@@ -67,6 +67,13 @@ def best_play(laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules
             _Sorter(acts, melds, rules).best() + Play(sum(n for _, n in names) + twins, renamed=renamed)
         )
     return min(plays, key=lambda play: play.cost)
+
+
+def lies_as_lay_off(act: Laid, deal: Deal) -> bool:
+    """Whether a card lies on a meld that it fits, and not among other loose cards."""
+    under = (meld for meld in deal.melds if act.overlaps.names.intersection(meld.cards))
+    fits = any(not meld_problem([*meld.cards, act.card], deal.rules) for meld in under)
+    return fits and len(act.overlaps.names - deal.melded) < 2
 
 
 class _Sorter:

@@ -2,27 +2,35 @@
 
 | Key | Question | Choices |
 |---|---|---|
-| `card:<card>:<other>` | Which card this is | two to four names |
+| `card:<card>:<other>` | Which card this is | two to six names |
+| `card:<card>:<other>:twin` | The same, for the second card of one name | two to six names |
 | `who:<card>:<seconds>` | Who made the discard seen at that time | seat numbers |
 | `out:<seconds>` | Who went out at about that time | seat numbers, and `nobody` |
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
 
 from scorekeeper.cards import DECK, Card
+from scorekeeper.house_rules import HouseRules
 from scorekeeper.melds import meld_problem
 from vision.decoding import costs
 from vision.decoding.counting import count_of
 from vision.decoding.decoder import discarder
 from vision.decoding.doubts import Doubt
+from vision.decoding.steps import Draft
 from vision.decoding.story import Story
 from vision.report import Choice, Question
 from vision.table import tuning
+from vision.table.acts import Laid, Naming, NewTop
+from vision.table.lookalikes import likeliest_first, misreading_nats
 from vision.table.pins import card_question_key
 
 NOBODY = "nobody"
 
 _LOOK_AGAIN_SECONDS = 1.5
+_MOST_SPOKEN = 3
 
 
 def next_question(stories: list[Story], answers: Mapping[str, str], quiet_seconds: float) -> Question | None:
@@ -69,12 +77,18 @@ def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]
             winners = [Choice(str(seat), seat=seat) for seat in [best.deal.winner, *others][:2]]
             yield Question(key, "Who went out?", (*winners, Choice(NOBODY, "Nobody yet")))
     if best.is_out:
-        yield from (_which_card(*names) for names in count_of(best).doubtful)
-    for play in (best.play, *(step.play for step in best.steps[-2:])):
-        yield from (_which_card(taken, read) for read, taken, nats in play.renamed if nats >= costs.BENT_NAME)
-    for step in best.steps[-2:]:
-        for group in step.play.illegal:
-            yield from _misread_in(group, best)
+        told = {act.card for act in best.shown if act.naming is Naming.TOLD}
+        for each in count_of(best).doubtful:
+            question = _which_card(each.act, each.names)
+            yield replace(question, key=f"{question.key}:twin") if each.act.card in told else question
+    turns = [(step.cause, step.play) for step in best.steps if isinstance(step.cause, Draft)]
+    for draft, play in [(best.open, best.play), *turns[-2:]] if best.open else turns[-2:]:
+        for read, taken, nats in play.renamed:
+            if nats >= costs.BENT_NAME:
+                yield _which_card(next(act for act in draft.laid if act.card == read), (taken, read))
+    for draft, play in turns:
+        for group in play.illegal:
+            yield from _misread_in(group, draft, best)
     last = best.last_turn
     if (
         last
@@ -89,16 +103,21 @@ def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]
             yield _who_discarded(last.discard, last.closed, seats[:3])
 
 
-def _misread_in(group: tuple[Card, ...], story: Story) -> Iterator[Question]:
+def _misread_in(group: tuple[Card, ...], draft: Draft, story: Story) -> Iterator[Question]:
     """An illegal meld that the whole table has let lie is more likely a misreading than a foul."""
     deal = story.deal
-    elsewhere = deal.melded | deal.buried
-    for card in group:
-        rest = [other for other in group if other != card]
-        alike = (other for other in DECK if other.rank == card.rank or other.suit == card.suit)
-        fitting = [c for c in alike if c not in elsewhere and not meld_problem([*rest, c], deal.rules)]
-        if fitting:
-            yield _which_card(card, *fitting[:2])
+    elsewhere, asked = deal.melded | deal.buried, []
+    for act in (act for act in draft.laid if act.card in group and act.naming is not Naming.TOLD):
+        if fitting := [card for card in _mending(group, act.card, deal.rules) if card not in elsewhere]:
+            asked.append((misreading_nats(fitting[0], act.card), _which_card(act, (act.card, *fitting[:2]))))
+    return (question for _, question in sorted(asked, key=lambda each: each[0]))
+
+
+@lru_cache(maxsize=64)
+def _mending(group: tuple[Card, ...], card: Card, rules: HouseRules) -> list[Card]:
+    """The cards that would make a meld of this group, in place of one of its own."""
+    rest = [other for other in group if other != card]
+    return likeliest_first(card, (other for other in DECK if not meld_problem([*rest, other], rules)))
 
 
 def _who_discarded(card: Card, seconds: float, seats: Iterable[int]) -> Question:
@@ -106,7 +125,10 @@ def _who_discarded(card: Card, seconds: float, seats: Iterable[int]) -> Question
     return Question(f"who:{card}:{seconds!r}", f"Who discarded the {card.spoken}?", choices, card)
 
 
-def _which_card(card: Card, *others: Card) -> Question:
-    choices = tuple(Choice(str(each), each.spoken) for each in (card, *others))
+def _which_card(act: Laid | NewTop, names: tuple[Card, ...]) -> Question:
+    choices = tuple(Choice(str(name), name.spoken) for name in names)
     text = f"Is this the {' or the '.join(choice.label for choice in choices)}?"
-    return Question(card_question_key(card, others[0]), text, choices, card)
+    key = card_question_key(act.card, next(name for name in names if name != act.card))
+    return Question(
+        key, text if len(names) <= _MOST_SPOKEN else "Which card is this?", choices, act.card, act.card_id
+    )

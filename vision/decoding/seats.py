@@ -41,6 +41,11 @@ class Seats:
         moves = (degrees_apart(self.degrees[seat], earlier.degrees[seat]) for seat in known)
         return sum(degrees > _SAME_SEAT_DEGREES for degrees in moves) > 1
 
+    def is_seat_of(self, seat: int, sides: tuple[float, ...]) -> bool:
+        """Whether one of these arms plainly came from a seat that is well known."""
+        near = (degrees_apart(side, self.degrees[seat]) < costs.SIDE_DEGREES for side in sides)
+        return self.votes[seat] > 1 and any(near)
+
     def cost(self, seat: int, sides: tuple[float, ...]) -> float:
         """The cost of crediting a seat with an act that one of these arms did."""
         return min((self._cost(seat, side) for side in sides), default=0.0)

@@ -86,7 +86,9 @@ def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
     left = cards_left(deal, turn)
     goes_out = (left <= 0 or not cause.discarded) if cause.goes_out is None else cause.goes_out
     if error := left if goes_out else min(0, left - 1):
-        held = (*deal.held[: turn.seat], max(1, deal.held[turn.seat] - error), *deal.held[turn.seat + 1 :])
+        # A last card that was laid unseen leaves its player none to begin the turn with.
+        own = max(0 if goes_out else 1, deal.held[turn.seat] - error)
+        held = (*deal.held[: turn.seat], own, *deal.held[turn.seat + 1 :])
         events.append(Resync(held=held))
         deal = after(deal, events[0])
         cost, doubts = (

@@ -30,6 +30,9 @@ class Story:
     missing: tuple[Gone, ...] = ()
     """The cards that left their places during play, and that are taken to be on the table still."""
     taken_back: frozenset[Card] = frozenset()
+    dealer_seen: bool = False
+    """The right player was seen to deal, so a start by the wrong one is a foul and no mix-up of seats."""
+    swept: bool = False
 
     @property
     def deal(self) -> Deal:
@@ -127,6 +130,8 @@ class Story:
                 and before.pile
                 and before.top_discard == card
             ):
+                if draft.left_top:
+                    return self.paying(costs.NAME_CLASH)
                 return self.rewritten(position, replace(draft, drew=Source.DISCARD), _take_cost(draft, seat))
         return self.paying(
             costs.UNSEEN_TAKE if place.perhaps_taken else costs.IMPOSSIBLE - costs.TAKE_FOR_STOCK
@@ -169,8 +174,8 @@ class Story:
         cost: float,
     ) -> "Story":
         """Like `replace`, which is too slow for the search's inner loop."""
-        paid = self.paid + cost
-        return Story(self.start, seats, steps, draft, shown, gathering, paid, self.missing, self.taken_back)
+        unchanged = self.missing, self.taken_back, self.dealer_seen, self.swept
+        return Story(self.start, seats, steps, draft, shown, gathering, self.paid + cost, *unchanged)
 
 
 def _take_cost(draft: Draft, seat: int | None) -> float:

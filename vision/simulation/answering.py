@@ -29,7 +29,7 @@ class Onlooker:
         """The key of the true choice; None if the truth is not among the choices."""
         true = next(hand for hand in reversed(self._match.hands) if hand.start_seconds <= self._now)
         match question.key.split(":"):
-            case ["card", first, second]:
+            case ["card", first, second, *_]:
                 piece = None if pictured is None else self._camera.piece_at(pictured)
                 truth = (
                     str(piece.card) if piece else self._which(true, {parse_card(first), parse_card(second)})

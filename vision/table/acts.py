@@ -4,6 +4,7 @@ A side is where an arm came from, as in `vision.table.sides`.
 """
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from scorekeeper.cards import Card
 from vision.table.tuning import GUESS_NATS
@@ -13,6 +14,15 @@ CardId = int
 
 Guesses = tuple[tuple[Card, float], ...]
 """The names that a card may have, best first, each with its cost in nats against the best."""
+
+
+class Naming(Enum):
+    """Where a card's guesses come from."""
+
+    READ = auto()
+    CLASHING = auto()
+    """Another card in view has the same name, so the guesses go on with the cards that look alike."""
+    TOLD = auto()
 
 
 def is_news(old: Guesses, new: Guesses) -> bool:
@@ -58,6 +68,11 @@ class NewTop:
     """The previous top still shows beneath it."""
     weak: bool
     """Only a corner of it has been seen."""
+    naming: Naming = Naming.READ
+
+    @property
+    def card(self) -> Card:
+        return self.guesses[0][0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +102,7 @@ class Laid:
     """It may be a discard that missed the pile, or that lies where the pile has been moved to."""
     back_in_place: bool = False
     """It lay just here before it went."""
+    naming: Naming = Naming.READ
 
     @property
     def card(self) -> Card:

@@ -1,5 +1,8 @@
 """Noticing that a hand's cards have left the table."""
 
+import math
+from collections import deque
+
 import numpy as np
 
 from scorekeeper.cards import Card
@@ -15,6 +18,8 @@ _CLEARED_SECONDS, _UNSEEN_CLEARED_SECONDS = 1.0, 3.0
 _CARDS_A_LEFTOVER = 5
 """One card in this many, up to two, may be left lying, or be lettering that is read as a card."""
 
+_RECENT_DISCARDS = 3
+
 _RESHUFFLED_CARDS = 15
 """A pile of this many that goes, from a table with no melds, has become the stock."""
 
@@ -25,6 +30,8 @@ class Clearing:
         self._acts, self._pile, self._tabled = acts, pile, tabled
         self._ours: set[Card] = set()
         self._played = 0
+        """How many tabled cards were in view in the last few turns. The rest lie in squared melds."""
+        self._discarded_at = deque([-math.inf], maxlen=_RECENT_DISCARDS)
         self._last_top: Card | None = None
         self._swept: Swept | None = None
         self._empty_since: float | None = None
@@ -36,7 +43,12 @@ class Clearing:
     def update(self, seen: TableView, spots: Spots) -> None:
         if self._empty_since is None:
             self._ours.update(card.act.card for card in self._tabled.cards if card.reported)
-            self._played = sum(card.act.card in self._ours for card in self._tabled.cards)
+            if self._pile.top and self._pile.top.card not in self._ours:
+                self._discarded_at.append(seen.seconds)
+            since = self._discarded_at[0]
+            self._played = sum(
+                c.act.card in self._ours and c.spot.last_seen > since for c in self._tabled.cards
+            )
             if self._pile.top:
                 self._last_top = self._pile.top.card
                 self._ours.add(self._last_top)

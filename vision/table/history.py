@@ -1,5 +1,6 @@
 """The last few seconds of views, to look back through."""
 
+import math
 from collections import deque
 from itertools import pairwise
 
@@ -30,11 +31,14 @@ class History:
         return looks if all(later - earlier < _OUTAGE_SECONDS for earlier, later in times) else []
 
     def hidden_since(self, places: list[list[float]], seconds: float) -> float:
-        """When these places were last in clear view before a card was first seen there."""
+        """When these places were last in clear view before a card was first seen there.
+
+        It is minus infinity if that was longer ago than is remembered.
+        """
         pixels, since = self._views[-1].plane.to_picture(np.array(places)), seconds
         for seen in reversed(self._views):
             if seen.seconds < seconds and seen.picture.blocked_share(pixels) > 0.5:
                 since = seen.seconds
             elif seen.seconds < since - tuning.LOST_SECONDS - tuning.LISTED_SECONDS * (since == seconds):
-                break
-        return since
+                return since
+        return since if seconds - since < tuning.HISTORY_SECONDS / 2 else -math.inf

@@ -7,7 +7,7 @@ import numpy as np
 from models.arrays import Floats
 from scorekeeper.cards import DECK, Card
 from vision.table import tuning
-from vision.table.acts import CardId, Guesses
+from vision.table.acts import CardId, Guesses, Naming
 from vision.table.lookalikes import with_lookalikes
 
 _MOST_LOOKS = 12.0
@@ -45,4 +45,10 @@ class Identity:
     def guesses(self) -> Guesses:
         if self.told:
             return self.told
-        return with_lookalikes(self._read) if self.namesake and self.namesake == self.read_as else self._read
+        return with_lookalikes(self._read) if self.namesake == self.read_as else self._read
+
+    @property
+    def naming(self) -> Naming:
+        if self.told:
+            return Naming.TOLD
+        return Naming.READ if self.namesake is None or self.guesses == self._read else Naming.CLASHING

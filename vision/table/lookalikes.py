@@ -1,18 +1,56 @@
 """What a card may really be when it has been read as one that lies elsewhere."""
 
-from scorekeeper.cards import Card
+import json
+import math
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from scorekeeper.cards import DECK, RANK_NAMES, Card
 from vision.table import tuning
 from vision.table.acts import Guesses
 
-_SAME_COLOUR = {"C": "S", "S": "C", "D": "H", "H": "D"}
-_ALIKE_RANKS = ({1, 4, 13}, {2, 3, 7}, {3, 5, 8}, {5, 6}, {6, 8, 9}, {3, 7, 11}, {9, 10, 12}, {8, 12})
-"""Ranks whose shapes share most of their strokes."""
+_CONFUSIONS: dict[str, Any] = json.loads(files("models").joinpath("confusions.json").read_bytes())
+"""The reader's mistakes, as `python -m models.training.confusions` counted them."""
+
+_UNMET = 2
+"""Every mistake is counted this many times more, since a family's deck brings others."""
+
+_MOST_LOOKALIKES = 6
 
 
+@cache
+def misreading_nats(true: Card, read: Card) -> float:
+    """Minus the log of the share of a card's misreadings that give this name."""
+    rank, read_rank = RANK_NAMES[true.rank - 1], RANK_NAMES[read.rank - 1]
+    ways = {way: count for way, count in _CONFUSIONS["wrong"].items() if way != "nothing"}
+    wrong = [
+        way for way, differs in (("rank", rank != read_rank), ("suit", true.suit != read.suit)) if differs
+    ]
+    share = _share(ways, " and ".join(wrong), len(ways))
+    if "rank" in wrong:
+        share *= _share(_CONFUSIONS["ranks"][rank], read_rank, len(RANK_NAMES) - 1)
+    if "suit" in wrong:
+        share *= _share(_CONFUSIONS["suits"][true.suit], read.suit, 3)
+    return -math.log(share)
+
+
+def likeliest_first(read: Card, cards: Iterable[Card]) -> list[Card]:
+    """These cards, in the order of how often the reader takes them for this one."""
+    return sorted((card for card in cards if card != read), key=lambda card: misreading_nats(card, read))
+
+
+@cache
 def with_lookalikes(guesses: Guesses) -> Guesses:
-    """The reader's guesses, and after them the cards that differ from its best in one way only."""
-    (card, _), costs_by_card = guesses[0], dict(guesses)
-    costs_by_card.setdefault(Card(card.rank, _SAME_COLOUR[card.suit]), tuning.OTHER_SUIT_NATS)
-    for rank in sorted({rank for ranks in _ALIKE_RANKS if card.rank in ranks for rank in ranks}):
-        costs_by_card.setdefault(Card(rank, card.suit), tuning.OTHER_RANK_NATS)
-    return tuple(sorted(costs_by_card.items(), key=lambda guess: guess[1]))
+    """The reader's guesses. If it had no second one, the cards that it most often takes for its first."""
+    if len(guesses) > 1 and guesses[1][1] < tuning.SECOND_GUESS_NATS:
+        return guesses
+    (read, _), nats = guesses[0], dict(guesses)
+    for card in likeliest_first(read, DECK)[:_MOST_LOOKALIKES]:
+        nats[card] = min(nats.get(card, math.inf), round(misreading_nats(card, read) * 2) / 2)
+    return tuple(sorted(nats.items(), key=lambda guess: guess[1]))
+
+
+def _share(counts: dict[str, int], name: str, kinds: int) -> float:
+    return (counts.get(name, 0) + _UNMET) / (sum(counts.values()) + _UNMET * kinds)

@@ -58,7 +58,7 @@ class PileWatch:
 
     def holds(self, spot: Spot) -> bool:
         """Whether a card lies on the pile. One that did still does, however the pile drifts."""
-        if self._is_central(spot) and not spot.on_pile:
+        if self.is_central(spot) and not spot.on_pile:
             # The next card of a meld that touches the pile lies nearer to that meld.
             to_pile = math.dist(spot.centre, self.place)
             spot.on_pile = not any(
@@ -116,11 +116,12 @@ class PileWatch:
     def follow_move(self, seen: TableView, spots: Spots, tabled: set[Card]) -> bool:
         """If the discards now lie somewhere else, take that as the pile's place."""
         uncovered = [spot for spot in spots.visible if spot.credible and spot.exposed_since is not None]
-        if any(self._is_central(spot) for spot in uncovered):
+        if any(self.is_central(spot) for spot in uncovered):
             return False
         discards = self._discards - tabled
         bare = self.bare_since is not None and seen.seconds - self.bare_since >= tuning.EMPTY_SECONDS
         bare |= self._no_top is not None and self._no_top.face_down  # the stock may lie there now
+        bare |= self.top in uncovered and self._clear(self.place, seen)  # it has slid a little way off
         for spot in uncovered:
             heap = [
                 s
@@ -139,7 +140,7 @@ class PileWatch:
                 return True
         return False
 
-    def _is_central(self, spot: Spot) -> bool:
+    def is_central(self, spot: Spot) -> bool:
         return math.dist(spot.centre, self.place) < tuning.PILE_MM
 
     def _follow_hiding(self, seconds: float) -> None:
@@ -182,7 +183,16 @@ class PileWatch:
         is_new = spot not in self.shown
         weak = spot.most_exposed < tuning.ON_TOP_EXPOSED
         sides = self._sides(spot.first_seen if is_new else seen.seconds, seen)
-        act = NewTop(seen.seconds, spot.identity.id, spot.guesses, sides, is_new, on_old_top, weak)
+        act = NewTop(
+            seen.seconds,
+            spot.identity.id,
+            spot.guesses,
+            sides,
+            is_new,
+            on_old_top,
+            weak,
+            spot.identity.naming,
+        )
         if self._no_top and spot.card == self._last_top and seen.seconds - self._no_top.seconds < 2.5:
             self._acts.retract(self._no_top)  # the pile was only being moved
         self._acts.add(act)
@@ -213,7 +223,8 @@ class PileWatch:
         if self.top and (act := self.shown.get(self.top)):
             weak = self.top.most_exposed < tuning.ON_TOP_EXPOSED
             if is_news(act.guesses, self.top.guesses) or act.weak != weak:
-                self.shown[self.top] = revised = replace(act, guesses=self.top.guesses, weak=weak)
+                revised = replace(act, guesses=self.top.guesses, weak=weak, naming=self.top.identity.naming)
+                self.shown[self.top] = revised
                 self._acts.revise(act, revised)
 
     def _follow_stock(self, seen: TableView) -> None:

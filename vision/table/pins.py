@@ -5,6 +5,7 @@ from collections.abc import Collection
 from scorekeeper.cards import BadCard, Card, parse_card
 from scorekeeper.hand import Answered, Misread, Pin
 from vision.table import tuning
+from vision.table.acts import CardId
 from vision.table.identity import Identity
 from vision.table.spots import Spot, Spots
 
@@ -23,10 +24,18 @@ class Pins:
         self._pins: tuple[Pin, ...] = ()
         self._since: dict[Misread, float] = {}
         self._bound: dict[Misread, Identity] = {}
+        self._asked: dict[str, Identity] = {}
+
+    def asking(self, key: str, card: Card, card_id: CardId | None, spots: Spots) -> Spot | None:
+        """The spot that a question is about. The answer will hold for that very card."""
+        spot = _latest([spot for spot in spots.all if spot.identity.id == card_id])
+        if spot:
+            self._asked[key] = spot.identity
+        return spot or self._spot_named(card, [key], spots)
 
     def spots(self, spots: Spots) -> set[Spot]:
         """The latest place of each corrected card."""
-        return {spot for known in self._bound.values() if (spot := _latest(known, spots))}
+        return {spot for known in self._bound.values() if (spot := _place_of(known, spots))}
 
     def update(self, pins: tuple[Pin, ...], spots: Spots, seconds: float) -> None:
         if pins is not self._pins:
@@ -37,16 +46,20 @@ class Pins:
                 self._bound.pop(misread).told = None
         for misread, since in self._since.items():
             if known := self._bound.get(misread):
-                old = _latest(known, spots)
+                old = _place_of(known, spots)
                 if old and not old.visible and (new := _moved(old, spots, seconds)):
                     new.inherit(known)
             elif seconds - since < _RESTART_SECONDS:
-                questions = [pin.question for pin in pins if isinstance(pin, Answered)]
-                if spot := self.spot_named(misread.seen, questions, spots):
-                    self._bound[misread] = spot.identity
-                    spot.identity.told = ((misread.really, 0.0),) if misread.really else ()
+                keys = [
+                    pin.question for pin in pins if isinstance(pin, Answered) and _as_misread(pin) == misread
+                ]
+                spot = self._spot_named(misread.seen, keys, spots)
+                asked = (self._asked[key] for key in keys if key in self._asked)
+                if known := next(asked, spot.identity if spot else None):
+                    self._bound[misread] = known
+                    known.told = ((misread.really, 0.0),) if misread.really else ()
 
-    def spot_named(self, card: Card, question_keys: Collection[str], spots: Spots) -> Spot | None:
+    def _spot_named(self, card: Card, question_keys: Collection[str], spots: Spots) -> Spot | None:
         """The spot that is meant by this name.
 
         If a question offered it beside another, a spot that may be either comes before one that
@@ -59,8 +72,12 @@ class Pins:
         return max(asked or named, key=lambda s: (s.card == card, s.last_seen, s.first_seen), default=None)
 
 
-def _latest(known: Identity, spots: Spots) -> Spot | None:
-    return max((s for s in spots.all if s.identity is known), key=lambda s: s.last_seen, default=None)
+def _place_of(known: Identity, spots: Spots) -> Spot | None:
+    return _latest([spot for spot in spots.all if spot.identity is known])
+
+
+def _latest(spots: list[Spot]) -> Spot | None:
+    return max(spots, key=lambda spot: spot.last_seen, default=None)
 
 
 def _moved(old: Spot, spots: Spots, seconds: float) -> Spot | None:

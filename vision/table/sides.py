@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,6 +38,7 @@ def side_of(tip: Place, arm_degrees: float, pile: Place) -> float:
     return bearing(pile, onward(tip, arm_degrees, max(0.0, math.sqrt(along**2 + inside) - along)))
 
 
+@lru_cache(maxsize=32)
 def in_picture(side: float, pile: Place, plane: Plane) -> float:
     """A side as the picture shows it, clockwise from the top."""
     return bearing(*plane.to_picture(np.array([pile, onward(pile, side, 100)])).tolist())

@@ -156,10 +156,13 @@ class Spots:
                     spot.missing_since = seen.seconds
 
     def check_namesakes(self, seconds: float) -> None:
-        """Mark the later of two cards that have lain in view under one name for longer than a flicker."""
+        """Mark the later of two cards that have lain in view under one name for longer than a flicker.
+
+        If the players have named one of them, it is the other.
+        """
         first: dict[Card, Spot] = {}
         shared_since = {}
-        for spot in sorted(self.visible, key=lambda each: each.first_seen):
+        for spot in sorted(self.visible, key=lambda each: (not each.identity.told, each.first_seen)):
             if spot.settled and not spot.weak and first.setdefault(spot.card, spot) is not spot:
                 shared_since[spot] = self._shared_since.get(spot, seconds)
                 if seconds - shared_since[spot] >= tuning.NAMESAKE_SECONDS:

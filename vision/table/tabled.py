@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from models.arrays import overlap
 from vision.stills.groups import touching
 from vision.table import tuning
-from vision.table.acts import Acts, Gone, Laid, Pushed, TableCards, is_news
+from vision.table.acts import Acts, Gone, Laid, Naming, Pushed, TableCards, is_news
 from vision.table.history import History
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches
@@ -127,6 +127,7 @@ class TabledWatch:
             weak=spot.weak,
             near_pile=self._pile.is_near(spot),
             back_in_place=back_in_place,
+            naming=spot.identity.naming,
         )
         self._acts.add(act)
         return act
@@ -146,6 +147,9 @@ class TabledWatch:
 
     def _follow_names(self, seconds: float) -> None:
         """Revise the acts of the cards that later looks, or the players, name otherwise."""
+        for card in self.cards:
+            if card.spot.identity.told and (card.act.naming, card.act.card) != (Naming.TOLD, card.spot.card):
+                self._rename(card)  # an answer may come after the card has been swept up
         for card in self.lying:
             spot = card.spot
             # Later, fingers and other cards half cover it, and only a plain reading is worth more.
@@ -160,14 +164,20 @@ class TabledWatch:
                     spot.identity.namesake = None
                     spot.inherit(original.spot.identity)
                     original.spot = spot
-            elif is_news(card.act.guesses, spot.guesses) and (recent or self._is_plain(spot)):
+            elif self._has_new_name(card) and (recent or self._is_plain(spot)):
                 self._rename(card)
             elif card.act.weak and not spot.weak and (recent or len(spot.indices) > 1):
                 self._revise(card, replace(card.act, weak=False))
 
+    @staticmethod
+    def _has_new_name(card: TabledCard) -> bool:
+        return (
+            is_news(card.act.guesses, card.spot.guesses) or card.act.naming is not card.spot.identity.naming
+        )
+
     def _is_plain(self, spot: Spot) -> bool:
         taken = any(card.act.card == spot.card for card in self.lying if card.spot is not spot)
-        return bool(spot.identity.told) or (len(spot.guesses) == 1 and not taken)
+        return spot.identity.naming is Naming.CLASHING or (len(spot.guesses) == 1 and not taken)
 
     def _original_of(self, card: TabledCard) -> TabledCard | None:
         """The known card that this one is, if the reader only split it in two for a moment."""
@@ -180,7 +190,7 @@ class TabledWatch:
         return None
 
     def _rename(self, card: TabledCard) -> None:
-        self._revise(card, replace(card.act, guesses=card.spot.guesses))
+        self._revise(card, replace(card.act, guesses=card.spot.guesses, naming=card.spot.identity.naming))
         for other in self.cards:
             if card.act.card_id in other.act.touches.ids:
                 overlaps, touches = (

@@ -47,8 +47,8 @@ GUESS_NATS = 4.5
 """Names less likely than the best by more than this are not considered. It is below the cost of a
 foul, so that a plain reading is never bent into a legal one."""
 
-OTHER_SUIT_NATS, OTHER_RANK_NATS = 1.0, 2.5
-"""The true name of a card that was read as one lying elsewhere."""
+SECOND_GUESS_NATS = 2.5
+"""A second guess within this of the first explains a clash of names, and no other is sought."""
 
 PILE_MM = 50.0
 """A card with its centre this near the pile's is on the pile. A meld that touches it is farther."""

@@ -57,7 +57,8 @@ class TableWatch:
         return hidden[len(hidden) // 2].centre if len(hidden) > 2 else None
 
     def _follow_moved_pile(self, seen: TableView, spots: Spots) -> None:
-        if self.pile.top and self.pile.top.visible and self.pile.top.exposed_since is not None:
+        top = self.pile.top
+        if top and top.visible and top.exposed_since is not None and self.pile.is_central(top):
             return
         # Cards that lay beside the pile while it was still in its place are no part of it.
         before = [card for card in self.tabled.lying if card.act.seconds < self.pile.last_seen]

@@ -1,0 +1,92 @@
+"""The tracker knows what it cannot see, and says where to look."""
+
+import pytest
+
+from tests.vision.scripted import MELD_PLACES, Table, go_rummy, show_hands
+
+RIGHT = 1
+"""The place of seat 1's melds, towards the top right of the picture."""
+
+
+@pytest.fixture
+def table():
+    table = Table()
+    table.plain_turns("2C 5D 9S")
+    return table
+
+
+def notice(table):
+    (words,) = table.report.notices
+    return words
+
+
+def test_a_table_in_plain_view_needs_no_notice(table):
+    go_rummy(table)
+    show_hands(table)
+    table.wait(15)
+    assert table.hand.sure and not any(report.notices for report in table.reports)
+
+
+def test_a_meld_laid_out_of_frame_makes_the_hand_unsure_and_its_side_is_named(table):
+    table.plain_turns("KC")
+    table.draw(1)
+    table.reach(1, MELD_PLACES[RIGHT])
+    table.discard(1, "6D")
+    table.plain_turns("9D", first=2)
+    go_rummy(table)
+    table.lay(1, "AC 2D 7S KS", 4)
+    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    table.wait(4)
+    assert not table.hand.sure
+    assert "towards the right of the picture" in notice(table)
+
+
+def test_a_winners_meld_out_of_frame_makes_the_hand_unsure_and_its_side_is_named(table):
+    table.draw(0)
+    table.lay(0, "3H 4H 5H 6H", 0)
+    table.discard(0, "QC")
+    show_hands(table)
+    table.wait(4)
+    assert (table.hand.outcome.winner, table.hand.sure) == (0, False)
+    assert "towards the top of the picture" in notice(table)
+
+
+def test_a_meld_behind_a_shoulder_is_pointed_out_and_a_lay_off_there_makes_the_hand_unsure(table):
+    table.plain_turns("KC")
+    table.draw(1)
+    table.lay(1, "7D 8D 9D", RIGHT)
+    table.discard(1, "6S")
+    table.behind_a_shoulder = RIGHT
+    table.wait(11)
+    assert "hides the cards towards the top right" in notice(table)
+    table.draw(2)
+    table.lay(2, "10D", RIGHT)
+    table.discard(2, "9C")
+    go_rummy(table, second_row=2)
+    table.lay(1, "AC 2D 7S KS", 4)
+    table.lay(2, "2S 3S 4S 10H QH KH", 5)
+    table.wait(4)
+    assert not table.hand.sure
+    assert "towards the top right of the picture" in notice(table)
+    table.behind_a_shoulder = None
+    table.wait(3)
+    assert "2: +10D > 9C" in table.turns
+    assert table.hand.sure and not table.report.notices
+
+
+def test_a_loser_who_shows_a_fan_is_asked_to_lay_it_down(table):
+    go_rummy(table)
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    table.held_up = 7
+    table.wait(4)
+    assert not table.hand.sure
+    assert "Lay them flat" in notice(table)
+    table.held_up = 0
+    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    assert table.hand.sure and not table.report.notices
+
+
+def test_fans_held_during_play_need_no_notice(table):
+    table.held_up = 21
+    table.plain_turns("KC 6D 9D")
+    assert not any(report.notices for report in table.reports)
