@@ -55,9 +55,14 @@ class Plane:
         spread = np.maximum(1 + 4 * self.barrel * (straight**2).sum(-1, keepdims=True), 0)
         return np.asarray(2 * straight / (1 + np.sqrt(spread)) * self._half_diagonal + self._middle)
 
+    def foreshortening(self, pixels: Floats) -> Floats:
+        """How many times the view squeezes the table at these points (..., 2): 1 from overhead."""
+        depths = (pixels - self._middle) / self._half_diagonal @ self._from_lens[2, :2] + 1
+        return np.asarray(np.maximum(1 / math.cos(math.hypot(*self.lean)) / np.maximum(depths, 0.1), 1))
+
     @cached_property
     def _middle(self) -> Floats:
-        return np.array(self.size) / 2
+        return np.divide(self.size, 2)
 
     @cached_property
     def _half_diagonal(self) -> float:

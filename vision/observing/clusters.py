@@ -1,0 +1,112 @@
+"""Cards that overlap in the picture, and the signs that they are in someone's hand."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, depth_inside
+from models.reading import CardReading
+from vision.observation import Observation
+from vision.observing.fitting import WHOLE
+from vision.observing.resting import Resting
+
+_FINGERS_WIDTHS = 0.5
+"""Fingertips this near a card may hold it."""
+
+_STOCK_WIDTHS = 0.7, 3.5
+_FAN_STEP_DEGREES, _FAN_WIDTHS = 4.0, 1.1
+"""The cards of a fan turn by more than the first from one to the next, and keep within the second."""
+
+_OVER_THE_CARD = np.array(
+    [(u * v, (1 - u) * v, (1 - u) * (1 - v), u * (1 - v)) for u in (0.2, 0.8) for v in (0.2, 0.8)]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    members: list[Resting]
+
+    @cached_property
+    def cards(self) -> list[CardReading]:
+        return [member.card for member in self.members]
+
+    @cached_property
+    def whole(self) -> list[CardReading]:
+        """The cards whose outlines can be trusted."""
+        return [card for card in self.cards if card.exposed >= WHOLE and card.confidence > 0.5]
+
+    @cached_property
+    def is_lone_card(self) -> bool:
+        return sum(card.confidence > 0.5 for card in self.cards) == 1 and bool(self.whole)
+
+    @cached_property
+    def is_fan(self) -> bool:
+        cards = [card for card in self.cards if card.confidence > 0.5]
+        if len(cards) < 2:
+            return False
+        # Doubled, so that a card turned half round points the same way.
+        ways = np.array([complex(*(card.outline[2:] - card.outline[:2]).sum(0)) ** 2 for card in cards])
+        turned = math.degrees(np.ptp(np.angle(ways * ways.sum().conjugate()))) / 2
+        centres = np.array([card.centre for card in cards])
+        tight = np.linalg.norm(centres - centres.mean(0), axis=1).max() < _FAN_WIDTHS * self._width
+        return bool(tight and turned > _FAN_STEP_DEGREES * min(len(cards) - 1, 4))
+
+    def still_seconds(self, now: float) -> float:
+        """How long most of the cards have kept still."""
+        return now - sorted(member.since for member in self.members)[len(self.members) // 2]
+
+    def within_a_hands_reach(self, seen: Observation) -> bool:
+        """Whether fingertips are at these cards, or could be, just outside the picture."""
+        (left, top), (right, bottom) = self._box
+        if min(left, top, seen.size[0] - right, seen.size[1] - bottom) < 0:
+            return True
+        reach = _FINGERS_WIDTHS * self._width
+        return any(
+            depth_inside(card.outline, np.array((x, y))) > -reach
+            for x, y in (arm.tip for arm in seen.arms)
+            if left - reach < x < right + reach and top - reach < y < bottom + reach
+            for card in self.cards
+        )
+
+    def share_of(self, mask: Floats, size: tuple[int, int]) -> float:
+        """The mean, over these cards, of a grid of numbers that spans the picture."""
+        points = _OVER_THE_CARD @ self._outlines * (np.array(mask.shape[::-1]) / size) - 0.5
+        values = cv2.remap(mask, points.astype(np.float32), np.empty(0), 1, borderMode=cv2.BORDER_REPLICATE)
+        return float(values.mean())
+
+    def beside_a_stock(self, seen: Observation) -> bool:
+        least, most = (widths * self._width for widths in _STOCK_WIDTHS)
+        return any(least < math.dist(card.centre, back) < most for card in self.whole for back in seen.backs)
+
+    def overlaps(self, card: CardReading) -> bool:
+        centre = card.centre.tolist()
+        return any(math.dist(own.centre.tolist(), centre) < 0.8 * self._width for own in self.cards)
+
+    @cached_property
+    def _outlines(self) -> Floats:
+        return np.array([card.outline for card in self.cards])
+
+    @cached_property
+    def _box(self) -> list[list[float]]:
+        return [self._outlines.min((0, 1)).tolist(), self._outlines.max((0, 1)).tolist()]
+
+    @cached_property
+    def _width(self) -> float:
+        return max(self.cards, key=lambda card: card.confidence + card.exposed).sides[0]
+
+
+def clusters(in_view: Sequence[Resting], *, lying: bool) -> Iterator[Cluster]:
+    """The cards that are known to lie, or the others, joined where one covers another."""
+    joined = {place: {place} for place, resting in enumerate(in_view) if resting.lying == lying}
+    for place in joined:
+        for over in in_view[place].card.covered_by:
+            if over in joined and joined[over] is not joined[place]:
+                both = joined[place] | joined[over]
+                joined.update(dict.fromkeys(both, both))
+    for place, places in joined.items():
+        if place == min(places):
+            yield Cluster([in_view[each] for each in sorted(places)])

@@ -1,0 +1,111 @@
+"""Following each legible card in the picture, to learn how long it has been still and out of any hand."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.reading import CardReading
+
+STILL_WIDTHS, STILL_PIXELS = 0.06, 2.0
+"""An index that stays within the larger of these has not moved."""
+
+_SAME_OUTLINE_WIDTHS = 0.18
+_NEARBY_WIDTHS = 0.7
+"""A card that has moved less than this between two sights is still in the same grip, if it was in one."""
+
+_PENDING_SECONDS, _LYING_SECONDS = 1.0, 30.0
+"""How long a card out of sight is remembered."""
+
+_MOST_REMEMBERED = 120
+
+
+class Resting:
+    """One card, since it last moved."""
+
+    def __init__(self, card: CardReading, seconds: float) -> None:
+        self.card = card
+        self.since = self.last_seen = seconds
+        self.lying = False
+        self.measured = False
+        """Its outline has gone into the plane's fit."""
+        self.touched_at = -math.inf
+        """When it last seemed to be in a hand."""
+        self.touched_seconds = 0.0
+        """For how long it has seemed so, here or nearby."""
+        self.retry_at = seconds
+        """When to look for another plane on its account."""
+        self._first = card
+
+    def shows(self, card: CardReading) -> bool:
+        """Whether this reading is of the same card in the same place."""
+        width = card.sides[0]
+        if math.dist(card.centre.tolist(), self._first.centre.tolist()) > width:
+            return False
+        known = self._first.indices.tolist()
+        moved = min(math.dist(own, other) for own in known for other in card.indices.tolist())
+        if moved < max(STILL_WIDTHS * width, STILL_PIXELS):
+            if card.name in (self._first.name, self.card.name) or _same_outline(card, self.card):
+                self._first = card if len(card.indices) > len(known) and self.lying else self._first
+                return True
+            return False
+        # A hand may cover the one index that showed, and uncover the other.
+        other_index = moved > width / 2
+        return self.lying and other_index and card.name == self.card.name and _same_outline(card, self.card)
+
+
+def _same_outline(first: CardReading, second: CardReading) -> bool:
+    misses = np.linalg.norm(first.outline[:, None] - second.outline, axis=-1).min(1)
+    return bool(misses.mean() < _SAME_OUTLINE_WIDTHS * first.sides[0])
+
+
+class RestingCards:
+    def __init__(self) -> None:
+        self.remembered: list[Resting] = []
+        self._cards: Sequence[CardReading] = ()
+        self._in_view: list[Resting] = []
+
+    def update(self, cards: Sequence[CardReading], seconds: float) -> list[Resting]:
+        """One for each card, in the same order."""
+        if cards is not self._cards:
+            self._cards, self._in_view = cards, self._matched(cards, seconds)
+        for resting in self._in_view:
+            resting.last_seen = seconds
+        return self._in_view
+
+    def _matched(self, cards: Sequence[CardReading], seconds: float) -> list[Resting]:
+        unchanged = {id(resting.card.outline): resting for resting in self._in_view}
+        found = [unchanged.pop(id(card.outline), None) for card in cards]
+        taken = set(found)
+        spare = [
+            resting
+            for resting in self.remembered[:_MOST_REMEMBERED]
+            if resting not in taken
+            and seconds - resting.last_seen < (_LYING_SECONDS if resting.lying else _PENDING_SECONDS)
+        ]
+        in_view = []
+        for card, known in zip(cards, found, strict=True):
+            resting = known or _taken_from(spare, card) or _newly_at_rest(card, spare, seconds)
+            resting.card = card
+            in_view.append(resting)
+        self.remembered = in_view + spare
+        return in_view
+
+
+def _taken_from(spare: list[Resting], card: CardReading) -> Resting | None:
+    namesakes_first = sorted(spare, key=lambda resting: resting.card.name != card.name)
+    resting = next((resting for resting in namesakes_first if resting.shows(card)), None)
+    if resting:
+        spare.remove(resting)
+    return resting
+
+
+def _newly_at_rest(card: CardReading, spare: list[Resting], seconds: float) -> Resting:
+    resting = Resting(card, seconds)
+    for before in spare:
+        near = math.dist(before.card.centre.tolist(), card.centre.tolist()) < _NEARBY_WIDTHS * card.sides[0]
+        if near and not before.lying and before.card.name == card.name:
+            resting.touched_at, resting.touched_seconds = before.touched_at, before.touched_seconds
+            spare.remove(before)
+            break
+    return resting
