@@ -14,9 +14,11 @@ import numpy as np
 from models.arrays import Floats
 from models.labels import CARD_NAMES
 from models.reading import CardReading
-from vision.observation import Arm, Observation
+from vision.observation import Arm, Observation, Point
+from vision.observing.plane import Plane
 
-VERSION = 1
+VERSION = 2
+"""What is written. Version 1 is read too: it has no plane, no hand tracks, and lists held cards."""
 
 FLUSH_SECONDS = 1.0
 """The most play that a crash can cost a recording."""
@@ -82,7 +84,7 @@ def read_recording(path: Path | str) -> Iterator[Observation]:
     last = None
     try:
         with gzip.open(path) as file:
-            if int(file.readline(100).removeprefix(_HEADER)) != VERSION:
+            if int(file.readline(100).removeprefix(_HEADER)) not in range(1, VERSION + 1):
                 raise RecordingError(f"{path}: recorded by a newer rummycam; update this one to replay it")
             while line := file.readline(LONGEST_LINE_BYTES):
                 last = _unpacked(json.loads(line), last)
@@ -91,7 +93,7 @@ def read_recording(path: Path | str) -> Iterator[Observation]:
         return
     except RecordingError:
         raise
-    except (OSError, zlib.error, ValueError, LookupError, TypeError, RecursionError) as error:
+    except (OSError, zlib.error, ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
         where = f"after {last.seconds:.1f} s" if last else "at its start"
         raise RecordingError(f"{path}: the recording is damaged {where}") from error
 
@@ -108,8 +110,10 @@ def _packed(seen: Observation, last: Observation | None) -> list[Any]:
         [int(side) for side in seen.size],
         [places[reading] if reading in places else _packed_card(reading) for reading in seen.cards],
         seen.backs,
-        [(arm.entry, arm.tip) for arm in seen.arms],
+        [(arm.entry, arm.tip, arm.track, arm.towards_seat) for arm in seen.arms],
         None if same_grid else [*seen.blocked.shape, b64encode(np.packbits(seen.blocked).data).decode()],
+        seen.plane and [seen.plane.distance_mm, *seen.plane.lean, seen.plane.focal, seen.plane.barrel],
+        seen.held,
     ]
 
 
@@ -120,7 +124,8 @@ def _packed_card(reading: CardReading) -> list[Any]:
 
 
 def _unpacked(fields: list[Any], last: Observation | None) -> Observation:
-    seconds, (width, height), cards, backs, arms, grid = fields
+    seconds, (width, height), cards, backs, arms, grid, *since_version_2 = fields
+    plane, held = since_version_2 or (None, 0)
     earlier = last.cards if last else ()
     readings = tuple(earlier[card] if isinstance(card, int) else _unpacked_card(*card) for card in cards)
     if any(place not in range(len(readings)) for reading in readings for place in reading.covered_by):
@@ -131,10 +136,34 @@ def _unpacked(fields: list[Any], last: Observation | None) -> Observation:
         float(seconds),
         (int(width), int(height)),
         last.cards if last and readings == earlier else readings,
-        tuple((float(x), float(y)) for x, y in backs),
-        tuple(Arm((float(a), float(b)), (float(x), float(y))) for (a, b), (x, y) in arms),
+        tuple(map(_unpacked_point, backs)),
+        tuple(_unpacked_arm(*arm) for arm in arms),
         last.blocked if last and grid is None else _unpacked_grid(*grid),
+        None if plane is None else _unpacked_plane((int(width), int(height)), *map(float, plane)),
+        int(held),
     )
+
+
+def _unpacked_point(point: list[float]) -> Point:
+    x, y = map(float, point)
+    if not math.isfinite(x + y):
+        raise ValueError("an impossible place")
+    return x, y
+
+
+def _unpacked_arm(
+    entry: list[float], tip: list[float], track: int | None = None, towards_seat: list[float] | None = None
+) -> Arm:
+    seat = None if towards_seat is None else _unpacked_point(towards_seat)
+    return Arm(_unpacked_point(entry), _unpacked_point(tip), None if track is None else int(track), seat)
+
+
+def _unpacked_plane(
+    size: tuple[int, int], distance: float, x: float, y: float, focal: float, barrel: float
+) -> Plane:
+    if not (1 < distance < 1e6 and math.hypot(x, y) < 1.5 and 0.1 < focal < 100 and 0 <= barrel < 1):
+        raise ValueError("an impossible plane")
+    return Plane(size, distance, (x, y), focal, barrel)
 
 
 def _unpacked_card(text: str, confidence: float, exposed: float, covered_by: list[int]) -> CardReading:
