@@ -13,15 +13,18 @@ from vision.decoding.doubts import Doubt
 from vision.decoding.followed_hand import FollowedHand
 from vision.decoding.memory import Memory, recall
 from vision.decoding.notices import Notices
-from vision.decoding.seats import Seats
+from vision.decoding.seating import Seats
 from vision.decoding.wording import notice_words
 from vision.observation import Observation
 from vision.observing.plane import Plane
 from vision.report import Amendment, Report
 from vision.table import sides, tuning
 from vision.table.acts import Act
-from vision.table.history import History
-from vision.table.opening import (
+from vision.table.pins import Pins
+from vision.table.reaches import Reaches
+from vision.table.recent_views import RecentViews
+from vision.table.spots import Spot, Spots
+from vision.table.upcard import (
     Opening,
     cut_cards,
     find_opening,
@@ -29,9 +32,6 @@ from vision.table.opening import (
     stock_beside,
     unlikeliness,
 )
-from vision.table.pins import Pins
-from vision.table.reaches import Reaches
-from vision.table.spots import Spot, Spots
 from vision.table.view import Move, Place, Projector, TableView, as_place, carried
 from vision.table.watch import TableWatch
 
@@ -51,7 +51,7 @@ class Tracker:
 
     def __init__(self) -> None:
         self._spots, self._reaches, self._pins = Spots(), Reaches(), Pins()
-        self._projector, self._history = Projector(), History()
+        self._projector, self._recent = Projector(), RecentViews()
         self._notices: Notices | None = None
         self._plane: Plane | None = None
         self._following: FollowedHand | None = None
@@ -76,7 +76,7 @@ class Tracker:
             self._spots.move(carry := carried(self._plane, seen.plane))
             self._move(carry)
         self._plane = seen.plane
-        self._history.add(seen)
+        self._recent.add(seen)
         self._spots.update(seen)
         if bump := self._spots.bump:
             self._move(bump.move)
@@ -192,12 +192,12 @@ class Tracker:
         if opening is None:
             return None
         table = TableWatch(
-            opening.upcard.centre, opening.stock, opening.upcard, seen.seconds, self._reaches, self._history
+            opening.upcard.centre, opening.stock, opening.upcard, seen.seconds, self._reaches, self._recent
         )
         table.tabled.accept(s for s in self._spots.visible if s.settled and not table.pile.holds(s))
         dealt = Entry(Dealt(opening.upcard.card), Author.CAMERA, seen.seconds)
         seats, upcard = self._remembered_seats(opening.upcard.centre, seen.plane), opening.upcard
-        before = self._history.unbroken(upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen)
+        before = self._recent.unbroken(upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen)
         saw_deal = not (opening.late or self._missed_a_deal) and follows_a_deal(upcard, before, self._reaches)
         nameless = not (saw_deal or any(seats.votes))
         dealer_sides = self._dealer_sides(upcard, len(before)) if saw_deal else ()
@@ -230,7 +230,7 @@ class Tracker:
         if place is None:
             return None
         table = TableWatch(
-            place, stock_beside(top, seen) if top else None, None, seen.seconds, self._reaches, self._history
+            place, stock_beside(top, seen) if top else None, None, seen.seconds, self._reaches, self._recent
         )
         known = memory.spent | deal.melded | set(deal.count.cards)
         heap = [spot for spot in resting if table.pile.holds(spot)]

@@ -6,9 +6,9 @@ import pytest
 
 from rummycam.cli import main
 from scorekeeper.cards import parse_cards
-from vision.simulation.renderer import Renderer
+from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind, Piece, Pose, Script, Stay
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 
 @pytest.fixture

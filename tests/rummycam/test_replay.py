@@ -14,7 +14,7 @@ from vision.follow import Replay, ReplayedHand
 from vision.recording import Recorder
 from vision.report import Foul, Question
 from vision.simulation.demo import DEMO_PLAYERS, demo_frames, demo_match
-from vision.simulation.observing import SimulatedCamera
+from vision.simulation.sensing.simulated_camera import SimulatedCamera
 
 MATCH = demo_match()
 TRUE = MATCH.hands[0]

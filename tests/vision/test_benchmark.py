@@ -9,11 +9,12 @@ from scorekeeper.events import Counted
 from scorekeeper.hand import Entry
 from vision.follow import Replay, ReplayedHand
 from vision.report import Choice, Foul, Question
-from vision.simulation import benchmark, grading, secrecy
-from vision.simulation.answering import Onlooker
-from vision.simulation.figures import Figures
-from vision.simulation.match import stage_match
-from vision.simulation.observing import SimulatedCamera
+from vision.simulation import benchmark
+from vision.simulation.marking import grading, secrecy
+from vision.simulation.marking.answering import Onlooker
+from vision.simulation.marking.figures import Figures
+from vision.simulation.sensing.simulated_camera import SimulatedCamera
+from vision.simulation.staging.staged_match import stage_match
 
 MATCH = stage_match(1, 3, 2, chances={})
 FIRST, SECOND = (true.hand for true in MATCH.hands)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from vision.recording import Recorder, RecordingError, is_recording, read_recording
-from vision.simulation.match import stage_match
-from vision.simulation.observing import SimulatedCamera
+from vision.simulation.sensing.simulated_camera import SimulatedCamera
+from vision.simulation.staging.staged_match import stage_match
 
 GAME = list(islice(SimulatedCamera(stage_match(4)).observations(), 600))
 

@@ -3,9 +3,9 @@
 import pytest
 
 from vision.follow import replay
-from vision.simulation.grading import grade
-from vision.simulation.match import stage_match
-from vision.simulation.observing import SimulatedCamera
+from vision.simulation.marking.grading import grade
+from vision.simulation.sensing.simulated_camera import SimulatedCamera
+from vision.simulation.staging.staged_match import stage_match
 from vision.simulation.truth import timed_turns
 
 TROUBLES = {

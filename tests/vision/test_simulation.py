@@ -25,13 +25,13 @@ from vision.simulation.demo import (
     room_match,
     still_fans,
 )
-from vision.simulation.match import stage_match
-from vision.simulation.misreading import mistaken_for
-from vision.simulation.observing import SimulatedCamera
-from vision.simulation.renderer import Renderer
+from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind
-from vision.simulation.tactics import melds_in
-from vision.simulation.troubles import EVERY, USUAL, Fate, times
+from vision.simulation.sensing.misreading import mistaken_for
+from vision.simulation.sensing.simulated_camera import SimulatedCamera
+from vision.simulation.staging.staged_match import stage_match
+from vision.simulation.staging.tactics import melds_in
+from vision.simulation.troubles import CLOSE, USUAL, Fate, times
 
 ORDERLY = {}
 CORNERS = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j])
@@ -92,7 +92,7 @@ def test_every_trouble_can_be_switched_on_and_none_happens_unasked():
     happened = set()
     for seed in range(40):
         # Some troubles crowd out others, so each match gets a different few.
-        chances = dict.fromkeys(Random(seed).sample(list(EVERY), len(EVERY) // 2), 0.5)
+        chances = dict.fromkeys(Random(seed).sample(list(USUAL), len(USUAL) // 2), 0.5)
         chances |= {"hoarding": 0.5, "no_discard": 0.9}
         match = stage_match(seed, 2 + seed % 3, 2, chances)
         camera = SimulatedCamera(match, 0.1)
@@ -100,7 +100,7 @@ def test_every_trouble_can_be_switched_on_and_none_happens_unasked():
         names = {name for _, name in (*match.troubles, *camera.troubles)} - {"reshuffle"}
         assert names <= set(chances)
         happened |= names
-    assert happened == set(EVERY)
+    assert happened == set(USUAL)
     with pytest.raises(ValueError, match="no trouble called gremlins"):
         stage_match(0, chances={"gremlins": 1})
 
@@ -151,7 +151,7 @@ def test_every_draw_is_the_players_arm_reaching_to_the_stock_or_the_pile():
 @pytest.mark.parametrize("seed", range(4))
 def test_what_is_read_and_what_is_blocked_follow_from_geometry(seed):
     liars = {"misread", "doubtful", "dropout", "flicker", "freeze", "jokers"}
-    match = stage_match(seed, 3 + seed, chances={name: 2 * USUAL[name] for name in USUAL.keys() - liars})
+    match = stage_match(seed, 3 + seed, chances={name: 2 * CLOSE[name] for name in CLOSE.keys() - liars})
     checked = 0
     for seen in watch(match, 0.4):
         view, stays = match.script.view_at(seen.seconds), lying(match, seen.seconds)

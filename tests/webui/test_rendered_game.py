@@ -12,7 +12,7 @@ from scorekeeper.cards import parse_card
 from tests.webui.stand_ins import until
 from vision.frame import Frame
 from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_match
-from vision.simulation.renderer import Renderer
+from vision.simulation.drawing.renderer import Renderer
 from webui.live.actions import Start
 from webui.live.eyes import Eyes
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from scorekeeper.events import Resync
 from vision.decoding import costs
 from vision.decoding.explain import NEARLY_EMPTY_STOCK, continuations
-from vision.decoding.seats import Seats
+from vision.decoding.seating import Seats
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
 from vision.table.acts import Act, Laid, NewTop

@@ -15,7 +15,7 @@ from vision.decoding.doubts import Doubt
 from vision.decoding.entries import TurnEntries, amendment, count_entry
 from vision.decoding.fouls import NamedFouls
 from vision.decoding.questions import NOBODY, ending_key, named_discarders, next_question, seats_question
-from vision.decoding.seats import Seats
+from vision.decoding.seating import Seats
 from vision.decoding.steps import turn_of
 from vision.decoding.story import Story
 from vision.decoding.withdrawals import is_missing

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from scorekeeper.cards import Card, parse_cards, written
 from scorekeeper.hand import Hand
-from vision.decoding.seats import Seats
+from vision.decoding.seating import Seats
 from vision.observation import Point
 
 

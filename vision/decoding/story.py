@@ -8,7 +8,7 @@ from scorekeeper.deal import Deal, Discard, Phase
 from scorekeeper.events import Reshuffled, Resync, Source
 from vision.decoding import costs
 from vision.decoding.plays import NO_PLAY, Play
-from vision.decoding.seats import Seats
+from vision.decoding.seating import Seats
 from vision.decoding.steps import Draft, Step, play_of, settled
 from vision.table.acts import Gone, Laid, NewTop
 
@@ -133,9 +133,7 @@ class Story:
                 if draft.left_top:
                     return self.paying(costs.NAME_CLASH)
                 return self.rewritten(position, replace(draft, drew=Source.DISCARD), _take_cost(draft, seat))
-        return self.paying(
-            costs.UNSEEN_TAKE if place.perhaps_taken else costs.IMPOSSIBLE - costs.TAKE_FOR_STOCK
-        )
+        return self.paying(costs.UNSEEN_TAKE if place.perhaps_taken else costs.NAME_CLASH)
 
     def _renamed(self, card: Card | None, seat: int | None) -> "Story":
         """This story, with the name settled of a doubtful discard that was taken and has turned up."""

@@ -8,13 +8,15 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 
-from vision.simulation.comparison import side_by_side
-from vision.simulation.figures import Figures
-from vision.simulation.grading import GradedMatch, grade
-from vision.simulation.match import stage_match
-from vision.simulation.troubles import EVERY, USUAL, Chances, times
+from vision.simulation.marking.comparison import side_by_side
+from vision.simulation.marking.figures import Figures
+from vision.simulation.marking.grading import GradedMatch, grade
+from vision.simulation.staging.staged_match import stage_match
+from vision.simulation.troubles import USUAL, Chances, times
 
 HANDS_A_MATCH = 4
+
+_ALWAYS_A_ROOM = {"held_fans": 1.0, "resting_hands": 1.0}
 
 
 def play(seed: int, chances: Chances, frames_per_second: float) -> GradedMatch:
@@ -28,12 +30,12 @@ def play(seed: int, chances: Chances, frames_per_second: float) -> GradedMatch:
 
 def main(words: list[str] | None = None) -> None:
     arguments = _parser().parse_args(words)
-    names = [
-        name
-        for name in arguments.only or (EVERY if arguments.room else USUAL)
-        if name not in arguments.without
-    ]
-    chances = {**times(arguments.noise, {name: EVERY[name] for name in names}), **dict(arguments.chance)}
+    names = [name for name in arguments.only or USUAL if name not in arguments.without]
+    chances = {
+        **times(arguments.noise, {name: USUAL[name] for name in names}),
+        **(_ALWAYS_A_ROOM if arguments.room else {}),
+        **dict(arguments.chance),
+    }
     if arguments.show is not None:
         for number, hand in enumerate(play(arguments.show, chances, arguments.fps).hands, 1):
             print(f"\nHand {number}: {'exact' if hand.exact else 'WRONG'}", *side_by_side(hand), sep="\n")
@@ -63,7 +65,7 @@ def _above_zero(text: str) -> int:
 
 
 def _troubles(text: str) -> list[str]:
-    if unknown := [name for name in text.split(",") if name not in EVERY]:
+    if unknown := [name for name in text.split(",") if name not in USUAL]:
         raise argparse.ArgumentTypeError(f"{unknown[0]!r} is not in vision/simulation/troubles.py")
     return text.split(",")
 
@@ -80,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--noise", type=float, default=1.0, help="multiplies the chance of every trouble (default: 1)")
     add("--seed", type=int, default=0, help="of the first match; the others count on from it")
     add("--show", type=int, metavar="SEED", help="print one match, truth and tracker side by side")
-    add("--room", action="store_true", help="add the troubles of a camera that sees the players too")
+    add("--room", action="store_true", help="have the players' hands and fans in view in every match")
     add("--only", type=_troubles, metavar="A,B", help="allow just these troubles")
     add("--without", type=_troubles, default=[], metavar="A,B", help="switch these troubles off")
     add("--chance", type=_chance, action="append", default=[], metavar="A=0.5", help="set a trouble's chance")

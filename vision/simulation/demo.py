@@ -11,11 +11,11 @@ import cv2
 
 from scorekeeper.cards import Card
 from vision.frame import Frame
-from vision.simulation.match import StagedMatch, stage_match
-from vision.simulation.renderer import Renderer
-from vision.simulation.spreads import turned
+from vision.simulation.drawing.renderer import Renderer
+from vision.simulation.staging.spreads import turned
+from vision.simulation.staging.staged_match import StagedMatch, stage_match
 from vision.simulation.troubles import Chances
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 from vision.sources import Source
 from vision.sources.paced import FRAME_SECONDS, Film, PacedSource, Still
 

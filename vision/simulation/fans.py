@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorekeeper.cards import Card
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 SHIFT_SECONDS = 0.7
 """How long a holder takes to bring a fan to a new place."""

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from scorekeeper.cards import Card
 from vision.simulation.fans import Fan
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 HALF_WIDTH, HALF_HEIGHT = 0.5, 0.7
 MUG_RADIUS = 0.75

@@ -7,7 +7,7 @@ Chances = Mapping[str, float]
 """The chance of each trouble at each occasion for it. One that is left out never happens."""
 
 # The rates are judgements, not measurements of real games.
-USUAL: Chances = {
+CLOSE: Chances = {
     # Each match
     "tilt": 0.5,  # the camera is 10 to 35 degrees from overhead
     "low_resolution": 0.3,  # 720p
@@ -97,6 +97,7 @@ USUAL: Chances = {
     "dropout": 0.04,
     "flicker": 0.01,  # for a moment it has another name
 }
+"""The troubles of any table, even if the camera sees nothing but the cards and the arms."""
 
 ROOM: Chances = {
     # Each match
@@ -119,7 +120,7 @@ ROOM: Chances = {
 }
 """The troubles of a camera that sees the players as well as the table."""
 
-EVERY: Chances = {**USUAL, **ROOM}
+USUAL: Chances = {**CLOSE, **ROOM}
 
 MOST_LIKELY = 0.9
 """However noisy the game, orderly play still turns up."""
@@ -134,10 +135,10 @@ class Fate(Random):
     """Seeded chance, and a log of the troubles that it let happen."""
 
     def __init__(self, seed: int | str, chances: Chances) -> None:
-        if unknown := sorted(set(chances) - set(EVERY)):
+        if unknown := sorted(set(chances) - set(USUAL)):
             raise ValueError(f"there is no trouble called {', '.join(unknown)}")
         super().__init__(seed)
-        self._chances = dict.fromkeys(EVERY, 0.0) | dict(chances)
+        self._chances = dict.fromkeys(USUAL, 0.0) | dict(chances)
         self.log: list[tuple[float, str]] = []
 
     def allows(self, trouble: str) -> bool:

@@ -9,10 +9,10 @@ import numpy as np
 from scorekeeper.cards import Card
 from vision.table import tuning
 from vision.table.acts import Acts, NewTop, NoTop, PileHidden, Reach, is_news
-from vision.table.opening import stock_beside
 from vision.table.reaches import Reaches, Touch
 from vision.table.spots import Spot, Spots
 from vision.table.tuning import CARD_WIDTH_MM
+from vision.table.upcard import stock_beside
 from vision.table.view import Move, Place, TableView, moved
 
 _AROUND = np.array([(0, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)]) * 0.3 * CARD_WIDTH_MM

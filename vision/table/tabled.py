@@ -8,9 +8,9 @@ from models.arrays import overlap
 from vision.stills.groups import touching
 from vision.table import tuning
 from vision.table.acts import Acts, Gone, Laid, Naming, Pushed, TableCards, is_news
-from vision.table.history import History
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches
+from vision.table.recent_views import RecentViews
 from vision.table.spots import Spot, Spots
 from vision.table.tuning import CARD_WIDTH_MM
 
@@ -33,9 +33,9 @@ class TabledCard:
 class TabledWatch:
     """Adds an act for each card that comes to rest, is pushed about, or goes."""
 
-    def __init__(self, acts: Acts, pile: PileWatch, reaches: Reaches, history: History) -> None:
+    def __init__(self, acts: Acts, pile: PileWatch, reaches: Reaches, recent: RecentViews) -> None:
         self.cards: list[TabledCard] = []
-        self._acts, self._pile, self._reaches, self._history = acts, pile, reaches, history
+        self._acts, self._pile, self._reaches, self._recent = acts, pile, reaches, recent
         self._placed: set[Spot] = set()
 
     @property
@@ -115,7 +115,7 @@ class TabledWatch:
         return any(card.act.card_id in other.act.touches.ids for other in self.cards)
 
     def _laid(self, spot: Spot, seconds: float, back_in_place: bool = False) -> Laid:
-        since = self._history.hidden_since(spot.indices, spot.first_seen)
+        since = self._recent.hidden_since(spot.indices, spot.first_seen)
         earliest = min(since, spot.first_seen - tuning.LISTED_SECONDS) - 1
         ends = self._reaches.near(spot.centre, 1.3 * tuning.TOUCH_MM, earliest, spot.first_seen + 0.3)
         act = Laid(

@@ -6,9 +6,9 @@ It knows nothing of turns or scores. Whoever reads the acts never changes them.
 from vision.table import tuning
 from vision.table.acts import Acts, NewTop, PileMoved, Reach
 from vision.table.clearing import Clearing
-from vision.table.history import History
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches
+from vision.table.recent_views import RecentViews
 from vision.table.spots import Spot, Spots
 from vision.table.tabled import TabledWatch
 from vision.table.view import Place, TableView
@@ -22,11 +22,11 @@ class TableWatch:
         top: Spot | None,
         seconds: float,
         reaches: Reaches,
-        history: History,
+        recent: RecentViews,
     ) -> None:
         self.acts = Acts()
         self.pile = PileWatch(place, stock, top, self.acts, reaches, seconds)
-        self.tabled = TabledWatch(self.acts, self.pile, reaches, history)
+        self.tabled = TabledWatch(self.acts, self.pile, reaches, recent)
         self.clearing = Clearing(self.acts, self.pile, self.tabled)
 
     @property

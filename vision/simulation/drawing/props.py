@@ -23,7 +23,7 @@ from models.drawing.pips import draw_pip
 from scorekeeper.cards import RANK_NAMES, SUIT_WORDS, Card
 from vision.simulation.fans import fanned
 from vision.simulation.script import Kind, Piece
-from vision.simulation.view import similarity
+from vision.simulation.viewpoint import similarity
 
 _RED, _BLACK = (35, 30, 200), (28, 24, 24)
 _INDEX = IndexStyle(rank_height=44, rank_width=28, suit_height=30, suit_width=27, left=10, top=14)

@@ -7,9 +7,9 @@ from scorekeeper.cards import Card, parse_card
 from vision.decoding.questions import NOBODY
 from vision.observation import Observation
 from vision.report import Question
-from vision.simulation.match import StagedMatch
-from vision.simulation.observing import SimulatedCamera
 from vision.simulation.script import Piece
+from vision.simulation.sensing.simulated_camera import SimulatedCamera
+from vision.simulation.staging.staged_match import StagedMatch
 from vision.simulation.truth import TrueHand
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from vision.simulation.script import Piece, Pose
-from vision.simulation.spreads import Spread, room_for, turned
-from vision.simulation.table import Table, face
-from vision.simulation.tactics import Cards
+from vision.simulation.staging.gestures import Table, face
+from vision.simulation.staging.spreads import Spread, room_for, turned
+from vision.simulation.staging.tactics import Cards
 
 
 def show_cards(table: Table, left: Sequence[Cards]) -> list[Piece]:

@@ -12,7 +12,7 @@ from vision.table.view import TableView
 _OUTAGE_SECONDS = 2.5
 
 
-class History:
+class RecentViews:
     def __init__(self) -> None:
         self._views: deque[TableView] = deque()
 

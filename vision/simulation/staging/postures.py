@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from vision.simulation.fans import FAN_MIDDLE, FAN_RADIUS, SHIFT_SECONDS, Fan, Grip
 from vision.simulation.script import IN_THE_AIR, Reach
-from vision.simulation.spreads import turned
-from vision.simulation.table import Table
-from vision.simulation.view import MILLIMETRES_A_WIDTH
+from vision.simulation.staging.gestures import Table
+from vision.simulation.staging.spreads import turned
+from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH
 
 LOWEST_FAN, HIGHEST_FAN = 60 / MILLIMETRES_A_WIDTH, 300 / MILLIMETRES_A_WIDTH
 HEAD_RADIUS = 2.0

@@ -8,8 +8,8 @@ from scorekeeper.events import Counted, Turn
 from vision.follow import Replay
 from vision.observation import Observation
 from vision.observing.lying import LyingCards
-from vision.simulation.observing import SimulatedCamera
 from vision.simulation.script import IN_THE_AIR, Script
+from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.truth import TrueHand
 
 _EARLY_SECONDS = 3.0

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from vision.observation import Arm
 from vision.simulation.fans import Grip
 from vision.simulation.script import Playhead, Reach, Script
-from vision.simulation.spreads import turned
+from vision.simulation.staging.spreads import turned
 from vision.simulation.troubles import Fate
-from vision.simulation.view import MILLIMETRES_A_WIDTH, View
+from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH, View
 
 JITTER_WIDTHS = 15 / MILLIMETRES_A_WIDTH
 """The root mean square of a followed hand's error, drawn afresh for each frame."""

@@ -6,9 +6,9 @@ import numpy as np
 
 from scorekeeper.cards import Card
 from vision.simulation.script import Piece, Pose
-from vision.simulation.spreads import Spread, gap, turned, until_touching
-from vision.simulation.table import LaidMeld, Table, face
-from vision.simulation.tactics import Cards
+from vision.simulation.staging.gestures import LaidMeld, Table, face
+from vision.simulation.staging.spreads import Spread, gap, turned, until_touching
+from vision.simulation.staging.tactics import Cards
 
 SQUARED_STEP = 0.03
 

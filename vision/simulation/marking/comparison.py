@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scorekeeper.cards import written
 from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Turn
 from scorekeeper.hand import Hand
-from vision.simulation.grading import GradedHand, score
+from vision.simulation.marking.grading import GradedHand, score
 
 _COLUMN = 62
 _SAME_ROW_SECONDS = 3.0

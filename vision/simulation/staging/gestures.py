@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from scorekeeper.cards import Card
 from vision.simulation.script import HAND_RADIUS, Kind, Piece, Pose, Reach, Script, Stay
-from vision.simulation.spreads import Spread, room_for, turned
+from vision.simulation.staging.spreads import Spread, room_for, turned
 from vision.simulation.troubles import Fate
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 GRIP_SECONDS = 0.15
 """Fingers stay on a card this long as they take it or let it go."""

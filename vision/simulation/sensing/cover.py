@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.simulation.script import Pose, Reach
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 CELLS_ALONG = 96
 """Cells along the frame's long side: in a close view, about seven to a card's width."""

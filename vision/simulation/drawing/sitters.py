@@ -12,14 +12,14 @@ from models.arrays import Picture
 from models.drawing.arms import draw_arm
 from models.drawing.dice import Colour, Dice
 from scorekeeper.cards import Card
-from vision.simulation.arms import Fingertips
 from vision.simulation.drawing import bodies
-from vision.simulation.drawing.bodies import SEAT_WIDTHS, SHOULDER_HEIGHT, SHOULDER_WIDTHS, Looks
+from vision.simulation.drawing.backdrop import RIM_WIDTHS
 from vision.simulation.drawing.canvas import Box, Layer, Patch, as_points, onto, warped
 from vision.simulation.drawing.props import FAN_CORNERS, Props
-from vision.simulation.drawing.room import RIM_WIDTHS
+from vision.simulation.drawing.trunks import SEAT_WIDTHS, SHOULDER_HEIGHT, SHOULDER_WIDTHS, Looks
 from vision.simulation.fans import FAN_MIDDLE, Grip
-from vision.simulation.view import View
+from vision.simulation.sensing.arm_spotter import Fingertips
+from vision.simulation.viewpoint import View
 
 LOOKS = (
     Looks(hand=5, jumper=(62, 58, 168), hair=(40, 62, 98)),

@@ -5,7 +5,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture
 from vision.simulation.drawing.canvas import Box, Size, as_points, onto, warped
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 RIM_WIDTHS = 2.3
 """From the play area to the table's edge."""

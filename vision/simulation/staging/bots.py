@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from scorekeeper.cards import DECK, Card
 from scorekeeper.deal import CARDS_DEALT
 from scorekeeper.events import Reshuffled, Source, Turn
-from vision.simulation.tactics import (
+from vision.simulation.staging.tactics import (
     Cards,
     Plan,
     extended,

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from vision.simulation.script import HALF_HEIGHT
-from vision.simulation.spreads import turned
+from vision.simulation.staging.spreads import turned
 from vision.simulation.troubles import Fate
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 MOST_SLANT_DEGREES = 55
 

@@ -11,12 +11,20 @@ from numpy.typing import NDArray
 from models.arrays import Floats
 from models.reading import CardReading
 from vision.observation import Point
-from vision.simulation.cover import CoverGrid
-from vision.simulation.misreading import Misreader, Verdict
 from vision.simulation.script import Kind, Piece, Stay
-from vision.simulation.sight import CORNERS, INDEX_CENTRES, Heap, Lying, exposed, indices_in_view, masks
+from vision.simulation.sensing.cover import CoverGrid
+from vision.simulation.sensing.misreading import Misreader, Verdict
+from vision.simulation.sensing.sight import (
+    CORNERS,
+    INDEX_CENTRES,
+    Heap,
+    Lying,
+    exposed,
+    indices_in_view,
+    masks,
+)
 from vision.simulation.troubles import Fate
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 OUTLINE_ERROR_WIDTHS, COVERED_OUTLINE_ERROR_WIDTHS = 0.012, 0.05
 """The corners of a covered card have to be guessed. Both errors grow with the slant."""

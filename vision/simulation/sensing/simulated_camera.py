@@ -6,15 +6,15 @@ from itertools import count, takewhile
 
 from models.reading import CardReading
 from vision.observation import Observation
-from vision.simulation.arms import ArmSpotter, Fingertips, fingertips
-from vision.simulation.cover import CoverGrid
-from vision.simulation.fan_readout import FanLook, FanReadout
-from vision.simulation.match import StagedMatch
-from vision.simulation.misreading import Misreader
-from vision.simulation.readout import Readout
 from vision.simulation.script import IN_THE_AIR, MUG_RADIUS, Piece, Playhead, Spell, Stay
+from vision.simulation.sensing.arm_spotter import ArmSpotter, Fingertips, fingertips
+from vision.simulation.sensing.cover import CoverGrid
+from vision.simulation.sensing.fan_readout import FanLook, FanReadout
+from vision.simulation.sensing.misreading import Misreader
+from vision.simulation.sensing.readout import Readout
+from vision.simulation.staging.staged_match import StagedMatch
 from vision.simulation.troubles import Fate
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 CAUGHT_MOVING = 0.12
 """The share of frames in which a face-up card on the move is sharp enough to read."""

@@ -6,11 +6,16 @@ import numpy as np
 
 from models.reading import CardReading
 from vision.simulation.fans import FAN_MIDDLE, Fan, Grip, fanned
-from vision.simulation.misreading import Misreader
-from vision.simulation.readout import COVERED_OUTLINE_ERROR_WIDTHS, MARK_ERRORS, MARKS, OUTLINE_ERROR_WIDTHS
 from vision.simulation.script import Kind, Piece
+from vision.simulation.sensing.misreading import Misreader
+from vision.simulation.sensing.readout import (
+    COVERED_OUTLINE_ERROR_WIDTHS,
+    MARK_ERRORS,
+    MARKS,
+    OUTLINE_ERROR_WIDTHS,
+)
 from vision.simulation.troubles import Fate
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 LEGIBLE_SQUARENESS = 0.4
 """Faces are read up to 66 degrees from square on, which is as far as the reader was trained."""

@@ -8,9 +8,9 @@ import numpy as np
 
 from models.arrays import Floats, project
 from models.drawing.dice import Colour
+from vision.simulation.drawing.backdrop import RIM_WIDTHS
 from vision.simulation.drawing.canvas import Box, Patch, as_points
-from vision.simulation.drawing.room import RIM_WIDTHS
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 SEAT_WIDTHS = 1.7
 """From the table's edge to a player's spine."""

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from vision.simulation.grading import GradedHand, GradedMatch
+from vision.simulation.marking.grading import GradedHand, GradedMatch
 from vision.simulation.truth import timed_turns
 
 MOST_LISTED = 40

@@ -1,10 +1,10 @@
 """Between hands: stray cards, the cut, the shuffle, the deal and sweeping up."""
 
 from scorekeeper.cards import DECK, Card
-from vision.simulation.bots import Game
 from vision.simulation.script import Kind, Piece, Pose
-from vision.simulation.spreads import Spread, turned
-from vision.simulation.table import Layout, Table, face
+from vision.simulation.staging.bots import Game
+from vision.simulation.staging.gestures import Layout, Table, face
+from vision.simulation.staging.spreads import Spread, turned
 
 
 def open_match(table: Table, dealer: int) -> None:

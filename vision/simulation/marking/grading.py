@@ -10,10 +10,10 @@ from scorekeeper.events import Turn
 from scorekeeper.hand import Hand
 from vision.follow import ReplayedHand, replay
 from vision.report import Question
-from vision.simulation.answering import Onlooker
-from vision.simulation.match import StagedMatch
-from vision.simulation.observing import SimulatedCamera
-from vision.simulation.secrecy import SecrecyCheck
+from vision.simulation.marking.answering import Onlooker
+from vision.simulation.marking.secrecy import SecrecyCheck
+from vision.simulation.sensing.simulated_camera import SimulatedCamera
+from vision.simulation.staging.staged_match import StagedMatch
 from vision.simulation.truth import TrueHand, timed_turns
 
 

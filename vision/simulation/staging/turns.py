@@ -6,13 +6,13 @@ from scorekeeper.cards import Card
 from scorekeeper.events import Reshuffled, Source
 from scorekeeper.hand import Entry
 from scorekeeper.melds import meld_problem
-from vision.simulation.bots import Game, Move
-from vision.simulation.dealing import shuffle, start_stock
-from vision.simulation.distractions import distract
-from vision.simulation.melding import lay_meld, lay_off, take_off
 from vision.simulation.script import SPREAD_HAND_RADIUS, Kind, Piece, Pose
-from vision.simulation.table import GRIP_SECONDS, Table, face
-from vision.simulation.tactics import Cards, melds_in, near_meld
+from vision.simulation.staging.bots import Game, Move
+from vision.simulation.staging.dealing import shuffle, start_stock
+from vision.simulation.staging.distractions import distract
+from vision.simulation.staging.gestures import GRIP_SECONDS, Table, face
+from vision.simulation.staging.melding import lay_meld, lay_off, take_off
+from vision.simulation.staging.tactics import Cards, melds_in, near_meld
 from vision.simulation.truth import TrueDiscard, TrueFoul
 
 QUICK_TAKE_SECONDS = 0.4

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from scorekeeper.deal import CARDS_DEALT
 from scorekeeper.events import Counted, Dealt, Resync
 from scorekeeper.hand import Entry, Hand
-from vision.simulation.bots import play_game
-from vision.simulation.dealing import deal, open_match, sweep_up
-from vision.simulation.mounting import close_view, slanted_view, wide_view
-from vision.simulation.people import add_fans, add_leaning, add_resting_hands
 from vision.simulation.script import IN_THE_AIR, Kind, Piece, Pose, Script
-from vision.simulation.showdown import show_cards
-from vision.simulation.spreads import Spread, turned
-from vision.simulation.table import Table
+from vision.simulation.staging.bots import play_game
+from vision.simulation.staging.dealing import deal, open_match, sweep_up
+from vision.simulation.staging.gestures import Table
+from vision.simulation.staging.mounting import close_view, slanted_view, wide_view
+from vision.simulation.staging.postures import add_fans, add_leaning, add_resting_hands
+from vision.simulation.staging.showdown import show_cards
+from vision.simulation.staging.spreads import Spread, turned
+from vision.simulation.staging.turns import Turns
 from vision.simulation.troubles import USUAL, Chances, Fate
 from vision.simulation.truth import TrueHand
-from vision.simulation.turns import Turns
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from models.arrays import Floats
 from vision.simulation.script import HALF_HEIGHT, HALF_WIDTH, Pose
-from vision.simulation.view import View
+from vision.simulation.viewpoint import View
 
 _CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 

@@ -10,13 +10,13 @@ from models.arrays import Picture, placed
 from models.drawing.arms import draw_arm, fingertip_at
 from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT, POKER_WIDTH
-from vision.simulation.arms import Fingertips, fingertips
+from vision.simulation.drawing.backdrop import draw_cloth, draw_room
 from vision.simulation.drawing.canvas import Canvas, Layer, Patch, warped
-from vision.simulation.drawing.players import LOOKS, Player
 from vision.simulation.drawing.props import Props
-from vision.simulation.drawing.room import draw_cloth, draw_room
+from vision.simulation.drawing.sitters import LOOKS, Player
 from vision.simulation.script import HAND_RADIUS, Piece, Playhead, Pose, Script
-from vision.simulation.view import View, similarity
+from vision.simulation.sensing.arm_spotter import Fingertips, fingertips
+from vision.simulation.viewpoint import View, similarity
 
 BLURRED_WIDTHS_A_SECOND = 3.0
 

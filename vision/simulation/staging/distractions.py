@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from vision.simulation.melding import slide_meld, square_up
 from vision.simulation.script import IN_THE_AIR, SPREAD_HAND_RADIUS, Kind, Piece, Pose, Spell
-from vision.simulation.spreads import Spread, room_for, turned
-from vision.simulation.table import Table, face
-from vision.simulation.tactics import Cards
+from vision.simulation.staging.gestures import Table, face
+from vision.simulation.staging.melding import slide_meld, square_up
+from vision.simulation.staging.spreads import Spread, room_for, turned
+from vision.simulation.staging.tactics import Cards
 
 _SPELL_SECONDS = {
     "refocus": (0.8, 2.5),

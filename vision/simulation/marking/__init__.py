@@ -1,0 +1,1 @@
+"""The tracker's work, laid beside the truth."""

@@ -1,0 +1,1 @@
+"""Bots play a match, and it is acted out as a script."""
