@@ -15,8 +15,6 @@ from models.arrays import Picture
 MOST_MEGAPIXELS = 120
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "BMP", "GIF")
-_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"WEBP", b"ftyphei", b"ftypmif1", b"GIF8")
-_TIFF_SIGNATURES = (b"II*\0", b"MM\0*")
 
 register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # MOST_MEGAPIXELS takes its place; Pillow's own limit is lower
@@ -59,9 +57,10 @@ def _read(file: IO[bytes], name: str) -> Picture:
     except PhotoError:
         raise
     except UnidentifiedImageError as error:
-        if start.startswith(_TIFF_SIGNATURES):
+        claimed = [kind for kind in _FORMATS if (accepts := Image.OPEN[kind][1]) and accepts(start)]
+        if "TIFF" in claimed:
             raise PhotoError(f"{damaged}, or is a camera raw or 32-bit TIFF: save it as a JPEG") from error
-        if any(signature in start for signature in _SIGNATURES):
+        if claimed:
             raise PhotoError(damaged) from error
         raise PhotoError(f"{name}: not a JPEG, PNG, WebP, HEIC, TIFF, BMP or GIF photo") from error
     except MemoryError as error:

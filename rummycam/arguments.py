@@ -31,6 +31,13 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(words)
 
 
+def names_in(players: str) -> list[str]:
+    """The value of --players. Raises `UserError` if it holds one name."""
+    if "," not in players:
+        raise UserError("Rummy is for 2 to 6 players, not 1: names are parted by commas, as in Ann,Bo")
+    return players.split(",")
+
+
 def _version() -> str:
     try:
         return version("rummycam")

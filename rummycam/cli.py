@@ -41,6 +41,9 @@ def main(words: Sequence[str] | None = None) -> int:
             raise
         complain(advice)
         return BAD_INPUT
+    except MemoryError:
+        complain("there is not enough memory for that: close other programs, and try again")
+        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

@@ -9,10 +9,13 @@ class UserError(Exception):
     """Bad input. The message names the cause, and the file if there is one."""
 
 
+def printable(text: str) -> str:
+    """With control characters, as in a file's name, written as escapes."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
 def complain(message: str) -> None:
-    """Print to standard error. Control characters, as in a file's name, are written as escapes."""
-    line = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in message)
-    print(f"rummycam: {line}", file=sys.stderr)
+    print(f"rummycam: {printable(message)}", file=sys.stderr)
 
 
 def import_advice(error: ImportError) -> str | None:

@@ -3,25 +3,26 @@
 import sys
 from argparse import Namespace
 from contextlib import closing
+from pathlib import Path
 
 from rummycam.errors import UserError, complain
 from scorekeeper.codec import BadData
-from scorekeeper.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, from_json
-from scorekeeper.history import Saved
+from scorekeeper.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
 from scorekeeper.refusal import Refusal
 from scorekeeper.store import Damaged, Store
 from webui.data_folder import DataFolder, InUse
+from webui.keeping.exports import Export, gathered
 
 _MEND = "run rummycam play, which sets it aside and offers the backup"
 
 
 def export(arguments: Namespace) -> int:
-    matches: list[Saved] = []
+    found = Export([], [])
     try:
         database = _sound_folder(arguments).database
         if database.exists():
             with closing(Store(database, read_only=True)) as store:
-                matches = list(store.everything())
+                found = gathered(store)
         else:
             complain(f"no match has been stored in {database.parent}")
     except Damaged as error:
@@ -29,17 +30,16 @@ def export(arguments: Namespace) -> int:
     except Refusal as error:
         raise UserError(str(error)) from None
     # As bytes, so that neither the terminal's encoding nor its line endings change the file.
-    sys.stdout.buffer.write((as_json if arguments.json else as_csv)(matches).encode())
+    sys.stdout.buffer.write((as_json if arguments.json else as_csv)(found.matches, found.lacks).encode())
+    if found.lacks:
+        lacks = ", ".join(map(str, found.lacks))
+        raise UserError(f"{database} is damaged, so this export lacks {lacks}; {_MEND}")
     return 0
 
 
 def import_file(arguments: Namespace) -> int:
-    with arguments.file.open("rb") as file:
-        data = file.read(LARGEST_IMPORT_BYTES + 1)
-    if len(data) > LARGEST_IMPORT_BYTES:
-        raise UserError(f"{arguments.file}: larger than the limit of {LARGEST_IMPORT_BYTES // 10**6} MB")
     try:
-        matches, folder = from_json(data), _sound_folder(arguments)
+        matches, folder = each_in_json(_contents(arguments.file)), _sound_folder(arguments)
         with folder.claimed(), closing(Store(folder.database)) as store:
             print(store.take_in(matches))
     except BadData as error:
@@ -51,6 +51,20 @@ def import_file(arguments: Namespace) -> int:
     except Refusal as error:
         raise UserError(str(error)) from None
     return 0
+
+
+def _contents(path: Path) -> bytearray:
+    """Read a piece at a time, since asking for the limit at once would reserve that much memory."""
+    too_large = UserError(f"{path}: larger than the limit of {LARGEST_IMPORT_BYTES // 10**6} MB")
+    if path.stat().st_size > LARGEST_IMPORT_BYTES:
+        raise too_large
+    data = bytearray()
+    with path.open("rb") as file:
+        while piece := file.read(1 << 16):
+            data += piece
+            if len(data) > LARGEST_IMPORT_BYTES:  # a pipe has no size
+                raise too_large
+    return data
 
 
 def _sound_folder(arguments: Namespace) -> DataFolder:

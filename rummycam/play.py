@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
+from rummycam.arguments import names_in
 from rummycam.errors import UserError, complain
 from scorekeeper.players import seat_of, seating
 from scorekeeper.refusal import Refusal
@@ -67,7 +68,7 @@ def _start(names: str | None, dealer: str | None) -> Start | None:
         if dealer is not None:
             raise UserError("--dealer needs --players")
         return None
-    players = seating(names.split(","))
+    players = seating(names_in(names))
     return Start(players, 0 if dealer is None else seat_of(dealer, players))
 
 
@@ -118,7 +119,7 @@ def _say_where(url: str, room: Room) -> None:
     if room.archive.trouble:
         complain(f"nothing is being saved: {room.archive.trouble}")
     if room.archive.damaged:
-        complain(f"the stored matches were damaged, and are set aside in {room.archive.damaged}")
+        complain(f"the database was damaged, and is set aside in {room.archive.damaged}: see the page")
 
 
 def _open_browser(url: str) -> None:

@@ -16,7 +16,7 @@ from models.photo import PhotoError, load_photo
 from models.reader import Reader
 from models.reading import LIKELY, CardReading
 from models.runtime import WeightsError
-from rummycam.errors import BAD_INPUT, UserError, complain
+from rummycam.errors import BAD_INPUT, UserError, complain, printable
 from vision.stills.groups import Group, group_cards
 from vision.stills.pictures import annotated
 
@@ -96,7 +96,7 @@ def _card(reading: CardReading) -> dict[str, Any]:
 
 def _as_text(found: dict[str, Any]) -> str:
     total = len(found["cards"])
-    lines = [f"{found['image']}: {total or 'no'} card{'' if total == 1 else 's'}"]
+    lines = [f"{printable(found['image'])}: {total or 'no'} card{'' if total == 1 else 's'}"]
     for group in found["groups"]:
         verdict = group["meld"] or f"not a meld: {group['problem']}"
         lines.append(f"  {' '.join(group['cards'])}" + (f": {verdict}" if len(group["cards"]) > 1 else ""))

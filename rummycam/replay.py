@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
+from rummycam.arguments import names_in
 from rummycam.errors import UserError
 from rummycam.footage import Footage, is_same_file, plain_errors
 from rummycam.transcript import as_json, as_text
@@ -21,7 +22,7 @@ def replay(arguments: Namespace) -> int:
     if is_same_file(record, video):
         raise UserError(f"{record}: --record needs a file other than the one being replayed")
     try:
-        players = seating(arguments.players.split(","))
+        players = seating(names_in(arguments.players))
         dealer = 0 if arguments.dealer is None else seat_of(arguments.dealer, players)
         with plain_errors():
             seen = Footage(video).observations

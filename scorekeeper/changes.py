@@ -9,9 +9,18 @@ from scorekeeper.match import Goal, Match, Result
 
 @dataclass(frozen=True)
 class Began:
-    """The match as it stood when it was started or imported."""
+    """The match as it stood when it was started or imported, with the `history` that it came with."""
 
     match: Match
+    history: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Continued:
+    """An import brought this later state of the match. Unlike `Began`, it can be undone."""
+
+    match: Match
+    history: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,14 @@ class Agreed:
 
 
 @dataclass(frozen=True)
+class Handicapped:
+    """The player's starting score becomes `points`."""
+
+    player: str
+    points: int
+
+
+@dataclass(frozen=True)
 class Corrected:
     """A new result for a row of the sheet, counted from 0."""
 
@@ -70,4 +87,5 @@ class Redone:
     pass
 
 
-Change = Began | Amended | Banked | Redealt | Seated | Agreed | Corrected | Undone | Redone
+Undoable = Continued | Amended | Banked | Redealt | Seated | Agreed | Handicapped | Corrected
+Change = Began | Undoable | Undone | Redone

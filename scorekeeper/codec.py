@@ -1,30 +1,36 @@
 """Frozen dataclasses to JSON values and back, checking every value against its type.
 
 Field names, and class names in snake case under "type", are the stored format: renaming one makes a
-new format. Only a member of a union carries its "type".
+new format, while a new field with a default does not. Only a member of a union carries its "type".
+cattrs does the walking. What is here is what it has to be told: cards, times, tags and limits.
 """
 
 import json
 import math
 import re
-from dataclasses import MISSING, fields, is_dataclass
+from collections.abc import Callable
 from datetime import UTC, datetime
 from enum import Enum
-from functools import cache
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin
+
+from cattrs import BaseValidationError, ClassValidationError, Converter, ForbiddenExtraKeysError, override
+from cattrs.cols import list_structure_factory
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from scorekeeper.cards import DECK, Card, parse_card
+from scorekeeper.hand import Hand
 from scorekeeper.refusal import Refusal
 
 DEEPEST_JSON = 32
 LONGEST_TEXT = 10_000
 LARGEST_NUMBER = 2**53
 
-_UNSTORED = {"camera_memory"}
 _CARDS = {str(card): card for card in DECK}
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", list: "a list", dict: "an object"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+_Hook = Callable[[Any, Any], Any]
 
 
 class BadData(Refusal):
@@ -35,15 +41,19 @@ class BadData(Refusal):
         self.problem, self.where = problem, where
 
 
-def parse_json(text: str) -> Any:
-    """Like `json.loads`, with a bound on nesting and errors that say where."""
+def parse_json(
+    text: str | bytes | bytearray, object_hook: Callable[[dict[str, Any]], Any] | None = None
+) -> Any:
+    """`json.loads`, with a bound on nesting and errors that say where."""
     too_deep = BadData(f"the JSON is nested more than {DEEPEST_JSON} deep")
     try:
-        value = json.loads(text)
+        value = json.loads(text, object_hook=object_hook)
     except json.JSONDecodeError as error:
-        cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cut_off = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
         why = "cut off, or a quote or bracket is left open" if cut_off else error.msg.removesuffix(" at")
-        raise BadData(f"not JSON ({why})", f"line {error.lineno}, column {error.colno}") from None
+        raise BadData(f"not JSON ({why})", f"line {error.lineno}, column {error.colno}") from error
+    except UnicodeDecodeError as error:
+        raise BadData("not UTF-8 or UTF-16 text", f"byte {error.start}") from None
     except RecursionError:
         raise too_deep from None
     except ValueError:
@@ -59,97 +69,35 @@ def parse_json(text: str) -> Any:
 
 def encode(value: Any, kind: Any = None) -> Any:
     """Plain JSON values. `kind` is the declared type, needed when that is a union."""
-    if isinstance(value, Card | Enum):
-        return str(value)
-    if isinstance(value, datetime):
-        return value.astimezone(UTC).isoformat()
-    if isinstance(value, tuple | list):
-        kinds = get_args(kind)
-        return [encode(item, kinds[0] if Ellipsis in kinds else None) for item in value]
-    if is_dataclass(value):
-        own: type = type(value)
-        tag = {"type": _tag(own)} if len(_members(kind)) > 1 else {}
-        return tag | {name: encode(getattr(value, name), hint) for name, hint, _ in _fields(own)}
-    return value
+    return _converter.unstructure(value, kind)
 
 
 def decode(data: Any, kind: Any) -> Any:
     """The value of type `kind` that `data` stands for. Raises `BadData`."""
-    if isinstance(kind, UnionType):
-        return None if data is None and NoneType in get_args(kind) else _decode_member(data, _members(kind))
-    if get_origin(kind) is tuple:
-        items, kinds = _expect(data, list), get_args(kind)
-        if Ellipsis in kinds:
-            kinds = kinds[:1] * len(items)
-        if len(items) != len(kinds):
-            raise BadData(f"expected a list of {len(kinds)}")
-        return tuple(decode_at(f"[{i}]", item, kinds[i]) for i, item in enumerate(items))
-    if kind in (bool, int, float, str):
-        return _decode_plain(data, kind)
-    try:
-        if kind is Card:
-            return _CARDS.get(_decode_plain(data, str)) or parse_card(data)
-        if kind is datetime:
-            return _decode_time(data)
-        if issubclass(kind, Enum):
-            return kind(_one_of(data, [member.value for member in kind]))
-        return _decode_fields(_expect(data, dict), kind)
-    except BadData:
-        raise
-    except ValueError as error:
-        raise BadData(str(error)) from None
+    return decode_at("", data, kind)
 
 
 def decode_at(where: str, data: Any, kind: Any) -> Any:
     """`decode`, with `where` put in front of the path of any error."""
     try:
-        return decode(data, kind)
-    except BadData as error:
-        raise BadData(error.problem, where + error.where) from None
+        return _converter.structure(data, kind)
+    except (BaseValidationError, ValueError) as error:
+        raise _first_fault(error, where) from None
 
 
-def _decode_member(data: Any, members: tuple[Any, ...]) -> Any:
-    if len(members) == 1:
-        return decode(data, members[0])
-    by_tag = {_tag(member): member for member in members}
-    tag = _one_of(_expect(data, dict).get("type"), list(by_tag), ".type")
-    return decode({name: value for name, value in data.items() if name != "type"}, by_tag[tag])
-
-
-def _decode_fields(data: dict[str, Any], kind: Any) -> Any:
-    values = {}
-    for name, hint, required in _fields(kind):
-        if name in data:
-            values[name] = decode_at(f".{name}", data[name], hint)
-        elif required:
-            raise BadData(f"{name!r} is missing")
-    if unknown := data.keys() - values.keys():
-        raise BadData(f"{min(unknown)[:40]!a} is not a known field")
-    return kind(**values)
-
-
-def _decode_plain(data: Any, kind: type) -> Any:
-    if kind is float and type(data) is int:
-        return float(_decode_plain(data, int))
-    _expect(data, kind)
-    if (kind is int and abs(data) > LARGEST_NUMBER) or (kind is float and not math.isfinite(data)):
-        raise BadData("the number is too large")
-    if kind is str and len(data) > LONGEST_TEXT:
-        raise BadData(f"the text is longer than {LONGEST_TEXT:,} characters")
-    if kind is str and _SURROGATE.search(data):
-        raise BadData("the text is not valid Unicode")
-    return data
-
-
-def _decode_time(data: Any) -> datetime:
-    bad = BadData("expected a time with its zone, like 2026-01-31T20:15:00+00:00")
-    try:
-        time = datetime.fromisoformat(_expect(data, str))
-    except ValueError:
-        raise bad from None
-    if time.tzinfo is None or time.year not in range(1900, 9000):
-        raise bad
-    return time.astimezone(UTC)
+def _first_fault(error: BaseException, where: str) -> BadData:
+    """cattrs gives a tree of all the faults, each with a note of its field or place in a list."""
+    while isinstance(error, BaseValidationError):
+        in_object, error = isinstance(error, ClassValidationError), error.exceptions[0]
+        for note in getattr(error, "__notes__", ()):
+            if isinstance(error, KeyError):
+                return BadData(f"{note.name!r} is missing", where)
+            where += f".{note.name}" if in_object else f"[{note.index}]"
+    if isinstance(error, ForbiddenExtraKeysError):
+        return BadData(f"{min(error.extra_fields)[:40]!a} is not a known field", where)
+    if isinstance(error, BadData):
+        return BadData(error.problem, where + error.where)
+    return BadData(str(error), where)
 
 
 def _expect(data: Any, kind: type) -> Any:
@@ -164,21 +112,110 @@ def _one_of(data: Any, choices: list[str], where: str = "") -> str:
     return str(data)
 
 
-def _members(kind: Any) -> tuple[Any, ...]:
-    return tuple(m for m in get_args(kind) if m is not NoneType) if isinstance(kind, UnionType) else ()
+def _plain(data: Any, kind: type) -> Any:
+    """cattrs itself would take "5" or true for a number."""
+    if kind is float and type(data) is int:
+        return float(_plain(data, int))
+    _expect(data, kind)
+    if (kind is int and abs(data) > LARGEST_NUMBER) or (kind is float and not math.isfinite(data)):
+        raise BadData("the number is too large")
+    if kind is str and len(data) > LONGEST_TEXT:
+        raise BadData(f"the text is longer than {LONGEST_TEXT:,} characters")
+    if kind is str and _SURROGATE.search(data):
+        raise BadData("the text is not valid Unicode")
+    return data
 
 
-@cache
-def _tag(kind: type) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
+def _time(data: Any, _: type) -> datetime:
+    bad = BadData("expected a time with its zone, like 2026-01-31T20:15:00+00:00")
+    try:
+        time = datetime.fromisoformat(_expect(data, str))
+    except ValueError:
+        raise bad from None
+    if time.tzinfo is None or time.year not in range(1900, 9000):
+        raise bad
+    return time.astimezone(UTC)
 
 
-@cache
-def _fields(kind: type) -> tuple[tuple[str, Any, bool], ...]:
-    """Each stored field's name and type, and whether it has no default."""
-    hints = get_type_hints(kind)
-    return tuple(
-        (field.name, hints[field.name], field.default is MISSING)
-        for field in fields(kind)
-        if field.name not in _UNSTORED
-    )
+def _object_reader(kind: Any) -> _Hook:
+    read = make_dict_structure_fn(kind, _converter, **_unstored(kind))
+    return lambda data, _: read(_expect(data, dict), kind)
+
+
+def _unstored(kind: Any) -> dict[str, Any]:
+    return {"camera_memory": override(omit=True)} if kind is Hand else {}
+
+
+def _is_list(kind: Any) -> bool:
+    return (get_origin(kind) or kind) in (tuple, list)
+
+
+def _list_reader(kind: Any) -> _Hook:
+    """The items of a tuple of fixed length are all of one type too."""
+    kinds = get_args(kind)
+    read = list_structure_factory(kind, _converter)
+
+    def read_list(data: Any, _: Any) -> tuple[Any, ...]:
+        if len(_expect(data, list)) != len(kinds) and Ellipsis not in kinds:
+            raise BadData(f"expected a list of {len(kinds)}")
+        return tuple(read(data, kind))
+
+    return read_list
+
+
+def _list_writer(kind: Any) -> Callable[[Any], list[Any]]:
+    write = _converter.get_unstructure_hook(get_args(kind)[0]) if get_args(kind) else encode
+    return lambda items: list(map(write, items))
+
+
+def _tags(union: Any) -> dict[type, str]:
+    members = (member for member in get_args(union) if member is not NoneType)
+    return {member: re.sub(r"(?<!^)(?=[A-Z])", "_", member.__name__).lower() for member in members}
+
+
+def _is_tagged(kind: Any) -> bool:
+    return isinstance(kind, UnionType) and len(set(get_args(kind)) - {NoneType}) > 1
+
+
+def _member_reader(union: Any) -> _Hook:
+    members = {tag: member for member, tag in _tags(union).items()}
+
+    def read_member(data: Any, _: Any) -> Any:
+        if data is None and NoneType in get_args(union):
+            return None
+        fields = dict(_expect(data, dict))
+        return _converter.structure(fields, members[_one_of(fields.pop("type", None), [*members], ".type")])
+
+    return read_member
+
+
+def _member_writer(union: Any) -> Callable[[Any], Any]:
+    tags = _tags(union)
+    return lambda value: value and {"type": tags[type(value)], **encode(value)}
+
+
+def _teach(converter: Converter) -> None:
+    reads, writes = converter.register_structure_hook_factory, converter.register_unstructure_hook_factory
+    reads(lambda kind: hasattr(kind, "__dataclass_fields__"), _object_reader)
+    writes(lambda kind: kind is Hand, lambda _: make_dict_unstructure_fn(Hand, converter, **_unstored(Hand)))
+    reads(_is_list, _list_reader)
+    writes(_is_list, _list_writer)
+    reads(_is_tagged, _member_reader)
+    writes(_is_tagged, _member_writer)
+    for plain in (bool, int, float, str):
+        converter.register_structure_hook(plain, _read_scalar)
+    converter.register_structure_hook(Card, lambda data, _: _CARDS.get(_plain(data, str)) or parse_card(data))
+    converter.register_structure_hook(datetime, _time)
+    converter.register_unstructure_hook(Card, str)
+    converter.register_unstructure_hook(Enum, str)
+    converter.register_unstructure_hook(datetime, lambda time: time.astimezone(UTC).isoformat())
+
+
+def _read_scalar(data: Any, kind: type) -> Any:
+    if issubclass(kind, Enum):
+        return kind(_one_of(data, [member.value for member in kind]))
+    return _plain(data, kind)
+
+
+_converter = Converter(forbid_extra_keys=True)
+_teach(_converter)

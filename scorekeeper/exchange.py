@@ -4,40 +4,61 @@ import csv
 import io
 import json
 import unicodedata
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from scorekeeper.codec import BadData, decode_at, encode, parse_json
-from scorekeeper.history import Saved
+from scorekeeper.history import Missing, Saved
 from scorekeeper.match import Match
 
-EXPORT_FORMAT = 1
+EXPORT_FORMAT = 2
 LARGEST_IMPORT_BYTES = 500_000_000
 
 CSV_COLUMNS = ("match", "started", "status", "hand", "player", "dealer", "outcome", "points", "total")
 
-_DERIVED = ("updated", "totals", "winners")
-"""Written beside a match's own fields. Import reads `updated`, and works the others out again."""
+_BESIDE = ("updated", "totals", "winners", "player_ids", "history")
+"""Written beside a match's own fields. Import works `totals` and `winners` out again."""
 
 
-def as_json(saved: Iterable[Saved]) -> str:
+@dataclass(frozen=True)
+class _Packed:
+    """A match that has been parsed, compressed until its turn comes. As objects it is ten times its text."""
+
+    data: bytes
+
+
+@dataclass(frozen=True)
+class _Known:
+    name: str
+    id: str
+
+
+def as_json(saved: Iterable[Saved], lacks: Sequence[Missing] = ()) -> str:
     """One match a line, in ASCII, so that no terminal or editor can spoil it."""
     lines = ",\n".join(json.dumps(_exported(item)) for item in saved)
-    return f'{{"application": "rummycam", "format": {EXPORT_FORMAT}, "matches": [\n{lines}\n]}}\n'
+    head = f'"application": "rummycam", "format": {EXPORT_FORMAT}, "lacks": {json.dumps(encode(lacks))}'
+    return f'{{{head}, "matches": [\n{lines}\n]}}\n'
 
 
 def from_json(data: bytes) -> list[Saved]:
-    """The matches in an exported file, in UTF-8, UTF-16 or UTF-32. Raises `BadData`, saying where."""
+    """The matches in an exported file. Raises `BadData`, saying where."""
+    return list(each_in_json(data))
+
+
+def each_in_json(data: bytes | bytearray) -> Iterator[Saved]:
+    """`from_json`, one match at a time. A bad file raises `BadData` at once; a bad match, in its turn."""
     try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        raise BadData("not UTF-8 or UTF-16 text", f"byte {error.start}") from None
-    if not text.strip():
-        raise BadData("the file is empty")
-    if text.startswith(",".join(CSV_COLUMNS)):
-        raise BadData("this is a CSV export, and only a JSON export can be imported")
-    file = parse_json(text)
+        file = parse_json(data, _packed)
+    except BadData as error:
+        text = getattr(error.__cause__, "doc", None)
+        if text is not None and not text.strip():
+            raise BadData("the file is empty") from None
+        if text is not None and text.startswith(",".join(CSV_COLUMNS)):
+            raise BadData("this is a CSV export, and only a JSON export can be imported") from None
+        raise
     if not isinstance(file, dict) or file.get("application") != "rummycam":
         raise BadData("this is not a rummycam export")
     version = decode_at("format", file.get("format"), int)
@@ -47,51 +68,60 @@ def from_json(data: bytes) -> list[Saved]:
         raise BadData(f"there is no format {version}", "format")
     if not isinstance(file.get("matches"), list):
         raise BadData("expected a list", "matches")
-    return [_imported(item, f"matches[{number}]") for number, item in enumerate(file["matches"])]
+    return (_imported(item, f"matches[{number}]") for number, item in enumerate(file["matches"]))
 
 
-def as_csv(saved: Iterable[Saved]) -> str:
+def as_csv(saved: Iterable[Saved], lacks: Sequence[Missing] = ()) -> str:
     """A line for each player in each hand, the one still to be played included."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(CSV_COLUMNS)
     for item in saved:
         writer.writerows(_lines(item.match))
+    blanks = [""] * (len(CSV_COLUMNS) - 3)
+    writer.writerows((_inert(missing.id), _inert(missing.started), "missing", *blanks) for missing in lacks)
     return text.getvalue()
 
 
 def _exported(saved: Saved) -> dict[str, Any]:
-    derived = (encode(saved.updated), saved.match.totals, saved.match.winners)
-    return {"id": saved.match.id, **dict(zip(_DERIVED, derived, strict=True)), **encode(saved.match)}
+    match = saved.match
+    ids = [_Known(name, id) for name, id in saved.player_ids.items()]
+    beside = (encode(saved.updated), match.totals, match.winners, encode(ids), saved.history)
+    return {"id": match.id, **dict(zip(_BESIDE, beside, strict=True)), **encode(match)}
+
+
+def _packed(value: dict[str, Any]) -> dict[str, Any] | _Packed:
+    """Accents are joined to their letters on the way, as names are stored. Some systems save them apart."""
+    if "goal" not in value or "id" not in value:
+        return value
+    text = unicodedata.normalize("NFC", json.dumps(value, ensure_ascii=False, default=repr))
+    return _Packed(zlib.compress(text.encode(errors="surrogatepass"), 1))
 
 
 def _imported(item: Any, where: str) -> Saved:
+    if isinstance(item, _Packed):
+        item = parse_json(zlib.decompress(item.data))
     if not isinstance(item, dict):
         raise BadData("expected an object", where)
-    own = {name: value for name, value in item.items() if name not in _DERIVED}
-    match = decode_at(where, _composed(own), Match)
-    return Saved(match, decode_at(f"{where}.updated", item.get("updated"), datetime))
-
-
-def _composed(value: Any) -> Any:
-    """With accents joined to their letters, as names are stored. Some systems save them apart."""
-    if isinstance(value, dict):
-        return {name: _composed(each) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_composed(each) for each in value]
-    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+    match = decode_at(where, {name: value for name, value in item.items() if name not in _BESIDE}, Match)
+    updated = decode_at(f"{where}.updated", item.get("updated"), datetime)
+    history = decode_at(f"{where}.history", item.get("history", []), tuple[str, ...])
+    known = decode_at(f"{where}.player_ids", item.get("player_ids", []), tuple[_Known, ...])
+    # In format 1 a player's name is their id.
+    ids = {name: name for name in match.totals} | {player.name: player.id for player in known}
+    return Saved(match, updated, history, ids)
 
 
 def _lines(match: Match) -> Iterator[tuple[str | int, ...]]:
     head = (match.id, encode(match.started), "finished" if match.finished else "unfinished")
-    totals = dict.fromkeys(match.totals, 0)
+    totals = {name: match.start_of(name) for name in match.totals}
     for number, row in enumerate(match.sheet, 1):
         result, dealer = row.result, _inert(row.players[row.hand.dealer])
-        for name in row.players:
+        for name, points in row.scores.items():
             won = name == result.winner
             outcome = ("rummy" if result.rummy else "won") if won else "lost" if result.winner else "void"
-            totals[name] += result.points * won
-            yield (*head, number, _inert(name), dealer, outcome, result.points * won, totals[name])
+            totals[name] += points
+            yield (*head, number, _inert(name), dealer, outcome, points, totals[name])
     if not match.finished:
         dealer = _inert(match.players[match.hand.dealer])
         for name in match.players:

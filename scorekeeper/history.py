@@ -1,6 +1,7 @@
 """What is remembered of matches without opening them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from scorekeeper.match import Match
@@ -12,6 +13,42 @@ class Saved:
 
     match: Match
     updated: datetime
+    history: tuple[str, ...] = field(default=(), compare=False)
+    """A mark for each change that led here, by which an import tells a continuation. Empty if unknown."""
+    player_ids: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """By name, so that an import knows a player who has been renamed since."""
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A match that cannot be read. With no `id`, it stands for an unknown number of them."""
+
+    id: str = ""
+    started: str = ""
+
+    def __str__(self) -> str:
+        return (
+            f"match {self.id} of {self.started[:10]}" if self.id else "any matches that could not be listed"
+        )
+
+
+@dataclass(frozen=True)
+class Player:
+    id: str
+    name: str
+    regular: bool = False
+    """Whether they have played in a match that is not in the bin."""
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    """Of the finished matches that two players shared, those in which one ended ahead, behind or level."""
+
+    id: str
+    name: str
+    ahead: int
+    behind: int
+    level: int
 
 
 @dataclass(frozen=True)
@@ -32,6 +69,9 @@ class Summary:
     finished: bool
     hands: int
     standings: tuple[Standing, ...]
+    parted: bool = False
+    """Whether another copy of this match, which went another way, is kept too."""
+    binned: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +84,7 @@ class Record:
     average: float | None
     hands_won: int
     rummies: int
+    id: str = field(default="", compare=False)
 
 
 def standings(match: Match) -> tuple[Standing, ...]:

@@ -11,14 +11,17 @@ from scorekeeper.changes import (
     Banked,
     Began,
     Change,
+    Continued,
     Corrected,
+    Handicapped,
     Redealt,
     Redone,
     Seated,
+    Undoable,
     Undone,
 )
 from scorekeeper.hand import Author, Hand
-from scorekeeper.match import Match, Row
+from scorekeeper.match import Match, Row, Score, Terms
 from scorekeeper.refusal import Refusal
 
 
@@ -70,11 +73,16 @@ def folded(changes: Sequence[Change]) -> Log:
     return reduce(Log.then, changes[1:], Log(changes[0].match))
 
 
-def _changed(
-    before: Match, change: Amended | Banked | Redealt | Seated | Agreed | Corrected, new_key: str
-) -> Match:
+def _first_terms(match: Match) -> Terms | None:
+    """Until a hand has been scored, the table is still agreeing."""
+    return match.agreed if match.hands_played else None
+
+
+def _changed(before: Match, change: Undoable, new_key: str) -> Match:
     hand = before.hand
     match change:
+        case Continued(match):
+            return match
         case Amended(keep, entries, pins):
             return replace(before, hand=replace(hand.amended(keep, entries), pins=pins))
         case Banked(result):
@@ -88,7 +96,13 @@ def _changed(
         case Seated(players, dealer):
             return replace(before, players=players, hand=Hand(new_key, len(players), dealer, hand.rules))
         case Agreed(goal, rules):
-            return replace(before, goal=goal, hand=replace(hand, rules=rules))
+            return replace(
+                before, goal=goal, hand=replace(hand, rules=rules), first_terms=_first_terms(before)
+            )
+        case Handicapped(player, points):
+            others = tuple(score for score in before.starts if score.player != player)
+            starts = (*others, Score(player, points)) if points else others
+            return replace(before, starts=starts, first_terms=_first_terms(before))
         case Corrected(number, result):
             if number not in range(len(before.sheet)):
                 raise Refusal("there is no such hand on the sheet")

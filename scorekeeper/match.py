@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Self
@@ -10,12 +10,16 @@ from typing import Self
 from scorekeeper.events import Counted, Event, Resync, Scored, Turn
 from scorekeeper.hand import Hand
 from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.players import seating
+from scorekeeper.players import check_stored_seating, seating
 from scorekeeper.referee import MOST_POINTS_HELD
 from scorekeeper.refusal import Refusal
 
 HIGHEST_GOAL = 100_000
 MOST_POINTS_A_HAND = 10_000
+
+
+class GameName(StrEnum):
+    RUMMY = "rummy"
 
 
 class GoalKind(StrEnum):
@@ -40,6 +44,26 @@ def suggested_goal(players: int) -> Goal:
 
 
 @dataclass(frozen=True)
+class Score:
+    """Points for one player, or against them."""
+
+    player: str
+    points: int
+
+    def __post_init__(self) -> None:
+        if abs(self.points) > HIGHEST_GOAL:
+            raise Refusal(f"a score is from -{HIGHEST_GOAL:,} to {HIGHEST_GOAL:,}")
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a match is played to, and from."""
+
+    goal: Goal
+    starts: tuple[Score, ...] = ()
+
+
+@dataclass(frozen=True)
 class Result:
     """What was banked. `points` includes the double, and is never worked out again. No winner: void."""
 
@@ -47,6 +71,8 @@ class Result:
     rummy: bool = False
     points: int = 0
     warnings: tuple[str, ...] = ()
+    scores: tuple[Score, ...] = ()
+    """What goes on the sheet, where that is anything but `points` to the winner."""
 
     def __post_init__(self) -> None:
         if self.points not in range(MOST_POINTS_A_HAND + 1):
@@ -68,6 +94,16 @@ class Row:
         _check_table(self.players, self.hand)
         if self.result.winner is not None and self.result.winner not in self.players:
             raise Refusal("the winner must be one of those who played that hand")
+        if any(score.player not in self.players for score in self.result.scores):
+            raise Refusal("only those who played a hand can score in it")
+
+    @property
+    def scores(self) -> dict[str, int]:
+        """The signed points of each who played the hand."""
+        result = self.result
+        if result.scores:
+            return {name: _sum_for(name, result.scores) for name in self.players}
+        return {name: result.points if name == result.winner else 0 for name in self.players}
 
 
 @dataclass(frozen=True)
@@ -80,9 +116,16 @@ class Match:
     players: tuple[str, ...]
     hand: Hand
     sheet: tuple[Row, ...] = ()
+    game: GameName = GameName.RUMMY
+    starts: tuple[Score, ...] = ()
+    """Points to start on, for a handicap or a latecomer. They are no hand."""
+    first_terms: Terms | None = field(default=None, compare=False)
+    """The terms of the first hand, if they have been changed since."""
+    parted_from: str | None = None
+    """The id of the match that this began as, if two copies of it were played on and both are kept."""
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"[0-9a-f]{8,64}", self.id):
+        if not all(re.fullmatch(r"[0-9a-f]{8,64}", id) for id in (self.id, self.parted_from or self.id)):
             raise Refusal("a match's id is 8 to 64 lower-case hexadecimal digits")
         _check_table(self.players, self.hand)
 
@@ -104,11 +147,19 @@ class Match:
     def totals(self) -> dict[str, int]:
         """The total of everyone who has played, in order of joining."""
         names = [*(name for row in self.sheet for name in row.players), *self.players]
-        totals = dict.fromkeys(names, 0)
+        totals = {name: self.start_of(name) for name in dict.fromkeys(names)}
         for row in self.sheet:
-            if row.result.winner is not None:
-                totals[row.result.winner] += row.result.points
+            for name, points in row.scores.items():
+                totals[name] += points
         return totals
+
+    def start_of(self, name: str) -> int:
+        return _sum_for(name, self.starts)
+
+    @property
+    def agreed(self) -> Terms:
+        """What a rematch is played to: not the goal of a match that was cut short or drawn out."""
+        return self.first_terms or Terms(self.goal, self.starts)
 
     @property
     def hands_played(self) -> int:
@@ -141,9 +192,12 @@ class Match:
         return Result(self.players[outcome.winner], outcome.rummy, outcome.points, self.hand.warnings)
 
 
+def _sum_for(name: str, scores: tuple[Score, ...]) -> int:
+    return sum(score.points for score in scores if score.player == name)
+
+
 def _check_table(players: tuple[str, ...], hand: Hand) -> None:
-    if seating(players) != players:
-        raise Refusal("a name has stray spaces or uncomposed accents")
+    check_stored_seating(players)
     if hand.seats != len(players):
         raise Refusal(f"the hand has {hand.seats} seats for {len(players)} players")
     if hand.dealer not in range(hand.seats):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from scorekeeper.cards import ACE, DECK, KING, Card, written
 from scorekeeper.house_rules import USUAL, HouseRules
@@ -84,7 +85,14 @@ def _run_problem(cards: list[Card], rules: HouseRules) -> Problem | None:
         corner = "a run cannot turn the corner from king through ace to two"
         low = "aces are low, so an ace cannot follow a king"
         return Problem(corner if rules.ace_high_too else low, (cards[0],))
-    if rules.ace_high_too and ranks[0] == ACE and ranks[1] - ACE > KING + 1 - ranks[-1]:
-        missing = [rank for rank in range(ranks[1], KING + 1) if rank not in ranks]
+    # The player meant the shorter way round, even where that is from the king on to the ace.
+    below, above = max(pairwise(ranks), key=lambda pair: pair[1] - pair[0])
+    also = ""
+    if above - below > ranks[0] + KING - ranks[-1]:
+        missing = [rank for rank in (*range(above, KING + 1), *range(ACE, below)) if rank not in ranks]
+        if below != ACE:
+            also = ", and a run cannot turn the corner from king through ace to two"
+        elif not rules.ace_high_too:
+            also = ", and aces are low"
     gap = written(Card(rank, cards[0].suit) for rank in missing)
-    return Problem(f"the run has a gap: it lacks {gap}", tuple(cards))
+    return Problem(f"the run has a gap: it lacks {gap}{also}", tuple(cards))

@@ -1,92 +1,56 @@
-"""Matches in SQLite. `changes` is the record; the other match tables are summaries kept beside it.
+"""Matches and players in SQLite. docs/data.md describes the file, and `storage` has the parts.
 
 A store is used by one thread at a time. Every write is one transaction, on disk when it returns.
 """
 
-import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from scorekeeper.changes import Began, Change
-from scorekeeper.codec import decode, encode, parse_json
-from scorekeeper.history import Record, Saved, Standing, Summary, standings
+from scorekeeper.changes import Change
+from scorekeeper.codec import encode
+from scorekeeper.history import Missing, Player, Record, Rivalry, Saved, Summary
 from scorekeeper.log import Log, folded
 from scorekeeper.refusal import Refusal
+from scorekeeper.storage import database, ledger, listings
+from scorekeeper.storage.database import Damaged, StoreError, TooNew, explained
+from scorekeeper.storage.merging import Imported, bring_in
+from scorekeeper.storage.migrations import MIGRATIONS, keep_old_file, migrate, migrated_in_memory
+from scorekeeper.storage.roster import Roster
 
-STORED_FORMAT = 1
+__all__ = ["STORED_FORMAT", "Damaged", "Imported", "Store", "StoreError", "TooNew", "match_note"]
 
-_APPLICATION_ID = int.from_bytes(b"Rumy")
-_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS changes (
-    number INTEGER PRIMARY KEY, match_id TEXT NOT NULL, at TEXT NOT NULL, change TEXT NOT NULL);
-CREATE INDEX IF NOT EXISTS changes_by_match ON changes (match_id);
-CREATE TABLE IF NOT EXISTS matches (
-    id TEXT PRIMARY KEY, started TEXT NOT NULL, updated TEXT NOT NULL,
-    finished INTEGER NOT NULL, hands INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS standings (
-    match_id TEXT NOT NULL, name TEXT NOT NULL, total INTEGER NOT NULL, won INTEGER NOT NULL,
-    hands_won INTEGER NOT NULL, rummies INTEGER NOT NULL);
-CREATE INDEX IF NOT EXISTS standings_by_match ON standings (match_id);
-CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value BLOB NOT NULL);
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {STORED_FORMAT};
-COMMIT;
-"""
+STORED_FORMAT = len(MIGRATIONS)
 
 
-class StoreError(Refusal):
-    """The store cannot be used just now, as when the disk is full."""
-
-
-class Damaged(StoreError):
-    """The file is not a sound rummycam database."""
-
-
-class TooNew(StoreError):
-    """The file was written by a later version, and has not been touched."""
-
-
-@dataclass(frozen=True)
-class Imported:
-    added: int = 0
-    updated: int = 0
-    unchanged: int = 0
-
-    def __str__(self) -> str:
-        matches = "match" if self.added == 1 else "matches"
-        return f"{self.added} {matches} added, {self.updated} updated, {self.unchanged} already here"
+def match_note(match_id: str, name: str) -> str:
+    """The name of a note that belongs to one match. It is never exported, and is deleted with the match."""
+    return f"match:{match_id}:{name}"
 
 
 class Store:
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
-        """Open the file, making it first unless `read_only`."""
+        """Open the file. Unless `read_only`, it is first made, or brought to the newest format."""
         self.path = path
-        with self._explained():
-            _check_header(path)
-            if not read_only:
-                _check_log(path)
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._db = _connect(path, read_only)
-            try:
-                self._prepare(read_only)
-            except BaseException:
-                self._db.close()
-                raise
+        with explained(path):
+            self._db = self._open_to_read() if read_only else self._open_to_write()
 
     def close(self) -> None:
         self._db.close()
 
     def check(self) -> None:
-        """Read the whole file, and raise `Damaged` if it is."""
-        with self._explained():
+        """Read the whole file, and raise `Damaged` if it, or any match in it, is."""
+        with self._reading():
             if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise Damaged(f"{self.path} is damaged")
+            roster = Roster(self._db)
+            roster.check()
+            for (match_id,) in self._db.execute("SELECT id FROM matches").fetchall():
+                ledger.stored_texts(self._db, match_id)
+                ledger.ids_in(self._db, match_id, roster)
 
     def write(
         self,
@@ -94,176 +58,243 @@ class Store:
         notes: Mapping[str, bytes | None] | None = None,
     ) -> None:
         """Append changes, each list with the match that it leads to, and set or delete (None) notes."""
-        with self._explained(), self._db:
+        with self._reading(), self._db:
             for changes, saved in additions:
-                self._append(changes, saved)
+                ledger.append(self._db, changes, saved)
             for name, value in (notes or {}).items():
                 self._db.execute("DELETE FROM notes WHERE name = ?", (name,))
                 if value is not None:
                     self._db.execute("INSERT INTO notes VALUES (?, ?)", (name, value))
 
     def take_in(self, matches: Iterable[Saved]) -> Imported:
-        """Add matches, all or none. One that is here already is replaced only by a later state of it."""
-        added = updated = unchanged = 0
-        with self._explained(), self._db:
-            for saved in matches:
-                here = self._db.execute(
-                    "SELECT updated FROM matches WHERE id = ?", (saved.match.id,)
-                ).fetchone()
-                if here and datetime.fromisoformat(here[0]) >= saved.updated:
-                    unchanged += 1
-                else:
-                    self._append([Began(saved.match)], saved)
-                    added, updated = added + (here is None), updated + (here is not None)
-        return Imported(added, updated, unchanged)
+        """Add matches, all or none.
+
+        One that is here already is replaced only by a continuation of itself. If the two have
+        parted, both are kept.
+        """
+        with explained(self.path), self._db:
+            return Imported(**Counter[str](bring_in(self._db, saved) for saved in matches))
+
+    def take_from(self, other: "Store") -> tuple[Imported, list[Missing]]:
+        """`take_in` for another store's matches, with their undo history and its bin.
+
+        Also gives those that could not be read. A match that is in the bin here stays there.
+        """
+        fates, missing = Counter[str](), list[Missing]()
+        with explained(self.path), self._db:
+            self._take_players(other)
+            for listed, binned in other._listed():
+                try:
+                    found = other._read(listed.id)
+                except Damaged:
+                    missing.append(listed)
+                    continue
+                here = self._db.execute("SELECT binned FROM matches WHERE id = ?", (listed.id,)).fetchone()
+                if found and not (here and (here[0] or binned)):
+                    fates[bring_in(self._db, *found)] += 1
+                    if here is None:
+                        self._db.execute("UPDATE matches SET binned = ? WHERE id = ?", (binned, listed.id))
+        return Imported(**fates), missing
 
     def delete(self, match_id: str) -> None:
-        with self._explained(), self._db:
-            self._db.execute("DELETE FROM changes WHERE match_id = ?", (match_id,))
-            self._db.execute("DELETE FROM standings WHERE match_id = ?", (match_id,))
-            self._db.execute("DELETE FROM matches WHERE id = ?", (match_id,))
+        """For good, with its notes and the players who are in no other match."""
+        with self._reading(), self._db:
+            ledger.erase(self._db, match_id)
+            self._db.execute("DELETE FROM notes WHERE instr(name, ?) = 1", (match_note(match_id, ""),))
+            Roster(self._db).forget_idle()
+
+    def bin(self, match_id: str, since: datetime | None) -> None:
+        """Put a match in the bin, where only `in_bin` finds it, or with None take it out again."""
+        query = "UPDATE matches SET binned = ? WHERE id = ?"
+        with explained(self.path), self._db:
+            if not self._db.execute(query, (encode(since), match_id)).rowcount:
+                raise Refusal("there is no such match")
+
+    def rename(self, player_id: str, name: str) -> None:
+        with explained(self.path), self._db:
+            Roster(self._db).rename(player_id, name)
+
+    def merge(self, player_id: str, into: str) -> None:
+        """Make one player of two, under the name of `into`. `separate` undoes it."""
+        with explained(self.path), self._db:
+            roster = Roster(self._db)
+            both = {roster.name(player_id), roster.name(into)}
+            clash = f"{' and '.join(sorted(both))} have sat at one table, so they are two people"
+            matches = self._sound_matches_of(roster.ids_of(player_id))
+            for match in (ledger.read_match(self._db, id, roster) for id in matches):
+                tables = (match.players, *(row.players for row in match.sheet))
+                if any(len(both.intersection(table)) == 2 for table in tables):
+                    raise Refusal(clash)
+            roster.merge(player_id, into)
+            self._summarise(matches, roster, clash)
+
+    def separate(self, player_id: str) -> None:
+        with explained(self.path), self._db:
+            roster = Roster(self._db)
+            matches = self._sound_matches_of(roster.ids_of(player_id))
+            roster.separate(player_id)
+            self._summarise(matches, roster, "a match has been scored since with the two as one player")
 
     def notes(self) -> dict[str, bytes]:
         """What is kept beside the matches, such as settings and taught decks."""
-        with self._explained():
+        with self._reading():
             return dict(self._db.execute("SELECT name, CAST(value AS BLOB) FROM notes"))
 
     def changes(self, match_id: str) -> list[Change]:
         """The match's whole log; empty if there is no such match."""
-        with self._explained():
-            query = "SELECT CAST(change AS BLOB) FROM changes WHERE match_id = ? ORDER BY number"
-            return [
-                decode(parse_json(row[0].decode()), Change) for row in self._db.execute(query, (match_id,))
-            ]
+        with self._reading():
+            if self._db.execute(
+                "SELECT 1 FROM matches WHERE id = ? AND binned NOT NULL", (match_id,)
+            ).fetchone():
+                return []
+            return ledger.as_changes(ledger.stored_texts(self._db, match_id), Roster(self._db))
 
     def log(self, match_id: str) -> Log | None:
         changes = self.changes(match_id)
-        with self._explained():
+        with self._reading():
             return folded(changes) if changes else None
 
     def everything(self) -> Iterator[Saved]:
-        """Every match, oldest first."""
-        with self._explained():
-            rows = self._db.execute("SELECT id, updated FROM matches ORDER BY started, id").fetchall()
-            for match_id, updated in rows:
-                if log := self.log(match_id):
-                    yield Saved(log.match, datetime.fromisoformat(updated))
+        """Every match, oldest first. Raises `Damaged` at one that cannot be read."""
+        for found in self.whatever_reads():
+            if isinstance(found, Missing):
+                raise Damaged(f"{self.path} is damaged: {found} cannot be read")
+            yield found
+
+    def whatever_reads(self) -> Iterator[Saved | Missing]:
+        """Every match, oldest first, with `Missing` in the place of one that is damaged."""
+        for listed, binned in self._listed():
+            try:
+                found = None if binned else self._read(listed.id)
+            except Damaged:
+                yield listed
+            else:
+                if found:
+                    yield found[0]
 
     def last_unfinished(self) -> str | None:
         """The id of the unfinished match that was played last."""
-        with self._explained():
-            query = "SELECT id FROM matches WHERE NOT finished ORDER BY updated DESC LIMIT 1"
+        with self._reading():
+            query = (
+                "SELECT id FROM matches WHERE NOT finished AND binned IS NULL ORDER BY updated DESC LIMIT 1"
+            )
             return next((str(row[0]) for row in self._db.execute(query)), None)
 
-    def summaries(self, skip: int, most: int) -> list[Summary]:
-        """Newest first."""
-        matches = (
-            "SELECT id, started, finished, hands FROM matches ORDER BY started DESC, id LIMIT ? OFFSET ?"
-        )
-        with self._explained():
-            return [
-                Summary(id, datetime.fromisoformat(started), bool(finished), hands, self._standings(id))
-                for id, started, finished, hands in self._db.execute(matches, (most, skip)).fetchall()
-            ]
+    def summaries(self, skip: int, most: int, player_id: str | None = None) -> list[Summary]:
+        """Newest first; of all matches, or of one player's."""
+        with self._reading():
+            return listings.summaries(self._db, skip, most, player_id)
+
+    def in_bin(self) -> list[Summary]:
+        with self._reading():
+            return listings.summaries(self._db, 0, -1, binned=True)
 
     def records(self) -> list[Record]:
         """Most wins first."""
-        query = """
-            SELECT name, sum(finished), sum(won), avg(CASE WHEN finished THEN total END),
-                   sum(hands_won), sum(rummies)
-            FROM standings JOIN matches ON id = match_id GROUP BY name ORDER BY 3 DESC, 5 DESC, name"""
-        with self._explained():
-            return [Record(*row) for row in self._db.execute(query)]
+        with self._reading():
+            return listings.records(self._db)
+
+    def players(self) -> list[Player]:
+        """Those who played last come first."""
+        with self._reading():
+            return listings.players(self._db)
+
+    def player(self, player_id: str) -> Player:
+        """Who the id stands for, after any merge. Raises `Refusal` if nobody."""
+        with explained(self.path):
+            roster = Roster(self._db)
+            return Player(roster.person(player_id), roster.name(player_id))
+
+    def merged_into(self, player_id: str) -> list[Player]:
+        with self._reading():
+            return Roster(self._db).merged_into(player_id)
+
+    def rivalries(self, player_id: str) -> list[Rivalry]:
+        with self._reading():
+            return listings.rivalries(self._db, player_id)
 
     def copy_to(self, path: Path) -> None:
         """Write a consistent copy that is a single file."""
-        with self._explained(), closing(sqlite3.connect(path)) as copy:
-            self._db.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
+        with explained(self.path):
+            database.copy(self._db, path)
 
-    def _prepare(self, read_only: bool) -> None:
-        version = self._db.execute("PRAGMA user_version").fetchone()[0]
-        _check_version(self.path, version)
-        if version == 0 and self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+    def _open_to_read(self) -> sqlite3.Connection:
+        opened = database.open_to_read(self.path)
+        try:
+            if self._format(opened) == STORED_FORMAT:
+                return opened
+        except BaseException:
+            opened.close()
+            raise
+        with closing(opened):
+            return migrated_in_memory(opened)
+
+    def _open_to_write(self) -> sqlite3.Connection:
+        if self.path.is_file():  # judge it first, since even opening it to write may change it
+            with closing(database.open_to_read(self.path)) as looked_at:
+                self._format(looked_at)
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        opened = database.open_to_write(self.path)
+        try:
+            if 0 < self._format(opened) < STORED_FORMAT:
+                keep_old_file(opened, self.path)
+            migrate(opened)
+        except BaseException:
+            opened.close()
+            raise
+        return opened
+
+    def _format(self, opened: sqlite3.Connection) -> int:
+        """0 if whatever was making the file was stopped, so that it is empty."""
+        version = database.format_of(opened)
+        if version > STORED_FORMAT:
+            raise TooNew(
+                f"{self.path} was written by a newer rummycam (format {version}): upgrade to open it"
+            )
+        if version < 0 or (version == 0 and opened.execute("SELECT 1 FROM sqlite_master").fetchone()):
             raise Damaged(f"{self.path} is not a rummycam database")
-        if not read_only:
-            for setting in (
-                "journal_mode = WAL",
-                "synchronous = FULL",
-                "fullfsync = ON",
-                "secure_delete = ON",
-            ):
-                self._db.execute(f"PRAGMA {setting}").fetchall()
-        elif version == 0:  # whatever was making the file was stopped, so it reads as empty
-            self._db.close()
-            self._db = sqlite3.connect(":memory:")
-        if version == 0:
-            self._db.executescript(_SCHEMA)
+        return version
 
-    def _standings(self, match_id: str) -> tuple[Standing, ...]:
-        query = "SELECT name, total, won, hands_won, rummies FROM standings WHERE match_id = ? ORDER BY rowid"
-        rows = self._db.execute(query, (match_id,))
-        return tuple(Standing(name, total, bool(won), *rest) for name, total, won, *rest in rows)
+    def _listed(self) -> list[tuple[Missing, str | None]]:
+        """Each match as it would be reported if it did not read, and since when it is in the bin."""
+        with self._reading():
+            rows = self._db.execute("SELECT id, started, binned FROM matches ORDER BY started, id")
+            return [(Missing(id, started), binned) for id, started, binned in rows]
 
-    def _append(self, changes: Sequence[Change], saved: Saved) -> None:
-        match, at = saved.match, encode(saved.updated)
-        texts = (json.dumps(encode(change, Change), separators=(",", ":")) for change in changes)
-        self._db.executemany("INSERT INTO changes VALUES (NULL, ?, ?, ?)", ((match.id, at, t) for t in texts))
-        summary = (match.id, encode(match.started), at, match.finished, match.hands_played)
-        self._db.execute("INSERT OR REPLACE INTO matches VALUES (?, ?, ?, ?, ?)", summary)
-        self._db.execute("DELETE FROM standings WHERE match_id = ?", (match.id,))
-        self._db.executemany(
-            "INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?)",
-            ((match.id, s.name, s.total, s.won, s.hands_won, s.rummies) for s in standings(match)),
-        )
+    def _read(self, match_id: str) -> tuple[Saved, list[Change]] | None:
+        with self._reading():
+            return ledger.read_saved(self._db, match_id)
+
+    def _take_players(self, other: "Store") -> None:
+        """A store with no players yet takes the other's as they are, so that a merge can still be undone."""
+        if not self._db.execute("SELECT 1 FROM players").fetchone():
+            with other._reading():
+                Roster(other._db).check()
+                rows = other._db.execute("SELECT * FROM players ORDER BY rowid").fetchall()
+            self._db.executemany("INSERT INTO players VALUES (?, ?, ?, ?)", rows)
+
+    def _sound_matches_of(self, player_ids: list[str]) -> set[str]:
+        query = "SELECT match_id FROM parts WHERE player_id = ?"
+        matches = {match_id for id in player_ids for (match_id,) in self._db.execute(query, (id,))}
+        with self._reading():
+            for match_id in matches:
+                ledger.stored_texts(self._db, match_id)
+        return matches
+
+    def _summarise(self, match_ids: set[str], roster: Roster, otherwise: str) -> None:
+        try:
+            for match_id in match_ids:
+                ledger.summarise(self._db, ledger.read_match(self._db, match_id, roster), roster)
+        except Refusal:
+            raise Refusal(otherwise) from None
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            # The one operational error with no code is stored text that is not UTF-8.
-            uncoded = sqlite3.SQLITE_CORRUPT if isinstance(error, sqlite3.OperationalError) else 0
-            if getattr(error, "sqlite_errorcode", uncoded) & 0xFF in _DAMAGE:
+    def _reading(self) -> Iterator[None]:
+        """Here, a value that is refused came from the file."""
+        with explained(self.path):
+            try:
+                yield
+            except StoreError:
+                raise
+            except ValueError as error:
                 raise Damaged(f"{self.path} is damaged: {error}") from error
-            raise StoreError(f"cannot use {self.path}: {error}") from error
-        except OSError as error:
-            raise StoreError(f"cannot use {self.path}: {error.strerror}") from error
-        except StoreError:
-            raise
-        except ValueError as error:
-            raise Damaged(f"{self.path} is damaged: {error}") from error
-
-
-def _connect(path: Path, read_only: bool) -> sqlite3.Connection:
-    # A read-only folder allows no index of the write-ahead log, and with no such log none is needed.
-    mode = ("mode=ro" if _has_log(path) else "immutable=1") if read_only else "mode=rwc"
-    return sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True, timeout=2, check_same_thread=False)
-
-
-def _check_header(path: Path) -> None:
-    """Judge the file before SQLite opens it, since even opening may write."""
-    if not path.is_file():
-        return
-    with path.open("rb") as file:
-        header = file.read(100)
-    if header.startswith(b"SQLite format 3\0"):
-        _check_version(path, int.from_bytes(header[60:64]))
-    elif header:
-        raise Damaged(f"{path} is damaged: it is not a database")
-
-
-def _check_log(path: Path) -> None:
-    """After a crash the version may be in the write-ahead log alone, which a writer would fold in."""
-    if _has_log(path):
-        with suppress(sqlite3.Error), closing(_connect(path, read_only=True)) as database:
-            _check_version(path, database.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _has_log(path: Path) -> bool:
-    return path.with_name(path.name + "-wal").exists()
-
-
-def _check_version(path: Path, version: int) -> None:
-    if version > STORED_FORMAT:
-        raise TooNew(f"{path} was written by a newer rummycam (format {version}): upgrade to open it")

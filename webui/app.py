@@ -5,15 +5,16 @@ import mimetypes
 from flask import Flask, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import ClientDisconnected, HTTPException, RequestEntityTooLarge
 
 from scorekeeper.referee import IllegalMove
 from scorekeeper.refusal import Refusal
+from webui.keeping.decks import NameTaken
 from webui.limits import JSON_BYTES
-from webui.live.session import Stale
+from webui.live.session import HostsAlone, Stale
 from webui.network.access import HEADERS, Gate
 from webui.room import Room
-from webui.routes import camera, decks, history, hosting, photos, table
+from webui.routes import bin, camera, decks, history, hosting, photos, players, table
 
 # Windows takes these from its registry, where other programs often set them wrong.
 mimetypes.add_type("text/javascript", ".js")
@@ -24,7 +25,7 @@ def create_app(room: Room, gate: Gate | None = None) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = JSON_BYTES
     doorkeeper = gate or Gate()
-    for routes in (table, photos, camera, decks, history, hosting):
+    for routes in (table, photos, camera, decks, history, players, bin, hosting):
         app.register_blueprint(routes.blueprint(room))
 
     @app.before_request
@@ -42,13 +43,17 @@ def create_app(room: Room, gate: Gate | None = None) -> Flask:
     @app.errorhandler(Refusal)
     def refuse(refusal: Refusal) -> ResponseReturnValue:
         body = {"error": str(refusal), "illegal": isinstance(refusal, IllegalMove)}
-        return body, 409 if isinstance(refusal, Stale) else 400
+        if isinstance(refusal, NameTaken):
+            body["taken"] = True
+        return body, 409 if isinstance(refusal, Stale) else 403 if isinstance(refusal, HostsAlone) else 400
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> ResponseReturnValue:
         text, status = error.description, error.code or 400
         if isinstance(error, RequestEntityTooLarge):
             text = f"that is too large: the limit here is {(request.max_content_length or 0) / 1e6:,g} MB"
+        if isinstance(error, ClientDisconnected):
+            text = "the upload broke off, so nothing was done with it: send it again"
         if request.path.startswith("/api/"):
             return {"error": text}, status
         return render_template("refused.html", text=text), status

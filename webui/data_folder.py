@@ -36,9 +36,20 @@ class DataFolder:
         return self.path / "backup.sqlite"
 
     @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    @property
+    def older_backups(self) -> list[Path]:
+        """Those before `backup`, newest first."""
+        return sorted(self.backups.glob("*.sqlite"), reverse=True)
+
+    @property
     def database_is_lost(self) -> bool:
         """Whether it is empty or gone, though a backup shows that there was one."""
-        return self.backup.exists() and not (self.database.is_file() and self.database.stat().st_size)
+        if self.database.is_file() and self.database.stat().st_size:
+            return False
+        return self.backup.exists() or bool(self.older_backups)
 
     @property
     def pictures(self) -> Path:

@@ -12,5 +12,12 @@ VIDEO_BYTES = 50_000_000_000
 PICTURES_BYTES = 200_000_000
 """Past this the oldest pictures are removed."""
 
+BIN_DAYS = 30
+LATEST_BACKUPS, BACKUP_DAYS = 3, 7
+"""Of the backups before the newest, the latest few are kept, and the last of each of so many days of use."""
+
+SILENT_UPLOAD_SECONDS = 30.0
+"""A request whose body stops for this long is dropped, as when a phone falls asleep."""
+
 WRONG_SECRETS_A_MINUTE = 20
 MATCHES_A_PAGE = 20

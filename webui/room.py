@@ -8,6 +8,7 @@ from vision.recording import Recorder
 from webui.data_folder import DataFolder
 from webui.keeping.album import Album
 from webui.keeping.archive import Archive
+from webui.keeping.bin import Bin
 from webui.keeping.decks import Decks
 from webui.live.camera import Camera
 from webui.live.eyes import Eyes
@@ -33,6 +34,7 @@ class Room:
         self.album = Album(folder.pictures)
         self.session = Session(self.archive)
         self.decks = Decks(self.archive, self.session, self.eyes)
+        self.bin = Bin(self.archive, self.album, self.decks)
         self.camera = Camera(self.session, self.eyes, self.album, self.decks, recorder)
         self.phones = Phones(self.session, folder.certificate, addresses)
         self.recorded = RecordedGame(self.eyes, self.album)
@@ -42,6 +44,7 @@ class Room:
         """Call every `TICK_SECONDS`, with the time on a monotonic clock."""
         self.session.tick(now)
         self.archive.tick(now)
+        self.bin.tick(now)
         self.camera.tick()
         with suppress(Refusal):  # the page shows that no door is open
             self.phones.tick(now)
@@ -54,6 +57,7 @@ class Room:
             self.camera.status,
             archive.trouble,
             archive.damaged,
+            archive.players,
             self.phones.doors,
             self.recorded.progress,
         )

@@ -10,6 +10,18 @@ from webui.data_folder import DataFolder
 EXPORT = Path(__file__).parents[1] / "scorekeeper" / "released" / "format-1" / "export.json"
 
 
+def includes(new, old):
+    if isinstance(old, dict):
+        return all(includes(new[name], old[name]) for name in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(includes, new, old))
+    return new == old
+
+
+def keeps_every_field(exported):
+    return includes(json.loads(exported)["matches"], json.loads(EXPORT.read_text())["matches"])
+
+
 @pytest.fixture
 def run(tmp_path, capsysbinary):
     def command(*words):
@@ -30,7 +42,7 @@ def test_exporting_nothing_makes_no_folder(run, tmp_path):
 def test_importing_twice_makes_no_duplicate_and_exports_the_same(run):
     assert run("import", EXPORT)[1].startswith("1 match added")
     assert run("import", EXPORT)[1].strip().endswith("1 already here")
-    assert run("export", "--json") == (0, EXPORT.read_text(), "")
+    assert keeps_every_field(run("export", "--json")[1])
     assert ",Zoë 🎲," in run("export")[1]
 
 
@@ -59,7 +71,7 @@ def test_accents_that_were_saved_apart_are_joined(run, tmp_path, escaped):
     apart = json.loads(unicodedata.normalize("NFD", text))
     (tmp_path / "mac.json").write_text(json.dumps(apart, ensure_ascii=escaped), encoding="utf-8")
     run("import", tmp_path / "mac.json")
-    assert run("export", "--json")[1] == EXPORT.read_text()
+    assert keeps_every_field(run("export", "--json")[1])
 
 
 def test_a_missing_file_is_named(run, tmp_path):

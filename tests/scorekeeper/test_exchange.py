@@ -13,15 +13,16 @@ from scorekeeper.codec import BadData
 from scorekeeper.exchange import as_csv, as_json, from_json
 from scorekeeper.history import Saved
 from scorekeeper.log import folded
-from scorekeeper.match import Match, Result
+from scorekeeper.match import Match, Result, Score
 from scorekeeper.store import Store
-from tests.scorekeeper.records import EVENING
+from tests.scorekeeper.records import EVENING, new_match
 from tests.scorekeeper.spoiling import mutated
 
 RELEASED = sorted((Path(__file__).parent / "released").iterdir())
 """What each released format wrote. These files never change."""
 
 EXPORT = (RELEASED[0] / "export.json").read_text()
+LATEST = (RELEASED[-1] / "export.json").read_text()
 
 
 def spoiled(change):
@@ -34,15 +35,17 @@ def spoiled(change):
 def test_what_a_released_version_wrote_still_opens(release, tmp_path):
     with closing(Store(Path(shutil.copy(release / "matches.sqlite", tmp_path)))) as store:
         saved = list(store.everything())
-    assert saved == from_json((release / "export.json").read_bytes())
+    with closing(Store(tmp_path / "imported.sqlite")) as store:
+        store.take_in(from_json((release / "export.json").read_bytes()))
+        assert list(store.everything()) == saved
     written = json.loads((release / "export.json").read_text())["matches"]
-    assert [item.match.totals for item in saved] == [match["totals"] for match in written]
+    assert [[*item.match.totals.values()] for item in saved] == [[*m["totals"].values()] for m in written]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
 def test_export_import_and_export_again_gives_the_same_however_the_file_was_saved(encoding):
-    edited = json.dumps(json.loads(EXPORT), indent=2, ensure_ascii=False).replace("\n", "\r\n")
-    assert as_json(from_json(edited.encode(encoding))) == EXPORT
+    edited = json.dumps(json.loads(LATEST), indent=2, ensure_ascii=False).replace("\n", "\r\n")
+    assert as_json(from_json(edited.encode(encoding))) == LATEST
 
 
 @pytest.mark.parametrize(
@@ -56,7 +59,7 @@ def test_export_import_and_export_again_gives_the_same_however_the_file_was_save
         (b"9" * 5000, "too long"),
         (b"[]", "not a rummycam export"),
         (as_csv([]).encode(), "only a JSON export"),
-        (EXPORT.replace('"format": 1', '"format": 2').encode(), "newer rummycam"),
+        (EXPORT.replace('"format": 1', '"format": 3').encode(), "newer rummycam"),
         (spoiled(lambda m: m.update(id="../../etc")), r"matches\[0\]: a match's id"),
         (spoiled(lambda m: m.update(started="last night")), r"matches\[0\].started: expected a time"),
         (
@@ -97,6 +100,18 @@ def test_a_spoiled_file_is_refused_or_else_wholly_usable():
         assert all(row.hand.deal.seats for item in saved for row in item.match.sheet)
         assert all(item.match.result.points >= 0 for item in saved)
     assert 0 < taken < 400
+
+
+def test_a_row_may_score_every_player_with_a_sign(tmp_path):
+    result = Result("North", False, 27, scores=(Score("North", 27), Score("East", -2)))
+    changes = [Began(new_match(2)), Banked(result)]
+    with closing(Store(tmp_path / "matches.sqlite")) as store:
+        store.write([(changes, Saved(folded(changes).match, EVENING))])
+        store.rename(store.players()[1].id, "Eve")
+        saved = from_json(as_json(store.everything()).encode())
+        assert [standing.total for standing in store.summaries(0, 1)[0].standings] == [27, -2]
+    assert saved[0].match.totals == {"North": 27, "Eve": -2}
+    assert ",Eve,North,lost,-2,-2" in as_csv(saved)
 
 
 def test_the_csv_has_a_line_for_each_player_in_each_hand_and_no_formula():

@@ -10,7 +10,7 @@ from scorekeeper.changes import Banked, Began, Undone
 from scorekeeper.history import Record, Saved
 from scorekeeper.log import folded
 from scorekeeper.match import Result
-from scorekeeper.store import Damaged, Imported, Store, TooNew
+from scorekeeper.store import Damaged, Store, TooNew
 from tests.scorekeeper.records import EVENING, new_match
 
 
@@ -55,19 +55,10 @@ def test_history_and_records(store):
     )
 
 
-def test_taking_in_a_match_again_replaces_it_only_with_a_later_state(store):
-    saved = stored(store, 1, Result("East", False, 9))
-    blank = replace(saved.match, sheet=())
-    assert store.take_in([saved, Saved(blank, EVENING)]) == Imported(unchanged=2)
-    later = Saved(blank, saved.updated + timedelta(seconds=1))
-    assert store.take_in([later]) == Imported(updated=1)
-    assert list(store.everything()) == [later]
-
-
 def test_a_file_from_a_newer_version_is_refused_untouched(store):
     store.close()
     with closing(sqlite3.connect(store.path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = store.path.read_bytes()
     with pytest.raises(TooNew, match="newer rummycam"):
         Store(store.path)
@@ -78,13 +69,13 @@ def test_a_change_that_cannot_be_read_is_damage(store):
     match = stored(store, 1).match
     with closing(sqlite3.connect(store.path)) as database, database:
         database.execute("UPDATE changes SET change = replace(change, 'players', 'pl@yers')")
-    with pytest.raises(Damaged, match="'players' is missing"):
+    with pytest.raises(Damaged, match="is not as it was written"):
         store.log(match.id)
 
 
 def test_a_newer_version_that_crashed_is_refused_untouched_too(store, tmp_path):
     with closing(sqlite3.connect(store.path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
         crashed = shutil.copytree(store.path.parent, tmp_path / "crashed")
     files = [crashed / "matches.sqlite", crashed / "matches.sqlite-wal"]
     before = [file.read_bytes() for file in files]

@@ -1,4 +1,4 @@
-"""The long checks: `python -m tests.webui.endurance kills|load|history|memory|fuzz`. See docs/figures.md.
+"""The long checks: `python -m tests.webui.endurance CHECK`. docs/figures.md lists them.
 
 They need Linux or macOS. Everything runs in a temporary folder, on the loopback address.
 """
@@ -10,13 +10,17 @@ import json
 import multiprocessing
 import random
 import resource
+import shutil
 import socket
+import sqlite3
 import ssl
 import statistics
+import subprocess
 import sys
 import tempfile
 import threading
 import time
+from collections import Counter
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -44,6 +48,14 @@ from webui.network.serving import LOOPBACK, Listener, bound
 from webui.room import TICK_SECONDS, Room
 
 ENDLESS = Start(DEMO_PLAYERS, goal=Goal(GoalKind.HANDS, HIGHEST_GOAL))
+RELEASED = Path(__file__).parents[1] / "scorekeeper" / "released"
+
+PEAK_OF = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-m", "rummycam", *sys.argv[1:]], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+"""Runs a command and prints its peak memory. A direct child would inherit this process's peak."""
 
 
 def serve(folder, watching, pipe):
@@ -125,6 +137,70 @@ def kills(folder, number=200):
         assert now - stored - acknowledged in (0, 1), f"{acknowledged} acknowledged, {now - stored} stored"
         stored = now
     print(f"{number} kills among {stored} changes: none lost, and the store sound each time")
+
+
+def migrations(folder, number=100):
+    """Kill a process at random moments while it migrates a format 1 database. Every match must open after."""
+    dice, old = random.Random(1), folder.path / "old.sqlite"
+    shutil.copy(RELEASED / "format-1" / "matches.sqlite", old)
+    with closing(sqlite3.connect(old)) as database, database:
+        (own,) = database.execute("SELECT id FROM matches").fetchone()
+        for id in (f"{n:016x}" for n in range(199)):
+            rows = "SELECT NULL, ?1, at, replace(change, ?2, ?1) FROM changes WHERE match_id = ?2"
+            database.execute(f"INSERT INTO changes {rows}", (id, own))
+            row = "SELECT ?, started, updated, finished, hands FROM matches WHERE id = ?"
+            database.execute(f"INSERT INTO matches {row}", (id, own))
+
+    def contents(path, read_only):
+        with closing(Store(path, read_only=read_only)) as store:
+            store.check()
+            return [store.changes(summary.id) for summary in store.summaries(0, 10**6)]
+
+    def migrating(seconds):
+        shutil.rmtree(trial.path, ignore_errors=True)
+        trial.path.mkdir()
+        shutil.copy(old, trial.database)
+        process, began = multiprocessing.Process(target=Store, args=(trial.database,)), time.perf_counter()
+        process.start()
+        process.join(seconds)
+        process.kill()
+        process.join()
+        return time.perf_counter() - began
+
+    trial, whole, stages = DataFolder(folder.path / "trial"), contents(old, True), Counter()
+    longest = migrating(None)
+    for _ in range(number):
+        migrating(1.2 * longest * dice.random() ** 2)
+        kept = trial.path / "matches.format-1.sqlite"
+        with closing(sqlite3.connect(f"{trial.database.as_uri()}?mode=ro", uri=True)) as database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+        stages[
+            "after it" if version == 2 else "in the transaction" if kept.exists() else "before the copy"
+        ] += 1
+        assert contents(trial.database, False) == whole == contents(kept, True)
+    print(
+        f"{number} kills in a migration of {len(whole)} matches, {dict(stages)}: every change kept each time"
+    )
+
+
+def imports(folder, number=2000):
+    """The extra memory that importing this many matches takes, over that of importing one."""
+    changes, log = random_match(1, 3, hands=6)
+    with closing(Store(folder.database)) as store:
+        store.write([(changes, Saved(log.match, EVENING))])
+        (saved,) = store.everything()
+    peaks = []
+    for count in (1, number):
+        file = folder.path / f"{count}.json"
+        file.write_text(
+            as_json(replace(saved, match=replace(saved.match, id=f"{n:016x}")) for n in range(count))
+        )
+        command = [sys.executable, "-c", PEAK_OF, "import", file, "--data-dir", folder.path / str(count)]
+        peaks.append(int(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1]))
+    size, extra = file.stat().st_size, (peaks[1] - peaks[0]) * (1 if sys.platform == "darwin" else 1024)
+    print(
+        f"{number} matches, {size / 1e6:.0f} MB: {extra / 1e6:.0f} MB more, {extra / size:.1f} times the file"
+    )
 
 
 def load(folder, number=200):
@@ -234,7 +310,7 @@ def fuzz(folder, number=600):
         with suppress(BadCard):
             parse_cards("".join(dice.choices(letters, k=dice.randrange(12))))
 
-    def imports():
+    def exports():
         data = bytearray(json.dumps(mutated(file, dice)).encode(dice.choice(["utf-8", "utf-16"])))
         if dice.random() < 0.3:
             data[dice.randrange(len(data))] = dice.randrange(256)
@@ -253,7 +329,7 @@ def fuzz(folder, number=600):
     with closing(Room(folder, ScriptedEyes(), addresses=list)) as room:
         room.session.act(ENDLESS)
         app = create_app(room)
-        for attempt in (cards, imports, routes):
+        for attempt in (cards, exports, routes):
             end, rounds = time.monotonic() + number, 0
             while time.monotonic() < end:
                 attempt()
@@ -262,7 +338,7 @@ def fuzz(folder, number=600):
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (kills, load, history, memory, fuzz)}
+    checks = {check.__name__: check for check in (kills, migrations, imports, load, history, memory, fuzz)}
     parser = argparse.ArgumentParser(prog="python -m tests.webui.endurance", description=__doc__)
     parser.add_argument("check", choices=checks)
     parser.add_argument("number", type=int, nargs="?", help="of kills, taps, matches, minutes or seconds")

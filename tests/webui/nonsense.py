@@ -30,6 +30,7 @@ def random_move(dice):
             {"type": "rewrite", "position": seat(), "was": event, "event": dice.choice([None, event])},
             {"type": "seat", "players": names, "dealer": seat()},
             {"type": "correct", "row": seat(), "winner": names[0], "subtotal": seat()},
+            {"type": "handicapped", "player": names[0], "points": 10 * seat()},
             {"type": "go_out", "winner": seat()},
             {"type": "count", "cards": cards()},
             {"type": "key_in", "seat": seat(), "points": seat()},
@@ -51,7 +52,9 @@ def nonsense_requests(app, dice):
         filler = dice.choice(["x", "%00", "..%2F..", "%ff", "é" * 300])
         path = rule.rule.split("<")[0] + (filler if rule.arguments else "")
         texts = ["", "9" * 30, "²", "{", "[]", '{"players": ["A", "B"]}', "🎲" * 200]
-        query = {name: dice.choice(texts) for name in ("skip", "start", "link", "name", "since", "hand")}
+        query = {
+            name: dice.choice(texts) for name in ("skip", "start", "link", "name", "since", "hand", "id")
+        }
         body = dice.choice(
             [{"json": {dice.choice(names): dice.choice(values)}}, {"data": dice.randbytes(40)}]
         )

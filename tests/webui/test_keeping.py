@@ -1,14 +1,15 @@
 """No match is lost to a full disk, a damaged file or a deletion of another."""
 
 import os
-import signal
-from contextlib import closing, contextmanager
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from scorekeeper.changes import Undone
 from scorekeeper.store import Store
 from tests.scorekeeper.records import events
+from tests.webui.evening import full_disk
 from tests.webui.stand_ins import ScriptedEyes, until
 from webui.app import create_app
 from webui.data_folder import DataFolder
@@ -35,18 +36,6 @@ def opened(folder):
 def page(room):
     room.refresh()
     return create_app(room).test_client().get("/api/state").json["page"]
-
-
-@contextmanager
-def full_disk():
-    resource = pytest.importorskip("resource", reason="this system cannot limit the size of files")
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
 
 
 def test_on_a_full_disk_play_goes_on_loudly_and_is_saved_once_there_is_room(room, client, folder):
@@ -127,7 +116,9 @@ def test_a_backup_is_made_during_play(room, folder):
         assert [saved.match for saved in backup.everything()] == [room.session.state.log.match]
 
 
-def test_deleting_a_match_takes_its_pictures_and_leaves_the_others(room, eyes, client, folder):
+def test_a_match_that_has_had_its_time_in_the_bin_takes_its_pictures_and_names_and_leaves_the_others(
+    room, eyes, client, folder
+):
     room.session.act(START)
     score(room, 10)
     room.session.act(Start(("Wilhelmina", "East", "South")))
@@ -135,8 +126,10 @@ def test_deleting_a_match_takes_its_pictures_and_leaves_the_others(room, eyes, c
     eyes.see(room, events("East discard 2C"))
     assert list(folder.pictures.glob("*/*.jpg"))
     assert client.delete(f"/api/matches/{room.session.state.log.match.id}").status_code == 200
+    room.bin.empty(datetime.now(UTC) + timedelta(days=29))
+    assert list(folder.pictures.glob("*/*.jpg"))
+    room.bin.empty(datetime.now(UTC) + timedelta(days=30))
     assert (list(folder.pictures.iterdir()), on_disk(folder)) == ([], [10])
-    assert room.session.state.log.match.totals["North"] == 10
     room.close()
     assert not [path for path in folder.path.glob("*.sqlite*") if b"Wilhelmina" in path.read_bytes()]
 

@@ -8,9 +8,6 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from scorekeeper.cards import parse_card, parse_cards
-from scorekeeper.changes import Agreed
-from scorekeeper.house_rules import USUAL
-from scorekeeper.match import Goal, GoalKind
 from tests.scorekeeper.records import events, turn
 from tests.webui.stand_ins import photo, reading, write_video
 from vision.report import Choice, Foul, Question, Report
@@ -95,6 +92,9 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.dialog("picker", "Change the 8 of hearts", "the 8 really?")
     look.dialog("turn", "Correct entry 5", "Laid off")
     look.dialog("seats", "Seats", "As the camera sees it")
+    look.press("Seats")
+    look.dialog("name-and-start", "Name and starting score: Ann", "It is not a hand")
+    page.keyboard.press("Escape")
     look.dialog("live", "Live picture", "Live picture")
     choices = (Choice("6", "6C"), Choice("8", "8C"))
     eyes.report = Report(
@@ -128,8 +128,20 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
         {"name": "a", "mimeType": "image/jpeg", "buffer": photo()}
     )
     look.at("teach", "Which card is this?")
+    look.dialog("drop-lesson", "Drop this lesson", "goes to the bin")
+    room.decks.drop_lesson()
     look.press("History", "link")
-    look.at("history", "Rummies")
+    look.at("history", "Put the deck back")
+    page.get_by_role("link", name="Grandpa Bo", exact=True).click()
+    look.at("record", "Latest matches")
+    look.dialog("rename", "Rename", "past ones too")
+    look.dialog("merge", "Merge…", "The same person as")
+    look.press("History", "link")
+    look.press("New match", "link")
+    page.get_by_text("Starting scores").click()
+    look.at("regulars", "Ann starts on")
+    look.dialog("put-aside", "Start the match", "is unfinished")
+    look.press("History", "link")
     look.press("Score a recorded game", "link")
     look.at("recorded", "Who played?")
     page.get_by_label("Choose a video").set_input_files(write_video(tmp_path / "game.avi"))
@@ -140,7 +152,10 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.at("taps", "Who went out?")
     look.press("Ann")
     look.at("taps-count", "key in their total")
-    act(Agreed(Goal(GoalKind.HANDS, 5), USUAL))
+    look.press("Settings", "link")
+    look.press("End it now")
+    look.at("end-it-now", "is not banked")
+    look.press("Drop the hand and end")
     look.at("winner", "Rematch")
 
     room.camera.play_by(Way.CAMERA)

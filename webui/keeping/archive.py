@@ -3,25 +3,25 @@
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from scorekeeper.changes import Change
-from scorekeeper.history import Saved
+from scorekeeper.changes import Amended, Change
+from scorekeeper.history import Missing, Player, Saved
 from scorekeeper.log import Log, folded
 from scorekeeper.match import Match
+from scorekeeper.players import spelled, tidy_name
 from scorekeeper.refusal import Refusal
 from scorekeeper.store import Damaged, Imported, Store, StoreError, TooNew
 from webui.data_folder import DataFolder
-from webui.keeping.backups import back_up, set_aside
+from webui.keeping.backups import LACKING, SET_ASIDE, back_up, install_successor, lacking_in, rescue, salvage
+from webui.keeping.exports import Export, gathered
 
 RETRY_SECONDS = 2.0
 BACKUP_SECONDS = 300.0
 CHECKED_AT_START_BYTES = 32_000_000
 """A larger database would slow the start, so it is checked by the backup that follows."""
-
-_SET_ASIDE = "set_aside"
 
 
 @dataclass
@@ -40,7 +40,10 @@ class Archive:
         self.folder = folder
         self.trouble: str | None = None
         """Why writes are waiting in memory."""
+        self.players: list[Player] = []
         self._lock = threading.RLock()
+        self._file: tuple[int, int] | None = None
+        """The identity of the file that the open matches were written to."""
         self._store: Store | None = None
         self._open: dict[str, _Open] = {}
         self._notes: dict[str, bytes] = {}
@@ -52,6 +55,7 @@ class Archive:
         if self.trouble:
             with suppress(StoreError), self.reading() as store:
                 self._notes = store.notes() | self._notes
+                self.players = store.players()
 
     @property
     def notes(self) -> dict[str, bytes]:
@@ -60,13 +64,24 @@ class Archive:
     @property
     def damaged(self) -> Path | None:
         """The folder that a damaged database was moved to, until the host has dealt with it."""
-        name = self._notes.get(_SET_ASIDE)
+        name = self._notes.get(SET_ASIDE)
         return self.folder.path / name.decode() if name else None
 
     @property
+    def lacking(self) -> tuple[Missing, ...]:
+        """The matches that were not saved from that database."""
+        return lacking_in(self._notes)
+
+    @property
     def backup_offered(self) -> Path | None:
-        backup = self.damaged and self.damaged / self.folder.backup.name
-        return backup if backup and backup.exists() else None
+        return next(iter(self._backups_offered()), None)
+
+    def spelled(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Each name as its player has it, if it is a known player's."""
+        with self._lock:
+            known = [player.name for player in self.players]
+            known += [name for playing in self._open.values() for name in playing.saved.match.totals]
+        return tuple(spelled(tidy_name(name), known) for name in names)
 
     def open(self, match_id: str) -> Log | None:
         """A stored match, ready to be added to."""
@@ -74,11 +89,10 @@ class Archive:
             if waiting := self._open.get(match_id):
                 return folded(waiting.changes)
             try:
-                with self.reading() as store:
-                    log, changes = store.log(match_id), store.changes(match_id)
+                log, changes = self._stored(match_id)
             except Damaged:
-                self._replace_damaged()
-                return None
+                self._replace_damaged(self._file)
+                log, changes = self._stored(match_id)
             if log:
                 self._open[match_id] = _Open(changes, Saved(log.match, datetime.now(UTC)), len(changes))
             return log
@@ -105,49 +119,68 @@ class Archive:
     @contextmanager
     def reading(self) -> Iterator[Store]:
         """A connection of its own, so that a long read holds up no tap."""
+        self._notice_deletion()
         with closing(Store(self.folder.database, read_only=True)) as store:
             yield store
 
-    def everything(self) -> list[Saved]:
-        """Every match, those waiting in memory included, so that export still works on a full disk."""
+    @contextmanager
+    def changing(self) -> Iterator[Store]:
+        """The store, for a change that cannot wait in memory. Open the match in play again afterwards."""
         with self._lock:
-            waiting = {id: o.saved for id, o in self._open.items() if o.written < len(o.changes)}
-        stored = {}
-        if self.folder.database.exists():
-            with suppress(*([StoreError] if self.trouble else [])), self.reading() as store:
-                stored = {saved.match.id: saved for saved in store.everything()}
-        return list((stored | waiting).values())
-
-    def take_in(self, matches: Iterable[Saved]) -> Imported:
-        """Open the match in play again afterwards, since it may have been replaced."""
-        with self._lock:
-            imported = self._writable().take_in(matches)
+            yield self._writable()
             self._open.clear()
-            self._backup_wanted = True
-            return imported
+            self.players, self._backup_wanted = self._writable().players(), True
 
-    def delete(self, match_id: str) -> None:
+    def export(self) -> Export:
+        """Every match, those waiting in memory included, so that export still works on a full disk."""
+        self._notice_deletion()
         with self._lock:
-            self._writable().delete(match_id)
-            self._open.pop(match_id, None)
+            in_memory = [playing.saved for playing in self._open.values()]
+            waiting, file = [playing.saved for playing in self._waiting()], self._file
+        try:
+            with self.reading() as store:
+                export = gathered(store, waiting)
+        except StoreError:
+            never_stored = file is None and not (
+                self.folder.database.exists() or self.folder.database_is_lost
+            )
+            return Export(in_memory, [] if never_stored else [Missing()])
+        if not set(export.lacks) <= set(self.lacking):
+            self._replace_damaged(file)
+        return export
+
+    def destroy(self, match_id: str) -> None:
+        """Delete a match that is in the bin, for good."""
+        with self._lock:
+            store = self._writable()
+            store.delete(match_id)
+            self._notes, self.players = store.notes(), store.players()
             self._backup_wanted, self._backup_at = True, 0.0
 
-    def restore(self) -> Imported:
-        """Add what the offered backup holds to whatever has been played since."""
-        with self._lock:
-            if not self.backup_offered:
-                raise Refusal("there is no backup to restore")
-            with closing(Store(self.backup_offered, read_only=True)) as backup:
-                notes, imported = backup.notes(), self.take_in(list(backup.everything()))
-            self.note({**notes, **self._notes, _SET_ASIDE: None})
-            return imported
+    def restore(self) -> tuple[Imported, dict[str, bytes]]:
+        """Add what the newest sound backup holds to what is here. Also gives that backup's notes."""
+        with self.changing() as store:
+            counts, notes, read = list[tuple[int, ...]](), dict[str, bytes](), False
+            for path in self._backups_offered():
+                with suppress(Damaged), closing(Store(path, read_only=True)) as backup:
+                    imported, missing = store.take_from(backup)
+                    counts.append(astuple(imported))
+                    notes, read = backup.notes() | notes, True
+                    if not missing:
+                        break
+            if not read:
+                raise Refusal("there is no backup that can be restored")
+            self.note({**notes, **self._notes, SET_ASIDE: None, LACKING: None})
+            added, updated, _, parted = map(sum, zip(*counts, strict=True))
+            return Imported(added, updated, counts[0][2], parted), notes
 
     def dismiss_damage(self) -> None:
-        self.note({_SET_ASIDE: None})
+        self.note({SET_ASIDE: None, LACKING: None})
 
     def tick(self, now: float) -> None:
         """Try waiting writes again, and start a backup if one is due."""
         with self._lock:
+            self._notice_deletion()
             if self.trouble and now >= self._retry_at:
                 self._retry_at = now + RETRY_SECONDS
                 self._save()
@@ -168,9 +201,23 @@ class Archive:
 
     def _writable(self) -> Store:
         self._save()
-        if self._store is None:
+        if self._store is None or self.trouble:
             raise StoreError(self.trouble)
         return self._store
+
+    def _waiting(self) -> list[_Open]:
+        return [playing for playing in self._open.values() if playing.written < len(playing.changes)]
+
+    def _stored(self, match_id: str) -> tuple[Log | None, list[Change]]:
+        with self.reading() as store:
+            return store.log(match_id), store.changes(match_id)
+
+    def _backups_offered(self) -> list[Path]:
+        if not (aside := self.damaged):
+            return []
+        return [
+            path for path in (aside / self.folder.backup.name, *self.folder.older_backups) if path.exists()
+        ]
 
     def _take_notes(self, notes: Mapping[str, bytes | None]) -> None:
         self._unsaved_notes |= notes
@@ -181,18 +228,24 @@ class Archive:
             try:
                 self._write()
             except Damaged:
-                self._set_aside()
+                self._salvage()
                 self._write()
             self.trouble = None
         except (StoreError, OSError) as error:
             if starting and isinstance(error, TooNew):
                 raise
-            self._disconnect()
+            if not self._deleted():  # in which case the connection holds the only copy
+                self._disconnect()
             self.trouble = str(error)
 
     def _write(self) -> None:
+        if self._store and self._deleted():
+            rescue(self.folder, self._store)
+            self._disconnect()
+        elif self._identity() != self._file:
+            self._disconnect()
         store = self._store or self._connect()
-        waiting = [playing for playing in self._open.values() if playing.written < len(playing.changes)]
+        waiting = self._waiting()
         if waiting or self._unsaved_notes:
             additions = [(playing.changes[playing.written :], playing.saved) for playing in waiting]
             # Nobody knows how much of a failed write reached the disk. Writing the whole log again
@@ -203,40 +256,74 @@ class Archive:
             for playing in waiting:
                 playing.written = len(playing.changes)
             self._unsaved_notes, self._backup_wanted = {}, True
+            if not all(isinstance(change, Amended) for changes, _ in additions for change in changes):
+                self.players = store.players()
 
     def _connect(self) -> Store:
+        install_successor(self.folder)
         database = self.folder.database
         size = database.stat().st_size if database.is_file() else 0
         if self.folder.database_is_lost:
             raise Damaged(f"{database} is empty or gone")
+        if self._file and self._identity() != self._file:
+            self._write_all_again()
         self._store = Store(database)
+        self._file = self._identity()
         if size <= CHECKED_AT_START_BYTES:
             self._store.check()
-        self._notes = self._store.notes()
+        self._notes, self.players = self._store.notes(), self._store.players()
         self._take_notes(self._unsaved_notes)
         return self._store
+
+    def _write_all_again(self) -> None:
+        """Another file may lack anything that the last one had. Its account of the damage is the newer."""
+        for note in (SET_ASIDE, LACKING):
+            self._unsaved_notes.pop(note, None)
+        self._unsaved_notes |= {
+            name: v for name, v in self._notes.items() if name not in (SET_ASIDE, LACKING)
+        }
+        for playing in self._open.values():
+            playing.written = 0
+        self._backup_wanted, self._backup_at = True, 0.0
+
+    def _identity(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            status = self.folder.database.stat()
+            return status.st_dev, status.st_ino
+        return None
+
+    def _deleted(self) -> bool:
+        return self._store is not None and self._identity() is None
+
+    def _notice_deletion(self) -> None:
+        """Linux and macOS let an open file be deleted, and SQLite would go on writing to nowhere."""
+        if self._deleted() and not self.trouble:
+            with self._lock:
+                self._save()
 
     def _disconnect(self) -> None:
         if self._store:
             self._store.close()
             self._store = None
 
-    def _set_aside(self) -> None:
+    def _salvage(self) -> None:
         self._disconnect()
-        self._take_notes({**self._notes, _SET_ASIDE: set_aside(self.folder).name.encode()})
-        for playing in self._open.values():
-            playing.written = 0
+        salvage(self.folder)
+        self._write_all_again()
 
-    def _replace_damaged(self) -> None:
+    def _replace_damaged(self, file: tuple[int, int] | None) -> None:
+        """Unless the `file` in which the damage was found has been replaced already."""
         with self._lock:
-            with suppress(OSError):
-                self._set_aside()
-            self._save()
+            if file == self._file:
+                with suppress(StoreError, OSError):
+                    self._salvage()
+                self._save()
 
     def _back_up(self) -> None:
+        file = self._file
         try:
             back_up(self.folder)
         except Damaged:
-            self._replace_damaged()
+            self._replace_damaged(file)
         except (StoreError, OSError):
             self._backup_wanted = True

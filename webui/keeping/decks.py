@@ -1,7 +1,15 @@
 """Taught decks: stored by name, one in use, and learning from corrections made in play."""
 
 import threading
+import zlib
 from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import lru_cache
+from itertools import count
+
+import numpy as np
 
 from models.arrays import Picture
 from models.reading import CardReading
@@ -19,7 +27,35 @@ from webui.live.session import Session
 FIRST_DECK = "Our deck"
 """Where corrections go while no deck is in use."""
 
-_NOTE = "deck:"
+DROPPED_LESSON = "Dropped lesson"
+
+_NOTE, _BINNED = "deck:", "binned_deck:"
+
+
+class Clash(StrEnum):
+    """What to do with a deck that has the name under which a lesson is saved."""
+
+    ADD = "add"
+    REPLACE = "replace"
+
+
+class NameTaken(Refusal):
+    """Saving would lose what another deck knows."""
+
+
+@dataclass(frozen=True)
+class BinnedDeck:
+    """`id` is the time at which it was deleted, a space and its name."""
+
+    id: str
+
+    @property
+    def since(self) -> datetime:
+        return datetime.fromisoformat(self.id.partition(" ")[0])
+
+    @property
+    def name(self) -> str:
+        return self.id.partition(" ")[2]
 
 
 class Decks:
@@ -27,6 +63,8 @@ class Decks:
         self._archive, self._session, self._eyes = archive, session, eyes
         self._lock, self._lesson_lock = threading.RLock(), threading.Lock()
         self._teaching: Teaching | None = None
+        self._taught_from: bytes | None = None
+        """The stored deck that was in use when the lesson began, and that the lesson includes."""
         self._misreadings: dict[Misread, CardReading] = {}
         self._hand_key = ""
         eyes.use(self._stored(session.state.settings.deck))
@@ -35,6 +73,16 @@ class Decks:
     def names(self) -> list[str]:
         return sorted(name.removeprefix(_NOTE) for name in self._archive.notes if name.startswith(_NOTE))
 
+    @property
+    def troubles(self) -> dict[str, str]:
+        """By name, why a deck cannot be used."""
+        return {name: trouble for name in self.names if (trouble := _trouble(self._note(name)))}
+
+    @property
+    def in_bin(self) -> list[BinnedDeck]:
+        notes = sorted(self._archive.notes, reverse=True)
+        return [BinnedDeck(note.removeprefix(_BINNED)) for note in notes if note.startswith(_BINNED)]
+
     def use(self, name: str | None) -> None:
         with self._lock:
             if name is not None and name not in self.names:
@@ -42,15 +90,47 @@ class Decks:
             self._eyes.use(self._stored(name))
             self._session.configure(deck=name)
 
+    def reload(self) -> None:
+        """Use the deck that the settings name, as it is stored now."""
+        in_use = self._session.state.settings.deck
+        self.use(in_use if in_use in self.names else None)
+
     def forget(self, name: str) -> None:
+        """Put it in the bin."""
         with self._lock:
-            in_use = self._session.state.settings.deck
-            self._archive.note({_NOTE + name: None})
-            self.use(in_use if in_use in self.names else None)
+            self._archive.note({_NOTE + name: None, _binned(name): self._note(name)})
+            self.reload()
+
+    def restore(self, binned_id: str) -> str:
+        """Take a deck out of the bin. Returns its name, which is numbered if another has taken it."""
+        with self._lock:
+            deck = BinnedDeck(binned_id)
+            if deck not in self.in_bin:
+                raise Refusal("there is no such deck in the bin")
+            numbered = (deck.name if n == 1 else f"{deck.name} {n}" for n in count(1))
+            name = next(free for free in numbered if free not in self.names)
+            self._archive.note(
+                {_NOTE + name: self._archive.notes[_BINNED + deck.id], _BINNED + deck.id: None}
+            )
+            self.reload()
+            return name
+
+    def destroy(self, deck: BinnedDeck) -> None:
+        self._archive.note({_BINNED + deck.id: None})
 
     def start_teaching(self) -> None:
+        """A lesson in which a card has been seen goes on until it is saved or dropped."""
         with self._lesson_lock:
-            self._teaching = Teaching(self._eyes.reader())
+            if not (self._teaching and (self._teaching.read or self._teaching.questions())):
+                self._teaching = Teaching(self._eyes.reader())
+                self._taught_from = self._note(self._session.state.settings.deck)
+
+    def drop_lesson(self) -> None:
+        """What it had learned goes to the bin, as a deck."""
+        with self._lesson_lock:
+            if self._teaching and self._teaching.read:
+                self._archive.note({_binned(DROPPED_LESSON): self._teaching.deck().to_bytes()})
+            self._teaching = None
 
     def add_view(self, picture: Picture) -> None:
         with self._lesson_lock:
@@ -72,11 +152,22 @@ class Decks:
             raise Refusal("no deck is being taught: start again")
         return self._teaching
 
-    def finish_teaching(self, name: str) -> None:
+    def finish_teaching(self, name: str, clash: Clash | None = None) -> None:
         with self._lesson_lock:
             if not self.teaching().read:
                 raise Refusal("no card has been read yet: show the deck first")
-            self._keep(tidy_name(name), self.teaching().deck())
+            name, deck = tidy_name(name), self.teaching().deck()
+            old = self._note(name)
+            if old is not None and (old != self._taught_from or _trouble(old)):
+                if clash is None:
+                    raise NameTaken(
+                        f"there is a deck called {name} already: add to it, or choose another name"
+                    )
+                if clash is Clash.ADD and not _trouble(old):
+                    deck = _joined(self._stored(name), deck)
+                else:
+                    self._archive.note({_binned(name): old})
+            self._keep(name, deck)
             self._teaching = None
 
     def notice(self, hand: Hand, readings: Sequence[CardReading]) -> None:
@@ -103,8 +194,8 @@ class Decks:
         hand = next((hand for hand in scored if hand.key == self._hand_key), None)
         lessons = {pin: seen for pin, seen in self._misreadings.items() if hand and _held_up(pin, hand)}
         self._misreadings = {}
-        if lessons:
-            name = self._session.state.settings.deck or FIRST_DECK
+        name = self._session.state.settings.deck or FIRST_DECK
+        if lessons and name not in self.troubles:
             deck = self._stored(name)
             for pin, reading in lessons.items():
                 deck = deck.with_example(str(pin.really), reading)
@@ -115,11 +206,33 @@ class Decks:
             self._archive.note({_NOTE + name: deck.to_bytes()})
             self.use(name)
 
+    def _note(self, name: str | None) -> bytes | None:
+        return self._archive.notes.get(_NOTE + name) if name else None
+
     def _stored(self, name: str | None) -> TaughtDeck:
-        try:
-            return TaughtDeck.from_bytes(self._archive.notes[f"{_NOTE}{name}"]) if name else TaughtDeck()
-        except (KeyError, ValueError):
-            return TaughtDeck()
+        """A damaged deck reads as untaught, and is among the `troubles`."""
+        note = self._note(name)
+        return TaughtDeck() if note is None or _trouble(note) else TaughtDeck.from_bytes(note)
+
+
+def _binned(name: str) -> str:
+    return f"{_BINNED}{datetime.now(UTC).isoformat()} {name}"
+
+
+@lru_cache(maxsize=32)  # every snapshot asks
+def _trouble(note: bytes) -> str | None:
+    try:
+        TaughtDeck.from_bytes(note)
+    except (ValueError, zlib.error):
+        return "this taught deck is damaged; forget it and teach it again"
+    return None
+
+
+def _joined(old: TaughtDeck, new: TaughtDeck) -> TaughtDeck:
+    """The examples of both. Those of other weights are of no use."""
+    if old.features.shape[1] != new.features.shape[1]:
+        return new
+    return TaughtDeck(np.concatenate([old.cards, new.cards]), np.vstack([old.features, new.features]))
 
 
 def _held_up(correction: Misread, hand: Hand) -> bool:

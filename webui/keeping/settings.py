@@ -29,7 +29,7 @@ class Settings:
     """Turned off at a clean exit, so it outlives only a crash."""
     secret: str = ""
     match_id: str | None = None
-    """The match that is on the table."""
+    """The match that is on the table. Empty once that has been deleted, and None before the first."""
 
 
 def new_secret() -> str:
@@ -40,7 +40,7 @@ def load_settings(note: bytes | None) -> Settings:
     """Settings that cannot be read are no reason not to play."""
     settings = Settings()
     with suppress(ValueError):
-        settings = decode(parse_json((note or b"{}").decode()), Settings)
+        settings = decode(parse_json(note or b"{}"), Settings)
     return replace(settings, secret=settings.secret or new_secret())
 
 

@@ -5,12 +5,22 @@ from typing import assert_never
 
 from scorekeeper import repairs
 from scorekeeper.cards import Card
-from scorekeeper.changes import Agreed, Banked, Change, Corrected, Redealt, Redone, Seated, Undone
+from scorekeeper.changes import (
+    Agreed,
+    Banked,
+    Change,
+    Corrected,
+    Handicapped,
+    Redealt,
+    Redone,
+    Seated,
+    Undone,
+)
 from scorekeeper.events import Counted, Event
 from scorekeeper.hand import Hand
 from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.match import Goal, Match, Result
-from scorekeeper.players import seating
+from scorekeeper.match import Goal, GoalKind, Match, Result, Score
+from scorekeeper.players import seating, spelled
 from scorekeeper.refusal import Refusal
 
 
@@ -20,6 +30,7 @@ class Start:
     dealer: int = 0
     goal: Goal | None = None
     rules: HouseRules = USUAL
+    starts: tuple[Score, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -108,17 +119,31 @@ class Answer:
 
 
 Repair = GoOut | Count | KeyIn | ChangeCard | Enter | Rewrite | Answer
-Move = Repair | Bank | Redeal | Seat | Correct | Agreed | Undone | Redone
+Move = Repair | Bank | Redeal | Seat | Correct | Agreed | Handicapped | Undone | Redone
 Action = Start | Rematch | Resume | Move
 
 
 def change_for(move: Move, match: Match) -> Change:
     """Raises `Refusal` if the move makes no sense now."""
-    if isinstance(move, Repair | Bank | Redeal) and match.finished:
+    if isinstance(move, Repair | Bank | Redeal | Handicapped) and match.finished:
         raise Refusal("the match is over")
     match move:
-        case Agreed() | Undone() | Redone():
+        case Undone() | Redone():
             return move
+        case Agreed(goal):
+            if match.under_way and not match.finished and replace(match, goal=goal).finished:
+                raise Refusal("that would end the match in the middle of a hand: bank or redeal it first")
+            return move
+        case Handicapped(name, points):
+            player = spelled(name, match.players)
+            if player not in match.players:
+                raise Refusal("only a player at the table can be given a starting score")
+            total = match.totals[player] - match.start_of(player) + Score(player, points).points
+            if match.goal.kind is GoalKind.TOTAL and total >= match.goal.number:
+                raise Refusal(
+                    f"a starting score must leave {player} short of the goal of {match.goal.number}"
+                )
+            return Handicapped(player, points)
         case Bank():
             if match.hand.outcome is None:
                 raise Refusal("nobody has gone out yet")
@@ -126,11 +151,14 @@ def change_for(move: Move, match: Match) -> Change:
         case Redeal():
             return Banked(Result()) if match.under_way else Redealt()
         case Seat(names, dealer):
-            players = seating(names)
+            players = names if sorted(names) == sorted(match.players) else seating(names)
+            if match.finished and set(players) != set(match.players):
+                raise Refusal("the match is over, so nobody can leave or join it")
             if match.under_way and set(players) != set(match.players):
                 raise Refusal("players can leave or join between hands: finish or redeal this one first")
             return Seated(players, dealer)
         case Correct(row, winner, rummy, subtotal):
+            winner = winner and spelled(winner, match.totals)
             return Corrected(row, Result(winner, rummy, subtotal * (2 if rummy else 1)))
         case _:
             return repairs.amendment(match.hand, _repaired(move, match.hand))

@@ -1,12 +1,11 @@
 """Following a recorded game in the background, so that it can be saved as a match."""
 
 import logging
-import tempfile
 import threading
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from shutil import copyfileobj
 from typing import IO
 
 from scorekeeper.hand import Hand
@@ -20,6 +19,7 @@ from vision.viewing import Viewer
 from webui.keeping.album import Album
 from webui.live.eyes import Eyes
 from webui.live.photographer import Photographer
+from webui.live.uploads import remove_leftovers, working_copy
 
 _log = logging.getLogger(__name__)
 
@@ -42,24 +42,20 @@ class RecordedGame:
         self._eyes, self._album = eyes, album
         self._busy, self._cancelled = threading.Lock(), threading.Event()
         self._thread: threading.Thread | None = None
+        remove_leftovers()
 
     def follow(self, video: IO[bytes], name: str, match: Match) -> None:
         if self.progress or not self._busy.acquire(blocking=False):
             raise Refusal("one recorded game is here already: save or discard it first")
         try:
-            folder = tempfile.TemporaryDirectory(prefix="rummycam-")
-            try:
-                path = Path(folder.name) / "video"
-                with path.open("wb") as file:
-                    copyfileobj(video, file, 1 << 20)
+            with ExitStack() as stack:
+                path = stack.enter_context(working_copy(video))
                 video_frames(path)  # a file that cannot be played is refused here, by its cause
                 seconds = video_seconds(path)
-            except BaseException:
-                folder.cleanup()
-                raise
+                copy = stack.pop_all()
             self._cancelled.clear()
             self.progress = Progress(replace(match, goal=Goal(GoalKind.HANDS, HIGHEST_GOAL)))
-            arguments = (folder, path, seconds, self.progress.match)
+            arguments = (copy, path, seconds, self.progress.match)
             self._thread = threading.Thread(target=self._run, args=arguments, name="recorded", daemon=True)
             self._thread.start()
         except SourceError as error:
@@ -77,19 +73,21 @@ class RecordedGame:
             raise Refusal("no play was seen in that video")
         return progress.match
 
-    def clear(self, *, keep_pictures: bool = False) -> None:
+    def stop(self) -> None:
+        """End the video where it has got to."""
         self._cancelled.set()
         if self._thread:
             self._thread.join()
+
+    def clear(self, *, keep_pictures: bool = False) -> None:
+        self.stop()
         progress, self.progress = self.progress, None
         if progress and not keep_pictures:
             self._album.delete(progress.match.id)
 
-    def _run(
-        self, folder: "tempfile.TemporaryDirectory[str]", path: Path, seconds: float | None, match: Match
-    ) -> None:
+    def _run(self, copy: ExitStack, path: Path, seconds: float | None, match: Match) -> None:
         trouble = None
-        with folder:
+        with copy:
             try:
                 viewer = Viewer(self._eyes.observer())
                 game = _IllustratedMatch(match, self._album, viewer)

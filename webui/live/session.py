@@ -4,14 +4,14 @@ import math
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import reduce
 from typing import Any
 
-from scorekeeper.changes import Banked, Began, Change, Seated, Undone
+from scorekeeper.changes import Banked, Began, Change, Handicapped, Seated, Undone
 from scorekeeper.hand import Hand
 from scorekeeper.log import Log, folded
 from scorekeeper.match import Match
@@ -22,7 +22,7 @@ from vision.follow import changes_for
 from vision.report import Report
 from webui.keeping.archive import Archive
 from webui.keeping.settings import Settings, Way, load_settings, settings_note
-from webui.live.actions import Action, Rematch, Resume, Start, change_for
+from webui.live.actions import Action, Rematch, Resume, Seat, Start, change_for
 from webui.live.sighting import Sighting
 
 COUNTDOWN_SECONDS = 10
@@ -35,6 +35,10 @@ class Stale(Refusal):
 
     def __init__(self) -> None:
         super().__init__("the table changed just now: have a look, and try again")
+
+
+class HostsAlone(Refusal):
+    """A phone asked for what only the host may do."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,10 @@ class State:
 
 def new_match(start: Start) -> Match:
     now = datetime.now(UTC).replace(microsecond=0)
-    return Match.new(secrets.token_hex(8), now, start.players, start.dealer, start.goal, start.rules)
+    log = Log(Match.new(secrets.token_hex(8), now, start.players, start.dealer, start.goal, start.rules))
+    for score in start.starts:
+        log = log.then(change_for(Handicapped(score.player, score.points), log.match))
+    return log.match
 
 
 class Session:
@@ -64,25 +71,41 @@ class Session:
         self._changed_at = self.state.revision
         self._bank_at: float | None = None
         self._held_hand: str | None = None
-        self._reopen()
+        self._reopen(self.state.settings.match_id)
+        if self.state.settings.match_id is None:  # matches may have been imported into a new folder
+            with suppress(StoreError), archive.reading() as store:
+                self._reopen(store.last_unfinished())
 
-    def act(self, action: Action, revision: int | None = None) -> None:
-        """Do what a player asks, unless the match has changed since `revision`. Raises `Refusal`."""
+    def act(
+        self, action: Action, revision: int | None = None, match_id: str | None = None, by_host: bool = True
+    ) -> None:
+        """Do what a player asks. Raises `Refusal`.
+
+        It is refused if the match has changed since `revision`, or is not the one with `match_id`.
+        """
         with self._lock:
             if revision is not None and not self._changed_at <= revision <= self.state.revision:
                 raise Stale
+            self._check_on_table(match_id)
+            playing = self.state.log and not self.state.log.match.finished
+            if playing and not by_host and isinstance(action, Start | Rematch | Resume):
+                raise HostsAlone("a match is being played, and only the host can put it aside")
             match action:
                 case Start():
-                    self._begin(new_match(action), "")
+                    self._begin(new_match(replace(action, players=self._archive.spelled(action.players))), "")
                 case Rematch():
                     old = self._log().match
-                    start = Start(old.players, old.hand.dealer, old.goal, old.hand.rules)
+                    starts = tuple(score for score in old.agreed.starts if score.player in old.players)
+                    start = Start(old.players, old.hand.dealer, old.agreed.goal, old.hand.rules, starts)
                     self._begin(new_match(start), self._memory())
-                case Resume(match_id):
-                    log = self._archive.open(match_id)
+                case Seat(names) if not set(names) <= set(self._log().match.players):
+                    seat = replace(action, players=self._archive.spelled(names))
+                    self._change(change_for(seat, self._log().match))
+                case Resume(wanted):
+                    log = self._archive.open(wanted)
                     if log is None:
                         raise Refusal("there is no such match")
-                    self._store([], log, self._memory() if match_id == self.state.settings.match_id else "")
+                    self._store([], log, self._memory() if wanted == self.state.settings.match_id else "")
                 case _:
                     self._change(change_for(action, self._log().match))
 
@@ -132,9 +155,23 @@ class Session:
         with self._lock:
             self._publish()
 
-    def hold_countdown(self) -> None:
+    def clear_table(self, match_id: str) -> None:
+        """The match has been deleted. If it was on the table, none takes its place unasked."""
+        if match_id == self.state.settings.match_id:
+            self.configure(match_id="")
+
+    def adopt_settings(self, notes: Mapping[str, bytes]) -> None:
+        """Take a backup's settings, if they were lost and no match has been started since."""
+        now, old = self.state.settings, load_settings(notes.get(_SETTINGS))
+        if now.match_id is None:
+            self.configure(
+                **vars(replace(old, phones=now.phones, secret=now.secret if now.phones else old.secret))
+            )
+
+    def hold_countdown(self, match_id: str | None = None) -> None:
         """This hand waits for a tap."""
         with self._lock:
+            self._check_on_table(match_id)
             self._held_hand = self._log().match.hand.key
             self._publish(countdown=None)
 
@@ -158,7 +195,7 @@ class Session:
             try:
                 yield
             finally:
-                self._reopen()
+                self._reopen(self.state.settings.match_id)
 
     def _may_bank_itself(self) -> bool:
         """Only a hand that the camera followed to its end can be known to be fully counted."""
@@ -168,6 +205,10 @@ class Session:
         waits = state.sighting.question or state.sighting.fouls or state.hand.key == self._held_hand
         return not (waits or state.log.match.finished or state.hand.deal.declared) and state.hand.sure
 
+    def _check_on_table(self, match_id: str | None) -> None:
+        if match_id is not None and match_id != (self.state.log.match.id if self.state.log else ""):
+            raise Stale
+
     def _log(self) -> Log:
         if self.state.log is None:
             raise Refusal("no match has been started")
@@ -176,17 +217,12 @@ class Session:
     def _memory(self) -> str:
         return self._archive.notes.get(_MEMORY, b"").decode(errors="replace")
 
-    def _reopen(self) -> None:
-        """Put back the match that was on the table, or else the last unfinished one."""
-        log, memory, match_id = None, self._memory(), self.state.settings.match_id
+    def _reopen(self, match_id: str | None) -> None:
+        log = None
         with suppress(StoreError):
             log = self._archive.open(match_id) if match_id else None
-            if log is None:
-                with self._archive.reading() as store:
-                    match_id, memory = store.last_unfinished(), ""
-                log = self._archive.open(match_id) if match_id else None
         if log:
-            self._store([], log, memory)
+            self._store([], log, self._memory() if match_id == self.state.settings.match_id else "")
         else:
             self._publish(log=None, hand=None, sighting=Sighting(), countdown=None)
             self._changed_at = self.state.revision

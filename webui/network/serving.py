@@ -1,15 +1,18 @@
 """Listening on a port. uvicorn holds idle connections without a thread each, over TLS too."""
 
+import asyncio
 import os
 import socket
 import threading
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from typing import Any, cast
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import uvicorn
 from a2wsgi import WSGIMiddleware
+
+from webui.limits import SILENT_UPLOAD_SECONDS
 
 LOOPBACK = "127.0.0.1"
 GUEST = "rummycam.guest"
@@ -43,6 +46,21 @@ def bound_near(address: str, port: int) -> socket.socket:
     return bound(address, 0)
 
 
+def _with_whole_bodies(app: WSGIMiddleware) -> Callable[..., Awaitable[None]]:
+    """Reading a body that breaks off or falls silent fails, where it would end early or wait for ever."""
+
+    async def guarded(scope: Any, receive: Any, send: Any) -> None:
+        async def more_body() -> Any:
+            message = await asyncio.wait_for(receive(), SILENT_UPLOAD_SECONDS)
+            if message["type"] == "http.disconnect":
+                raise ConnectionAbortedError
+            return message
+
+        await app(scope, more_body, send)
+
+    return guarded
+
+
 class Listener:
     """Serves the app on one socket, in a thread of its own, until it is closed."""
 
@@ -61,7 +79,7 @@ class Listener:
         self.url = f"{'https' if certificate else 'http'}://{address}:{self.port}/"
         self._wsgi = WSGIMiddleware(cast(Any, marked), workers=_THREADS)
         config = uvicorn.Config(
-            cast(Any, self._wsgi),
+            _with_whole_bodies(self._wsgi),
             http="h11",
             ws="none",
             lifespan="off",

@@ -1,28 +1,43 @@
 """Reading what a request holds, and writing pictures into answers."""
 
 from base64 import b64encode
-from typing import TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from shutil import copyfileobj
+from tempfile import SpooledTemporaryFile
+from typing import IO, TypeVar, cast
 
 import cv2
 from flask import Request, abort
 from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.wsgi import LimitedStream
 
 from models.arrays import Picture
 from models.photo import PhotoError, decode_photo
-from scorekeeper.codec import BadData, decode, parse_json
+from scorekeeper.codec import decode, parse_json
 from scorekeeper.refusal import Refusal
 from webui.limits import JSON_BYTES, PHOTO_BYTES
 
 T = TypeVar("T")
 
 
-def bytes_in(request: Request, most_bytes: int) -> bytes:
-    # A body of unstated length is silently cut at the limit, so allow one byte more and look.
-    request.max_content_length = most_bytes + 1
+_SPOOLED_IN_MEMORY_BYTES = 8_000_000
+
+
+def body_of(request: Request, most_bytes: int) -> IO[bytes]:
+    """Reading it raises an HTTP error if it is too long, or shorter than its stated length."""
+    # A body of unstated length is silently cut at the limit, so allow one byte more: reading on then fails.
+    stated = request.content_length
+    request.max_content_length = most_bytes + (stated is None)
     try:
-        data = request.get_data()
+        stream = request.stream
     finally:
         request.max_content_length = most_bytes
+    return stream if stated is None else cast(IO[bytes], LimitedStream(stream, stated))
+
+
+def bytes_in(request: Request, most_bytes: int) -> bytes:
+    data = body_of(request, most_bytes).read()
     if len(data) > most_bytes:
         raise RequestEntityTooLarge
     return data
@@ -31,17 +46,29 @@ def bytes_in(request: Request, most_bytes: int) -> bytes:
 def json_in(request: Request, kind: type[T]) -> T:
     if not request.is_json:
         abort(415, "send JSON, with the content type application/json")
-    try:
-        text = bytes_in(request, JSON_BYTES).decode()
-    except UnicodeDecodeError:
-        raise BadData("the JSON is not UTF-8") from None
-    value: T = decode(parse_json(text), kind)
+    value: T = decode(parse_json(bytes_in(request, JSON_BYTES)), kind)
     return value
 
 
+@contextmanager
+def spooled(request: Request, most_bytes: int) -> Iterator[IO[bytes]]:
+    """The whole body, which waits on disk if it is large."""
+    with SpooledTemporaryFile(_SPOOLED_IN_MEMORY_BYTES) as file:
+        try:
+            copyfileobj(body_of(request, most_bytes), file)
+            file.seek(0)
+        except OSError as error:
+            raise Refusal(f"{file_name(request, 'the file')}: cannot keep a copy: {error.strerror}") from None
+        yield file
+
+
 def picture_in(request: Request, most_bytes: int = PHOTO_BYTES) -> Picture:
+    return as_picture(request, bytes_in(request, most_bytes))
+
+
+def as_picture(request: Request, body: bytes) -> Picture:
     try:
-        return decode_photo(bytes_in(request, most_bytes), file_name(request, "the photo"))
+        return decode_photo(body, file_name(request, "the photo"))
     except PhotoError as error:
         raise Refusal(str(error)) from None
 

@@ -6,6 +6,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.cards import Card
+from webui.keeping.decks import Clash
 from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.bodies import data_url, json_in, picture_in
@@ -14,6 +15,12 @@ from webui.routes.bodies import data_url, json_in, picture_in
 @dataclass(frozen=True)
 class Named:
     name: str
+
+
+@dataclass(frozen=True)
+class Saving:
+    name: str
+    clash: Clash | None = None
 
 
 @dataclass(frozen=True)
@@ -91,7 +98,14 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/teach/save")
     @host_only
     def save() -> ResponseReturnValue:
-        decks.finish_teaching(json_in(request, Named).name)
+        asked = json_in(request, Saving)
+        decks.finish_teaching(asked.name, asked.clash)
+        return {}
+
+    @routes.post("/teach/drop")
+    @host_only
+    def drop() -> ResponseReturnValue:
+        decks.drop_lesson()
         return {}
 
     return routes

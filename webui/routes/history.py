@@ -1,20 +1,21 @@
-"""Past matches: listing, export, import, deleting, the backup, and recorded games."""
+"""Past matches: listing, export, import, the backup, and recorded games."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.codec import BadData, decode, encode, parse_json
-from scorekeeper.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, from_json
-from scorekeeper.history import Saved
+from scorekeeper.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
+from scorekeeper.history import Missing, Saved
 from scorekeeper.refusal import Refusal
 from webui.limits import MATCHES_A_PAGE, VIDEO_BYTES
 from webui.live.actions import Start
 from webui.live.session import new_match
 from webui.network.access import host_only
 from webui.room import Room
-from webui.routes.bodies import bytes_in, file_name
+from webui.routes.bodies import body_of, bytes_in, file_name
 from webui.views.match_view import match_view
 
 
@@ -34,40 +35,41 @@ def blueprint(room: Room) -> Blueprint:
         with archive.reading() as store:
             return match_view((store.log(match_id) or abort(404, "there is no such match")).match)
 
-    @routes.delete("/matches/<match_id>")
-    @host_only
-    def delete(match_id: str) -> ResponseReturnValue:
-        with archive.reading() as store:
-            match = (store.log(match_id) or abort(404, "there is no such match")).match
-        with room.session.paused():
-            archive.delete(match.id)
-        room.album.delete(match.id)
-        return {}
-
     @routes.get("/export.csv")
     def export_csv() -> ResponseReturnValue:
+        export = archive.export()
         # Without the byte-order mark, Excel takes UTF-8 for the local code page.
-        return _download("\ufeff" + as_csv(archive.everything()), "text/csv", "rummycam.csv")
+        return _download("\ufeff" + as_csv(export.matches, export.lacks), "text/csv", export.lacks)
 
     @routes.get("/export.json")
     def export_json() -> ResponseReturnValue:
-        return _download(as_json(archive.everything()), "application/json", "rummycam.json")
+        export = archive.export()
+        return _download(as_json(export.matches, export.lacks), "application/json", export.lacks)
 
     @routes.post("/import")
     @host_only
     def import_file() -> ResponseReturnValue:
         try:
-            matches = from_json(bytes_in(request, LARGEST_IMPORT_BYTES))
+            matches = each_in_json(bytes_in(request, LARGEST_IMPORT_BYTES))
+            with room.session.paused(), archive.changing() as store:
+                imported = store.take_in(matches)
         except BadData as error:
             raise Refusal(f"{file_name(request, 'the file')}: {error}") from None
-        with room.session.paused():
-            return {"message": str(archive.take_in(matches))}
+        except MemoryError:
+            raise Refusal(
+                f"{file_name(request, 'the file')}: there is not enough memory to import it"
+            ) from None
+        return {"message": str(imported)}
 
     @routes.post("/backup/restore")
     @host_only
     def restore() -> ResponseReturnValue:
         with room.session.paused():
-            return {"message": str(archive.restore())}
+            imported, notes = archive.restore()
+            room.session.adopt_settings(notes)
+        room.decks.reload()
+        room.camera.play_by(room.session.state.settings.way)
+        return {"message": str(imported)}
 
     @routes.post("/backup/dismiss")
     @host_only
@@ -79,27 +81,37 @@ def blueprint(room: Room) -> Blueprint:
     @host_only
     def follow_recorded() -> ResponseReturnValue:
         match = new_match(decode(parse_json(request.args.get("start", "")), Start))
-        request.max_content_length = VIDEO_BYTES
-        room.recorded.follow(request.stream, file_name(request, "the video"), match)
+        room.recorded.follow(body_of(request, VIDEO_BYTES), file_name(request, "the video"), match)
         return {}
 
     @routes.post("/recorded/save")
     @host_only
     def save_recorded() -> ResponseReturnValue:
         match = room.recorded.finished_match()
-        with room.session.paused():
-            archive.take_in([Saved(match, datetime.now(UTC))])
+        with room.session.paused(), archive.changing() as store:
+            store.take_in([Saved(match, datetime.now(UTC))])
         room.recorded.clear(keep_pictures=True)
         return {"id": match.id}
 
     @routes.delete("/recorded")
     @host_only
     def discard_recorded() -> ResponseReturnValue:
-        room.recorded.clear()
-        return {}
+        """Following it again may take an hour, so what was followed goes to the bin."""
+        room.recorded.stop()
+        try:
+            match, now = room.recorded.finished_match(), datetime.now(UTC)
+            with room.session.paused(), archive.changing() as store:
+                store.take_in([Saved(match, now)])
+                store.bin(match.id, now)
+        except Refusal:  # no play was seen, or nothing can be saved
+            room.recorded.clear()
+            return {"binned": False}
+        room.recorded.clear(keep_pictures=True)
+        return {"binned": True}
 
     return routes
 
 
-def _download(text: str, kind: str, name: str) -> Response:
+def _download(text: str, kind: str, lacks: Sequence[Missing]) -> Response:
+    name = f"rummycam{'-incomplete' if lacks else ''}.{kind.partition('/')[2]}"
     return Response(text, mimetype=kind, headers={"Content-Disposition": f"attachment; filename={name}"})

@@ -15,9 +15,10 @@ from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.melds import MeldKind, Problem, could_be_laid_off, in_order, meld_kind, meld_problem
 from scorekeeper.refusal import Refusal
 from vision.stills.groups import group_cards
+from webui.limits import PHOTO_BYTES
 from webui.live.photo_count import counted_from, likely_cards
 from webui.room import Room
-from webui.routes.bodies import json_in, picture_in
+from webui.routes.bodies import as_picture, json_in, spooled
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,9 @@ def blueprint(room: Room) -> Blueprint:
     one_at_a_time = threading.Lock()
 
     def read_photo() -> tuple[Picture, list[CardReading]]:
-        """One at a time, since a large photo takes much memory to decode."""
-        with one_at_a_time:
-            picture = picture_in(request)
+        """One at a time, since a large photo takes much memory to decode. A slow upload holds up no other."""
+        with spooled(request, PHOTO_BYTES) as body, one_at_a_time:
+            picture = as_picture(request, body.read())
             return picture, likely_cards(room.eyes.reader().read(picture))
 
     def rules() -> HouseRules:

@@ -16,8 +16,11 @@ from webui.views.snapshot import Snapshots
 
 @dataclass(frozen=True)
 class Asked:
+    """`match` is the id of the match that the page was showing, or empty if it showed none."""
+
     revision: int
     action: Action
+    match: str | None = None
 
 
 @dataclass(frozen=True)
@@ -43,13 +46,13 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/api/act")
     def act() -> ResponseReturnValue:
         asked = json_in(request, Asked)
-        room.session.act(asked.action, asked.revision)
+        room.session.act(asked.action, asked.revision, asked.match, is_host(request))
         room.refresh()
         return snapshot()
 
     @routes.post("/api/hold")
     def hold() -> ResponseReturnValue:
-        room.session.hold_countdown()
+        room.session.hold_countdown(request.args.get("match"))
         return {}
 
     @routes.post("/api/cut")

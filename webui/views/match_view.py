@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from scorekeeper.changes import Agreed, Amended, Banked, Change, Corrected, Redealt, Seated
+from scorekeeper.changes import (
+    Agreed,
+    Amended,
+    Banked,
+    Change,
+    Continued,
+    Corrected,
+    Handicapped,
+    Redealt,
+    Seated,
+)
 from scorekeeper.codec import encode
 from scorekeeper.events import Counted, Scored, Turn
 from scorekeeper.history import standings
@@ -17,6 +27,7 @@ def match_view(match: Match) -> dict[str, Any]:
         "rules": encode(match.hand.rules),
         "players": match.players,
         "standings": encode(standings(match)),
+        "starts": encode(match.starts),
         "hands_played": match.hands_played,
         "winners": match.winners,
         "under_way": match.under_way,
@@ -40,6 +51,10 @@ def step_label(change: Change, match: Match) -> str:
             return "the seating"
         case Agreed():
             return "the change of goal or rules"
+        case Handicapped(player):
+            return f"{player}'s starting score"
+        case Continued():
+            return "the import"
         case Corrected():
             return "the edit of the score sheet"
         case _:
@@ -49,4 +64,5 @@ def step_label(change: Change, match: Match) -> str:
 def _row_view(row: Row) -> dict[str, Any]:
     view: dict[str, Any] = encode(row.result)
     counted = () if row.edited or row.result.winner is None else row.hand.deal.count.cards
+    view["scores"] = list(row.scores.values())
     return view | {"players": row.players, "dealer": row.players[row.hand.dealer], "counted": encode(counted)}

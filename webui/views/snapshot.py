@@ -11,6 +11,7 @@ from scorekeeper.house_rules import BY_THE_BOOK, USUAL
 from scorekeeper.match import suggested_goal
 from scorekeeper.players import LONGEST_NAME
 from scorekeeper.referee import MOST_POINTS_HELD
+from webui.limits import BIN_DAYS
 from webui.live.session import State
 from webui.room import Room
 from webui.views.hand_view import cut_view, hand_view, meld_views
@@ -21,6 +22,7 @@ _OFFERED = {
     "by_the_book": encode(BY_THE_BOOK),
     "targets": {players: suggested_goal(players).number for players in range(2, 7)},
     "longest_name": LONGEST_NAME,
+    "bin_days": BIN_DAYS,
     "most_points_held": MOST_POINTS_HELD,
 }
 
@@ -48,6 +50,7 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
         "unsaved": room.archive.trouble,
         "host": _host_view(room, state) if for_host else None,
         "cut": cut_view(state.sighting.cut),
+        "people": encode(room.archive.players),
         "match": None,
     }
     public: dict[str, Any] = {"players": [], "turn": None, "melds": [], "totals": {}}
@@ -83,8 +86,10 @@ def _host_view(room: Room, state: State) -> dict[str, Any]:
         "phones": settings.phones,
         "doors": doors,
         "decks": room.decks.names,
+        "deck_troubles": list(room.decks.troubles.items()),
         "deck": settings.deck,
-        "damaged": archive.damaged and {"folder": str(archive.damaged), "backup": backed_up},
+        "damaged": archive.damaged
+        and {"folder": str(archive.damaged), "backup": backed_up, "lacks": encode(archive.lacking)},
         "recorded": progress
         and {
             "match": match_view(progress.match),

@@ -37,6 +37,10 @@ export function confirmFirst(title, text, label, request) {
   ]);
 }
 
+export function frontDialog() {
+  return stack.at(-1)?.key;
+}
+
 export function dialogIsOpen() {
   return stack.length > 0;
 }

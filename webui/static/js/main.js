@@ -2,11 +2,12 @@
 
 import { stayAwake } from "./awake.js";
 import { sendFrames } from "./browser_camera.js";
-import { dialogIsOpen, drawDialog, dropDialogs } from "./dialog.js";
+import { dialogIsOpen, drawDialog, dropDialogs, frontDialog } from "./dialog.js";
 import { h, patch } from "./dom.js";
-import { message } from "./message.js";
+import { message, say } from "./message.js";
 import { drawWith, redraw } from "./screen.js";
 import { keepPolling, live } from "./server.js";
+import { settle } from "./settling.js";
 import { sound } from "./sound.js";
 import { bar } from "./views/bar.js";
 import { checker } from "./views/checker.js";
@@ -14,6 +15,7 @@ import { history } from "./views/history.js";
 import { notices } from "./views/notices.js";
 import { phoneCamera } from "./views/phone_camera.js";
 import { play } from "./views/play.js";
+import { player } from "./views/player.js";
 import { recorded } from "./views/recorded.js";
 import { score, storedScore } from "./views/score.js";
 import { setUp } from "./views/set_up.js";
@@ -29,6 +31,7 @@ const SCREENS = new Map(
     check: checker,
     history,
     match: storedScore,
+    player,
     settings,
     recorded,
     teach: teaching,
@@ -38,6 +41,7 @@ const SCREENS = new Map(
 
 let shown = null;
 let handKey = null;
+let lastMatch = null;
 
 function screenName({ match, host }, asked) {
   const allowed = SCREENS.has(asked) && (host || !["recorded", "teach"].includes(asked));
@@ -53,13 +57,18 @@ function draw() {
   const name = screenName(page, asked);
   const opened = shown !== `${name}/${detail}`;
   // A dialog about one hand must not act on the next.
-  if (opened || (handKey && !page.hand)) dropDialogs({ keepLasting: false });
+  const replaced = lastMatch?.id !== page.match?.id;
+  if (opened || replaced) dropDialogs({ keepLasting: false });
   else if (name === "table" && handKey !== page.hand.key) dropDialogs({ keepLasting: true });
   shown = `${name}/${detail}`;
   handKey = page.hand?.key;
+  if (replaced && page.match && lastMatch && !lastMatch.winners.length) say("the last match is put aside, and History can resume it", { bad: false });
+  lastMatch = page.match;
   const screen = SCREENS.get(name)(page, opened, detail);
   patch(app, [bar(page, name), h("main", { "data-key": name }, notices(page, name), screen), !dialogIsOpen() && message()]);
   drawDialog(page);
+  const stage = name === "table" && [handKey, Boolean(page.hand.outcome), page.match.winners.length];
+  settle(JSON.stringify([shown, page.match?.id, stage, frontDialog()]));
   if (opened) scrollTo(0, 0);
   sound(page);
   sendFrames(page.host ? page.camera.posted_by === "browser" : page.camera.posted_by === "phone" && name === "camera");

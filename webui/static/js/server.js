@@ -81,6 +81,7 @@ export function upload(path, file, query = {}) {
 /** Ask for a change to the match, and say whether it was made. A double tap asks once. */
 export function act(type, fields = {}) {
   const action = { type, ...fields };
+  const match = live.page?.match?.id ?? "";
   const key = JSON.stringify(action);
   if (waiting.has(key)) return Promise.resolve(false);
   // What was tapped behind a refused action was meant for a match in which that had been done.
@@ -88,7 +89,7 @@ export function act(type, fields = {}) {
   waiting.add(key);
   queue = earlier.then(async (fine) => {
     if (fine) say(null);
-    const snapshot = fine && (await send("POST", "/api/act", { revision: live.revision, action }));
+    const snapshot = fine && (await send("POST", "/api/act", { revision: live.revision, match, action }));
     if (snapshot) take(snapshot);
     else await refresh();
     waiting.delete(key);

@@ -7,7 +7,7 @@ const PLACES = [
   ["Table", "table", ["new"]],
   ["Score", "score", []],
   ["Checker", "check", []],
-  ["History", "history", ["match", "recorded"]],
+  ["History", "history", ["match", "player", "recorded"]],
   ["Settings", "settings", ["teach"]],
 ];
 

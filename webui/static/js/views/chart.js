@@ -3,43 +3,60 @@
 import { paper } from "../controls.js";
 import { h } from "../dom.js";
 import { named } from "../words.js";
+import { startOf } from "./sheet.js";
 
-const MARGIN = { left: 42, right: 12, top: 12, bottom: 26 };
+const MARGIN = { left: 52, right: 12, top: 12, bottom: 26 };
 
 export function runningTotals(match, width = 300) {
   return paper("Running totals", chart(match, width));
 }
 
-function chart({ standings, sheet, goal }, width) {
+// Beyond the six colours, a line is a dash with more and more dots after it.
+function look(colour) {
+  return { style: colour < 6 ? {} : { "--dash": `12 6${" 1 6".repeat(colour - 4)}` } };
+}
+
+function chart(match, width) {
+  const { standings, sheet, goal } = match;
   const height = Math.min(width * 0.8, 300);
   const hands = sheet.filter(({ winner }) => winner);
+  const running = standings.map(({ name }) => {
+    let total = startOf(match, name);
+    return [total, ...hands.map(({ players, scores }) => (total += scores[players.indexOf(name)] ?? 0))];
+  });
   const target = goal.kind === "total" ? goal.number : 0;
-  const top = Math.max(10, target, Math.ceil(Math.max(...standings.map(({ total }) => total)) / 20) * 20);
+  const top = Math.max(10, target, Math.ceil(Math.max(...running.flat()) / 20) * 20);
+  const bottom = Math.min(0, Math.floor(Math.min(...running.flat()) / 20) * 20);
+  // A mark is left out if its number would touch that of one before it.
+  const marks = [];
+  for (const mark of [top, 0, target, Math.round(top / 2), bottom]) {
+    if (marks.every((other) => Math.abs(other - mark) > (top - bottom) / 10)) marks.push(mark);
+  }
   const x = (hand) => MARGIN.left + (hand / Math.max(1, hands.length)) * (width - MARGIN.left - MARGIN.right);
-  const y = (total) => height - MARGIN.bottom - (total / top) * (height - MARGIN.top - MARGIN.bottom);
+  const y = (total) => height - MARGIN.bottom - ((total - bottom) / (top - bottom)) * (height - MARGIN.top - MARGIN.bottom);
   const rule = (total) => [
     h("line", { x1: MARGIN.left, x2: width - MARGIN.right, y1: y(total), y2: y(total) }),
     h("text", { x: MARGIN.left - 8, y: y(total) + 5, "text-anchor": "end" }, total),
   ];
   const every = Math.ceil(hands.length / 8);
   const tick = (_, before) => (before + 1) % every === 0 && h("text", { x: x(before + 1), y: height - 5, "text-anchor": "middle" }, before + 1);
-  const line = ({ name }, colour) => {
-    let total = 0;
-    const totals = [0, ...hands.map(({ winner, points }) => (total += winner === name ? points : 0))];
+  const line = ({ total }, colour) => {
+    const totals = running[colour];
     return h(
       `g.player-${colour % 6}`,
+      look(colour),
       h("polyline", { points: totals.map((sum, hand) => `${x(hand)},${y(sum)}`).join(" ") }),
       h("circle", { cx: x(hands.length), cy: y(total), r: 5 }),
     );
   };
   const key = ({ name }, colour) =>
-    h(`li.player-${colour % 6}`, h("svg", { viewBox: "0 0 40 10", "aria-hidden": true }, h("polyline", { points: "2,5 38,5" })), named(name));
+    h(`li.player-${colour % 6}`, look(colour), h("svg", { viewBox: "0 0 60 10", "aria-hidden": true }, h("polyline", { points: "2,5 58,5" })), named(name));
   return h(
     "figure.chart",
     h(
       "svg",
       { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Each player's total after each hand" },
-      [0, Math.round((target || top) / 2), target || top].map(rule),
+      marks.map(rule),
       hands.map(tick),
       standings.map(line),
     ),

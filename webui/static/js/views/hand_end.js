@@ -71,7 +71,7 @@ export function handEnd(page) {
       verdict(outcome),
       row(
         submitButton([`Bank ${outcome.points} for `, named(name)], "primary.huge"),
-        countdown !== null && button(`Banking in ${countdown} s. Wait`, () => post("/api/hold")),
+        countdown !== null && button(`Banking in ${countdown} s. Wait`, () => post(`/api/hold?match=${match.id}`)),
       ),
     ),
     hand.melds.length > 0 && melds(hand.melds),

@@ -5,45 +5,48 @@ import { h } from "../dom.js";
 import { say } from "../message.js";
 import { redraw } from "../screen.js";
 import { get, upload } from "../server.js";
-import { counted, dateText, named } from "../words.js";
+import { keptFresh } from "../stored.js";
+import { named } from "../words.js";
+import { bin } from "./bin.js";
+import { matchList } from "./match_list.js";
+import { playerPlace } from "./player_dialogs.js";
 
-let shown = null;
+let pages = 1;
 
-async function load(earlier = []) {
-  const answer = await get(`/api/history?skip=${earlier.length}`);
-  shown = { matches: [], records: [], ...answer };
-  shown.matches.unshift(...earlier);
+async function load(host) {
+  const matches = [];
+  let answer;
+  for (let page = 0; page < pages; page += 1) {
+    answer = await get(`/api/history?skip=${matches.length}`);
+    if (!answer) break;
+    matches.push(...answer.matches);
+  }
+  return { records: [], ...answer, matches, binned: host && (await get("/api/bin")) };
+}
+
+const known = keptFresh(load);
+
+async function older(shown) {
+  pages += 1;
+  Object.assign(shown, await load(Boolean(shown.binned)));
   redraw();
 }
 
 async function importFile(file) {
   const answer = await upload("/api/import", file);
-  if (!answer) return;
-  await load();
-  say(answer.message, { bad: false });
-}
-
-function matchLine({ id, started, finished, hands, standings }) {
-  const result = ({ name, total, won }) =>
-    h("span", { class: { won } }, won && h("svg.icon.gilt", { role: "img", "aria-label": "Winner:" }, h("use", { href: "#crown" })), named(name), ` ${total}`);
-  return h(
-    "li",
-    h("a", { href: `#match/${id}` }, h("span.results", standings.map(result)), h("span.hint", `${dateText(started)} · ${counted(hands, "hand")}`, !finished && " · unfinished")),
-  );
+  if (answer) say(answer.message, { bad: false });
 }
 
 function records(list) {
-  const line = ({ name, matches, wins, average, rummies }) =>
-    h("tr", h("th", { scope: "row" }, named(name)), [`${wins} of ${matches}`, average === null ? "–" : Math.round(average), rummies].map((value) => h("td", value)));
+  const line = ({ id, name, matches, wins, average, rummies }) =>
+    h("tr", h("th", { scope: "row" }, h("a", { href: `#${playerPlace(id)}` }, named(name))), [`${wins} of ${matches}`, average === null ? "–" : Math.round(average), rummies].map((value) => h("td", value)));
   const heads = ["Player", "Wins", "Average", "Rummies"].map((head) => h("th", { scope: "col" }, head));
   return h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Records" }, h("table.sheet.records", h("thead", h("tr", heads)), h("tbody", list.map(line))));
 }
 
 export function history({ host }, opened) {
-  if (opened) {
-    shown = null;
-    load();
-  }
+  if (opened) pages = 1;
+  const shown = known(opened, Boolean(host));
   if (!shown) return null;
   return h(
     "div.felt.stack",
@@ -52,17 +55,18 @@ export function history({ host }, opened) {
       "div.columns",
       paper(
         "Matches",
-        shown.matches.length ? h("ul.matches", shown.matches.map(matchLine)) : hint("Matches appear here once they are started."),
-        shown.more && row(button("Older matches", () => load(shown.matches))),
+        shown.matches.length ? matchList(shown.matches) : hint("Matches appear here once they are started."),
+        shown.more && row(button("Older matches", () => older(shown))),
       ),
       h(
         "div.stack",
-        shown.records.length > 0 && paper("Players", records(shown.records), hint("Wins and the average total count finished matches.")),
+        shown.records.length > 0 && paper("Players", records(shown.records), hint("Wins and the average total count finished matches. Tap a name for more, or to rename or merge.")),
         paper(
           "Keep a copy",
           row(link("Export CSV", "/api/export.csv"), link("Export JSON", "/api/export.json"), host && fileButton("Import JSON", ".json,application/json", importFile)),
           hint("CSV is for spreadsheets. JSON can be imported again, here or on another computer."),
         ),
+        shown.binned && bin(shown.binned),
       ),
     ),
   );

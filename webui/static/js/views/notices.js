@@ -5,7 +5,7 @@ import { button, icon, link } from "../controls.js";
 import { h } from "../dom.js";
 import { say } from "../message.js";
 import { live, post } from "../server.js";
-import { dateText, sentence } from "../words.js";
+import { counted, dateText, named, sentence } from "../words.js";
 
 function notice(loud, text, ...buttons) {
   return h("div.notice", { role: loud ? "alert" : "status", class: { loud } }, icon("warning"), h("p", text), buttons);
@@ -16,13 +16,19 @@ async function restore() {
   if (answer) say(answer.message, { bad: false });
 }
 
-function damage({ folder, backup }) {
+function damage({ folder, backup, lacks }) {
+  const lost = lacks.some(({ id }) => !id) ? "Its matches could not be read" : lacks.length ? `${counted(lacks.length, "match", "matches")} could not be read, and the rest are here` : "Every match that it lists is here";
   return notice(
     true,
-    `The stored matches were damaged. They are set aside, untouched, in ${folder}. ${backup ? `The last backup is from ${dateText(backup)}, and lacks anything played after that.` : "There is no backup."}`,
+    `The database was damaged, and is set aside in ${folder}. ${lost}. ${backup ? `The last backup is from ${dateText(backup)}, and lacks anything played after that.` : "There is no backup."}`,
     backup && button("Restore the last backup", restore),
     button(backup ? "Carry on without it" : "Carry on", () => post("/api/backup/dismiss")),
   );
+}
+
+function deckTrouble({ deck, deck_troubles: troubles }) {
+  const [, trouble] = troubles.find(([name]) => name === deck) ?? [];
+  return trouble && notice(false, [h("b", named(deck), ". "), sentence(trouble)], link("Decks", "#settings"));
 }
 
 function tableNotices({ camera, hand, host, match }) {
@@ -42,6 +48,7 @@ export function notices(page, screen) {
     unsaved && notice(true, [h("b", "Nothing is being saved. "), sentence(unsaved), " Keep rummycam running: play goes on, and is saved as soon as it can be."]),
     page?.host?.damaged && damage(page.host.damaged),
     page?.host && page.camera.recording_trouble && notice(false, sentence(page.camera.recording_trouble)),
+    page?.host && screen !== "settings" && deckTrouble(page.host),
     screen === "table" && tableNotices(page),
   );
 }

@@ -2,6 +2,7 @@
 
 import { button, fileButton, hint, paper, row } from "../controls.js";
 import { h } from "../dom.js";
+import { say } from "../message.js";
 import { changing, go } from "../screen.js";
 import { post, upload } from "../server.js";
 import { sentence } from "../words.js";
@@ -16,6 +17,11 @@ async function save() {
   if (answer) go(`match/${answer.id}`);
 }
 
+async function discard() {
+  const answer = await post("/api/recorded", undefined, "DELETE");
+  if (answer?.binned) say("the hands that were followed are in the bin, in History", { bad: false });
+}
+
 function following({ match, percent, done, trouble }) {
   const played = match.sheet.length > 0 || match.under_way;
   const bar = h("progress", { max: 100, "aria-label": "How much of the video has been followed", ...(percent === null ? {} : { value: percent }) });
@@ -26,11 +32,12 @@ function following({ match, percent, done, trouble }) {
     sheet(match, null),
     done && !played && hint("No play was seen in this video."),
     done && match.under_way && hint("The video ends in the middle of a hand, so the match is unfinished."),
-    row(done && played && button("Save as a match", save, { look: "primary" }), button(done ? "Discard" : "Stop", () => post("/api/recorded", undefined, "DELETE"))),
+    row(done && played && button("Save as a match", save, { look: "primary" }), button(done ? "Discard" : "Stop", discard)),
   );
 }
 
-export function recorded({ host, match, offered }) {
+export function recorded(page) {
+  const { host, match, offered } = page;
   draft ??= { players: [...(match?.players ?? ["", ""])], dealer: 0, rules: offered.usual_rules };
   const send = (file) => upload("/api/recorded", file, { start: JSON.stringify(draft) });
   return h(
@@ -40,7 +47,7 @@ export function recorded({ host, match, offered }) {
       ? following(host.recorded)
       : h(
           "div.columns",
-          paper("Who played?", playersForm(draft, offered), rulesForm(draft.rules, offered, changing((rules) => (draft.rules = rules)))),
+          paper("Who played?", playersForm(draft, page), rulesForm(draft.rules, offered, changing((rules) => (draft.rules = rules)))),
           paper(
             "The video",
             hint("It should look down on the table from the first deal. It stays on this computer, and only the scores and pictures of the cards are kept."),

@@ -3,15 +3,15 @@
 import { button, hint, link, row } from "../controls.js";
 import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
-import { go, redraw } from "../screen.js";
+import { say } from "../message.js";
+import { go } from "../screen.js";
 import { act, get, post } from "../server.js";
-import { dateText, goalText, listed } from "../words.js";
+import { keptFresh } from "../stored.js";
+import { counted, dateText, goalText, listed } from "../words.js";
 import { runningTotals } from "./chart.js";
 import { editRow } from "./row_editor.js";
 import { sheet } from "./sheet.js";
 import { undoAndRedo } from "./tools.js";
-
-let stored = null;
 
 function scorePage(match, edit, ...buttons) {
   const { winners } = match;
@@ -25,7 +25,7 @@ function scorePage(match, edit, ...buttons) {
     h(
       match.standings.length > 4 ? "div.stack" : "div.columns",
       h("section.paper.stack", sheet(match, edit), !match.sheet.length && hint("No hand has been scored yet.")),
-      runningTotals(match, innerWidth < 600 ? 300 : match.standings.length > 4 && innerWidth > 1000 ? 960 : 480),
+      runningTotals(match, innerWidth < 600 ? 300 : 480),
     ),
   );
 }
@@ -34,26 +34,30 @@ export function score(page) {
   return scorePage(page.match, editRow, undoAndRedo(page));
 }
 
-async function load(id) {
-  stored = null;
-  stored = await get(`/api/matches/${encodeURIComponent(id)}`);
-  if (!stored) go("history");
-  redraw();
-}
+const known = keptFresh(async (id) => {
+  const stored = await get(`/api/matches/${encodeURIComponent(id)}`);
+  if (!stored && location.hash === `#match/${id}`) go("history");
+  return stored;
+});
 
 export function storedScore(page, opened, id) {
-  if (opened) load(id);
+  const stored = known(opened, id);
   if (!stored) return null;
   const resume = async () => (await act("resume", { match_id: id })) && go(stored.winners.length ? "score" : "table");
   const inPlay = page.match && page.match.id !== id && !page.match.winners.length;
   const warning = "This match takes the table. The one being played is kept, and Resume in History brings it back.";
   const open = inPlay ? () => confirmFirst("Put the match in play aside?", warning, "Put it aside", resume) : resume;
-  const erase = async () => (await post(`/api/matches/${id}`, undefined, "DELETE")) && go("history");
+  const erase = async () => {
+    go("history");
+    if (await post(`/api/matches/${id}`, undefined, "DELETE")) say("the match is in the bin", { bad: false });
+  };
+  const names = listed(stored.standings.map(({ name }) => name));
+  const loss = ["The match of ", names, `, with its ${counted(stored.hands_played, "hand")}, goes to the bin. History can put it back for ${page.offered.bin_days} days.`];
   return scorePage(
     stored,
     null,
     link("All matches", "#history"),
-    button(stored.winners.length ? "Open to edit" : "Resume", open, { look: "primary" }),
-    page.host && button("Delete", () => confirmFirst("Delete this match?", "Its scores and pictures go for good.", "Delete the match", erase)),
+    (page.host || !inPlay) && button(stored.winners.length ? "Open to edit" : "Resume", open, { look: "primary" }),
+    page.host && button("Delete", () => confirmFirst("Delete this match?", loss, "Delete the match", erase)),
   );
 }

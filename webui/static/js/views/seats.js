@@ -6,6 +6,9 @@ import { h } from "../dom.js";
 import { redraw } from "../screen.js";
 import { act } from "../server.js";
 import { named } from "../words.js";
+import { openNameAndStart } from "./player_dialogs.js";
+
+const MOST_REGULARS = 6;
 
 function diagram({ match, hand }) {
   const place = (name, seat) => {
@@ -19,7 +22,8 @@ function diagram({ match, hand }) {
 export function openSeats() {
   let joiner = "";
   const body = (page) => {
-    const { players, under_way: underWay } = page.match;
+    const { players, under_way: underWay, winners } = page.match;
+    const open = !underWay && !winners.length;
     const { dealer, seat_degrees: degrees } = page.hand;
     const count = players.length;
     const permute = (from) => () => act("seat", { players: players.map((_, seat) => players[(from(seat) + count) % count]), dealer });
@@ -35,13 +39,16 @@ export function openSeats() {
       document.activeElement.blur();
       redraw();
     };
+    const others = page.people.filter(({ name, regular }) => regular && !players.includes(name)).slice(0, MOST_REGULARS);
+    const regular = ({ name }) => button([named(name), " joins"], () => reseat([...players, name]));
     const line = (name, seat) =>
       h(
         "li",
         h("b", named(name)),
+        iconButton("pencil", `Name and starting score: ${name}`, () => openNameAndStart(name, page)),
         button("Dealer", () => act("seat", { players, dealer: seat }), { "aria-pressed": seat === dealer, "aria-label": `Dealer: ${name}` }),
-        !underWay && iconButton("up", `Move ${name} up`, raise(seat), { disabled: seat === 0 }),
-        !underWay && iconButton("cross", `${name} leaves`, leave(name), { disabled: count === 2 }),
+        open && iconButton("up", `Move ${name} up`, raise(seat), { disabled: seat === 0 }),
+        open && iconButton("cross", `${name} leaves`, leave(name), { disabled: count === 2 }),
       );
     return [
       degrees.some((known) => known !== null) && diagram(page),
@@ -55,7 +62,8 @@ export function openSeats() {
         ),
       ],
       underWay && hint("Players can leave or join between hands."),
-      !underWay && count < 6 && form(join, row(field("Someone joins", joiner, (text) => (joiner = text)), submitButton("Join", "plain"))),
+      open && count < 6 && others.length > 0 && h("div.choices", { role: "group", "aria-label": "Regulars" }, others.map(regular)),
+      open && count < 6 && form(join, row(field("Someone joins", joiner, (text) => (joiner = text)), submitButton("Join", "plain"))),
     ];
   };
   openDialog("Seats", body, { lasting: true });

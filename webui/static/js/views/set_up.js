@@ -1,25 +1,44 @@
 // Starting a match. The last match's players and rules are offered again.
 
 import { fan } from "../cards.js";
-import { button, form, paper, row, submitButton } from "../controls.js";
+import { button, form, hint, numberField, paper, submitButton } from "../controls.js";
+import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
 import { changing, go } from "../screen.js";
 import { act } from "../server.js";
+import { counted, listed, named } from "../words.js";
 import { openCut } from "./cut.js";
 import { playersForm, shownName } from "./players_form.js";
 import { goalForm, rulesForm } from "./rules_form.js";
 import { wayChoice } from "./way_choice.js";
 
 let draft = null;
+const starts = new Map();
+
+function startingScores(names) {
+  const line = (name) => numberField([named(name), " starts on"], starts.get(name) ?? "", (text) => starts.set(name, text), { min: null, inputmode: null, placeholder: "0" });
+  return names.length > 0 && h("details", h("summary", "Starting scores"), h("div.row", names.map(line)));
+}
 
 export function setUp(page, opened) {
   const { match, offered } = page;
   if (opened && (match || !draft)) {
     draft = { players: [...(match?.players ?? ["", ""])], dealer: 0, goal: null, rules: match?.rules ?? offered.usual_rules };
+    starts.clear();
   }
   const target = offered.targets[draft.players.length];
   const goal = draft.goal ?? { kind: "total", number: target };
-  const start = async () => (await act("start", { ...draft, goal })) && go("table");
+  const names = draft.players.filter((name) => name.trim());
+  const begin = async () => {
+    const scores = names.map((player) => ({ player, points: Number(starts.get(player) ?? 0) }));
+    return (await act("start", { ...draft, goal, starts: scores.filter(({ points }) => points) })) && go("table");
+  };
+  const inPlay = match && !match.winners.length;
+  const askFirst = () => {
+    const aside = ["The match of ", listed(match.players), ` is unfinished, after ${counted(match.hands_played, "hand")}. `];
+    confirmFirst("Put the match in play aside?", [aside, "Every screen turns to the new one. Resume in History brings it back."], "Put it aside", begin);
+  };
+  const start = inPlay && page.host ? askFirst : begin;
   const cut = () => openCut(draft.players.map(shownName), changing((seat) => (draft.dealer = seat)));
   return h(
     "div.felt",
@@ -34,12 +53,14 @@ export function setUp(page, opened) {
         "div.columns",
         h(
           "div.stack",
-          paper("Who is playing?", playersForm(draft, offered, button("Cut for dealer", cut))),
+          paper("Who is playing?", playersForm(draft, page, button("Cut for dealer", cut)), startingScores(names)),
           paper("Play to", goalForm(goal, target, changing((chosen) => (draft.goal = chosen))), rulesForm(draft.rules, offered, changing((rules) => (draft.rules = rules)))),
         ),
         page.host && wayChoice(page, draft.players.length, opened),
       ),
-      h("div.start", submitButton("Start the match", "primary.huge")),
+      inPlay && !page.host
+        ? hint("A match is being played. Only the computer that runs rummycam can put it aside for a new one.")
+        : h("div.start", submitButton("Start the match", "primary.huge")),
     ),
   );
 }

@@ -1,19 +1,41 @@
 // Everything that can be changed in the middle of a match.
 
 import { button, choices, form, hint, iconButton, link, paper, row, submitButton, toggle } from "../controls.js";
-import { confirmFirst } from "../dialog.js";
+import { closeDialog, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { say } from "../message.js";
 import { prefer, preferences } from "../preferences.js";
 import { changing, go } from "../screen.js";
-import { act, post } from "../server.js";
-import { counted, named } from "../words.js";
+import { act, live, post } from "../server.js";
+import { counted, named, sentence } from "../words.js";
 import { phones } from "./phones.js";
 import { goalForm, rulesForm } from "./rules_form.js";
 import { openSeats } from "./seats.js";
 import { wayChoice } from "./way_choice.js";
 
 let goal = null;
+
+function askToEnd() {
+  const end = async () => {
+    const { hands_played: number, rules, winners } = live.page.match;
+    if (winners.length || (await act("agreed", { goal: { kind: "hands", number }, rules }))) go("table");
+  };
+  const endAfter = (move) => async () => (await act(move)) && end();
+  openDialog("End the match now?", ({ match, hand: { outcome } }) => {
+    const hands = counted(match.hands_played, "hand");
+    const cancel = button("Cancel", closeDialog);
+    if (!match.under_way) return [h("p", `The highest total after ${hands} wins.`), row(button("End the match", end, { look: "danger" }), cancel)];
+    const points = () => [`${outcome.points} for `, named(match.players[outcome.winner])];
+    return [
+      h("p", outcome ? ["This hand has counted ", points(), ", and is not banked."] : "A hand is being played.", ` Without it, the highest total after ${hands} wins.`),
+      row(
+        outcome && button(["Bank ", points(), " and end"], endAfter("bank"), { look: "primary" }),
+        button("Drop the hand and end", endAfter("redeal"), { look: "danger" }),
+        cancel,
+      ),
+    ];
+  });
+}
 
 function thisMatch({ match, offered }) {
   const agree = (fields) => act("agreed", { goal: match.goal, rules: match.rules, ...fields });
@@ -22,8 +44,6 @@ function thisMatch({ match, offered }) {
     goal = null;
     say("the goal is changed", { bad: false });
   };
-  const end = async () => (await agree({ goal: { kind: "hands", number: match.hands_played } })) && go("table");
-  const askToEnd = () => confirmFirst("End the match now?", `The highest total after ${counted(match.hands_played, "hand")} wins.`, "End the match", end);
   return paper(
     "This match",
     form(saveGoal, goalForm(goal ?? match.goal, offered.targets[match.players.length], changing((chosen) => (goal = chosen))), goal && row(submitButton("Change the goal"))),
@@ -36,15 +56,17 @@ function thisMatch({ match, offered }) {
   );
 }
 
-function decks({ decks: names, deck }) {
+function decks({ host: { decks: names, deck, deck_troubles: troubles }, offered }) {
   const use = (name) => post("/api/decks/use", { name });
-  const forget = (name) => () => confirmFirst("Forget this deck?", named(name), "Forget it", () => post("/api/decks/forget", { name }));
+  const loss = (name) => [named(name), ` goes to the bin. History can put it back for ${offered.bin_days} days.`];
+  const forget = (name) => () => confirmFirst("Forget this deck?", loss(name), "Forget it", () => post("/api/decks/forget", { name }));
   const line = (name) =>
     h("li", button(named(name), () => use(name), { "aria-pressed": deck === name }), iconButton("cross", `Forget ${name}`, forget(name)));
   return paper(
     "Your deck",
     hint("Most decks read as they are. If yours is misread, or has other letters on its courts, teach it."),
     names.length > 0 && h("ul.seating", h("li", button("Any deck", () => use(null), { "aria-pressed": deck === null })), names.map(line)),
+    troubles.map(([name, trouble]) => h("p.doubt", named(name), ": ", sentence(trouble))),
     row(link("Teach a deck", "#teach")),
   );
 }
@@ -72,7 +94,7 @@ export function settings(page, opened) {
     h(
       "div.columns",
       h("div.stack", match && thisMatch(page), host && phones(host), thisDevice()),
-      host && h("div.stack", wayChoice(page, match?.players.length ?? 2, opened), page.way === "camera" && paper("Banking", banking), decks(host)),
+      host && h("div.stack", wayChoice(page, match?.players.length ?? 2, opened), page.way === "camera" && paper("Banking", banking), decks(page)),
     ),
   );
 }

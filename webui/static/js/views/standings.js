@@ -14,7 +14,7 @@ export function standings({ match }) {
       `li.player-${colour % 6}`,
       h("span.standing-name", named(name), !match.players.includes(name) && h("small", " (left)")),
       h("b", total),
-      h("span.meter", h("span", { style: { width: `${(100 * total) / full}%` } })),
+      h("span.meter", h("span", { style: { width: `${(100 * Math.max(0, total)) / full}%` } })),
     );
   return h(
     "section.paper.standings",

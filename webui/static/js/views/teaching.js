@@ -2,11 +2,12 @@
 
 import { DECK, chip, spoken } from "../cards.js";
 import { button, field, form, hint, paper, photoButton, row, submitButton } from "../controls.js";
+import { closeDialog, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { pickCard } from "../picker.js";
 import { go, redraw } from "../screen.js";
-import { post, upload } from "../server.js";
-import { counted } from "../words.js";
+import { live, post, upload } from "../server.js";
+import { counted, named } from "../words.js";
 import { livePicture } from "./live_picture.js";
 
 let lesson = null;
@@ -37,13 +38,32 @@ function question({ id, picture, guesses }, left) {
   );
 }
 
+async function save(clash) {
+  if (await post("/api/decks/teach/save", { name, clash })) go("settings");
+  else if (live.refusal?.taken) askAboutName();
+}
+
+function askAboutName() {
+  openDialog("That name is taken", ({ offered }) => [
+    h("p", "There is a deck called ", named(name), ` already. If you replace it, it stays in the bin for ${offered.bin_days} days.`),
+    row(button("Add to it", () => save("add"), { look: "primary" }), button("Replace it", () => save("replace"), { look: "danger" }), button("Another name", closeDialog)),
+  ]);
+}
+
+async function startAgain() {
+  if (!(await post("/api/decks/teach/drop"))) return false;
+  await step(post("/api/decks/teach"));
+  return true;
+}
+
 export function teaching(page, opened) {
   if (opened) {
     [lesson, name] = [null, page.host.deck ?? "Our deck"];
     step(post("/api/decks/teach"));
   }
   const read = lesson?.read ?? [];
-  const save = async () => (await post("/api/decks/teach/save", { name })) && go("settings");
+  const loss = `What it has learned of ${counted(read.length, "card")} goes to the bin, for ${page.offered.bin_days} days.`;
+  const drop = () => confirmFirst("Drop this lesson?", loss, "Drop it", startAgain);
   const doubt = (card) => () => step(post("/api/decks/teach/doubt", { card }));
   const mark = (code) =>
     read.includes(code)
@@ -72,7 +92,8 @@ export function teaching(page, opened) {
         `${read.length} of 52 read`,
         h("ul.deck-marks", DECK.map(mark)),
         read.length > 0 && hint("Tap a card to see what was read as it, and name it again."),
-        form(save, row(field("The deck’s name", name, (text) => (name = text)), submitButton("Save the deck"))),
+        form(() => save(null), row(field("The deck’s name", name, (text) => (name = text)), submitButton("Save the deck"))),
+        read.length > 0 && row(button("Drop this lesson", drop)),
       ),
     ),
   );

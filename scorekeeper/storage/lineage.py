@@ -1,0 +1,62 @@
+"""How a match that is brought in stands to a stored one. The clock has no say."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from itertools import accumulate
+
+from scorekeeper.changes import Change
+from scorekeeper.hand import Hand
+from scorekeeper.history import Saved
+from scorekeeper.log import Log, folded
+from scorekeeper.match import Match
+
+
+class Kinship(Enum):
+    KNOWN = auto()
+    """It is the stored match as that is, or once was."""
+    CONTINUES = auto()
+    PARTED = auto()
+    """Each has something that the other lacks."""
+
+
+def kinship(brought: Saved, stored: Saved, changes: Sequence[Change]) -> Kinship:
+    """`changes` are those of the stored match, and both have their players' present names."""
+    new, old = _anonymous(brought.match), _anonymous(stored.match)
+    if new == old or _leads_to(brought.history, stored.history):
+        return Kinship.KNOWN
+    if _leads_to(stored.history, brought.history):
+        return Kinship.CONTINUES
+    # Format 1 exported no history, so what the two hold has to tell.
+    states = (log.match for log in accumulate(changes[1:], Log.then, initial=folded(changes[:1])))
+    alike = (state for state in states if len(state.sheet) == len(new.sheet))
+    if _holds_all_of(old, new) or any(_anonymous(state) == new for state in alike):
+        return Kinship.KNOWN
+    return Kinship.CONTINUES if _holds_all_of(new, old) else Kinship.PARTED
+
+
+def _leads_to(earlier: tuple[str, ...], later: tuple[str, ...]) -> bool:
+    return 0 < len(earlier) < len(later) and later[: len(earlier)] == earlier
+
+
+def _holds_all_of(later: Match, earlier: Match) -> bool:
+    """Whether `later` is `earlier` with more played."""
+    rows = len(earlier.sheet)
+    if later.sheet[:rows] != earlier.sheet or not set(earlier.starts) <= set(later.starts):
+        return False
+    if len(later.sheet) > rows:
+        row = later.sheet[rows]
+        return not earlier.under_way or (row.players == earlier.players and _goes_on(row.hand, earlier.hand))
+    same_terms = (later.goal, later.players) == (earlier.goal, earlier.players)
+    return same_terms and _goes_on(later.hand, earlier.hand)
+
+
+def _goes_on(later: Hand, earlier: Hand) -> bool:
+    same_deal = (later.dealer, later.rules) == (earlier.dealer, earlier.rules)
+    return same_deal and later.entries[: len(earlier.entries)] == earlier.entries
+
+
+def _anonymous(match: Match) -> Match:
+    """Without the id and the keys, which differ from one computer to another."""
+    sheet = tuple(replace(row, hand=replace(row.hand, key="")) for row in match.sheet)
+    return replace(match, id="0" * 8, parted_from=None, sheet=sheet, hand=replace(match.hand, key=""))

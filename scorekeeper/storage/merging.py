@@ -1,0 +1,85 @@
+"""Bringing matches in from an export or a backup, so that nothing on either side is lost."""
+
+import secrets
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from scorekeeper.changes import Began, Change, Continued
+from scorekeeper.codec import decode, encode
+from scorekeeper.history import Saved
+from scorekeeper.match import Match
+from scorekeeper.refusal import Refusal
+from scorekeeper.storage import ledger
+from scorekeeper.storage.lineage import Kinship, kinship
+from scorekeeper.storage.roster import Roster, tables_in, with_players
+
+Fate = Literal["added", "updated", "unchanged", "parted"]
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    parted: int = 0
+    """Matches that were played on both here and there, and are now here twice."""
+
+    def __str__(self) -> str:
+        matches = "match" if self.added == 1 else "matches"
+        text = f"{self.added} {matches} added, {self.updated} updated, {self.unchanged} already here"
+        both = f"; {self.parted} had gone another way here, so both copies are kept"
+        return text + both if self.parted else text
+
+
+def bring_in(database: sqlite3.Connection, brought: Saved, changes: Sequence[Change] = ()) -> Fate:
+    """With its `changes`, a match that is new here keeps its undo history."""
+    roster, data = Roster(database), encode(brought.match)
+    ids = roster.identify(tables_in(data), brought.player_ids)
+    names = {name: roster.name(id) for name, id in ids.items()}
+    match: Match = brought.match
+    if any(name != here for name, here in names.items()):
+        match = decode(with_players(data, names.__getitem__), Match)
+    known = {names[name]: id for name, id in ids.items()}
+    family = match.parted_from or match.id
+    query = "SELECT id, binned FROM matches WHERE family = ? OR id = ? ORDER BY binned, id != ?"
+    relatives = dict(database.execute(query, (family, match.id, match.id)).fetchall())
+    kin = {id: _kinship(database, id, replace(brought, match=match)) for id in relatives}
+
+    for wanted in (Kinship.KNOWN, Kinship.CONTINUES):
+        for id in (id for id in kin if kin[id] is wanted):
+            if wanted is Kinship.CONTINUES:
+                match = _under(id, family, match)
+                ledger.append(
+                    database, [Continued(match, brought.history)], Saved(match, brought.updated), known
+                )
+            if relatives[id]:
+                database.execute("UPDATE matches SET binned = NULL WHERE id = ?", (id,))
+                return "added"
+            return "updated" if wanted is Kinship.CONTINUES else "unchanged"
+
+    if changes and not relatives:
+        ledger.append(database, changes, brought, ids)
+        return "added"
+    if match.id in relatives:
+        match = _under(secrets.token_hex(8), family, match)
+    ledger.append(database, [Began(match, brought.history)], Saved(match, brought.updated), known)
+    return "parted" if None in relatives.values() else "added"
+
+
+def _kinship(database: sqlite3.Connection, id: str, brought: Saved) -> Kinship:
+    """A stored match that cannot be read is left as it is, beside the sound copy."""
+    try:
+        found = ledger.read_saved(database, id)
+    except Refusal:
+        return Kinship.PARTED
+    return kinship(brought, *found) if found else Kinship.PARTED
+
+
+def _under(id: str, family: str, match: Match) -> Match:
+    """The match under another id. Its open hand gets a key that no tap for the other copy can name."""
+    if id == match.id:
+        return match
+    hand = replace(match.hand, key=f"{id}-{secrets.token_hex(4)}")
+    return replace(match, id=id, parted_from=None if id == family else family, hand=hand)

@@ -1,0 +1,163 @@
+"""On the page, in Chromium: what keeps a tap from losing work, and players as people."""
+
+# ruff: noqa: RUF001 - the page uses typographic quotes
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.webui.evening import Screen
+from tests.webui.stand_ins import reading
+from tests.webui.test_page import PHOTO, alerted, closed, headline, tap, totals, visit_screen
+
+
+@pytest.fixture
+def other(room):
+    """Another screen."""
+    screen = Screen(room)
+    screen.post("settings", way="taps")
+    return screen
+
+
+WHAT_A_TAP_WOULD_HIT = """heading => new Promise(found => {
+    const look = () => {
+        if (!document.querySelector("h1").textContent.includes(heading)) return;
+        const hit = [...document.querySelectorAll(".felt .button")].filter(button => {
+            const { x, y, width, height } = button.getBoundingClientRect();
+            return button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        });
+        found(hit.map(button => button.textContent));
+    };
+    new MutationObserver(look).observe(document.body, { subtree: true, childList: true });
+})"""
+
+
+def test_a_second_tap_finds_nothing_to_land_on(visit, other):
+    other.start(hands=2)
+    other.count("North", 9)
+    page = visit()
+    for name, heading in (("^Bank", "Who went out?"), ("^East$", "East goes out"), ("^Bank", "North wins")):
+        page.evaluate(f"heading => {{ window.hit = ({WHAT_A_TAP_WOULD_HIT})(heading); }}", heading)
+        tap(page, re.compile(name))
+        assert page.evaluate("hit") == []
+    tap(page, "Rematch")
+    totals(page, 0, 0)
+
+
+def test_an_editor_closes_when_another_match_takes_the_table(visit, url, other):
+    other.start()
+    other.win("North", 30)
+    page = visit(f"{url}#score")
+    tap(page, "Edit hand 1")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    other.start(("West", "North"))
+    closed(page)
+    alerted(page, "The last match is put aside")
+
+
+@pytest.mark.parametrize(
+    ("choice", "winner"), [("Bank 60 for East and end", "East"), ("Drop the hand and end", "North")]
+)
+def test_ending_the_match_offers_to_bank_or_drop_the_hand(visit, url, other, choice, winner):
+    other.start()
+    other.win("North", 30)
+    other.count("East", 60)
+    page = visit(f"{url}#settings")
+    tap(page, "End it now")
+    expect(page.get_by_role("dialog")).to_contain_text("has counted 60 for East")
+    tap(page, choice)
+    headline(page, f"{winner} wins")
+
+
+def test_the_chart_prints_dark_to_the_highest_total_with_every_line_different(visit, url, other):
+    other.start([*"ABCDEF"], total=100)
+    other.win("A", 20)
+    other.act("seat", players=[*"GBCDEF"], dealer=0)
+    other.count("G", 190)
+    other.act("go_out", winner=0, rummy=True)
+    other.act("bank")
+    page = visit(f"{url}#score", color_scheme="dark")
+    headline(page, "Score sheet")
+    page.emulate_media(media="print")
+    styles = (
+        "lines => lines.map(line => [getComputedStyle(line).stroke, getComputedStyle(line).strokeDasharray])"
+    )
+    lines = page.locator(".chart > svg polyline").evaluate_all(styles)
+    assert len({dashes for _, dashes in lines}) == 7
+    assert all(max(map(int, re.findall(r"\d+", colour))) <= 160 for colour, _ in lines)
+    assert page.locator(".chart text", has_text="380").bounding_box()["height"] >= 12
+
+
+def test_history_follows_another_screen(visit, url, other):
+    other.start()
+    page = visit(f"{url}#history")
+    expect(page.locator(".matches .results")).to_have_text("North 0East 0")
+    other.win("East", 17)
+    expect(page.locator(".matches .results")).to_have_text("North 0East 17")
+
+
+def test_the_host_is_asked_before_a_new_match_and_regulars_take_one_tap(visit, url, other):
+    other.start(("West", "South"))
+    playing = other.start()
+    page = visit(f"{url}#new")
+    tap(page, "Start the match")
+    expect(page.get_by_role("dialog")).to_contain_text("The match of North and East is unfinished")
+    assert other.page["match"]["id"] == playing
+    tap(page, "Cancel", "East", "West", "South")
+    page.get_by_text("Starting scores").click()
+    page.get_by_label("South starts on").fill("30")
+    tap(page, "Start the match", "Put it aside")
+    headline(page, "Who went out?")
+    assert other.totals == {"North": 0, "West": 0, "South": 30}
+    visit_screen(page, "Score")
+    expect(page.get_by_role("row").nth(1)).to_have_text("Start––30")
+
+
+def test_a_player_is_renamed_given_a_start_merged_and_parted_again(visit, other):
+    other.start(("Nora", "South"))
+    other.start(("Nroth", "East"))
+    other.win("Nroth", 35)
+    page = visit()
+    tap(page, "Seats", "Name and starting score: Nroth")
+    page.get_by_label("Name", exact=True).fill("North")
+    tap(page, "Rename", "Name and starting score: East")
+    page.get_by_label("Starting score", exact=True).fill("-5")
+    tap(page, "Set it")
+    totals(page, 35, -5)
+    tap(page, "Name and starting score: North")
+    visit_screen(page, "Their record")
+    tap(page, "Merge…", "Nora", "Merge them")
+    headline(page, "Nora")
+    expect(page.locator(".matches li")).to_have_count(2)
+    tap(page, "Part them again")
+    expect(page.locator(".matches li")).to_have_count(1)
+
+
+def test_a_deleted_match_is_put_back_from_the_bin(visit, url, other):
+    id = other.start()
+    other.win("North", 30)
+    page = visit(f"{url}#match/{id}")
+    tap(page, "Delete")
+    expect(page.get_by_role("dialog")).to_contain_text("North and East, with its 1 hand, goes to the bin")
+    tap(page, "Delete the match", "Put the match back")
+    expect(page.get_by_role("link", name="North 30")).to_be_visible()
+
+
+def test_a_lesson_outlasts_a_reload_and_asks_before_it_takes_a_decks_name(visit, url, other, eyes):
+    page = visit(refusals=[400])
+    for card in ("AS", "KH"):
+        other.post("decks/use", name=None)
+        eyes.readings = [reading(card)]
+        page.goto(f"{url}#teach")
+        page.get_by_label("Read a photo").set_input_files(PHOTO)
+        expect(page.get_by_text("1 of 52 read")).to_be_visible()
+        page.reload()
+        expect(page.get_by_text("1 of 52 read")).to_be_visible()
+        tap(page, "Save the deck", *(["Add to it"] if card == "KH" else []))
+        headline(page, "Settings")
+    assert eyes.deck.known == {"AS", "KH"}
+    other.room.archive.note({"deck:Our deck": b"PK"})
+    other.room.session.touch()
+    visit_screen(page, "History")
+    expect(page.locator(".notice")).to_contain_text("This taught deck is damaged")

@@ -1,0 +1,72 @@
+"""Each player's page, and renaming and merging players."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.codec import encode
+from scorekeeper.history import Record
+from webui.limits import MATCHES_A_PAGE
+from webui.network.access import host_only
+from webui.room import Room
+from webui.routes.bodies import json_in
+
+
+@dataclass(frozen=True)
+class Renamed:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Merged:
+    id: str
+    into: str
+
+
+@dataclass(frozen=True)
+class Separated:
+    id: str
+
+
+def blueprint(room: Room) -> Blueprint:
+    routes, archive = Blueprint("players", __name__, url_prefix="/api/player"), room.archive
+
+    @routes.get("")
+    def page() -> ResponseReturnValue:
+        with archive.reading() as store:
+            player = store.player(request.args.get("id", ""))
+            id, name = player.id, player.name
+            record = next((r for r in store.records() if r.id == id), Record(name, 0, 0, None, 0, 0, id))
+            return {
+                "record": encode(record),
+                "rivals": encode(store.rivalries(id)),
+                "matches": encode(store.summaries(0, MATCHES_A_PAGE, id)),
+                "merged": encode(store.merged_into(id)),
+            }
+
+    @routes.post("/rename")
+    def rename() -> ResponseReturnValue:
+        asked = json_in(request, Renamed)
+        with room.session.paused(), archive.changing() as store:
+            store.rename(asked.id, asked.name)
+        return {}
+
+    @routes.post("/merge")
+    @host_only
+    def merge() -> ResponseReturnValue:
+        asked = json_in(request, Merged)
+        with room.session.paused(), archive.changing() as store:
+            store.merge(asked.id, asked.into)
+        return {}
+
+    @routes.post("/separate")
+    @host_only
+    def separate() -> ResponseReturnValue:
+        asked = json_in(request, Separated)
+        with room.session.paused(), archive.changing() as store:
+            store.separate(asked.id)
+        return {}
+
+    return routes

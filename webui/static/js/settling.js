@@ -1,0 +1,18 @@
+// A screen that has just appeared ignores taps, so that the second of two never lands on it.
+
+const SETTLING_MILLISECONDS = 500;
+
+/** @type {string | null} */
+let shown = null;
+let timer = 0;
+
+/** @param {string} scene Differs whenever other buttons may have come under the finger. */
+export function settle(scene) {
+  if (shown !== null && scene !== shown) {
+    const { classList } = document.documentElement;
+    classList.add("settling");
+    clearTimeout(timer);
+    timer = setTimeout(() => classList.remove("settling"), SETTLING_MILLISECONDS);
+  }
+  shown = scene;
+}

@@ -1,0 +1,98 @@
+// Renaming a player, merging two, and a starting score.
+
+import { button, field, form, hint, numberField, row, submitButton } from "../controls.js";
+import { closeAfter, closeDialog, confirmFirst, openDialog } from "../dialog.js";
+import { h } from "../dom.js";
+import { say } from "../message.js";
+import { go } from "../screen.js";
+import { act, post } from "../server.js";
+import { named } from "../words.js";
+
+/**
+ * @typedef {{id: string, name: string, regular: boolean}} Person
+ * @typedef {{starts: {player: string, points: number}[], winners: string[]}} Match
+ * @typedef {{people: Person[], host: object | null, match: Match}} Page
+ */
+
+/**
+ * The server has the last word on this.
+ * @param {string} one
+ * @param {string} other
+ */
+export function sameName(one, other) {
+  return one.trim().localeCompare(other.trim(), "en", { sensitivity: "accent" }) === 0;
+}
+
+/** @param {string} id */
+export function playerPlace(id) {
+  return `player/${encodeURIComponent(id)}`;
+}
+
+/**
+ * Takes the place of the dialog that is open.
+ * @param {Person} person
+ * @param {Person} into
+ */
+function confirmMerge(person, into) {
+  const merge = async () => {
+    const done = await post("/api/player/merge", { id: person.id, into: into.id });
+    if (done && location.hash.startsWith("#player")) go(playerPlace(into.id));
+    return done;
+  };
+  const text = [
+    ["Every hand and match of ", named(person.name), " becomes ", named(into.name), "’s, and totals and winners follow. "],
+    ["The page of ", named(into.name), " can part the two again."],
+  ];
+  closeDialog();
+  confirmFirst("Make one player of the two?", text, "Merge them", merge);
+}
+
+/** @param {Person} person */
+export function openMerge(person) {
+  openDialog("The same person as…", (/** @type {Page} */ { people }) => {
+    const others = people.filter(({ id, regular }) => regular && id !== person.id);
+    return row(others.map((other) => button(named(other.name), () => confirmMerge(person, other))));
+  });
+}
+
+/**
+ * @param {Person} person
+ * @param {Page} page
+ * @param {{name: string}} draft
+ */
+function renameForm(person, { people, host }, draft) {
+  const rename = () => {
+    const namesake = people.find(({ id, name }) => id !== person.id && sameName(name, draft.name));
+    if (namesake && host) confirmMerge(person, namesake);
+    else closeAfter(post("/api/player/rename", { id: person.id, name: draft.name }));
+  };
+  const name = field("Name", draft.name, (/** @type {string} */ text) => (draft.name = text), { dir: "auto" });
+  return form(rename, row(name, submitButton("Rename", "plain")), hint("The name changes in every match, past ones too."));
+}
+
+/** @param {Person} person */
+export function openRename(person) {
+  const draft = { name: person.name };
+  openDialog("Rename", (/** @type {Page} */ page) => renameForm(person, page, draft));
+}
+
+/**
+ * For a player at the table.
+ * @param {string} name
+ * @param {Page} opening
+ */
+export function openNameAndStart(name, opening) {
+  const person = opening.people.find((other) => other.name === name);
+  const draft = { name, points: String(opening.match.starts.find(({ player }) => player === name)?.points ?? 0) };
+  const start = () => {
+    if (/^-?\d+$/.test(draft.points)) closeAfter(act("handicapped", { player: name, points: Number(draft.points) }));
+    else say("Key in a whole number, such as 25.");
+  };
+  const points = () => numberField("Starting score", draft.points, (/** @type {string} */ text) => (draft.points = text), { min: null, inputmode: null });
+  openDialog(named(name), (/** @type {Page} */ page) => [
+    person && renameForm(person, page, draft),
+    !page.match.winners.length &&
+      form(start, row(points(), submitButton("Set it", "plain")), hint("For a handicap or a latecomer. It is not a hand.")),
+    person && row(h("a.button.plain", { href: `#${playerPlace(person.id)}` }, "Their record")),
+  ]);
+}
