@@ -14,8 +14,14 @@ from vision.observation import Observation
 from vision.observing.fitting import WHOLE
 from vision.observing.resting import Resting
 
+LEGIBLE = 0.5
+"""A reading less confident than this may be no card at all."""
+
 _FINGERS_WIDTHS = 0.5
 """Fingertips this near a card may hold it."""
+
+_LET_GO_SHARE, _LET_GO_SECONDS = 0.3, 1.5
+"""A hand can be missed for a moment, so what was gripped must be free for this share of as long."""
 
 _STOCK_WIDTHS = 0.7, 3.5
 _FAN_STEP_DEGREES, _FAN_WIDTHS = 4.0, 1.1
@@ -37,15 +43,19 @@ class Cluster:
     @cached_property
     def whole(self) -> list[CardReading]:
         """The cards whose outlines can be trusted."""
-        return [card for card in self.cards if card.exposed >= WHOLE and card.confidence > 0.5]
+        return [card for card in self.cards if card.exposed >= WHOLE and card.confidence > LEGIBLE]
 
     @cached_property
+    def legible(self) -> int:
+        return sum(card.confidence > LEGIBLE for card in self.cards)
+
+    @property
     def is_lone_card(self) -> bool:
-        return sum(card.confidence > 0.5 for card in self.cards) == 1 and bool(self.whole)
+        return self.legible == 1 and bool(self.whole)
 
     @cached_property
     def is_fan(self) -> bool:
-        cards = [card for card in self.cards if card.confidence > 0.5]
+        cards = [card for card in self.cards if card.confidence > LEGIBLE]
         if len(cards) < 2:
             return False
         # Doubled, so that a card turned half round points the same way.
@@ -58,6 +68,25 @@ class Cluster:
     def still_seconds(self, now: float) -> float:
         """How long most of the cards have kept still."""
         return now - sorted(member.since for member in self.members)[len(self.members) // 2]
+
+    @cached_property
+    def carried_seconds(self) -> float:
+        """How long most of the cards had been withheld when they came to rest."""
+        return sorted(member.carried_seconds for member in self.members)[len(self.members) // 2]
+
+    def touch(self, now: float, elapsed: float) -> None:
+        for member in self.members:
+            member.touched_at = now
+            member.touched_seconds += elapsed
+
+    def is_let_go(self, now: float) -> bool:
+        touched = max(member.touched_seconds for member in self.members)
+        free_seconds = now - max(member.touched_at for member in self.members)
+        return free_seconds > min(_LET_GO_SHARE * touched, _LET_GO_SECONDS)
+
+    def lay(self, chosen: Sequence[bool], still_since: float) -> None:
+        for member, is_chosen in zip(self.members, chosen, strict=True):
+            member.lying = is_chosen and member.since <= still_since
 
     def within_a_hands_reach(self, seen: Observation) -> bool:
         """Whether fingertips are at these cards, or could be, just outside the picture."""

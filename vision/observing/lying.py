@@ -15,29 +15,29 @@ import numpy as np
 from models.arrays import Floats
 from models.reading import CardReading
 from vision.observation import Observation
-from vision.observing.clusters import Cluster, clusters
+from vision.observing.clusters import LEGIBLE, Cluster, clusters
 from vision.observing.resting import Resting, RestingCards
 from vision.observing.survey import Survey
 
 _STILL_SECONDS = 0.09
 """A card must be seen in one place in two frames at the least."""
 
-_LET_GO_SHARE, _LET_GO_SECONDS = 0.3, 1.5
-"""A hand can be missed for a moment, so what was gripped must be free for this share of as long."""
+_FAN_SECONDS, _DOUBTFUL_SECONDS, _HELD_FAN_SECONDS = 0.6, 1.0, 3.0
+"""A hand sways, so these wait: any fan, other cards that may be in a hand, and a fan that seemed to be."""
 
-_BESIDE_A_HAND_SECONDS, _FAN_BESIDE_A_HAND_SECONDS = 1.0, 3.0
-"""A hand may only be resting by cards that fit the plane closely and keep still for this long."""
+_LOOSE_FIT_WAITS = 2.5
+"""Cards that had to wait must fit the plane closely, or wait this many times as long, free of any hand."""
 
-_COVERED_SECONDS = 1.0
-"""So must cards of which none shows whole."""
+_CARRIED_SECONDS = 1.0
+"""Cards that were withheld this long before they came to rest are probably still in the same hand."""
 
 _IN_HAND, _NOT_IN_HAND = 0.5, 0.1
 """What the people net says of cards that it takes for held, and of those that it plainly does not."""
 
 _FITS, _FITS_CLOSELY, _WILD = 3.0, 1.8, 6.0
-"""Misfits, in errors: of a cluster, of one with a hand by it, and of one card among others that lie."""
+"""Misfits, in errors: of a cluster, of one that may be in a hand, and of one card among others that lie."""
 
-_LEGIBLE = 0.5
+_FEW = 3
 
 
 class LyingCards:
@@ -62,14 +62,15 @@ class LyingCards:
         if self._survey is None or self._survey.size != seen.size:
             self._survey, self._resting = Survey(seen.size), RestingCards()
         in_view = self._resting.update(seen.cards, seen.seconds)
-        free = [cluster for cluster in self._clusters(seen, in_view) if self._is_free(cluster, seen, in_hand)]
-        misfits = [cluster for cluster in free if not self._laid_if_free(cluster, in_view, seen.seconds)]
+        misfits = [
+            each for each in self._clusters(seen, in_view) if self._judge(each, seen, in_hand, in_view)
+        ]
         self._survey.update(seen, in_view, misfits, self._resting.remembered)
         self._seconds = seen.seconds
         lying = tuple(resting.lying for resting in in_view)
         if self._listed[0] != (seen.cards, lying):
             self._list(seen.cards, lying)
-        legible = [card for card in self.withheld if card.confidence >= _LEGIBLE]
+        legible = [card for card in self.withheld if card.confidence > LEGIBLE]
         return replace(
             seen,
             cards=self._listed[1],
@@ -84,61 +85,43 @@ class LyingCards:
             self._pending = state, list(clusters(in_view, lying=False))
         return self._pending[1]
 
-    def _is_free(self, cluster: Cluster, seen: Observation, in_hand: Floats | None) -> bool:
-        """Whether a cluster is still and out of every hand. One by a hand may be laid here and now."""
-        now, members = seen.seconds, cluster.members
-        still_seconds = cluster.still_seconds(now)
-        held = None if in_hand is None else cluster.share_of(in_hand, seen.size)
+    def _judge(
+        self, cluster: Cluster, seen: Observation, in_hand: Floats | None, in_view: list[Resting]
+    ) -> bool:
+        """Lay a cluster's cards if they have shown that they lie. True if only the plane stands in the way."""
+        now, held = seen.seconds, None if in_hand is None else cluster.share_of(in_hand, seen.size)
         gripped = held is not None and held > _IN_HAND
         if gripped or cluster.within_a_hands_reach(seen):
-            for member in members:
-                member.touched_at = now
-                member.touched_seconds += min(now - self._seconds, 0.5)
-        touched = max(member.touched_seconds for member in members)
-        free_seconds = now - max(member.touched_at for member in members)
-        if still_seconds < _STILL_SECONDS:
+            cluster.touch(now, min(now - self._seconds, 0.5))
+        if gripped or cluster.still_seconds(now) < _STILL_SECONDS:
             return False
-        if free_seconds > min(_LET_GO_SHARE * touched, _LET_GO_SECONDS):
-            return True
-        if gripped:
+        free, carried = cluster.is_let_go(now), cluster.carried_seconds > _CARRIED_SECONDS
+        if not carried and not cluster.whole and _all_under_lying_cards(cluster, in_view):
+            cluster.lay([True] * len(cluster.members), now - _STILL_SECONDS)
             return False
-        if cluster.is_fan:
-            if held is not None and held < _NOT_IN_HAND and still_seconds >= _FAN_BESIDE_A_HAND_SECONDS:
-                self._laid(cluster, _FITS_CLOSELY, now)
-        elif self._among_lying_cards(cluster):
-            self._laid(cluster, _FITS, now)
-        elif still_seconds >= _BESIDE_A_HAND_SECONDS:
-            self._laid(cluster, _FITS_CLOSELY, now)
-        return False
-
-    def _laid_if_free(self, cluster: Cluster, in_view: list[Resting], seconds: float) -> bool:
-        if cluster.whole:
-            return self._laid(cluster, _FITS, seconds)
-        # The outlines of covered cards say little, but whatever is under a lying card lies too.
-        if all(any(in_view[over].lying for over in card.covered_by) for card in cluster.cards):
-            for member in cluster.members:
-                member.lying = seconds - member.since >= _STILL_SECONDS
-            return True
-        if self._among_lying_cards(cluster):
-            return self._laid(cluster, _FITS, seconds)
-        return cluster.still_seconds(seconds) >= _COVERED_SECONDS and self._laid(
-            cluster, _FITS_CLOSELY, seconds
-        )
-
-    def _among_lying_cards(self, cluster: Cluster) -> bool:
-        """A discard may be taken before the hand that laid it has left."""
-        return any(cluster.overlaps(known.card) for known in self._resting.remembered if known.lying)
-
-    def _laid(self, cluster: Cluster, most_misfit: float, seconds: float) -> bool:
-        """Take a cluster's still cards for lying if it fits the plane, and say whether it does."""
+        wait, still = self._wait(cluster, free, carried, held), cluster.still_seconds(now)
+        if still < wait:
+            return False
+        held_fan = carried and cluster.is_fan
+        patient = free and not held_fan and still >= _LOOSE_FIT_WAITS * wait
+        most_misfit = _FITS if patient or not wait else _FITS_CLOSELY
         fit = self._survey and self._survey.fit
-        if not fit:
-            return False
-        together, each = fit.misfits(cluster.cards)
-        for member, misfit in zip(cluster.members, each.tolist(), strict=True):
-            still = seconds - member.since >= _STILL_SECONDS
-            member.lying = together < most_misfit and misfit < _WILD and still
-        return together < most_misfit
+        together, each = fit.misfits(cluster.cards) if fit else (math.inf, np.empty(0))
+        if together < most_misfit:
+            cluster.lay((each < _WILD).tolist(), now - _STILL_SECONDS)
+        return free and together >= _FITS and not (held_fan and fit)
+
+    def _wait(self, cluster: Cluster, free: bool, carried: bool, held: float | None) -> float:
+        """For how long a cluster that may be in a hand must keep still. Zero if nothing suggests that."""
+        # A discard may be taken before the hand that laid it has left, and the pile can look like a fan.
+        known = (each.card for each in self._resting.remembered if each.lying)
+        if not carried and cluster.legible <= _FEW and any(map(cluster.overlaps, known)):
+            return 0
+        if not cluster.is_fan:
+            return 0 if free and cluster.whole and not carried else _DOUBTFUL_SECONDS
+        if not free and (held is None or held > _NOT_IN_HAND):
+            return math.inf
+        return _HELD_FAN_SECONDS if carried or not free else _FAN_SECONDS
 
     def _list(self, cards: tuple[CardReading, ...], lying: tuple[bool, ...]) -> None:
         """What has not changed stays the same object, which spares the tracker and a recording."""
@@ -162,3 +145,8 @@ class LyingCards:
                 cv2.fillConvexPoly(grid, outline, 1)
             self._blocked = seen.blocked, cards, grid.view(bool)
         return self._blocked[2]
+
+
+def _all_under_lying_cards(cluster: Cluster, in_view: list[Resting]) -> bool:
+    """The outlines of covered cards say little, but whatever is under a lying card lies too."""
+    return all(any(in_view[over].lying for over in card.covered_by) for card in cluster.cards)

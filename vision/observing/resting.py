@@ -11,12 +11,13 @@ STILL_WIDTHS, STILL_PIXELS = 0.06, 2.0
 """An index that stays within the larger of these has not moved."""
 
 _SAME_OUTLINE_WIDTHS = 0.18
-_NEARBY_WIDTHS = 0.7
+_NEARBY_WIDTHS = 1.2
 """A card that has moved less than this between two sights is still in the same grip, if it was in one."""
 
 _PENDING_SECONDS, _LYING_SECONDS = 1.0, 30.0
 """How long a card out of sight is remembered."""
 
+_LONGEST_HELD_SECONDS = 10.0
 _MOST_REMEMBERED = 120
 
 
@@ -33,6 +34,10 @@ class Resting:
         """When it last seemed to be in a hand."""
         self.touched_seconds = 0.0
         """For how long it has seemed so, here or nearby."""
+        self.held_seconds = 0.0
+        """For how long it has been withheld, here or nearby. Time spent lying wears this off."""
+        self.carried_seconds = 0.0
+        """What that had come to when it came to rest here."""
         self.retry_at = seconds
         """When to look for another plane on its account."""
         self._first = card
@@ -70,7 +75,9 @@ class RestingCards:
         if cards is not self._cards:
             self._cards, self._in_view = cards, self._matched(cards, seconds)
         for resting in self._in_view:
-            resting.last_seen = seconds
+            elapsed, resting.last_seen = min(seconds - resting.last_seen, 0.5), seconds
+            resting.held_seconds += -elapsed if resting.lying else elapsed
+            resting.held_seconds = min(max(resting.held_seconds, 0), _LONGEST_HELD_SECONDS)
         return self._in_view
 
     def _matched(self, cards: Sequence[CardReading], seconds: float) -> list[Resting]:
@@ -84,8 +91,9 @@ class RestingCards:
             and seconds - resting.last_seen < (_LYING_SECONDS if resting.lying else _PENDING_SECONDS)
         ]
         in_view = []
+        found = [known or _taken_from(spare, card) for card, known in zip(cards, found, strict=True)]
         for card, known in zip(cards, found, strict=True):
-            resting = known or _taken_from(spare, card) or _newly_at_rest(card, spare, seconds)
+            resting = known or _newly_at_rest(card, spare, seconds)
             resting.card = card
             in_view.append(resting)
         self.remembered = in_view + spare
@@ -104,8 +112,9 @@ def _newly_at_rest(card: CardReading, spare: list[Resting], seconds: float) -> R
     resting = Resting(card, seconds)
     for before in spare:
         near = math.dist(before.card.centre.tolist(), card.centre.tolist()) < _NEARBY_WIDTHS * card.sides[0]
-        if near and not before.lying and before.card.name == card.name:
+        if near and before.held_seconds and before.card.name == card.name:
             resting.touched_at, resting.touched_seconds = before.touched_at, before.touched_seconds
+            resting.held_seconds = resting.carried_seconds = before.held_seconds
             spare.remove(before)
             break
     return resting
