@@ -13,7 +13,7 @@ from models.finder import QUICK_FINDER
 from models.runtime import shipped_weights
 from models.training.art import load_art
 from models.training.crop_lesson import CropLesson
-from models.training.quantise import quantise
+from models.training.quantise import quantise_finder
 from models.training.scenes import Scene
 from models.training.shards import shard
 from models.training.train_finder import FinderLesson
@@ -95,7 +95,7 @@ def train(course: Course, art_folder: Path | None, work: Path, kept: Collection[
         state = {lesson.name: lesson.pupil.state() for lesson in lessons}
         torch.save(state | {"rounds": number + 1, "settings": settings}, checkpoint.with_suffix(".partial"))
         checkpoint.with_suffix(".partial").replace(checkpoint)
-    quantise(
+    quantise_finder(
         weights / "finder.onnx",
         weights / f"{QUICK_FINDER}.onnx",
         shard(work, 0, course.scenes_per_shard, art),

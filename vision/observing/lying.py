@@ -88,7 +88,7 @@ class LyingCards:
     def _judge(
         self, cluster: Cluster, seen: Observation, in_hand: Floats | None, in_view: list[Resting]
     ) -> bool:
-        """Lay a cluster's cards if they have shown that they lie. True if only the plane stands in the way."""
+        """Lay a cluster's cards if they are shown to lie. True if only the plane stands in the way."""
         now, held = seen.seconds, None if in_hand is None else cluster.share_of(in_hand, seen.size)
         gripped = held is not None and held > _IN_HAND
         if gripped or cluster.within_a_hands_reach(seen):

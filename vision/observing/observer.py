@@ -1,20 +1,23 @@
 """From a frame to an observation. Nothing after this touches pixels."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from statistics import median
 
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Picture
+from models.arrays import Floats, Picture, depth_inside
 from models.finder import shrunk
+from models.people import PeopleFinder, input_size
 from models.reader import Reader
+from models.reading import CardReading
 from vision.frame import Frame
-from vision.observation import Arm, Observation, Point
-from vision.observing.arms import find_arms
+from vision.observation import Observation, Point
+from vision.observing.blanking import blanked
 from vision.observing.gate import TILE_CELLS, Gate
 from vision.observing.lying import LyingCards
-from vision.observing.occlusion import BareTable
+from vision.observing.people import Company, People
 from vision.observing.scanner import TILE_PIXELS, Scanner
 from vision.observing.stillness import Stillness
 
@@ -25,6 +28,9 @@ _LONGEST_PIXELS = 1920
 _GAP_PIXELS, _BEST_GAP_PIXELS = (6.3, 18.0), 9.5
 """The distance from rank to suit at which the finder is at ease, and the one to aim for otherwise."""
 
+_USUAL_CARD_CELLS = 500.0
+"""The area of a card in the small picture, until one has been seen."""
+
 _PROBE_SECONDS, _PROBE_PIXELS = 3.0, (1600, 400, 960)
 """With no card in sight, another scale is tried this often."""
 
@@ -34,31 +40,45 @@ class Observer:
 
     def __init__(self, reader: Reader) -> None:
         cv2.setNumThreads(1)  # on pictures this small, more threads only add to the CPU time
-        self._reader = reader
-        self._view: _View | None = None
+        self._reader, self._people_finder = reader, PeopleFinder()
         self._probed_at, self._probes = -np.inf, 0
         self._stillness, self._screen = Stillness(), LyingCards()
-        self._last: Observation | None = None
+        self._look: _Look | None = None
+        self._lying: tuple[CardReading, ...] = ()
 
     def observe(self, frame: Frame) -> Observation:
-        last, stirred = self._last, self._stillness.needs_a_look(frame)
-        if last and not stirred and not last.arms and last.size == frame.picture.shape[1::-1]:
-            return replace(last, seconds=frame.seconds)
-        if self._view is None or self._view.shape != frame.picture.shape:
-            self._view = _View(self._reader, frame, _USUAL_PIXELS)
-        if frame.seconds - self._probed_at >= _PROBE_SECONDS and not self._stillness.resting:
-            self._probed_at = frame.seconds
-            self._view = self._rescaled(self._view, frame)
-        self._last = self._screen.screened(self._view.observe(frame))
-        return self._last
+        look, stirred = self._look, self._stillness.needs_a_look(frame)
+        if look is None or look.view.shape != frame.picture.shape:
+            look = self._looked_at(frame, _View(self._reader, frame, _USUAL_PIXELS), None)
+        elif stirred:
+            look = self._looked_at(frame, look.view, look.people)
+        seen = self._screen.screened(replace(look.raw, seconds=frame.seconds), look.company.held_cards)
+        self._look, self._lying = look, seen.cards
+        return seen
 
     def blanked(self, picture: Picture) -> Picture:
         """A copy of the picture last observed, with every face that is not lying on the table painted out."""
-        return picture.copy()
+        if self._look is None:
+            return np.zeros_like(picture)
+        faces, held_cards = self._look.view.scanner.surfaces[..., 0], self._look.company.held_cards
+        return blanked(picture, self._lying, self._screen.withheld, faces, held_cards)
+
+    def _looked_at(self, frame: Frame, view: "_View", people: People | None) -> "_Look":
+        if frame.seconds - self._probed_at >= _PROBE_SECONDS and not self._stillness.resting:
+            self._probed_at = frame.seconds
+            view = self._rescaled(view, frame)
+        reduced, (height, width) = view.reduced(frame), frame.picture.shape[:2]
+        small = shrunk(reduced, input_size(width, height))
+        people = people or People(self._people_finder, small, (width, height), frame.seconds)
+        company = people.look(small, frame.seconds)
+        return _Look(view, people, company, view.observe(frame, reduced, company, self._lying))
 
     def _rescaled(self, view: "_View", frame: Frame) -> "_View":
         longest = max(frame.picture.shape)
-        gaps = [index.gap for index in view.scanner.indices if index.confidence > 0.9]
+        sure = [index for index in view.scanner.indices if index.confidence > 0.9]
+        # Held cards are nearer to the camera, and must not set the scale.
+        on_table = [i for i in sure if any(depth_inside(card.outline, i.centre) > 0 for card in self._lying)]
+        gaps = [index.gap for index in on_table or sure]
         if not gaps:
             self._probes += 1
             scale = min(1.3, _PROBE_PIXELS[self._probes % len(_PROBE_PIXELS)] / longest)
@@ -74,6 +94,16 @@ class Observer:
         return _View(self._reader, frame, wanted)
 
 
+@dataclass(frozen=True)
+class _Look:
+    """The last frame that was looked at, and the stages that follow frames of its shape."""
+
+    view: "_View"
+    people: People
+    company: Company
+    raw: Observation
+
+
 class _View:
     """The stages that work at one scale, for frames of one shape."""
 
@@ -86,47 +116,49 @@ class _View:
         self._reduced_size = columns * TILE_PIXELS, rows * TILE_PIXELS
         self._small_size = columns * TILE_CELLS, rows * TILE_CELLS
         self._cell: Floats = np.array([width, height]) / self._small_size
-        self._card_cells = 19.0
+        self._card_area = _USUAL_CARD_CELLS
         self.scanner, self._gate = Scanner(reader, (rows, columns)), Gate()
-        self._table = BareTable(shrunk(frame.picture, self._small_size), frame.seconds)
 
-    def observe(self, frame: Frame) -> Observation:
-        reduced = shrunk(frame.picture, self._reduced_size)
+    def reduced(self, frame: Frame) -> Picture:
+        return shrunk(frame.picture, self._reduced_size)
+
+    def observe(
+        self, frame: Frame, reduced: Picture, company: Company, lying: Sequence[CardReading]
+    ) -> Observation:
+        """A raw observation. `lying` are the cards that lay on the table a frame ago."""
         small = shrunk(reduced, self._small_size)
         self.scanner.scan(frame.picture, reduced, self._gate.changed_tiles(small, frame.seconds))
         cards = self.scanner.cards
-        if widths := [card.sides[0] for card in cards if card.sure and len(card.indices) > 1]:
-            self._card_cells += 0.1 * (median(widths) / self._cell[0] - self._card_cells)
-        faces, backs, armlike = cv2.split(
-            (cv2.resize(self.scanner.surfaces, self._small_size) > 0.5).view(np.uint8)
-        )
-        # Lines on a patterned cloth can pass for a back; a real one is wider.
-        backs = cv2.morphologyEx(
-            backs, cv2.MORPH_OPEN, np.ones((round(0.35 * self._card_cells) | 1,) * 2, np.uint8)
-        )
-        paper = cv2.dilate(cv2.bitwise_or(faces, backs), np.ones((3, 3), np.uint8))
-        hidden, moving = self._table.compare(small, paper, armlike, frame.seconds)
-        arms = [
-            Arm(self._point(entry), self._point(tip))
-            for entry, tip in find_arms(hidden, moving, self._card_cells)
-        ]
+        if areas := [card.area for card in lying or cards if card.sure and len(card.indices) > 1]:
+            self._card_area += 0.1 * (median(areas) / self._cell.prod() - self._card_area)
+        faces, backs, _ = cv2.split(self._mask(self.scanner.surfaces))
+        person, held = self._mask(company.person), self._mask(company.held_cards)
         for card in cards:
             if card.confidence > 0.5:
                 outline = (card.centre + 1.15 * (card.outline - card.centre)) / self._cell
                 cv2.fillConvexPoly(faces, outline.round().astype(np.int32), 0)
         unread = cv2.morphologyEx(faces, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-        blocked = cv2.bitwise_or(cv2.dilate(hidden, np.ones((5, 5), np.uint8)), unread)[1::2, 1::2] > 0
+        blocked = (
+            cv2.max(cv2.dilate(cv2.max(person, held), np.ones((5, 5), np.uint8)), unread)[1::2, 1::2] > 0
+        )
         size = self.shape[1], self.shape[0]
-        return Observation(frame.seconds, size, cards, self._free_backs(backs), tuple(arms), blocked)
+        return Observation(frame.seconds, size, cards, self._free_backs(backs, held), company.arms, blocked)
 
-    def _free_backs(self, backs: Picture) -> tuple[Point, ...]:
-        card_area, (columns, rows) = 1.4 * self._card_cells**2, self._small_size
-        free = []
+    def _mask(self, probabilities: Floats) -> Picture:
+        return (cv2.resize(probabilities, self._small_size) > 0.5).view(np.uint8)
+
+    def _free_backs(self, backs: Picture, held: Picture) -> tuple[Point, ...]:
+        # Lines on a patterned cloth can pass for a back; a real one is wider.
+        wide = np.ones((round(0.3 * self._card_area**0.5) | 1,) * 2, np.uint8)
+        backs = cv2.morphologyEx(backs, cv2.MORPH_OPEN, wide)
+        free, (columns, rows) = [], self._small_size
         for contour in cv2.findContours(backs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(contour)
             moments = cv2.moments(contour)
             area = moments["m00"] + width + height  # a contour runs through the middle of its edge cells
-            if 0.55 < area / card_area < 2.2 and min(x, y, columns - x - width, rows - y - height) > 0:
+            inside = min(x, y, columns - x - width, rows - y - height) > 0
+            in_a_hand = held[y : y + height, x : x + width].sum() > area / 3
+            if 0.55 < area / self._card_area < 2.2 and inside and not in_a_hand:
                 free.append(self._point(np.array([moments["m10"], moments["m01"]]) / max(moments["m00"], 1)))
         return tuple(free)
 

@@ -1,0 +1,1 @@
+"""Training the net that finds hands and people."""

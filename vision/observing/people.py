@@ -1,0 +1,134 @@
+"""The people in the picture: each hand, followed for its whole visit, and what they hide or hold."""
+
+import math
+from dataclasses import dataclass
+from itertools import count
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Picture
+from models.people import PLAIN, FoundHand, FoundPeople, PeopleFinder
+from vision.observation import Arm, Point
+
+_FAINT, _LIKELY = 0.3, 0.45
+"""Scores that keep a hand in view, and that start one when seen twice. A plain one starts at once."""
+
+_KEPT_SECONDS, _BRIDGED_SECONDS = 0.8, 0.25
+"""A missed hand keeps its number for the first, and is listed for the second if it may still be there."""
+
+_LENGTHS_A_SECOND, _JITTER_LENGTHS = 7.0, 0.7
+"""How far a hand can get between two sights."""
+
+_RESTING_LENGTHS = 0.12
+"""Fingertips that seem to move less than this are at rest, and are averaged over time."""
+
+_TABLE_SECONDS, _PERSON_SECONDS = 1.5, 40.0
+"""How soon what is there becomes the remembered picture: where there is nobody, and where there is."""
+
+
+@dataclass(frozen=True, eq=False)
+class Company:
+    """The maps span the picture, and hold probabilities."""
+
+    arms: tuple[Arm, ...]
+    person: Floats
+    held_cards: Floats
+
+
+class People:
+    """Give `look` each frame of one source, reduced to `models.people.input_size`."""
+
+    def __init__(self, finder: PeopleFinder, small: Picture, size: tuple[int, int], seconds: float) -> None:
+        self._finder, self._seconds = finder, seconds
+        self._remembered: Floats = small.astype(np.float32)
+        self._hands = HandTracks(small.shape[1::-1], size)
+
+    def look(self, small: Picture, seconds: float) -> Company:
+        now, elapsed = small.astype(np.float32), min(abs(seconds - self._seconds), 1.0)
+        self._seconds = seconds
+        self._remembered = cv2.transform(self._remembered, _relighting(self._remembered, now))
+        found = self._finder.look(small, cv2.convertScaleAbs(self._remembered), _FAINT)
+        near = cv2.dilate(
+            (np.maximum(found.person, found.held) > 0.3).view(np.uint8), np.ones((3, 3), np.uint8)
+        )
+        someone = cv2.resize(near, small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        cv2.accumulateWeighted(now, self._remembered, elapsed / _TABLE_SECONDS, 1 - someone)
+        cv2.accumulateWeighted(now, self._remembered, elapsed / _PERSON_SECONDS, someone)
+        return Company(self._hands.update(found, seconds), found.person, found.held)
+
+
+def _relighting(before: Floats, now: Floats) -> Floats:
+    """The gain of each channel from one picture to the other, as a matrix. People are too few to sway it."""
+    return np.diag(np.median(((now[::8, ::8] + 4) / (before[::8, ::8] + 4)).reshape(-1, 3), 0))
+
+
+class _Track:
+    def __init__(self, hand: FoundHand, number: int, seconds: float) -> None:
+        self.hand, self.number, self.seen_at = hand, number, seconds
+        self.confirmed = hand.score >= PLAIN
+        self.tip, self.outward, self.seatward = hand.tip, hand.outward, hand.seatward
+
+    def miss(self, hand: FoundHand, seconds: float) -> float:
+        """How unlike this hand a found one is. From 1 up it is another."""
+        length = max(hand.length, self.hand.length)
+        reach = length * (_JITTER_LENGTHS + _LENGTHS_A_SECOND * min(seconds - self.seen_at, 0.3))
+        turned = 1 - float(_unit(hand.seatward) @ _unit(self.seatward))
+        return math.dist(hand.centre, self.hand.centre) / reach + 0.5 * turned
+
+    def is_listed(self, found: FoundPeople, seconds: float) -> bool:
+        if seconds == self.seen_at or not self.confirmed:
+            return self.confirmed
+        moved_on = any(math.dist(hand.centre, self.hand.centre) < 2 * hand.length for hand in found.hands)
+        return (
+            seconds - self.seen_at < _BRIDGED_SECONDS and found.is_person(self.hand.centre) and not moved_on
+        )
+
+    def take(self, hand: FoundHand, seconds: float) -> None:
+        self.confirmed |= hand.score >= PLAIN or min(hand.score, self.hand.score) >= _LIKELY
+        resting = math.dist(hand.tip, self.tip) < _RESTING_LENGTHS * hand.length
+        self.tip = self.tip + (0.4 if resting else 1) * (hand.tip - self.tip)
+        # The net gives a short vector where it is unsure of the way, so that counts for less.
+        self.outward, self.seatward = (
+            (self.outward + 2 * hand.outward) / 3,
+            (self.seatward + hand.seatward) / 2,
+        )
+        self.hand, self.seen_at = hand, seconds
+
+
+class HandTracks:
+    """Turns the hands found in a picture of size `small` into the arms of a frame of size `full`."""
+
+    def __init__(self, small: tuple[int, ...], full: tuple[int, int]) -> None:
+        self._size, self._enlarge = np.array(small), np.array(full) / small
+        self._tracks: list[_Track] = []
+        self._numbers = count()
+
+    def update(self, found: FoundPeople, seconds: float) -> tuple[Arm, ...]:
+        hands = found.hands
+        tracks = [track for track in self._tracks if 0 <= seconds - track.seen_at < _KEPT_SECONDS]
+        pairs = sorted(
+            ((t.miss(hand, seconds), t, hand) for t in tracks for hand in hands), key=lambda p: p[0]
+        )
+        taken: list[object] = []
+        for miss, track, hand in pairs:
+            if miss < 1 and track not in taken and hand not in taken:
+                track.take(hand, seconds)
+                taken += [track, hand]
+        new = (hand for hand in hands if hand not in taken and hand.score >= _LIKELY)
+        self._tracks = tracks + [_Track(hand, next(self._numbers), seconds) for hand in new]
+        return tuple(self._arm(track) for track in self._tracks if track.is_listed(found, seconds))
+
+    def _arm(self, track: _Track) -> Arm:
+        centre, way = track.hand.centre.clip(0, self._size), _unit(track.outward) + 1e-9
+        entry = centre + way * ((np.where(way > 0, self._size, 0) - centre) / way).min()
+        towards_seat = track.tip + track.hand.length / 2 * _unit(track.seatward)
+        return Arm(self._point(entry), self._point(track.tip), track.number, self._point(towards_seat))
+
+    def _point(self, place: Floats) -> Point:
+        x, y = (place * self._enlarge).tolist()
+        return round(x, 1), round(y, 1)
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector / (math.hypot(*vector) + 1e-9)
