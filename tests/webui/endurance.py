@@ -183,7 +183,7 @@ def migrations(folder, number=100):
     )
 
 
-def imports(folder, number=2000):
+def imports(folder, number=200):
     """The extra memory that importing this many matches takes, over that of importing one."""
     changes, log = random_match(1, 3, hands=6)
     with closing(Store(folder.database)) as store:

@@ -227,12 +227,22 @@ def test_a_damaged_name_never_reaches_a_backup(folder):
         assert host.totals == {"North": 11, "East": 0}
 
 
-def test_a_recorded_game_that_is_discarded_goes_to_the_bin(host, eyes, tmp_path):
-    entries = followed("East discard 2C", seats=2).entries
-    eyes.script = lambda _, hand: Report(None if hand.entries else Amendment(0, entries))
-    start = {"start": json.dumps({"players": ["North", "East"]})}
+def follow_video(host, tmp_path, record):
+    entries = followed(record).entries
+    host.room.eyes.script = lambda _, hand: Report(None if hand.entries else Amendment(0, entries))
+    start = {"start": json.dumps({"players": ["North", "East", "South"]})}
     host.client.post("/api/recorded", query_string=start, data=write_video(tmp_path / "a.avi").read_bytes())
     until(lambda: host.room.recorded.progress.done)
+
+
+def test_a_recorded_hand_that_is_cut_off_before_its_count_is_saved_open(host, tmp_path):
+    follow_video(host, tmp_path, "East meld 5H 6H 7H 8H  meld 3C 3D 3S  discard 2C")
+    match = host.get(f"matches/{host.post('recorded/save')['id']}")
+    assert (match["sheet"], match["winners"], match["under_way"]) == ([], [], True)
+
+
+def test_a_recorded_game_that_is_discarded_goes_to_the_bin(host, tmp_path):
+    follow_video(host, tmp_path, "East discard 2C")
     host.client.delete("/api/recorded")
     assert (host.sheets(), len(host.get("bin")["matches"]), host.page["host"]["recorded"]) == ([], 1, None)
 
@@ -282,7 +292,8 @@ def test_an_export_on_a_disk_that_was_full_from_the_start_is_whole(folder, tmp_p
         host.start()
         unsaved, export = host.win("North", 12)["page"]["unsaved"], json.loads(host.export())
     assert unsaved
-    assert (sorted(map(points_of, export["matches"])), export["lacks"]) == ([[11], [12]], [])
+    assert sorted(map(points_of, export["matches"])) == [[11], [12]]
+    assert not export["lacks"]
 
 
 def teach(host, *cards):
