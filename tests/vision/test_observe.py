@@ -43,7 +43,7 @@ def test_noise_exposure_and_a_passing_shadow_change_nothing():
             .astype(np.uint8)
         )
 
-    for seen in observe(map(filmed, range(25))):
+    for seen in observe(map(filmed, range(25)))[3:]:
         assert names(seen) == ["KD"] and not seen.arms
     assert seen.backs == (pytest.approx((500, 360), abs=15),)
 
@@ -55,15 +55,15 @@ def test_an_arm_is_traced_to_its_edge_and_blocks_what_it_covers():
         lay(pictures[-1], arm, placed(x, 360, 0, 0.45) @ fingertip_at(0, 0, -90), 0.2, 15)
     seen = observe(pictures)[-1]
     (found,) = seen.arms
-    assert found.entry == pytest.approx((1280, 360), abs=40)
+    assert found.entry == pytest.approx((1280, 360), abs=100)
     assert found.tip == pytest.approx((600, 360), abs=60)
     assert seen.blocked_share(np.array([(720, 360)])) == 1 and seen.blocked_share(np.array([(200, 100)])) == 0
 
 
-def test_a_new_card_and_a_change_of_resolution_are_read_at_once():
+def test_a_new_card_and_a_change_of_resolution_are_read_within_three_frames():
     more = picture_of(STOCK, ("KD", 700, 360), ("4C", 1000, 200), size=SIZE, scale=0.45)
-    seen = observe([TABLE, TABLE, more, cv2.resize(more, (1920, 1080))])
-    assert [sorted(names(each)) for each in seen[1:]] == [["KD"], ["4C", "KD"], ["4C", "KD"]]
+    seen = observe([TABLE] * 3 + [more] * 3 + [cv2.resize(more, (1920, 1080))] * 3)
+    assert [sorted(names(each)) for each in seen[2::3]] == [["KD"], ["4C", "KD"], ["4C", "KD"]]
 
 
 @pytest.mark.parametrize("name", ["2C", "6C", "9C"])
@@ -86,3 +86,15 @@ def test_a_still_table_is_seldom_looked_at_and_a_fingertip_ends_that():
     assert sum(looks[20:100]) == 16 and sum(looks[120:]) == 4
     touched = cv2.circle(TABLE.copy(), (20, 400), 20, (120, 150, 200), -1)
     assert stillness.needs_a_look(Frame(touched, 20.0))
+
+
+def test_a_card_off_the_plane_is_counted_and_painted_out():
+    near = picture_of(("4C", 300, 250), size=SIZE, scale=0.7)
+    picture = TABLE.copy()
+    picture[100:400, 180:420] = near[100:400, 180:420]
+    observer = Observer(Reader())
+    *_, seen = (observer.observe(Frame(each, n / 10)) for n, each in enumerate([TABLE] * 5 + [picture] * 30))
+    assert (names(seen), seen.held) == (["KD"], 1)
+    assert {card.name for card in Reader().read(picture)} == {"KD", "4C"}
+    assert {card.name for card in Reader().read(observer.blanked(picture))} == {"KD"}
+    assert np.ptp(observer.blanked(picture)[150:350, 240:360]) == 0

@@ -1,14 +1,18 @@
 import gzip
 from itertools import islice, pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from vision.follow import replay
+from vision.observing.lying import LyingCards
 from vision.recording import Recorder, RecordingError, is_recording, read_recording
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import stage_match
 
-GAME = list(islice(SimulatedCamera(stage_match(4)).observations(), 600))
+MATCH = stage_match(4, chances={"held_fans": 1.0, "resting_hands": 1.0, "slant": 1.0})
+GAME = list(map(LyingCards().screened, islice(SimulatedCamera(MATCH).observations(), 600)))
 
 
 def record(path, observations=GAME):
@@ -25,7 +29,8 @@ def path(tmp_path):
 
 
 def test_what_is_read_back_is_what_was_seen(path):
-    assert max(len(seen.cards) for seen in GAME) > 3
+    assert max(len(seen.cards) for seen in GAME) > 3 and any(seen.held for seen in GAME)
+    assert all(arm.track is not None and arm.towards_seat for arm in GAME[-1].arms) and GAME[-1].arms
     for seen, read in zip(GAME, read_recording(path), strict=True):
         assert (read.seconds, read.size, read.backs, read.arms) == (
             seen.seconds,
@@ -33,6 +38,7 @@ def test_what_is_read_back_is_what_was_seen(path):
             seen.backs,
             seen.arms,
         )
+        assert (read.plane, read.held) == (seen.plane, seen.held)
         assert np.array_equal(read.blocked, seen.blocked)
         for card, copy in zip(seen.cards, read.cards, strict=True):
             assert (copy.confidence, copy.exposed, copy.covered_by) == (
@@ -44,6 +50,14 @@ def test_what_is_read_back_is_what_was_seen(path):
                 assert np.array_equal(getattr(copy, field), getattr(card, field).astype(np.float32))
 
 
+def test_a_recording_of_version_1_gives_the_hand_that_was_played():
+    """The first release recorded this from its simulator."""
+    seen = list(read_recording(Path(__file__).parent / "released" / "version-1.rec"))
+    assert len(seen) == 641 and {each.plane for each in seen} == {None}
+    (played,) = replay(seen, seats=3, dealer=0).hands
+    assert (played.outcome.winner, played.outcome.subtotal, played.outcome.warnings) == (1, 93, ())
+
+
 def test_a_reading_that_did_not_change_is_still_one_object(path):
     def kept(observations):
         return [len({*first.cards} & {*second.cards}) for first, second in pairwise(observations)]
@@ -51,8 +65,8 @@ def test_a_reading_that_did_not_change_is_still_one_object(path):
     assert kept(read_recording(path)) == kept(GAME)
 
 
-def test_a_minute_takes_under_100_kilobytes(path):
-    assert path.stat().st_size < 100_000
+def test_a_minute_with_six_hands_in_view_takes_under_250_kilobytes(path):
+    assert path.stat().st_size < 250_000
 
 
 def test_a_crash_loses_at_most_a_second(tmp_path):
@@ -77,10 +91,11 @@ def test_a_cut_off_file_gives_what_it_holds(path, share):
         (b"rummycam recording 1\n[0,[8,8],[],[],[],null]\n", "damaged at its start"),
         (b'rummycam recording 1\n[4,[8,8],[],[],[],[1,1,"AA=="]]\n[5,[8,8],[3],[],[],null]\n', "after 4.0 s"),
         (b'rummycam recording 1\n[0,[8,8],[["AAAA",1,1,[]]],[],[],[1,1,"AA=="]]\n', "damaged"),
+        (b'rummycam recording 2\n[0,[8,8],[],[],[],[1,1,"AA=="],[0,0,0,0,0],0]\n', "damaged"),
         (b"rummycam recording 1\n" + b"[" * 100_000, "damaged"),
         (b"a shopping list, compressed\n", "not a rummycam recording"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_other_faults_are_named(tmp_path, content, cause):
     (tmp_path / "bad.rec").write_bytes(gzip.compress(content))

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from models.arrays import Floats, depth_inside
 from models.reading import CardReading
 from vision.observation import Observation
-from vision.observing.fitting import WHOLE
+from vision.observing.fitting import is_whole
 from vision.observing.resting import Resting
 
 LEGIBLE = 0.5
@@ -26,6 +25,8 @@ _LET_GO_SHARE, _LET_GO_SECONDS = 0.3, 1.5
 _STOCK_WIDTHS = 0.7, 3.5
 _FAN_STEP_DEGREES, _FAN_WIDTHS = 4.0, 1.1
 """The cards of a fan turn by more than the first from one to the next, and keep within the second."""
+
+_ORDERLY = 0.8
 
 _OVER_THE_CARD = np.array(
     [(u * v, (1 - u) * v, (1 - u) * (1 - v), u * (1 - v)) for u in (0.2, 0.8) for v in (0.2, 0.8)]
@@ -43,7 +44,7 @@ class Cluster:
     @cached_property
     def whole(self) -> list[CardReading]:
         """The cards whose outlines can be trusted."""
-        return [card for card in self.cards if card.exposed >= WHOLE and card.confidence > LEGIBLE]
+        return [card for card in self.cards if is_whole(card) and card.confidence > LEGIBLE]
 
     @cached_property
     def legible(self) -> int:
@@ -55,15 +56,30 @@ class Cluster:
 
     @cached_property
     def is_fan(self) -> bool:
-        cards = [card for card in self.cards if card.confidence > LEGIBLE]
-        if len(cards) < 2:
+        """Whether the cards are close together and turned. A heap of discards can be so too."""
+        if self.legible < 2:
             return False
-        # Doubled, so that a card turned half round points the same way.
-        ways = np.array([complex(*(card.outline[2:] - card.outline[:2]).sum(0)) ** 2 for card in cards])
-        turned = math.degrees(np.ptp(np.angle(ways * ways.sum().conjugate()))) / 2
-        centres = np.array([card.centre for card in cards])
-        tight = np.linalg.norm(centres - centres.mean(0), axis=1).max() < _FAN_WIDTHS * self._width
-        return bool(tight and turned > _FAN_STEP_DEGREES * min(len(cards) - 1, 4))
+        centres, degrees = self._poses
+        tight = np.linalg.norm(centres, axis=1).max() < _FAN_WIDTHS * self._width
+        return bool(tight and np.ptp(degrees) > _FAN_STEP_DEGREES * min(self.legible - 1, 4))
+
+    @cached_property
+    def is_orderly_fan(self) -> bool:
+        """Whether each card is turned the more, the farther along it is, as no heap's are."""
+        if self.legible < 3 or not self.is_fan:
+            return False
+        centres, degrees = self._poses
+        along = centres @ np.linalg.svd(centres)[2][0]
+        return bool(abs(np.corrcoef(along, degrees)[0, 1]) > _ORDERLY)
+
+    @cached_property
+    def _poses(self) -> tuple[Floats, Floats]:
+        """The centre and the angle of each legible card, from their means."""
+        outlines = self._outlines[[card.confidence > LEGIBLE for card in self.cards]]
+        # Squared, so that a card turned half round points the same way.
+        ways = ((outlines[:, 2:] - outlines[:, :2]).sum(1) @ (1, 1j)) ** 2
+        centres = outlines.mean(1)
+        return centres - centres.mean(0), np.degrees(np.angle(ways * ways.sum().conjugate())) / 2
 
     def still_seconds(self, now: float) -> float:
         """How long most of the cards have kept still."""
@@ -103,9 +119,9 @@ class Cluster:
 
     def share_of(self, mask: Floats, size: tuple[int, int]) -> float:
         """The mean, over these cards, of a grid of numbers that spans the picture."""
-        points = _OVER_THE_CARD @ self._outlines * (np.array(mask.shape[::-1]) / size) - 0.5
-        values = cv2.remap(mask, points.astype(np.float32), np.empty(0), 1, borderMode=cv2.BORDER_REPLICATE)
-        return float(values.mean())
+        cells = np.array(mask.shape[::-1])
+        columns, rows = (_OVER_THE_CARD @ self._outlines * cells / size).clip(0, cells - 1).astype(int).T
+        return float(mask[rows, columns].mean())
 
     def beside_a_stock(self, seen: Observation) -> bool:
         least, most = (widths * self._width for widths in _STOCK_WIDTHS)

@@ -11,9 +11,6 @@ from models.arrays import Floats, squeeze
 from models.reading import CardReading
 from vision.observing.plane import CARD_MM, USUAL_FOCAL, Plane
 
-WHOLE = 0.7
-"""A card that shows this much of itself has an outline to go by."""
-
 _WHOLE_ERROR, _COVERED_ERROR = 0.025, 0.075
 """The usual error of each part of a strain, seen from overhead."""
 
@@ -30,6 +27,11 @@ _SPREAD = np.array([100.0, 0.6, 0.6, 0.35, 0.05, 0.05])
 _STEEPEST_RADIANS = math.radians(70)
 _START_LEANS = (0.0, -0.6), (0.0, 0.6), (0.6, 0.0), (-0.6, 0.0)
 _NUDGE, _STEPS = 1e-4, 12
+
+
+def is_whole(card: CardReading) -> bool:
+    """Whether a card shows enough of itself to have an outline to go by."""
+    return card.exposed >= (0.7 if card.covered_by else 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +125,7 @@ def _improved(fit: Fit, cards: Sequence[CardReading]) -> Fit:
 
 
 def _overhead_errors(cards: Sequence[CardReading]) -> Floats:
-    return np.array([_WHOLE_ERROR if card.exposed >= WHOLE else _COVERED_ERROR for card in cards])
+    return np.array([_WHOLE_ERROR if is_whole(card) else _COVERED_ERROR for card in cards])
 
 
 def _within_reason(numbers: Floats) -> Floats:

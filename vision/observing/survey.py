@@ -9,7 +9,7 @@ import numpy as np
 from models.reading import CardReading
 from vision.observation import Observation
 from vision.observing.clusters import Cluster, clusters
-from vision.observing.fitting import WHOLE, Fit, fitted, refitted
+from vision.observing.fitting import Fit, fitted, is_whole, refitted
 from vision.observing.plane import Plane
 from vision.observing.resting import Resting
 
@@ -47,7 +47,8 @@ class _Claim:
             return True
         if self.cluster.is_fan:
             # Hands can be missed, so a fan founds a plane only if it may be the discards.
-            return self.credit >= _LEAST_CREDIT and self.still_seconds >= _FAN_SECONDS
+            heap = self.credit >= _LEAST_CREDIT and not self.cluster.is_orderly_fan
+            return heap and self.still_seconds >= _FAN_SECONDS
         return self.still_seconds >= (_LONE_CARD_SECONDS if self.cluster.is_lone_card else _PILE_SECONDS)
 
 
@@ -140,7 +141,7 @@ class Survey:
 
 
 def _is_sample(card: CardReading) -> bool:
-    return card.exposed >= WHOLE and card.confidence > 0.8
+    return is_whole(card) and card.confidence > 0.8
 
 
 def _just_gone(in_view: list[Resting], remembered: list[Resting], seconds: float) -> list[Resting]:
