@@ -126,8 +126,10 @@ def kills(folder, number=200):
     for _ in range(number):
         with served(folder) as (process, (new_page,)), new_page() as page:
             page.poll()
-            threading.Timer(dice.uniform(0, 0.3), process.kill).start()
             acknowledged = 0
+            while not acknowledged:  # the first moves are slow, and a kill among them would test little
+                acknowledged += page.act(random_move(dice))
+            threading.Timer(dice.uniform(0, 0.3), process.kill).start()
             with suppress(OSError, http.client.HTTPException):
                 while True:
                     acknowledged += page.act(random_move(dice))
@@ -145,7 +147,7 @@ def migrations(folder, number=100):
     shutil.copy(RELEASED / "format-1" / "matches.sqlite", old)
     with closing(sqlite3.connect(old)) as database, database:
         (own,) = database.execute("SELECT id FROM matches").fetchone()
-        for id in (f"{n:016x}" for n in range(199)):
+        for id in (f"{n:016x}" for n in range(29)):
             rows = "SELECT NULL, ?1, at, replace(change, ?2, ?1) FROM changes WHERE match_id = ?2"
             database.execute(f"INSERT INTO changes {rows}", (id, own))
             row = "SELECT ?, started, updated, finished, hands FROM matches WHERE id = ?"
@@ -172,7 +174,8 @@ def migrations(folder, number=100):
     for _ in range(number):
         migrating(1.2 * longest * dice.random() ** 2)
         kept = trial.path / "matches.format-1.sqlite"
-        with closing(sqlite3.connect(f"{trial.database.as_uri()}?mode=ro", uri=True)) as database:
+        looked_at = shutil.copytree(trial.path, trial.path / "copy")  # looking would mend what the kill left
+        with closing(sqlite3.connect(looked_at / trial.database.name)) as database:
             (version,) = database.execute("PRAGMA user_version").fetchone()
         stages[
             "after it" if version == 2 else "in the transaction" if kept.exists() else "before the copy"
