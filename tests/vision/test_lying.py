@@ -186,3 +186,11 @@ def test_what_has_not_changed_stays_the_same_object():
     raw = Observation(room.now, SIZE, (*room.screen.withheld[-1:], *rows[0]), (), (), CLEAR)
     first, second = (room.screen.screened(replace(raw, seconds=room.now + wait)) for wait in (0.1, 0.2))
     assert first.cards is second.cards and first.blocked is second.blocked and first.plane is second.plane
+
+
+def test_a_last_card_that_is_lowered_in_the_hand_stays_secret():
+    room = Room(camera())
+    rows, hand = room.set_table(), (room.hand_at(4j),)
+    room.show(3, *rows, room.lying("AC", 4j, height=4), arms=(room.hand_at(4j, 4),))
+    room.show(0.1, *rows, room.lying("AC", 4.6j, height=1.5), arms=hand)
+    assert room.show(10, *rows, room.lying("AC", 4.2j, height=0.3), arms=hand) == EVERYTHING
