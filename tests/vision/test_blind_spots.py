@@ -90,3 +90,14 @@ def test_fans_held_during_play_need_no_notice(table):
     table.held_up = 21
     table.plain_turns("KC 6D 9D")
     assert not any(report.notices for report in table.reports)
+
+
+@pytest.mark.parametrize("fan", ["2D 4C 7S 9H JD QS KH", "3H 4H 5H 9C 9D JS KC"])
+def test_a_fan_that_was_taken_for_lying_cards_is_still_not_named(table, fan):
+    table.draw(0)
+    table.rows[MELD_PLACES[RIGHT]] = fan.split()
+    table.wait(10)
+    table.discard(0, "QC")
+    table.plain_turns("6D 8D", first=1)
+    assert table.turns[3:] == ["0: > QC", "1: > 6D", "2: > 8D"]
+    assert not any(report.fouls or report.in_progress or report.question for report in table.reports)

@@ -1,10 +1,73 @@
-"""What each way of explaining an act costs, in nats: about minus the log of how often it happens."""
+"""What each way of explaining an act costs, in nats: about minus the log of how often it happens.
 
-WRONG_SIDE = 3.2
-"""An arm seems to come from the wrong seat about one time in twenty-five."""
+Most come from `cost_counts.json`, which `python -m vision.simulation.fit_costs` writes. The rest are judged:
+a simulator cannot tell them, or they are part of a rule.
+"""
 
-PASSED_ACROSS = 2.0
+import json
+import math
+from pathlib import Path
+
+COUNTS_FILE = Path(__file__).with_name("cost_counts.json")
+COUNTS: dict[str, list[int]] = json.loads(COUNTS_FILE.read_bytes())
+"""For each counted cost, how often it was due and on how many occasions."""
+
+
+def nats(due: int, occasions: int) -> float:
+    """The odds against something, with one more of each outcome so that nothing is impossible."""
+    return max(0.0, math.log((occasions - due + 1) / (due + 1)))
+
+
+def _counted(name: str) -> float:
+    return nats(*COUNTS[name])
+
+
+# Counted
+
+WRONG_SIDE = _counted("WRONG_SIDE")
+"""The arm that discards seems to come from another seat."""
+
+PASSED_ACROSS = _counted("PASSED_ACROSS")
 """The same for a card laid on the table, since lay-offs are handed to whoever sits nearer."""
+
+IDLE_REACH = _counted("IDLE_REACH")
+"""A reach to the stock or the pile that is no part of play: pointing, tidying, drawing early."""
+
+UNSEEN_DRAW = _counted("UNSEEN_DRAW")
+
+HIDDEN_DISCARD, MISSED_DISCARD = _counted("HIDDEN_DISCARD"), _counted("MISSED_DISCARD")
+"""A discard that was never seen: when the pile was reached for or hidden, and when not."""
+
+STOCK_AFTER_HIDDEN = _counted("STOCK_AFTER_HIDDEN")
+"""The next player leaves an unseen discard lying, and draws from the stock."""
+
+MISSED_TURN = _counted("MISSED_TURN")
+OUT_OF_TURN = _counted("OUT_OF_TURN")
+WRONG_STARTER = _counted("WRONG_STARTER")
+
+TAKEN_BACK, PUT_BACK = _counted("TAKEN_BACK"), _counted("PUT_BACK")
+"""A player takes back their own discard, and puts back the one that they picked up."""
+
+LATE_CARD = _counted("LATE_CARD")
+"""A card is laid just after its turn's discard."""
+
+OFF_THE_PILE = _counted("OFF_THE_PILE")
+"""A discard lies beside the place where the pile was."""
+
+NUDGED = _counted("NUDGED")
+"""A buried card comes into view in another place than where it was covered."""
+
+UNSEEN_TAKE, TAKE_FOR_STOCK = _counted("UNSEEN_TAKE"), _counted("TAKE_FOR_STOCK")
+"""A discard was taken though the pile was not seen to change: in an unseen draw, and in what looked like a
+draw from the stock."""
+
+MISREAD = _counted("MISREAD")
+"""A card is plainly read as another for as long as it lies there."""
+
+MISCOUNT = _counted("MISCOUNT")
+"""A player lays a card that is never seen, so they go out, or do not, against the tally of cards held."""
+
+# Judged
 
 SIDE_DEGREES = 17.0
 """The spread of one player's arms around their seat."""
@@ -13,10 +76,6 @@ NEW_SEAT, SEAT_OUT_OF_ORDER = 0.4, 1.5
 WRONG_SEATS = 5.0
 """Everything learned about the seats is to be thrown away."""
 
-IDLE_REACH = 1.8
-"""A reach to the stock or the pile that is no part of play: pointing, tidying, drawing early."""
-
-UNSEEN_DRAW = 1.2
 LATE_DRAW = 2.0
 """A player lays cards first and draws afterwards."""
 
@@ -26,35 +85,24 @@ DRAW_SECONDS = 2.2
 HASTY_TURN, HASTY_SECONDS = 2.5, 0.8
 """Nobody draws and discards in less time than this."""
 
-HIDDEN_DISCARD, MISSED_DISCARD = 1.5, 4.5
-"""A discard that was never seen: when the player was seen to reach for the pile, and when not."""
-
-STOCK_AFTER_HIDDEN = 2.0
-"""If the next player drew from the stock, an unseen discard should have stayed in view."""
-
-MISSED_TURN, OUT_OF_TURN, WRONG_STARTER = 6.0, 8.3, 4.5
-TAKEN_BACK, TAKEN_BACK_UNSEEN, PUT_BACK = 2.7, 4.5, 1.2
+TAKEN_BACK_UNSEEN = TAKEN_BACK + 1.8
 AFTERTHOUGHT_SECONDS = 5.0
 """A discard is taken back, or followed by a forgotten lay-off, within this time."""
 
-LATE_CARD, VERY_LATE_CARD, HIDDEN_CARD = 2.0, 5.5, 0.8
-"""A card that belongs to a turn that is over: laid just after it, long after, or hidden since."""
+VERY_LATE_CARD, HIDDEN_CARD = LATE_CARD + 3.5, 0.8
+"""A card that belongs to a turn that is over: laid long after it, or hidden since."""
 
 PHANTOM, WEAK_PHANTOM = 7.5, 2.0
-"""A card on the pile that never was: read plainly, or only by a corner."""
+"""A card that never was: read plainly, or only by a corner."""
 
-OFF_THE_PILE = 3.5
-"""A discard lies beside the place where the pile was."""
+FAN, FAN_BY_ARM = 4.0, 7.0
+"""A bunch of cards is in someone's hand after all: if no arm was seen to lay it, and if one was."""
 
-NUDGED = 1.5
-"""A buried card comes into view in another place than where it was covered."""
+IMPOSSIBLE = 7.0
+"""A discard turns up in someone's hand, although it was seen to go to someone else."""
 
-UNSEEN_TAKE, TAKE_FOR_STOCK, IMPOSSIBLE = 0.4, 2.2, 7.0
-"""A discard turns up in someone's hand: after an unseen draw, after what looked like a draw from the
-stock, or although it was seen to stay on the pile or to go to someone else."""
-
-MISREAD, NAME_CLASH = 6.0, 5.0
-"""A card is plainly read as another, and a card is laid with the name of one that stayed in the pile."""
+NAME_CLASH = MISREAD - 1
+"""A card is laid with the name of one that stayed in the pile. Either may be the misread one."""
 
 PLAY_WHILE_GATHERING = 2.0
 """What looks like a draw or a new discard, while the cards of a finished hand are being gathered."""
@@ -65,7 +113,8 @@ EMPTY_STOCK = 3.0
 """A draw from a stock that has run out, by the tally."""
 
 FOUL, STRAY = 5.0, 3.0
-"""A broken rule, and a card left lying that joins nothing."""
+"""A broken rule, and a card left lying that joins nothing. A foul must cost more than any second guess at a
+name, so that a doubtful card is read the legal way and a plain one never is."""
 
 VANISHED_MELD, WITHDRAWN_LAY_OFF = 4.0, 3.0
 """Cards that have just been laid and are gone: a meld that still stands, and a lay-off taken back."""
@@ -79,8 +128,8 @@ BESIDE, APART = 1.0, 2.4
 SPLIT = 0.8
 """Cards that overlap as a meld's do, yet belong to different melds."""
 
-MISCOUNT, MISCOUNT_A_CARD = 5.5, 1.5
-"""A player goes out, or does not, against the tally of cards that they hold."""
+MISCOUNT_A_CARD = 1.5
+"""On top of `MISCOUNT`, for each card by which the tally is out."""
 
 SHOWN_ON_MELD = 2.5
 """A loser's card lies by itself on a meld that it fits."""
@@ -89,6 +138,8 @@ TOSSED_ON_PILE, PLAY_AFTER_OUT, SURPLUS_CARD, FULL_COUNT = 3.0, 1.0, 2.0, -2.0
 SWEPT_UNFINISHED = 16.0
 OVERRULED = 30.0
 """An explanation that the players' answer contradicts."""
+
+# What to vouch for, and how wide to search
 
 CLEAR_LEAD, CLOSE_CALL = 3.0, 1.5
 """A score is sure only if every story with another score costs the first more. Within the second,

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from scorekeeper.events import Resync
 from vision.decoding import costs
-from vision.decoding.explain import NEARLY_EMPTY_STOCK, continuations
+from vision.decoding.discards import NEARLY_EMPTY_STOCK
+from vision.decoding.explain import continuations
 from vision.decoding.seating import Seats
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
@@ -67,19 +68,21 @@ class _Search:
         for story in beam:
             # Only a card that completes a meld or the count can make a story cheaper.
             if story.paid + (costs.FULL_COUNT if isinstance(act, Laid) else 0) < least + costs.BEAM_NATS:
-                stories += continuations(story, act)
-                least = min(longer.cost for longer in stories)
+                longer = list(continuations(story, act))
+                stories += longer
+                least = min(least, *(each.cost for each in longer))
         if isinstance(act, NewTop) and (seat := self.discarders.get(act.seconds)) is not None:
             stories = [s if discarder(s, act.seconds) == seat else s.paying(costs.OVERRULED) for s in stories]
         stories.sort(key=lambda story: story.cost)
         distinct: dict[Hashable, Story] = {}
         tallies: Counter[Hashable] = Counter()
+        best_tally = _tally(stories[0])
         for story in stories:
             if story.cost > stories[0].cost + costs.BEAM_NATS or len(distinct) == costs.BEAM_STORIES:
                 break
-            room = costs.BEAM_STORIES_A_TALLY * (1 + (_tally(story) == _tally(stories[0])))
-            if tallies[_tally(story)] < room:
-                tallies[_tally(story)] += distinct.setdefault(_situation(story), story) is story
+            tally = _tally(story)
+            if tallies[tally] < costs.BEAM_STORIES_A_TALLY * (1 + (tally == best_tally)):
+                tallies[tally] += distinct.setdefault(_situation(story), story) is story
         return list(distinct.values())
 
 
@@ -98,4 +101,5 @@ def _situation(story: Story) -> Hashable:
     """What the rest of the hand depends on. Of stories alike in this, only the cheapest matters."""
     deal, draft = story.deal, story.open
     turn = draft and (draft.seat, draft.drew, draft.laid, draft.at_pile)
-    return _tally(story), deal.turn, deal.has_tabled, deal.top_discard, turn, story.shown, story.gathering
+    aside = story.shown, story.gathering, story.fan
+    return _tally(story), deal.turn, deal.has_tabled, deal.top_discard, turn, aside

@@ -1,8 +1,9 @@
 """Writing the best story down as a hand's entries, with every reason not to be sure of it."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
-from scorekeeper.events import Counted, Event, Turn
+from scorekeeper.events import Counted, Event, Source, Turn
 from scorekeeper.hand import Author, Entry
 from scorekeeper.melds import meld_problem
 from vision.decoding import costs
@@ -28,7 +29,8 @@ class TurnEntries:
         """The entries for a story's steps. `confirmed` says that the players have named its winner, and
         `settled` holds the doubts that their other answers have removed."""
         entries = list(after)
-        for step in story.steps:
+        causes = [*(step.cause for step in story.steps), story.open]
+        for step, following in zip(story.steps, causes[1:], strict=True):
             doubts = tuple(doubt for doubt in step.doubts if doubt not in settled)
             # Their word settles who went out, but not whether a missed card forfeited a rummy.
             if confirmed and step is story.steps[-1] and not story.deal.rummy:
@@ -36,8 +38,16 @@ class TurnEntries:
             for event in step.events:
                 shown = self._first_shown.setdefault(_identity(event, entries), seconds)
                 words = doubt_words(doubts) if event is step.events[-1] else ()
-                entries.append(Entry(event, Author.CAMERA, shown, words))
+                told = _as_told(event, step, following)
+                entries.append(Entry(told, Author.CAMERA, shown, words))
         return entries[len(after) :]
+
+
+def _as_told(event: Event, step: Step, following: object) -> Event:
+    """A discard that was only glimpsed, and then taken, is not named: it may never have left the fingers."""
+    glimpsed = isinstance(step.cause, Draft) and step.cause.glimpsed
+    taken = isinstance(following, Draft) and following.drew is Source.DISCARD
+    return replace(event, discard=None) if glimpsed and taken and isinstance(event, Turn) else event
 
 
 def count_entry(stories: list[Story], doubts: list[Doubt]) -> Iterator[Entry]:

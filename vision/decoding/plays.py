@@ -1,5 +1,6 @@
 """Sorting the cards laid in one turn into new melds and lay-offs, legal or not."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -127,7 +128,7 @@ class _Sorter:
                             None,
                             Play(costs.FOUL, lay_offs=_lay_offs(cards, number), illegal=(group,)),
                         )
-        if len(cluster) >= 3 and meld_problem(cluster, self._rules):
+        if len(cluster) >= 3 and meld_problem(cluster, self._rules) and _passes_for_a_meld(cluster):
             yield cluster, None, Play(costs.FOUL, melds=(in_order(cluster),), illegal=(in_order(cluster),))
         if len(cluster) == 2 and any(not meld_problem([*cluster, card], self._rules) for card in DECK):
             yield cluster, None, Play(costs.PART_HIDDEN, loose=tuple(sorted(cluster)))
@@ -168,6 +169,14 @@ class _Sorter:
         clusters = self._clusters(sorted(cards))
         gaps = sorted(min(self._gap(c, cards - c), self._gap(cards - c, c)) for c in clusters)
         return sum(gaps[1:]) / 2 if len(clusters) > 1 else 0.0
+
+
+def _passes_for_a_meld(cards: frozenset[Card]) -> bool:
+    """Any three cards may be laid by mistake. More are a foul only if most of them belong together."""
+    alike = Counter(kind for card in cards for kind in (card.rank, card.suit))
+    ranks = {card.rank for card in cards}
+    in_a_row = len(ranks) == len(cards) == max(ranks) - min(ranks) + 1
+    return len(cards) == 3 or in_a_row or max(alike.values()) >= len(cards) - 1
 
 
 def _lay_offs(cards: frozenset[Card], meld: int) -> tuple[LayOff, ...]:

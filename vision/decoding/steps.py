@@ -28,6 +28,8 @@ class Draft:
     closed: float | None = None
     discard: Card | None = None
     discarded: bool = False
+    glimpsed: bool = False
+    """No more than a corner of the discard was seen."""
     other_names: tuple[Card, ...] = ()
     """What the discard may about as well have been."""
     goes_out: bool | None = None

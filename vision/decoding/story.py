@@ -33,6 +33,8 @@ class Story:
     dealer_seen: bool = False
     """The right player was seen to deal, so a start by the wrong one is a foul and no mix-up of seats."""
     swept: bool = False
+    fan: tuple[Laid, ...] = ()
+    """The latest bunch of cards that is taken to be in someone's hand, and no part of play."""
 
     @property
     def deal(self) -> Deal:
@@ -172,7 +174,7 @@ class Story:
         cost: float,
     ) -> "Story":
         """Like `replace`, which is too slow for the search's inner loop."""
-        unchanged = self.missing, self.taken_back, self.dealer_seen, self.swept
+        unchanged = self.missing, self.taken_back, self.dealer_seen, self.swept, self.fan
         return Story(self.start, seats, steps, draft, shown, gathering, self.paid + cost, *unchanged)
 
 

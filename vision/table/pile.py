@@ -93,7 +93,7 @@ class PileWatch:
 
     def note_reach(self, end: Touch) -> None:
         to_pile, to_stock = math.dist(end.grip, self.place), math.dist(end.grip, self.stock or (math.inf, 0))
-        if min(to_pile, to_stock) < tuning.REACH_MM:
+        if min(to_pile, to_stock) < tuning.TOUCH_MM:
             reach = Reach(end.seconds, to_stock < to_pile, self._reaches.side(end, self.place))
             if reach.to_stock:
                 self._acts.add(reach)

@@ -8,6 +8,7 @@ import math
 from collections import deque
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 
 import numpy as np
@@ -17,7 +18,7 @@ from vision.table.sides import bearing, degrees_apart, mean_degrees, onward, sid
 from vision.table.view import HandInView, Move, Place, TableView, moved
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Touch:
     """Where a hand was at one moment. Its arm runs from `tip` towards `arm_degrees`."""
 
@@ -25,7 +26,12 @@ class Touch:
     tip: Place
     arm_degrees: float
 
-    @property
+    @cached_property
+    def side(self) -> float:
+        """Where its arm comes from, round the middle of the picture."""
+        return side_of(self.tip, self.arm_degrees, (0, 0))
+
+    @cached_property
     def grip(self) -> Place:
         """The centre of a card in its fingers."""
         return onward(self.tip, self.arm_degrees, -tuning.GRIP_MM)
@@ -180,7 +186,7 @@ class Reaches:
 
 def _may_follow(path: _Path, touch: Touch) -> bool:
     last = path.latest
-    apart = degrees_apart(*(side_of(each.tip, each.arm_degrees, (0, 0)) for each in (last, touch)))
+    apart = degrees_apart(last.side, touch.side)
     if path.track is None:
         return apart < tuning.SAME_ARM_DEGREES
     within_reach = tuning.TRAVEL_MM + tuning.HAND_MM_A_SECOND * (touch.seconds - last.seconds)

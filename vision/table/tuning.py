@@ -84,9 +84,9 @@ DEALING_SECONDS = 7.0
 CUT_SECONDS = 1.5
 """Two lone cards that lie this long are a cut for dealer."""
 
-GRIP_MM, TOUCH_MM, REACH_MM = 15.0, 65.0, 52.0
-"""Fingertips stop short of a card's centre by the first. Within the second they may have laid it,
-and within the third they have reached for it."""
+GRIP_MM, TOUCH_MM = 15.0, 70.0
+"""Fingertips stop short of a card's centre by the first. Within the second they may have laid or taken
+it: a card is often held by its edge, and raised fingers seem farther from the camera than they are."""
 
 TRAVEL_MM, DRIFT_SECONDS = 80.0, 1.5
 """A hand that goes less far than this in about this time is resting or fidgeting."""

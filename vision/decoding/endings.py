@@ -1,0 +1,68 @@
+"""The end of a hand: going out unnoticed, the losers' cards, and gathering up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scorekeeper.cards import Card
+from vision.decoding import costs
+from vision.decoding.plays import lies_as_lay_off
+from vision.decoding.story import Story
+from vision.table.acts import (
+    Laid,
+    NewTop,
+    Pushed,
+    Swept,
+)
+
+_MOST_MISSED_CARDS = 5
+
+
+def being_gathered(story: Story) -> Story:
+    """Once the losers have shown cards, moving the pile or the melds turns up cards that nobody held."""
+    return replace(story, gathering=True) if story.is_out and story.shown else story
+
+
+def pushed_together(story: Story, act: Pushed) -> bool:
+    complete = len(story.shown) + len(story.deal.count.cards) >= sum(story.deal.held)
+    return complete or len(act.cards.names & story.deal.melded) > 2
+
+
+def after_sweeping(story: Story, act: Swept) -> Iterator[Story]:
+    for told in (story, *(() if story.is_out else unnoticed_endings(story, act.seconds))):
+        unseen = sum(told.deal.held) - len(told.shown) - len(told.deal.count.cards)
+        cost = costs.SURPLUS_CARD * min(max(unseen, 0), 2) if told.is_out else costs.SWEPT_UNFINISHED
+        # With no meld on the table, it was a misdeal.
+        yield replace(
+            told, gathering=True, swept=True, paid=told.paid + cost * bool(told.is_out or told.deal.melds)
+        )
+
+
+def unnoticed_endings(story: Story, seconds: float) -> Iterator[Story]:
+    """The stories in which somebody has gone out already, though that was not plain at the time."""
+    draft, last = story.open, story.last_turn
+    ending = draft and (draft.laid or draft.at_pile)
+    if draft and ending and story.deal.held[draft.seat] - story.play.tabled <= _MOST_MISSED_CARDS:
+        cost = costs.HIDDEN_DISCARD if draft.at_pile else costs.MISSED_DISCARD
+        yield story.then(replace(draft, closed=seconds, discarded=True, goes_out=True), cost)
+    if last and story.deal.held[last.seat] <= _MOST_MISSED_CARDS and not (draft and draft.laid):
+        yield story.drafting(None).rewritten(len(story.steps) - 1, replace(last, goes_out=True))
+
+
+def shown_by_winner(story: Story, act: Laid | NewTop) -> float:
+    """The cost of a loser's card that the winner's arm laid. Cards laid at one go are one witness."""
+    winner = story.deal.winner
+    if winner is None or not act.sides or any(other.sides == act.sides for other in story.shown):
+        return 0.0
+    losers = min(story.seats.cost(seat, act.sides) for seat in range(story.deal.seats) if seat != winner)
+    return min(costs.PASSED_ACROSS, max(0.0, losers - story.seats.cost(winner, act.sides)))
+
+
+def with_shown(story: Story, act: Laid | NewTop, card: Card, cost: float) -> Story:
+    if card in story.deal.count.cards or any(
+        other.card == card and NewTop in (type(act), type(other)) for other in story.shown
+    ):
+        return story
+    if isinstance(act, Laid) and lies_as_lay_off(act, story.deal):
+        cost += costs.SHOWN_ON_MELD
+    told = story.having_taken(card, None)
+    return replace(told, shown=(*story.shown, act), paid=told.paid + cost)

@@ -1,0 +1,124 @@
+"""What a card laid on the table may be: part of a turn, a loser's card, or nothing at all."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scorekeeper.deal import Deal
+from vision.decoding import costs
+from vision.decoding.discards import discarding
+from vision.decoding.endings import shown_by_winner, unnoticed_endings, with_shown
+from vision.decoding.steps import Draft, play_of
+from vision.decoding.story import Story
+from vision.decoding.turn_taking import possible_turns, too_soon
+from vision.decoding.withdrawals import after_return
+from vision.table.acts import (
+    Laid,
+    Naming,
+)
+
+_MOST_UNEXPLAINED = 5
+_FEWEST_IN_A_FAN = 4
+
+AT_ONCE_SECONDS = 1.0
+"""Cards that come within this time of each other came together."""
+
+
+def after_laid(story: Story, act: Laid) -> Iterator[Story]:
+    deal = story.deal
+    if returned := after_return(story, act):
+        yield returned
+        return
+    seen_again = act.card in deal.melded and len(act.guesses) == 1 and act.naming is Naming.READ
+    if seen_again or (story.gathering and story.is_out):
+        yield story
+        return
+    all_shown = story.is_out and len(story.shown) >= sum(deal.held)
+    turned_up = (story.gathering or all_shown) and any(place.card == act.card for place in deal.pile)
+    yield story.paying(costs.WEAK_PHANTOM if act.weak or turned_up else costs.PHANTOM)
+    if not story.is_out:
+        yield from _in_a_fan(story, act)
+        if _came_with(act, story.fan):
+            return
+    if act.weak and not act.overlaps.ids and not story.is_out:
+        story = story.paying(costs.WEAK_PHANTOM)
+    if act.near_pile and not (story.is_out or act.weak or act.overlaps.names & deal.melded):
+        if act.card in deal.buried:
+            yield story.paying(costs.OFF_THE_PILE)
+        cost = 0.0 if deal.top_discard in act.overlaps.names else costs.OFF_THE_PILE
+        for before, draft in possible_turns(story, act.seconds, act.sides):
+            yield discarding(before.paying(cost), draft, act.as_discard(), act.card)
+    yield from _added_to_earlier_turns(story, act)
+    if story.is_out:
+        yield with_shown(story, act, act.card, shown_by_winner(story, act))
+    else:
+        for ended in unnoticed_endings(story, act.seconds):
+            yield with_shown(ended, act, act.card, shown_by_winner(ended, act))
+    for before, draft in possible_turns(story, act.seconds, act.sides):
+        if _has_room(before.deal, draft):
+            cost = _side_cost(before, draft, act) + costs.HASTY_TURN * too_soon(story, act.seconds)
+            laying = before.drafting(replace(draft, laid=(*draft.laid, act)), cost)
+            laying = laying.having_taken(act.card, draft.seat)
+            assert laying.open
+            play = laying.play
+            if play.tabled > laying.deal.held[draft.seat] and not play.illegal:
+                yield laying.then(replace(laying.open, closed=act.seconds))
+                laying = laying.paying(costs.MISCOUNT_A_CARD)
+            yield laying
+
+
+def _in_a_fan(story: Story, act: Laid) -> Iterator[Story]:
+    """Held cards that were let through must still not be named. They come in a bunch, and are one mistake."""
+    in_a_bunch = len(act.touches.names - story.deal.melded) >= _FEWEST_IN_A_FAN - 1
+    if _came_with(act, story.fan):
+        yield replace(story, fan=(*story.fan, act))
+    elif in_a_bunch and not (story.open and _came_with(act, story.open.laid)):
+        yield replace(story.paying(costs.FAN_BY_ARM if act.sides else costs.FAN), fan=(act,))
+
+
+def _came_with(act: Laid, others: tuple[Laid, ...]) -> bool:
+    at_once = (other for other in others if act.seconds - other.seconds < AT_ONCE_SECONDS)
+    return any(other.card_id in act.touches.ids for other in at_once)
+
+
+def _has_room(deal: Deal, draft: Draft) -> bool:
+    """Whether a turn may take another card: its player has one, and it is not a jumble already."""
+    play = play_of(deal, draft)
+    jumble = len(play.loose) + sum(len(meld) for meld in play.melds if meld in play.illegal)
+    return len(draft.laid) <= deal.held[draft.seat] + 1 and jumble < _MOST_UNEXPLAINED
+
+
+def _side_cost(story: Story, draft: Draft, act: Laid) -> float:
+    """Cards laid at one go share one arm, so they are one witness."""
+    together = bool(draft.laid) and draft.laid[-1].sides == act.sides
+    if together or not act.sides:
+        return 0.0
+    # An arm that reaches sideways comes in away from its seat, and tells only if another seat fits better.
+    fits = [story.seats.cost(seat, act.sides) for seat in range(story.deal.seats)]
+    return min(costs.PASSED_ACROSS, fits[draft.seat] - min(fits))
+
+
+def _added_to_earlier_turns(story: Story, act: Laid) -> Iterator[Story]:
+    for position in reversed(range(len(story.steps))):
+        step = story.steps[position]
+        draft = step.cause
+        if not isinstance(draft, Draft) or draft.closed is None:
+            continue
+        unexplained = {*step.play.loose, *(card for group in step.play.illegal for card in group)}
+        if len(unexplained) >= _MOST_UNEXPLAINED and not act.touches.names & unexplained:
+            continue
+        if act.touches.names & unexplained or (
+            act.hidden_since < draft.closed and len(story.steps) - position <= 4
+        ):
+            cost = costs.HIDDEN_CARD
+        elif position == len(story.steps) - 1:
+            soon = act.seconds - draft.closed < costs.AFTERTHOUGHT_SECONDS
+            cost = (costs.LATE_CARD if soon else costs.VERY_LATE_CARD) + costs.IDLE_REACH * bool(story.open)
+        else:
+            continue
+        if story.is_out and not act.touches.names & (unexplained | story.deal.melded):
+            continue
+        amended = replace(draft, laid=(*draft.laid, act))
+        told = story.rewritten(position, amended, cost + _side_cost(story, draft, act)).having_taken(
+            act.card, draft.seat
+        )
+        yield told.drafting(None) if told.is_out else told
