@@ -12,7 +12,7 @@ from models.arrays import Picture
 from models.drawing.arms import draw_arm
 from models.drawing.dice import Colour, Dice
 from scorekeeper.cards import Card
-from vision.simulation.drawing import bodies
+from vision.simulation.drawing import trunks
 from vision.simulation.drawing.backdrop import RIM_WIDTHS
 from vision.simulation.drawing.canvas import Box, Layer, Patch, as_points, onto, warped
 from vision.simulation.drawing.props import FAN_CORNERS, Props
@@ -77,7 +77,7 @@ class Player:
         """From the bottom up, but for the head."""
         view, joints = self._view, [self._joints(hand) for hand in hands]
         faces_show = grip is not None and grip.squareness(view) > 0
-        yield Layer((self, "trunk"), partial(bodies.trunk, view, self._direction, self._looks))
+        yield Layer((self, "trunk"), partial(trunks.trunk, view, self._direction, self._looks))
         if grip and not faces_show:
             yield Layer((self, cards, grip), partial(self._fan, cards, grip, faces_show))
         for hand, (shoulder, elbow, wrist) in zip(hands, joints, strict=True):
@@ -93,7 +93,7 @@ class Player:
 
     def head(self) -> Layer:
         return Layer(
-            (self, "head"), partial(bodies.head, self._view, self._direction, self._looks, self._skin)
+            (self, "head"), partial(trunks.head, self._view, self._direction, self._looks, self._skin)
         )
 
     def _joints(self, hand: Fingertips) -> tuple[_Joint, _Joint, _Joint]:
