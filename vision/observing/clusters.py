@@ -26,7 +26,7 @@ _STOCK_WIDTHS = 0.7, 3.5
 _FAN_STEP_DEGREES, _FAN_WIDTHS = 4.0, 1.1
 """The cards of a fan turn by more than the first from one to the next, and keep within the second."""
 
-_ORDERLY = 0.8
+_ORDERLY, _USUAL_MELD = 0.8, 4
 
 _OVER_THE_CARD = np.array(
     [(u * v, (1 - u) * v, (1 - u) * (1 - v), u * (1 - v)) for u in (0.2, 0.8) for v in (0.2, 0.8)]
@@ -72,6 +72,11 @@ class Cluster:
         along = centres @ np.linalg.svd(centres)[2][0]
         return bool(abs(np.corrcoef(along, degrees)[0, 1]) > _ORDERLY)
 
+    @property
+    def is_a_hand_of_cards(self) -> bool:
+        """Whether it is a fan of more cards than most melds have."""
+        return self.legible > _USUAL_MELD and self.is_fan
+
     @cached_property
     def _poses(self) -> tuple[Floats, Floats]:
         """The centre and the angle of each legible card, from their means."""
@@ -89,6 +94,14 @@ class Cluster:
     def carried_seconds(self) -> float:
         """How long most of the cards had been withheld when they came to rest."""
         return sorted(member.carried_seconds for member in self.members)[len(self.members) // 2]
+
+    def is_due(self, now: float) -> bool:
+        """Whether to look for another plane on its account. Each look puts off the next for longer."""
+        if all(now < member.retry_at for member in self.members):
+            return False
+        for member in self.members:
+            member.retry_at = now + max(0.15, (now - member.since + member.carried_seconds) / 3)
+        return True
 
     def touch(self, now: float, elapsed: float) -> None:
         for member in self.members:

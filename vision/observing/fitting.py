@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -92,10 +92,7 @@ def refitted(fit: Fit, cards: Sequence[CardReading]) -> Fit:
 def _improved(fit: Fit, cards: Sequence[CardReading]) -> Fit:
     """Gauss-Newton steps, in which a card counts for less the worse it fits."""
     outlines = np.array([card.outline for card in cards])
-    # Going by the picture alone, so that no plane gains by making the errors larger.
-    errors = (_overhead_errors(cards) * [min(squeeze(card.outline)[0], _MOST_SLANT) for card in cards])[
-        :, None
-    ]
+    errors = (_overhead_errors(cards) * [_apparent_slant(card) for card in cards])[:, None]
 
     def misses(numbers: Floats) -> Floats:
         return np.asarray(Fit(fit.size, numbers).strains(outlines) / errors)
@@ -122,6 +119,12 @@ def _improved(fit: Fit, cards: Sequence[CardReading]) -> Fit:
         if before - least < 0.1:
             break
     return Fit(fit.size, numbers, least)
+
+
+@lru_cache(maxsize=64)
+def _apparent_slant(card: CardReading) -> float:
+    """Going by the picture alone, so that no plane gains by making the errors larger."""
+    return min(squeeze(card.outline)[0], _MOST_SLANT)
 
 
 def _overhead_errors(cards: Sequence[CardReading]) -> Floats:

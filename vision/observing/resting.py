@@ -115,6 +115,7 @@ def _newly_at_rest(card: CardReading, spare: list[Resting], seconds: float) -> R
         if near and before.held_seconds and before.card.name == card.name:
             resting.touched_at, resting.touched_seconds = before.touched_at, before.touched_seconds
             resting.held_seconds = resting.carried_seconds = before.held_seconds
+            resting.retry_at = min(before.retry_at, seconds + _PENDING_SECONDS)
             spare.remove(before)
             break
     return resting

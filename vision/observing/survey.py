@@ -22,7 +22,9 @@ _MOST_ADDED_COST, _AGREES = 9.0, 2.5
 """Cards are on one plane if it costs no more than the first to take them in, and they then misfit by
 less than the second."""
 
-_HOPELESS = 14.0
+_HOPELESS, _HOPELESS_AT_FIRST = 6.0, 14.0
+"""Misfits that no bettering of the plane would mend. A plane with few cards may be far out."""
+
 _JUST_SEEN_SECONDS = 8.0
 _LEAST_CREDIT = 2
 """Cards that overturn the plane need this much."""
@@ -47,7 +49,9 @@ class _Claim:
             return True
         if self.cluster.is_fan:
             # Hands can be missed, so a fan founds a plane only if it may be the discards.
-            heap = self.credit >= _LEAST_CREDIT and not self.cluster.is_orderly_fan
+            heap = self.credit >= _LEAST_CREDIT and not (
+                self.cluster.is_orderly_fan or self.cluster.is_a_hand_of_cards
+            )
             return heap and self.still_seconds >= _FAN_SECONDS
         return self.still_seconds >= (_LONE_CARD_SECONDS if self.cluster.is_lone_card else _PILE_SECONDS)
 
@@ -75,19 +79,22 @@ class Survey:
             for each in whole:
                 each.measured = True
         misfits = [cluster for cluster in misfits if cluster.whole]
-        if any(now >= member.retry_at for cluster in misfits for member in cluster.members):
-            for member in (member for cluster in misfits for member in cluster.members):
-                member.retry_at = now + max(0.15, (now - member.since) / 3)
-            left = [cluster for cluster in misfits if not self._taken_in(cluster)]
-            lying = [_claim(each, seen, set()) for each in clusters(in_view, lying=True)]
+        due = [cluster for cluster in misfits if cluster.is_due(now)]
+        taken_in = [self._taken_in(cluster) for cluster in due]
+        if due and not any(taken_in):
+            lying = list(clusters(in_view, lying=True))
             # Two piles that still lie where they did show that the plane is the table's.
-            if left and len(lying) < 2:
+            if len(lying) < 2:
                 names = {each.card.name for each in _just_gone(in_view, remembered, now)}
-                self._look_for_another([_claim(each, seen, names) for each in left], lying, remembered)
+                claims = [_claim(each, seen, names) for each in misfits]
+                self._look_for_another(claims, [_claim(each, seen, set()) for each in lying], remembered)
 
     def _taken_in(self, cluster: Cluster) -> bool:
         """Far from the cards that it was fitted to, the plane may only be inexact."""
-        if self.fit is None or self.fit.misfits(cluster.cards)[0] > _HOPELESS:
+        if self.fit is None or cluster.is_a_hand_of_cards:
+            return False
+        hopeless = _HOPELESS_AT_FIRST if len(self._samples) <= 2 * _SAMPLES_A_PLACE else _HOPELESS
+        if self.fit.misfits(cluster.cards)[0] > hopeless:
             return False
         wider = refitted(self.fit, self._samples + cluster.whole)
         if wider.cost - self.fit.cost > _MOST_ADDED_COST or wider.misfits(cluster.cards)[0] > _AGREES:
@@ -103,7 +110,8 @@ class Survey:
             return
         first = max(leading, key=lambda claim: claim.credit)
         agreed, fit = [first], fitted(self.size, first.cluster.whole)
-        for claim in (each for each in lying + claims if each is not first and each.cluster.whole):
+        others = (each for each in lying + claims if each.plain or not each.cluster.is_a_hand_of_cards)
+        for claim in (each for each in others if each is not first and each.cluster.whole):
             wider = fitted(self.size, [card for each in (*agreed, claim) for card in each.cluster.whole])
             worst = max(wider.misfits(each.cluster.cards)[0] for each in (*agreed, claim))
             if wider.cost - fit.cost < _MOST_ADDED_COST and worst < _AGREES:
