@@ -34,8 +34,8 @@ _CARRIED_SECONDS = 1.0
 _IN_HAND, _NOT_IN_HAND = 0.5, 0.1
 """What the people net says of cards that it takes for held, and of those that it plainly does not."""
 
-_FITS, _FITS_CLOSELY, _WILD = 3.0, 1.8, 6.0
-"""Misfits, in errors: of a cluster, of one that may be in a hand, and of one card among others that lie."""
+_FITS, _FAN_FITS, _FITS_CLOSELY, _WILD = 3.0, 2.3, 1.8, 6.0
+"""Misfits, in errors: of a cluster, of a fan, of one that may be in a hand, and of one card among others."""
 
 _FEW = 3
 
@@ -104,12 +104,13 @@ class LyingCards:
             return False
         held_fan = carried and cluster.is_fan
         patient = free and not held_fan and still >= _LOOSE_FIT_WAITS * wait
-        most_misfit = _FITS if patient or not wait else _FITS_CLOSELY
+        loosely = _FAN_FITS if wait and cluster.is_fan else _FITS
+        most_misfit = loosely if patient or not wait else _FITS_CLOSELY
         fit = self._survey and self._survey.fit
         together, each = fit.misfits(cluster.cards) if fit else (math.inf, np.empty(0))
         if together < most_misfit:
             cluster.lay((each < _WILD).tolist(), now - _STILL_SECONDS)
-        return free and together >= _FITS and not (held_fan and fit)
+        return free and together >= loosely and not (held_fan and fit)
 
     def _wait(self, cluster: Cluster, free: bool, carried: bool, held: float | None) -> float:
         """For how long a cluster that may be in a hand must keep still. Zero if nothing suggests that."""
