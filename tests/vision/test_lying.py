@@ -194,3 +194,11 @@ def test_a_last_card_that_is_lowered_in_the_hand_stays_secret():
     room.show(3, *rows, room.lying("AC", 4j, height=4), arms=(room.hand_at(4j, 4),))
     room.show(0.1, *rows, room.lying("AC", 4.6j, height=1.5), arms=hand)
     assert room.show(10, *rows, room.lying("AC", 4.2j, height=0.3), arms=hand) == EVERYTHING
+
+
+def test_cards_tossed_on_the_table_lie_though_a_hand_rests_on_them():
+    room = Room(camera())
+    rows, grip = room.set_table(), Grip(4j, 0, 1j, math.pi / 2)
+    nothing_held = np.zeros((40, 64), np.float32)
+    shown = room.show(1.2, *rows, room.fan(grip), arms=(room.hand_at(3.5j),), in_hand=nothing_held)
+    assert shown == f"{EVERYTHING} {HAND}"

@@ -22,8 +22,8 @@ from vision.observing.survey import Survey
 _STILL_SECONDS = 0.09
 """A card must be seen in one place in two frames at the least."""
 
-_FAN_SECONDS, _DOUBTFUL_SECONDS, _SUSPECT_SECONDS = 0.6, 1.0, 3.0
-"""A hand sways, so these wait: any fan, cards with one sign of being held, and those with more."""
+_FAN_SECONDS, _DOUBTFUL_SECONDS, _CARRIED_STILL_SECONDS = 0.6, 1.0, 3.0
+"""A hand sways, so these wait: any fan, cards that may be in a hand, and those that plainly were."""
 
 _LOOSE_FIT_WAITS = 2.5
 """Cards that had to wait must fit the plane closely, or wait this many times as long, free of any hand."""
@@ -122,7 +122,9 @@ class LyingCards:
             return 0 if free and cluster.whole and not carried else _DOUBTFUL_SECONDS
         if not free and (held is None or held > _NOT_IN_HAND):
             return math.inf
-        return _SUSPECT_SECONDS if carried or not free else _FAN_SECONDS
+        if carried:
+            return _CARRIED_STILL_SECONDS
+        return _FAN_SECONDS if free else _DOUBTFUL_SECONDS
 
     def _list(self, cards: tuple[CardReading, ...], lying: tuple[bool, ...]) -> None:
         """What has not changed stays the same object, which spares the tracker and a recording."""
