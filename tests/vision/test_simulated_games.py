@@ -3,10 +3,13 @@
 import pytest
 
 from vision.follow import replay
+from vision.simulation.marking.figures import Figures
 from vision.simulation.marking.grading import grade
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import stage_match
 from vision.simulation.truth import timed_turns
+
+FLOOR_HANDS = 10
 
 TROUBLES = {
     "bump": 0.15,
@@ -48,10 +51,21 @@ def test_the_score_is_exact_through(trouble):
 
 
 def test_five_to_sixty_frames_a_second_give_the_same_game():
-    match = stage_match(4, 4, 1, {"card_by_card": 0.5, "quick_take": 0.5})
+    # No quick takes: at five frames a second, such a discard is gone before it has been shown to lie.
+    match = stage_match(4, 4, 1, {"card_by_card": 0.5, "impatient": 0.5})
 
     def game(rate):
         (said,) = replay(SimulatedCamera(match, rate).observations(), match.seats, match.dealer).hands
         return [(turn.seat, set(turn.cards)) for _, turn in timed_turns(said.hand)], said.hand.outcome
 
     assert game(5) == game(10) == game(60)
+
+
+def test_accuracy_at_the_usual_noise_keeps_above_its_floor():
+    """A small sample of the benchmark. Raise the floor when the tracker improves."""
+    figures = Figures()
+    for seed in range(FLOOR_HANDS):
+        figures.add(seed, grade(stage_match(seed, 2 + seed % 5)))
+    sums = figures.sums
+    assert sums["exact"] >= FLOOR_HANDS - 1 and sums["right"] >= 0.94 * sums["turns"]
+    assert sums["unexcused"] == sums["named"] == 0

@@ -48,6 +48,9 @@ WRONG_STARTER = _counted("WRONG_STARTER")
 TAKEN_BACK, PUT_BACK = _counted("TAKEN_BACK"), _counted("PUT_BACK")
 """A player takes back their own discard, and puts back the one that they picked up."""
 
+THROWN_BACK = _counted("THROWN_BACK")
+"""The foul of discarding the card that was just taken. It bends no name, so it need not cost a `FOUL`."""
+
 LATE_CARD = _counted("LATE_CARD")
 """A card is laid just after its turn's discard."""
 

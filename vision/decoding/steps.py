@@ -100,7 +100,9 @@ def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
     if cause.arms_against >= 2 and not cause.arms_for:
         doubts = (*doubts, Doubt.WRONG_SEAT)
     problems = fouls_of(deal, turn, play)
-    cost += costs.FOUL * max(0, len(problems) - len(play.illegal) - (turn.seat != deal.turn))
+    thrown_back = turn.seat == deal.turn and any(problem.cards == (turn.discard,) for problem in problems)
+    paid_for = len(play.illegal) + (turn.seat != deal.turn) + thrown_back
+    cost += costs.THROWN_BACK * thrown_back + costs.FOUL * max(0, len(problems) - paid_for)
     if next(fouls(deal, turn), None):
         turn = replace(turn, stands=True)
     return Step(cause, (*events, turn), after(deal, turn), cost, play, problems, doubts)

@@ -38,6 +38,8 @@ def in_play(true: TrueHand, troubles: Sequence[tuple[float, str]]) -> Iterator[O
         yield "TAKEN_BACK", "taken_back" in met
         if turn.drew is Source.DISCARD or "change_of_mind" in met:
             yield "PUT_BACK", "change_of_mind" in met
+        if turn.drew is Source.DISCARD:
+            yield "THROWN_BACK", "throw_back" in met
         if turn.tabled:
             yield "LATE_CARD", "late_lay_off" in met
 
