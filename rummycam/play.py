@@ -32,11 +32,9 @@ def play(arguments: Namespace) -> int:
         if source is not None and source.strip().lower() == "none":
             room.camera.play_by(Way.TAPS if settings.way is Way.CAMERA else settings.way)
         elif source is not None:
-            room.camera.choose(source, remember=False)
-        elif settings.way is Way.CAMERA and settings.source is None and (start or room.session.state.log):
-            room.camera.choose("0", remember=False)
+            room.camera.choose(source, remember=False, for_next_match=start is not None)
         else:
-            room.camera.play_by(settings.way)
+            room.camera.play_by(settings.way, for_next_match=start is not None)
         if arguments.lan:
             room.phones.switch(True)
         if start:

@@ -1,8 +1,8 @@
 """What can happen to a match. A stored match is a list of these, which only ever grows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from scorekeeper.hand import Author, Entry, Pin
+from scorekeeper.hand import Author, Entry, Hand, Pin
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.match import Goal, Match, Result
 
@@ -31,6 +31,12 @@ class Amended:
     entries: tuple[Entry, ...]
     pins: tuple[Pin, ...]
     by: Author = Author.PLAYER
+    doubts: tuple[str, ...] | None = None
+    """The hand's doubts from now on, if they change."""
+
+    def applied_to(self, hand: Hand) -> Hand:
+        doubts = hand.doubts if self.doubts is None else self.doubts
+        return replace(hand.amended(self.keep, self.entries), pins=self.pins, doubts=doubts)
 
 
 @dataclass(frozen=True)

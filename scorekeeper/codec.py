@@ -19,7 +19,7 @@ from cattrs.cols import list_structure_factory
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from scorekeeper.cards import DECK, Card, parse_card
-from scorekeeper.hand import Hand
+from scorekeeper.hand import Entry, Hand
 from scorekeeper.refusal import Refusal
 
 DEEPEST_JSON = 32
@@ -143,7 +143,11 @@ def _object_reader(kind: Any) -> _Hook:
 
 
 def _unstored(kind: Any) -> dict[str, Any]:
-    return {"camera_memory": override(omit=True)} if kind is Hand else {}
+    """The camera's memory is kept apart, and fields that are seldom set are written only if they are."""
+    seldom = override(omit_if_default=True)
+    if kind is Hand:
+        return {"camera_memory": override(omit=True), "doubts": seldom, "reopened": seldom}
+    return {"unruled": seldom} if kind is Entry else {}
 
 
 def _is_list(kind: Any) -> bool:
@@ -197,7 +201,10 @@ def _member_writer(union: Any) -> Callable[[Any], Any]:
 def _teach(converter: Converter) -> None:
     reads, writes = converter.register_structure_hook_factory, converter.register_unstructure_hook_factory
     reads(lambda kind: hasattr(kind, "__dataclass_fields__"), _object_reader)
-    writes(lambda kind: kind is Hand, lambda _: make_dict_unstructure_fn(Hand, converter, **_unstored(Hand)))
+    writes(
+        lambda kind: kind in (Hand, Entry),
+        lambda kind: make_dict_unstructure_fn(kind, converter, **_unstored(kind)),
+    )
     reads(_is_list, _list_reader)
     writes(_is_list, _list_writer)
     reads(_is_tagged, _member_reader)

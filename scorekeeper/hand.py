@@ -7,11 +7,14 @@ from functools import cached_property, reduce
 from typing import Self
 
 from scorekeeper.cards import Card
-from scorekeeper.deal import Deal, after
-from scorekeeper.events import Event
+from scorekeeper.deal import Deal, Phase, after
+from scorekeeper.events import Counted, Event, Scored, Turn
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.referee import contradiction
+from scorekeeper.rulings import LET_IT_STAND, foul_key, fouls_to_rule_on
 from scorekeeper.scoring import Outcome, outcome
+
+OPEN_FOUL = "a foul was neither taken back nor allowed"
 
 
 class Author(StrEnum):
@@ -29,6 +32,8 @@ class Entry:
     doubts: tuple[str, ...] = ()
     picture: str = field(default="", compare=False, repr=False)
     """The name of a stored picture of its cards. It is no part of what the entry says."""
+    unruled: bool = False
+    """A player's correction has made its turn a foul, which is no ruling that the foul may stand."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,17 @@ Pin = Misread | Answered
 
 
 @dataclass(frozen=True)
+class OpenFoul:
+    """A foul in the entry at `position`. It is open until it leaves the record, or is let stand."""
+
+    key: str
+    position: int
+    seat: int
+    cards: tuple[Card, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
 class Hand:
     """`key` differs for every hand of every match, redeals included."""
 
@@ -63,6 +79,10 @@ class Hand:
     pins: tuple[Pin, ...] = ()
     camera_memory: str = ""
     """What the tracker wants back after a restart. It is carried over to the next hand."""
+    doubts: tuple[str, ...] = ()
+    """The camera's doubts about the whole hand, which the edit of one entry does not clear."""
+    reopened: bool = field(default=False, compare=False)
+    """Undo has brought it back after it was banked or redealt, so its cards may have left the table."""
 
     @cached_property
     def deal(self) -> Deal:
@@ -78,7 +98,32 @@ class Hand:
         """Why the score needs a look before it is banked."""
         doubts = [doubt for entry in self.entries for doubt in entry.doubts]
         counted = self.outcome.warnings if self.outcome else ()
-        return tuple(dict.fromkeys([*counted, *doubts, *self._contradictions()]))
+        # Throwing back a taken card, the one foul of a single card, cannot change a score.
+        if any(len(foul.cards) != 1 for foul in self.open_fouls):
+            doubts.append(OPEN_FOUL)
+        return tuple(dict.fromkeys([*counted, *doubts, *self.doubts, *self._contradictions()]))
+
+    @cached_property
+    def open_fouls(self) -> tuple[OpenFoul, ...]:
+        found = []
+        for position, (deal, entry) in enumerate(self._with_deals()):
+            turn = entry.event
+            if isinstance(turn, Turn) and turn.stands and (entry.by is Author.CAMERA or entry.unruled):
+                for problem in fouls_to_rule_on(deal, turn):
+                    key = foul_key(turn.seat, problem.cards)
+                    if Answered(key, LET_IT_STAND) not in self.pins:
+                        found.append(OpenFoul(key, position, turn.seat, problem.cards, problem.reason))
+        return tuple(found)
+
+    @cached_property
+    def count_is_tapped(self) -> bool:
+        """Whether the players have made or changed the count. Naming the winner only carries it over."""
+        tapped = False
+        for deal, entry in self._with_deals():
+            event = entry.event
+            recounts = isinstance(event, Counted) or (isinstance(event, Scored) and event.count != deal.count)
+            tapped = (tapped and deal.phase is Phase.OUT) or (recounts and entry.by is Author.PLAYER)
+        return tapped and self.deal.phase is Phase.OUT
 
     @property
     def sure(self) -> bool:
@@ -88,10 +133,17 @@ class Hand:
         """This hand with everything after its first `keep` entries replaced."""
         return replace(self, entries=self.entries[:keep] + entries)
 
+    def _with_deals(self) -> Iterator[tuple[Deal, Entry]]:
+        """Each entry, with the deal before it."""
+        deal = Deal.new(self.seats, self.dealer, self.rules)
+        for entry in self.entries:
+            yield deal, entry
+            deal = after(deal, entry.event)
+
     def _contradictions(self) -> Iterator[str]:
         """Where a correction has made a later entry impossible."""
-        deal, corrected = Deal.new(self.seats, self.dealer, self.rules), False
-        for entry in self.entries:
+        corrected = False
+        for deal, entry in self._with_deals():
             if corrected and (problem := contradiction(deal, entry.event)):
                 yield f"the timeline does not add up: {problem.reason}"
-            deal, corrected = after(deal, entry.event), corrected or entry.by is Author.PLAYER
+            corrected = corrected or entry.by is Author.PLAYER

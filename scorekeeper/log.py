@@ -1,7 +1,7 @@
 """Folding a match's changes into its state, with what can be undone and redone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import assert_never
 
@@ -22,6 +22,7 @@ from scorekeeper.changes import (
 )
 from scorekeeper.hand import Author, Hand
 from scorekeeper.match import Match, Row, Score, Terms
+from scorekeeper.redo import with_later_entries
 from scorekeeper.refusal import Refusal
 
 
@@ -31,6 +32,10 @@ class Step:
 
     change: Change
     match: Match
+    made_on: Hand | None = field(default=None, compare=False)
+    """The hand to which the change was first made."""
+    undone: Hand | None = field(default=None, compare=False)
+    """For a step to be redone, the hand as Undo left it."""
 
 
 @dataclass(frozen=True)
@@ -49,22 +54,41 @@ class Log:
             case Began():
                 return Log(change.match, length)
             case Undone():
-                if not self.past:
-                    raise Refusal("there is nothing to undo")
-                step = self.past[-1]
-                return Log(step.match, length, self.past[:-1], (*self.future, Step(step.change, self.match)))
+                return self._undone()
             case Redone():
-                if not self.future:
-                    raise Refusal("there is nothing to redo")
-                step = self.future[-1]
-                return Log(step.match, length, (*self.past, Step(step.change, self.match)), self.future[:-1])
+                return self._redone()
             case _:
                 changed = _changed(self.match, change, f"{self.match.id}-{length}")
+        past = (*self.past, Step(change, self.match, self.match.hand))
+        if not (isinstance(change, Amended) and change.by is Author.CAMERA):
+            return Log(changed, length, past)
         # The camera's second thoughts are no step of their own, or undo would seem to do nothing.
-        grew = len(changed.hand.entries) > len(self.match.hand.entries)
-        if isinstance(change, Amended) and change.by is Author.CAMERA and not grew:
-            return replace(self, match=changed, length=length)
-        return Log(changed, length, (*self.past, Step(change, self.match)))
+        entries = changed.hand.entries
+        added = len(entries) > len(self.match.hand.entries) and not _ends_with_a_player(change)
+        return Log(changed, length, past if added else self.past, self.future)
+
+    def _undone(self) -> "Log":
+        if not self.past:
+            raise Refusal("there is nothing to undo")
+        step, now = self.past[-1], self.match.hand
+        match = step.match
+        if now.reopened or match.hand.key != now.key:
+            match = replace(match, hand=replace(match.hand, reopened=True))
+        future = (*self.future, replace(step, match=self.match, undone=match.hand))
+        return Log(match, self.length + 1, self.past[:-1], future)
+
+    def _redone(self) -> "Log":
+        if not self.future:
+            raise Refusal("there is nothing to redo")
+        step, now = self.future[-1], self.match.hand
+        match = replace(step.match, hand=with_later_entries(step.match.hand, step.undone or now, now))
+        past = (*self.past, replace(step, match=self.match, undone=None))
+        return Log(match, self.length + 1, past, self.future[:-1])
+
+
+def _ends_with_a_player(change: Amended) -> bool:
+    """The camera has filled in what led up to the players' own ending."""
+    return bool(change.entries) and change.entries[-1].by is Author.PLAYER
 
 
 def folded(changes: Sequence[Change]) -> Log:
@@ -83,8 +107,8 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
     match change:
         case Continued(match):
             return match
-        case Amended(keep, entries, pins):
-            return replace(before, hand=replace(hand.amended(keep, entries), pins=pins))
+        case Amended():
+            return replace(before, hand=change.applied_to(hand))
         case Banked(result):
             dealer = (hand.dealer + (result.winner is not None)) % hand.seats
             sheet = (*before.sheet, Row(before.players, hand, result))

@@ -1,13 +1,14 @@
 """The players' changes to a hand. Each returns the mended hand, or raises `Refusal`."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from scorekeeper.cards import Card
+from scorekeeper.cards import BadCard, Card, parse_card
 from scorekeeper.changes import Amended
-from scorekeeper.deal import Deal, Phase
+from scorekeeper.deal import Deal, Phase, cards_left
 from scorekeeper.events import Counted, Dealt, Event, LayOff, Reshuffled, Scored, Turn
-from scorekeeper.hand import Answered, Author, Entry, Hand, Misread
-from scorekeeper.referee import apply
+from scorekeeper.hand import Answered, Author, Entry, Hand, Misread, Pin
+from scorekeeper.referee import apply, contradiction, fouls
 from scorekeeper.refusal import Refusal
 
 
@@ -45,7 +46,8 @@ def rewritten(hand: Hand, position: int, event: Event) -> Hand:
     deal = deal_before(hand, position)
     apply(deal, event)
     later = _renumbered(hand.entries[position + 1 :], len(deal.melds), old.event, event)
-    return hand.amended(position, (replace(old, event=event, by=Author.PLAYER, doubts=()), *later))
+    new = replace(old, event=event, by=Author.PLAYER, doubts=(), unruled=False)
+    return hand.amended(position, (new, *later))
 
 
 def edited(hand: Hand, position: int, event: Event) -> Hand:
@@ -69,18 +71,22 @@ def removed(hand: Hand, position: int) -> Hand:
 def card_changed(hand: Hand, seen: Card, really: Card | None, position: int | None = None) -> Hand:
     """With a card of the entry at `position` changed or removed, and the camera told.
 
-    With no position the card is not entered yet, so only the camera is told. The change may make a
-    foul, since a meld that was misread throughout is mended one card at a time.
+    With no position the card is not entered yet, so only the camera is told.
     """
-    if position is not None:
-        event = _entry(hand, position).event
-        if seen not in cards_in(event):
-            raise Refusal(f"{seen} is not in that entry any more")
-        changed = _swapped(event, seen, really)
-        if isinstance(changed, Turn) and _is_foul(deal_before(hand, position), changed):
-            changed = replace(changed, stands=True)
-        hand = rewritten(hand, position, changed)
-    return misread(hand, seen, really)
+    return misread(hand if position is None else card_swapped(hand, seen, really, position), seen, really)
+
+
+def card_swapped(hand: Hand, seen: Card, really: Card | None, position: int) -> Hand:
+    """The change may make a foul, since a meld that was misread throughout is mended one card at a time."""
+    event = _entry(hand, position).event
+    if seen not in cards_in(event):
+        raise Refusal(f"{seen} is not in that entry any more")
+    changed = _swapped(event, seen, really)
+    if not (isinstance(changed, Turn) and _is_foul(deal_before(hand, position), changed)):
+        return rewritten(hand, position, changed)
+    hand = rewritten(hand, position, replace(changed, stands=True))
+    entry, *later = hand.entries[position:]
+    return hand.amended(position, (replace(entry, unruled=True), *later))
 
 
 def misread(hand: Hand, shown: Card, really: Card | None) -> Hand:
@@ -89,6 +95,33 @@ def misread(hand: Hand, shown: Card, really: Card | None) -> Hand:
     seen = next((pin.seen for pin in misreads if pin.really == shown), shown)
     others = tuple(pin for pin in hand.pins if not (isinstance(pin, Misread) and pin.seen == seen))
     return replace(hand, pins=(*others, Misread(seen, really)))
+
+
+def as_misread(pin: Pin) -> Misread | None:
+    """An answer to "is this one card or another?" is a correction like any other."""
+    if not isinstance(pin, Answered):
+        return pin
+    kind, _, rest = pin.question.partition(":")
+    try:
+        return Misread(parse_card(rest.partition(":")[0]), parse_card(pin.choice)) if kind == "card" else None
+    except BadCard:
+        return None
+
+
+def true_names(pins: Iterable[Pin]) -> dict[Card, Card | None]:
+    """What each corrected card really is, by the name that the camera reads."""
+    return {each.seen: each.really for each in map(as_misread, pins) if each}
+
+
+def renamed_turn(turn: Turn, names: Mapping[Card, Card | None]) -> Turn:
+    """With some cards changed, or taken out (None)."""
+
+    def swap(cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        return tuple(new for card in cards if (new := names.get(card, card)))
+
+    lay_offs = tuple(LayOff(card, lay.meld) for lay in turn.lay_offs for card in swap((lay.card,)))
+    discard = turn.discard and names.get(turn.discard, turn.discard)
+    return replace(turn, melds=tuple(map(swap, turn.melds)), lay_offs=lay_offs, discard=discard)
 
 
 def answered(hand: Hand, question: str, choice: str) -> Hand:
@@ -132,6 +165,28 @@ def declared(hand: Hand, winner: int, rummy: bool) -> Hand:
     return entered(hand, event)
 
 
+def ended_with(hand: Hand, turn: Turn, rummy: bool) -> Hand:
+    """Ended on the players' word by the turn in progress, from which a rummy may follow.
+
+    The turn stays the camera's, since it may have more of it to see.
+    """
+    deal = hand.deal
+    last = replace(turn, discarded=cards_left(deal, replace(turn, discarded=False)) > 0)
+    if deal.phase is not Phase.PLAYING or contradiction(deal, last):
+        return declared(hand, turn.seat, rummy)
+    just_enough = replace(deal, held=(len(last.tabled) + last.discarded - 1,) * deal.seats)
+    last = replace(last, stands=any(fouls(just_enough, last)))
+    entry = Entry(last, Author.CAMERA, hand.entries[-1].at_seconds)
+    hand = hand.amended(len(hand.entries), (entry,))
+    return declared(hand, turn.seat, rummy or not deal.has_tabled[turn.seat])
+
+
+def position_of(hand: Hand, card: Card) -> int | None:
+    """The last entry that names a card."""
+    named = [position for position, entry in enumerate(hand.entries) if card in cards_in(entry.event)]
+    return named[-1] if named else None
+
+
 def cards_in(event: Event) -> tuple[Card, ...]:
     """Every card that an event names."""
     match event:
@@ -165,10 +220,7 @@ def _swapped(event: Event, seen: Card, really: Card | None) -> Event:
 
     match event:
         case Turn():
-            lay_offs = tuple(LayOff(card, lay.meld) for lay in event.lay_offs for card in swap((lay.card,)))
-            discard = really if event.discard == seen else event.discard
-            melds = tuple(map(swap, event.melds))
-            return replace(event, melds=melds, lay_offs=lay_offs, discard=discard, stands=False)
+            return replace(renamed_turn(event, {seen: really}), stands=False)
         case Counted():
             return replace(event, cards=swap(event.cards))
         case Scored():

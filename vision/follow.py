@@ -8,7 +8,7 @@ from typing import Protocol
 
 from models.arrays import Floats
 from scorekeeper.changes import Amended, Banked, Change, Redealt
-from scorekeeper.hand import Answered, Author, Hand
+from scorekeeper.hand import Answered, Hand
 from scorekeeper.log import Log
 from scorekeeper.match import Match, Result
 from scorekeeper.scoring import Outcome
@@ -50,10 +50,9 @@ def changes_for(report: Report, match: Match) -> list[Change]:
     """A new deal banks the hand, voids it if nobody went out, and drops it if nothing was played."""
     changes: list[Change] = []
     if report.amendment:
-        keep, entries = report.amendment.keep, report.amendment.entries
-        amended = match.hand.amended(keep, entries)
-        if amended.entries != match.hand.entries:
-            changes.append(Amended(keep, entries, match.hand.pins, Author.CAMERA))
+        change = report.amendment.as_change(match.hand)
+        if (amended := change.applied_to(match.hand)) != match.hand:
+            changes.append(change)
             match = replace(match, hand=amended)
     if report.next_deal and match.hand.outcome:
         changes.append(Banked(match.result))

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from models.arrays import Floats
 from scorekeeper.cards import Card
+from scorekeeper.changes import Amended
 from scorekeeper.events import Turn
-from scorekeeper.hand import Entry, Hand
+from scorekeeper.hand import Author, Entry, Hand
+from scorekeeper.rulings import LET_IT_STAND as LET_IT_STAND
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,10 @@ class Choice:
     key: str
     label: str = ""
     seat: int | None = None
+    card: Card | None = None
+    """The name that it gives to the card in question."""
+    adds: tuple[Card, ...] = ()
+    """The cards that it adds to the players' own count."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +54,17 @@ class Foul:
     open: bool = True
 
 
-LET_IT_STAND = "stand"
-
-
 @dataclass(frozen=True)
 class Amendment:
     """Keep the hand's first `keep` entries, and replace the rest with these."""
 
     keep: int
     entries: tuple[Entry, ...]
+    doubts: tuple[str, ...] | None = None
+    """The doubts about the whole hand from now on, if they change."""
+
+    def as_change(self, hand: Hand) -> Amended:
+        return Amended(self.keep, self.entries, hand.pins, Author.CAMERA, self.doubts)
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,6 @@ class Report:
 
     def applied_to(self, hand: Hand) -> Hand:
         if self.amendment:
-            hand = hand.amended(self.amendment.keep, self.amendment.entries)
+            hand = self.amendment.as_change(hand).applied_to(hand)
         same = self.camera_memory == hand.camera_memory
         return hand if same else replace(hand, camera_memory=self.camera_memory)

@@ -35,7 +35,7 @@ class Room:
         self.session = Session(self.archive)
         self.decks = Decks(self.archive, self.session, self.eyes)
         self.bin = Bin(self.archive, self.album, self.decks)
-        self.camera = Camera(self.session, self.eyes, self.album, self.decks, recorder)
+        self.camera = Camera(self.session, self.archive, self.eyes, self.album, self.decks, recorder)
         self.phones = Phones(self.session, folder.certificate, addresses)
         self.recorded = RecordedGame(self.eyes, self.album)
         self._shown: object = None

@@ -22,6 +22,8 @@ from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.match import Goal, GoalKind, Match, Result, Score
 from scorekeeper.players import seating, spelled
 from scorekeeper.refusal import Refusal
+from vision.report import Question
+from webui.live.sighting import Sighting
 
 
 @dataclass(frozen=True)
@@ -123,8 +125,14 @@ Move = Repair | Bank | Redeal | Seat | Correct | Agreed | Handicapped | Undone |
 Action = Start | Rematch | Resume | Move
 
 
-def change_for(move: Move, match: Match) -> Change:
-    """Raises `Refusal` if the move makes no sense now."""
+_NOTHING = Sighting()
+
+
+def change_for(move: Move, match: Match, shown: Sighting = _NOTHING, watched: bool = False) -> Change:
+    """Raises `Refusal` if the move makes no sense now.
+
+    `shown` is what the screen had beside the record, and `watched` says that a camera is following.
+    """
     if isinstance(move, Repair | Bank | Redeal | Handicapped) and match.finished:
         raise Refusal("the match is over")
     match move:
@@ -161,12 +169,14 @@ def change_for(move: Move, match: Match) -> Change:
             winner = winner and spelled(winner, match.totals)
             return Corrected(row, Result(winner, rummy, subtotal * (2 if rummy else 1)))
         case _:
-            return repairs.amendment(match.hand, _repaired(move, match.hand))
+            return repairs.amendment(match.hand, _repaired(move, match.hand, shown, watched))
 
 
-def _repaired(repair: Repair, hand: Hand) -> Hand:
-    count = hand.deal.count
+def _repaired(repair: Repair, hand: Hand, shown: Sighting, watched: bool) -> Hand:
+    count, faint = hand.deal.count, shown.in_progress
     match repair:
+        case GoOut(winner, rummy) if faint and faint.tabled and faint.seat == winner:
+            return repairs.ended_with(hand, faint, rummy)
         case GoOut(winner, rummy):
             return repairs.declared(hand, winner, rummy)
         case Count(cards):
@@ -176,6 +186,8 @@ def _repaired(repair: Repair, hand: Hand) -> Hand:
             own = () if points is None else ((seat, points),)
             return repairs.recounted(hand, Counted(count.cards, others + own))
         case ChangeCard(seen, really, position):
+            if position is None and seen in hand.deal.melded:  # it was entered while the picker was open
+                position = repairs.position_of(hand, seen)
             return repairs.card_changed(hand, seen, really, position)
         case Enter(event, position):
             return repairs.entered(hand, event, position)
@@ -184,6 +196,25 @@ def _repaired(repair: Repair, hand: Hand) -> Hand:
                 raise Refusal("that entry has changed since you opened it: close it and look again")
             return repairs.edited(hand, position, event) if event else repairs.removed(hand, position)
         case Answer(question, choice):
+            if shown.question and shown.question.key == question:
+                hand = _with_answer(hand, shown.question, choice, watched)
             return repairs.answered(hand, question, choice)
         case _:
             assert_never(repair)
+
+
+def _with_answer(hand: Hand, question: Question, key: str, watched: bool) -> Hand:
+    """With what an answer changes where no camera will: in the players' own count, or while none watches."""
+    chosen, count = next((choice for choice in question.choices if choice.key == key), None), hand.deal.count
+    if chosen is None:
+        return hand
+    if added := tuple(card for card in chosen.adds if card not in count.cards):
+        return repairs.recounted(hand, replace(count, cards=count.cards + added))
+    shown, really = question.choices[0].card, chosen.card
+    if shown is None or really in (None, shown):
+        return hand
+    entered = shown in hand.deal.melded or shown in count.cards
+    position = repairs.position_of(hand, shown) if entered else None
+    if position is None or (watched and not (hand.count_is_tapped and shown in count.cards)):
+        return hand
+    return repairs.card_swapped(hand, shown, really, position)

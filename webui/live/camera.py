@@ -1,4 +1,4 @@
-"""Which source is watched. No camera is open unless the match is played with one."""
+"""Which source is watched, and for which match. No camera opens that nobody chose."""
 
 import threading
 import time
@@ -11,6 +11,7 @@ import cv2
 
 from models.arrays import Picture
 from scorekeeper.refusal import Refusal
+from scorekeeper.store import match_note
 from vision.observation import Observation
 from vision.recording import Recorder, RecordingError
 from vision.sources import PushedSource, Source, SourceError
@@ -21,6 +22,7 @@ from vision.stills.pictures import illegible
 from vision.stills.thumbnail import Thumbnail
 from vision.viewing import NoView, View
 from webui.keeping.album import Album
+from webui.keeping.archive import Archive
 from webui.keeping.decks import Decks
 from webui.keeping.settings import Way
 from webui.live.eyes import Eyes
@@ -34,6 +36,9 @@ BROWSER, PHONE = "browser", "phone"
 SENDER_SECONDS = 2.0
 """Another page may take over as the camera after this much silence."""
 
+_SOURCE = "source"
+"""The note in which a match keeps its camera or stream. It is empty if there is none to open again."""
+
 _NO_PICTURE = "there is no picture from the camera yet"
 
 
@@ -45,6 +50,7 @@ class CameraStatus:
     recording_trouble: str | None
     check: int | None = None
     """The number of the last check, for as long as its verdict stands."""
+    for_next_match: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,18 +69,31 @@ class _Checked:
 
 class Camera:
     def __init__(
-        self, session: Session, eyes: Eyes, album: Album, decks: Decks, recorder: Recorder | None
+        self,
+        session: Session,
+        archive: Archive,
+        eyes: Eyes,
+        album: Album,
+        decks: Decks,
+        recorder: Recorder | None,
     ) -> None:
         self._session, self._eyes, self._album, self._decks = session, eyes, album, decks
-        self._lock = threading.RLock()
+        self._archive, self._lock = archive, threading.RLock()
         self._recorder = recorder
         self._recording_trouble: str | None = None
         self._watcher: Watcher | None = None
-        self._spec = session.state.settings.source
+        self._spec: str | None = None
+        """What the watcher's source was opened from, unless it is a film."""
         self._refused: str | None = None
         self._sender = ("", 0.0)
         self._checked: _Checked | None = None
         self._check_numbers = count(1)
+        session.camera = self
+
+    @property
+    def follows(self) -> bool:
+        watcher = self._watcher
+        return bool(watcher and watcher.hand and not watcher.trouble)
 
     @property
     def status(self) -> CameraStatus:
@@ -86,7 +105,10 @@ class Camera:
         posted_by = self._spec if self._spec in (BROWSER, PHONE) else None
         checked = self._checked
         check = checked.number if checked else None
-        return CameraStatus(watcher.source.label, posted_by, watcher.trouble, self._recording_trouble, check)
+        elsewhere = self._match_id is not None and watcher.match_id != self._match_id
+        return CameraStatus(
+            watcher.source.label, posted_by, watcher.trouble, self._recording_trouble, check, elsewhere
+        )
 
     def view(self) -> View:
         """The picture with held cards blanked. Raises `Refusal` if there is none."""
@@ -123,33 +145,52 @@ class Camera:
             if not same and checked is self._checked:
                 self._checked = None
 
-    def choose(self, spec: str, *, remember: bool = True) -> None:
-        """Watch this source. Raises `Refusal`, and changes nothing, if it cannot be a source."""
+    def choose(self, spec: str, *, remember: bool = True, for_next_match: bool = False) -> None:
+        """Watch this source. Raises `Refusal`, and changes nothing, if it cannot be a source.
+
+        With `remember`, later matches are offered it too.
+        """
         with self._lock:
-            self.watch(source := self._open(spec))
+            source = self._open(spec)
             # A video that was opened again would start over, and be scored twice.
-            once = isinstance(source, PacedSource)
-            self._spec = None if once else spec
-            remembered = self._session.state.settings.source
-            if spec != remembered:
-                self._session.configure(mirrored=False, source=self._spec if remember else remembered)
+            lasting = None if isinstance(source, PacedSource) else spec
+            another = spec != self._chosen_before()
+            self._start(source, lasting, None if for_next_match else self._match_id)
+            if another:
+                self._session.configure(mirrored=False)
+            if remember:
+                self._session.configure(source=lasting)
 
     def watch(self, source: Source) -> None:
         with self._lock:
-            self.stop()
-            self._session.configure(way=Way.CAMERA)
-            self._watcher = Watcher(source, self._session, self._eyes, self._album, self._decks, self._record)
+            self._start(source, None, self._match_id)
 
-    def play_by(self, way: Way) -> None:
+    def play_by(self, way: Way, *, for_next_match: bool = False) -> None:
         with self._lock:
             self._session.configure(way=way)
             if way is not Way.CAMERA:
                 self.stop()
-            elif self._watcher is None and self._spec is not None:
-                try:
-                    self.watch(self._open(self._spec))
-                except Refusal as refusal:
-                    self._refused = str(refusal)
+                self._session.show(Sighting())
+            elif self._watcher is None and for_next_match:
+                self._reopen(self._session.state.settings.source or self._chosen_before(), None)
+            elif self._watcher is None:
+                self._reopen(self._chosen_before(), self._match_id)
+
+    def turn_to_match(self, new: bool) -> None:
+        """A new match takes the camera that its set-up showed, and a resumed one takes its own."""
+        with self._lock:
+            watcher, match_id = self._watcher, self._match_id
+            if match_id is None or (watcher and watcher.match_id == match_id):
+                return
+            own = self._archive.notes.get(match_note(match_id, _SOURCE), b"").decode(errors="replace") or None
+            if watcher and not watcher.is_film_under_way and (new or (own and own == self._spec)):
+                watcher.match_id = match_id
+                self._keep_with_match(self._spec)
+                return
+            self.stop()
+            self._keep_with_match(own)
+            if self._session.state.settings.way is Way.CAMERA:
+                self._reopen(own, match_id)
 
     def previews(self) -> dict[int, Picture]:
         """A picture from each camera. Slow. Only the one in use can be blanked, so the rest are blurred."""
@@ -171,10 +212,44 @@ class Camera:
 
     def stop(self) -> None:
         with self._lock:
-            watcher, self._watcher, self._refused = self._watcher, None, None
+            watcher, self._watcher, self._spec, self._refused = self._watcher, None, None, None
             if watcher:
                 watcher.stop()
-                self._session.show(Sighting())
+                self._session.show(self._session.state.sighting.lasting)
+
+    @property
+    def _match_id(self) -> str | None:
+        log = self._session.state.log
+        return log.match.id if log else None
+
+    def _chosen_before(self) -> str | None:
+        """The source of the match on the table. Before a match, it is the last one chosen on the page."""
+        state = self._session.state
+        note = self._archive.notes.get(match_note(state.log.match.id, _SOURCE)) if state.log else None
+        if state.log and note is not None and (note or not state.log.match.finished):
+            return note.decode(errors="replace") or None
+        return state.settings.source
+
+    def _keep_with_match(self, spec: str | None) -> None:
+        if match_id := self._match_id:
+            self._archive.note({match_note(match_id, _SOURCE): (spec or "").encode()})
+
+    def _start(self, source: Source, spec: str | None, match_id: str | None) -> None:
+        self.stop()
+        self._session.configure(way=Way.CAMERA)
+        self._spec = spec
+        if match_id:
+            self._keep_with_match(spec)
+        self._watcher = Watcher(
+            source, match_id, self._session, self._eyes, self._album, self._decks, self._record
+        )
+
+    def _reopen(self, spec: str | None, match_id: str | None) -> None:
+        try:
+            if spec is not None:
+                self._start(self._open(spec), spec, match_id)
+        except Refusal as refusal:
+            self._refused = str(refusal)
 
     def _open(self, spec: str) -> Source:
         if spec == BROWSER:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import reduce
-from typing import Any
+from typing import Any, Protocol
 
 from scorekeeper.changes import Banked, Began, Change, Handicapped, Seated, Undone
 from scorekeeper.hand import Hand
@@ -23,11 +23,11 @@ from vision.report import Report
 from webui.keeping.archive import Archive
 from webui.keeping.settings import Settings, Way, load_settings, settings_note
 from webui.live.actions import Action, Rematch, Resume, Seat, Start, change_for
-from webui.live.sighting import Sighting
+from webui.live.sighting import Sighting, load_sighting, sighting_note
 
 COUNTDOWN_SECONDS = 10
 
-_SETTINGS, _MEMORY = "settings", "camera_memory"
+_SETTINGS, _MEMORY, _SIGHTING = "settings", "camera_memory", "sighting"
 
 
 class Stale(Refusal):
@@ -53,6 +53,15 @@ class State:
     countdown: int | None = None
 
 
+class TableCamera(Protocol):
+    @property
+    def follows(self) -> bool:
+        """Whether it is writing into the match on the table."""
+
+    def turn_to_match(self, new: bool) -> None:
+        """Another match has been started, or resumed."""
+
+
 def new_match(start: Start) -> Match:
     now = datetime.now(UTC).replace(microsecond=0)
     log = Log(Match.new(secrets.token_hex(8), now, start.players, start.dealer, start.goal, start.rules))
@@ -66,8 +75,10 @@ class Session:
 
     def __init__(self, archive: Archive) -> None:
         self._archive, self._lock = archive, threading.RLock()
+        self.camera: TableCamera | None = None
         # Counting on from the clock makes every revision from before a restart stale.
         self.state = State(time.time_ns() // 1_000_000, load_settings(archive.notes.get(_SETTINGS)))
+        self.state = replace(self.state, sighting=load_sighting(archive.notes.get(_SIGHTING)))
         self._changed_at = self.state.revision
         self._bank_at: float | None = None
         self._held_hand: str | None = None
@@ -107,7 +118,11 @@ class Session:
                         raise Refusal("there is no such match")
                     self._store([], log, self._memory() if wanted == self.state.settings.match_id else "")
                 case _:
-                    self._change(change_for(action, self._log().match))
+                    match, watched = self._log().match, bool(self.camera and self.camera.follows)
+                    self._change(change_for(action, match, self.state.sighting.as_shown(match.hand), watched))
+        # Outside the lock, since stopping a source waits for its thread.
+        if self.camera and isinstance(action, Start | Rematch | Resume):
+            self.camera.turn_to_match(new=not isinstance(action, Resume))
 
     def mend(self, hand_key: str, mend: Callable[[Hand], Hand]) -> None:
         """Change the hand on the players' word, after slow work, if it is still being played."""
@@ -118,29 +133,33 @@ class Session:
             self._change(amendment(hand, mend(hand)))
 
     def follow(self, shown: Hand | None, report: Report, sighting: Sighting) -> None:
-        """Take the tracker's report, unless the hand has changed since it was shown."""
+        """Take the tracker's report, unless the hand has changed since it was shown.
+
+        A source that was shown no hand can only report a cut.
+        """
         with self._lock:
             log = self.state.log
+            if shown is None or log is None or log.match.finished:
+                self.show(replace(self.state.sighting.lasting, cut=sighting.cut))
+                return
             if shown is not self.state.hand:
                 return
-            if log is None or log.match.finished:
-                self.show(Sighting(cut=sighting.cut))
-                return
             changes = changes_for(report, log.match)
+            after = reduce(Log.then, changes, log)
+            sighting = Sighting() if report.next_deal else sighting.of(after.match.hand)
             if changes:
-                after = reduce(Log.then, changes, log)
-                self._store(
-                    changes, after, report.camera_memory, Sighting() if report.next_deal else sighting
-                )
+                self._store(changes, after, report.camera_memory, sighting)
                 return
-            if shown and report.camera_memory != shown.camera_memory:
-                self._archive.note({_MEMORY: report.camera_memory.encode()})
+            if report.camera_memory != shown.camera_memory:
+                self._archive.note(self._news(self.state.settings, report.camera_memory, sighting))
                 self.state = replace(self.state, hand=replace(shown, camera_memory=report.camera_memory))
             self.show(sighting)
 
     def show(self, sighting: Sighting) -> None:
         with self._lock:
             if sighting != self.state.sighting:
+                if notes := self._news(self.state.settings, self._memory(), sighting):
+                    self._archive.note(notes)
                 self._publish(sighting=sighting)
 
     def configure(self, **choices: Any) -> None:
@@ -202,7 +221,9 @@ class Session:
         state = self.state
         if not (state.settings.auto_bank and state.settings.way is Way.CAMERA and state.log and state.hand):
             return False
-        waits = state.sighting.question or state.sighting.fouls or state.hand.key == self._held_hand
+        shown = state.sighting.as_shown(state.hand)
+        asked = shown.question or shown.fouls or state.hand.open_fouls
+        waits = asked or state.hand.reopened or state.hand.key == self._held_hand
         return not (waits or state.log.match.finished or state.hand.deal.declared) and state.hand.sure
 
     def _check_on_table(self, match_id: str | None) -> None:
@@ -243,18 +264,26 @@ class Session:
     ) -> None:
         state, match = self.state, log.match
         settings = replace(state.settings, match_id=match.id)
-        notes = {_SETTINGS: settings_note(settings), _MEMORY: memory.encode()}
-        notes = {name: note for name, note in notes.items() if note != self._archive.notes.get(name)}
+        if sighting is None:
+            sighting = state.sighting if state.sighting.hand_key == match.hand.key else Sighting()
+        notes = self._news(settings, memory, sighting)
         if changes:
             self._archive.add(changes, match, notes)
         else:
             self._archive.note(notes)
-        if sighting is None:
-            sighting = state.sighting if state.hand and state.hand.key == match.hand.key else Sighting()
         hand = replace(match.hand, camera_memory=memory)
         self._bank_at = None
         self._publish(settings=settings, log=log, hand=hand, sighting=sighting, countdown=None)
         self._changed_at = self.state.revision
+
+    def _news(self, settings: Settings, memory: str, sighting: Sighting) -> dict[str, bytes]:
+        """The notes that these would change."""
+        notes = {
+            _SETTINGS: settings_note(settings),
+            _MEMORY: memory.encode(),
+            _SIGHTING: sighting_note(sighting),
+        }
+        return {name: note for name, note in notes.items() if note != self._archive.notes.get(name)}
 
     def _publish(self, **changed: Any) -> None:
         self.state = replace(self.state, revision=self.state.revision + 1, **changed)

@@ -1,9 +1,16 @@
-"""What the camera sees just now. It is shown, but never stored."""
+"""What the camera shows beside the record: faint cards, a question and notices."""
 
-from dataclasses import dataclass
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from scorekeeper.cards import Card
+from scorekeeper.codec import decode, encode, parse_json
+from scorekeeper.deal import Phase
 from scorekeeper.events import Turn
+from scorekeeper.hand import Answered, Hand, Pin
+from scorekeeper.repairs import renamed_turn, true_names
+from scorekeeper.rulings import LET_IT_STAND
 from vision.report import Foul, Question, Report
 
 _DEGREES_SHOWN = 10
@@ -15,11 +22,48 @@ class Sighting:
     in_progress: Turn | None = None
     question: Question | None = None
     fouls: tuple[Foul, ...] = ()
+    """Those of the turn in progress. The others follow from the hand's entries."""
     notices: tuple[str, ...] = ()
     seat_degrees: tuple[int | None, ...] = ()
     cut: tuple[Card, ...] = ()
     pictures: tuple[tuple[str, str], ...] = ()
     """The key of the question or of a foul, and the name of its picture."""
+    hand_key: str = ""
+    pins: tuple[Pin, ...] = ()
+    """The hand that it is of, and what the players had said by then."""
+
+    @property
+    def lasting(self) -> "Sighting":
+        """The part that stays on the page while no camera watches, and is stored."""
+        return replace(self, notices=(), cut=())
+
+    def of(self, hand: Hand) -> "Sighting":
+        """As it is kept beside the hand that the camera has just reported on."""
+        entered = {foul.key for foul in hand.open_fouls}
+        fouls = tuple(foul for foul in self.fouls if foul.key not in entered)
+        return replace(self, fouls=fouls, hand_key=hand.key, pins=hand.pins)
+
+    def as_shown(self, hand: Hand) -> "Sighting":
+        """With whatever the players have said since, so that no tap waits for the camera."""
+        was, now = true_names(self.pins), true_names(hand.pins)
+        names = {was.get(seen, seen): now.get(seen, seen) for seen in was | now}
+        renamed = {old: new for old, new in names.items() if old and old != new}
+        answers = {pin.question: pin.choice for pin in hand.pins if isinstance(pin, Answered)}
+        turn = self.in_progress and renamed_turn(self.in_progress, renamed)
+        if turn and (hand.deal.phase is Phase.OUT or hand.deal.melded.intersection(turn.tabled)):
+            turn = None
+        fouls = (
+            foul for foul in self.fouls if foul.key not in answers and renamed.keys().isdisjoint(foul.cards)
+        )
+        stood = " ".join(key.rpartition(":")[2] for key, said in answers.items() if said == LET_IT_STAND)
+        question = self.question
+        if question and question.choices and question.card_id is not None:
+            about = {str(question.card), question.choices[0].key}
+            if about & set(map(str, renamed)) or (str(question.card) in stood.split() and not hand.outcome):
+                question = None
+        if question and question.key in answers:
+            question = None
+        return replace(self, in_progress=turn, question=question, fouls=tuple(fouls))
 
 
 def sighting_of(report: Report, pictures: dict[str, str]) -> Sighting:
@@ -31,3 +75,15 @@ def sighting_of(report: Report, pictures: dict[str, str]) -> Sighting:
     return Sighting(
         report.in_progress, report.question, fouls, report.notices, degrees, report.cut, (*pictures.items(),)
     )
+
+
+def sighting_note(sighting: Sighting) -> bytes:
+    return json.dumps(encode(sighting.lasting)).encode()
+
+
+def load_sighting(note: bytes | None) -> Sighting:
+    """One that cannot be read is only waited for again."""
+    sighting = Sighting()
+    with suppress(ValueError):
+        sighting = decode(parse_json(note or b"{}"), Sighting)
+    return sighting

@@ -36,18 +36,19 @@ _log = logging.getLogger(__name__)
 
 
 class Watcher:
-    """The listener of live play."""
+    """The listener of live play. It writes only into the match with `match_id`, and with None into none."""
 
     def __init__(
         self,
         source: Source,
+        match_id: str | None,
         session: Session,
         eyes: Eyes,
         album: Album,
         decks: Decks,
         record: Callable[[Observation], None],
     ) -> None:
-        self.source = source
+        self.source, self.match_id = source, match_id
         self.unblanked: Picture | None = None
         """The last frame as it came. It is for measuring only: what is shown or stored comes from `view`."""
         self.recent: tuple[Observation, ...] = ()
@@ -55,7 +56,7 @@ class Watcher:
         self._record = record
         self._viewer: Viewer | None = None
         self._fault: str | None = None
-        self._pictures: dict[str, str] = {}
+        self._pictures = dict(session.state.sighting.pictures)
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="watcher", daemon=True)
         self._thread.start()
@@ -71,7 +72,12 @@ class Watcher:
 
     @property
     def hand(self) -> Hand | None:
-        return self._session.state.hand
+        state = self._session.state
+        return state.hand if state.log and state.log.match.id == self.match_id else None
+
+    @property
+    def is_film_under_way(self) -> bool:
+        return isinstance(self.source, PacedSource) and self.unblanked is not None
 
     def view(self) -> View:
         """The last frame, with any mirroring undone and held cards blanked. Raises `NoView`."""
@@ -100,7 +106,7 @@ class Watcher:
         """A video would otherwise play its first hand while the names are being typed."""
         log = self._session.state.log
         unplayed = isinstance(self.source, PacedSource) and self.unblanked is None
-        return unplayed and (not log or log.match.finished)
+        return unplayed and (not log or log.match.finished or log.match.id != self.match_id)
 
     def _watch(self) -> None:
         while self._waits_for_match() and not self._stopped.wait(SHORTEST_FRAME_SECONDS):

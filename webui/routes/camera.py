@@ -19,6 +19,7 @@ PREVIEW_PIXELS, LIVE_PIXELS = 320, 1280
 @dataclass(frozen=True)
 class Chosen:
     source: str
+    for_next_match: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,12 @@ class Check:
     def __post_init__(self) -> None:
         if self.seats not in (None, *range(2, 7)):
             raise Refusal("a table has 2 to 6 seats")
+
+
+def _unquoted(text: str) -> str:
+    """Windows puts quotes round a path that is copied, and some terminals round one that is dropped."""
+    text = text.strip()
+    return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
 def blueprint(room: Room) -> Blueprint:
@@ -45,10 +52,11 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/choose")
     @host_only
     def choose() -> ResponseReturnValue:
-        source = json_in(request, Chosen).source.strip()
+        chosen = json_in(request, Chosen)
+        source = _unquoted(chosen.source)
         if source == PHONE:
             room.phones.switch(True)
-        room.camera.choose(source)
+        room.camera.choose(source, for_next_match=chosen.for_next_match)
         return {}
 
     @routes.get("/live")

@@ -20,6 +20,7 @@ class Choices:
     way: Way | None = None
     auto_bank: bool | None = None
     phones: bool | None = None
+    for_next_match: bool = False
 
 
 def blueprint(room: Room) -> Blueprint:
@@ -32,7 +33,7 @@ def blueprint(room: Room) -> Blueprint:
         if choices.phones is not None:
             room.phones.switch(choices.phones)
         if choices.way is not None:
-            room.camera.play_by(choices.way)
+            room.camera.play_by(choices.way, for_next_match=choices.for_next_match)
         if choices.auto_bank is not None:
             room.session.configure(auto_bank=choices.auto_bank)
         return {}

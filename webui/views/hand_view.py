@@ -6,23 +6,22 @@ from typing import Any
 from scorekeeper.cards import Card
 from scorekeeper.codec import encode
 from scorekeeper.cut import lowest_in_cut
-from scorekeeper.deal import Deal, Phase, after
+from scorekeeper.deal import Deal, after
 from scorekeeper.events import Event, Turn
-from scorekeeper.hand import Answered, Entry, Hand
+from scorekeeper.hand import Entry, Hand
 from scorekeeper.melds import could_be_laid_off, in_order, meld_kind, meld_problem
 from scorekeeper.referee import contradiction, fouls
-from scorekeeper.repairs import cards_in, count_position
+from scorekeeper.repairs import cards_in, count_position, position_of
+from scorekeeper.rulings import LET_IT_STAND
 from scorekeeper.scoring import card_points
-from vision.report import LET_IT_STAND
 from webui.keeping.album import Album
 from webui.live.sighting import Sighting
 
 
 def hand_view(hand: Hand, sighting: Sighting, album: Album) -> dict[str, Any]:
     deal = hand.deal
-    answered = {pin.question for pin in hand.pins if isinstance(pin, Answered)}
     pictures = {key: name for key, name in sighting.pictures if name}
-    question = sighting.question if sighting.question and sighting.question.key not in answered else None
+    question = sighting.question
     top = deal.top_discard
     return {
         "key": hand.key,
@@ -32,15 +31,11 @@ def hand_view(hand: Hand, sighting: Sighting, album: Album) -> dict[str, Any]:
         "held": deal.held,
         "can_go_rummy": [not tabled for tabled in deal.has_tabled],
         "stock": deal.stock,
-        "pile": {"size": len(deal.pile), "top": encode(top), "position": top and _position(hand, top)},
+        "pile": {"size": len(deal.pile), "top": encode(top), "position": top and position_of(hand, top)},
         "timeline": list(_timeline(hand, album)),
         "outcome": _outcome_view(hand, album),
         "question": question and encode(question) | {"picture": pictures.get(question.key)},
-        "fouls": [
-            encode(foul) | {"picture": pictures.get(foul.key), "stand": LET_IT_STAND}
-            for foul in sighting.fouls
-            if foul.key not in answered
-        ],
+        "fouls": _foul_views(hand, sighting, album),
         "notices": sighting.notices,
         "seat_degrees": sighting.seat_degrees,
     }
@@ -55,20 +50,20 @@ def meld_views(hand: Hand, in_progress: Turn | None) -> list[dict[str, Any]]:
     """Every meld, with what the turn in progress has added. Those cards have no position yet."""
     deal = hand.deal
     piles = [(meld.owner, list(meld.cards)) for meld in deal.melds]
-    if in_progress and deal.phase is not Phase.OUT and not deal.melded.intersection(in_progress.tabled):
+    if in_progress:
         piles += [(in_progress.seat, list(cards)) for cards in in_progress.melds]
         for lay in in_progress.lay_offs:
             if lay.meld in range(len(piles)):
                 piles[lay.meld][1].append(lay.card)
     tabled = {card for _, cards in piles for card in cards}
     views = []
-    for owner, pile in piles:
+    for owner, pile in (each for each in piles if each[1]):
         cards, problem = in_order(pile), meld_problem(pile, hand.rules)
         views.append(
             {
                 "owner": owner,
                 "cards": encode(cards),
-                "positions": [_position(hand, card) if card in deal.melded else None for card in cards],
+                "positions": [position_of(hand, card) if card in deal.melded else None for card in cards],
                 "firm": deal.melded.issuperset(cards),
                 "kind": meld_kind(cards, hand.rules),
                 "problem": problem and problem.reason,
@@ -78,10 +73,15 @@ def meld_views(hand: Hand, in_progress: Turn | None) -> list[dict[str, Any]]:
     return views
 
 
-def _position(hand: Hand, card: Card) -> int | None:
-    """The last entry that names a card."""
-    named = [position for position, entry in enumerate(hand.entries) if card in cards_in(entry.event)]
-    return named[-1] if named else None
+def _foul_views(hand: Hand, sighting: Sighting, album: Album) -> list[dict[str, Any]]:
+    pictures = dict(sighting.pictures)
+    fouls = {foul.key: encode(foul) | {"picture": None} for foul in sighting.fouls}
+    for foul in hand.open_fouls:
+        fouls[foul.key] = encode(foul) | {"picture": _picture(hand.entries[foul.position], album)}
+    return [
+        foul | {"picture": pictures.get(key) or foul["picture"], "stand": LET_IT_STAND}
+        for key, foul in fouls.items()
+    ]
 
 
 def _picture(entry: Entry, album: Album) -> str | None:

@@ -15,7 +15,8 @@ from webui.limits import BIN_DAYS
 from webui.live.session import State
 from webui.room import Room
 from webui.views.hand_view import cut_view, hand_view, meld_views
-from webui.views.match_view import match_view, step_label
+from webui.views.match_view import match_view
+from webui.views.step_labels import redo_label, undo_label
 
 _OFFERED = {
     "usual_rules": encode(USUAL),
@@ -56,12 +57,13 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
     public: dict[str, Any] = {"players": [], "turn": None, "melds": [], "totals": {}}
     if state.log and state.hand:
         log, match, deal = state.log, state.log.match, state.hand.deal
-        melds = meld_views(state.hand, state.sighting.in_progress)
+        sighting = state.sighting.as_shown(state.hand)
+        melds = meld_views(state.hand, sighting.in_progress)
         page |= {
             "match": match_view(match),
-            "hand": hand_view(state.hand, state.sighting, room.album) | {"melds": melds},
-            "undo": step_label(log.past[-1].change, match) if log.past else None,
-            "redo": step_label(log.future[-1].change, match) if log.future else None,
+            "hand": hand_view(state.hand, sighting, room.album) | {"melds": melds},
+            "undo": undo_label(log),
+            "redo": redo_label(log),
             "countdown": state.countdown,
         }
         public = {

@@ -15,6 +15,7 @@ let cameras = null;
 let searching = false;
 let verdict = null;
 let checking = false;
+let forNextMatch = false;
 
 async function search() {
   searching = true;
@@ -25,7 +26,7 @@ async function search() {
 
 function choose(source) {
   verdict = null;
-  return post("/api/camera/choose", { source });
+  return post("/api/camera/choose", { source, for_next_match: forNextMatch });
 }
 
 async function check(seats) {
@@ -76,7 +77,8 @@ function report({ check: standing }) {
   );
 }
 
-export function cameraChoice(page, seats, opened) {
+export function cameraChoice(page, seats, opened, settingUp) {
+  forNextMatch = settingUp;
   if (opened) [checking, verdict] = [false, null];
   const { label, posted_by: postedBy, trouble } = page.camera;
   if (!label && !cameras && !searching) search();

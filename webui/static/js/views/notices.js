@@ -32,7 +32,7 @@ function deckTrouble({ deck, deck_troubles: troubles }) {
 }
 
 function tableNotices({ camera, hand, host, match }) {
-  const trouble = (host && sending.trouble) || camera.trouble;
+  const trouble = camera.for_next_match ? "the camera was chosen for a new match: start that, or choose it again for this one" : (host && sending.trouble) || camera.trouble;
   if (match.winners.length) return [];
   return [
     trouble && notice(false, [h("b", "Not watching. "), sentence(trouble), " Taps still work."], host && link("Camera", "#settings")),

@@ -56,7 +56,7 @@ export function setUp(page, opened) {
           paper("Who is playing?", playersForm(draft, page, button("Cut for dealer", cut)), startingScores(names)),
           paper("Play to", goalForm(goal, target, changing((chosen) => (draft.goal = chosen))), rulesForm(draft.rules, offered, changing((rules) => (draft.rules = rules)))),
         ),
-        page.host && wayChoice(page, draft.players.length, opened),
+        page.host && wayChoice(page, draft.players.length, opened, true),
       ),
       inPlay && !page.host
         ? hint("A match is being played. Only the computer that runs rummycam can put it aside for a new one.")

@@ -11,12 +11,12 @@ const WAYS = [
   ["taps", "Taps", "Tap cards or key in numbers"],
 ];
 
-export function wayChoice(page, seats, opened) {
+export function wayChoice(page, seats, opened, settingUp = false) {
   const option = ([way, name, text]) =>
-    h("button.button.way", { type: "button", "aria-pressed": page.way === way, onclick: () => post("/api/settings", { way }) }, icon(way), h("b", name), h("span", text));
+    h("button.button.way", { type: "button", "aria-pressed": page.way === way, onclick: () => post("/api/settings", { way, for_next_match: settingUp }) }, icon(way), h("b", name), h("span", text));
   return paper(
     "How to keep score",
     h("div.ways", { role: "group", "aria-label": "Way to play" }, WAYS.map(option)),
-    page.way === "camera" && cameraChoice(page, seats, opened),
+    page.way === "camera" && cameraChoice(page, seats, opened, settingUp),
   );
 }

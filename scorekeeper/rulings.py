@@ -1,0 +1,30 @@
+"""Fouls as the table is asked to rule on them: each once, with its whole offending group."""
+
+from collections.abc import Iterable
+
+from scorekeeper.cards import Card, written
+from scorekeeper.deal import Deal
+from scorekeeper.events import Turn
+from scorekeeper.melds import Problem, meld_problem
+from scorekeeper.referee import fouls
+
+LET_IT_STAND = "stand"
+
+
+def foul_key(seat: int, cards: Iterable[Card]) -> str:
+    """The question that `LET_IT_STAND` answers."""
+    return f"foul:{seat}:{written(sorted(cards))}"
+
+
+def fouls_to_rule_on(deal: Deal, turn: Turn) -> tuple[Problem, ...]:
+    """A bad lay-off is named with its meld. A lay-off on a meld that was a foul already is not named."""
+    found: dict[frozenset[Card], Problem] = {}
+    for problem in fouls(deal, turn):
+        group = problem.cards
+        for number, meld in enumerate(deal.melds):
+            added = tuple(lay.card for lay in turn.lay_offs if lay.meld == number)
+            if added and added == problem.cards and meld_problem(meld.cards + added, deal.rules):
+                group = () if meld_problem(meld.cards, deal.rules) else meld.cards + added
+        if group or not problem.cards:
+            found.setdefault(frozenset(group), Problem(problem.reason, group))
+    return tuple(found.values())

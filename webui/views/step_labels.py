@@ -1,0 +1,141 @@
+"""The words for what Undo would take back, or Redo put back."""
+
+from typing import assert_never
+
+from scorekeeper.cards import Card, written
+from scorekeeper.changes import Agreed, Amended, Banked, Continued, Corrected, Handicapped, Redealt, Seated
+from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Turn, Voided
+from scorekeeper.hand import Answered, Author, Hand
+from scorekeeper.log import Log, Step
+from scorekeeper.repairs import amendment, cards_in, true_names
+from scorekeeper.rulings import LET_IT_STAND
+
+Players = tuple[str, ...]
+
+_MOST_CARDS_NAMED = 3
+
+
+def undo_label(log: Log) -> str | None:
+    if not log.past:
+        return None
+    step = log.past[-1]
+    return _label(step, step.match.hand, log.match.hand, log.match.players)
+
+
+def redo_label(log: Log) -> str | None:
+    if not log.future:
+        return None
+    step = log.future[-1]
+    return _label(step, step.undone or log.match.hand, step.match.hand, log.match.players)
+
+
+def _label(step: Step, before: Hand, after: Hand, players: Players) -> str:
+    """The camera's step takes its second thoughts with it, so it is named by the hands on either side."""
+    match step.change:
+        case Amended(by=Author.CAMERA):
+            return _entered(before, after, players)
+        case Amended() as change:
+            before = step.made_on or before
+            return _repair(before, change.applied_to(before), players)
+        case Banked(result) if result.winner is not None:
+            return f"{result.points} points to {result.winner}"
+        case Banked() | Redealt():
+            return "the redeal"
+        case Seated():
+            return "the seating"
+        case Agreed():
+            return "the change of goal or rules"
+        case Handicapped(player):
+            return f"{player}'s starting score"
+        case Continued():
+            return "the import"
+        case Corrected(row):
+            return f"the edit of line {row + 1} of the score sheet"
+        case _:
+            return "the last change"
+
+
+def _entered(before: Hand, after: Hand, players: Players) -> str:
+    events = [entry.event for entry in after.entries[len(before.entries) :]]
+    names = dict.fromkeys(_named(event, players) for event in events if not isinstance(event, Resync))
+    return " and ".join(names) or "the camera's last entry"
+
+
+def _repair(before: Hand, after: Hand, players: Players) -> str:
+    keep, grown = amendment(before, after).keep, len(after.entries) - len(before.entries)
+    old, new = ([entry.event for entry in hand.entries[keep:]] for hand in (before, after))
+    if grown < 0:
+        return f"the removal of {_named(old[0], players)}"
+    if ending := _ending(before, after, players):
+        return ending
+    if grown > 0:
+        return _named(new[grown - 1], players)
+    if old:
+        was, now = cards_in(old[0]), cards_in(new[0])
+        return _swap(was, now) or f"the edit of {_named(old[0], players)}"
+    return _told(before, after)
+
+
+def _ending(before: Hand, after: Hand, players: Players) -> str | None:
+    """What changed in how the hand ends, unless that only follows from an edit of a turn."""
+    was, now = before.deal, after.deal
+    changed = amendment(before, after).entries
+    edited_turn = len(after.entries) == len(before.entries) and changed and isinstance(changed[0].event, Turn)
+    if now.winner is None or edited_turn or not (changed and isinstance(changed[-1].event, Counted | Scored)):
+        return None
+    if now.winner != was.winner:
+        return f"{players[now.winner]} going out"
+    if now.rummy != was.rummy:
+        return "the double" if now.rummy else "the removal of the double"
+    numbers, old_numbers = dict(now.count.numbers), dict(was.count.numbers)
+    for seat in sorted(numbers.keys() | old_numbers.keys()):
+        if seat not in numbers:
+            return f"the removal of {players[seat]}'s {old_numbers[seat]}"
+        if numbers[seat] != old_numbers.get(seat):
+            return f"{players[seat]}'s {numbers[seat]}"
+    if added := [card for card in now.count.cards if card not in was.count.cards]:
+        return _swap(was.count.cards, now.count.cards) or f"{_some(added)} in the count"
+    return _swap(was.count.cards, now.count.cards)
+
+
+def _swap(was: tuple[Card, ...], now: tuple[Card, ...]) -> str | None:
+    gone, new = [card for card in was if card not in now], [card for card in now if card not in was]
+    if len(gone) == len(new) == 1:
+        return f"{new[0]} for {gone[0]}"
+    return f"the removal of {_some(gone)}" if gone and not new else None
+
+
+def _told(before: Hand, after: Hand) -> str:
+    """A change to the pins alone."""
+    old_names = true_names(before.pins)
+    for seen, really in true_names(after.pins).items():
+        if really != (shown := old_names.get(seen, seen)):
+            return f"{really} for {shown or seen}" if really else f"the removal of {shown}"
+    last = after.pins[-1] if after.pins else None
+    if isinstance(last, Answered):
+        return "letting the foul stand" if last.choice == LET_IT_STAND else "the answer to the question"
+    return f"the confirmation of {last.really}" if last and last.really else "the last change"
+
+
+def _some(cards: list[Card]) -> str:
+    return written(cards) if len(cards) <= _MOST_CARDS_NAMED else f"{len(cards)} cards"
+
+
+def _named(event: Event, players: Players) -> str:
+    match event:
+        case Turn(seat):
+            return f"{players[seat]}'s turn"
+        case Dealt():
+            return "the deal"
+        case Reshuffled():
+            return "the reshuffle"
+        case Resync(turn):
+            return "the change of cards held" if turn is None else f"the turn passing to {players[turn]}"
+        case Counted():
+            return "the count"
+        case Scored(winner):
+            return f"{players[winner]} going out"
+        case Voided():
+            return "the void hand"
+        case _:
+            assert_never(event)
