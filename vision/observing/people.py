@@ -1,7 +1,7 @@
 """The people in the picture: each hand, followed for its whole visit, and what they hide or hold."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import cv2
@@ -22,6 +22,9 @@ _LENGTHS_A_SECOND, _JITTER_LENGTHS = 7.0, 0.7
 
 _RESTING_LENGTHS = 0.12
 """Fingertips that seem to move less than this are at rest, and are averaged over time."""
+
+_SHADOW_DIMMING, _EVEN = -0.15, 0.05
+"""In log brightness. A shadow is darker than the first, and most of it is within the second of that."""
 
 _TABLE_SECONDS, _PERSON_SECONDS = 1.5, 40.0
 """How soon what is there becomes the remembered picture: where there is nobody, and where there is."""
@@ -55,7 +58,18 @@ class People:
         someone = cv2.resize(near, small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.accumulateWeighted(now, self._remembered, elapsed / _TABLE_SECONDS, 1 - someone)
         cv2.accumulateWeighted(now, self._remembered, elapsed / _PERSON_SECONDS, someone)
+        # A shadow starts no track. It ends none either, since it may have fallen on a resting hand.
+        hands = [replace(hand, score=_FAINT) if self._is_shadow(hand, now) else hand for hand in found.hands]
+        found = replace(found, hands=hands)
         return Company(self._hands.update(found, seconds), found.person, found.held)
+
+    def _is_shadow(self, hand: FoundHand, now: Floats) -> bool:
+        """A shadow dims the table evenly, and keeps its colour and its pattern. A hand replaces them."""
+        reach, (x, y) = max(2, round(hand.length / 8)), hand.centre.astype(int)
+        window = slice(max(y - reach, 0), y + reach), slice(max(x - reach, 0), x + reach)
+        dimming = np.log((now[window] + 4) / (self._remembered[window] + 4))
+        usual = np.median(dimming)
+        return bool(usual < _SHADOW_DIMMING and np.quantile(abs(dimming - usual), 0.75) < _EVEN)
 
 
 def _relighting(before: Floats, now: Floats) -> Floats:
