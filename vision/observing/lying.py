@@ -31,8 +31,8 @@ _LOOSE_FIT_WAITS = 2.5
 _CARRIED_SECONDS = 1.0
 """Cards that were withheld this long before they came to rest are probably still in the same hand."""
 
-_IN_HAND, _NOT_IN_HAND = 0.5, 0.1
-"""What the people net says of cards that it takes for held, and of those that it plainly does not."""
+_IN_HAND, _PERHAPS_IN_HAND, _NOT_IN_HAND = 0.5, 0.25, 0.1
+"""What the people net says of cards that are held, that are if a hand is by them, and that plainly lie."""
 
 _FITS, _FAN_FITS, _FITS_CLOSELY, _WILD = 3.0, 2.3, 1.8, 6.0
 """Misfits, in errors: of a cluster, of a fan, of one that may be in a hand, and of one card among others."""
@@ -118,7 +118,8 @@ class LyingCards:
         known = (each.card for each in self._resting.remembered if each.lying)
         if not carried and cluster.legible <= _FEW and any(map(cluster.overlaps, known)):
             return 0
-        if not cluster.is_fan and (free or not carried):
+        looks_held = held is not None and held > _PERHAPS_IN_HAND
+        if not cluster.is_fan and (free or not (carried or looks_held)):
             return 0 if free and cluster.whole and not carried else _DOUBTFUL_SECONDS
         if not free and (held is None or held > _NOT_IN_HAND):
             return math.inf
