@@ -13,8 +13,8 @@ from vision.observation import Observation
 from vision.observing.fitting import is_whole
 from vision.observing.resting import Resting
 
-LEGIBLE = 0.5
-"""A reading less confident than this may be no card at all."""
+LEGIBLE = 0.4
+"""A less confident reading may be no card at all. A second card with one name has at most 0.5."""
 
 _FINGERS_WIDTHS = 0.5
 """Fingertips this near a card may hold it."""

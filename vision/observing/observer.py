@@ -132,22 +132,20 @@ class _View:
         if areas := [card.area for card in lying or cards if card.sure and len(card.indices) > 1]:
             self._card_area += 0.1 * (median(areas) / self._cell.prod() - self._card_area)
         faces, backs, _ = cv2.split(self._mask(self.scanner.surfaces))
-        person, held = self._mask(company.person), self._mask(company.held_cards)
+        people = self._mask(np.maximum(company.person, company.held_cards))
         for card in cards:
             if card.confidence > 0.5:
                 outline = (card.centre + 1.15 * (card.outline - card.centre)) / self._cell
                 cv2.fillConvexPoly(faces, outline.round().astype(np.int32), 0)
         unread = cv2.morphologyEx(faces, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-        blocked = (
-            cv2.max(cv2.dilate(cv2.max(person, held), np.ones((5, 5), np.uint8)), unread)[1::2, 1::2] > 0
-        )
+        blocked = cv2.max(cv2.dilate(people, np.ones((5, 5), np.uint8)), unread)[1::2, 1::2] > 0
         size = self.shape[1], self.shape[0]
-        return Observation(frame.seconds, size, cards, self._free_backs(backs, held), company.arms, blocked)
+        return Observation(frame.seconds, size, cards, self._free_backs(backs, people), company.arms, blocked)
 
     def _mask(self, probabilities: Floats) -> Picture:
         return (cv2.resize(probabilities, self._small_size) > 0.5).view(np.uint8)
 
-    def _free_backs(self, backs: Picture, held: Picture) -> tuple[Point, ...]:
+    def _free_backs(self, backs: Picture, people: Picture) -> tuple[Point, ...]:
         # Lines on a patterned cloth can pass for a back; a real one is wider.
         wide = np.ones((round(0.3 * self._card_area**0.5) | 1,) * 2, np.uint8)
         backs = cv2.morphologyEx(backs, cv2.MORPH_OPEN, wide)
@@ -157,8 +155,8 @@ class _View:
             moments = cv2.moments(contour)
             area = moments["m00"] + width + height  # a contour runs through the middle of its edge cells
             inside = min(x, y, columns - x - width, rows - y - height) > 0
-            in_a_hand = held[y : y + height, x : x + width].sum() > area / 3
-            if 0.55 < area / self._card_area < 2.2 and inside and not in_a_hand:
+            on_someone = people[y : y + height, x : x + width].sum() > area / 3
+            if 0.55 < area / self._card_area < 2.2 and inside and not on_someone:
                 free.append(self._point(np.array([moments["m10"], moments["m01"]]) / max(moments["m00"], 1)))
         return tuple(free)
 
