@@ -47,7 +47,7 @@ def test_a_recording_replays_to_the_true_score(tmp_path, capsys):
 
 def test_a_cut_off_video_gives_its_turns_and_its_recording_gives_the_same(tmp_path, capsys):
     video, start = tmp_path / "game.mp4", TRUE.hand.entries[0].at_seconds - 3
-    writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"mp4v"), 10, (1280, 720))
+    writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"mp4v"), 10, (1920, 1080))
     for frame in takewhile(lambda frame: frame.seconds < TRUE.turns[0][0] + 4, demo_frames()):
         if frame.seconds > start:
             writer.write(frame.picture)

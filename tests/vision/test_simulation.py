@@ -22,7 +22,6 @@ from vision.simulation.demo import (
     demo_frames,
     demo_match,
     demo_source,
-    room_match,
     still_fans,
 )
 from vision.simulation.drawing.renderer import Renderer
@@ -294,7 +293,7 @@ def test_the_demo_plays_as_a_source():
     source.close()
 
 
-@pytest.mark.parametrize("staged", [demo_match, room_match])
+@pytest.mark.parametrize("staged", [demo_match, lambda: stage_match(1, chances={"held_in_view": 1})])
 def test_redrawing_only_what_moved_gives_the_same_picture(staged):
     script = staged().script
     running = Renderer(script, 3, 0)

@@ -85,8 +85,8 @@ def test_the_meld_checker_reads_a_rendered_photo(client):
     match = demo_match()
     at_seconds, first = match.hands[0].turns[0]
     photo = cv2.imencode(".jpg", UnhurriedFilm(match).picture_at(at_seconds + 1))[1].tobytes()
-    meld = client.post("/api/check-photo", data=photo).json["groups"][0]
-    assert (set(map(parse_card, meld["cards"])), meld["kind"]) == (set(first.melds[0]), "set")
+    groups = client.post("/api/check-photo", data=photo).json["groups"]
+    assert (set(first.melds[0]), "set") in [(set(map(parse_card, g["cards"])), g["kind"]) for g in groups]
 
 
 def test_the_camera_check_turns_a_mirrored_picture_back(client, room):

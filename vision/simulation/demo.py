@@ -23,18 +23,16 @@ DEMO_PLAYERS = ("North", "East", "West")
 DEMO_DEALER = "North"
 
 _HANDS = 5
-_HABITS = {"hoarding": 0.35, "card_by_card": 0.25, "fan": 0.3, "held_in_view": 1.0}
-_VIEW = View((1280, 720), zoom=108, middle=640 + 360j)
-
-_ROOM_HABITS = {
-    **_HABITS,
-    "held_in_view": 0.0,
+_HABITS = {
+    "hoarding": 0.35,
+    "card_by_card": 0.25,
+    "fan": 0.3,
     "held_fans": 1.0,
     "tipped_fan": 0.5,
     "still_fan": 0.6,
     "resting_hands": 1.0,
 }
-_ROOM_VIEW = View(
+_VIEW = View(
     (1920, 1080), zoom=76, middle=960 + 540j, tilt=math.radians(28), distance=30, aim=-2.1j, play_radius=4.7
 )
 _SEATING = turned(-90), turned(8), turned(172)
@@ -45,14 +43,9 @@ _GAME_SEED = 7740
 _PROPS_SEED = 5
 
 
-def demo_match() -> StagedMatch:
-    """The truth of the demo. Its seats are in the order of `DEMO_PLAYERS`."""
-    return stage_match(_GAME_SEED, len(DEMO_PLAYERS), _HANDS, _HABITS, _VIEW)
-
-
-def room_match(chances: Chances = _ROOM_HABITS) -> StagedMatch:
-    """The same game in a room, with the camera on its empty south side."""
-    return stage_match(_GAME_SEED, len(DEMO_PLAYERS), _HANDS, chances, _ROOM_VIEW, _SEATING)
+def demo_match(chances: Chances = _HABITS) -> StagedMatch:
+    """The truth of the demo: a room, seen from its empty south side. The seats are as in `DEMO_PLAYERS`."""
+    return stage_match(_GAME_SEED, len(DEMO_PLAYERS), _HANDS, chances, _VIEW, _SEATING)
 
 
 @dataclass(frozen=True)
@@ -65,7 +58,7 @@ class StillFans:
 
 def still_fans(seconds: float = 60.0, frame_seconds: float = FRAME_SECONDS) -> StillFans:
     """The deal, in the demo's room. Then all hold their fans in view, and nothing moves for `seconds`."""
-    match = room_match({**_ROOM_HABITS, "tipped_fan": 1.0, "still_fan": 1.0})
+    match = demo_match({**_HABITS, "tipped_fan": 1.0, "still_fan": 1.0})
     script, renderer = match.script, Renderer(match.script, match.seats, _PROPS_SEED)
     fans = [next(fan for fan in script.fans if fan.seat == seat) for seat in range(match.seats)]
     picked_up = max(fan.start for fan in fans)
