@@ -79,7 +79,7 @@ def _serve(
             number = getattr(signal, name, None)
             if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):  # as under nohup
                 stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
-        stack.enter_context(folder.claimed())
+        claim_again = stack.enter_context(folder.claimed())
         listening = stack.enter_context(_listening(arguments.port))
         recorder = stack.enter_context(closing(Recorder(record))) if record else None
         room = stack.enter_context(closing(Room(folder, recorder=recorder)))
@@ -95,6 +95,7 @@ def _serve(
         while not stop.is_set():
             time.sleep(TICK_SECONDS)
             room.tick(time.monotonic())
+            claim_again(url)
     if room.archive.trouble:
         raise UserError(f"the last changes were not saved: {room.archive.trouble}")
     return 0

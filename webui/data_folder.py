@@ -1,6 +1,6 @@
 """Where matches are kept, and making sure that only one rummycam writes there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,8 +64,12 @@ class DataFolder:
         return self.path / "address"
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """Hold the folder until the block or the process ends. One that cannot be written needs no lock."""
+    def claimed(self) -> Iterator[Callable[[str], None]]:
+        """Hold the folder until the block or the process ends. One that cannot be written needs no lock.
+
+        The block is given a function that claims the folder again, with the page's address, if it has been
+        deleted and made anew.
+        """
         lock = FileLock(self.path / "lock", timeout=0)
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -78,8 +82,16 @@ class DataFolder:
             raise InUse(f"already running on {self.path}{where}") from None
         except OSError:
             pass
+
+        def claim_again(address: str) -> None:
+            if self.path.is_dir() and not Path(lock.lock_file).exists():
+                with suppress(OSError):
+                    lock.release()
+                    lock.acquire()
+                    self.announce(address)
+
         try:
-            yield
+            yield claim_again
         finally:
             lock.release()
 

@@ -6,10 +6,12 @@ from enum import Enum, auto
 from itertools import accumulate
 
 from scorekeeper.changes import Change
+from scorekeeper.codec import encode
 from scorekeeper.hand import Hand
 from scorekeeper.history import Saved
 from scorekeeper.log import Log, folded
 from scorekeeper.match import Match
+from scorekeeper.storage.roster import with_players
 
 
 class Kinship(Enum):
@@ -24,6 +26,9 @@ def kinship(brought: Saved, stored: Saved, changes: Sequence[Change]) -> Kinship
     """`changes` are those of the stored match, and both have their players' present names."""
     new, old = _anonymous(brought.match), _anonymous(stored.match)
     if new == old or _leads_to(brought.history, stored.history):
+        return Kinship.KNOWN
+    # A merge of two players changes names, and no history.
+    if brought.history and brought.history == stored.history and _unnamed(new) == _unnamed(old):
         return Kinship.KNOWN
     if _leads_to(stored.history, brought.history):
         return Kinship.CONTINUES
@@ -54,6 +59,12 @@ def _holds_all_of(later: Match, earlier: Match) -> bool:
 def _goes_on(later: Hand, earlier: Hand) -> bool:
     same_deal = (later.dealer, later.rules) == (earlier.dealer, earlier.rules)
     return same_deal and later.entries[: len(earlier.entries)] == earlier.entries
+
+
+def _unnamed(match: Match) -> object:
+    """With the players numbered as they first come."""
+    numbers: dict[str, str] = {}
+    return with_players(encode(match), lambda name: numbers.setdefault(name, str(len(numbers))))
 
 
 def _anonymous(match: Match) -> Match:

@@ -29,7 +29,7 @@ class Imported:
     def __str__(self) -> str:
         matches = "match" if self.added == 1 else "matches"
         text = f"{self.added} {matches} added, {self.updated} updated, {self.unchanged} already here"
-        both = f"; {self.parted} had gone another way here, so both copies are kept"
+        both = f"; {self.parted} had been played on differently in the two places, so both copies are kept"
         return text + both if self.parted else text
 
 

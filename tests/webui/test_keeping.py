@@ -1,6 +1,8 @@
 """No match is lost to a full disk, a damaged file or a deletion of another."""
 
 import os
+import shutil
+import sys
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -12,7 +14,7 @@ from tests.scorekeeper.records import events
 from tests.webui.evening import full_disk
 from tests.webui.stand_ins import ScriptedEyes, until
 from webui.app import create_app
-from webui.data_folder import DataFolder
+from webui.data_folder import DataFolder, InUse
 from webui.live.actions import Bank, GoOut, KeyIn, Start
 from webui.room import Room
 
@@ -145,3 +147,13 @@ def test_importing_on_the_page_makes_no_duplicate_and_play_goes_on(room, client,
     )
     score(room, 30)
     assert on_disk(folder) == [60]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let a locked file be deleted")
+def test_a_folder_that_is_deleted_and_made_anew_is_claimed_again(folder):
+    with folder.claimed() as claim_again:
+        shutil.rmtree(folder.path)
+        folder.path.mkdir()
+        claim_again("the page")
+        with pytest.raises(InUse, match="the page"), folder.claimed():
+            pass

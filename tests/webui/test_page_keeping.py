@@ -7,8 +7,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from scorekeeper.store import Damaged, Store
 from tests.webui.evening import Screen
-from tests.webui.stand_ins import reading
+from tests.webui.stand_ins import reading, until
 from tests.webui.test_page import PHOTO, alerted, closed, headline, tap, totals, visit_screen
 
 
@@ -161,3 +162,63 @@ def test_a_lesson_outlasts_a_reload_and_asks_before_it_takes_a_decks_name(visit,
     other.room.session.touch()
     visit_screen(page, "History")
     expect(page.locator(".notice")).to_contain_text("This taught deck is damaged")
+
+
+def test_an_open_editor_does_not_save_over_a_hand_that_has_changed(visit, url, other):
+    other.start()
+    other.win("North", 9)
+    page = visit(f"{url}#score", refusals=[400])
+    tap(page, "Edit hand 1")
+    other.act("undone")
+    other.win("East", 50)
+    expect(page.get_by_role("row", include_hidden=True).last).to_contain_text("50")
+    tap(page, "Save 9 for North")
+    alerted(page, "has changed since you opened it")
+    assert other.totals == {"North": 0, "East": 50}
+
+
+def test_set_up_follows_a_rename_and_keeps_what_was_typed(visit, url, other):
+    other.start(("North", "East", "South", "West"), hands=1)
+    other.win("North", 9)
+    page = visit(f"{url}#new")
+    page.get_by_text("Starting scores").click()
+    page.get_by_label("West starts on").fill("15")
+    page.get_by_label("Player 4").fill("Wes")
+    page.get_by_role("button", name="Remove seat 2").dblclick()
+    other.post("player/rename", id=other.id_of("North"), name="Mama")
+    expect(page.get_by_label("Player 1")).to_have_value("Mama")
+    tap(page, "Start the match")
+    totals(page, 0, 0, 15)
+    assert other.totals == {"Mama": 0, "South": 0, "Wes": 15}
+
+
+def test_a_rename_asks_before_it_changes_past_matches_and_keeps_a_typed_starting_score(visit, other):
+    other.start(hands=1)
+    other.win("North", 9)
+    other.start()
+    page = visit()
+    tap(page, "Seats", "Name and starting score: North")
+    page.get_by_label("Starting score", exact=True).fill("10")
+    page.get_by_label("Name", exact=True).fill("Gran")
+    tap(page, "Rename")
+    expect(page.get_by_text("in past matches too")).to_be_visible()
+    assert other.totals == {"North": 10, "East": 0}
+    tap(page, "Rename everywhere")
+    expect(page.locator(".seating")).to_contain_text("Gran")
+
+
+def test_doing_without_the_backup_is_confirmed_first(visit, room, other, monkeypatch):
+    def damaged_once(*_):
+        monkeypatch.undo()
+        raise Damaged("it is damaged")
+
+    other.start()
+    page = visit()
+    until(room.archive.folder.backup.exists)
+    monkeypatch.setattr(Store, "write", damaged_once)
+    other.count("North", 9)
+    tap(page, "Carry on without it")
+    expect(page.get_by_text("will not offer the backup again")).to_be_visible()
+    assert other.page["host"]["damaged"]
+    tap(page, "Do without it")
+    expect(page.locator(".notice")).to_have_count(0)

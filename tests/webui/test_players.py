@@ -119,3 +119,14 @@ def test_a_players_page_has_their_record_against_each_other_player(host):
     assert [page["record"][field] for field in ("matches", "wins", "rummies")] == [3, 2, 2]
     rivals = [(rival["name"], rival["ahead"], rival["behind"], rival["level"]) for rival in page["rivals"]]
     assert (rivals, len(page["matches"])) == ([("B", 1, 0, 1), ("C", 1, 1, 0)], 3)
+
+
+def test_an_export_made_after_a_merge_is_the_same_match_as_one_made_before(tmp_path):
+    with evening(DataFolder(tmp_path / "here")) as here, evening(DataFolder(tmp_path / "there")) as there:
+        for players in (("Nroth", "East"), ("North", "South")):
+            here.start(players, hands=1)
+            here.win(players[0], 20)
+        there.take_in(here.export())
+        here.post("player/merge", id=here.id_of("Nroth"), into=here.id_of("North"))
+        assert there.take_in(here.export()).endswith("2 already here")
+        assert there.sheets() == [[20], [20]]

@@ -62,13 +62,20 @@ class Seat:
 
 
 @dataclass(frozen=True)
+class RowShown:
+    winner: str | None
+    points: int
+
+
+@dataclass(frozen=True)
 class Correct:
-    """A new result for an old hand. `subtotal` is before any doubling."""
+    """A new result for an old hand. `subtotal` is before any doubling, and `was` is what the player saw."""
 
     row: int
     winner: str | None
     rummy: bool = False
     subtotal: int = 0
+    was: RowShown | None = None
 
 
 @dataclass(frozen=True)
@@ -148,8 +155,10 @@ def change_for(move: Move, match: Match, shown: Sighting = _NOTHING, watched: bo
                 raise Refusal("only a player at the table can be given a starting score")
             total = match.totals[player] - match.start_of(player) + Score(player, points).points
             if match.goal.kind is GoalKind.TOTAL and total >= match.goal.number:
+                most = points - (total - match.goal.number) - 1
                 raise Refusal(
-                    f"a starting score must leave {player} short of the goal of {match.goal.number}"
+                    f"a starting score must leave {player} short of the goal of {match.goal.number}: "
+                    f"give at most {most}"
                 )
             return Handicapped(player, points)
         case Bank():
@@ -165,7 +174,10 @@ def change_for(move: Move, match: Match, shown: Sighting = _NOTHING, watched: bo
             if match.under_way and set(players) != set(match.players):
                 raise Refusal("players can leave or join between hands: finish or redeal this one first")
             return Seated(players, dealer)
-        case Correct(row, winner, rummy, subtotal):
+        case Correct(row, winner, rummy, subtotal, was):
+            rows = [RowShown(each.result.winner, each.result.points) for each in match.sheet]
+            if was and rows[row : row + 1] != [was]:
+                raise Refusal("that hand has changed since you opened it: close it and look again")
             winner = winner and spelled(winner, match.totals)
             return Corrected(row, Result(winner, rummy, subtotal * (2 if rummy else 1)))
         case _:

@@ -68,7 +68,8 @@ function draw() {
   patch(app, [bar(page, name), h("main", { "data-key": name }, notices(page, name), screen), !dialogIsOpen() && message()]);
   drawDialog(page);
   const stage = name === "table" && [handKey, Boolean(page.hand.outcome), page.match.winners.length];
-  settle(JSON.stringify([shown, page.match?.id, stage, frontDialog()]));
+  const rows = name === "score" && page.match.sheet.length;
+  settle(JSON.stringify([shown, page.match?.id, stage, rows, frontDialog()]));
   if (opened) scrollTo(0, 0);
   sound(page);
   sendFrames(page.host ? page.camera.posted_by === "browser" : page.camera.posted_by === "phone" && name === "camera");

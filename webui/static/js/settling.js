@@ -6,13 +6,15 @@ const SETTLING_MILLISECONDS = 500;
 let shown = null;
 let timer = 0;
 
+export function pauseTaps() {
+  const { classList } = document.documentElement;
+  classList.add("settling");
+  clearTimeout(timer);
+  timer = setTimeout(() => classList.remove("settling"), SETTLING_MILLISECONDS);
+}
+
 /** @param {string} scene Differs whenever other buttons may have come under the finger. */
 export function settle(scene) {
-  if (shown !== null && scene !== shown) {
-    const { classList } = document.documentElement;
-    classList.add("settling");
-    clearTimeout(timer);
-    timer = setTimeout(() => classList.remove("settling"), SETTLING_MILLISECONDS);
-  }
+  if (shown !== null && scene !== shown) pauseTaps();
   shown = scene;
 }

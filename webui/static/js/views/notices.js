@@ -2,6 +2,7 @@
 
 import { sending } from "../browser_camera.js";
 import { button, icon, link } from "../controls.js";
+import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
 import { say } from "../message.js";
 import { live, post } from "../server.js";
@@ -16,13 +17,18 @@ async function restore() {
   if (answer) say(answer.message, { bad: false });
 }
 
+function doWithout(folder) {
+  const text = `What could not be read stays lost, and the page will not offer the backup again. Its file stays in ${folder}.`;
+  confirmFirst("Carry on without the backup?", text, "Do without it", () => post("/api/backup/dismiss"));
+}
+
 function damage({ folder, backup, lacks }) {
   const lost = lacks.some(({ id }) => !id) ? "Its matches could not be read" : lacks.length ? `${counted(lacks.length, "match", "matches")} could not be read, and the rest are here` : "Every match that it lists is here";
   return notice(
     true,
-    `The database was damaged, and is set aside in ${folder}. ${lost}. ${backup ? `The last backup is from ${dateText(backup)}, and lacks anything played after that.` : "There is no backup."}`,
+    `The database was damaged, and is set aside in ${folder}. ${lost}. ${backup ? `The last backup is from ${dateText(backup)}. Restoring adds its matches to those here, and takes nothing away.` : "There is no backup."}`,
     backup && button("Restore the last backup", restore),
-    button(backup ? "Carry on without it" : "Carry on", () => post("/api/backup/dismiss")),
+    backup ? button("Carry on without it", () => doWithout(folder)) : button("Carry on", () => post("/api/backup/dismiss")),
   );
 }
 

@@ -5,7 +5,7 @@ import { closeAfter, closeDialog, confirmFirst, openDialog } from "../dialog.js"
 import { h } from "../dom.js";
 import { say } from "../message.js";
 import { go } from "../screen.js";
-import { act, post } from "../server.js";
+import { act, get, post } from "../server.js";
 import { named } from "../words.js";
 
 /**
@@ -41,7 +41,7 @@ function confirmMerge(person, into) {
   };
   const text = [
     ["Every hand and match of ", named(person.name), " becomes ", named(into.name), "’s, and totals and winners follow. "],
-    ["The page of ", named(into.name), " can part the two again."],
+    ["You can undo this on ", named(into.name), "’s page."],
   ];
   closeDialog();
   confirmFirst("Make one player of the two?", text, "Merge them", merge);
@@ -56,15 +56,34 @@ export function openMerge(person) {
 }
 
 /**
+ * Asks first if other matches would change, since Undo does not reach a name.
+ * @param {Person} person
+ * @param {string} name
+ */
+async function renameEverywhere(person, name) {
+  const rename = () => post("/api/player/rename", { id: person.id, name });
+  const played = (await get(`/api/player?id=${encodeURIComponent(person.id)}`))?.matches.length ?? 0;
+  if (played < 2) return closeAfter(rename());
+  const text = [
+    [named(person.name), " becomes ", named(name), " in past matches too. "],
+    "To undo that, rename them again. If someone else has taken the seat, let one leave and the other join instead.",
+  ];
+  closeDialog();
+  return confirmFirst("Rename in every match?", text, "Rename everywhere", rename);
+}
+
+/**
  * @param {Person} person
  * @param {Page} page
  * @param {{name: string}} draft
+ * @param {() => Promise<boolean>} saveTheRest Whatever else has been typed in the same dialog.
  */
-function renameForm(person, { people, host }, draft) {
-  const rename = () => {
+function renameForm(person, { people, host }, draft, saveTheRest = async () => true) {
+  const rename = async () => {
+    if (!(await saveTheRest())) return;
     const namesake = people.find(({ id, name }) => id !== person.id && sameName(name, draft.name));
     if (namesake && host) confirmMerge(person, namesake);
-    else closeAfter(post("/api/player/rename", { id: person.id, name: draft.name }));
+    else renameEverywhere(person, draft.name);
   };
   const name = field("Name", draft.name, (/** @type {string} */ text) => (draft.name = text), { dir: "auto" });
   return form(rename, row(name, submitButton("Rename", "plain")), hint("The name changes in every match, past ones too."));
@@ -84,13 +103,22 @@ export function openRename(person) {
 export function openNameAndStart(name, opening) {
   const person = opening.people.find((other) => other.name === name);
   const draft = { name, points: String(opening.match.starts.find(({ player }) => player === name)?.points ?? 0) };
-  const start = () => {
-    if (/^-?\d+$/.test(draft.points)) closeAfter(act("handicapped", { player: name, points: Number(draft.points) }));
-    else say("Key in a whole number, such as 25.");
+  let saved = draft.points;
+  const savePoints = async () => {
+    if (draft.points === saved) return true;
+    if (!/^-?\d+$/.test(draft.points)) {
+      say("Key in a whole number, such as 25.");
+      return false;
+    }
+    const done = await act("handicapped", { player: name, points: Number(draft.points) });
+    if (done) saved = draft.points;
+    return done;
   };
+  // A name that has been typed and not yet saved keeps the dialog open.
+  const start = () => (draft.name === name ? closeAfter(savePoints()) : savePoints());
   const points = () => numberField("Starting score", draft.points, (/** @type {string} */ text) => (draft.points = text), { min: null, inputmode: null });
   openDialog(named(name), (/** @type {Page} */ page) => [
-    person && renameForm(person, page, draft),
+    person && renameForm(person, page, draft, savePoints),
     !page.match.winners.length &&
       form(start, row(points(), submitButton("Set it", "plain")), hint("For a handicap or a latecomer. It is not a hand.")),
     person && row(h("a.button.plain", { href: `#${playerPlace(person.id)}` }, "Their record")),

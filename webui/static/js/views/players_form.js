@@ -1,17 +1,40 @@
-// Names in seating order, and the first dealer. `draft` is {players, dealer}.
+// Names in seating order, and the first dealer. `draft` is {players, dealer}, and may have `starts` by seat.
 
 import { button, hint, iconButton, row } from "../controls.js";
 import { h } from "../dom.js";
 import { changing } from "../screen.js";
+import { pauseTaps } from "../settling.js";
 import { named } from "../words.js";
 import { sameName } from "./player_dialogs.js";
 
 const MOST_REGULARS = 12;
+const DOUBLE_TAP_MILLISECONDS = 500;
+
+let known = [];
+let lastTap = { name: null, at: 0 };
+
+/** A player who is renamed on another screen is still the same player here. */
+function followRenames(draft, people) {
+  for (const { id, name } of known) {
+    const now = people.find((person) => person.id === id)?.name ?? name;
+    if (now !== name) draft.players = draft.players.map((typed) => (sameName(typed, name) ? now : typed));
+  }
+  known = people;
+}
+
+function isSecondTap(name, at) {
+  const second = name === lastTap.name && at - lastTap.at < DOUBLE_TAP_MILLISECONDS;
+  lastTap = { name, at };
+  return second;
+}
 
 export const shownName = (name, seat) => name.trim() || `Player ${seat + 1}`;
 
 export function playersForm(draft, { offered: { longest_name: longest }, people }, ...moreButtons) {
+  followRenames(draft, people);
   const remove = (seat) => {
+    pauseTaps();
+    draft.starts?.splice(seat, 1);
     draft.players.splice(seat, 1);
     draft.dealer = seat === draft.dealer ? 0 : draft.dealer - (seat < draft.dealer);
   };
@@ -40,7 +63,7 @@ export function playersForm(draft, { offered: { longest_name: longest }, people 
     const free = [...draft.players, ""].findIndex((typed) => !typed.trim());
     const leave = () => (draft.players.length > 2 ? remove(seat) : (draft.players[seat] = ""));
     const choose = seat < 0 ? () => (draft.players[free] = name) : leave;
-    return button(named(name), changing(choose), { "aria-pressed": seat >= 0, disabled: seat < 0 && free >= 6 });
+    return button(named(name), changing(({ timeStamp }) => isSecondTap(name, timeStamp) || choose()), { "aria-pressed": seat >= 0, disabled: seat < 0 && free >= 6 });
   };
   const regulars = people.filter((person) => person.regular).slice(0, MOST_REGULARS);
   return [

@@ -11,7 +11,8 @@ import { named } from "../words.js";
 export function editRow(old, place, title) {
   let { winner, rummy } = old;
   let subtotal = String(Math.round(old.points / (rummy ? 2 : 1)));
-  const save = () => closeAfter(act("correct", winner ? { row: place, winner, rummy, subtotal: Number(subtotal) } : { row: place, winner }));
+  const which = { row: place, was: { winner: old.winner, points: old.points } };
+  const save = () => closeAfter(act("correct", winner ? { ...which, winner, rummy, subtotal: Number(subtotal) } : { ...which, winner }));
   openDialog(`Edit ${title}`, () =>
     form(
       save,

@@ -13,24 +13,22 @@ import { goalForm, rulesForm } from "./rules_form.js";
 import { wayChoice } from "./way_choice.js";
 
 let draft = null;
-const starts = new Map();
 
 function startingScores(names) {
-  const line = (name) => numberField([named(name), " starts on"], starts.get(name) ?? "", (text) => starts.set(name, text), { min: null, inputmode: null, placeholder: "0" });
-  return names.length > 0 && h("details", h("summary", "Starting scores"), h("div.row", names.map(line)));
+  const line = (name, seat) => name.trim() && numberField([named(name), " starts on"], draft.starts[seat] ?? "", (text) => (draft.starts[seat] = text), { min: null, inputmode: null, placeholder: "0" });
+  return names.length > 0 && h("details", h("summary", "Starting scores"), h("div.row", draft.players.map(line).filter(Boolean)));
 }
 
 export function setUp(page, opened) {
   const { match, offered } = page;
   if (opened && (match || !draft)) {
-    draft = { players: [...(match?.players ?? ["", ""])], dealer: 0, goal: null, rules: match?.rules ?? offered.usual_rules };
-    starts.clear();
+    draft = { players: [...(match?.players ?? ["", ""])], dealer: 0, goal: null, rules: match?.rules ?? offered.usual_rules, starts: [] };
   }
   const target = offered.targets[draft.players.length];
   const goal = draft.goal ?? { kind: "total", number: target };
   const names = draft.players.filter((name) => name.trim());
   const begin = async () => {
-    const scores = names.map((player) => ({ player, points: Number(starts.get(player) ?? 0) }));
+    const scores = draft.players.map((player, seat) => ({ player, points: player.trim() ? Number(draft.starts[seat] ?? 0) : 0 }));
     return (await act("start", { ...draft, goal, starts: scores.filter(({ points }) => points) })) && go("table");
   };
   const inPlay = match && !match.winners.length;
