@@ -22,9 +22,18 @@ def being_gathered(story: Story) -> Story:
     return replace(story, gathering=True) if story.is_out and story.shown else story
 
 
-def pushed_together(story: Story, act: Pushed) -> bool:
+def after_pushing(story: Story, act: Pushed) -> Iterator[Story]:
     complete = len(story.shown) + len(story.deal.count.cards) >= sum(story.deal.held)
-    return complete or len(act.cards.names & story.deal.melded) > 2
+    if complete or len(act.cards.names & story.deal.melded) > 2:
+        yield being_gathered(story)
+        return
+    if story.is_out and not story.gathering:
+        # A card that no turn has used was in a loser's hand when it was first seen, and is now laid down.
+        shown, used = {each.card_id for each in story.shown}, story.deal.melded | story.deal.buried
+        for laid in act.laid:
+            if laid.card_id not in shown and used.isdisjoint(card for card, _ in laid.guesses):
+                story = with_shown(story, laid, laid.card, 0.0)
+    yield story
 
 
 def after_sweeping(story: Story, act: Swept) -> Iterator[Story]:

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from vision.decoding.discards import after_new_top, after_no_top
 from vision.decoding.draws import after_reach
-from vision.decoding.endings import after_sweeping, being_gathered, pushed_together
+from vision.decoding.endings import after_pushing, after_sweeping, being_gathered
 from vision.decoding.laying import AT_ONCE_SECONDS, after_laid
 from vision.decoding.story import Story
 from vision.decoding.withdrawals import after_gone
@@ -39,7 +39,7 @@ def continuations(story: Story, act: Act) -> Iterator[Story]:
         case Gone():
             return after_gone(story, act)
         case Pushed():
-            return iter([being_gathered(story) if pushed_together(story, act) else story])
+            return after_pushing(story, act)
         case PileMoved():
             return iter([being_gathered(story)])
         case PileHidden():

@@ -20,6 +20,9 @@ _MOST_SLANT = 2.5
 _LEAST_ERROR = 0.025
 """The cards of one pile share an error of this much, however many they are."""
 
+_LARGER_WEIGHT = 1.35
+"""A card above the table is always nearer to the lens, so being too large tells more than being too small."""
+
 _USUAL = np.array([0.0, 0.0, -0.1, math.log(USUAL_FOCAL), 0.03, 0.0])
 _SPREAD = np.array([100.0, 0.6, 0.6, 0.35, 0.05, 0.05])
 """What is believed of a fit's numbers before any card is seen. Most cameras stand upright."""
@@ -72,7 +75,9 @@ class Fit:
         weights /= 1 + ((strains - np.median(strains, 0)) ** 2).sum(1) / (3 * _COVERED_ERROR) ** 2
         shares = weights / weights.sum()
         error = math.hypot(float(np.linalg.norm(shares * errors)), _LEAST_ERROR)
-        return float(np.linalg.norm(shares @ strains)) / error, np.linalg.norm(strains, axis=1) / errors
+        larger, *squeezed = (shares @ strains).tolist()
+        together = math.hypot(larger * (_LARGER_WEIGHT if larger > 0 else 1), *squeezed) / error
+        return together, np.linalg.norm(strains, axis=1) / errors
 
 
 def fitted(size: tuple[int, int], cards: Sequence[CardReading]) -> Fit:

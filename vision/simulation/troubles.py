@@ -108,6 +108,7 @@ ROOM: Chances = {
     "tipped_fan": 0.25,  # far back, so that its faces look upward
     "still_fan": 0.4,  # it does not sway at all
     "fan_in_the_way": 0.1,  # it may hide cards on the table
+    "holder_missed": 0.05,  # the hand that holds it is not found, for as long as it is held so
     # Each loser
     "shown_fan": 0.08,  # held out for all to see, and laid down some seconds later
     # Each reach of an arm

@@ -131,10 +131,11 @@ class Gone:
 
 @dataclass(frozen=True, eq=False)
 class Pushed:
-    """Tabled cards were slid to another place."""
+    """Tabled cards were slid to another place. `laid` is how each first came, dated now."""
 
     seconds: float
     cards: TableCards
+    laid: tuple[Laid, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

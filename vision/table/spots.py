@@ -60,6 +60,11 @@ class Spot:
         else:
             self.take(reading)
 
+    def start_afresh(self, card_id: CardId) -> None:
+        """Forget what was learned of its name, which was mixed up with another card's."""
+        self.identity = Identity(card_id, self.reading.odds)
+        self.take(self.reading)
+
     def inherit(self, known: Identity) -> None:
         """This is a card that lay somewhere else before."""
         if known is not self.identity:
@@ -141,6 +146,9 @@ class Spots:
             if not spot.settled and spot.credible:
                 spot.settled = seen.seconds - spot.first_seen >= tuning.SETTLE_SECONDS
 
+    def new_id(self) -> CardId:
+        return next(self._ids)
+
     def move(self, move: Move) -> None:
         for spot in self.all:
             spot.move(move)
@@ -188,7 +196,7 @@ class Spots:
             spot.visible = False
         for card in readings:
             if id(card) not in matched:
-                matched[id(card)] = Spot(card, seen.seconds, next(self._ids))
+                matched[id(card)] = Spot(card, seen.seconds, self.new_id())
                 self.all.append(matched[id(card)])
         self.visible = [matched[id(card)] for card in readings]
         for spot, card in zip(self.visible, readings, strict=True):

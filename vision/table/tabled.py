@@ -64,12 +64,13 @@ class TabledWatch:
         for spot in spots.visible:
             if spot in self._placed or not spot.settled:
                 continue
-            card = self._moved_to(spot)
+            card = self._moved_to(spot, spots)
             distance = math.dist(card.spot.centre, spot.centre) if card else math.inf
             stayed = distance < 0.5 * CARD_WIDTH_MM
             if self._pile.holds(spot) and not (card and stayed and not card.left):
                 continue
             if card is None:
+                self._part_from_twin(spot, spots)
                 self.cards.append(card := TabledCard(spot, self._laid(spot, seconds)))
             else:
                 self._placed.discard(card.spot)
@@ -87,9 +88,17 @@ class TabledWatch:
         for card in arrived:
             self._find_neighbours(card)
         if pushed:
-            self._acts.add(Pushed(seconds, _as_cards(pushed)))
+            laid = tuple(replace(card.act, seconds=seconds, sides=()) for card in pushed if card.reported)
+            self._acts.add(Pushed(seconds, _as_cards(pushed), laid))
 
-    def _moved_to(self, spot: Spot) -> TabledCard | None:
+    def _part_from_twin(self, spot: Spot, spots: Spots) -> None:
+        """A new card was taken for this one while a hand hid it. Now both show, so they are two."""
+        for other in self.cards:
+            if other.spot.identity is spot.identity and other.spot.visible:
+                spot.start_afresh(spots.new_id())
+                other.spot.start_afresh(other.spot.identity.id)
+
+    def _moved_to(self, spot: Spot, spots: Spots) -> TabledCard | None:
         """The known card that this spot shows in a new place.
 
         One that had lain alone for long is taken for a stray or a misreading, and not for this card.
@@ -105,9 +114,22 @@ class TabledWatch:
                 old = card.reported and spot.first_seen - card.act.seconds > tuning.REVISE_SECONDS
                 corrected_long_ago = card.spot.identity.told is not None and not slid
                 followed = (slid and not old) or self._has_neighbours(card)
-                if name == spot.card and followed and not corrected_long_ago:
+                if (
+                    name == spot.card
+                    and followed
+                    and not corrected_long_ago
+                    and self._may_have_gone(card, spot, spots)
+                ):
                     return card
         return None
+
+    def _may_have_gone(self, card: TabledCard, to: Spot, spots: Spots) -> bool:
+        """A card that is only hidden has not crossed the table, unless its neighbours came too."""
+        if card.spot.missing_since is not None or not self._has_neighbours(card):
+            return True
+        came_too = {each.card for each in spots.visible if math.dist(each.centre, to.centre) < _NEAR_MM}
+        touching_it = (other.act.card for other in self.cards if card.act.card_id in other.act.touches.ids)
+        return not came_too.isdisjoint({*card.act.touches.names, *touching_it} - {to.card})
 
     def _has_neighbours(self, card: TabledCard) -> bool:
         if card.act.touches.ids or not card.reported:
@@ -158,8 +180,8 @@ class TabledWatch:
                 self.retract(card)
             elif recent and (original := self._original_of(card)):
                 self.retract(card)
-                self._placed.add(spot)
                 if spot.visible:
+                    self._placed.add(spot)
                     self._placed.discard(original.spot)
                     spot.identity.namesake = None
                     spot.inherit(original.spot.identity)

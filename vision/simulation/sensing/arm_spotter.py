@@ -53,6 +53,7 @@ class ArmSpotter:
                 self.wrong[reach] = 1j ** fate.uniform(0.6, 3.4)
             if room_fate.brings("phantom_arm", reach.start):
                 phantoms.append(self._phantom(reach))
+        self._unheld = Playhead([fan for fan in script.fans if room_fate.brings("holder_missed", fan.start)])
         self._phantoms, self._numbers = Playhead(phantoms), count()
         self._tracks: dict[object, tuple[int, float]] = {}
         """Each hand's number, and when it was last reported."""
@@ -72,8 +73,10 @@ class ArmSpotter:
 
     def arms(self, view: View, tips: Iterable[Fingertips], seconds: float) -> tuple[Arm, ...]:
         phantoms = fingertips(self._phantoms.at(seconds), {}, seconds)
+        unheld = {fan.seat for fan in self._unheld.at(seconds)}
+        found = (each for each in tips if not (each.height and each.reach.seat in unheld))
         arms = (
-            self._arm(view, each, seconds) for each in (*tips, *phantoms) if each.reach not in self.missed
+            self._arm(view, each, seconds) for each in (*found, *phantoms) if each.reach not in self.missed
         )
         return tuple(arm for arm in arms if arm)
 

@@ -46,10 +46,11 @@ def stage_match(
     """
     fate, room_fate = Fate(seed, chances), Fate(f"room {seed}", chances)
     close, directions = view or close_view(seats, fate), _directions(seats, fate)
-    fans, hands_rest = room_fate.brings("held_fans", 0), room_fate.brings("resting_hands", 0)
+    fans = room_fate.brings("held_fans", 0)
+    hands_rest = room_fate.brings("resting_hands", 0) or fans  # a fan is in view with the hand that holds it
     if view is None and room_fate.brings("slant", 0):
         view = slanted_view(close, seating or directions, room_fate)
-    elif view is None and (fans or hands_rest):
+    elif view is None and hands_rest:
         view = wide_view(close, seats)
     table = Table(view or close, seating or directions, fate, room_fate, hands_rest)
     dealer = fate.randrange(seats)
