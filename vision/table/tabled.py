@@ -125,7 +125,8 @@ class TabledWatch:
 
     def _may_have_gone(self, card: TabledCard, to: Spot, spots: Spots) -> bool:
         """A card that is only hidden has not crossed the table, unless its neighbours came too."""
-        if card.spot.missing_since is not None or not self._has_neighbours(card):
+        seen_gone = card.spot.missing_since is not None and not self._is_covered(card.spot)
+        if seen_gone or not self._has_neighbours(card):
             return True
         came_too = {each.card for each in spots.visible if math.dist(each.centre, to.centre) < _NEAR_MM}
         touching_it = (other.act.card for other in self.cards if card.act.card_id in other.act.touches.ids)
