@@ -102,15 +102,16 @@ class LyingCards:
         wait, still = self._wait(cluster, free, carried, held), cluster.still_seconds(now)
         if still < wait:
             return False
-        held_fan = carried and cluster.is_fan
-        patient = free and not held_fan and still >= _LOOSE_FIT_WAITS * wait
+        patient = free and not (carried and cluster.is_fan) and still >= _LOOSE_FIT_WAITS * wait
         loosely = _FAN_FITS if wait and cluster.is_fan else _FITS
         most_misfit = loosely if patient or not wait else _FITS_CLOSELY
         fit = self._survey and self._survey.fit
         together, each = fit.misfits(cluster.cards) if fit else (math.inf, np.empty(0))
         if together < most_misfit:
             cluster.lay((each < _WILD).tolist(), now - _STILL_SECONDS)
-        return free and together >= loosely and not (held_fan and fit)
+        # Few cards leave the plane free to bend, so nothing that may be held has a say in it.
+        suspect = (carried and fit is not None) or (held is not None and held > _NOT_IN_HAND)
+        return free and together >= loosely and not suspect
 
     def _wait(self, cluster: Cluster, free: bool, carried: bool, held: float | None) -> float:
         """For how long a cluster that may be in a hand must keep still. Zero if nothing suggests that."""

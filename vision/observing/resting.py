@@ -11,8 +11,8 @@ STILL_WIDTHS, STILL_PIXELS = 0.06, 2.0
 """An index that stays within the larger of these has not moved."""
 
 _SAME_OUTLINE_WIDTHS = 0.18
-_NEARBY_WIDTHS = 1.2
-"""A card that has moved less than this between two sights is still in the same grip, if it was in one."""
+_NEARBY_WIDTHS, _SAME_FAN_WIDTHS = 1.2, 0.5
+"""A card this near to where it was is still in the same grip. So is another name within the second."""
 
 _PENDING_SECONDS, _LYING_SECONDS = 1.0, 30.0
 """How long a card out of sight is remembered."""
@@ -108,14 +108,19 @@ def _taken_from(spare: list[Resting], card: CardReading) -> Resting | None:
     return resting
 
 
-def _newly_at_rest(card: CardReading, spare: list[Resting], seconds: float) -> Resting:
-    resting = Resting(card, seconds)
-    for before in spare:
-        near = math.dist(before.card.centre.tolist(), card.centre.tolist()) < _NEARBY_WIDTHS * card.sides[0]
-        if near and before.held_seconds and before.card.name == card.name:
-            resting.touched_at, resting.touched_seconds = before.touched_at, before.touched_seconds
-            resting.held_seconds = resting.carried_seconds = before.held_seconds
-            resting.retry_at = min(before.retry_at, seconds + _PENDING_SECONDS)
-            spare.remove(before)
-            break
+def _newly_at_rest(card: CardReading, known: list[Resting], seconds: float) -> Resting:
+    """It has the history of a withheld card that was just here, or nearby under the same name."""
+    resting, centre = Resting(card, seconds), card.centre.tolist()
+
+    def is_forerunner(before: Resting) -> bool:
+        widths = math.dist(before.card.centre.tolist(), centre) / card.sides[0]
+        if before.card.name == card.name:
+            return widths < _NEARBY_WIDTHS
+        return widths < _SAME_FAN_WIDTHS and not before.lying
+
+    forerunners = (before for before in known if before.held_seconds and is_forerunner(before))
+    if before := max(forerunners, key=lambda each: each.held_seconds, default=None):
+        resting.touched_at, resting.touched_seconds = before.touched_at, before.touched_seconds
+        resting.held_seconds = resting.carried_seconds = before.held_seconds
+        resting.retry_at = min(before.retry_at, seconds + _PENDING_SECONDS)
     return resting

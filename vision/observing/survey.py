@@ -18,7 +18,7 @@ _MOST_SAMPLES, _SAMPLES_A_PLACE = 40, 3
 _CHANGED_SHARE = 0.04
 """The tracker is given a new plane only if cards measure this much differently on it."""
 
-_MOST_ADDED_COST, _AGREES = 9.0, 2.5
+_MOST_ADDED_COST, _AGREES = 6.0, 2.5
 """Cards are on one plane if it costs no more than the first to take them in, and they then misfit by
 less than the second."""
 
@@ -78,7 +78,7 @@ class Survey:
             self._adopt(refitted(self.fit, self._samples))
             for each in whole:
                 each.measured = True
-        misfits = [cluster for cluster in misfits if cluster.whole]
+        misfits = [cluster for cluster in misfits if any(map(_is_sample, cluster.cards))]
         due = [cluster for cluster in misfits if cluster.is_due(now)]
         taken_in = [self._taken_in(cluster) for cluster in due]
         if due and not any(taken_in):
