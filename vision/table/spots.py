@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from models.arrays import Floats
-from models.reading import CardReading
+from models.reading import SURE, CardReading
 from scorekeeper.cards import Card
 from vision.observing.plane import Plane
 from vision.table import tuning
@@ -52,7 +52,7 @@ class Spot:
         best = self.identity.best_odds
         # A card that lies on its own shows two indices. Writing on a score pad shows one.
         lone_index = len(self.indices) < 2 and not reading.covered_by and self.real < 0.995
-        self.weak = lone_index or self.real < 0.9 or best * self.real < 0.45
+        self.weak = lone_index or self.real < SURE or best * self.real < 0.45
 
     def reread(self, reading: CardReading) -> None:
         if _is_glimpse(reading) and self.credible and not _alike(self, reading):
