@@ -18,7 +18,8 @@ _MOST_SLANT = 2.5
 """Errors grow as much as the view squeezes a card, up to this."""
 
 _LEAST_ERROR = 0.025
-"""The cards of one pile share an error of this much, however many they are."""
+"""The cards of one pile share an error of this much, however many they are. At a steep slant it
+grows faster than the others, since the outliner then takes every card for less squeezed than it is."""
 
 _LARGER_WEIGHT = 1.35
 """A card above the table is always nearer to the lens, so being too large tells more than being too small."""
@@ -62,19 +63,16 @@ class Fit:
         squeezed = (across**2 + along**2) / (2 * (abs(across) ** 2 + abs(along) ** 2) + 1e-9)
         return np.column_stack([larger, squeezed.real, squeezed.imag])
 
-    def errors(self, cards: Sequence[CardReading]) -> Floats:
-        """How exact each card's strain is. The corners of a covered card have to be guessed."""
-        slants = self.plane.foreshortening(np.array([card.centre for card in cards]))
-        return np.asarray(slants.clip(max=_MOST_SLANT) * _overhead_errors(cards))
-
     def misfits(self, cards: Sequence[CardReading]) -> tuple[float, Floats]:
         """How far from lying on the plane cards that touch are, in errors: together, and each alone."""
-        strains, errors = self.strains(np.array([card.outline for card in cards])), self.errors(cards)
+        outlines = np.array([card.outline for card in cards])
+        slant = min(float(self.plane.foreshortening(outlines.mean((0, 1)))), _MOST_SLANT)
+        strains, errors = self.strains(outlines), slant * _overhead_errors(cards)
         weights = np.array([card.confidence + 1e-3 for card in cards]) ** 2 / errors**2
         # One wild outline must not speak for the rest.
         weights /= 1 + ((strains - np.median(strains, 0)) ** 2).sum(1) / (3 * _COVERED_ERROR) ** 2
         shares = weights / weights.sum()
-        error = math.hypot(float(np.linalg.norm(shares * errors)), _LEAST_ERROR)
+        error = math.hypot(float(np.linalg.norm(shares * errors)), _LEAST_ERROR * slant**1.5)
         larger, *squeezed = (shares @ strains).tolist()
         together = math.hypot(larger * (_LARGER_WEIGHT if larger > 0 else 1), *squeezed) / error
         return together, np.linalg.norm(strains, axis=1) / errors
