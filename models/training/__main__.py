@@ -1,22 +1,20 @@
-"""`python -m models.training`: render scenes, train the three nets and export them."""
+"""`python -m models.training`: render scenes, train the reader's three nets and export them."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from models.training.art import ArtError
+from models.training.command import run_training, training_parser
+
+
+def _train(arguments: argparse.Namespace) -> Path:
+    from models.training.course import TRIAL, Course, train
+
+    return train(TRIAL if arguments.trial else Course(), arguments.art, arguments.work, arguments.keep)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
-    parser.add_argument("--art", type=Path, metavar="DIR", help="decks, fonts and textures to draw with")
-    parser.add_argument(
-        "--work",
-        type=Path,
-        default=Path(".training"),
-        metavar="DIR",
-        help="keeps scenes, the checkpoint and weights/; run again to resume (default: .training)",
-    )
+    parser = training_parser("models.training", __doc__)
     parser.add_argument(
         "--keep",
         nargs="+",
@@ -24,21 +22,7 @@ def main() -> int:
         choices=["finder", "outliner"],
         help="use these nets as shipped, and train only the rest",
     )
-    parser.add_argument("--trial", action="store_true", help="a few steps only, to check the set-up")
-    arguments = parser.parse_args()
-    try:
-        from models.training.course import TRIAL, Course, CourseError, train
-    except ModuleNotFoundError as error:
-        parser.exit(2, f'training needs {error.name}: run pip install ".[train]"\n')
-    course = TRIAL if arguments.trial else Course()
-    try:
-        weights = train(course, arguments.art, arguments.work, arguments.keep)
-    except (ArtError, CourseError, OSError) as error:
-        parser.exit(2, f"{error}\n")
-    except KeyboardInterrupt:
-        parser.exit(130, "\nStopped. Run the same command to go on from the last finished round.\n")
-    print(f"The weights are in {weights}")
-    return 0
+    return run_training(parser, _train)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from models.drawing.dice import Dice
 from models.finder import QUICK_FINDER
 from models.runtime import shipped_weights
 from models.training.art import load_art
+from models.training.command import CourseError
 from models.training.crop_lesson import CropLesson
 from models.training.quantise import quantise_finder
 from models.training.scenes import Scene
@@ -19,10 +20,6 @@ from models.training.shards import shard
 from models.training.train_finder import FinderLesson
 from models.training.train_namer import NamerLesson
 from models.training.train_outliner import OutlinerLesson
-
-
-class CourseError(ValueError):
-    """The work folder holds a run with other settings."""
 
 
 @dataclass(frozen=True)
