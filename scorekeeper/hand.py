@@ -94,6 +94,11 @@ class Hand:
         return outcome(self.deal)
 
     @property
+    def under_way(self) -> bool:
+        """Whether anything has been played or scored."""
+        return any(isinstance(entry.event, Turn | Scored) for entry in self.entries)
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         """Why the score needs a look before it is banked."""
         doubts = [doubt for entry in self.entries for doubt in entry.doubts]

@@ -181,7 +181,7 @@ class Match:
     @property
     def under_way(self) -> bool:
         """Whether anything has been played or scored in the present hand."""
-        return any(isinstance(entry.event, Turn | Scored) for entry in self.hand.entries)
+        return self.hand.under_way
 
     @property
     def result(self) -> Result:

@@ -20,7 +20,9 @@ def fouls_to_rule_on(deal: Deal, turn: Turn) -> tuple[Problem, ...]:
     """A bad lay-off is named with its meld. A lay-off on a meld that was a foul already is not named."""
     found: dict[frozenset[Card], Problem] = {}
     for problem in fouls(deal, turn):
-        group = problem.cards
+        group = next(
+            (meld for meld in turn.melds if meld_problem(meld, deal.rules) == problem), problem.cards
+        )
         for number, meld in enumerate(deal.melds):
             added = tuple(lay.card for lay in turn.lay_offs if lay.meld == number)
             if added and added == problem.cards and meld_problem(meld.cards + added, deal.rules):

@@ -122,7 +122,7 @@ def replay(
     """
     names = [f"Seat {seat + 1}" for seat in range(seats)]
     listener = _ReplayedMatch(Match.new("0" * 8, datetime.fromtimestamp(0, UTC), names, dealer), answer)
-    follow(observations, listener)
+    follow(observations, listener, lambda: Tracker(resumable=False))
     return listener.result()
 
 

@@ -7,49 +7,50 @@ import numpy as np
 
 from scorekeeper.cards import Card
 from scorekeeper.deal import Phase
-from scorekeeper.events import Dealt, Turn
-from scorekeeper.hand import Author, Entry, Hand
-from vision.decoding.doubts import Doubt
+from scorekeeper.hand import Hand
+from vision.decoding.beginnings import TableNow, is_false_start, joined, opened
+from vision.decoding.doubts import Notice, Trouble
 from vision.decoding.followed_hand import FollowedHand
-from vision.decoding.memory import Memory, recall
+from vision.decoding.memory import DAMAGED, Memory, StoredHand, recall
 from vision.decoding.notices import Notices
+from vision.decoding.progress import Progress
 from vision.decoding.seating import Seats
 from vision.decoding.wording import notice_words
 from vision.observation import Observation
 from vision.observing.plane import Plane
 from vision.report import Amendment, Report
 from vision.table import sides, tuning
-from vision.table.acts import Act
+from vision.table.acts import Act, Away
+from vision.table.leftovers import Leftovers
 from vision.table.pins import Pins
 from vision.table.reaches import Reaches
 from vision.table.recent_views import RecentViews
-from vision.table.spots import Spot, Spots
+from vision.table.spots import Spots
+from vision.table.stored_table import restored_table, stored_table
 from vision.table.upcard import (
     Opening,
     cut_cards,
     find_opening,
-    follows_a_deal,
-    stock_beside,
-    unlikeliness,
 )
 from vision.table.view import Move, Place, Projector, TableView, as_place, carried
-from vision.table.watch import TableWatch
 
 _IDLE_LOOK_SECONDS, _BUSY_SECONDS = 0.3, 0.45
 """Once the cards in view have not changed for the second of these, the table is looked at only
 as often as the first."""
 
-_CLEARLY_NEARER_MM = 18.0
+
+_WAITING = Report(notices=(notice_words(Notice(Trouble.OTHER_DEAL)),))
 
 
 class Tracker:
     """Give `update` each observation of one source, with the hand as it is stored.
 
-    The tracker holds no game state that the hand does not: whatever the players enter, correct or
-    undo, it goes on from there.
+    Whatever the players enter, correct or undo, it goes on from there. Its reports carry a memory with which
+    another tracker takes up the hand as after an outage. Unless `resumable`, that holds only the seats.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, resumable: bool = True) -> None:
+        self._resumable = resumable
         self._spots, self._reaches, self._pins = Spots(), Reaches(), Pins()
         self._projector, self._recent = Projector(), RecentViews()
         self._notices: Notices | None = None
@@ -57,13 +58,16 @@ class Tracker:
         self._following: FollowedHand | None = None
         self._opening: Opening | None = None
         self._memory = self._memory_at_start = Memory(Seats.unknown(0))
+        self._remembered: object = None
+        """Whatever `_memory` was last made from."""
         self._hand: Hand | None = None
-        self._leftovers: frozenset[Card] = frozenset()
-        self._missed_a_deal = False
-        """A hand was under way before the seats were known, so the deal may have passed on uncounted."""
+        self._leftovers: Leftovers | None = None
         self._report = Report()
         self._cards: object = None
-        self._changed_at = self._looked_at = -math.inf
+        self._changed_at = self._looked_at = self._back_at = -math.inf
+        self._seconds: float | None = None
+        self._clock_offset = 0.0
+        """A source's clock starts at zero, and a hand that is taken up again must not go back in time."""
 
     @property
     def acts(self) -> tuple[Act, ...]:
@@ -71,7 +75,15 @@ class Tracker:
         return self._following.table.acts.all if self._following else ()
 
     def update(self, observation: Observation, hand: Hand) -> Report:
-        seen, now = self._projector.view(observation), observation.seconds
+        seen, restored = self._projector.view(observation), False
+        if self._hand is None or (hand.key, hand.seats) != (self._hand.key, self._hand.seats):
+            restored = self._begin(hand, seen)
+        if self._clock_offset:
+            seen = replace(seen, seconds=seen.seconds + self._clock_offset)
+        now, since = seen.seconds, self._seconds
+        if since is not None and (restored or now - since > tuning.OUTAGE_SECONDS):
+            self._come_back(Away(now, since, timed=not restored))
+        self._seconds = now
         if self._plane is not None and self._plane != seen.plane:
             self._spots.move(carry := carried(self._plane, seen.plane))
             self._move(carry)
@@ -100,9 +112,17 @@ class Tracker:
         if self._following:
             self._following.table.pile.move(move)
 
+    def _come_back(self, away: Away) -> None:
+        self._spots.lose_sight()
+        self._reaches.clear()
+        self._recent.clear()
+        self._back_at, self._cards = away.seconds, None
+        if self._leftovers:
+            self._leftovers.after_outage = True
+        if self._following:
+            self._following.table.resume(away)
+
     def _look(self, seen: TableView, hand: Hand) -> Report:
-        if self._hand is None or (hand.key, hand.seats) != (self._hand.key, self._hand.seats):
-            self._begin(hand)
         following = self._following
         self._spots.check_missing(seen)
         self._spots.check_namesakes(seen.seconds)
@@ -113,30 +133,56 @@ class Tracker:
         if following:
             following.table.look(seen, self._spots)
             heap = self._opening and self._opening.late
-            self._missed_a_deal |= following.nameless and following.turns_seen > (0 if heap else 2)
-            if self._false_start(following, hand, seen):
-                self._following, self._memory = None, self._memory_at_start
-                return Report(Amendment(0, ()))
+            missed = following.nameless and following.turns_seen > (0 if heap else 2)
+            if missed and not self._memory.missed_a_deal:
+                self._memory = replace(self._memory, missed_a_deal=True)
+            if is_false_start(self._now(seen), following, hand, self._opening):
+                self._following = None
+                self._memory = replace(
+                    self._memory_at_start, followed=None, missed_a_deal=self._memory.missed_a_deal
+                )
+                return Report(Amendment(0, (), ()))
         elif hand.deal.phase is not Phase.VOID:
-            following = self._following = (
-                self._resumed(hand, seen) if hand.entries else self._opened(hand, seen)
-            )
-            self._notices = Notices(following.table, self._reaches) if following else None
+            self._opening = None
+            begun = joined(self._now(seen), hand, self._memory) if hand.entries else self._opened(hand, seen)
+            following = self._follow(begun)
+            if following is None and hand.entries and self._table_is_in_sight(seen):
+                return _WAITING
         cut = self._cut(following, seen.seconds)
         if following is None or self._notices is None:
             return Report(cut=cut)
+        gone_unseen = following.table.clearing.for_good
+        if gone_unseen and hand.reopened:
+            return _WAITING
         report = following.report(hand, seen.seconds, in_doubt=bool(cut))
         notices = self._notices.update(following.best, seen)
         report = replace(report, cut=cut, notices=tuple(map(notice_words, notices)))
-        if report.amendment or self._spots.bump:
-            place = following.table.pile.place
-            seats = self._in_picture(following.trusted_seats, place, seen.plane)
-            pixel = as_place(seen.plane.to_picture(np.array(place)))
-            self._memory = Memory(seats, hand.key, pixel, following.spent)
-        elif following.table.cleared and (opening := find_opening(self._spots, seen)):
+        self._remember(following, hand, report, seen)
+        if not report.amendment and following.table.cleared and (opening := find_opening(self._spots, seen)):
             # A heap may be this hand's own pile, back in view, unless the hand is over.
-            report = replace(report, next_deal=following.best.is_out or not opening.late)
+            report = replace(report, next_deal=following.best.is_out or gone_unseen or not opening.late)
         return report
+
+    def _now(self, seen: TableView) -> TableNow:
+        return TableNow(seen, self._spots, self._reaches, self._recent)
+
+    def _follow(self, following: FollowedHand | None) -> FollowedHand | None:
+        self._following = following
+        self._notices = Notices(following.table, self._reaches) if following else None
+        return following
+
+    def _remember(self, following: FollowedHand, hand: Hand, report: Report, seen: TableView) -> None:
+        table, followed = following.table, None
+        state = table.acts.all, hand.entries, hand.pins, report.question, seen.plane
+        if not (report.amendment or self._spots.bump or (self._resumable and state != self._remembered)):
+            return
+        if self._resumable:
+            stored = stored_table(table, self._opening, self._pins, self._reaches, seen.plane, seen.seconds)
+            followed = StoredHand(stored, following.progress)
+        seats = self._in_picture(following.trusted_seats, table.pile.place, seen.plane)
+        pixel = as_place(seen.plane.to_picture(np.array(table.pile.place)))
+        self._memory = Memory(seats, hand.key, pixel, followed, False, self._memory.missed_a_deal)
+        self._remembered = state
 
     def _cut(self, following: FollowedHand | None, seconds: float) -> tuple[Card, ...]:
         if self._leftovers or (following and (following.best.deal.melds or following.turns_seen)):
@@ -148,10 +194,6 @@ class Tracker:
 
     def _in_picture(self, seats: Seats, pile: Place, plane: Plane) -> Seats:
         return seats.turned(lambda side: sides.in_picture(side + self._reaches.turned_degrees, pile, plane))
-
-    def _remembered_seats(self, pile: Place, plane: Plane) -> Seats:
-        turned = self._reaches.turned_degrees
-        return self._memory.seats.turned(lambda degrees: sides.on_table(degrees, pile, plane) - turned)
 
     def _finished(self, report: Report, plane: Plane) -> Report:
         seats = self._memory.seats
@@ -173,106 +215,59 @@ class Tracker:
             outlines=dict(zip([spot.card for spot in resting], outlines, strict=True)),
         )
 
-    def _begin(self, hand: Hand) -> None:
-        """Turn to another hand. The last one's cards may still be on the table."""
-        self._leftovers = frozenset()
-        if self._following and not self._following.table.cleared:
-            self._leftovers = frozenset(spot.card for spot in self._following.table.spots)
-        self._following, self._pins = None, Pins()
-        self._memory = self._memory_at_start = recall(hand)
+    def _begin(self, hand: Hand, seen: TableView) -> bool:
+        """Turn to another hand. True if it is taken up from memory."""
+        following, first = self._following, self._hand is None
+        self._following, self._pins, self._leftovers, self._remembered = None, Pins(), None, None
         for spot in self._spots.all:
             spot.identity.told = None
+        memory = recall(hand)
+        last = memory.followed
+        if last and hand.reopened and last.progress.shown.key != hand.key:
+            memory = replace(memory, set_aside=not last.table.cleared)
+        self._memory = self._memory_at_start = memory
+        if last and self._take_up(last, hand, seen):
+            return True
+        if following and self._plane and not following.table.cleared:
+            self._leftovers = Leftovers(((s.card, s.centre) for s in following.table.spots), self._plane)
+        elif first and last and not last.table.cleared:
+            cards = ((spot.read[0][0], as_place(np.mean(spot.outline, 0))) for spot in last.table.spots)
+            self._leftovers = Leftovers(cards, last.table.plane)
+            self._leftovers.after_outage = True
+        if first:
+            self._back_at = seen.seconds
+        return False
+
+    def _take_up(self, last: StoredHand, hand: Hand, seen: TableView) -> bool:
+        """Go on with the hand that is remembered, if this is it, or takes its place after an Undo."""
+        progress, shown = last.progress, last.progress.shown
+        afresh = not (hand.entries or hand.reopened or progress.beginning.stretch.fixed)
+        if self._memory.set_aside and afresh and (hand.seats, hand.dealer) == (shown.seats, shown.dealer):
+            progress = Progress.new(progress.beginning, hand)
+        elif shown.key != hand.key:
+            return False
+        try:
+            table, opening, pins, spots = restored_table(last.table, self._reaches, self._recent)
+            self._follow(FollowedHand(table, progress))
+        except DAMAGED:
+            return False
+        self._opening, self._pins, self._spots, self._plane = opening, pins, spots, last.table.plane
+        self._seconds = last.table.seconds
+        self._clock_offset = max(self._clock_offset, self._seconds + tuning.OUTAGE_SECONDS - seen.seconds)
+        return True
+
+    def _table_is_in_sight(self, seen: TableView) -> bool:
+        """Whether the cards that lie there have had time to be listed."""
+        return seen.seconds - self._spots.started > tuning.COMEBACK_SECONDS / 2
 
     def _opened(self, hand: Hand, seen: TableView) -> FollowedHand | None:
-        if sum(spot.card in self._leftovers for spot in self._spots.visible if not spot.weak) > 1:
-            return None
-        if not self._reaches.travelling(seen.seconds - tuning.LOST_SECONDS, seen.seconds):
-            self._leftovers = frozenset()
+        if leftovers := self._leftovers:
+            if leftovers.are_among(self._spots.visible, seen.plane):
+                return None
+            still = not self._reaches.travelling(seen.seconds - tuning.LOST_SECONDS, seen.seconds)
+            if still and self._table_is_in_sight(seen):
+                self._leftovers = None
         self._opening = opening = find_opening(self._spots, seen)
         if opening is None:
             return None
-        table = TableWatch(
-            opening.upcard.centre, opening.stock, opening.upcard, seen.seconds, self._reaches, self._recent
-        )
-        table.tabled.accept(s for s in self._spots.visible if s.settled and not table.pile.holds(s))
-        dealt = Entry(Dealt(opening.upcard.card), Author.CAMERA, seen.seconds)
-        seats, upcard = self._remembered_seats(opening.upcard.centre, seen.plane), opening.upcard
-        before = self._recent.unbroken(upcard.first_seen - tuning.DEALING_SECONDS, upcard.first_seen)
-        saw_deal = not (opening.late or self._missed_a_deal) and follows_a_deal(upcard, before, self._reaches)
-        nameless = not (saw_deal or any(seats.votes))
-        dealer_sides = self._dealer_sides(upcard, len(before)) if saw_deal else ()
-        doubts = (Doubt.JOINED_LATE,) if opening.late else ()
-        return FollowedHand(hand, table, seats, dealt, doubts, nameless, dealer_sides)
-
-    def _dealer_sides(self, upcard: Spot, looks: int) -> tuple[float, ...]:
-        """The first clue to who sits where: the arm that dealt, or else the one that turned the upcard."""
-        turned = upcard.first_seen
-        if (
-            side := self._reaches.busiest_side(turned - tuning.DEALING_SECONDS, turned, looks, upcard.centre)
-        ) is not None:
-            return (side,)
-        ends = self._reaches.near(
-            upcard.centre, tuning.TOUCH_MM, turned - 1 - tuning.LISTED_SECONDS, turned + 0.3
-        )
-        return tuple(self._reaches.side(end, upcard.centre) for end in ends[-1:])
-
-    def _resumed(self, hand: Hand, seen: TableView) -> FollowedHand | None:
-        """Find the pile of a hand that has entries already, and pick up what is new since."""
-        deal, memory, self._opening = hand.deal, self._memory, None
-        resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
-        if seen.seconds - self._spots.started < 2 * tuning.SETTLE_SECONDS:
-            return None
-        discards = [spot for spot in resting if spot.card in deal.buried]
-        top = next((spot for spot in discards if spot.card == deal.top_discard), None)
-        opening = find_opening(self._spots, seen)
-        stored = memory.pile and as_place(seen.plane.to_table(np.array(memory.pile)))
-        place = top.centre if top else stored or (opening.upcard.centre if opening else None)
-        if place is None:
-            return None
-        table = TableWatch(
-            place, stock_beside(top, seen) if top else None, None, seen.seconds, self._reaches, self._recent
-        )
-        known = memory.spent | deal.melded | set(deal.count.cards)
-        heap = [spot for spot in resting if table.pile.holds(spot)]
-        uppermost = max(heap, key=lambda spot: spot.reading.exposed, default=None)
-        table.pile.accept([s for s in heap if s.card in known or s in discards], uppermost)
-        table.tabled.accept(spot for spot in resting if spot.card in known and spot not in heap)
-        table.clearing.count_in(deal.melded | deal.buried)
-        missed = memory.pile and uppermost and uppermost.card not in known and uppermost not in discards
-        followed = any(e.by is Author.CAMERA and isinstance(e.event, Turn) for e in hand.entries)
-        nameless = followed and not any(memory.seats.votes)
-        return FollowedHand(
-            hand,
-            table,
-            self._remembered_seats(place, seen.plane),
-            doubts=(Doubt.WAS_AWAY,) if missed else (),
-            nameless=nameless,
-        )
-
-    def _false_start(self, following: FollowedHand, hand: Hand, seen: TableView) -> bool:
-        """Whether what was taken for the upcard was a cut, a stray, or a card flashed in the deal."""
-        table, started = following.table, self._opening
-        if (
-            started is None
-            or not following.is_camera_alone
-            or any(e.by is Author.PLAYER for e in hand.entries)
-        ):
-            return False
-        if following.best.deal.melds and not table.cleared:
-            return False
-        if table.cleared and following.turns_seen <= 2 and not following.best.is_out:
-            return True
-        pile = table.pile
-        stock_came_later = started.stock is None and pile.stock and pile.top is None
-        if following.turns_seen or following.best.play.tabled:
-            long_bare = seen.seconds - (pile.bare_since or seen.seconds) > tuning.DEALING_SECONDS
-            return bool(stock_came_later and long_bare and following.turns_seen <= 2)
-        if stock_came_later:
-            return True
-        other = find_opening(self._spots, seen)
-        if other is None or pile.holds(other.upcard) or other.late:
-            return False
-        same_stock = other.stock and pile.stock and math.dist(other.stock, pile.stock) < tuning.CARD_WIDTH_MM
-        if pile.top is None and not same_stock:
-            return other.stock is not None
-        return unlikeliness(other) < unlikeliness(replace(started, stock=pile.stock)) - _CLEARLY_NEARER_MM
+        return opened(self._now(seen), hand, self._memory, opening, self._back_at)

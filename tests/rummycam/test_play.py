@@ -69,6 +69,13 @@ def test_a_killed_match_resumes_mid_hand_and_a_second_copy_points_to_the_first(t
             assert (process.wait(), process.stderr.read()) == (0, "")
 
 
+def test_no_camera_opens_that_nobody_chose(tmp_path):
+    with running("play", "--data-dir", tmp_path, "--players", "Ann,Bo") as (_, url):
+        assert ask(url)["page"]["camera"]["trouble"] == "No camera is chosen."
+    with running("play", "--data-dir", tmp_path) as (_, url):
+        assert ask(url)["page"]["camera"]["trouble"] == "No camera is chosen."
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

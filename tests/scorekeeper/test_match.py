@@ -129,3 +129,16 @@ def test_undo_takes_back_a_turn_with_the_cameras_second_thoughts_about_it():
     log = after(seen(""), seen("East discard 2C", 1), seen("East discard 3C", 1), Undone())
     assert len(log.match.hand.entries) == 1
     assert log.then(Redone()).match.hand.entries[1] == Entry(turn("East discard 3C"), Author.CAMERA)
+
+
+def test_redo_outlasts_the_cameras_entries_and_keeps_their_lay_offs_on_their_melds():
+    log = after(seen(""), seen("East meld 5H 6H 7H  discard 2C", 1), Undone())
+    log = log.then(seen("South meld 9S 9D 9C  discard 4D \n North lay-off 9H on 0  discard 5D", 1))
+    melds = log.then(Redone()).match.hand.deal.melds
+    assert [(meld.owner, len(meld.cards)) for meld in melds] == [(1, 3), (2, 4)]
+
+
+def test_redo_does_not_repeat_a_turn_that_the_camera_has_entered_again():
+    log = after(seen(""), seen("East meld 5H 6H 7H  discard 2C", 1), Undone())
+    log = log.then(seen("East meld 5H 6H 7H  discard ? \n South discard 4D", 1)).then(Redone())
+    assert [str(entry.event.discard) for entry in log.match.hand.entries[1:]] == ["2C", "4D"]

@@ -16,7 +16,16 @@ from vision.tracker import Tracker
 SIZE = 1920, 1080
 STOCK, PILE = (820, 540), (1060, 540)
 SHOULDERS = (1060, -810), (2410, 540), (-270, 750)
-MELD_PLACES = (700, 200), (1400, 300), (250, 400), (700, 880), (1300, 850), (200, 850)
+MELD_PLACES = (
+    (700, 200),
+    (1400, 300),
+    (250, 400),
+    (700, 880),
+    (1300, 850),
+    (200, 850),
+    (1150, 110),
+    (850, 110),
+)
 CARD = np.array([(-75, -105), (75, -105), (75, 105), (-75, 105)], float)
 PLANE = Plane.overhead(SIZE, 150)
 CLEAR = np.zeros((27, 48), bool)
@@ -38,7 +47,7 @@ class Table:
     def __init__(self, upcard="KD"):
         self.hand, self.tracker, self.now = Hand("first", 3, 2), Tracker(), 0.0
         self.pile, self.rows, self.reports, self.thrown = [], {}, [], 0
-        self.stock, self.held_up = STOCK, 0
+        self.stock, self.held_up, self.watched = STOCK, 0, True
         self.behind_a_shoulder = None
         """The number of a meld's place that the camera cannot see."""
         self.wait(8)
@@ -76,9 +85,14 @@ class Table:
         cards = tuple(cards)
         for _ in range(round(seconds * 10)):
             self.now = round(self.now + 0.1, 1)
-            seen = Observation(self.now, SIZE, cards, (self.stock,), arms, blocked, PLANE, self.held_up)
-            self.reports.append(self.tracker.update(seen, self.hand))
-            self.hand = self.report.applied_to(self.hand)
+            if self.watched:
+                self.see(
+                    Observation(self.now, SIZE, cards, (self.stock,), arms, blocked, PLANE, self.held_up)
+                )
+
+    def see(self, seen):
+        self.reports.append(self.tracker.update(seen, self.hand))
+        self.hand = self.report.applied_to(self.hand)
 
     def reach(self, seat, place, hides=0.0):
         way = np.subtract(place, SHOULDERS[seat])

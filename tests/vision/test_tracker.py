@@ -289,7 +289,7 @@ def test_a_flickering_name_on_a_still_card_gives_no_event(table):
 
 
 @pytest.mark.parametrize("restart", [False, True])
-def test_an_undone_turn_never_returns(table, restart):
+def test_an_undone_discard_never_returns_but_its_meld_is_offered_again(table, restart):
     table.draw(0)
     table.lay(0, "7H 8H 9H", 0)
     table.discard(0, "QC")
@@ -299,8 +299,9 @@ def test_an_undone_turn_never_returns(table, restart):
     table.wait(10)
     table.rows = {MELD_PLACES[3]: ["7H", "8H", "9H"]}
     table.wait(3)
+    assert (table.turns[3:], table.report.in_progress.melds) == ([], (parse_cards("7H 8H 9H"),))
     table.plain_turns("QD")
-    assert table.turns[3:] == ["0: > QD"]
+    assert table.turns[3:] == ["0: 7H 8H 9H > QD"]
 
 
 @pytest.mark.parametrize("restart", [False, True])

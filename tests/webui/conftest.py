@@ -6,6 +6,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.webui.lockstep import Lockstep
+from tests.webui.scripted_hand import ScriptedHand
 from tests.webui.stand_ins import ScriptedEyes
 from webui.app import create_app
 from webui.data_folder import DataFolder
@@ -28,6 +30,13 @@ def room(folder, eyes):
     """Its "network" is the loopback address, on ports of its own."""
     with closing(Room(folder, eyes, addresses=lambda: [LOOPBACK])) as room:
         yield room
+
+
+@pytest.fixture
+def table(tmp_path):
+    """A scripted table that the real tracker watches, just after the deal."""
+    with closing(Lockstep(tmp_path)) as server:
+        yield ScriptedHand(server)
 
 
 @pytest.fixture

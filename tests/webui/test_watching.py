@@ -152,6 +152,16 @@ def test_an_exception_in_the_vision_thread_leaves_taps_working_and_heals(session
     assert session.state.hand.deal.turn == 2
 
 
+def test_a_tracker_that_keeps_failing_is_started_without_its_memory(session, room, eyes, monkeypatch):
+    monkeypatch.setattr("webui.live.watcher.RECOVERY_SECONDS", 0)
+    eyes.see(room, events("East discard 2C"))
+    eyes.report = Report(camera_memory="bad")
+    until(lambda: session.state.hand.camera_memory)
+    eyes.script = lambda _, hand: 1 / 0 if hand.camera_memory else Report(notices=("well again",))
+    until(lambda: session.state.sighting.notices)
+    assert len(session.state.hand.entries) == 2
+
+
 def test_playing_without_the_camera_lets_go_of_it_until_it_is_wanted_again(session, room, eyes):
     first = eyes.source
     room.camera.play_by(Way.PHOTO)

@@ -142,6 +142,31 @@ SWEPT_UNFINISHED = 16.0
 OVERRULED = 30.0
 """An explanation that the players' answer contradicts."""
 
+# After an outage
+
+TURN_SECONDS, LAYING_SECONDS = 5.5, 1.0
+"""A turn takes about this long, and longer by the second for each card that is laid."""
+
+ODD_TURN_COUNT = 0.6
+"""For each turn more or fewer than the time suggests."""
+
+NO_SIGN_OF_TURNS = 3.0
+"""Discards were made, though the pile has not been seen to have changed."""
+
+MELD_ELSEWHERE, HOARDED_MELD = 2.5, 1.0
+"""A meld lies on another side of the table than its owner, and a loser shows cards that make a meld."""
+
+MELD_DEGREES = 35.0
+"""The spread of a player's melds round their seat."""
+
+SHOWN_ELSEWHERE = 0.4
+"""For each card by which those shown before a seat are more or fewer than it should hold."""
+
+RESHUFFLED_UNSEEN = 0.7
+
+OTHER_WINNER = 4.0
+"""The turns are right, though the players name another winner: the names were at the wrong seats."""
+
 # What to vouch for, and how wide to search
 
 CLEAR_LEAD, CLOSE_CALL = 3.0, 1.5
@@ -153,6 +178,9 @@ STRAINED_ENDING = 6.5
 
 BEAM_NATS, BEAM_STORIES, BEAM_STORIES_A_TALLY = 11.0, 20, 2
 """Few stories may share a tally of cards held and a turn, so that rivals live until the table tells."""
+
+BEAM_STORIES_OVER_A_GAP = 4
+"""Each can go on in hundreds of ways if cards were laid while the camera was away."""
 
 DOUBTFUL_NAME = 4.0
 """A counted card is asked about if a name of another value is within this of the best."""

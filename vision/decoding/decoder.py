@@ -9,17 +9,18 @@ from scorekeeper.events import Resync
 from vision.decoding import costs
 from vision.decoding.discards import NEARLY_EMPTY_STOCK
 from vision.decoding.explain import continuations
+from vision.decoding.interruptions import Happening, Unseen
 from vision.decoding.seating import Seats
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
-from vision.table.acts import Act, Laid, NewTop
+from vision.table.acts import Laid, NewTop
 
 
 class Decoder:
     def __init__(self, start: Story) -> None:
         self._start, self._search = start, _Search(start, {})
 
-    def stories(self, acts: tuple[Act, ...], discarders: Mapping[float, int]) -> list[Story]:
+    def stories(self, acts: tuple[Happening, ...], discarders: Mapping[float, int]) -> list[Story]:
         """The best stories, cheapest first. `discarders` holds the seat that the players named for
         the discard seen at each time."""
         if discarders != self._search.discarders:
@@ -45,10 +46,10 @@ def _starts(start: Story) -> Iterator[Story]:
 class _Search:
     def __init__(self, start: Story, discarders: Mapping[float, int]) -> None:
         self.discarders = discarders
-        self._acts: tuple[Act, ...] = ()
+        self._acts: tuple[Happening, ...] = ()
         self._beams = [[start]]
 
-    def stories(self, acts: tuple[Act, ...]) -> list[Story]:
+    def stories(self, acts: tuple[Happening, ...]) -> list[Story]:
         if acts is not self._acts:
             same = 0
             while same < min(len(acts), len(self._acts)) and acts[same] is self._acts[same]:
@@ -62,10 +63,10 @@ class _Search:
     def cost_before(self, seconds: float) -> float:
         return self._beams[sum(act.seconds < seconds for act in self._acts)][0].cost
 
-    def _advanced(self, beam: list[Story], act: Act) -> list[Story]:
+    def _advanced(self, beam: list[Story], act: Happening) -> list[Story]:
         stories: list[Story] = []
         least = math.inf
-        for story in beam:
+        for story in beam[: costs.BEAM_STORIES_OVER_A_GAP] if isinstance(act, Unseen) and act.laid else beam:
             # Only a card that completes a meld or the count can make a story cheaper.
             if story.paid + (costs.FULL_COUNT if isinstance(act, Laid) else 0) < least + costs.BEAM_NATS:
                 longer = list(continuations(story, act))
@@ -102,4 +103,4 @@ def _situation(story: Story) -> Hashable:
     deal, draft = story.deal, story.open
     turn = draft and (draft.seat, draft.drew, draft.laid, draft.at_pile)
     aside = story.shown, story.gathering, story.fan
-    return _tally(story), deal.turn, deal.has_tabled, deal.top_discard, turn, aside
+    return _tally(story), deal.turn, deal.has_tabled, deal.rummy, deal.top_discard, turn, aside

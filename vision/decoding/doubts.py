@@ -1,10 +1,10 @@
 """Reasons not to vouch for a score, and things to tell the table. `wording` puts them into words."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 
 
-class Doubt(Enum):
+class Doubt(StrEnum):
     JOINED_LATE = auto()
     WAS_AWAY = auto()
     DEAL_UNSEEN = auto()
@@ -15,12 +15,15 @@ class Doubt(Enum):
     MISSED_TURN = auto()
     MISCOUNTED = auto()
     LOOSE_CARD = auto()
-    OPEN_FOUL = auto()
     VANISHED_MELD = auto()
     ODD_ENDING = auto()
     OTHER_SCORE = auto()
     PERHAPS_PLAYED = auto()
     DOUBTFUL_CARD = auto()
+    SEATS_UNSEEN = auto()
+    PERHAPS_RUMMY = auto()
+    ODD_COUNT = auto()
+    CARDS_LEFT_OUT = auto()
 
 
 class Trouble(Enum):
@@ -29,6 +32,7 @@ class Trouble(Enum):
     HIDDEN_TABLE = auto()
     CARDS_HELD_UP = auto()
     CARDS_UNSEEN = auto()
+    OTHER_DEAL = auto()
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scorekeeper.cards import Card
+from scorekeeper.events import Resync
 from vision.decoding import costs
+from vision.decoding.interruptions import Ended
 from vision.decoding.plays import lies_as_lay_off
+from vision.decoding.steps import Draft
 from vision.decoding.story import Story
 from vision.table.acts import (
     Laid,
@@ -55,6 +58,37 @@ def unnoticed_endings(story: Story, seconds: float) -> Iterator[Story]:
         yield story.then(replace(draft, closed=seconds, discarded=True, goes_out=True), cost)
     if last and story.deal.held[last.seat] <= _MOST_MISSED_CARDS and not (draft and draft.laid):
         yield story.drafting(None).rewritten(len(story.steps) - 1, replace(last, goes_out=True))
+
+
+def after_ended(story: Story, act: Ended) -> Iterator[Story]:
+    """The winner may still be laying cards, or be about to discard."""
+    story = replace(story, called=True)
+    if story.is_out:
+        yield story.paying(costs.OTHER_WINNER * (story.deal.winner != act.winner))
+        return
+    if story.open and story.open.seat == act.winner:
+        yield story.drafting(replace(story.open, goes_out=True))
+    elif not story.open and story.deal.turn == act.winner:
+        yield story.drafting(Draft(act.winner, act.seconds, goes_out=True), costs.UNSEEN_DRAW)
+    yield as_ended(story, act)
+
+
+def as_ended(story: Story, act: Ended) -> Story:
+    """The story with the winner out, whatever it had. Cards that others were laying are the losers'."""
+    draft, last = story.open, story.last_turn
+    if story.is_out:
+        return story
+    if draft and draft.seat == act.winner:
+        discarded = story.play.tabled <= story.deal.held[draft.seat]
+        return story.then(replace(draft, closed=act.seconds, discarded=discarded, goes_out=True))
+    if last and last.seat == act.winner:
+        story = story.drafting(None).rewritten(len(story.steps) - 1, replace(last, goes_out=True))
+    else:
+        supposed = Draft(act.winner, act.seconds, closed=act.seconds, discarded=True, goes_out=True)
+        story = story.then(Resync(turn=act.winner)).then(supposed, costs.MISSED_TURN)
+    for laid in draft.laid if draft else ():
+        story = with_shown(story, laid, laid.card, 0.0)
+    return story
 
 
 def shown_by_winner(story: Story, act: Laid | NewTop) -> float:

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
-from scorekeeper.events import Counted, Event, Source, Turn
-from scorekeeper.hand import Author, Entry
+from scorekeeper.events import Counted, Event, Scored, Source, Turn
+from scorekeeper.hand import Author, Entry, Hand
 from scorekeeper.melds import meld_problem
 from vision.decoding import costs
 from vision.decoding.counting import count_of, score_of
@@ -14,21 +14,21 @@ from vision.decoding.steps import Draft, Step
 from vision.decoding.story import Story
 from vision.decoding.wording import doubt_words
 from vision.report import Amendment
-from vision.table.acts import Laid, NewTop
+from vision.table.acts import Laid, Naming, NewTop
 
 
 class TurnEntries:
     """Remembers when each turn was first shown as over, which later amendments do not move."""
 
-    def __init__(self) -> None:
-        self._first_shown: dict[Hashable, float] = {}
+    def __init__(self, shown: tuple[Entry, ...]) -> None:
+        self._first_shown = {_identity(e.event, list(shown[:n])): e.at_seconds for n, e in enumerate(shown)}
 
     def turns(
-        self, story: Story, after: tuple[Entry, ...], confirmed: bool, settled: set[Doubt], seconds: float
+        self, story: Story, before: tuple[Entry, ...], confirmed: bool, settled: set[Doubt], seconds: float
     ) -> list[Entry]:
         """The entries for a story's steps. `confirmed` says that the players have named its winner, and
         `settled` holds the doubts that their other answers have removed."""
-        entries = list(after)
+        entries = list(before)
         causes = [*(step.cause for step in story.steps), story.open]
         for step, following in zip(story.steps, causes[1:], strict=True):
             doubts = tuple(doubt for doubt in step.doubts if doubt not in settled)
@@ -40,7 +40,7 @@ class TurnEntries:
                 words = doubt_words(doubts) if event is step.events[-1] else ()
                 told = _as_told(event, step, following)
                 entries.append(Entry(told, Author.CAMERA, shown, words))
-        return entries[len(after) :]
+        return entries[len(before) :]
 
 
 def _as_told(event: Event, step: Step, following: object) -> Event:
@@ -50,21 +50,26 @@ def _as_told(event: Event, step: Step, following: object) -> Event:
     return replace(event, discard=None) if glimpsed and taken and isinstance(event, Turn) else event
 
 
-def count_entry(stories: list[Story], doubts: list[Doubt]) -> Iterator[Entry]:
-    """The count, once the losers have shown a card, with `doubts` and any that the stories raise."""
-    best = stories[0]
-    if best.is_out and best.shown:
-        counted = Counted(count_of(best).cards, best.deal.count.numbers)
-        words = doubt_words([*doubts, *_count_doubts(stories)])
-        yield Entry(counted, Author.CAMERA, best.shown[-1].seconds, words)
+def count_entry(story: Story, said: tuple[Entry, ...]) -> Iterator[Entry]:
+    """The count, once the losers have shown a card, unless the ending that the players `said` has it."""
+    if story.is_out and story.shown:
+        count = count_of(story)
+        last = said[-1].event if said else None
+        if not (isinstance(last, Scored) and set(last.count.cards) == set(count.cards)):
+            doubts = [Doubt.DOUBTFUL_CARD] if count.doubtful else []
+            counted = Counted(count.cards, story.deal.count.numbers)
+            yield Entry(counted, Author.CAMERA, story.shown[-1].seconds, doubt_words(doubts))
 
 
-def _count_doubts(stories: list[Story]) -> Iterator[Doubt]:
-    best = stories[0]
+def count_doubts(stories: list[Story], tapped: bool) -> Iterator[Doubt]:
+    """Those that the correction of one card does not settle. A `tapped` count's sum is not in doubt."""
+    best, parts = stories[0], 2 if tapped else 3
     rivals = (s for s in stories if s.cost < best.cost + costs.CLEAR_LEAD and len(s.shown) == len(best.shown))
-    if any(score_of(rival) != score_of(best) for rival in rivals):
+    if best.shown and any(score_of(rival)[:parts] != score_of(best)[:parts] for rival in rivals):
         yield Doubt.OTHER_SCORE
-    if count_of(best).doubtful or any(act.weak for act in best.shown):
+    if len(count_of(best).doubtful) > 1 or any(
+        act.weak and act.naming is not Naming.TOLD for act in best.shown
+    ):
         yield Doubt.DOUBTFUL_CARD
     if any(_may_have_been_played(act, best) for act in best.shown):
         yield Doubt.PERHAPS_PLAYED
@@ -90,14 +95,15 @@ def _has_loose_card(step: Step) -> bool:
     return any(a.card in step.play.loose and not a.weak and (a.sides or a.touches.ids) for a in laid)
 
 
-def amendment(stored: tuple[Entry, ...], wanted: tuple[Entry, ...]) -> Amendment | None:
-    """The least change from one list of entries to another."""
-    if stored == wanted:
+def amendment(hand: Hand, wanted: tuple[Entry, ...], doubts: tuple[str, ...]) -> Amendment | None:
+    """The least change that gives a hand these entries and doubts."""
+    stored = hand.entries
+    if stored == wanted and doubts == hand.doubts:
         return None
     keep = 0
     while keep < min(len(stored), len(wanted)) and stored[keep] == wanted[keep]:
         keep += 1
-    return Amendment(keep, wanted[keep:])
+    return Amendment(keep, wanted[keep:], None if doubts == hand.doubts else doubts)
 
 
 def _identity(event: Event, earlier: list[Entry]) -> Hashable:

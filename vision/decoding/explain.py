@@ -6,12 +6,14 @@ from typing import assert_never
 
 from vision.decoding.discards import after_new_top, after_no_top
 from vision.decoding.draws import after_reach
-from vision.decoding.endings import after_pushing, after_sweeping, being_gathered
+from vision.decoding.endings import after_ended, after_pushing, after_sweeping, being_gathered
+from vision.decoding.interruptions import Ended, Happening, Unseen
 from vision.decoding.laying import AT_ONCE_SECONDS, after_laid
 from vision.decoding.story import Story
+from vision.decoding.unseen_turns import after_unseen
 from vision.decoding.withdrawals import after_gone
 from vision.table.acts import (
-    Act,
+    Away,
     Gone,
     Laid,
     NewTop,
@@ -24,7 +26,7 @@ from vision.table.acts import (
 )
 
 
-def continuations(story: Story, act: Act) -> Iterator[Story]:
+def continuations(story: Story, act: Happening) -> Iterator[Story]:
     if story.fan and act.seconds - story.fan[-1].seconds >= AT_ONCE_SECONDS:
         story = replace(story, fan=())
     match act:
@@ -46,5 +48,11 @@ def continuations(story: Story, act: Act) -> Iterator[Story]:
             return iter([story.drafting(replace(story.open, at_pile=True)) if story.open else story])
         case Swept():
             return after_sweeping(story, act)
+        case Unseen():
+            return after_unseen(story, act)
+        case Ended():
+            return after_ended(story, act)
+        case Away():  # it has been made part of an `Unseen`
+            return iter([story])
         case _:
             assert_never(act)

@@ -1,208 +1,240 @@
 """Following one hand: keeping its entries in step with the best story, and deferring to the players."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import replace
 
-from scorekeeper.cards import Card
-from scorekeeper.deal import Phase, after
-from scorekeeper.events import Dealt, Turn
-from scorekeeper.hand import Answered, Author, Entry, Hand
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.events import Scored, Turn
+from scorekeeper.hand import Answered, Author, Hand
 from vision.decoding import costs
 from vision.decoding.decoder import Decoder
 from vision.decoding.doubts import Doubt
-from vision.decoding.entries import TurnEntries, amendment, count_entry
+from vision.decoding.endings import as_ended
+from vision.decoding.entries import TurnEntries, amendment, count_doubts, count_entry
 from vision.decoding.fouls import NamedFouls
-from vision.decoding.questions import NOBODY, ending_key, named_discarders, next_question, seats_question
+from vision.decoding.interruptions import Ended, Happening, Unseen, bundled
+from vision.decoding.offers import OfferedAgain, first_tabling
+from vision.decoding.players_ending import ending_doubts, led_up_to_ending, left_out_question
+from vision.decoding.progress import Progress
+from vision.decoding.questions import (
+    NOBODY,
+    ending_key,
+    named_discarders,
+    named_owners,
+    next_question,
+    seats_question,
+)
 from vision.decoding.seating import Seats
 from vision.decoding.steps import turn_of
 from vision.decoding.story import Story
+from vision.decoding.stretches import UNSEEN_DEAL, Seen, Stretch, Stretches, key_of
 from vision.decoding.withdrawals import is_missing
-from vision.report import Foul, Question, Report
-from vision.table.acts import Act, CardId, Laid, NewTop
+from vision.decoding.wording import doubt_words
+from vision.report import Question, Report
+from vision.table.acts import Act, Away
 from vision.table.watch import TableWatch
 
 
-@dataclass
-class _Stretch:
-    """The part of a hand since the players last changed it, which is all that the camera may amend."""
-
-    fixed: tuple[Entry, ...]
-    terms: tuple[HouseRules, int]
-    dealt: tuple[Entry, ...]
-    """The camera's entry for the deal, if `fixed` has none."""
-    decoder: Decoder
-    stories: list[Story]
-    proposed: tuple[Entry, ...]
-    inputs: object = None
-    """Whatever `proposed` was last worked out from."""
-
-
-def _stretch(hand: Hand, seats: Seats, dealt: Entry, dealer_seen: bool = False) -> _Stretch:
-    opening = (dealt,) if hand.deal.phase is Phase.DEALING else ()
-    start = Story(
-        reduce(after, (entry.event for entry in opening), hand.deal), seats, dealer_seen=dealer_seen
-    )
-    return _Stretch(hand.entries, (hand.rules, hand.dealer), opening, Decoder(start), [start], hand.entries)
-
-
-_UNSEEN_DEAL = Entry(Dealt(None), Author.CAMERA)
-
-
 class FollowedHand:
-    """`doubts` are reasons, known from the start, not to vouch for the score. `nameless` is set if the
-    first deal went unseen, so that nothing ties the players' names to their seats. `dealer_sides` has
-    the arm that dealt, if it was seen."""
+    def __init__(self, table: TableWatch, progress: Progress) -> None:
+        self.table, self._beginning, self._ended = table, progress.beginning, progress.ended
+        self._shown, self._proposed = progress.shown, progress.proposed
+        self._seats_question, self._seated = progress.seats_question, False
+        self._fouls, self._turn_entries = NamedFouls(), TurnEntries(progress.proposed)
+        self._doubts: tuple[str, ...] = ()
+        self._all_acts, self._changed_at = table.acts.all, -costs.TURN_SECONDS
+        self._stretches = Stretches(progress.stretch)
+        self._inputs: object = None
+        """Whatever `_proposed` was last worked out from."""
+        self._begin_stretch(progress.shown)
+        self._search(progress.shown, _answers(progress.shown))
 
-    def __init__(
-        self,
-        hand: Hand,
-        table: TableWatch,
-        seats: Seats,
-        dealt: Entry = _UNSEEN_DEAL,
-        doubts: tuple[Doubt, ...] = (),
-        nameless: bool = False,
-        dealer_sides: tuple[float, ...] = (),
-    ) -> None:
-        self._dealer_sides = () if any(seats.votes) else dealer_sides
-        """The arm that dealt, if it is all that is known of the seats."""
-        dealer_seen = seats.is_seat_of(hand.dealer, dealer_sides)
-        seats = seats.taught(hand.dealer, self._dealer_sides)
-        self.table, self._deal_unseen, self._seated = table, nameless, False
-        self._doubts, self._fouls, self._turn_entries = doubts, NamedFouls(), TurnEntries()
-        self._stretch, self._shown = _stretch(hand, seats, dealt, dealer_seen), hand.entries
-        self._all_acts: tuple[Act, ...] = ()
-        self._acts: tuple[Act, ...] = ()
-        """Those that the players' entries have not dealt with."""
-        self._dealt_with: set[tuple[float, CardId | None]] = set()
-        self._changed_at = 0.0
-        self._seats_at_start = seats
-        self._seats_question: Question | None = None
+    @property
+    def progress(self) -> Progress:
+        shown = replace(self._shown, camera_memory="")
+        return Progress(
+            self._beginning, self._stretch, shown, self._proposed, self._ended, self._seats_question
+        )
 
     @property
     def best(self) -> Story:
-        return self._stretch.stories[0]
+        return self._stories[0]
 
     @property
     def nameless(self) -> bool:
-        return self._deal_unseen and not self._seated
+        return self._beginning.nameless and not self._seated
 
     @property
     def turns_seen(self) -> int:
         """How many turns have shown a card, the players' own entries included."""
-        return sum(isinstance(e.event, Turn) and bool(e.event.cards) for e in self._stretch.proposed)
+        return sum(isinstance(e.event, Turn) and bool(e.event.cards) for e in self._proposed)
 
     @property
     def is_camera_alone(self) -> bool:
         """Whether every entry is the camera's to withdraw."""
         return not self._stretch.fixed
 
-    def report(self, hand: Hand, seconds: float, in_doubt: bool) -> Report:
-        """`in_doubt` holds back the deal, while its upcard may still be one card of a cut."""
-        ours = hand.entries in (self._stretch.proposed, self._shown)
-        if not ours or (hand.rules, hand.dealer) != self._stretch.terms:
-            self._defer_to_players(hand)
-        stretch, self._shown = self._stretch, hand.entries
-        answers = {pin.question: pin.choice for pin in hand.pins if isinstance(pin, Answered)}
-        self._seated = bool(named_discarders(answers))
-        if self.table.acts.all is not self._all_acts:
-            self._all_acts, self._changed_at = self.table.acts.all, seconds
-            self._acts = tuple(act for act in self._all_acts if _key(act) not in self._dealt_with)
-        acts = self._acts
-        changed = stretch.inputs != (inputs := (acts, answers, in_doubt))
-        if changed:
-            stories = stretch.decoder.stories(acts, named_discarders(answers))
-            stretch.stories = sorted((_heeding(story, answers) for story in stories), key=lambda s: s.cost)
-        best = self.best
-        fouls = self._fouls.update(best, answers, seconds)
-        if changed:
-            stretch.inputs, stretch.proposed = inputs, self._entries(answers, fouls, in_doubt, seconds)
-        question = next_question(stretch.stories, answers, seconds - self._changed_at)
-        return Report(
-            amendment=amendment(hand.entries, stretch.proposed),
-            in_progress=turn_of(best.deal, best.open) if best.open and best.play.tabled else None,
-            question=question or self._about_the_seats(),
-            fouls=fouls,
-        )
-
     @property
     def trusted_seats(self) -> Seats:
         """What a hand in doubt says of the seats must not make the next hand sure."""
-        return self._seats_at_start if self._seats_question or self.nameless else self.best.seats
+        return self._beginning.stretch.seats if self._seats_question or self.nameless else self.best.seats
+
+    def report(self, hand: Hand, seconds: float, in_doubt: bool) -> Report:
+        """`in_doubt` holds back the deal, while its upcard may still be one card of a cut."""
+        if hand is not self._shown:
+            self._heed(hand, seconds)
+        answers = _answers(hand)
+        self._seated = bool(named_discarders(answers))
+        if self.table.acts.all is not self._all_acts:
+            if any(not isinstance(act, Away) for act in set(self.table.acts.all) ^ set(self._all_acts)):
+                self._changed_at = seconds
+            self._all_acts = self.table.acts.all
+        inputs = self._all_acts, answers, in_doubt, self._ended, self._stretch.said(hand)
+        if inputs != self._inputs:
+            self._search(hand, answers)
+            self._inputs = inputs
+            self._propose(hand, answers, in_doubt, seconds)
+        best, waits = self.best, self._offer_waits(answers)
+        question = self._question(hand, answers, seconds)
+        return Report(
+            amendment=amendment(hand, self._proposed, self._doubts),
+            in_progress=(first_tabling(best) if waits else None) or _in_progress(best),
+            question=question,
+            fouls=self._fouls.update(None if waits or hand.count_is_tapped else best, hand, answers, seconds),
+        )
 
     @property
-    def spent(self) -> frozenset[Card]:
-        """The cards in view that have been dealt with."""
-        pending, top = self.best.open.laid if self.best.open else (), self.table.pile.top
-        spent = [card.act.card for card in self.table.tabled.lying if card.act not in pending]
-        return frozenset([*spent, top.card] if top else spent)
+    def _stretch(self) -> Stretch:
+        return self._stretches.present
+
+    def _begin_stretch(self, hand: Hand) -> None:
+        start, offer = self._stretch.start(hand), self._stretch.offer
+        self._decoder, self._stories, self._inputs = Decoder(start), [start], None
+        self._offer = OfferedAgain(offer) if offer else None
+
+    def _heed(self, hand: Hand, seconds: float) -> None:
+        """Take in whatever the players have done to the hand since it was last shown."""
+        was, self._shown = self._shown, hand
+        if hand.entries == self._proposed != was.entries:  # the last report has been written
+            was = replace(was, entries=hand.entries, pins=hand.pins)
+        if not self._stretches.holds(was, hand):
+            seen = Seen(seconds, self._proposed, self._stories, self._open_acts(), self.table.lying_acts)
+            self._stretches.turn_to_another(was, hand, seen)
+            self._fouls.close()
+            self._seats_question = None
+            self._begin_stretch(hand)
+        elif hand.rules != was.rules:
+            self._begin_stretch(hand)
+        elif hand.entries != was.entries:
+            self._inputs = None
+        if not self._stretch.said(hand) or hand.deal.winner is None:
+            self._ended = None
+        elif self._ended is None or self._ended.winner != hand.deal.winner:
+            self._ended = Ended(self._ended.seconds if self._ended else seconds, hand.deal.winner)
+
+    def _open_acts(self) -> list[Act]:
+        return [act for act in self._all_acts if key_of(act) not in self._stretch.passed_over]
+
+    def _offer_waits(self, answers: dict[str, str]) -> bool:
+        return self._offer is not None and self._offer.waits(self._all_acts, answers)
+
+    def _search(self, hand: Hand, answers: dict[str, str]) -> None:
+        happenings = bundled(self._open_acts(), named_owners(answers))
+        if self._offer:
+            happenings.insert(0, self._offer.as_unseen(self._all_acts, answers))
+        if self._ended:
+            happenings.insert(_place_for(self._ended, happenings), self._ended)
+        stories = self._decoder.stories(tuple(happenings), named_discarders(answers))
+        if self._ended:
+            stories = [as_ended(story, self._ended) for story in stories]
+        self._stories = sorted((_heeding(story, answers) for story in stories), key=lambda story: story.cost)
+
+    def _propose(self, hand: Hand, answers: dict[str, str], in_doubt: bool, seconds: float) -> None:
+        stretch, best = self._stretch, self.best
+        confirmed = bool(self._ended) or answers.get(ending_key(best) or "") == str(best.deal.winner)
+        if self._offer_waits(answers):
+            self._proposed, self._doubts = hand.entries, hand.doubts
+            return
+        doubts = doubt_words(self._doubts_of_hand(hand, answers, confirmed)) if best.is_out else ()
+        self._doubts = tuple(dict.fromkeys([*self._beginning.warnings, *doubts]))
+        if hand.count_is_tapped:
+            self._proposed = hand.entries
+            return
+        opening = stretch.opening(hand)
+        worth_telling = best.steps or not (in_doubt or opening == (UNSEEN_DEAL,))
+        before = stretch.fixed + (opening if worth_telling else ())
+        settled = {Doubt.WRONG_STARTER, Doubt.SEATS_UNSEEN} if self._seated else set()
+        told = led_up_to_ending(best) if self._ended else best
+        said = stretch.said(hand)
+        self._proposed = (
+            *(before if told.steps or not said or stretch.parts(hand.entries)[0] else stretch.fixed),
+            *self._turn_entries.turns(told, before, confirmed, settled, seconds),
+            *(replace(entry, doubts=()) if entry.by is Author.CAMERA else entry for entry in said),
+            *count_entry(best, said),
+        )
+
+    def _question(self, hand: Hand, answers: dict[str, str], seconds: float) -> Question | None:
+        if self._offer and self._offer_waits(answers):
+            return self._offer.question(self.table.lying_acts, answers)
+        question = next_question(self._stories, hand, answers, seconds - self._changed_at)
+        if hand.count_is_tapped:
+            return question or left_out_question(self.best, hand, answers)
+        return question or (None if self._ended else self._about_the_seats())
 
     def _about_the_seats(self) -> Question | None:
         """One question for as long as the seats are in doubt, once a round of play has not settled it."""
         best = self.best
-        odd_start = any(Doubt.WRONG_STARTER in step.doubts for step in best.steps[:2])
-        if self._seated or not (odd_start or self.nameless or self._dealer_is_elsewhere()):
+        odd = any({Doubt.WRONG_STARTER, Doubt.SEATS_UNSEEN}.intersection(step.doubts) for step in best.steps)
+        if self._seated or not (odd or self.nameless or self._dealer_is_elsewhere()):
             self._seats_question = None
         elif self._seats_question is None and (len(best.steps) > 3 or best.is_out) and self.is_camera_alone:
             self._seats_question = seats_question(best)
         return self._seats_question
 
     def _dealer_is_elsewhere(self) -> bool:
-        return self.best.seats.cost(self._stretch.terms[1], self._dealer_sides) >= costs.WRONG_SIDE
+        return self.best.seats.cost(self._shown.dealer, self._beginning.dealer_sides) >= costs.WRONG_SIDE
 
-    def _defer_to_players(self, hand: Hand) -> None:
-        """Take the hand as it now stands, and go on with only the cards that no entry has used.
+    def _doubts_of_hand(self, hand: Hand, answers: dict[str, str], confirmed: bool) -> Iterator[Doubt]:
+        """Naming the winner settles those about the seats, and tapping in the count as well the rest."""
+        best, named = self.best, any(isinstance(entry.event, Scored) for entry in hand.entries)
+        if not (named and hand.count_is_tapped):
+            yield from (*self._beginning.doubts, *self._stretch.doubts)
+            yield from count_doubts(self._stories, hand.count_is_tapped)
+            if any(is_missing(meld.cards, best) for meld in best.deal.melds):
+                yield Doubt.VANISHED_MELD
+        if not named:
+            yield from self._doubts_of_winner(confirmed)
+        if self._ended:
+            yield from ending_doubts(best, hand, answers)
 
-        The acts behind an undone or corrected entry are passed over from now on, so they never come back.
-        """
+    def _doubts_of_winner(self, confirmed: bool) -> Iterator[Doubt]:
         best = self.best
-        pending = best.open.laid if best.open else ()
-        if hand.deal.phase is Phase.OUT and not best.is_out:
-            unused = {card for step in best.steps for card in step.play.loose}
-            pending += tuple(act for act in self._acts if isinstance(act, Laid) and act.card in unused)
-        self._dealt_with |= {_key(act) for act in self._acts if act not in pending}
-        self._acts = tuple(act for act in self._acts if act in pending)
-        self._fouls.close()
-        self._seats_question = None
-        self._stretch = _stretch(hand, best.seats, _UNSEEN_DEAL)
-
-    def _entries(
-        self, answers: dict[str, str], fouls: tuple[Foul, ...], in_doubt: bool, seconds: float
-    ) -> tuple[Entry, ...]:
-        stretch, best = self._stretch, self.best
-        worth_telling = best.steps or not (in_doubt or stretch.dealt == (_UNSEEN_DEAL,))
-        before = stretch.fixed + (stretch.dealt if worth_telling else ())
-        confirmed = answers.get(ending_key(best) or "") == str(best.deal.winner)
-        settled = {Doubt.WRONG_STARTER} if self._seated else set()
-        return (
-            *before,
-            *self._turn_entries.turns(best, before, confirmed, settled, seconds),
-            *count_entry(stretch.stories, [*self._doubts, *self._doubts_of_play(fouls, confirmed)]),
-        )
-
-    def _doubts_of_play(self, fouls: tuple[Foul, ...], confirmed: bool) -> Iterator[Doubt]:
-        best = self.best
-        # Throwing back a taken card, the one foul of a single card, cannot change a score.
-        if any(foul.open and len(foul.cards) != 1 for foul in fouls):
-            yield Doubt.OPEN_FOUL
         if self._dealer_is_elsewhere() and not self._seated:
             yield Doubt.OTHER_DEALER
         if self.nameless:
             yield Doubt.DEAL_UNSEEN
-        if best.seats.overturn(self._seats_at_start):
+        if best.seats.overturn(self._beginning.stretch.seats):
             yield Doubt.MOVED_SEATS
-        if best.is_out and (last := best.last_turn) and not confirmed:
-            strain = best.cost - self._stretch.decoder.cost_before(last.opened)
-            if strain > costs.STRAINED_ENDING:
-                yield Doubt.ODD_ENDING
-        if any(is_missing(meld.cards, best) for meld in best.deal.melds):
-            yield Doubt.VANISHED_MELD
+        last = None if confirmed else best.last_turn
+        if last and best.cost - self._decoder.cost_before(last.opened) > costs.STRAINED_ENDING:
+            yield Doubt.ODD_ENDING
 
 
-def _key(act: Act) -> tuple[float, CardId | None]:
-    """What stays the same when an act is revised."""
-    return act.seconds, act.card_id if isinstance(act, Laid | NewTop) else None
+def _answers(hand: Hand) -> dict[str, str]:
+    return {pin.question: pin.choice for pin in hand.pins if isinstance(pin, Answered)}
+
+
+def _place_for(ended: Ended, happenings: list[Happening]) -> int:
+    """What an outage hid had happened before the players spoke."""
+    earlier = [
+        n
+        for n, each in enumerate(happenings)
+        if each.seconds <= ended.seconds or (isinstance(each, Unseen) and each.away.since <= ended.seconds)
+    ]
+    return earlier[-1] + 1 if earlier else 0
+
+
+def _in_progress(story: Story) -> Turn | None:
+    return turn_of(story.deal, story.open) if story.open and story.play.tabled else None
 
 
 def _heeding(story: Story, answers: dict[str, str]) -> Story:

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
-from scorekeeper.cards import Card, written
+from scorekeeper.cards import Card
+from scorekeeper.hand import Hand
 from scorekeeper.melds import Problem
-from vision.decoding.steps import Draft, fouls_of, turn_of
+from scorekeeper.rulings import LET_IT_STAND, foul_key, fouls_to_rule_on
+from vision.decoding.steps import Draft, turn_of
 from vision.decoding.story import Story
-from vision.report import LET_IT_STAND, Foul
+from vision.report import Foul
 from vision.table import tuning
 
 
@@ -18,15 +20,24 @@ class NamedFouls:
         """Also those that the best story has dropped, as it may in the moment before a card is missed."""
         self._taken_back: frozenset[Card] = frozenset()
 
-    def update(self, story: Story, answers: dict[str, str], seconds: float) -> tuple[Foul, ...]:
-        """Every foul of the hand. One that a later look explains away is dropped, unlike one taken back."""
+    def update(
+        self, story: Story | None, hand: Hand, answers: dict[str, str], seconds: float
+    ) -> tuple[Foul, ...]:
+        """Every foul of the hand. One that a later look explains away is dropped, unlike one taken back.
+
+        With no story, there are only the fouls of the hand's entries.
+        """
+        entered = {foul.key for foul in hand.open_fouls} if self._past else ()
+        self._past = {key: replace(foul, open=key in entered) for key, foul in self._past.items()}
+        if story is None:
+            return tuple(self._past.values())
         taken_back, self._taken_back = story.taken_back - self._taken_back, story.taken_back
         for key, foul in self._named.items():
             if taken_back.intersection(foul.cards):
                 self._past[key] = replace(foul, open=False)
         current = {}
         for seat, problem in _fouls_in(story, seconds):
-            key = f"foul:{seat}:{written(sorted(problem.cards))}"
+            key = foul_key(seat, problem.cards)
             first_named = self._named[key].at_seconds if key in self._named else seconds
             current[key] = Foul(
                 key, seat, problem.cards, problem.reason, first_named, answers.get(key) != LET_IT_STAND
@@ -48,6 +59,10 @@ def _fouls_in(story: Story, seconds: float) -> list[tuple[int, Problem]]:
     ]
     draft, play = story.open, story.play
     if draft and play.illegal and seconds - draft.laid[-1].seconds >= tuning.FOUL_SECONDS:
-        problems = fouls_of(story.deal, turn_of(story.deal, draft), play)
-        found += [(draft.seat, problem) for problem in problems if problem.cards in play.illegal]
+        problems = fouls_to_rule_on(story.deal, turn_of(story.deal, draft))
+        found += [
+            (draft.seat, problem)
+            for problem in problems
+            if any(set(problem.cards) >= set(g) for g in play.illegal)
+        ]
     return found

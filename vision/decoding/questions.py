@@ -6,15 +6,21 @@
 | `card:<card>:<other>:twin` | The same, for the second card of one name | two to six names |
 | `who:<card>:<seconds>` | Who made the discard seen at that time | seat numbers |
 | `out:<seconds>` | Who went out at about that time | seat numbers, and `nobody` |
+| `laid:<cards>` | Who laid these while the camera was away | seat numbers |
+| `again:<seconds>` | Whether the cards of what was undone then are in play. It is in `offers` | `yes`, `no` |
+| `add:<cards>` | Whether these belong in the players' own count. It is in `players_ending` | `leave`, `add` |
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
-from scorekeeper.cards import DECK, Card
+from scorekeeper.cards import DECK, BadCard, Card, parse_cards, written
+from scorekeeper.hand import Hand
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.melds import meld_problem
+from scorekeeper.rulings import foul_key
 from vision.decoding import costs
 from vision.decoding.counting import count_of
 from vision.decoding.decoder import discarder
@@ -33,17 +39,32 @@ _LOOK_AGAIN_SECONDS = 1.5
 _MOST_SPOKEN = 3
 
 
-def next_question(stories: list[Story], answers: Mapping[str, str], quiet_seconds: float) -> Question | None:
+def next_question(
+    stories: list[Story], hand: Hand, answers: Mapping[str, str], quiet_seconds: float
+) -> Question | None:
     """The most pressing question. `quiet_seconds` is how long the table has told nothing new."""
     if quiet_seconds < _LOOK_AGAIN_SECONDS:
         return None
-    return next((q for q in _questions(stories, quiet_seconds) if q.key not in answers), None)
+    questions = _questions(stories, answers, quiet_seconds)
+    if hand.count_is_tapped:
+        questions = (q for q in questions if q.choices[0].card in hand.deal.count.cards)
+    return next((question for question in questions if question.key not in answers), None)
+
+
+def named_owners(answers: Mapping[str, str]) -> dict[Card, int]:
+    """The seat that the players named for each card that was laid unseen."""
+    named: dict[Card, int] = {}
+    for key, choice in answers.items():
+        with suppress(BadCard, ValueError):
+            if key.startswith("laid:"):
+                named |= dict.fromkeys(parse_cards(key.removeprefix("laid:")), int(choice))
+    return named
 
 
 def seats_question(story: Story) -> Question | None:
     """Who made the latest discard, of everyone at the table. The answer settles who sits where."""
     last = story.last_turn
-    if last is None or last.discard is None or last.closed is None:
+    if last is None or last.discard is None or last.closed is None or last.closed == last.opened:
         return None
     return _who_discarded(last.discard, last.closed, range(story.deal.seats))
 
@@ -66,10 +87,18 @@ def ending_key(story: Story) -> str | None:
     return f"out:{last.opened!r}" if story.is_out and last else None
 
 
-def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]:
+def _questions(stories: list[Story], answers: Mapping[str, str], quiet_seconds: float) -> Iterator[Question]:
     best = stories[0]
     rivals = [story for story in stories[1:] if story.cost < best.cost + costs.CLOSE_CALL]
-    if key := ending_key(best):
+    drafts = [step.cause for step in best.steps if isinstance(step.cause, Draft)]
+    for draft in (*drafts, *filter(None, [best.open])):
+        for cards in draft.guessed:
+            seats = [(draft.seat + later) % best.deal.seats for later in range(best.deal.seats)]
+            text = f"Who laid {written(cards)} while the camera was away?"
+            yield Question(
+                f"laid:{written(cards)}", text, tuple(Choice(str(seat), seat=seat) for seat in seats)
+            )
+    if not best.called and (key := ending_key(best)):
         others = {s.deal.winner for s in stories if s.is_out and s.cost < best.cost + costs.CLEAR_LEAD} - {
             best.deal.winner
         }
@@ -87,13 +116,14 @@ def _questions(stories: list[Story], quiet_seconds: float) -> Iterator[Question]
             if nats >= costs.BENT_NAME:
                 yield _which_card(next(act for act in draft.laid if act.card == read), (taken, read))
     for draft, play in turns:
-        for group in play.illegal:
+        for group in (each for each in play.illegal if foul_key(draft.seat, each) not in answers):
             yield from _misread_in(group, draft, best)
     last = best.last_turn
     if (
         last
         and last.discard
         and last.closed
+        and last.closed != last.opened
         and quiet_seconds >= tuning.ASK_AFTER_SECONDS
         and not best.is_out
     ):
@@ -126,7 +156,7 @@ def _who_discarded(card: Card, seconds: float, seats: Iterable[int]) -> Question
 
 
 def _which_card(act: Laid | NewTop, names: tuple[Card, ...]) -> Question:
-    choices = tuple(Choice(str(name), name.spoken) for name in names)
+    choices = tuple(Choice(str(name), name.spoken, card=name) for name in names)
     text = f"Is this the {' or the '.join(choice.label for choice in choices)}?"
     key = card_question_key(act.card, next(name for name in names if name != act.card))
     return Question(

@@ -50,6 +50,10 @@ class Seats:
         """The cost of crediting a seat with an act that one of these arms did."""
         return min((self._cost(seat, side) for side in sides), default=0.0)
 
+    def degrees_from(self, seat: int, side: float) -> float:
+        """How far round the table a side is from a seat. One that is not known is taken to be halfway."""
+        return degrees_apart(side, self.degrees[seat]) if self.votes[seat] else 180 / len(self.votes)
+
     def taught(self, seat: int, sides: tuple[float, ...]) -> "Seats":
         """These seats, after crediting one with an act."""
         if not sides or (len(sides) > 1 and not self.votes[seat]):

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from scorekeeper.cards import Card
 from scorekeeper.deal import Deal, Phase, after, cards_left
 from scorekeeper.events import Event, Reshuffled, Resync, Source, Turn
-from scorekeeper.melds import Problem, meld_problem
+from scorekeeper.melds import Problem
 from scorekeeper.referee import fouls
+from scorekeeper.rulings import fouls_to_rule_on
 from vision.decoding import costs
 from vision.decoding.doubts import Doubt
 from vision.decoding.plays import NO_PLAY, Play, best_play
@@ -37,6 +38,8 @@ class Draft:
     arms_for: int = 0
     arms_against: int = 0
     doubts: tuple[Doubt, ...] = ()
+    guessed: tuple[tuple[Card, ...], ...] = ()
+    """Melds and lay-offs that nobody saw being laid, and that may be another player's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,22 +64,6 @@ def turn_of(deal: Deal, draft: Draft) -> Turn:
     return Turn(draft.seat, draft.drew, play.melds, play.lay_offs, draft.discard, draft.discarded)
 
 
-def fouls_of(deal: Deal, turn: Turn, play: Play) -> tuple[Problem, ...]:
-    """The referee's findings, each with its whole offending group. An old foul is not named again."""
-    found: dict[frozenset[Card], Problem] = {}
-    bad_melds = [
-        n for n, meld in enumerate(deal.melds) if turn.lay_offs and meld_problem(meld.cards, deal.rules)
-    ]
-    on_bad_melds = {lay.card for lay in turn.lay_offs if lay.meld in bad_melds}
-    for problem in fouls(deal, turn):
-        group = next(
-            (g for g in play.illegal if problem.cards and set(problem.cards) <= set(g)), problem.cards
-        )
-        if not (problem.cards and on_bad_melds.issuperset(problem.cards)):
-            found.setdefault(frozenset(group), Problem(problem.reason, group))
-    return tuple(found.values())
-
-
 def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
     """What follows from a cause. The tally of cards held gives way if the turn does not fit it."""
     if not isinstance(cause, Draft):
@@ -99,7 +86,7 @@ def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
         )
     if cause.arms_against >= 2 and not cause.arms_for:
         doubts = (*doubts, Doubt.WRONG_SEAT)
-    problems = fouls_of(deal, turn, play)
+    problems = fouls_to_rule_on(deal, turn)
     thrown_back = turn.seat == deal.turn and any(problem.cards == (turn.discard,) for problem in problems)
     paid_for = len(play.illegal) + (turn.seat != deal.turn) + thrown_back
     cost += costs.THROWN_BACK * thrown_back + costs.FOUL * max(0, len(problems) - paid_for)

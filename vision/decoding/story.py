@@ -35,6 +35,8 @@ class Story:
     swept: bool = False
     fan: tuple[Laid, ...] = ()
     """The latest bunch of cards that is taken to be in someone's hand, and no part of play."""
+    called: bool = False
+    """The players have ended the hand, so no other turn begins."""
 
     @property
     def deal(self) -> Deal:
@@ -174,7 +176,7 @@ class Story:
         cost: float,
     ) -> "Story":
         """Like `replace`, which is too slow for the search's inner loop."""
-        unchanged = self.missing, self.taken_back, self.dealer_seen, self.swept, self.fan
+        unchanged = self.missing, self.taken_back, self.dealer_seen, self.swept, self.fan, self.called
         return Story(self.start, seats, steps, draft, shown, gathering, self.paid + cost, *unchanged)
 
 

@@ -20,6 +20,8 @@ def with_hidden_discard(story: Story, seconds: float) -> Story | None:
 
 def new_turns(story: Story, seconds: float, sides: tuple[float, ...]) -> Iterator[tuple[Story, Draft]]:
     """The turns that may begin with an act from these sides, and the story up to each."""
+    if story.called:
+        return
     story = with_hidden_discard(story, seconds) or story
     if story.is_out:
         if story.last_turn is None or story.gathering:

@@ -15,15 +15,19 @@ _DOUBTS = {
     Doubt.MISSED_TURN: "a whole turn went unseen",
     Doubt.MISCOUNTED: "the cards held did not add up, so a card was missed or misdealt",
     Doubt.LOOSE_CARD: "a card was laid that is in no meld",
-    Doubt.OPEN_FOUL: "a foul was neither taken back nor allowed",
     Doubt.VANISHED_MELD: "a meld left the table before the hand was over",
     Doubt.ODD_ENDING: "the last turn was hard to follow, so check who went out",
     Doubt.OTHER_SCORE: "the turns can also be read in a way that gives another score",
     Doubt.PERHAPS_PLAYED: "a counted card lies on the discards or in a meld, and may have been played",
     Doubt.DOUBTFUL_CARD: "a counted card is hard to read",
+    Doubt.SEATS_UNSEEN: "the camera missed the first turns, so check who sits where",
+    Doubt.PERHAPS_RUMMY: "the camera saw the winner lay nothing before the last turn, so check the double",
+    Doubt.ODD_COUNT: "the cards counted are not as many as the losers should hold",
+    Doubt.CARDS_LEFT_OUT: "cards lie on the table that are not in the count",
 }
 
 _TROUBLES = {
+    Trouble.OTHER_DEAL: "This hand's cards are not on the table. Bank or redeal it, and the camera goes on.",
     Trouble.LOST_THREAD: "The camera has lost the thread and is catching up. Check whose turn it is.",
     Trouble.LOOSE_CARDS: (
         "Some cards on the table are in no meld{where}. "
@@ -41,7 +45,7 @@ _SIDES = "top", "top right", "right", "bottom right", "bottom", "bottom left", "
 
 
 def doubt_words(doubts: Iterable[Doubt]) -> tuple[str, ...]:
-    return tuple(_DOUBTS[doubt] for doubt in doubts)
+    return tuple(_DOUBTS[doubt] for doubt in dict.fromkeys(doubts))
 
 
 def notice_words(notice: Notice) -> str:

@@ -4,7 +4,7 @@ A side is where an arm came from, as in `vision.table.sides`.
 """
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 from scorekeeper.cards import Card
 from vision.table.tuning import GUESS_NATS
@@ -16,7 +16,7 @@ Guesses = tuple[tuple[Card, float], ...]
 """The names that a card may have, best first, each with its cost in nats against the best."""
 
 
-class Naming(Enum):
+class Naming(StrEnum):
     """Where a card's guesses come from."""
 
     READ = auto()
@@ -103,6 +103,8 @@ class Laid:
     back_in_place: bool = False
     """It lay just here before it went."""
     naming: Naming = Naming.READ
+    lies_towards: float = 0.0
+    """The side of the pile on which it lies."""
 
     @property
     def card(self) -> Card:
@@ -159,7 +161,21 @@ class Swept:
     seconds: float
 
 
-Act = Reach | NewTop | NoTop | Laid | Gone | Pushed | PileMoved | PileHidden | Swept
+@dataclass(frozen=True, eq=False)
+class Away:
+    """The camera is back, having seen nothing since `since`. Unless `timed`, it may have been longer."""
+
+    seconds: float
+    since: float
+    timed: bool = True
+    joined: bool = False
+    """Nothing of this hand's table was known before."""
+    anchored: bool = False
+    """Cards of this deal have been seen again."""
+    top_stayed: bool = False
+
+
+Act = Reach | NewTop | NoTop | Laid | Gone | Pushed | PileMoved | PileHidden | Swept | Away
 
 
 class Acts:

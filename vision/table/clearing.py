@@ -27,8 +27,10 @@ _RESHUFFLED_CARDS = 15
 class Clearing:
     def __init__(self, acts: Acts, pile: PileWatch, tabled: TabledWatch) -> None:
         self.cleared = False
+        self.for_good = False
+        """The cards went while nobody watched, so none that is in view now is theirs, whatever its name."""
         self._acts, self._pile, self._tabled = acts, pile, tabled
-        self._ours: set[Card] = set()
+        self.ours: set[Card] = set()
         self._played = 0
         """How many tabled cards were in view in the last few turns. The rest lie in squared melds."""
         self._discarded_at = deque([-math.inf], maxlen=_RECENT_DISCARDS)
@@ -38,21 +40,26 @@ class Clearing:
 
     def count_in(self, cards: frozenset[Card]) -> None:
         """These were played before the watching began."""
-        self._ours |= cards
+        self.ours |= cards
+
+    def found_cleared(self, seconds: float) -> None:
+        if not self.cleared:
+            self._acts.add(Swept(seconds))
+        self.cleared = self.for_good = True
 
     def update(self, seen: TableView, spots: Spots) -> None:
         if self._empty_since is None:
-            self._ours.update(card.act.card for card in self._tabled.cards if card.reported)
-            if self._pile.top and self._pile.top.card not in self._ours:
+            self.ours.update(card.act.card for card in self._tabled.cards if card.reported)
+            if self._pile.top and self._pile.top.card not in self.ours:
                 self._discarded_at.append(seen.seconds)
             since = self._discarded_at[0]
             self._played = sum(
-                c.act.card in self._ours and c.spot.last_seen > since for c in self._tabled.cards
+                c.act.card in self.ours and c.spot.last_seen > since for c in self._tabled.cards
             )
             if self._pile.top:
                 self._last_top = self._pile.top.card
-                self._ours.add(self._last_top)
-        in_view = [s.card for s in spots.visible if s.settled and not s.weak and s.card in self._ours]
+                self.ours.add(self._last_top)
+        in_view = [s.card for s in spots.visible if s.settled and not s.weak and s.card in self.ours]
         leftovers = min(2, self._played // _CARDS_A_LEFTOVER)
         if self.cleared:
             goes_on = len(in_view) > 2 or (not leftovers and self._last_top in in_view)
@@ -74,7 +81,7 @@ class Clearing:
     def _looks_abandoned(self, seen: TableView, many: bool) -> bool:
         """A bare pile alone is usual: after the upcard is taken, and in a reshuffle."""
         pile = self._pile
-        played = [card for card in self._tabled.cards if card.act.card in self._ours]
+        played = [card for card in self._tabled.cards if card.act.card in self.ours]
         if many:
             return seen.blocked_share(np.array([card.spot.centre for card in played] or [pile.place])) < 0.5
         lying = [card for card in played if not card.left]
@@ -82,4 +89,4 @@ class Clearing:
             return False
         stock_gone = pile.stock is None or pile.stock_missing_since is not None
         had_more = pile.heap_is_gone or pile.stock is not None
-        return pile.bare_since is not None and stock_gone and had_more and len(self._ours) < _RESHUFFLED_CARDS
+        return pile.bare_since is not None and stock_gone and had_more and len(self.ours) < _RESHUFFLED_CARDS

@@ -24,16 +24,16 @@ class Identity:
         """What the players say this card is; empty if it is no part of play."""
         self.namesake: Card | None = None
         """The name that it has shared with another card in view, so that one of them is misread."""
-        self._read: Guesses = ()
+        self.read: Guesses = ()
 
     def weigh(self, odds: Floats, weight: float) -> None:
         self.looks = min(self.looks + weight, _MOST_LOOKS)
-        self.odds = self.odds + (odds - self.odds) * (weight / self.looks)
+        self.odds = self.odds + (odds - self.odds) * min(1.0, weight / self.looks)
         self.best_odds = best = float(self.odds.max())
         likely = np.flatnonzero(self.odds > best * math.exp(-tuning.GUESS_NATS)).tolist()
         ranked = sorted((math.log(best / self.odds[card]), card) for card in likely)
-        self._read = tuple((DECK[card], round(nats * 2) / 2) for nats, card in ranked[:3])
-        self.read_as = self._read[0][0]
+        self.read = tuple((DECK[card], round(nats * 2) / 2) for nats, card in ranked[:3])
+        self.read_as = self.read[0][0]
 
     def absorb(self, other: "Identity") -> None:
         """Take in what was learned of this card while it was thought to be another."""
@@ -45,10 +45,10 @@ class Identity:
     def guesses(self) -> Guesses:
         if self.told:
             return self.told
-        return with_lookalikes(self._read) if self.namesake == self.read_as else self._read
+        return with_lookalikes(self.read) if self.namesake == self.read_as else self.read
 
     @property
     def naming(self) -> Naming:
         if self.told:
             return Naming.TOLD
-        return Naming.READ if self.namesake is None or self.guesses == self._read else Naming.CLASHING
+        return Naming.READ if self.namesake is None or self.guesses == self.read else Naming.CLASHING

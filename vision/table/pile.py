@@ -43,18 +43,18 @@ class PileWatch:
         self.last_seen = seconds
         """When the top was last in view."""
         self._acts, self._reaches, self._changed_at = acts, reaches, seconds
-        self._discards: set[Card] = {top.card} if top else set()
+        self.discards: set[Card] = {top.card} if top else set()
         """The names that have been on top, and were not seen to be taken."""
         self._face_down_since: float | None = None
         self._hidden_at: float | None = None
         self._waiting: list[Reach] = []
         self._idle: list[Reach] = []
-        self._no_top: NoTop | None = None
+        self.no_top: NoTop | None = None
         self._last_top: Card | None = None
 
     @property
     def heap_is_gone(self) -> bool:
-        return self.bare_since is not None and len(self._discards) > 1
+        return self.bare_since is not None and len(self.discards) > 1
 
     def holds(self, spot: Spot) -> bool:
         """Whether a card lies on the pile. One that did still does, however the pile drifts."""
@@ -77,15 +77,15 @@ class PileWatch:
     def adopt(self, spot: Spot, act: NewTop) -> None:
         """Take a card that was thought to be tabled as the top, and its place as the pile's."""
         self.place, self.top, self.beside, spot.on_pile = spot.centre, spot, (), True
-        self.bare_since = self._no_top = None
+        self.bare_since = self.no_top = None
         self.shown[spot] = act
-        self._discards.add(spot.card)
+        self.discards.add(spot.card)
         self._acts.add(act)
 
     def accept(self, known: list[Spot], uppermost: Spot | None) -> None:
         """Take these cards as old news, after a restart."""
         self.shown.update(dict.fromkeys(known))
-        self._discards.update(spot.card for spot in known)
+        self.discards.update(spot.card for spot in known)
         self.top = uppermost if uppermost in known else None
 
     def move(self, move: Move) -> None:
@@ -118,9 +118,9 @@ class PileWatch:
         uncovered = [spot for spot in spots.visible if spot.credible and spot.exposed_since is not None]
         if any(self.is_central(spot) for spot in uncovered):
             return False
-        discards = self._discards - tabled
+        discards = self.discards - tabled
         bare = self.bare_since is not None and seen.seconds - self.bare_since >= tuning.EMPTY_SECONDS
-        bare |= self._no_top is not None and self._no_top.face_down  # the stock may lie there now
+        bare |= self.no_top is not None and self.no_top.face_down  # the stock may lie there now
         bare |= self.top in uncovered and self._clear(self.place, seen)  # it has slid a little way off
         for spot in uncovered:
             heap = [
@@ -193,17 +193,17 @@ class PileWatch:
             weak,
             spot.identity.naming,
         )
-        if self._no_top and spot.card == self._last_top and seen.seconds - self._no_top.seconds < 2.5:
-            self._acts.retract(self._no_top)  # the pile was only being moved
+        if self.no_top and spot.card == self._last_top and seen.seconds - self.no_top.seconds < 2.5:
+            self._acts.retract(self.no_top)  # the pile was only being moved
         self._acts.add(act)
         if self.top and not is_new and not on_old_top:
             del self.shown[self.top]
-            self._discards.discard(self.top.card)
-        elif self._no_top and not self._no_top.face_down and spot.card != self._last_top:
-            self._discards.clear()
-        self._discards.add(spot.card)
+            self.discards.discard(self.top.card)
+        elif self.no_top and not self.no_top.face_down and spot.card != self._last_top:
+            self.discards.clear()
+        self.discards.add(spot.card)
         self.shown[spot] = self.shown.get(spot) or act
-        self.top, self._no_top = spot, None
+        self.top, self.no_top = spot, None
 
     def _sides(self, when: float, seen: TableView) -> tuple[float, ...]:
         """The arms that may have changed the top. Their reaches are then no acts of their own."""
@@ -251,7 +251,7 @@ class PileWatch:
             self.bare_since = None
         elif self.bare_since is None and self._clear(self.place, seen):
             self.bare_since = now
-        if self._no_top or top_in_view:
+        if self.no_top or top_in_view:
             return
         if self._face_down_since is not None:
             over = now - self._face_down_since >= tuning.FACE_DOWN_SECONDS
@@ -259,8 +259,8 @@ class PileWatch:
             over = self.bare_since is not None and now - self.bare_since >= tuning.EMPTY_SECONDS
             over = over and self._clear(self.place, seen)
         if over:
-            self._no_top = NoTop(now, self._sides(now, seen), face_down)
-            self._acts.add(self._no_top)
+            self.no_top = NoTop(now, self._sides(now, seen), face_down)
+            self._acts.add(self.no_top)
             # A lone card that comes back was picked up; a heap that does was moved.
             self._last_top = self.top.card if self.top and len(self.shown) > 1 else None
             self.top = None

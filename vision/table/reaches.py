@@ -147,6 +147,10 @@ class Reaches:
         self._ends.extend(ended)
         return ended
 
+    def clear(self) -> None:
+        """No hand from before an outage has anything to do with what is seen after it."""
+        self._paths, self._ends, self._travelling = [], deque(), deque()
+
     def move(self, move: Move) -> None:
         for path in self._paths:
             path.move(move)

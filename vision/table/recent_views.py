@@ -9,8 +9,6 @@ import numpy as np
 from vision.table import tuning
 from vision.table.view import TableView
 
-_OUTAGE_SECONDS = 2.5
-
 
 class RecentViews:
     def __init__(self) -> None:
@@ -21,6 +19,9 @@ class RecentViews:
         while self._views[0].seconds < seen.seconds - tuning.HISTORY_SECONDS:
             self._views.popleft()
 
+    def clear(self) -> None:
+        self._views.clear()
+
     def between(self, since: float, until: float) -> list[TableView]:
         return [seen for seen in self._views if since <= seen.seconds <= until]
 
@@ -28,7 +29,7 @@ class RecentViews:
         """What was seen between two times, or nothing if the camera was away for part of it."""
         looks = self.between(since, until)
         times = pairwise([since, *(seen.seconds for seen in looks), until])
-        return looks if all(later - earlier < _OUTAGE_SECONDS for earlier, later in times) else []
+        return looks if all(later - earlier < tuning.OUTAGE_SECONDS for earlier, later in times) else []
 
     def hidden_since(self, places: list[list[float]], seconds: float) -> float:
         """When these places were last in clear view before a card was first seen there.

@@ -116,11 +116,11 @@ class Spot:
 class Spots:
     """Every spot of the table. `bump` is set for one update when the camera has moved."""
 
-    def __init__(self) -> None:
-        self.all: list[Spot] = []
+    def __init__(self, remembered: Iterable[Spot] = (), first_id: CardId = 0) -> None:
+        self.all = list(remembered)
         self.visible: list[Spot] = []
         self.started = math.inf
-        self._ids = count()
+        self._ids = count(first_id)
         self._recent: deque[TableView] = deque(maxlen=3)
         self.bump: Bump | None = None
         self._steady_plane: Plane | None = None
@@ -145,6 +145,13 @@ class Spots:
                 spot.exposed_since = seen.seconds
             if not spot.settled and spot.credible:
                 spot.settled = seen.seconds - spot.first_seen >= tuning.SETTLE_SECONDS
+
+    def lose_sight(self) -> None:
+        """After an outage, no spot is in view until it is read again."""
+        for spot in self.all:
+            spot.visible, spot.missing_since, spot.exposed_since = False, None, None
+        self.visible, self.started, self._cards = [], math.inf, ()
+        self._recent.clear()
 
     def new_id(self) -> CardId:
         return next(self._ids)

@@ -11,6 +11,7 @@ from vision.table.acts import Acts, Gone, Laid, Naming, Pushed, TableCards, is_n
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches
 from vision.table.recent_views import RecentViews
+from vision.table.sides import bearing
 from vision.table.spots import Spot, Spots
 from vision.table.tuning import CARD_WIDTH_MM
 
@@ -45,9 +46,12 @@ class TabledWatch:
     def accept(self, spots: Iterable[Spot]) -> None:
         """Follow these cards without reporting them, as they were there before."""
         for spot in spots:
-            self._placed.add(spot)
             act = Laid(spot.first_seen, spot.identity.id, spot.guesses, (), spot.first_seen)
-            self.cards.append(TabledCard(spot, act, reported=False))
+            self.take_up(TabledCard(spot, act, reported=False))
+
+    def take_up(self, card: TabledCard) -> None:
+        self._placed.add(card.spot)
+        self.cards.append(card)
 
     def update(self, spots: Spots, seconds: float) -> None:
         self._follow_arrivals(spots, seconds)
@@ -151,6 +155,7 @@ class TabledWatch:
             near_pile=self._pile.is_near(spot),
             back_in_place=back_in_place,
             naming=spot.identity.naming,
+            lies_towards=(bearing(self._pile.place, spot.centre) - self._reaches.turned_degrees) % 360,
         )
         self._acts.add(act)
         return act

@@ -40,6 +40,12 @@ PUSHED_MM = 50.0
 BLIND_SECONDS = 10.0
 """An arm that reaches across the cards hides them for less time than this."""
 
+OUTAGE_SECONDS = 2.0
+"""A longer gap between two observations can hide a whole move."""
+
+COMEBACK_SECONDS = 8.0
+"""After an outage, the cards that lie on the table have all been listed within this time."""
+
 REVISE_SECONDS = 12.0
 """For this long after a card is laid, any new evidence about it is weighed."""
 

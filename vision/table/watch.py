@@ -4,8 +4,9 @@ It knows nothing of turns or scores. Whoever reads the acts never changes them.
 """
 
 from vision.table import tuning
-from vision.table.acts import Acts, NewTop, PileMoved, Reach
+from vision.table.acts import Act, Acts, Away, NewTop, PileMoved, Reach
 from vision.table.clearing import Clearing
+from vision.table.comeback import Comeback
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches
 from vision.table.recent_views import RecentViews
@@ -28,6 +29,7 @@ class TableWatch:
         self.pile = PileWatch(place, stock, top, self.acts, reaches, seconds)
         self.tabled = TabledWatch(self.acts, self.pile, reaches, recent)
         self.clearing = Clearing(self.acts, self.pile, self.tabled)
+        self._comeback: Comeback | None = None
 
     @property
     def cleared(self) -> bool:
@@ -38,8 +40,34 @@ class TableWatch:
     def spots(self) -> set[Spot]:
         return {card.spot for card in self.tabled.cards}.union(self.pile.shown)
 
+    @property
+    def lying_acts(self) -> list[Act]:
+        """The acts that put the tabled cards, and the top of the pile, where they lie."""
+        top = self.pile.shown.get(self.pile.top) if self.pile.top else None
+        laid = [card.act for card in self.tabled.lying if card.reported and card.gone is None]
+        return [] if self.cleared else [*laid, *filter(None, [top])]
+
+    def resume(self, away: Away) -> None:
+        """After an outage, nothing is reported until the table is known to hold the same deal."""
+        if self.cleared:
+            self.clearing.found_cleared(away.seconds)
+            return
+        ours = [c.spot for c in self.tabled.lying if c.act.card in self.clearing.ours and c.gone is None]
+        lately = max((spot.last_seen for spot in ours), default=0.0) - tuning.HISTORY_SECONDS
+        landmarks = [spot for spot in ours if not spot.weak and spot.last_seen > lately]
+        self._comeback = Comeback(away, self.acts, self.pile, landmarks)
+
     def look(self, seen: TableView, spots: Spots) -> None:
         """Bring the acts up to date."""
+        if self.clearing.for_good:
+            return
+        if comeback := self._comeback:
+            comeback.update(seen, spots)
+            if comeback.same_deal is False:
+                self.acts.retract(*(act for act in self.acts.all if act.seconds >= comeback.away.seconds))
+                self.clearing.found_cleared(seen.seconds)
+            if not comeback.same_deal:
+                return
         if not self.cleared:
             self._follow_discards()
             self._follow_moved_pile(seen, spots)

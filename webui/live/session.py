@@ -162,6 +162,12 @@ class Session:
                     self._archive.note(notes)
                 self._publish(sighting=sighting)
 
+    def forget_memory(self) -> None:
+        """The tracker must do without what it has stored."""
+        with self._lock:
+            if self.state.log:
+                self._store([], self.state.log, "")
+
     def configure(self, **choices: Any) -> None:
         """Change fields of `Settings`."""
         with self._lock:

@@ -56,6 +56,7 @@ class Watcher:
         self._record = record
         self._viewer: Viewer | None = None
         self._fault: str | None = None
+        self._tracking = False
         self._pictures = dict(session.state.sighting.pictures)
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="watcher", daemon=True)
@@ -119,13 +120,15 @@ class Watcher:
                 fault = f"{error}." if known else "Reading the table failed. It is starting again."
                 if not known and fault != self._fault:
                     _log.exception("reading the table failed, and will start again")
+                if self._tracking and self._fault and not known:  # it may be failing on what it remembers
+                    self._session.forget_memory()
                 self._fault = fault
                 self._stopped.wait(RECOVERY_SECONDS)
 
     def _observations(self) -> Iterator[Observation]:
         """They end when the picture is turned over, since nothing then is where it was."""
         mirrored = self._session.state.settings.mirrored
-        self.recent = ()
+        self.recent, self._tracking = (), False
         recent: list[Observation] = []
         viewer = self._viewer = Viewer(self._eyes.observer())
         while not self._stopped.is_set() and not self.source.finished:
@@ -139,7 +142,9 @@ class Watcher:
             recent = [old for old in recent if seen.seconds - old.seconds <= RECENT_SECONDS] + [seen]
             self.recent = tuple(recent)
             self._record(seen)
+            self._tracking = True
             yield seen
+            self._tracking = False
             self._stopped.wait(SHORTEST_FRAME_SECONDS - (time.monotonic() - began))
 
     def _illustrated(self, photographer: Photographer, report: Report, hand: Hand) -> Report:

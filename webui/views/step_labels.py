@@ -57,8 +57,9 @@ def _label(step: Step, before: Hand, after: Hand, players: Players) -> str:
 
 def _entered(before: Hand, after: Hand, players: Players) -> str:
     events = [entry.event for entry in after.entries[len(before.entries) :]]
-    names = dict.fromkeys(_named(event, players) for event in events if not isinstance(event, Resync))
-    return " and ".join(names) or "the camera's last entry"
+    names = [_named(event, players) for event in events if not isinstance(event, Resync)]
+    *earlier, last = names or ["the camera's last entry"]
+    return f"{', '.join(earlier)} and {last}" if earlier else last
 
 
 def _repair(before: Hand, after: Hand, players: Players) -> str:

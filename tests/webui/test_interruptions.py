@@ -1,0 +1,18 @@
+"""A small sample of `python -m tests.webui.interruptions`."""
+
+import pytest
+
+from tests.webui.interruptions import KINDS, marked, match_and_plan
+from vision.simulation.troubles import CLOSE
+
+SEEDS = range(300, 310)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_an_interrupted_hand_has_its_true_score_or_a_warning(seed):
+    for hand in marked(*match_and_plan(seed, CLOSE)):
+        assert hand.exact or hand.warned, hand.interruptions
+
+
+def test_the_sample_has_every_kind_of_interruption():
+    assert {each.kind for seed in SEEDS for each in match_and_plan(seed, CLOSE)[1]} == set(KINDS)

@@ -1,0 +1,113 @@
+"""Sorting the cards that are found after an outage into lots, and guessing who laid each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from heapq import nsmallest
+
+from scorekeeper.deal import Meld
+from vision.decoding import costs
+from vision.decoding.interruptions import Unseen
+from vision.decoding.plays import best_play, lies_as_lay_off
+from vision.decoding.story import Story
+from vision.stills.groups import connected
+from vision.table.acts import Laid
+from vision.table.sides import mean_degrees
+
+_MOST_TRIED, _MOST_KEPT = 150, 10
+_LARGEST_FOUL = 5
+
+
+class Kind(Enum):
+    MELD = auto()
+    LAY_OFF = auto()
+    JUMBLE = auto()
+
+
+class Elsewhere(Enum):
+    """What a lot is, if it is no part of a turn."""
+
+    COUNT = auto()
+    NO_PART = auto()
+
+
+Owner = int | Elsewhere
+
+
+@dataclass(frozen=True)
+class Lot:
+    """Cards that one player laid at one go."""
+
+    kind: Kind
+    cards: tuple[Laid, ...]
+
+
+def lots_of(story: Story, gap: Unseen) -> list[Lot]:
+    deal, draft = story.deal, story.open
+    melds = (*deal.melds, *(Meld(draft.seat, cards) for cards in story.play.melds)) if draft else deal.melds
+    known = deal.melded.union(act.card for act in (draft.laid if draft else ()))
+    laid = [act for act in gap.laid if act.card not in known or len(act.guesses) > 1]
+
+    def touch(a: int, b: int) -> bool:
+        return laid[a].card_id in laid[b].touches.ids or laid[b].card_id in laid[a].touches.ids
+
+    lots = []
+    for members in connected(len(laid), touch):
+        cards = tuple(laid[member] for member in sorted(members))
+        play = best_play(cards, melds, deal.rules)
+        if play.loose or play.illegal or play.tabled != len(cards):
+            lots.append(Lot(Kind.JUMBLE, cards))
+            continue
+        taken_as = {read: taken for read, taken, _ in play.renamed}
+        named = {taken_as.get(act.card, act.card): act for act in cards}
+        lots += [Lot(Kind.MELD, tuple(named[card] for card in meld)) for meld in play.melds]
+        lots += [Lot(Kind.LAY_OFF, (named[lay.card],)) for lay in play.lay_offs]
+    return lots
+
+
+def likely_owners(
+    story: Story, gap: Unseen, lots: list[Lot], ended: bool
+) -> list[tuple[float, tuple[Owner, ...]]]:
+    """The likeliest owners of the lots, with their costs. `ended` supposes that somebody has gone out."""
+    guesses: list[tuple[float, tuple[Owner, ...]]] = [(0.0, ())]
+    for lot in lots:
+        options = list(_owners(story, gap, lot, ended))
+        longer = ((cost + more, (*owners, owner)) for cost, owners in guesses for owner, more in options)
+        guesses = nsmallest(_MOST_TRIED, longer, key=lambda guess: guess[0])
+
+    def promise(guess: tuple[float, tuple[Owner, ...]]) -> float:
+        held = list(story.deal.held)
+        if story.open:
+            held[story.open.seat] -= story.play.tabled
+        for lot, owner in zip(lots, guess[1], strict=True):
+            if isinstance(owner, int):
+                held[owner] -= len(lot.cards)
+        return guess[0] + costs.MISCOUNT * (min(held) < -1 or (ended and min(held) > 0))
+
+    return nsmallest(_MOST_KEPT, guesses, key=promise)
+
+
+def _owners(story: Story, gap: Unseen, lot: Lot, ended: bool) -> Iterator[tuple[Owner, float]]:
+    told = dict(gap.owners)
+    if seats := {told[act.card] for act in lot.cards if act.card in told}:
+        yield from ((seat, 0.0) for seat in seats if seat in range(story.deal.seats))
+        return
+    jumble, first = lot.kind is Kind.JUMBLE, lot.cards[0]
+    if ended:
+        on_meld = lot.kind is Kind.LAY_OFF and lies_as_lay_off(first, story.deal)
+        yield (
+            Elsewhere.COUNT,
+            costs.SHOWN_ON_MELD if on_meld else costs.HOARDED_MELD * (lot.kind is Kind.MELD),
+        )
+    phantom = costs.WEAK_PHANTOM if all(act.weak for act in lot.cards) else costs.PHANTOM
+    yield Elsewhere.NO_PART, 0.0 if jumble and gap.away.joined else phantom
+    if jumble and (ended or gap.away.joined or len(lot.cards) > _LARGEST_FOUL):
+        return
+    for seat in range(story.deal.seats):
+        if first.sides:
+            yield seat, min(costs.PASSED_ACROSS, story.seats.cost(seat, first.sides))
+        elif lot.kind is Kind.LAY_OFF:
+            yield seat, 0.0
+        else:
+            apart = story.seats.degrees_from(seat, mean_degrees(act.lies_towards for act in lot.cards))
+            yield seat, min(costs.MELD_ELSEWHERE, (apart / costs.MELD_DEGREES) ** 2 / 2)

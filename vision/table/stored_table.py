@@ -1,0 +1,173 @@
+"""A hand's table as plain values. Put back after a restart, it is as if the camera had only been away."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.reading import CardReading
+from scorekeeper.cards import DECK, Card
+from scorekeeper.hand import Misread
+from vision.observing.plane import Plane
+from vision.table.acts import Act, CardId, Gone, Guesses, Laid, NewTop, NoTop
+from vision.table.pins import Pins
+from vision.table.reaches import Reaches
+from vision.table.recent_views import RecentViews
+from vision.table.spots import Spot, Spots
+from vision.table.tabled import TabledCard
+from vision.table.upcard import Opening
+from vision.table.view import Place
+from vision.table.watch import TableWatch
+
+
+@dataclass(frozen=True)
+class StoredSpot:
+    card_id: CardId
+    read: Guesses
+    outline: tuple[Place, ...]
+    indices: tuple[Place, ...]
+    first_seen: float
+    last_seen: float
+    real: float
+    exposed: float
+    weak: bool
+    on_pile: bool
+    namesake: Card | None
+
+
+@dataclass(frozen=True)
+class StoredCard:
+    """`act` and `gone` are positions among the acts. A card that was there all along has no act."""
+
+    spot: int
+    act: int | None
+    gone: int | None
+    moved_mm: float
+    left: bool
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    """Spots and acts are referred to by their positions in `spots` and `acts`."""
+
+    seconds: float
+    plane: Plane
+    turned_degrees: float
+    acts: tuple[Act, ...]
+    spots: tuple[StoredSpot, ...]
+    tabled: tuple[StoredCard, ...]
+    pile: Place
+    stock: Place | None
+    top: int | None
+    no_top: int | None
+    shown: tuple[tuple[int, int | None], ...]
+    """Each spot that has been on top of the pile, and the act that reported it."""
+    discards: frozenset[Card]
+    ours: frozenset[Card]
+    cleared: bool
+    pinned: tuple[tuple[Misread, CardId], ...]
+    upcard: int | None
+    opening_stock: Place | None
+    late: bool
+
+
+def stored_table(
+    table: TableWatch, opening: Opening | None, pins: Pins, reaches: Reaches, plane: Plane, seconds: float
+) -> StoredTable:
+    pile = table.pile
+    upcard = opening.upcard if opening else None
+    wanted = [*(card.spot for card in table.tabled.cards), *pile.shown, pile.top, upcard]
+    spots = {spot: n for n, spot in enumerate(dict.fromkeys(filter(None, wanted)))}
+    acts: dict[Act | None, int] = {act: n for n, act in enumerate(table.acts.all)}
+    return StoredTable(
+        seconds,
+        plane,
+        reaches.turned_degrees,
+        table.acts.all,
+        tuple(map(_stored_spot, spots)),
+        tuple(
+            StoredCard(spots[card.spot], acts.get(card.act), acts.get(card.gone), card.moved_mm, card.left)
+            for card in table.tabled.cards
+        ),
+        pile.place,
+        pile.stock,
+        spots[pile.top] if pile.top else None,
+        acts.get(pile.no_top),
+        tuple((spots[spot], acts.get(act)) for spot, act in pile.shown.items()),
+        frozenset(pile.discards),
+        frozenset(table.clearing.ours),
+        table.cleared,
+        tuple((misread, known.id) for misread, known in pins.bound.items()),
+        spots[opening.upcard] if opening else None,
+        opening.stock if opening else None,
+        bool(opening and opening.late),
+    )
+
+
+def restored_table(
+    stored: StoredTable, reaches: Reaches, recent: RecentViews
+) -> tuple[TableWatch, Opening | None, Pins, Spots]:
+    """Its spots are out of view until they are read again."""
+    spots = [_restored_spot(each) for each in stored.spots]
+    acts: dict[int | None, Act] = dict(enumerate(stored.acts))
+    top = None if stored.top is None else spots[stored.top]
+    table = TableWatch(stored.pile, stored.stock, top, stored.seconds, reaches, recent)
+    table.acts.all = stored.acts
+    for spot, number in stored.shown:
+        table.pile.shown[spots[spot]] = act if isinstance(act := acts.get(number), NewTop) else None
+    table.pile.no_top = act if isinstance(act := acts.get(stored.no_top), NoTop) else None
+    table.pile.discards = set(stored.discards)
+    for card in stored.tabled:
+        laid, gone = acts.get(card.act), acts.get(card.gone)
+        if isinstance(laid, Laid):
+            gone = gone if isinstance(gone, Gone) else None
+            table.tabled.take_up(TabledCard(spots[card.spot], laid, True, card.moved_mm, gone, card.left))
+        else:
+            table.tabled.accept([spots[card.spot]])
+    table.clearing.count_in(stored.ours)
+    if stored.cleared:
+        table.clearing.cleared = table.clearing.for_good = True
+    pins, known = Pins(), {spot.identity.id: spot.identity for spot in spots}
+    for misread, card_id in stored.pinned:
+        if card_id in known:
+            pins.bind(misread, known[card_id])
+    opening = None
+    if stored.upcard is not None:
+        opening = Opening(spots[stored.upcard], stored.opening_stock, stored.late)
+    ids = [*known, *(act.card_id for act in stored.acts if isinstance(act, Laid | NewTop))]
+    reaches.turned_degrees = stored.turned_degrees
+    return table, opening, pins, Spots(spots, first_id=max(ids, default=0) + 1)
+
+
+def _places(points: list[list[float]]) -> tuple[Place, ...]:
+    return tuple((round(x, 1), round(y, 1)) for x, y in points)
+
+
+def _stored_spot(spot: Spot) -> StoredSpot:
+    return StoredSpot(
+        spot.identity.id,
+        spot.identity.read,
+        _places(spot.outline.tolist()),
+        _places(spot.indices),
+        spot.first_seen,
+        spot.last_seen,
+        round(spot.real, 3),
+        round(spot.most_exposed, 2),
+        spot.weak,
+        spot.on_pile,
+        spot.identity.namesake,
+    )
+
+
+def _restored_spot(stored: StoredSpot) -> Spot:
+    odds = np.full(len(DECK), 1e-6)
+    for card, nats in stored.read:
+        odds[DECK.index(card)] = math.exp(-nats)
+    odds /= odds.sum()
+    outline, indices = np.array(stored.outline).reshape(4, 2), np.array(stored.indices)
+    reading = CardReading(outline, indices, odds, stored.real * float(odds.max()), stored.exposed)
+    spot = Spot(reading, stored.first_seen, stored.card_id)
+    spot.last_seen, spot.visible, spot.settled = stored.last_seen, False, True
+    spot.weak, spot.on_pile, spot.identity.namesake = stored.weak, stored.on_pile, stored.namesake
+    spot.identity.weigh(odds, math.inf)
+    return spot
