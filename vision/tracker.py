@@ -159,6 +159,8 @@ class Tracker:
         report = replace(report, cut=cut, notices=tuple(map(notice_words, notices)))
         self._remember(following, hand, report, seen)
         if not report.amendment and following.table.cleared and (opening := find_opening(self._spots, seen)):
+            if following.is_being_mended:
+                return _WAITING
             # A heap may be this hand's own pile, back in view, unless the hand is over.
             report = replace(report, next_deal=following.best.is_out or gone_unseen or not opening.late)
         return report

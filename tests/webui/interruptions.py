@@ -7,7 +7,7 @@ import argparse
 import math
 import tempfile
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -234,6 +234,26 @@ def marked(match, plan):
     return list(played(match, camera, camera.observations(), plan))
 
 
+def tally(seed, chances, kinds):
+    """One match played both ways. Each hand that the interruptions spoiled is printed."""
+    match, plan = match_and_plan(seed, chances, kinds)
+    sums = Counter()
+    for number, (calm, hand) in enumerate(zip(marked(match, []), marked(match, plan), strict=True), 1):
+        sums.update(hands=1, interruptions=len(hand.interruptions))
+        sums.update(lost=int(calm.exact and not hand.exact), gained=int(hand.exact and not calm.exact))
+        for name, each in (("without", calm), ("with", hand)):
+            wrong = each.sure and not each.exact
+            sums[f"exact {name}"] += each.exact
+            sums[f"sure {name}"] += each.sure
+            sums[f"sure and wrong {name}"] += wrong
+            sums[f"of those, misread, {name}"] += wrong and each.misread
+            sums[f"never scored {name}"] += not (each.exact or each.sure or each.warned)
+        if not hand.exact and (calm.exact or not hand.warned):
+            after = ", ".join(f"{each.kind} at {each.at:.0f} s" for each in hand.interruptions)
+            print(f"seed {seed}, hand {number}: wrong{', and sure' * hand.sure}, after {after}", flush=True)
+    return sums
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.webui.interruptions", description=__doc__)
     parser.add_argument("--hands", type=int, default=2000, help="each is played twice (default: 2000)")
@@ -241,25 +261,11 @@ def main():
     parser.add_argument("--close", action="store_true", help="no players or held fans are in view")
     parser.add_argument("--only", type=lambda text: text.split(","), default=KINDS, help=", ".join(KINDS))
     arguments, sums = parser.parse_args(), Counter()
-    for seed in range(arguments.seed, arguments.seed + math.ceil(arguments.hands / HANDS_A_MATCH)):
-        match, plan = match_and_plan(seed, CLOSE if arguments.close else USUAL, arguments.only)
-        for number, (calm, hand) in enumerate(zip(marked(match, []), marked(match, plan), strict=True), 1):
-            sums.update(hands=1, interruptions=len(hand.interruptions))
-            sums.update(lost=calm.exact and not hand.exact, gained=hand.exact and not calm.exact)
-            for name, each in (("without", calm), ("with", hand)):
-                wrong = each.sure and not each.exact
-                sums.update({f"exact {name}": each.exact, f"sure {name}": each.sure})
-                sums[f"unscored and unwarned {name}"] += not (each.exact or each.sure or each.warned)
-                sums.update(
-                    {f"sure and wrong {name}": wrong, f"of those, misread, {name}": wrong and each.misread}
-                )
-            if not hand.exact and (calm.exact or hand.sure):
-                kinds = ", ".join(f"{each.kind} at {each.at:.0f} s" for each in hand.interruptions)
-                print(
-                    f"seed {seed}, hand {number}: wrong{', and sure' * hand.sure}, after {kinds}", flush=True
-                )
-    for name in sorted(sums, key=lambda name: name != "hands"):
-        print(f"{name:<28} {sums[name]:>5}")
+    with suppress(KeyboardInterrupt):  # the matches so far are still summed
+        for seed in range(arguments.seed, arguments.seed + math.ceil(arguments.hands / HANDS_A_MATCH)):
+            sums.update(tally(seed, CLOSE if arguments.close else USUAL, arguments.only))
+    for name, number in sums.items():
+        print(f"{name:<28} {number:>5}")
 
 
 if __name__ == "__main__":

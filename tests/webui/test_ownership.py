@@ -158,6 +158,18 @@ def test_a_hand_that_is_reopened_after_the_next_deal_waits_for_a_tap(table, rest
     assert (table.banked, table.turns) == (SURE_176, ["1: > 6C", "2: > 10S", "0: > KD"])
 
 
+def test_the_next_deal_does_not_bank_a_hand_whose_count_was_undone_after_the_sweeping_up(table):
+    table.play(table.first_turns, table.losers_show)
+    table.pile, table.rows = [], {}
+    table.wait(5)
+    table.screen.act("undone")
+    table.next_deal()
+    assert table.banked == []
+    table.screen.act("redone")
+    table.wait(1)
+    assert table.banked == SURE_176
+
+
 def test_a_hand_that_was_banked_too_soon_is_counted_on_after_undo(table):
     table.play(table.first_turns, table.north_discards)
     table.lay(1, EASTS, 4)

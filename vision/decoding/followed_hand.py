@@ -74,6 +74,11 @@ class FollowedHand:
         return not self._stretch.fixed
 
     @property
+    def is_being_mended(self) -> bool:
+        """Whether the players have undone something, and have played no card since."""
+        return self._offer_waits(_answers(self._shown))
+
+    @property
     def trusted_seats(self) -> Seats:
         """What a hand in doubt says of the seats must not make the next hand sure."""
         return self._beginning.stretch.seats if self._seats_question or self.nameless else self.best.seats

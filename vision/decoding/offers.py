@@ -23,7 +23,9 @@ class OfferedAgain:
         self._away = Away(offer.seconds, offer.seconds - costs.TURN_SECONDS)
 
     def waits(self, acts: Sequence[Act], answers: Mapping[str, str]) -> bool:
-        """Nothing is entered until the players say so, or play another card."""
+        """Nothing is entered until the players say so, or play another card in this deal."""
+        if any(isinstance(act, Swept) and act.seconds <= self._offer.seconds for act in acts):
+            return True
         later = (act for act in acts if act.seconds > self._offer.seconds)
         played = any(
             isinstance(act, Laid | Swept) or (isinstance(act, NewTop) and act.moved) for act in later

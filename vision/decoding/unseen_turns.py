@@ -50,7 +50,7 @@ def _with_the_rest_of_the_count(story: Story, gap: Unseen) -> Story:
 def _most_turns(story: Story, gap: Unseen) -> int:
     seats, away = story.deal.seats, gap.away
     if gap.undone is not None:
-        return gap.undone + 1
+        return gap.undone
     if not away.timed:
         return seats + 1
     return min(seats + 3, int((away.seconds - away.since) / _QUICKEST_TURN_SECONDS) + 1)
@@ -143,7 +143,7 @@ def _cost_of_turns(gap: Unseen, discards: int, new_on_pile: int) -> float:
     more = costs.ODD_TURN_COUNT * (discards - gap.likely_turns)
     cost = max(more, min(-more, costs.NO_SIGN_OF_TURNS - 1))  # a table may pause for any time
     if gap.undone is not None or gap.away.joined:
-        return cost
+        return cost + costs.WEAK_PHANTOM * (new_on_pile > discards)
     if discards and gap.away.top_stayed:
         return cost + costs.PHANTOM
     if discards and not gap.tops:
