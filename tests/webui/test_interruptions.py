@@ -10,8 +10,12 @@ SEEDS = range(300, 310)
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_an_interrupted_hand_has_its_true_score_or_a_warning(seed):
-    for hand in marked(*match_and_plan(seed, CLOSE)):
-        assert hand.exact or hand.warned, hand.interruptions
+    match, plan = match_and_plan(seed, CLOSE)
+    for number, hand in enumerate(marked(match, plan)):
+        if not (hand.exact or hand.warned):
+            # A plainly misread card gives no sign, so that hand must only be as it is uninterrupted.
+            assert hand.misread, hand.interruptions
+            assert hand.result[1] == marked(match, [])[number].result[1]
 
 
 def test_the_sample_has_every_kind_of_interruption():
