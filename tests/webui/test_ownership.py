@@ -350,6 +350,17 @@ def test_turns_that_were_played_unseen_are_entered_and_asked_about(table, restar
     assert table.banked == [("North", 176, [WAS_AWAY] * restart)]
 
 
+def test_a_meld_laid_unseen_may_have_two_cards_that_are_read_alike(table):
+    table.first_turns()
+    table.lose_camera()
+    table.draw(1)
+    table.lay(1, "QC QD QD/QH", 1)
+    table.east_discards()
+    table.watched = True
+    table.wait(3)
+    assert melds(table) == [("QC QD QH", True)]
+
+
 def test_a_hand_that_ended_unseen_is_scored_with_a_warning(table):
     table.play(table.first_turns, table.south_plays)
     table.lose_camera()

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from heapq import nsmallest
 
+from scorekeeper.cards import Card
 from scorekeeper.deal import Meld
 from vision.decoding import costs
 from vision.decoding.interruptions import Unseen
-from vision.decoding.plays import best_play, lies_as_lay_off
+from vision.decoding.plays import Play, best_play, lies_as_lay_off
 from vision.decoding.story import Story
 from vision.stills.groups import connected
 from vision.table.acts import Laid
@@ -58,11 +59,19 @@ def lots_of(story: Story, gap: Unseen) -> list[Lot]:
         if play.loose or play.illegal or play.tabled != len(cards):
             lots.append(Lot(Kind.JUMBLE, cards))
             continue
-        taken_as = {read: taken for read, taken, _ in play.renamed}
-        named = {taken_as.get(act.card, act.card): act for act in cards}
+        named = _by_name(cards, play)
         lots += [Lot(Kind.MELD, tuple(named[card] for card in meld)) for meld in play.melds]
         lots += [Lot(Kind.LAY_OFF, (named[lay.card],)) for lay in play.lay_offs]
     return lots
+
+
+def _by_name(cards: tuple[Laid, ...], play: Play) -> dict[Card, Laid]:
+    """Each card under the name that the play gives it. Two may have been read alike."""
+    left, named = list(cards), {}
+    for read, taken, _ in play.renamed:
+        named[taken] = next(act for act in left if act.card == read and taken in dict(act.guesses))
+        left.remove(named[taken])
+    return named | {act.card: act for act in left}
 
 
 def likely_owners(
