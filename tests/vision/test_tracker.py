@@ -427,3 +427,13 @@ def test_a_start_by_the_wrong_player_is_a_foul_if_the_right_one_was_seen_to_deal
     table.wait(2)
     table.plain_turns("2C 5D 9S 7D", first=2)
     assert [(foul.seat, foul.reason) for foul in table.report.fouls] == [(2, "it is another player's turn")]
+
+
+def test_the_seats_are_asked_about_if_the_first_turn_of_a_match_showed_nothing():
+    table = Table()
+    table.draw(0)
+    table.reach(0, PILE, hides=1.5)
+    table.wait(1.2)
+    table.plain_turns("2C 5H 9S QD", first=1)
+    assert table.turns[0] == "0: > ?"
+    assert table.report.question.key.startswith("who:")

@@ -26,6 +26,7 @@ from vision.table.upcard import (
     lone_cards,
     stock_beside,
     unlikeliness,
+    was_hidden,
 )
 from vision.table.view import Place, TableView, as_place
 from vision.table.watch import TableWatch
@@ -62,7 +63,11 @@ def opened(now: TableNow, hand: Hand, memory: Memory, opening: Opening, back_at:
     stretch = Stretch(
         (), seats.taught(hand.dealer, first_clue), dealt, seats.is_seat_of(hand.dealer, dealer_sides)
     )
-    doubts = (Doubt.JOINED_LATE,) if opening.late else ()
+    doubts = (
+        (Doubt.JOINED_LATE,)
+        if opening.late or (not any(seats.votes) and was_hidden(upcard, seen, before))
+        else ()
+    )
     beginning = Beginning(stretch, doubts, not (saw_deal or any(seats.votes)), first_clue)
     return FollowedHand(table, Progress.new(beginning, hand))
 

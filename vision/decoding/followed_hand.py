@@ -24,13 +24,13 @@ from vision.decoding.questions import (
     seats_question,
 )
 from vision.decoding.seating import Seats
-from vision.decoding.steps import turn_of
+from vision.decoding.steps import Draft, turn_of
 from vision.decoding.story import Story
 from vision.decoding.stretches import UNSEEN_DEAL, Seen, Stretch, Stretches, key_of
 from vision.decoding.withdrawals import is_missing
 from vision.decoding.wording import doubt_words
 from vision.report import Question, Report
-from vision.table.acts import Act, Away
+from vision.table.acts import Act, Away, PileHidden
 from vision.table.watch import TableWatch
 
 
@@ -189,7 +189,7 @@ class FollowedHand:
         """One question for as long as the seats are in doubt, once a round of play has not settled it."""
         best = self.best
         odd = any({Doubt.WRONG_STARTER, Doubt.SEATS_UNSEEN}.intersection(step.doubts) for step in best.steps)
-        if self._seated or not (odd or self.nameless or self._dealer_is_elsewhere()):
+        if self._seated or not (odd or self.nameless or self._dealer_is_elsewhere() or self._start_unseen()):
             self._seats_question = None
         elif self._seats_question is None and (len(best.steps) > 3 or best.is_out) and self.is_camera_alone:
             self._seats_question = seats_question(best)
@@ -197,6 +197,18 @@ class FollowedHand:
 
     def _dealer_is_elsewhere(self) -> bool:
         return self.best.seats.cost(self._shown.dealer, self._beginning.dealer_sides) >= costs.WRONG_SIDE
+
+    def _start_unseen(self) -> bool:
+        """Whether at most the dealer's arm ties the names to the seats. The first turn must be seen, or
+        a turn may have been made up to fit a wrong arm."""
+        if sum(self._beginning.stretch.seats.votes) > 1 or not self.is_camera_alone:
+            return False
+        first = next((step.cause for step in self.best.steps if isinstance(step.cause, Draft)), None)
+        if first is None or (first.discard is None and not first.laid):
+            return first is not None
+        hidden = (act for act in self._all_acts if isinstance(act, PileHidden))
+        earlier = (act.seconds < (first.closed or 0) - costs.HASTY_SECONDS for act in hidden)
+        return not self._beginning.dealer_sides and any(earlier)
 
     def _doubts_of_hand(self, hand: Hand, answers: dict[str, str], confirmed: bool) -> Iterator[Doubt]:
         """Naming the winner settles those about the seats, and tapping in the count as well the rest."""
@@ -215,12 +227,14 @@ class FollowedHand:
         best = self.best
         if self._dealer_is_elsewhere() and not self._seated:
             yield Doubt.OTHER_DEALER
-        if self.nameless:
+        if self.nameless or (self._start_unseen() and not self._seated):
             yield Doubt.DEAL_UNSEEN
         if best.seats.overturn(self._beginning.stretch.seats):
             yield Doubt.MOVED_SEATS
         last = None if confirmed else best.last_turn
-        if last and best.cost - self._decoder.cost_before(last.opened) > costs.STRAINED_ENDING:
+        strained = last and best.cost - self._decoder.cost_before(last.opened) > costs.STRAINED_ENDING
+        # Nobody goes out without tabling a card.
+        if strained or (last and not (best.steps[-1].play.tabled or last.guessed)):
             yield Doubt.ODD_ENDING
 
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from models.arrays import Floats, Picture
 from models.reading import CardReading
+from vision.observing.people import Company
 
 _PAINT = 128, 128, 128
-_MASK_PIXELS = 480
-_LIKELY = 0.3
+_MASK_PIXELS, _HAND_PIXELS = 480, 50
+_LIKELY, _SURE = 0.3, 0.75
 
 
 def blanked(
@@ -18,12 +19,17 @@ def blanked(
     lying: Sequence[CardReading],
     withheld: Sequence[CardReading],
     faces: Floats,
-    held_cards: Floats,
+    company: Company,
 ) -> Picture:
-    """`faces` and `held_cards` are the nets' maps, and span the picture. Any one of three signs is enough."""
+    """`faces` is the finder's map of card faces, and spans the picture. Any one of three signs is enough."""
     scale = _MASK_PIXELS / max(picture.shape)
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    face, held = ((cv2.resize(each, size) > _LIKELY).view(np.uint8) for each in (faces, held_cards))
+    held = (cv2.resize(company.held_cards, size) > _LIKELY).view(np.uint8)
+    # The finder takes pale skin and floorboards for faces, so away from the hands it must be sure.
+    least = np.full(held.shape, _SURE, np.float32)
+    for arm in company.arms:
+        cv2.circle(least, [round(each * scale) for each in arm.tip], _HAND_PIXELS, _LIKELY, -1)
+    face = (cv2.resize(faces, size) > least).view(np.uint8)
     on_table = _filled(np.zeros_like(face), lying, scale, 1.1)
     stray = cv2.morphologyEx(cv2.subtract(face, cv2.dilate(on_table, _disc(5))), cv2.MORPH_OPEN, _disc(3))
     secret = cv2.max(cv2.subtract(cv2.dilate(stray, _disc(13)), on_table), cv2.dilate(held, _disc(9)))

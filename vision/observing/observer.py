@@ -60,8 +60,8 @@ class Observer:
         """A copy of the picture last observed, with every face that is not lying on the table painted out."""
         if self._look is None:
             return np.zeros_like(picture)
-        faces, held_cards = self._look.view.scanner.surfaces[..., 0], self._look.company.held_cards
-        return blanked(picture, self._lying, self._screen.withheld, faces, held_cards)
+        faces = self._look.view.scanner.surfaces[..., 0]
+        return blanked(picture, self._lying, self._screen.withheld, faces, self._look.company)
 
     def _looked_at(self, frame: Frame, view: "_View", people: People | None) -> "_Look":
         if frame.seconds - self._probed_at >= _PROBE_SECONDS and not self._stillness.resting:

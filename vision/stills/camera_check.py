@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.arrays import Picture
+from models.assemble import assemble
 from models.reader import Reader
 from models.reading import CardReading
 from vision.frame import Frame
@@ -31,6 +32,7 @@ _MOST_OUT_OF_FRAME, _MOST_HIDDEN = 0.3, 0.6
 """Shares of a seat's room for melds. Its own player's resting hand hides less than the second."""
 
 _LEAST_CONFIDENCE = 0.4
+_READ_AT_PIXELS = 1280, 560
 
 _SIDES = ("top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left")
 
@@ -87,14 +89,19 @@ class CameraCheck:
 def orientation(picture: Picture, reader: Reader, mirrored: bool = False) -> Orientation:
     """Where no card can be read either way round, `mirrored` stands."""
     pictures = picture, cv2.flip(picture, 1)
-    readings = [
-        [card for card in reader.read(each) if card.confidence > _LEAST_CONFIDENCE] for each in pictures
-    ]
+    readings = [_legible(each, reader) for each in pictures]
     # An ace or an eight reads the same both ways, so only the balance tells.
     as_is, in_mirror = (sum(card.sure for card in cards) for cards in readings)
     if as_is or in_mirror:
         mirrored = in_mirror > as_is
     return Orientation(mirrored, pictures[mirrored], tuple(readings[mirrored]))
+
+
+def _legible(picture: Picture, reader: Reader) -> list[CardReading]:
+    """A quick reading, since the game may be going on, and a thorough one would starve its observer."""
+    scales = (min(1.3, pixels / max(picture.shape)) for pixels in _READ_AT_PIXELS)
+    cards = assemble([index for scale in scales for index in reader.read_at(picture, scale)])
+    return [card for card in cards if card.confidence > _LEAST_CONFIDENCE]
 
 
 def settled(recent: Sequence[Observation]) -> bool:
@@ -122,6 +129,8 @@ def check_camera(
     grids = [each.blocked for each in recent if each.blocked.shape == seen.blocked.shape]
     blocked = np.mean(grids, axis=0) > 0.5
     seats = seats_of_cards(seen, plane) if seats_wanted else seats_in_play(recent, plane, learned)
+    if not any(each.cards for each in recent):  # the plane may be a guess, so nothing is placed on it
+        seen, seats = replace(seen, plane=None), []
     findings = [_MIRRORED] if upright.mirrored else []
     findings += _about_the_picture(upright, seen, plane)
     if fmean(each.held > 0 for each in recent) > 0.5:

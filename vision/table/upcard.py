@@ -16,6 +16,8 @@ _CUT_SECONDS = 12.0
 _FLASHED_SHARE = 0.25
 """A card flashed in the deal shows for less than this share of it."""
 
+_MOSTLY = 0.8
+
 
 @dataclass(frozen=True)
 class Opening:
@@ -88,6 +90,13 @@ def follows_a_deal(upcard: Spot, before: list[TableView], reaches: Reaches) -> b
     return piled < _FLASHED_SHARE * len(before) and bool(
         reaches.travelling(before[0].seconds, before[-1].seconds)
     )
+
+
+def was_hidden(upcard: Spot, now: TableView, before: list[TableView]) -> bool:
+    """Whether its place was out of sight until it came, so that it may be a discard in a hand under way."""
+    # In pixels, since the earlier views may have had no plane yet.
+    pixels = upcard.pixels(now.plane)
+    return sum(seen.picture.blocked_share(pixels) >= 0.5 for seen in before) > _MOSTLY * len(before)
 
 
 def stock_beside(spot: Spot, seen: TableView) -> Place | None:
