@@ -117,9 +117,6 @@ class Players:
         choices = tuple(Choice(choice["key"]) for choice in asked["choices"])
         if kind == "again":
             choice = None  # left to the camera, which is the harder case
-        elif kind == "laid":
-            card = parse_card(about.split()[0])
-            choice = next((str(turn.seat) for _, turn in self.true.turns if card in turn.tabled), None)
         elif kind == "add":
             counted = set(map(parse_card, about.split())) <= set(self.true.hand.deal.count.cards)
             choice = "add" if counted else "leave"
