@@ -26,6 +26,8 @@ _LONGEST_STRETCHED_PIXELS = 4000
 _SQUEEZED = 1.35
 """A view that squeezes a card by more than this is also read stretched back."""
 
+_GLANCE_PIXELS = 1280, 560
+
 _MOST_CANDIDATES = 800
 """Four indices on each of 52 cards, and room for false ones."""
 
@@ -59,6 +61,11 @@ class Reader:
         pyramid = Pyramid(picture)
         finds = (self._finder.search(picture, scale, FINDER_FLOOR)[0] for scale in _scales(picture))
         return [index for found in finds for index in self.read_indices(pyramid, found)]
+
+    def glance(self, picture: Picture) -> list[CardReading]:
+        """The cards that quick looks at two scales show. Far cheaper than `read`, and less thorough."""
+        scales = (min(1.3, pixels / max(picture.shape)) for pixels in _GLANCE_PIXELS)
+        return assemble([index for scale in scales for index in self.read_at(picture, scale)])
 
     def read_at(self, picture: Picture, scale: float) -> list[IndexReading]:
         """The indices that a quick look at one scale shows."""

@@ -107,6 +107,8 @@ class ScriptedEyes(Eyes):
     def read(self, picture):
         return list(self.readings)
 
+    glance = read
+
     def observe(self, frame):
         if self.fault:
             raise self.fault

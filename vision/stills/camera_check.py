@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.arrays import Picture
-from models.assemble import assemble
 from models.reader import Reader
 from models.reading import CardReading
 from vision.frame import Frame
@@ -32,7 +31,6 @@ _MOST_OUT_OF_FRAME, _MOST_HIDDEN = 0.3, 0.6
 """Shares of a seat's room for melds. Its own player's resting hand hides less than the second."""
 
 _LEAST_CONFIDENCE = 0.4
-_READ_AT_PIXELS = 1280, 560
 
 _SIDES = ("top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left")
 
@@ -89,19 +87,13 @@ class CameraCheck:
 def orientation(picture: Picture, reader: Reader, mirrored: bool = False) -> Orientation:
     """Where no card can be read either way round, `mirrored` stands."""
     pictures = picture, cv2.flip(picture, 1)
-    readings = [_legible(each, reader) for each in pictures]
+    # The game may be going on, and a thorough reading would starve its observer.
+    readings = [[c for c in reader.glance(each) if c.confidence > _LEAST_CONFIDENCE] for each in pictures]
     # An ace or an eight reads the same both ways, so only the balance tells.
     as_is, in_mirror = (sum(card.sure for card in cards) for cards in readings)
     if as_is or in_mirror:
         mirrored = in_mirror > as_is
     return Orientation(mirrored, pictures[mirrored], tuple(readings[mirrored]))
-
-
-def _legible(picture: Picture, reader: Reader) -> list[CardReading]:
-    """A quick reading, since the game may be going on, and a thorough one would starve its observer."""
-    scales = (min(1.3, pixels / max(picture.shape)) for pixels in _READ_AT_PIXELS)
-    cards = assemble([index for scale in scales for index in reader.read_at(picture, scale)])
-    return [card for card in cards if card.confidence > _LEAST_CONFIDENCE]
 
 
 def settled(recent: Sequence[Observation]) -> bool:
