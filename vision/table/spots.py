@@ -45,10 +45,10 @@ class Spot:
         if reading.exposed >= self.most_exposed - 0.1:
             self.most_exposed = max(self.most_exposed, reading.exposed)
             self._place(reading.outline)
-        near = tuning.SAME_PLACE_MM
-        self.indices += [p for p in reading.indices.tolist() if self.distance([p]) > near][
-            : 4 - len(self.indices)
-        ]
+        for point in reading.indices.tolist():
+            # A card's indices are at its corners. One that is nearer is a neighbour's, read in a blur.
+            if len(self.indices) < 4 and self.distance([point]) > CARD_WIDTH_MM / 2:
+                self.indices.append(point)
         best = self.identity.best_odds
         # A card that lies on its own shows two indices. Writing on a score pad shows one.
         lone_index = len(self.indices) < 2 and not reading.covered_by and self.real < 0.995
