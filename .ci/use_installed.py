@@ -69,6 +69,7 @@ def check_demo():
 
 
 if __name__ == "__main__":
-    for check in (check_environment, check_read, check_replay, check_demo):
+    slow = () if "--quick" in sys.argv else (check_read, check_replay)
+    for check in (check_environment, *slow, check_demo):
         check()
         print(f"  {check.__name__.removeprefix('check_')}: ok", flush=True)
