@@ -139,6 +139,7 @@ class Evening(RuleBasedStateMachine):
     def make_room(self):
         self.full = False
         self.host.room.tick(next(self.clock))
+        self.host.room.archive.wait_for_backup()  # or the same steps would not always give the same run
         assert self.host.page["unsaved"] is None
 
     @rule()

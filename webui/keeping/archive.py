@@ -179,6 +179,9 @@ class Archive:
 
     def tick(self, now: float) -> None:
         """Try waiting writes again, and start a backup if one is due."""
+        if self.trouble:
+            # A backup that began on a full disk shares SQLite's index read-only, which fails every write.
+            self.wait_for_backup()
         with self._lock:
             self._notice_deletion()
             if self.trouble and now >= self._retry_at:
@@ -190,9 +193,12 @@ class Archive:
                 self._backing_up = threading.Thread(target=self._back_up, name="backup", daemon=True)
                 self._backing_up.start()
 
-    def close(self) -> None:
+    def wait_for_backup(self) -> None:
         if self._backing_up:
             self._backing_up.join()
+
+    def close(self) -> None:
+        self.wait_for_backup()
         with self._lock:
             self._save()
             if self._backup_wanted and not self.trouble:
