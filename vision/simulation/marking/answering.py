@@ -37,8 +37,8 @@ class Onlooker:
             case ["who", card, seconds]:
                 truth = self._who_discarded(true, parse_card(card), float(seconds))
             case ["laid", cards, *_]:
-                card = parse_card(cards.split()[0])
-                truth = next((str(turn.seat) for _, turn in true.turns if card in turn.tabled), None)
+                laid = parse_card(cards.split()[0])
+                truth = next((str(turn.seat) for _, turn in true.turns if laid in turn.tabled), None)
             case ["out", *_]:
                 over = self._now >= true.turns[-1][0]
                 truth = str(true.hand.deal.winner) if over else NOBODY
