@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from scorekeeper.hand import Author, Entry, Hand, Pin
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.match import Goal, Match, Result
+from scorekeeper.photos import Photo
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,13 @@ class Amended:
     by: Author = Author.PLAYER
     doubts: tuple[str, ...] | None = None
     """The hand's doubts from now on, if they change."""
+    photos: tuple[Photo, ...] | None = None
+    """Its photos from now on, if they change."""
 
     def applied_to(self, hand: Hand) -> Hand:
         doubts = hand.doubts if self.doubts is None else self.doubts
-        return replace(hand.amended(self.keep, self.entries), pins=self.pins, doubts=doubts)
+        photos = hand.photos if self.photos is None else self.photos
+        return replace(hand.amended(self.keep, self.entries), pins=self.pins, doubts=doubts, photos=photos)
 
 
 @dataclass(frozen=True)

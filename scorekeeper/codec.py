@@ -19,6 +19,7 @@ from cattrs.cols import list_structure_factory
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from scorekeeper.cards import DECK, Card, parse_card
+from scorekeeper.changes import Amended
 from scorekeeper.hand import Entry, Hand
 from scorekeeper.refusal import Refusal
 
@@ -146,7 +147,9 @@ def _unstored(kind: Any) -> dict[str, Any]:
     """The camera's memory is kept apart, and fields that are seldom set are written only if they are."""
     seldom = override(omit_if_default=True)
     if kind is Hand:
-        return {"camera_memory": override(omit=True), "doubts": seldom, "reopened": seldom}
+        return {"camera_memory": override(omit=True), "doubts": seldom, "reopened": seldom, "photos": seldom}
+    if kind is Amended:
+        return {"photos": seldom}
     return {"unruled": seldom} if kind is Entry else {}
 
 
@@ -202,7 +205,7 @@ def _teach(converter: Converter) -> None:
     reads, writes = converter.register_structure_hook_factory, converter.register_unstructure_hook_factory
     reads(lambda kind: hasattr(kind, "__dataclass_fields__"), _object_reader)
     writes(
-        lambda kind: kind in (Hand, Entry),
+        lambda kind: kind in (Hand, Entry, Amended),
         lambda kind: make_dict_unstructure_fn(kind, converter, **_unstored(kind)),
     )
     reads(_is_list, _list_reader)

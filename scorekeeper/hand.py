@@ -10,6 +10,7 @@ from scorekeeper.cards import Card
 from scorekeeper.deal import Deal, Phase, after
 from scorekeeper.events import Counted, Event, Scored, Turn
 from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.photos import Photo
 from scorekeeper.referee import contradiction
 from scorekeeper.rulings import LET_IT_STAND, foul_key, fouls_to_rule_on
 from scorekeeper.scoring import Outcome, outcome
@@ -83,6 +84,8 @@ class Hand:
     """The camera's doubts about the whole hand, which the edit of one entry does not clear."""
     reopened: bool = field(default=False, compare=False)
     """Undo has brought it back after it was banked or redealt, so its cards may have left the table."""
+    photos: tuple[Photo, ...] = ()
+    """The photos that its count was made from."""
 
     @cached_property
     def deal(self) -> Deal:
@@ -103,6 +106,8 @@ class Hand:
         """Why the score needs a look before it is banked."""
         doubts = [doubt for entry in self.entries for doubt in entry.doubts]
         counted = self.outcome.warnings if self.outcome else ()
+        if self.outcome:
+            doubts += [warning for photo in self.photos for warning in photo.warnings]
         # Throwing back a taken card, the one foul of a single card, cannot change a score.
         if any(len(foul.cards) != 1 for foul in self.open_fouls):
             doubts.append(OPEN_FOUL)

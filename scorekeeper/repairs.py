@@ -19,7 +19,8 @@ def amendment(before: Hand, after: Hand, by: Author = Author.PLAYER) -> Amended:
         if old != new or old.picture != new.picture:
             break
         keep += 1
-    return Amended(keep, after.entries[keep:], after.pins, by)
+    photos = None if after.photos == before.photos else after.photos
+    return Amended(keep, after.entries[keep:], after.pins, by, photos=photos)
 
 
 def deal_before(hand: Hand, position: int) -> Deal:

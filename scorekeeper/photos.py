@@ -1,0 +1,81 @@
+"""What is kept of the photos that a hand was counted from: each card in them, and its doubt."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import assert_never
+
+from scorekeeper.cards import Card
+
+
+class Doubt(StrEnum):
+    """Why one card of a photo needs a look."""
+
+    UNCLEAR = "unclear"
+    UNKNOWN = "unknown"
+    JOKER = "joker"
+    """The rules have none."""
+    COPY = "copy"
+    """The photo shows more of this card than the rules have."""
+    ELSEWHERE = "elsewhere"
+    """Another photo shows it too, or the count has it already."""
+    MENDED = "mended"
+    """It took its name from a correction that was made to an earlier photo."""
+
+
+@dataclass(frozen=True)
+class PhotoCard:
+    """`read` is the reader's name for it, and `card` the players'. None is no name, or no card."""
+
+    read: Card | None
+    sure: bool
+    card: Card | None
+    outline: tuple[tuple[int, int], ...] = ()
+    index: tuple[int, int] = (0, 0)
+    """Like `outline`, in pixels of the stored picture."""
+    counted: bool = False
+    doubt: Doubt | None = None
+    settled: tuple[Doubt, ...] = ()
+    """The doubts that the players have answered."""
+
+
+@dataclass(frozen=True)
+class Photo:
+    """`seat` is the loser whose cards it shows, if it is one loser's."""
+
+    cards: tuple[PhotoCard, ...]
+    picture: str = ""
+    size: tuple[int, int] = (1, 1)
+    seat: int | None = None
+    mirrored: bool = False
+    distant: bool = False
+    dropped: bool = False
+    """It is out of the count, and is kept only for its corrections."""
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(words for card in self.cards if (words := self.warning(card)) and not self.dropped)
+
+    def warning(self, shown: PhotoCard) -> str | None:
+        """The words for one card's doubt."""
+        name, closer = shown.card or shown.read, ": move closer" if self.distant else ""
+        match shown.doubt:
+            case None:
+                return None
+            case Doubt.UNCLEAR:
+                return f"the photo does not show {name} clearly{closer}"
+            case Doubt.UNKNOWN:
+                return f"a card in the photo could not be named, and is not counted{closer}"
+            case Doubt.JOKER:
+                return "a joker was seen and is not counted, since the rules have none"
+            case Doubt.COPY:
+                return f"two cards in the photo look like {name}: the second was seen and is not counted"
+            case Doubt.ELSEWHERE if shown.counted:
+                return f"{name} was in the count before this photo, and is counted again"
+            case Doubt.ELSEWHERE:
+                return f"{name} was in the count before this photo, and is not counted again"
+            case Doubt.MENDED if shown.card:
+                return f"the photo reads {shown.read}, which was corrected to {shown.card} before"
+            case Doubt.MENDED:
+                return f"the photo reads {shown.read}, which was removed before and is not counted"
+            case _:
+                assert_never(shown.doubt)
