@@ -101,3 +101,15 @@ def test_a_fan_that_was_taken_for_lying_cards_is_still_not_named(table, fan):
     table.plain_turns("6D 8D", first=1)
     assert table.turns[3:] == ["0: > QC", "1: > 6D", "2: > 8D"]
     assert not any(report.fouls or report.in_progress or report.question for report in table.reports)
+
+
+def test_three_cards_that_turn_up_with_no_arm_where_the_table_never_showed_are_a_fan_and_no_foul(table):
+    table.behind_a_shoulder = RIGHT
+    table.wait(21)
+    table.draw(0)
+    table.rows[MELD_PLACES[RIGHT]], table.behind_a_shoulder = ["6C", "6S", "8H"], None
+    table.wait(5)
+    table.discard(0, "QC")
+    table.plain_turns("6D 8D", first=1)
+    assert table.turns[3:] == ["0: > QC", "1: > 6D", "2: > 8D"]
+    assert not any(report.fouls or report.in_progress or report.question for report in table.reports)

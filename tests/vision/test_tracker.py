@@ -390,6 +390,13 @@ def test_a_counted_card_read_as_one_in_the_pile_is_asked_about_with_the_cards_th
     assert table.hand.outcome.points == 146 and table.hand.sure
 
 
+def test_a_counted_card_is_asked_about_though_its_close_second_guess_is_in_the_pile(table):
+    go_rummy(table)
+    show_hands(table, last="8D/5D")
+    assert [choice.key for choice in table.report.question.choices] == ["8D", "5D"]
+    assert not table.hand.sure
+
+
 def test_two_counted_cards_of_one_name_are_two_cards_and_either_may_be_the_misread_one(table):
     go_rummy(table)
     table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
@@ -401,6 +408,15 @@ def test_two_counted_cards_of_one_name_are_two_cards_and_either_may_be_the_misre
     assert table.report.asked_about.mean(0)[0] == pytest.approx(MELD_PLACES[4][0] + 5 * 45)
     table.answer("5S")
     assert table.hand.outcome.points == 144 and table.hand.sure
+
+
+def test_a_counted_card_is_not_dropped_when_its_neighbours_have_both_its_names(table):
+    go_rummy(table)
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    table.lay(2, "2S 3S 4S 10H 8C 8C/8S 8S", 5)
+    table.wait(3)
+    assert len(table.hand.deal.count.cards) == 14
+    assert table.report.question and not table.hand.sure
 
 
 def test_a_foul_that_is_taken_back_just_before_the_discard_stays_on_record(table):
@@ -436,4 +452,15 @@ def test_the_seats_are_asked_about_if_the_first_turn_of_a_match_showed_nothing()
     table.wait(1.2)
     table.plain_turns("2C 5H 9S QD", first=1)
     assert table.turns[0] == "0: > ?"
+    assert table.report.question.key.startswith("who:")
+
+
+def test_a_dealer_who_hardly_moves_still_shows_that_the_wrong_player_began():
+    table = Table(upcard=None)
+    for _ in range(4):
+        table.reach(2, (500, 700))
+        table.wait(0.5)
+    table.pile.append(("KD", PILE))
+    table.wait(2)
+    table.plain_turns("2C 5H 9S QD 7D", first=1)
     assert table.report.question.key.startswith("who:")

@@ -58,14 +58,17 @@ def _names(
         return tuple(card for card in (read, *alike) if card not in taken)[:1]
     guesses = act.guesses[:1] if act.naming is Naming.CLASHING else act.guesses
     nats = {card: cost + costs.MISREAD * (card in deal.buried) for card, cost in guesses if card not in taken}
-    if not nats and act.naming is Naming.READ:
+    lies_by_its_namesake = isinstance(act, Laid) and read in act.touches.names
+    if not nats and act.naming is Naming.READ and not lies_by_its_namesake:
         return ()
+    # The pile's card of that name may be the misread one, so the pile rules out no close guess.
+    close = [card for card, cost in guesses if cost <= costs.CLOSE_CALL]
     if min(nats.values(), default=costs.MISREAD) < costs.MISREAD:
         ranked = sorted(nats, key=nats.__getitem__)
-        return tuple(card for card in ranked if nats[card] < nats[ranked[0]] + costs.DOUBTFUL_NAME)
+        return tuple(c for c in ranked if c in close or nats[c] < nats[ranked[0]] + costs.DOUBTFUL_NAME)
     known_held = frozenset[Card]().union(*deal.known_held)
     for card in set(DECK) - elsewhere - taken:
         nats[card] = misreading_nats(card, read) + costs.MISREAD * (card not in known_held)
     ranked = sorted(sorted(nats), key=nats.__getitem__)
     # The other card of this name may be the misread one.
-    return tuple(dict.fromkeys([*ranked[: _MOST_NAMES - 1], read])) if ranked else ()
+    return tuple(dict.fromkeys([*ranked[: _MOST_NAMES - len(close)], *close])) if ranked else ()

@@ -17,7 +17,7 @@ from vision.table.acts import (
 )
 
 _MOST_UNEXPLAINED = 5
-_FEWEST_IN_A_FAN = 4
+_FEWEST_IN_A_FAN, _FEWEST_IN_AN_ARMLESS_FAN = 4, 3
 
 AT_ONCE_SECONDS = 1.0
 """Cards that come within this time of each other came together."""
@@ -68,7 +68,8 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
 
 def _in_a_fan(story: Story, act: Laid) -> Iterator[Story]:
     """Held cards that were let through must still not be named. They come in a bunch, and are one mistake."""
-    in_a_bunch = len(act.touches.names - story.deal.melded) >= _FEWEST_IN_A_FAN - 1
+    fewest = _FEWEST_IN_A_FAN if act.sides else _FEWEST_IN_AN_ARMLESS_FAN
+    in_a_bunch = len(act.touches.names - story.deal.melded) >= fewest - 1
     if _came_with(act, story.fan):
         yield replace(story, fan=(*story.fan, act))
     elif in_a_bunch and not (story.open and _came_with(act, story.open.laid)):

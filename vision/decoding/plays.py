@@ -1,5 +1,6 @@
 """Sorting the cards laid in one turn into new melds and lay-offs, legal or not."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -129,7 +130,9 @@ class _Sorter:
                             Play(costs.FOUL, lay_offs=_lay_offs(cards, number), illegal=(group,)),
                         )
         if len(cluster) >= 3 and meld_problem(cluster, self._rules) and _passes_for_a_meld(cluster):
-            yield cluster, None, Play(costs.FOUL, melds=(in_order(cluster),), illegal=(in_order(cluster),))
+            unseen = all(_turned_up_unseen(self._acts[card]) for card in cluster)
+            cost = costs.FOUL + costs.UNSEEN_FOUL * unseen
+            yield cluster, None, Play(cost, melds=(in_order(cluster),), illegal=(in_order(cluster),))
         if len(cluster) == 2 and any(not meld_problem([*cluster, card], self._rules) for card in DECK):
             yield cluster, None, Play(costs.PART_HIDDEN, loose=tuple(sorted(cluster)))
         attached = any(self._overlap(first, other) for other in self._acts if other != first)
@@ -177,6 +180,11 @@ def _passes_for_a_meld(cards: frozenset[Card]) -> bool:
     ranks = {card.rank for card in cards}
     in_a_row = len(ranks) == len(cards) == max(ranks) - min(ranks) + 1
     return len(cards) == 3 or in_a_row or max(alike.values()) >= len(cards) - 1
+
+
+def _turned_up_unseen(act: Laid) -> bool:
+    """Whether no arm laid a card, and its place was never clear, as with a fan that has been held there."""
+    return not act.sides and act.hidden_since == -math.inf
 
 
 def _lay_offs(cards: frozenset[Card], meld: int) -> tuple[LayOff, ...]:

@@ -170,13 +170,17 @@ class Reaches:
         return [touch for touch in self._travelling if since <= touch.seconds <= until]
 
     def busiest_side(self, since: float, until: float, looks: int, pile: Place) -> float | None:
-        """The side whose hands were travelling in most of this many looks, if one clearly was."""
+        """The side whose hands did most of the travelling in this many looks, if one clearly did.
+
+        A dealer who flicks the cards out hardly travels, but then nobody else does at all.
+        """
         sides = [self.side(touch, pile) for touch in self.travelling(since, until)]
         groups = (
             [s for s in sides if degrees_apart(s, side) < tuning.SAME_ARM_DEGREES] for side in sides[::3]
         )
         most = max(groups, key=len, default=[])
-        return mean_degrees(most) if len(most) >= max(0.4 * looks, 0.6 * len(sides), 10) else None
+        share = 0.6 if len(most) >= 0.4 * looks else 0.8
+        return mean_degrees(most) if len(most) >= max(share * len(sides), 10) else None
 
     def _path_of(self, hand: HandInView, touch: Touch, tracks: set[int]) -> _Path | None:
         """The path with this hand's number, or else the nearest from its side that no other hand has."""
