@@ -1,6 +1,7 @@
 """From indices to physical cards: each once, with its outline and the cards that lie on it."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -8,10 +9,13 @@ from itertools import combinations
 
 import numpy as np
 
+from models.alphabets import ANY, Alphabets, glyph_odds, meant, ranks_of
 from models.arrays import Floats, depth_inside, overlap, sigmoid
 from models.indices import IndexReading
-from models.reading import SURE, CardReading
+from models.labels import CARD_NAMES, GLYPHS
+from models.reading import SURE, CardReading, Doubt
 from models.rectify import grid_points
+from models.taught import weighed
 
 _CORNER_ORDERS = np.array([(0, 1, 2, 3), (1, 0, 3, 2), (2, 3, 0, 1), (3, 2, 1, 0)])
 """The orders in which a card's four indices list its corners."""
@@ -21,6 +25,9 @@ _SHARED_GLYPH_GAPS = 0.4
 
 _SAME_CARD_HEIGHTS = 0.75
 """Indices with one name are one card if its centre, as each tells it, is no farther apart than this."""
+
+_OWN_CORNER_HEIGHTS = 0.14
+"""Or else they are copies: both are plainly read, and neither is this near a corner of the other's card."""
 
 _SAME_OUTLINE_HEIGHTS = 0.16
 """Indices with different names are one card only if their outlines agree this well."""
@@ -38,6 +45,13 @@ _LONE_INDEX_ODDS = 10.0
 _PLAIN, _SECOND_COPY = 0.99, 0.1
 """A name read with the first confidence is this much less likely to be in the picture again."""
 
+_PLAIN_LETTER = 0.95
+"""A letter read with this probability says something about the deck's alphabet."""
+
+_LEAST_GAP_PIXELS, _UNSURE = 6.0, 0.9
+"""With fewer pixels from rank to suit, a spade is the same blot as a club. Such a card gets the second
+as its confidence at most."""
+
 _FLOOR = 0.1
 """Candidates less likely than this to be cards are not reported, even as unsure."""
 
@@ -49,8 +63,10 @@ class _Card:
     grid_seen: Floats
 
 
-def assemble(indices: Sequence[IndexReading]) -> list[CardReading]:
-    """The cards that these indices belong to, the surest first."""
+def assemble(
+    indices: Sequence[IndexReading], alphabets: Alphabets = ANY, copies: int = 1
+) -> list[CardReading]:
+    """The cards and jokers that these indices belong to, surest first. The pack has `copies` of a card."""
     groups: list[list[IndexReading]] = []
     for index in _distinct(indices):
         group = next((group for group in groups if _same_card(group, index)), None)
@@ -58,8 +74,10 @@ def assemble(indices: Sequence[IndexReading]) -> list[CardReading]:
             groups.append([index])
         else:
             group.append(index)
-    cards = sorted((_card(tuple(group)) for group in groups), key=lambda card: -card.reading.confidence)
-    readings, covers = _doubting_the_odd([card.reading for card in cards]), _covers(cards)
+    cards = sorted(
+        (_card(tuple(group), alphabets) for group in groups), key=lambda card: -card.reading.confidence
+    )
+    readings, covers = _doubting_the_odd([card.reading for card in cards], copies), _covers(cards)
     on_others = {position for over in covers for position in over}
     return [
         _placed(reading, over, alone=not over and position not in on_others)
@@ -71,27 +89,31 @@ def assemble(indices: Sequence[IndexReading]) -> list[CardReading]:
 def _placed(reading: CardReading, over: tuple[int, ...], *, alone: bool) -> CardReading:
     """Cached, so that a card that was not read again stays the same object, and is not taken for news."""
     if alone and len(reading.indices) == 1:
-        real = min(1.0, reading.confidence / float(reading.odds.max()))
-        reading = replace(reading, confidence=reading.confidence / (real + _LONE_INDEX_ODDS * (1 - real)))
+        less = reading.real + _LONE_INDEX_ODDS * (1 - reading.real)
+        reading = replace(reading, confidence=reading.confidence / less, real=reading.real / less)
     return replace(reading, covered_by=over)
 
 
-def by_elimination(cards: Sequence[CardReading]) -> list[CardReading]:
+def by_elimination(cards: Sequence[CardReading], copies: int = 1) -> list[CardReading]:
     """The same cards, each with less weight on the other names that are plainly taken."""
-    plain = [int(card.odds.argmax()) for card in cards if card.confidence > _PLAIN]
-    weighed = []
-    for card in cards:
-        odds, best = card.odds.copy(), int(card.odds.argmax())
-        if best not in plain or card.confidence > _PLAIN:
-            odds[[name for name in plain if name != best]] *= _SECOND_COPY
+    plain = Counter(card.name for card in cards if card.confidence > _PLAIN)
+    taken = np.array([plain[name] >= copies for name in CARD_NAMES])
+
+    def less_the_taken(card: CardReading) -> CardReading:
+        best = int(card.odds.argmax())
+        if card.is_joker or card.doubt or (taken[best] and card.confidence <= _PLAIN):
+            return card
+        odds = np.where(taken, _SECOND_COPY * card.odds, card.odds)
+        odds[best] = card.odds[best]
         left = float(odds.sum())
-        weighed.append(replace(card, odds=odds / left, confidence=min(1.0, card.confidence / left)))
-    return weighed
+        return replace(card, odds=odds / left, confidence=min(1.0, card.confidence / left))
+
+    return [less_the_taken(card) for card in cards]
 
 
 def _distinct(indices: Sequence[IndexReading]) -> list[IndexReading]:
     """The best reading of each piece of ink."""
-    ranked = sorted((i for i in indices if i.real >= _FLOOR), key=lambda i: -i.confidence - i.real)
+    ranked = sorted((i for i in indices if i.real >= _FLOOR), key=lambda i: -i.clarity - i.real)
     if not ranked:
         return []
     points, gaps = np.array([i.points for i in ranked]), np.array([i.gap for i in ranked])
@@ -115,8 +137,8 @@ def _same_card(group: list[IndexReading], index: IndexReading) -> bool:
     height = first.height
     if math.dist(first.centre, other.centre) > _SAME_CARD_HEIGHTS * height:
         return False
-    if index.best == group[0].best:
-        return True
+    if index.plainest == group[0].plainest:
+        return not all(_are_copies(member, index) for member in group[:2])
     # The centres are never farther apart than the corners are on average.
     if math.dist(first.centre, other.centre) > _SAME_OUTLINE_HEIGHTS * height or len(group) == 4:
         return False
@@ -125,7 +147,27 @@ def _same_card(group: list[IndexReading], index: IndexReading) -> bool:
         return False
     # In a squared-up heap, different cards share an outline; but only one of them is uncovered.
     both_uncovered = min(first.grid_seen.mean(), other.grid_seen.mean()) > 0.85
-    return bool(both_uncovered or _shares(group[0].odds) @ _shares(index.odds) > 0.03)
+    return bool(both_uncovered or group[0].printed @ index.printed > 0.03)
+
+
+def _are_copies(first: IndexReading, second: IndexReading) -> bool:
+    if min(first.clarity, second.clarity) < SURE:
+        return False
+    reach = _OWN_CORNER_HEIGHTS * first.outlining.height
+    return not (_could_share_a_card(first, second, reach) or _could_share_a_card(second, first, reach))
+
+
+def _could_share_a_card(index: IndexReading, other: IndexReading, reach: float) -> bool:
+    """Whether `other` lies where this index's card would have another, and points the way that one would."""
+    own, across, diagonal, down = index.outlining.corners
+    inwards, downwards = (across - own) / math.dist(own, across), (down - own) / math.dist(own, down)
+    inset, drop = np.linalg.lstsq(np.column_stack([inwards, downwards]), index.centre - own, rcond=None)[0]
+    if np.diff(index.points, axis=0)[0] @ np.diff(other.points, axis=0)[0] > 0:
+        beside = across - inset * inwards + drop * downwards
+        places = [beside, 2 * index.centre - beside]  # the outliner may have put the card on the wrong side
+        return any(math.dist(place, other.centre) < reach / 2 for place in places)
+    places = [diagonal - inset * inwards - drop * downwards, down + inset * inwards - drop * downwards]
+    return any(math.dist(place, other.centre) < reach for place in places)
 
 
 def _shares(odds: Floats) -> Floats:
@@ -133,7 +175,7 @@ def _shares(odds: Floats) -> Floats:
 
 
 @lru_cache(maxsize=64)  # in video, most cards are made of the same indices as a frame ago
-def _card(group: tuple[IndexReading, ...]) -> _Card:
+def _card(group: tuple[IndexReading, ...], alphabets: Alphabets) -> _Card:
     first = group[0].outlining.corners
     corners = np.array(
         [i.outlining.corners[_CORNER_ORDERS[_aligned(i.outlining.corners, first)[0]]] for i in group]
@@ -142,39 +184,66 @@ def _card(group: tuple[IndexReading, ...]) -> _Card:
     reach = np.array([np.hypot(*(c - i.centre).T) + 2 * i.gap for i, c in zip(group, corners, strict=True)])
     weights = 1 / (reach * np.array([[i.outlining.error_pixels / i.real] for i in group])) ** 2
     outline = (corners * weights[..., None]).sum(0) / weights.sum(0)[:, None]
-    # An index that may be none has that much less say. The indices of a card share their print
-    # and their light, so their evidence is less than independent.
-    evidence = sum(np.log(i.real * _shares(i.odds) + (1 - i.real + 1e-4) / len(i.odds)) for i in group[1:])
-    odds = _shares(np.exp((np.log(_shares(group[0].odds)) + evidence) / len(group) ** 0.3))
     best, *others = sorted((index.real_logit for index in group), reverse=True)
     real = float(sigmoid(best + 0.3 * sum(max(0.0, logit) for logit in others)))
-    known_letter = max(float(i.odds.sum()) for i in group)
+    odds, letter = _named(group, alphabets)
+    named, joker = odds[: len(CARD_NAMES)], float(odds[-1])
+    confidence, doubt = real * max(joker, float(named.max())), None
+    if max(index.gap for index in group) < _LEAST_GAP_PIXELS:
+        doubt, letter = Doubt.TOO_SMALL, ""
+    elif confidence < SURE and len(ranks_of(letter, alphabets)) > 1:
+        doubt = Doubt.LETTER
     reading = CardReading(
         outline=outline,
         indices=np.array([i.centre for i in group]),
-        odds=odds,
-        confidence=min(1.0, real * known_letter * float(odds.max())),
+        odds=_shares(named),
+        confidence=min(_UNSURE if doubt else 1.0, confidence),
         exposed=float(np.mean([i.outlining.grid_seen.mean() for i in group])),
         features=np.array([i.features for i in group]),
+        crops=np.array([i.crop for i in group]),
+        real=real,
+        is_joker=bool(joker > named.max()),
+        letter=letter,
+        doubt=doubt,
     )
     grid = np.vstack([grid_points(i.outlining.corners) for i in group])
     return _Card(reading, grid, np.concatenate([i.outlining.grid_seen for i in group]))
 
 
-def _doubting_the_odd(readings: list[CardReading]) -> list[CardReading]:
-    """Halve the confidence of a second card with one name, and of an odd-sized one."""
+def _named(group: tuple[IndexReading, ...], alphabets: Alphabets) -> tuple[Floats, str]:
+    """The odds of one card, as `meant` gives them, and its letter if that is plain."""
+    # An index that may be none has that much less say. The indices of a card share their print
+    # and their light, so their evidence is less than independent.
+    evidence = sum(
+        np.log(i.real * _shares(i.printed) + (1 - i.real + 1e-4) / len(i.printed)) for i in group[1:]
+    )
+    printed = _shares(np.exp((np.log(_shares(group[0].printed)) + evidence) / len(group) ** 0.3))
+    taught = [(i.likeness, i.real) for i in group if i.likeness is not None]
+    likeness = np.average([each for each, _ in taught], 0, [real for _, real in taught]) if taught else None
+    glyphs = glyph_odds(printed, ANY)
+    letter = GLYPHS[int(glyphs.argmax())] if glyphs.max() > _PLAIN_LETTER else ""
+    return weighed(meant(printed, alphabets), likeness, len(group) ** 0.7), letter
+
+
+def _doubting_the_odd(readings: list[CardReading], copies: int = 1) -> list[CardReading]:
+    """Halve the confidence of an odd-sized card, and of one whose name has been used up."""
     sure = [reading for reading in readings if reading.sure]
-    doubted, named = [], set()
+    doubted, named = [], Counter[str]()
     for reading in readings:
-        odd = reading.name in named
+        odd = False
         witnessed = len(reading.indices) > 1 and (reading.exposed >= _WHOLE or reading.confidence > _PLAIN)
         if not witnessed and (others := [other for other in sure if other is not reading]):
             others.sort(key=lambda other: math.dist(other.centre.tolist(), reading.centre.tolist()))
             ratios = [reading.area / max(other.area, 1) for other in others[:3]]
-            odd |= all(not _ODD_SIZE_RATIO**-2 < ratio < _ODD_SIZE_RATIO**2 for ratio in ratios)
-        if reading.confidence >= SURE and not odd:
-            named.add(reading.name)
-        doubted.append(replace(reading, confidence=reading.confidence / 2) if odd else reading)
+            odd = all(not _ODD_SIZE_RATIO**-2 < ratio < _ODD_SIZE_RATIO**2 for ratio in ratios)
+        if odd:
+            doubted.append(replace(reading, confidence=reading.confidence / 2, real=reading.real / 2))
+        elif named[reading.name] >= copies and not reading.is_joker:
+            doubt = Doubt.EXTRA_COPY if reading.sure else reading.doubt
+            doubted.append(replace(reading, confidence=reading.confidence / 2, doubt=doubt))
+        else:
+            named[reading.name] += reading.sure
+            doubted.append(reading)
     return doubted
 
 

@@ -7,8 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
+from models.alphabets import ANY, meant
 from models.arrays import Floats, Picture, project
+from models.labels import CARD_NAMES
 from models.outliner import Outlining
+from models.taught import weighed
 
 _SAME_INDEX_GAPS = 0.4
 _EDGE_GAPS = 0.35
@@ -20,13 +23,31 @@ class IndexReading:
     """The centres of the rank and the suit."""
     found: float
     """The finder's score."""
-    odds: Floats
-    """The probability of each card. It sums to less than 1 when the rank may be a foreign letter."""
+    printed: Floats
+    """The probability of each of `PRINTS`."""
     real_logit: float
     """The log odds that this is a card's index at all."""
     outlining: Outlining
     features: Floats
-    """The namer's features, followed by its probability for each of `GLYPHS`."""
+    """The namer's features."""
+    crop: Picture
+    likeness: Floats | None = None
+    """How like it is to the taught examples of each card."""
+
+    @cached_property
+    def odds(self) -> Floats:
+        """The probability of each card, in any alphabet. The rest is a joker's or a strange letter's."""
+        return weighed(meant(self.printed, ANY), self.likeness)[: len(CARD_NAMES)]
+
+    @cached_property
+    def plainest(self) -> int:
+        """The position in `PRINTS` of what it most probably shows."""
+        return int(self.printed.argmax())
+
+    @cached_property
+    def clarity(self) -> float:
+        """The probability that this is an index and shows that."""
+        return self.real * float(self.printed[self.plainest])
 
     @cached_property
     def real(self) -> float:
@@ -72,8 +93,6 @@ def pooled(indices: Sequence[IndexReading]) -> list[IndexReading]:
             left &= ~same
             members = [ranked[other] for other in np.flatnonzero(same)]
             weights = np.exp([0.5 * (member.real_logit - best.real_logit) for member in members])
-            # The last entry is the share of foreign letters.
-            shares = np.array([[*member.odds, 1 - min(1, member.odds.sum())] for member in members])
-            odds = np.exp(weights @ np.log(shares + 1e-7) / weights.sum())
-            pools.append(replace(best, odds=odds[:-1] / odds.sum()))
+            printed = np.exp(weights @ np.log([member.printed + 1e-7 for member in members]) / weights.sum())
+            pools.append(replace(best, printed=printed / printed.sum()))
     return pools

@@ -1,10 +1,13 @@
 """Reading the cards in a picture: find indices, name them, outline their cards, assemble."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from models.alphabets import ANY, Alphabets, DeckLetters, meant, narrowed, shown_by
 from models.arrays import Floats, Picture, squeeze
 from models.assemble import assemble, by_elimination
 from models.finder import Finder, Found
@@ -12,8 +15,10 @@ from models.indices import IndexReading, pooled
 from models.namer import Namer
 from models.outliner import Outliner
 from models.reading import CardReading
+from models.recognition import Recognition
 from models.rectify import Pyramid, index_frame
-from models.taught import TaughtDeck
+from models.taught import TaughtDeck, familiarity
+from models.unread import unread_faces
 
 FINDER_FLOOR = 0.08
 """Weaker candidates than this are not worth naming."""
@@ -37,25 +42,50 @@ _REAL_WEIGHTS = np.array([0.7, 0.45, 0.6])
 _REAL_BIAS = 0.3
 """How the log odds of namer, outliner and finder add up to those of a real index."""
 
+_UNTAUGHT = TaughtDeck()
+
 
 class Reader:
-    """`deck` is what has been taught, and may be replaced at any time."""
+    """`deck` is what has been taught, `letters` what is remembered of its alphabet, and `copies` how many
+    of each card the pack holds. Each may be replaced at any time. Reading changes none of them.
+    """
 
     def __init__(self, deck: TaughtDeck | None = None, weights: Path | None = None) -> None:
-        self.deck = deck
+        self.deck, self.letters, self.copies = deck, DeckLetters(), 1
         self._finder, self.quick_finder = Finder(weights), Finder(weights, quick=True)
         self._namer, self._outliner = Namer(weights), Outliner(weights)
+        self._recognition = Recognition(_UNTAUGHT, self._namer.net)
+
+    @property
+    def alphabets(self) -> Alphabets:
+        """Those that the deck may have, by what is remembered and what was taught."""
+        return narrowed(self.letters.possible, (self.deck or _UNTAUGHT).alphabets)
 
     def read(self, picture: Picture) -> list[CardReading]:
-        """Every card in a still, whatever its size."""
+        """Every one of the 52 cards in a still, whatever its size."""
+        return _without_jokers(self._read(picture, self.copies))
+
+    def read_all(self, picture: Picture, copies: int | None = None) -> list[CardReading]:
+        """Every face-up card in a still: those that `read` gives, jokers, and any with no legible index."""
+        cards = self._read(picture, copies or self.copies)
+        return cards + unread_faces(picture, cards, self._finder)
+
+    def _read(self, picture: Picture, copies: int) -> list[CardReading]:
         indices = [index.within(picture) for index in self._at_every_scale(picture)]
-        cards = assemble(pooled(indices))
+        cards = self._assembled(pooled(indices), copies)
         for stretch in _unsqueezings(cards):
             matrix, size = _fitted(stretch, picture)
             opened = cv2.warpAffine(picture, matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)
             indices += [i.moved(np.linalg.inv(matrix)).within(picture) for i in self._at_every_scale(opened)]
-            cards = assemble(pooled(indices))
-        return by_elimination(cards)
+            cards = self._assembled(pooled(indices), copies)
+        return by_elimination(cards, copies)
+
+    def _assembled(self, indices: Sequence[IndexReading], copies: int) -> list[CardReading]:
+        """The letters in the picture itself have the last word on the alphabet."""
+        known = self.alphabets
+        cards = assemble(indices, known, copies)
+        alphabets = narrowed(known, shown_by(cards))
+        return cards if alphabets == known else assemble(indices, alphabets, copies)
 
     def _at_every_scale(self, picture: Picture) -> list[IndexReading]:
         pyramid = Pyramid(picture)
@@ -65,7 +95,8 @@ class Reader:
     def glance(self, picture: Picture) -> list[CardReading]:
         """The cards that quick looks at two scales show. Far cheaper than `read`, and less thorough."""
         scales = (min(1.3, pixels / max(picture.shape)) for pixels in _GLANCE_PIXELS)
-        return assemble([index for scale in scales for index in self.read_at(picture, scale)])
+        indices = [index for scale in scales for index in self.read_at(picture, scale)]
+        return _without_jokers(self._assembled(indices, self.copies))
 
     def read_at(self, picture: Picture, scale: float) -> list[IndexReading]:
         """The indices that a quick look at one scale shows."""
@@ -79,16 +110,43 @@ class Reader:
             (pair, score, naming) for pair, score, naming in named if naming.index_logit > _HOPELESS_LOGIT
         ]
         frames = [index_frame(pair, naming.beside) for pair, _, naming in kept]
-        deck, indices = self.deck or TaughtDeck(), []
-        for (pair, score, naming), outlining in zip(
-            kept, self._outliner.outline(pyramid, frames), strict=True
-        ):
-            features = np.concatenate([naming.features, naming.glyphs])
-            odds, familiarity = deck.odds(features, naming.suits)
+        outlinings = self._outliner.outline(pyramid, frames)
+        likenesses = self._recognising().likenesses([naming for _, _, naming in kept])
+        indices = []
+        for (pair, score, naming), outlining, likeness in zip(kept, outlinings, likenesses, strict=True):
             logits = np.array([naming.index_logit, outlining.card_logit, np.log(score / (1.001 - score))])
-            real = float(_REAL_WEIGHTS @ logits + _REAL_BIAS + 0.1 * familiarity)
-            indices.append(IndexReading(pair, float(score), odds, real, outlining, features))
+            real = float(_REAL_WEIGHTS @ logits + _REAL_BIAS)
+            if likeness is not None:
+                real += 0.1 * float(familiarity(meant(naming.printed, ANY), likeness).max())
+            indices.append(
+                IndexReading(
+                    pair,
+                    float(score),
+                    naming.printed,
+                    real,
+                    outlining,
+                    naming.features,
+                    naming.crop,
+                    likeness,
+                )
+            )
         return indices
+
+    def _recognising(self) -> Recognition:
+        deck = self.deck or _UNTAUGHT
+        if self._recognition.deck is not deck:
+            self._recognition = Recognition(deck, self._namer.net)
+        return self._recognition
+
+
+def _without_jokers(cards: Sequence[CardReading]) -> list[CardReading]:
+    places = {old: new for new, old in enumerate(n for n, card in enumerate(cards) if not card.is_joker)}
+    return [
+        replace(
+            cards[old], covered_by=tuple(places[over] for over in cards[old].covered_by if over in places)
+        )
+        for old in places
+    ]
 
 
 def _scales(picture: Picture) -> Floats:

@@ -2,16 +2,26 @@
 
 import io
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from models.arrays import Floats
-from models.labels import CARD_NAMES, GLYPHS, RANKS, SUITS
+from models.alphabets import Alphabets, taught_by
+from models.arrays import Floats, Picture
+from models.labels import CARD_NAMES, GLYPHS
 from models.reading import CardReading
+from models.rectify import NAMER_WINDOW
 
+NO_EXAMPLE = -1.0
+"""The likeness to a card that has not been taught."""
+
+_FIRST_GLYPHS = GLYPHS[:19]
+"""What the first namer told apart."""
+
+_CROP_SHAPE = NAMER_WINDOW.height, NAMER_WINDOW.width, 3
 _MOST_EXAMPLES_A_CARD = 16
 _RIVALLED, _UNRIVALLED = (0.5, 25.0), (0.75, 45.0)
 """The cosine from which an example counts for its card, and the nats that each unit beyond it is worth.
@@ -24,49 +34,62 @@ agreement would make a blurred index sure."""
 
 @dataclass(frozen=True, eq=False)
 class TaughtDeck:
-    """Examples of a deck's indices: a position in `CARD_NAMES` and a row of features for each.
+    """Examples of a deck's indices. Each is a crop, so any namer can learn from it.
 
-    Features belong to one set of weights. With others they resemble nothing, and the deck reads as
-    if it had not been taught.
+    Decks were once stored with the first namer's features in place of crops. Those examples stay as they are.
     """
 
     cards: Floats = field(default_factory=lambda: np.zeros(0, np.int64))
+    """For each of `features`, a position in `CARD_NAMES`."""
     features: Floats = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    """The first namer's features of an index, followed by its probability for each glyph that it knew."""
+    crop_cards: Floats = field(default_factory=lambda: np.zeros(0, np.int64))
+    """For each of `crops`, a position in `CARD_NAMES`."""
+    crop_letters: NDArray[np.str_] = field(default_factory=lambda: np.zeros(0, np.str_))
+    """For each of `crops`, the letter that was plainly read on it, if any."""
+    crops: Picture = field(default_factory=lambda: np.zeros((0, *_CROP_SHAPE), np.uint8))
 
     @property
     def known(self) -> frozenset[str]:
-        return frozenset(CARD_NAMES[card] for card in self.cards)
+        return frozenset(CARD_NAMES[card] for card in (*self.cards, *self.crop_cards))
+
+    @property
+    def first_features(self) -> Floats:
+        return self.features[:, : -len(_FIRST_GLYPHS)]
+
+    @cached_property
+    def alphabets(self) -> Alphabets:
+        """Those that the examples fit."""
+        glyphs = self.features[:, -len(_FIRST_GLYPHS) :]
+        letters = [_FIRST_GLYPHS[row.argmax()] if row.max() > 0.9 else "" for row in glyphs]
+        pairs = zip([*letters, *self.crop_letters], [*self.cards, *self.crop_cards], strict=True)
+        return taught_by((str(letter), CARD_NAMES[card][:-1]) for letter, card in pairs)
 
     def with_example(self, name: str, reading: CardReading) -> Self:
-        """This deck, also knowing that `reading` shows the card `name`. Old examples make room."""
-        if reading.features is None:
+        """This deck, also knowing that `reading` shows the card `name`."""
+        if reading.crops is None:
             return self
-        card, added = CARD_NAMES.index(name), reading.features.astype(np.float32)
-        if self.features.shape[1] != added.shape[1]:
-            return type(self)(np.full(len(added), card), added)
-        cards = np.concatenate([self.cards, np.full(len(added), card)])
-        dropped = np.flatnonzero(cards == card)[:-_MOST_EXAMPLES_A_CARD]
-        return type(self)(np.delete(cards, dropped), np.delete(np.vstack([self.features, added]), dropped, 0))
+        count = len(reading.crops)
+        cards, letters = np.full(count, CARD_NAMES.index(name)), np.full(count, reading.letter)
+        return self.joined(TaughtDeck(crop_cards=cards, crop_letters=letters, crops=reading.crops))
 
-    def odds(self, features: Floats, suits: Floats) -> tuple[Floats, float]:
-        """The odds of each card for an index, and the nats by which it resembles an example."""
-        glyphs = features[-len(GLYPHS) :]
-        if self.features.shape[1] != len(features):
-            return np.outer(glyphs[: len(RANKS)], suits).ravel(), 0.0
-        odds = np.outer(glyphs @ self._ranks_by_glyph, suits).ravel()
-        rivalled = odds.argmax() in self.cards
-        if rivalled:
-            tempered = odds**_NAMER_WEIGHT
-            odds = tempered * odds.sum() / max(tempered.sum(), 1e-12)
-        alike, slope = _RIVALLED if rivalled else _UNRIVALLED
-        nats = np.zeros(len(CARD_NAMES))
-        np.maximum.at(nats, self.cards, slope * (self._directions @ _direction(features) - alike))
-        weighed = odds * np.exp(nats) + 3e-3 * np.expm1(nats)
-        return weighed / (weighed.sum() + max(0.0, 1 - odds.sum())), float(nats.max())
+    def joined(self, newer: "TaughtDeck") -> Self:
+        """The examples of both. The oldest crops of a card make room."""
+        cards = np.concatenate([self.crop_cards, newer.crop_cards])
+        kept = np.triu(cards[:, None] == cards).sum(1) <= _MOST_EXAMPLES_A_CARD
+        return replace(
+            self,
+            cards=np.concatenate([self.cards, newer.cards]),
+            features=np.array([*self.features, *newer.features]) if len(newer.cards) else self.features,
+            crop_cards=cards[kept],
+            crop_letters=np.concatenate([self.crop_letters, newer.crop_letters])[kept],
+            crops=np.concatenate([self.crops, newer.crops])[kept],
+        )
 
     def to_bytes(self) -> bytes:
-        buffer = io.BytesIO()
-        np.savez_compressed(buffer, cards=self.cards, features=self.features.astype(np.float16))
+        buffer, parts = io.BytesIO(), {part.name: getattr(self, part.name) for part in fields(self)}
+        parts["features"] = self.features.astype(np.float16)
+        np.savez_compressed(buffer, **parts)
         return buffer.getvalue()
 
     @classmethod
@@ -74,23 +97,43 @@ class TaughtDeck:
         """Raises `ValueError` if the data is not a taught deck."""
         try:
             with np.load(io.BytesIO(data)) as saved:
-                return cls(saved["cards"], saved["features"].astype(np.float32))
+                crops = [saved[name] for name in ("crop_cards", "crop_letters", "crops") if "crops" in saved]
+                return cls(saved["cards"], saved["features"].astype(np.float32), *crops)
         except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
             raise ValueError("this taught deck is damaged; forget it and teach it again") from error
 
-    @cached_property
-    def _directions(self) -> Floats:
-        return _direction(self.features)
 
-    @cached_property
-    def _ranks_by_glyph(self) -> Floats:
-        """For each glyph, the rank that it stands for in this deck. An untaught letter has none."""
-        table = np.eye(len(GLYPHS), len(RANKS))
-        votes = self.features[:, -len(GLYPHS) :].T @ np.eye(len(RANKS))[self.cards // len(SUITS)]
-        for letter in range(len(RANKS), len(GLYPHS)):
-            if votes[letter].sum() > 0.5:
-                table[letter] = votes[letter] ** 2 / (votes[letter] ** 2).sum()
-        return table
+class Examples:
+    """Taught indices as one namer describes them: a position in `CARD_NAMES` and features for each."""
+
+    def __init__(self, cards: Floats, features: Floats) -> None:
+        self._cards, self._directions = cards, _direction(features)
+
+    def likeness(self, features: Floats) -> Floats:
+        """For each card, the cosine between an index and the example most like it."""
+        cosines = np.full(len(CARD_NAMES), NO_EXAMPLE)
+        np.maximum.at(cosines, self._cards, self._directions @ _direction(features))
+        return cosines
+
+
+def familiarity(odds: Floats, cosines: Floats) -> Floats:
+    """The nats that an index's likeness to the examples is worth to each card."""
+    alike, slope = _RIVALLED if _is_rivalled(odds, cosines) else _UNRIVALLED
+    return np.asarray(slope * (cosines - alike).clip(0))
+
+
+def weighed(odds: Floats, cosines: Floats | None, voices: float = 1.0) -> Floats:
+    """Odds as `alphabets.meant` gives them, with the examples heard. They rest on `voices` indices."""
+    if cosines is None:
+        return odds
+    single = odds ** ((_NAMER_WEIGHT if _is_rivalled(odds, cosines) else 1) / voices)
+    nats = np.append(familiarity(odds, cosines), (0, 0))
+    heard = (single / single.sum() * np.exp(nats) + 3e-3 * np.expm1(nats)) ** voices
+    return np.asarray(heard / heard.sum())
+
+
+def _is_rivalled(odds: Floats, cosines: Floats) -> bool:
+    return bool(cosines[odds[: len(CARD_NAMES)].argmax()] > NO_EXAMPLE + 1e-6 and odds[-1] < 0.5)
 
 
 def likeness(first: CardReading, second: CardReading) -> float:
@@ -101,6 +144,5 @@ def likeness(first: CardReading, second: CardReading) -> float:
 
 
 def _direction(features: Floats) -> Floats:
-    own = features[..., : -len(GLYPHS)]
-    centred = own - own.mean(-1, keepdims=True)
+    centred = features - features.mean(-1, keepdims=True)
     return np.asarray(centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + 1e-6))

@@ -27,6 +27,15 @@ class Arm:
     """A point of the table on the line from the fingertips to the person's seat. None means `entry`."""
 
 
+@dataclass(frozen=True)
+class Joker:
+    """A joker on the table. Its reading's `covered_by` counts through the cards, then the jokers."""
+
+    reading: CardReading
+    lies_on: tuple[int, ...] = ()
+    """The positions among the cards of those that it covers. Their own `covered_by` leaves it out."""
+
+
 @dataclass(frozen=True, eq=False)
 class Observation:
     seconds: float
@@ -46,6 +55,8 @@ class Observation:
     every legible card, held ones too, as recordings of version 1 do."""
     held: int = 0
     """How many legible cards are off the table. Nothing else is known of them."""
+    jokers: tuple[Joker, ...] = ()
+    """Those that lie on the table. Until this observation is screened they are among the `cards`."""
 
     def blocked_share(self, points: Floats) -> float:
         """The share of these points (n, 2) that is blocked or outside the frame."""

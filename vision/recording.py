@@ -6,6 +6,7 @@ import math
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,11 @@ import numpy as np
 from models.arrays import Floats
 from models.labels import CARD_NAMES
 from models.reading import CardReading
-from vision.observation import Arm, Observation, Point
+from vision.observation import Arm, Joker, Observation, Point
 from vision.observing.plane import Plane
 
-VERSION = 2
-"""What is written. Version 1 is read too: it has no plane, no hand tracks, and lists held cards."""
+VERSION = 3
+"""Version 2 is read too, and has no jokers. Version 1 also lacks plane and tracks, and lists held cards."""
 
 FLUSH_SECONDS = 1.0
 """The most play that a crash can cost a recording."""
@@ -103,18 +104,27 @@ def _file_error(path: Path | str, error: OSError) -> RecordingError:
 
 
 def _packed(seen: Observation, last: Observation | None) -> list[Any]:
-    places = {reading: place for place, reading in enumerate(last.cards if last else ())}
+    places = {reading: place for place, reading in enumerate(_readings(last))}
+
+    def card(reading: CardReading) -> int | list[Any]:
+        return places[reading] if reading in places else _packed_card(reading)
+
     same_grid = last and np.array_equal(seen.blocked, last.blocked)
     return [
         seen.seconds,
         [int(side) for side in seen.size],
-        [places[reading] if reading in places else _packed_card(reading) for reading in seen.cards],
+        [card(reading) for reading in seen.cards],
         seen.backs,
         [(arm.entry, arm.tip, arm.track, arm.towards_seat) for arm in seen.arms],
         None if same_grid else [*seen.blocked.shape, b64encode(np.packbits(seen.blocked).data).decode()],
         seen.plane and [seen.plane.distance_mm, *seen.plane.lean, seen.plane.focal, seen.plane.barrel],
         seen.held,
+        [(card(joker.reading), joker.lies_on) for joker in seen.jokers],
     ]
+
+
+def _readings(seen: Observation | None) -> tuple[CardReading, ...]:
+    return (*seen.cards, *(joker.reading for joker in seen.jokers)) if seen else ()
 
 
 def _packed_card(reading: CardReading) -> list[Any]:
@@ -125,7 +135,7 @@ def _packed_card(reading: CardReading) -> list[Any]:
 
 def _unpacked(fields: list[Any], last: Observation | None) -> Observation:
     seconds, (width, height), cards, backs, arms, grid, *since_version_2 = fields
-    plane, held = since_version_2 or (None, 0)
+    plane, held, *since_version_3 = since_version_2 or (None, 0)
     earlier = last.cards if last else ()
     readings = tuple(earlier[card] if isinstance(card, int) else _unpacked_card(*card) for card in cards)
     if any(place not in range(len(readings)) for reading in readings for place in reading.covered_by):
@@ -141,7 +151,20 @@ def _unpacked(fields: list[Any], last: Observation | None) -> Observation:
         last.blocked if last and grid is None else _unpacked_grid(*grid),
         None if plane is None else _unpacked_plane((int(width), int(height)), *map(float, plane)),
         int(held),
+        _unpacked_jokers(since_version_3[0], len(readings), last) if since_version_3 else (),
     )
+
+
+def _unpacked_jokers(packed: list[Any], cards: int, last: Observation | None) -> tuple[Joker, ...]:
+    jokers = []
+    for card, lies_on in packed:
+        reading = (
+            _readings(last)[card] if isinstance(card, int) else replace(_unpacked_card(*card), is_joker=True)
+        )
+        if not {*lies_on} <= {*range(cards)} or not {*reading.covered_by} <= {*range(cards + len(packed))}:
+            raise ValueError("a joker touches a card that is not listed")
+        jokers.append(Joker(reading, (*lies_on,)))
+    return tuple(jokers)
 
 
 def _unpacked_point(point: list[float]) -> Point:

@@ -33,13 +33,16 @@ class Corner:
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    """One side of a card. A back or a joker has no corner."""
+    """One side of a card. A back has no corner. `right_corner` is for a right one unlike the left."""
 
     picture: Picture
     corner: Corner | None = None
     glyph: str = ""
     suit: str = ""
     is_back: bool = False
+    right_corner: Corner | None = None
+    stands_for: str = ""
+    """The rank, where the glyph is another country's letter."""
 
     @property
     def width(self) -> int:

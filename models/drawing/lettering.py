@@ -64,14 +64,26 @@ _FORMS = {
     "V": ["10 49 59 80; _ 00 30; _ 60 90"],
     "n": ["10 19; ~ 13 40 80 85 89; _ 09 39; _ 69 99"],
 }
+_RARER_FORMS = {
+    "H": ["10 19; 80 89; 14 84; _ 00 30; _ 09 39; _ 60 90; _ 69 99"],
+    "T": ["00 90; 50 59; _ 00 02; _ 90 92; _ 39 79", "00 80; 40 49; _ 00 03; _ 80 83; _ 29 69"],
+    "Д": [
+        "09 07 97 99; 30 80 87; ~ 30 35 17; _ 20 90",
+        "09 08 98 99; 30 70 78; ~ 30 36 18; _ 10 90",
+        "09 07 97 99; 17 40 50 87",
+        "09 08 98 99; 18 50 88",
+        "09 08 98 99; 18 40 70 78",
+    ],
+    "W": ["00 29 42 79 90; _ 00 20; _ 70 90"],
+}
 _WIDTH, _HEIGHT, _MARGIN = 54, 96, 14
 
 
-def draw_alphabet(dice: Dice) -> Alphabet:
-    """Every index character in one random weight and style."""
+def draw_alphabet(dice: Dice, *, rarer: bool = False) -> Alphabet:
+    """The index characters in one random weight and style, with the `rarer` ones if asked."""
     weight, serifs, roundness = dice.whole(7, 18), dice.chance(0.65), dice.between(16, 40)
     alphabet = {}
-    for character, forms in _FORMS.items():
+    for character, forms in (_FORMS | _RARER_FORMS if rarer else _FORMS).items():
         mask = np.zeros((_HEIGHT + 2 * _MARGIN, _WIDTH + 2 * _MARGIN), np.uint8)
         for stroke in dice.pick(forms).split(";"):
             words = stroke.split()
@@ -110,6 +122,8 @@ def spell(glyph: str, alphabet: Alphabet, dice: Dice) -> Picture:
         one = sized(one, min(34, 100 * one.shape[1] / one.shape[0]), 100)
         return np.hstack([one, gap, sized(alphabet[dice.pick("00O")], dice.between(40, 62), 100)])
     if glyph == "Kn":
-        small = np.pad(sized(draw_alphabet(dice)["n"], 42, 62), ((38, 0), (0, 0)))
+        small = np.pad(sized(alphabet["n"], dice.between(36, 58), 66), ((34, 0), (0, 0)))
         return np.hstack([sized(alphabet["K"], 66, 100), gap[:, :5], small])
+    if glyph == "1":
+        return sized(alphabet["1"], min(62, 100 * alphabet["1"].shape[1] / alphabet["1"].shape[0]), 100)
     return sized(alphabet[glyph], 70, 100)

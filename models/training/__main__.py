@@ -8,9 +8,12 @@ from models.training.command import run_training, training_parser
 
 
 def _train(arguments: argparse.Namespace) -> Path:
-    from models.training.course import TRIAL, Course, train
+    from models.training.course import REFINING, TRIAL, Course, train
 
-    return train(TRIAL if arguments.trial else Course(), arguments.art, arguments.work, arguments.keep)
+    course = TRIAL if arguments.trial else REFINING if arguments.start else Course()
+    return train(
+        course, arguments.art, arguments.work, arguments.keep, fonts=arguments.fonts, start=arguments.start
+    )
 
 
 def main() -> int:
@@ -21,6 +24,15 @@ def main() -> int:
         default=[],
         choices=["finder", "outliner"],
         help="use these nets as shipped, and train only the rest",
+    )
+    parser.add_argument(
+        "--fonts", type=Path, metavar="DIR", help="more typefaces, for the letters that the art's own lack"
+    )
+    parser.add_argument(
+        "--start",
+        type=Path,
+        metavar="DIR",
+        help="refine the exported nets in this folder, in a much shorter course",
     )
     return run_training(parser, _train)
 

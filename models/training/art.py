@@ -6,18 +6,23 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from models.arrays import Picture
 from models.drawing.faces import HEIGHT, Corner
 from models.drawing.ink import Box, trimmed
-from models.drawing.lettering import Alphabet
 from models.labels import CARD_NAMES, SUITS
+from models.training.typefaces import Typeface, load_typeface
 
 HELD_OUT = ("ahmad", "feliksh", "neoclassical")
 """Deck designs that training never sees, nor fonts, pips or backs named after them."""
 
-_CHARACTERS = "AJQK0123456789OERBDV"
+HELD_OUT_TYPEFACES = ("Vollkorn", "LinLibertine", "LinBiolinum", "Play-", "Charis")
+"""Typefaces that training never sees, by the start of their files' names."""
+
+_LETTERS = {"kalkaran": {"J": "B", "Q": "D"}, "ahmad": {"A": "E", "J": "Kn", "Q": "D"}}
+"""What these decks print for a rank. Any other deck says so under `letters` in its `deck.json`."""
+
 _TRACED_FONT_WEIGHT = 5
 """Fonts traced from card indices are few, and closest to the real thing."""
 
@@ -36,6 +41,8 @@ class ArtDeck:
     rank_box: Box
     suit_box: Box
     all_four: bool
+    letters: dict[str, str] = field(default_factory=dict)
+    """The letter printed for each rank that does not bear its English one."""
 
     def corner(self, width: int) -> Corner:
         """Where the index lies on a face of this width."""
@@ -51,17 +58,18 @@ class Art:
     """Everything that scenes may borrow. With no art, they draw it all."""
 
     decks: list[ArtDeck] = field(default_factory=list)
-    alphabets: list[Alphabet] = field(default_factory=list)
+    typefaces: list[Typeface] = field(default_factory=list)
     pips: dict[str, list[Picture]] = field(default_factory=dict)
     jokers: list[Picture] = field(default_factory=list)
     backs: list[Picture] = field(default_factory=list)
     textures: list[Picture] = field(default_factory=list)
 
 
-def load_art(folder: Path | None) -> Art:
-    """The art that training may use."""
+def load_art(folder: Path | None, fonts: Path | None = None) -> Art:
+    """The art that training may use, with any typefaces in the tree under `fonts`."""
+    typefaces = load_typefaces(fonts) if fonts else []
     if folder is None:
-        return Art()
+        return Art(typefaces=typefaces)
     if not folder.is_dir():
         raise ArtError(f"{folder}: there is no such art folder")
 
@@ -69,38 +77,49 @@ def load_art(folder: Path | None) -> Art:
         paths = sorted(folder.glob(pattern))
         return [p for p in paths if not any(name in str(p.relative_to(folder)) for name in HELD_OUT)]
 
-    alphabets: list[Alphabet] = []
     for font in usable("fonts/*.ttf"):
-        alphabets += [_alphabet(font)] * (_TRACED_FONT_WEIGHT if "cardindex" in font.name else 1)
+        typefaces += [_typeface(font)] * (_TRACED_FONT_WEIGHT if "cardindex" in font.name else 1)
     art = Art(
         decks=[load_deck(path.parent) for path in usable("*decks/*/deck.json")],
-        alphabets=alphabets,
-        pips={s: [trimmed(_picture(p)[..., 0]) for p in usable(f"pips/{s}/*.png")] for s in SUITS},
-        jokers=[_picture(path) for path in usable("decks/*/JOKER*.png")],
-        backs=[_picture(path) for path in usable("backs/*.png")],
-        textures=[_picture(path) for path in usable("textures/*.jpg")],
+        typefaces=typefaces,
+        pips={s: [trimmed(load_picture(p)[..., 0]) for p in usable(f"pips/{s}/*.png")] for s in SUITS},
+        jokers=[load_picture(path) for path in usable("decks/*/JOKER*.png")],
+        backs=[load_picture(path) for path in usable("backs/*.png")],
+        textures=[load_picture(path) for path in usable("textures/*.jpg")],
     )
-    if not (art.decks or art.alphabets or art.textures or art.backs or any(art.pips.values())):
+    if not (art.decks or art.typefaces or art.textures or art.backs or any(art.pips.values())):
         raise ArtError(f"{folder}: holds no decks, fonts, pips, backs or textures")
     return art
 
 
-def load_deck(folder: Path, *, other_letters: bool = False) -> ArtDeck:
-    """One deck. Courts marked with other letters are left out unless asked for."""
-    paths = folder.rglob("*") if other_letters else folder.glob("*")
-    pictures = {path.stem: _picture(path) for path in sorted(paths) if path.stem in CARD_NAMES}
-    if not pictures:
-        raise ArtError(f"{folder}: holds no pictures named like AS.png or 10H.jpg")
+def load_typefaces(folder: Path, *, held_out: bool = False) -> list[Typeface]:
+    """The typefaces with Latin and Cyrillic letters in a tree: those for training, or those held out."""
+    paths = (p for p in sorted(folder.rglob("*.[ot]tf")) if p.name.startswith(HELD_OUT_TYPEFACES) == held_out)
+    typefaces = [typeface for typeface in map(_typeface, paths) if typeface.has("JД")]
+    if not typefaces:
+        raise ArtError(f"{folder}: holds no {'held-out ' * held_out}fonts with Cyrillic letters")
+    return typefaces
+
+
+def load_deck(folder: Path) -> ArtDeck:
+    """One deck. The courts in `non-english/` are left out unless their letters are known."""
     try:
         facts = json.loads((folder / "deck.json").read_bytes())
         rank_box, suit_box, corners = facts["rank_box"], facts["suit_box"], facts["corners"]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ArtError(f"{folder / 'deck.json'}: needs corners, rank_box and suit_box") from error
+    letters = facts.get("letters", _LETTERS.get(folder.name, {}))
+    paths = folder.rglob("*") if letters else folder.glob("*")
+    pictures = {path.stem: load_picture(path) for path in sorted(paths) if path.stem in CARD_NAMES}
+    if not pictures:
+        raise ArtError(f"{folder}: holds no pictures named like AS.png or 10H.jpg")
     photographed = folder.parent.name == "real-decks"
-    return ArtDeck(folder.name, photographed, pictures, tuple(rank_box), tuple(suit_box), corners == 4)
+    return ArtDeck(
+        folder.name, photographed, pictures, tuple(rank_box), tuple(suit_box), corners == 4, letters
+    )
 
 
-def _picture(path: Path) -> Picture:
+def load_picture(path: Path) -> Picture:
     try:
         with Image.open(path) as image:
             layer = image.convert("RGBA")
@@ -110,14 +129,8 @@ def _picture(path: Path) -> Picture:
     return cv2.cvtColor(np.asarray(flat), cv2.COLOR_RGBA2BGR)
 
 
-def _alphabet(path: Path) -> Alphabet:
+def _typeface(path: Path) -> Typeface:
     try:
-        font = ImageFont.truetype(path, 120)
+        return load_typeface(path)
     except OSError as error:
         raise ArtError(f"{path}: cannot be read as a font") from error
-    masks = {}
-    for character in _CHARACTERS:
-        sheet = Image.new("L", (240, 240))
-        ImageDraw.Draw(sheet).text((120, 120), character, 255, font, anchor="mm")
-        masks[character] = trimmed(np.asarray(sheet))
-    return masks

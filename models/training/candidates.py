@@ -15,9 +15,12 @@ def gaps(points: Floats) -> Floats:
     return np.asarray(np.linalg.norm(points[..., 0, :] - points[..., 1, :], axis=-1))
 
 
-def jittered(points: Floats, dice: Dice) -> Floats:
-    """An index's two points, off by about as much as the finder's are."""
+def jittered(points: Floats, dice: Dice, *, joker: bool = False) -> Floats:
+    """An index's two points, off by about as much as the finder's are. A joker's second one marks no ink."""
     spread = (0.035 * gaps(points) + 0.35) * dice.ratio(0.5, 1.8)
+    if joker:
+        points = points[0] + (points - points[0]) * np.exp(dice.about(0.13))
+        spread *= 1.3
     return np.asarray(points + dice.numpy.normal(0, spread, 2) + dice.numpy.normal(0, spread, (2, 2)))
 
 

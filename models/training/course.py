@@ -34,21 +34,32 @@ class Course:
     outliner_steps: int = 650
 
 
+REFINING = Course(rounds=8, shards=2, finder_steps=250, namer_steps=1000, outliner_steps=150)
+"""For nets that start from trained weights."""
+
 TRIAL = Course(rounds=2, shards=1, scenes_per_shard=16, finder_steps=2, namer_steps=2, outliner_steps=2)
 """A few seconds of training, to prove that every stage runs."""
 
 
-def train(course: Course, art_folder: Path | None, work: Path, kept: Collection[str] = ()) -> Path:
+def train(
+    course: Course,
+    art_folder: Path | None,
+    work: Path,
+    kept: Collection[str] = (),
+    *,
+    fonts: Path | None = None,
+    start: Path | None = None,
+) -> Path:
     """Train, or go on from the checkpoint in `work`. Returns the folder of exported weights.
 
     The nets take turns, so that the later two meet the false alarms of the finder as it is then,
     and so that usable weights exist after every round. The nets named in `kept` are copied from
-    the shipped weights instead.
+    the shipped weights instead. The rest begin as the exported nets in `start`, or at random.
     """
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(0)
-    art, weights, checkpoint = load_art(art_folder), work / "weights", work / "checkpoint.pt"
+    art, weights, checkpoint = load_art(art_folder, fonts), work / "weights", work / "checkpoint.pt"
     weights.mkdir(parents=True, exist_ok=True)
     lessons: dict[FinderLesson | CropLesson, int] = {
         FinderLesson(): course.finder_steps,
@@ -58,8 +69,9 @@ def train(course: Course, art_folder: Path | None, work: Path, kept: Collection[
     lessons = {lesson: steps for lesson, steps in lessons.items() if lesson.name not in kept}
     settings = asdict(course) | {
         "decks": [deck.name for deck in art.decks],
-        "fonts": len(art.alphabets),
+        "fonts": len(art.typefaces),
         "kept": sorted(kept),
+        "refining": start is not None,
     }
     done = 0
     if checkpoint.exists():
@@ -81,6 +93,8 @@ def train(course: Course, art_folder: Path | None, work: Path, kept: Collection[
         torch.manual_seed(number)
         dice = Dice(number, 1)
         for lesson, steps in lessons.items():
+            if start and number == 0:
+                lesson.start_from(start / f"{lesson.name}.onnx", scenes, dice)
             schedule = [(number + step / steps) / course.rounds for step in range(steps)]
             with tqdm(desc=f"{title}: {lesson.name}", total=steps, unit="step", mininterval=2) as bar:
                 total = 0.0

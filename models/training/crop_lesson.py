@@ -57,6 +57,11 @@ class CropLesson(ABC):
                 truth = torch.from_numpy(truths[rows])
                 yield self.pupil.step(pictures, lambda output: self.loss(output[0].float(), truth), progress)  # noqa: B023
 
+    def start_from(self, path: Path, scenes: list[Scene], dice: Dice) -> None:
+        """Take up the weights of an exported net."""
+        crops, _ = self._cut(scenes, 8 * _BATCH, Finder(self._weights), dice)
+        self.pupil.start_from(path, torch.from_numpy(normalised(crops)))
+
     def export(self, path: Path) -> None:
         example = torch.zeros(2, 3, self.window.height, self.window.width)
         export(self.pupil.average, example, {0: "crops"}, path)

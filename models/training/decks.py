@@ -1,5 +1,7 @@
 """Inventing cards, so that the nets learn what an index is and not one brand."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -10,10 +12,19 @@ from models.drawing.faces import HEIGHT, Face, IndexStyle
 from models.drawing.ink import paint, sized, trimmed
 from models.drawing.lettering import Alphabet, draw_alphabet, spell
 from models.drawing.pips import draw_pip
-from models.labels import OTHER_LETTERS, RANKS, SUITS
+from models.labels import RANKS, STRANGE, SUITS
 from models.training.art import Art, ArtDeck
+from models.training.jokers import draw_joker, star
+from models.training.typefaces import STRANGE_LETTERS, Typeface
 
 _WIDTHS = (faces.POKER_WIDTH, faces.POKER_WIDTH, 240, faces.BRIDGE_WIDTH, 218)
+_OTHER_LETTERS = {
+    "A": ("1", "1", "1", "E", "E", "T", "T"),
+    "J": ("B", "B", "B", "V", "V", "Kn", "Kn"),
+    "Q": ("D", "D", "D", "D", "V", "Д", "Д"),
+    "K": ("R", "R", "R", "H", "H", STRANGE),
+}
+"""What may be printed for each rank, each about as often as it should be practised."""
 
 
 def art_face(deck: ArtDeck, name: str, dice: Dice, width: int | None = None) -> Face:
@@ -23,7 +34,27 @@ def art_face(deck: ArtDeck, name: str, dice: Dice, width: int | None = None) -> 
         paper = np.percentile(picture[::6, ::6].reshape(-1, 3), 85, axis=0)
         picture = cv2.transform(picture, np.diag(dice.between(232, 258) / np.maximum(paper, 1)))
     card = faces.cut_out(picture, dice.between(140, 240))
-    return Face(card, deck.corner(picture.shape[1]), name[:-1], name[-1])
+    rank = name[:-1]
+    return Face(card, deck.corner(picture.shape[1]), deck.letters.get(rank, rank), name[-1], stands_for=rank)
+
+
+def relettered(face: Face, glyph: str, mask: Picture, dice: Dice) -> Face:
+    """The same card with another letter, 100 pixels tall in `mask`, printed over each of its ranks."""
+    assert face.corner is not None
+    picture, (left, top, right, bottom) = face.picture.copy(), face.corner.rank
+    height = (bottom - top) * dice.between(0.8, 0.95)
+    width = min(height * dice.between(0.65, 0.95), right - left + 2) * mask.shape[1] / 70
+    letter = sized(mask, min(width, right - left + 8), height)
+    for side in (picture[::-1, ::-1, :3], picture[..., :3]):
+        for x in (left, face.width - right) if face.corner.all_four else (left,):
+            rows = slice(max(2, round(top) - 6), round(bottom) + 1)
+            patch = side[rows, max(2, round(x) - 4) : min(face.width - 2, round(x + right - left) + 4)]
+            pixels = patch.reshape(-1, 3)
+            by_lightness = pixels[pixels.sum(1).argsort()]
+            patch[:] = by_lightness[len(pixels) * 4 // 5 :].mean(0)
+            ink = tuple(by_lightness[: len(pixels) // 16].mean(0))
+            paint(side, letter, (x + (right - left) / 2, (top + bottom) / 2), ink)
+    return replace(face, picture=picture, glyph=glyph)
 
 
 class CardMaker:
@@ -33,36 +64,42 @@ class CardMaker:
         self._art, self._dice = art, dice
         self._photographed = [deck for deck in art.decks if deck.photographed]
         self._drawn = [deck for deck in art.decks if not deck.photographed]
-        self._stroked = [draw_alphabet(dice) for _ in range(40)]
+        self._stroked = [Typeface(draw_alphabet(dice, rarer=True)) for _ in range(40)]
 
     def face(self) -> Face:
         dice = self._dice
-        for decks, share in ((self._photographed, 0.3), (self._drawn, 0.1)):
+        for decks, share in ((self._photographed, 0.25), (self._drawn, 0.08)):
             if decks and dice.chance(share):
                 deck = dice.pick(decks)
                 return art_face(deck, dice.pick(list(deck.pictures)), dice)
-        value, suit, style = dice.whole(1, 13), dice.pick(SUITS), self._style()
-        glyph = RANKS[value - 1]
+        rank = glyph = dice.pick(RANKS)
+        if dice.chance(0.36):
+            rank = dice.pick("AJQK")
+            glyph = dice.pick(_OTHER_LETTERS[rank])
+        suit, style = dice.pick(SUITS), self._style()
+        # English ranks are overprinted too, or the patch would give the other letters away.
+        if dice.chance(0.16) and (decks := [d for d in self._photographed if rank + suit in d.pictures]):
+            return relettered(art_face(dice.pick(decks), rank + suit, dice), glyph, self._rank(glyph), dice)
         colour, pip = self._colour(suit), self.pip(suit)
-        picture = self._body(value, suit, pip, colour, style)
-        if glyph in "AJQK" and dice.chance(0.12):
-            glyph = dice.pick(OTHER_LETTERS)
+        picture = self._body(RANKS.index(rank) + 1, suit, pip, colour, style)
+        if rank in "JQK" and dice.chance(0.35):
+            self._pip_by_the_index(picture, pip, colour, style)
         corner = faces.print_indices(picture, self._rank(glyph), pip, colour, style)
         if dice.chance(0.25):
             self._wear(picture)
-        return Face(faces.cut_out(picture, dice.between(130, 245)), corner, glyph, suit)
+        return Face(faces.cut_out(picture, dice.between(130, 245)), corner, glyph, suit, stands_for=rank)
 
     def joker(self) -> Face:
-        dice, width = self._dice, self._dice.pick(_WIDTHS)
-        if self._art.jokers and dice.chance(0.4):
-            return Face(faces.cut_out(sized(dice.pick(self._art.jokers), width, HEIGHT)))
-        picture, alphabet = faces.blank(width), self.alphabet()
-        colour, size = self._colour(dice.pick("HS")), dice.between(16, 32)
-        faces.print_body(picture, 11, np.zeros((4, 4), np.uint8), colour, dice.between(45, 70), dice)
-        for side in (picture, picture[::-1, ::-1]):
-            for row, letter in enumerate("JOKER"):
-                paint(side, sized(alphabet[letter], size * 0.8, size), (24, 28 + row * size * 1.15), colour)
-        return Face(faces.cut_out(picture))
+        dice, art = self._dice, self._art
+        figures = art.jokers
+        if self._drawn and dice.chance(0.4):
+            deck = dice.pick(self._drawn + self._photographed)
+            figures = [picture for name, picture in deck.pictures.items() if name[0] in "JQK"]
+        fonts = [font for font in art.typefaces if font.has("JOKER")]
+        typeface = dice.pick(fonts if fonts and dice.chance(0.85) else self._stroked)
+        colour = dice.colour(0, 200) if dice.chance(0.15) else self._colour(dice.pick("HSS"))
+        figure = dice.pick(figures) if figures and dice.chance(0.85) else None
+        return draw_joker(dice.pick(_WIDTHS), typeface, colour, figure, dice)
 
     def back(self) -> Face:
         dice, width = self._dice, self._dice.pick(_WIDTHS)
@@ -71,11 +108,16 @@ class CardMaker:
             if dice.chance(0.3):
                 picture = np.ascontiguousarray(picture[..., dice.numpy.permutation(3)])
             return Face(faces.cut_out(picture), is_back=True)
-        return faces.draw_back(width, dice, self.pip(dice.pick(SUITS)) if dice.chance(0.3) else None)
+        motif = dice.pick([self.pip(dice.pick(SUITS)), star(dice)])
+        return faces.draw_back(width, dice, motif if dice.chance(0.4) else None)
 
-    def alphabet(self) -> Alphabet:
-        fonts = self._art.alphabets
-        return self._dice.pick(fonts if fonts and self._dice.chance(0.78) else self._stroked)
+    def alphabet(self, needed: str = "") -> Alphabet:
+        """An upright alphabet that has these characters."""
+        fonts = [font for font in self._art.typefaces if font.has(needed) and not font.slanted]
+        # The art's own fonts are the likest to indices, but they have few characters.
+        if self._dice.chance(0.7):
+            fonts = [font for font in fonts if not font.has("Д")] or fonts
+        return self._dice.pick(fonts if fonts and self._dice.chance(0.8) else self._stroked).masks
 
     def pip(self, suit: str) -> Picture:
         shapes = self._art.pips.get(suit)
@@ -83,18 +125,18 @@ class CardMaker:
 
     def _style(self) -> IndexStyle:
         dice = self._dice
-        height = dice.between(45, 68) if dice.chance(0.17) else dice.between(23, 43)
-        width, suit_height = height * dice.between(0.48, 0.88), height * dice.between(0.55, 1.0)
+        height = dice.between(45, 68) if dice.chance(0.17) else dice.between(21, 43)
+        width, suit_height = height * dice.between(0.48, 0.98), height * dice.between(0.48, 1.0)
         beside = dice.chance(0.05)
         return IndexStyle(
             rank_height=height,
             rank_width=width,
             suit_height=suit_height,
             suit_width=min(suit_height * dice.between(0.68, 1.05), width * 1.35),
-            left=dice.between(5, 17),
+            left=dice.between(5, 19),
             top=dice.between(9, 26),
             gap=height * dice.between(0.04, 0.3),
-            all_four=not beside and dice.chance(0.35),
+            all_four=not beside and dice.chance(0.42),
             beside=beside,
         )
 
@@ -110,12 +152,18 @@ class CardMaker:
 
     def _rank(self, glyph: str) -> Picture:
         dice = self._dice
-        mask = spell(glyph, self.alphabet(), dice)
+        if glyph == STRANGE:
+            alphabet = self.alphabet("W")
+            mask = spell(
+                dice.pick([letter for letter in STRANGE_LETTERS if letter in alphabet]), alphabet, dice
+            )
+        else:
+            mask = spell(glyph, self.alphabet(glyph), dice)
         stretch = {"J": (0.65, 1.0), "10": (0.75, 1.1)}.get(
-            glyph, (1.0, 1.2) if glyph in "AQK" else (0.9, 1.05)
+            glyph, (0.9, 1.05) if glyph.isdigit() else (0.95, 1.2)
         )
         mask = np.pad(sized(mask, mask.shape[1] * dice.between(*stretch), 100), 6)
-        if glyph not in "AJK47" and dice.chance(0.35):
+        if glyph not in "AJK47VHT1Д" and dice.chance(0.35):
             mask = _boxier(mask, dice.between(0.1, 0.4))
         if dice.chance(0.5):
             mask = _reproportioned(mask, dice)
@@ -153,6 +201,18 @@ class CardMaker:
                 panel[:] = panel * np.array([dice.between(0.6, 0.92), dice.between(0.9, 1), 1], np.float32)
             cv2.rectangle(picture, (left, top), (width - left, HEIGHT - top), dice.colour(0, 160), 1)
         return picture
+
+    def _pip_by_the_index(self, picture: Picture, pip: Picture, colour: Colour, style: IndexStyle) -> None:
+        """Continental courts have a large pip hard by the letter, and a frame that runs through the index."""
+        dice, size = self._dice, self._dice.between(36, 54)
+        x, y = style.left + style.column / 2, style.top + style.rank_height * dice.between(0, 0.6)
+        centre = x + style.column / 2 + size / 2 + dice.between(1, 9), y + size / 2
+        for side in (picture[::-1, ::-1], picture):
+            side[: round(y + size * 1.2), : round(centre[0] + size / 2)] = 255
+            paint(side, sized(pip, size, size * 1.12), centre, colour)
+        if dice.chance(0.7):
+            far = round(picture.shape[1] - x), round(HEIGHT - y + 6)
+            cv2.rectangle(picture, (round(x), round(y - 6)), far, dice.colour(0, 120), 1)
 
     def _wear(self, picture: Picture) -> None:
         """Rub ink off in patches, and add the shading of a bowed card and a crease."""

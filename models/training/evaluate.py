@@ -96,7 +96,7 @@ def report(art: Path, weights: Path | None, scenes: int) -> Iterator[str]:
     yield "Teaching, with the courts that bear other letters:"
     for folder in folders:
         if folder in held_out or (folder / "non-english").is_dir():
-            yield bench.teaching(load_deck(folder, other_letters=True))
+            yield bench.teaching(load_deck(folder))
 
 
 def main() -> None:

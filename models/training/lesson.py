@@ -9,16 +9,25 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from models.training.exported import load_exported
+
 _AVERAGE_STEPS = 150
+_REFINING_RATE = 0.3
 
 
 class Pupil:
-    """A net being trained. `average` follows its weights smoothly, and is what gets exported."""
+    """A net being trained. `average` follows its weights smoothly, and is what gets exported.
 
-    def __init__(self, net: nn.Module, learning_rate: float, weight_decay: float) -> None:
+    `stem` is the first layers. Refining leaves them alone: they see only edges, and take a third of the time.
+    """
+
+    def __init__(
+        self, net: nn.Module, learning_rate: float, weight_decay: float, stem: nn.Module | None = None
+    ) -> None:
         self.net = net.to(memory_format=torch.channels_last)
         self.average = copy.deepcopy(self.net).eval()
         self._peak_rate, self._steps = learning_rate, 0
+        self._stem, self._refining = stem, False
         trained = [p for p in self.net.parameters() if p.requires_grad]
         groups: list[dict[str, Any]] = [
             {"params": [p for p in trained if p.ndim > 1], "weight_decay": weight_decay},
@@ -51,12 +60,28 @@ class Pupil:
             if smooth.is_floating_point():
                 smooth.lerp_(latest, share)
 
+    def start_from(self, path: Path, pictures: Tensor) -> None:
+        """Go on, more gently, from an exported net. `pictures` is a batch like those it will learn from."""
+        load_exported(self.net, path, pictures)
+        self.average.load_state_dict(self.net.state_dict())
+        self._refine()
+
+    def _refine(self) -> None:
+        self._refining = True
+        self._peak_rate *= _REFINING_RATE
+        if self._stem is not None:
+            self._stem.requires_grad_(False).eval()
+
     def state(self) -> dict[str, Any]:
         parts: dict[str, Any] = {"net": self.net, "average": self.average, "optimiser": self._optimiser}
-        return {"steps": self._steps} | {name: part.state_dict() for name, part in parts.items()}
+        return {"steps": self._steps, "refining": self._refining} | {
+            name: part.state_dict() for name, part in parts.items()
+        }
 
     def restore(self, state: dict[str, Any]) -> None:
         self._steps = state["steps"]
+        if state["refining"]:
+            self._refine()
         self.net.load_state_dict(state["net"])
         self.average.load_state_dict(state["average"])
         self._optimiser.load_state_dict(state["optimiser"])
@@ -78,6 +103,11 @@ def export(net: nn.Module, example: Tensor, free_axes: dict[int, str], path: Pat
             dynamo=False,
         )
     partial.replace(path)
+
+
+def stem_of(stack: nn.Sequential) -> nn.Module:
+    """The first two of a stack of `convolutions`."""
+    return stack[:6]
 
 
 def convolutions(*layers: tuple[int, int]) -> nn.Sequential:

@@ -12,7 +12,7 @@ from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT, Face
 from models.drawing.ink import Box
 from models.drawing.laying import Footprint, face_corners, lay, lay_card
-from models.labels import GLYPHS, SUITS
+from models.labels import GLYPHS, RANKS, SUITS
 from models.rectify import CARD_GRID, grid_points
 from models.training.art import Art
 from models.training.camera import photograph
@@ -31,6 +31,7 @@ INDEX_LABEL = np.dtype(
         ("rank_seen", "f4"),
         ("suit_seen", "f4"),
         ("glyph", "i1"),
+        ("rank", "i1"),  # what the glyph stands for; like the suit, -1 on a joker
         ("suit", "i1"),
         ("beside", "?"),
         ("on_right", "?"),
@@ -114,17 +115,21 @@ class Stage:
         face, matrix = self._laid[layer]
         if face.corner is None:
             return
-        samples = np.array([_samples(face.corner.rank), _samples(face.corner.suit)])
+        right = face.right_corner or (face.corner if face.corner.all_four else None)
+        corners_printed = {False: face.corner} | ({True: right} if right else {})
+        rank, suit = (
+            (RANKS.index(face.stands_for or face.glyph), SUITS.index(face.suit)) if face.suit else (-1, -1)
+        )
         across = np.array([[-1, 0, face.width - 1], [0, 1, 0], [0, 0, 1]])
         for turn in (np.eye(3), placed(face.width - 1, HEIGHT - 1, 180)):
-            for on_right in (False, True) if face.corner.all_four else (False,):
+            for on_right, corner in corners_printed.items():
                 to_picture = matrix @ turn @ across if on_right else matrix @ turn
-                points = project(to_picture, samples)
+                points = project(to_picture, np.array([_samples(corner.rank), _samples(corner.suit)]))
                 rank_seen, suit_seen = self._seen(points, layer).mean(1)
                 if rank_seen + suit_seen > 0.25:
                     corners = project(to_picture, face_corners(face))
                     grid = self._seen(grid_points(corners), layer)
-                    names = GLYPHS.index(face.glyph), SUITS.index(face.suit)
+                    names = GLYPHS.index(face.glyph), rank, suit
                     yield (
                         points.mean(1),
                         corners,
@@ -132,7 +137,7 @@ class Stage:
                         rank_seen,
                         suit_seen,
                         *names,
-                        face.corner.beside,
+                        corner.beside,
                         on_right,
                         layer,
                     )
@@ -146,7 +151,7 @@ def training_scenes(art: Art, count: int, seed: int) -> Iterator[Scene]:
     """Random scenes, made from a stock of cards that is invented afresh for each seed."""
     dice = Dice(seed)
     maker = CardMaker(art, dice)
-    faces = [maker.face() for _ in range(count * 4)] + [maker.joker() for _ in range(count // 10)]
+    faces = [maker.face() for _ in range(count * 4)] + [maker.joker() for _ in range(count // 3)]
     backs = [maker.back() for _ in range(count // 8 + 1)]
     arms = [draw_arm(dice) for _ in range(count // 16 + 1)]
     clutter = [draw_clutter(maker, dice) for _ in range(count // 6 + 1)]
@@ -154,7 +159,7 @@ def training_scenes(art: Art, count: int, seed: int) -> Iterator[Scene]:
         table = draw_table(SIZE, art.textures, dice)
         if dice.chance(0.4):
             scatter(table, clutter, dice)
-        card_pixels = dice.ratio(95, 440)
+        card_pixels = dice.ratio(88, 440)
         stage = Stage(table, card_pixels, dice.between(0, 66) if dice.chance(0.5) else 0, dice)
         reach = SIZE / 2 * HEIGHT / card_pixels
         for _ in range(round(min(8, 1.3 + dice.between(0.6, 1.4) * (330 / card_pixels) ** 1.7))):

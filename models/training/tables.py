@@ -9,6 +9,7 @@ from models.drawing.ink import paint, sized
 from models.drawing.laying import lay
 from models.labels import SUITS
 from models.training.decks import CardMaker
+from models.training.jokers import star
 
 
 def draw_table(size: int, textures: list[Picture], dice: Dice) -> Picture:
@@ -65,6 +66,8 @@ def draw_clutter(maker: CardMaker, dice: Dice) -> Picture:
                 mask = alphabet[dice.pick("AJQK0123456789OERBDV")]
                 if kind != "pad" and y > height - 2 * line and dice.chance(0.1):
                     mask = maker.pip(dice.pick(SUITS))
+                elif kind != "pad" and dice.chance(0.06):
+                    mask = star(dice)
                 patch = writing[y - line // 2 :, x - line // 2 :][:line, : round(line * 0.65)]
                 patch[:] = sized(mask, line * 0.65, line)[: patch.shape[0], : patch.shape[1]]
     if kind == "lettering":

@@ -94,7 +94,7 @@ class FinderLesson:
 
     def __init__(self) -> None:
         finder = _Finder().train()
-        self.pupil = Pupil(finder, learning_rate=5e-3, weight_decay=0.03)
+        self.pupil = Pupil(finder, learning_rate=5e-3, weight_decay=0.03, stem=finder.pose.model[:2])
         self._criterion = finder.pose.init_criterion()
 
     def practise(self, scenes: list[Scene], schedule: list[float], dice: Dice) -> Iterator[float]:
@@ -102,6 +102,10 @@ class FinderLesson:
         for progress in schedule:
             pictures, truth = _batch([dice.pick(scenes) for _ in range(_BATCH)], dice)
             yield self.pupil.step(pictures, lambda output: self._loss(output, truth), progress)  # noqa: B023
+
+    def start_from(self, path: Path, scenes: list[Scene], dice: Dice) -> None:
+        """Take up the weights of an exported net."""
+        self.pupil.start_from(path, _batch([dice.pick(scenes) for _ in range(4 * _BATCH)], dice)[0])
 
     def export(self, path: Path) -> None:
         example = torch.zeros(1, _INPUT, _INPUT, 3, dtype=torch.uint8)

@@ -14,7 +14,7 @@ from models.drawing.dice import Dice
 from models.rectify import CARD_GRID, OUTLINER_WINDOW, Pyramid, index_frame
 from models.training.candidates import gaps, jittered
 from models.training.crop_lesson import CropLesson, Example
-from models.training.lesson import Pupil, convolutions
+from models.training.lesson import Pupil, convolutions, stem_of
 
 _USUAL_CORNERS = torch.tensor([(-0.6, -1.5), (6.2, -1.5), (6.2, 8.2), (-0.6, 8.2)])
 """Where a card's corners lie from its top-left index, in gaps. The net learns the difference."""
@@ -31,8 +31,8 @@ class _Outliner(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
+        self.stack = convolutions((16, 2), (32, 2), (32, 1), (64, 2), (64, 1), (64, 2))
         self.layers = nn.Sequential(
-            convolutions((16, 2), (32, 2), (32, 1), (64, 2), (64, 1), (64, 2)),
             nn.Flatten(),
             nn.Linear(64 * 5 * 5, 256),
             nn.BatchNorm1d(256),
@@ -44,7 +44,7 @@ class _Outliner(nn.Module):
             self.last.bias[:16] = torch.cat(usual).flatten()
 
     def forward(self, crops: Tensor) -> tuple[Tensor]:
-        features = self.layers(crops)
+        features = self.layers(self.stack(crops))
         with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for corners
             return (self.last(features.float()),)
 
@@ -54,14 +54,15 @@ class OutlinerLesson(CropLesson):
     window = OUTLINER_WINDOW
 
     def __init__(self, weights: Path) -> None:
-        super().__init__(Pupil(_Outliner(), learning_rate=3e-3, weight_decay=0.05), weights)
+        net = _Outliner()
+        super().__init__(Pupil(net, learning_rate=3e-3, weight_decay=0.05, stem=stem_of(net.stack)), weights)
 
     def examples(
         self, labels: Floats, decoys: list[Floats], pyramid: Pyramid, dice: Dice
     ) -> Iterator[Example]:
-        legible = (labels["rank_seen"] > 0.6) & (labels["suit_seen"] > 0.45) & (gaps(labels["points"]) > 6.5)
+        legible = (labels["rank_seen"] > 0.6) & (labels["suit_seen"] > 0.45) & (gaps(labels["points"]) > 6)
         for label in labels[legible]:
-            frame = index_frame(jittered(label["points"], dice), label["beside"])
+            frame = index_frame(jittered(label["points"], dice, joker=label["suit"] < 0), label["beside"])
             back = cv2.invertAffineTransform(frame)
             corners = label["corners"] @ back[:, :2].T + back[:, 2]
             truth = np.concatenate([corners.flatten(), label["grid_seen"], [label["on_right"], 1]])

@@ -9,11 +9,11 @@ import pytest
 from models.assemble import _doubting_the_odd, by_elimination
 from models.drawing.dice import Dice
 from models.drawing.faces import draw_back
-from models.labels import CARD_NAMES, GLYPHS
+from models.labels import CARD_NAMES
 from models.reader import Reader
 from models.reading import SURE
 from models.runtime import WeightsError
-from models.taught import TaughtDeck
+from models.taught import NO_EXAMPLE, TaughtDeck, weighed
 from models.teaching import Teaching
 from models.training.art import Art
 from models.training.decks import CardMaker
@@ -75,7 +75,7 @@ def test_missing_weights_are_named(tmp_path):
 
 
 def test_a_deck_with_other_letters_is_taught_by_answering(reader):
-    courts = {"JH": "V", "QS": "D", "AC": "E"}
+    courts = {"QH": "V", "QS": "V", "QC": "V"}
 
     def spread(degrees):
         cards = [
@@ -95,7 +95,7 @@ def test_a_deck_with_other_letters_is_taught_by_answering(reader):
             unknown.id, list(courts)[int(readings[unknown.id].centre[0] // 230)] if whole else None
         )
     reader.deck = TaughtDeck.from_bytes(teaching.deck().to_bytes())
-    assert sure(reader, spread(20)) == ["7C", "AC", "JH", "QS"]
+    assert sure(reader, spread(20)) == ["7C", "QC", "QH", "QS"]
 
 
 def test_one_correction_teaches_that_card_and_spoils_no_other(reader):
@@ -106,13 +106,10 @@ def test_one_correction_teaches_that_card_and_spoils_no_other(reader):
 
 
 def test_a_slight_likeness_to_an_example_does_not_make_a_doubtful_index_sure():
-    glyphs = np.zeros(len(GLYPHS))
-    glyphs[[GLYPHS.index("6"), GLYPHS.index("8")]] = 0.85, 0.15
-    seen, other = np.array([1.0, -1, 0, 0]), np.array([0.0, 0, 1, -1])
-    examples = [[*(cosine * seen + (1 - cosine**2) ** 0.5 * other), *glyphs] for cosine in (0.70, 0.66)]
-    deck = TaughtDeck(np.array([CARD_NAMES.index("6C"), CARD_NAMES.index("8C")]), np.array(examples))
-    odds, _ = deck.odds(np.array([*seen, *glyphs]), suits=np.array([1.0, 0, 0, 0]))
-    assert 0.85 < odds[CARD_NAMES.index("6C")] < SURE
+    six, eight = CARD_NAMES.index("6C"), CARD_NAMES.index("8C")
+    odds, cosines = np.zeros(54), np.full(52, NO_EXAMPLE)
+    odds[[six, eight]], cosines[[six, eight]] = (0.85, 0.15), (0.70, 0.66)
+    assert 0.85 < weighed(odds, cosines)[six] < SURE
 
 
 def test_a_scrap_of_artwork_is_not_asked_about():

@@ -86,7 +86,7 @@ def test_a_cut_off_file_gives_what_it_holds(path, share):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"rummycam recording 3\n", "newer rummycam"),
+        (b"rummycam recording 4\n", "newer rummycam"),
         (b"rummycam recording one\n", "damaged at its start"),
         (b"rummycam recording 1\n[0,[8,8],[],[],[],null]\n", "damaged at its start"),
         (b'rummycam recording 1\n[4,[8,8],[],[],[],[1,1,"AA=="]]\n[5,[8,8],[3],[],[],null]\n', "after 4.0 s"),

@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from models.labels import CARD_NAMES, GLYPHS
+from models.labels import CARD_NAMES
 from models.reading import CardReading
 from models.taught import TaughtDeck
 from scorekeeper.cards import DECK
@@ -40,8 +40,9 @@ def outline(place):
 def reading(name, place=0, confidence=0.99):
     """Readings in neighbouring places overlap as in a fan."""
     odds, corners = np.eye(52)[CARD_NAMES.index(name)], outline(place / 2)
-    features = np.random.default_rng(place).random((1, 32 + len(GLYPHS)))
-    return CardReading(corners, corners[:1] + 8, odds, confidence, 1.0, features=features)
+    features = np.random.default_rng(place).random((1, 32))
+    crops = np.full((1, 48, 40, 3), place % 256, np.uint8)
+    return CardReading(corners, corners[:1] + 8, odds, confidence, 1.0, features=features, crops=crops)
 
 
 def table_picture():
@@ -108,6 +109,9 @@ class ScriptedEyes(Eyes):
         return list(self.readings)
 
     glance = read
+
+    def read_all(self, picture, copies=None):
+        return self.read(picture)
 
     def observe(self, frame):
         if self.fault:

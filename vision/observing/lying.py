@@ -14,7 +14,7 @@ import numpy as np
 
 from models.arrays import Floats
 from models.reading import CardReading
-from vision.observation import Observation
+from vision.observation import Joker, Observation
 from vision.observing.clusters import LEGIBLE, Cluster, clusters
 from vision.observing.resting import Resting, RestingCards
 from vision.observing.survey import Survey
@@ -48,6 +48,7 @@ class LyingCards:
         self._survey: Survey | None = None
         self._pending: tuple[object, list[Cluster]] = None, []
         self._listed: tuple[object, tuple[CardReading, ...]] = None, ()
+        self._jokers: tuple[Joker, ...] = ()
         self._renumbered: dict[CardReading, CardReading] = {}
         self._blocked: tuple[object, object, Floats] = None, None, np.empty(0)
         self._seconds = -math.inf
@@ -55,7 +56,7 @@ class LyingCards:
         """The readings that the last observation lost. They are for painting out, and must go no further."""
 
     def screened(self, seen: Observation, in_hand: Floats | None = None) -> Observation:
-        """The same observation with its plane, and without the cards that are off the table.
+        """The same observation with its plane, its jokers apart, and nothing that is off the table.
 
         `in_hand` is the people net's map of held cards, where there are pixels to make one from.
         """
@@ -77,6 +78,7 @@ class LyingCards:
             blocked=self._blocked_by(legible, seen),
             plane=self._survey.plane,
             held=len(legible),
+            jokers=self._jokers,
         )
 
     def _clusters(self, seen: Observation, in_view: list[Resting]) -> list[Cluster]:
@@ -130,13 +132,21 @@ class LyingCards:
 
     def _list(self, cards: tuple[CardReading, ...], lying: tuple[bool, ...]) -> None:
         """What has not changed stays the same object, which spares the tracker and a recording."""
-        places = {old: new for new, old in enumerate(compress(range(len(cards)), lying))}
-        renumbered = {}
-        for card in compress(cards, lying):
-            over = tuple(places[old] for old in card.covered_by if old in places)
+        order = sorted(compress(range(len(cards)), lying), key=lambda old: cards[old].is_joker)
+        places, renumbered = {old: new for new, old in enumerate(order)}, {}
+        plain = [old for old in order if not cards[old].is_joker]
+        for card in (cards[old] for old in order):
+            over = tuple(places[old] for old in card.covered_by if old in (order if card.is_joker else plain))
             known = self._renumbered.get(card, card)
             renumbered[card] = known if known.covered_by == over else replace(card, covered_by=over)
-        listed = tuple(renumbered.values())
+        listed = tuple(renumbered[cards[old]] for old in plain)
+        self._jokers = tuple(
+            Joker(
+                renumbered[cards[joker]],
+                tuple(places[old] for old in plain if joker in cards[old].covered_by),
+            )
+            for joker in order[len(plain) :]
+        )
         self._renumbered, self.withheld = renumbered, [card for card in cards if card not in renumbered]
         self._listed = (cards, lying), self._listed[1] if listed == self._listed[1] else listed
 

@@ -50,10 +50,13 @@ class Observer:
         look, stirred = self._look, self._stillness.needs_a_look(frame)
         if look is None or look.view.shape != frame.picture.shape:
             look = self._looked_at(frame, _View(self._reader, frame, _USUAL_PIXELS), None)
-        elif stirred:
+        elif stirred or look.view.scanner.outdated:
             look = self._looked_at(frame, look.view, look.people)
         seen = self._screen.screened(replace(look.raw, seconds=frame.seconds), look.company.held_cards)
-        self._look, self._lying = look, seen.cards
+        if seen.cards != self._lying[: len(seen.cards)]:
+            # Never a held card: asking about its letter would betray it.
+            self._reader.letters.notice(seen.cards)
+        self._look, self._lying = look, (*seen.cards, *(joker.reading for joker in seen.jokers))
         return seen
 
     def blanked(self, picture: Picture) -> Picture:
@@ -134,7 +137,7 @@ class _View:
         faces, backs, _ = cv2.split(self._mask(self.scanner.surfaces))
         people = self._mask(np.maximum(company.person, company.held_cards))
         for card in cards:
-            if card.confidence > 0.5:
+            if card.confidence > 0.5 and not card.is_joker:
                 outline = (card.centre + 1.15 * (card.outline - card.centre)) / self._cell
                 cv2.fillConvexPoly(faces, outline.round().astype(np.int32), 0)
         unread = cv2.morphologyEx(faces, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))

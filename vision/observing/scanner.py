@@ -23,16 +23,25 @@ _LEAST_REAL = 0.3
 
 
 class Scanner:
-    """`cards` and `surfaces` (row, column, surface) describe the latest frame."""
+    """`cards`, jokers included, and `surfaces` (row, column, surface) describe the latest frame."""
 
     def __init__(self, reader: Reader, tiles: tuple[int, int]) -> None:
         self._reader = reader
         self.indices: list[IndexReading] = []
         self.cards: tuple[CardReading, ...] = ()
+        self._pack = reader.alphabets, reader.copies
         self.surfaces = np.zeros((2 * tiles[0], 2 * tiles[1], len(SURFACES)), np.float32)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether more has been learned about the deck since the cards were named."""
+        return self._pack != (self._reader.alphabets, self._reader.copies)
 
     def scan(self, picture: Picture, reduced: Picture, changed: Picture) -> None:
         """`reduced` is `picture` at the finder's scale, and `changed` a mask of its tiles."""
+        if self.outdated:
+            self._pack = self._reader.alphabets, self._reader.copies
+            self.cards = tuple(assemble(self.indices, *self._pack))
         if not changed.any():
             return
         enlarge = np.array(picture.shape[1::-1]) / reduced.shape[1::-1]
@@ -57,7 +66,7 @@ class Scanner:
         ]
         if fresh or len(kept) < len(self.indices):
             self.indices = kept + [index.within(picture) for index in fresh]
-            self.cards = tuple(assemble(self.indices))
+            self.cards = tuple(assemble(self.indices, *self._pack))
 
     def _candidates(self, reduced: Picture, changed: Picture) -> Found:
         """Run the finder over each patch of changed tiles, and bring `surfaces` up to date."""

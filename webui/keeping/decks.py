@@ -9,8 +9,6 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import count
 
-import numpy as np
-
 from models.arrays import Picture
 from models.reading import CardReading
 from models.taught import TaughtDeck
@@ -164,7 +162,7 @@ class Decks:
                         f"there is a deck called {name} already: add to it, or choose another name"
                     )
                 if clash is Clash.ADD and not _trouble(old):
-                    deck = _joined(self._stored(name), deck)
+                    deck = self._stored(name).joined(deck)
                 else:
                     self._archive.note({_binned(name): old})
             self._keep(name, deck)
@@ -226,13 +224,6 @@ def _trouble(note: bytes) -> str | None:
     except (ValueError, zlib.error):
         return "this taught deck is damaged; forget it and teach it again"
     return None
-
-
-def _joined(old: TaughtDeck, new: TaughtDeck) -> TaughtDeck:
-    """The examples of both. Those of other weights are of no use."""
-    if old.features.shape[1] != new.features.shape[1]:
-        return new
-    return TaughtDeck(np.concatenate([old.cards, new.cards]), np.vstack([old.features, new.features]))
 
 
 def _held_up(correction: Misread, hand: Hand) -> bool:

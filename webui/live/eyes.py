@@ -2,6 +2,7 @@
 
 import threading
 
+from models.alphabets import DeckLetters
 from models.reader import Reader
 from models.runtime import WeightsError
 from models.taught import TaughtDeck
@@ -18,6 +19,7 @@ class Eyes:
         self._lock = threading.Lock()
         self._reader: Reader | None = None
         self._deck = TaughtDeck()
+        self.letters = DeckLetters()
 
     def reader(self) -> Reader:
         with self._lock:
@@ -25,6 +27,7 @@ class Eyes:
                 self._reader = self._reader or Reader(self._deck)
             except WeightsError as error:
                 raise Refusal(str(error)) from error
+            self._reader.letters = self.letters
             return self._reader
 
     def use(self, deck: TaughtDeck) -> None:

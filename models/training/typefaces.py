@@ -1,0 +1,49 @@
+"""Font files as masks of the characters that cards bear."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from models.arrays import Picture
+from models.drawing.ink import trimmed
+from models.drawing.lettering import Alphabet
+
+STRANGE_LETTERS = "CFGLMNPUWXYZ"
+"""Letters of no known alphabet. The namer learns to call them strange, and not to take them for ranks."""
+
+RUSSIAN_JOKER = "ДЖОКЕР"
+
+_CHARACTERS = "AJQK0123456789OERBDVHTnSjoker$" + STRANGE_LETTERS + RUSSIAN_JOKER
+_IN_NO_FONT = "\uffff"
+
+
+@dataclass(frozen=True)
+class Typeface:
+    masks: Alphabet
+    slanted: bool = False
+
+    def has(self, characters: str) -> bool:
+        return all(character in self.masks for character in characters)
+
+
+def load_typeface(path: Path) -> Typeface:
+    """Characters that the font lacks are left out. Raises `OSError` if the file is no font."""
+    font = ImageFont.truetype(path, 120)
+
+    def printed(character: str) -> Picture:
+        sheet = Image.new("L", (240, 240))
+        ImageDraw.Draw(sheet).text((120, 120), character, 255, font, anchor="mm")
+        return trimmed(np.asarray(sheet)).copy()
+
+    missing, style = printed(_IN_NO_FONT), str(font.getname()[1]).lower()
+    masks = {character: printed(character) for character in _CHARACTERS}
+    return Typeface(
+        {
+            character: mask
+            for character, mask in masks.items()
+            if mask.any() and not np.array_equal(mask, missing)
+        },
+        slanted=any(word in style for word in ("italic", "oblique", "slanted")),
+    )
