@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from rummycam.errors import UserError
+from rummycam.rule_flags import add_rule_flags
 
 
 class _Parser(argparse.ArgumentParser):
@@ -27,14 +28,18 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words = ["play", *words]
     if words[0] == "check" and not {"-h", "--help", "--"} & {*words}:
-        words = ["check", "--", *words[1:]]  # a hyphen may part cards, as in "7H -8H -9H"
+        # A hyphen may part cards, as in "7H -8H -9H", so whatever is no rule is a card.
+        flags = _Parser(prog="rummycam check", add_help=False, allow_abbrev=False)
+        add_rule_flags(flags)
+        chosen, cards = flags.parse_known_args(words[1:])
+        return argparse.Namespace(**vars(parser.parse_args(["check", "--", *cards])) | vars(chosen))
     return parser.parse_args(words)
 
 
 def names_in(players: str) -> list[str]:
     """The value of --players. Raises `UserError` if it holds one name."""
     if "," not in players:
-        raise UserError("Rummy is for 2 to 6 players, not 1: names are parted by commas, as in Ann,Bo")
+        raise UserError("Rummy is for 2 to 8 players, not 1: names are parted by commas, as in Ann,Bo")
     return players.split(",")
 
 
@@ -71,9 +76,10 @@ def _storing(parser: argparse.ArgumentParser) -> None:
 
 def _following(parser: argparse.ArgumentParser, players_required: bool) -> None:
     parser.add_argument(
-        "--players", required=players_required, metavar="NAMES", help="2 to 6 names, clockwise: Ann,Bo,Cy"
+        "--players", required=players_required, metavar="NAMES", help="2 to 8 names, clockwise: Ann,Bo,Cy"
     )
     parser.add_argument("--dealer", metavar="NAME", help="the first dealer (default: the first name)")
+    add_rule_flags(parser)
     parser.add_argument(
         "--record", type=_path, metavar="FILE", help="save what the camera read, with no pixels, for replay"
     )
@@ -91,10 +97,12 @@ def _read(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("images", nargs="+", metavar="IMAGE")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each image")
     parser.add_argument("--annotate", type=_path, metavar="DIR", help="save marked-up copies here")
+    add_rule_flags(parser)
 
 
 def _check(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("cards", nargs="+", metavar="CARD", help="such as AS, 10H or KD")
+    parser.add_argument("cards", nargs="+", metavar="CARD", help="such as AS, 10H, KD or JK")
+    add_rule_flags(parser)
 
 
 def _replay(parser: argparse.ArgumentParser) -> None:

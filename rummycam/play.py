@@ -13,6 +13,7 @@ from pathlib import Path
 
 from rummycam.arguments import names_in
 from rummycam.errors import UserError, complain
+from rummycam.rule_flags import rules_in
 from scorekeeper.players import seat_of, seating
 from scorekeeper.refusal import Refusal
 from vision.recording import Recorder, RecordingError
@@ -41,7 +42,7 @@ def play(arguments: Namespace) -> int:
             room.session.act(start)
 
     try:
-        start = _start(arguments.players, arguments.dealer)
+        start = _start(arguments)
         return _serve(DataFolder.at(arguments.data_dir), arguments, prepare, arguments.record)
     except (Refusal, RecordingError) as error:
         raise UserError(str(error)) from None
@@ -61,13 +62,15 @@ def demo(arguments: Namespace) -> int:
         return _serve(DataFolder(Path(folder)), arguments, prepare, None)
 
 
-def _start(names: str | None, dealer: str | None) -> Start | None:
+def _start(arguments: Namespace) -> Start | None:
+    names, dealer = arguments.players, arguments.dealer
     if names is None:
         if dealer is not None:
             raise UserError("--dealer needs --players")
         return None
     players = seating(names_in(names))
-    return Start(players, 0 if dealer is None else seat_of(dealer, players))
+    rules = rules_in(arguments, len(players))
+    return Start(players, 0 if dealer is None else seat_of(dealer, players), rules=rules)
 
 
 def _serve(

@@ -9,7 +9,9 @@ from pathlib import Path
 from rummycam.arguments import names_in
 from rummycam.errors import UserError
 from rummycam.footage import Footage, is_same_file, plain_errors
+from rummycam.rule_flags import rules_in
 from rummycam.transcript import as_json, as_text
+from scorekeeper.games import game_of
 from scorekeeper.players import seat_of, seating
 from scorekeeper.refusal import Refusal
 from vision import follow
@@ -24,9 +26,15 @@ def replay(arguments: Namespace) -> int:
     try:
         players = seating(names_in(arguments.players))
         dealer = 0 if arguments.dealer is None else seat_of(arguments.dealer, players)
+        rules = rules_in(arguments, len(players))
+        if not game_of(rules).by_camera:
+            raise UserError(
+                f"the camera cannot follow {game_of(rules).title}: use rummycam score, or the page"
+            )
         with plain_errors():
             seen = Footage(video).observations
-            game = follow.replay(_recorded(seen, record) if record else seen, len(players), dealer)
+            observations = _recorded(seen, record) if record else seen
+            game = follow.replay(observations, len(players), dealer, rules=rules)
     except Refusal as error:
         raise UserError(str(error)) from error
     print(json.dumps(as_json(game, players)) if arguments.json else as_text(game, players))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from rummycam.outcome_text import outcome_lines
 from scorekeeper.cards import Card, written
 from scorekeeper.deal import Phase
 from scorekeeper.events import Dealt, Source, Turn
@@ -55,7 +56,8 @@ def _totals(game: Replay, players: Sequence[str]) -> dict[str, int]:
     totals = dict.fromkeys(players, 0)
     for replayed in _listed(game):
         if outcome := replayed.outcome:
-            totals[players[outcome.winner]] += outcome.points
+            for seat, name in enumerate(players):
+                totals[name] += outcome.score_of(seat)
     return totals
 
 
@@ -92,6 +94,7 @@ def _hand_json(replayed: ReplayedHand, players: Sequence[str]) -> dict[str, Any]
         "rummy": outcome.rummy if outcome else False,
         "counted": _names(hand.deal.count.cards),
         "points": outcome.points if outcome else 0,
+        "scores": {name: outcome.score_of(seat) if outcome else 0 for seat, name in enumerate(players)},
         "sure": hand.sure,
         "warnings": list(hand.warnings),
     }
@@ -105,9 +108,7 @@ def _hand_lines(number: int, replayed: ReplayedHand, players: Sequence[str]) -> 
     for at, seat, text in sorted(moves, key=lambda move: move[0]):
         yield f"  {minutes(at):>5}  {players[seat]:<{width}}  {text}"
     if outcome := replayed.outcome:
-        double = f" ({outcome.subtotal} x 2 for a rummy)" if outcome.rummy else ""
-        counted = written(hand.deal.count.cards) or "no cards"
-        yield f"  {players[outcome.winner]} goes out and scores {outcome.points}{double} for {counted}"
+        yield from (f"  {line}" for line in outcome_lines(hand.deal, outcome, players))
     else:
         yield "  The hand was not seen to its end"
     yield from (f"  Check: {warning}" for warning in hand.warnings)
@@ -115,8 +116,10 @@ def _hand_lines(number: int, replayed: ReplayedHand, players: Sequence[str]) -> 
 
 def _turn_text(turn: Turn) -> str:
     acts = [_DRAWS[turn.drew], *(f"melds {written(meld)}" for meld in turn.melds)]
+    if turn.swaps:
+        acts.insert(1, f"swaps in {written(swap.card for swap in turn.swaps)}")
     if turn.lay_offs:
         acts.append(f"lays off {written(lay.card for lay in turn.lay_offs)}")
     if turn.discarded:
         acts.append(f"discards {turn.discard or 'unseen'}")
-    return ", ".join(acts)
+    return ", ".join([*acts, "knocks"] if turn.knocks else acts)

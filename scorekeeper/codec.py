@@ -8,7 +8,8 @@ cattrs does the walking. What is here is what it has to be told: cards, times, t
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import fields
 from datetime import UTC, datetime
 from enum import Enum
 from types import NoneType, UnionType
@@ -20,7 +21,10 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from scorekeeper.cards import DECK, Card, parse_card
 from scorekeeper.changes import Amended
+from scorekeeper.events import Counted, LayOff, Turn
 from scorekeeper.hand import Entry, Hand
+from scorekeeper.house_rules import HouseRules
+from scorekeeper.match import Match, Result
 from scorekeeper.refusal import Refusal
 
 DEEPEST_JSON = 32
@@ -30,6 +34,19 @@ LARGEST_NUMBER = 2**53
 _CARDS = {str(card): card for card in DECK}
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", list: "a list", dict: "an object"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+_RULES = [field.name for field in fields(HouseRules)]
+_SELDOM_SET: dict[Any, Sequence[str]] = {
+    Hand: ("doubts", "reopened", "photos"),
+    Entry: ("unruled",),
+    Amended: ("photos",),
+    HouseRules: _RULES[_RULES.index("game") :],
+    Turn: ("swaps", "unordered", "knocks"),
+    LayOff: ("stands_for",),
+    Counted: ("owners", "tabled"),
+    Result: ("ending",),
+    Match: ("buy_ins",),
+}
 
 _Hook = Callable[[Any, Any], Any]
 
@@ -145,12 +162,8 @@ def _object_reader(kind: Any) -> _Hook:
 
 def _unstored(kind: Any) -> dict[str, Any]:
     """The camera's memory is kept apart, and fields that are seldom set are written only if they are."""
-    seldom = override(omit_if_default=True)
-    if kind is Hand:
-        return {"camera_memory": override(omit=True), "doubts": seldom, "reopened": seldom, "photos": seldom}
-    if kind is Amended:
-        return {"photos": seldom}
-    return {"unruled": seldom} if kind is Entry else {}
+    seldom = {name: override(omit_if_default=True) for name in _SELDOM_SET.get(kind, ())}
+    return seldom | {"camera_memory": override(omit=True)} if kind is Hand else seldom
 
 
 def _is_list(kind: Any) -> bool:
@@ -190,8 +203,8 @@ def _member_reader(union: Any) -> _Hook:
     def read_member(data: Any, _: Any) -> Any:
         if data is None and NoneType in get_args(union):
             return None
-        fields = dict(_expect(data, dict))
-        return _converter.structure(fields, members[_one_of(fields.pop("type", None), [*members], ".type")])
+        given = dict(_expect(data, dict))
+        return _converter.structure(given, members[_one_of(given.pop("type", None), [*members], ".type")])
 
     return read_member
 
@@ -205,7 +218,7 @@ def _teach(converter: Converter) -> None:
     reads, writes = converter.register_structure_hook_factory, converter.register_unstructure_hook_factory
     reads(lambda kind: hasattr(kind, "__dataclass_fields__"), _object_reader)
     writes(
-        lambda kind: kind in (Hand, Entry, Amended),
+        lambda kind: kind in _SELDOM_SET,
         lambda kind: make_dict_unstructure_fn(kind, converter, **_unstored(kind)),
     )
     reads(_is_list, _list_reader)

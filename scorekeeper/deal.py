@@ -1,17 +1,21 @@
 """The state of one deal, and how events change it. `referee` says which events are legal."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Self, TypeVar, assert_never
 
-from scorekeeper.cards import DECK, Card
+from scorekeeper.cards import Card, without
 from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Source, Turn, Voided
-from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.melds import in_order
+from scorekeeper.house_rules import USUAL, EmptyStock, HouseRules
+from scorekeeper.refusal import Refusal
+from scorekeeper.tabled import Meld as Meld
 
-CARDS_DEALT = {2: 10, 3: 7, 4: 7, 5: 6, 6: 6}
-"""Cards to each player, by the number of players."""
+CARDS_DEALT = {2: 10, 3: 7, 4: 7, 5: 6, 6: 6, 7: 6, 8: 6}
+"""Cards to each player, by the number of players, unless the rules name a number."""
+
+STOCK_LEFT_IN_GIN = 2
 
 T = TypeVar("T")
 
@@ -21,12 +25,6 @@ class Phase(StrEnum):
     PLAYING = "playing"
     OUT = "out"
     VOID = "void"
-
-
-@dataclass(frozen=True)
-class Meld:
-    owner: int
-    cards: tuple[Card, ...]
 
 
 @dataclass(frozen=True)
@@ -57,14 +55,18 @@ class Deal:
     count: Counted = field(default_factory=Counted)
     declared: bool = False
     """The players named the winner themselves, so `held` may be out of date."""
+    upcard: Card | None = None
+    """The card turned up at the deal."""
+    opening: bool = True
+    """No turn has been played."""
 
     @classmethod
     def new(cls, seats: int, dealer: int, rules: HouseRules = USUAL) -> Self:
         if seats not in CARDS_DEALT:
-            raise ValueError(f"Rummy is for 2 to 6 players, not {seats}")
+            raise Refusal(f"Rummy is for 2 to 8 players, not {seats}")
         if dealer not in range(seats):
             raise ValueError(f"the dealer must be one of the {seats} players")
-        held, known = (CARDS_DEALT[seats],) * seats, (frozenset[Card](),) * seats
+        held, known = (cards_dealt(seats, rules),) * seats, (frozenset[Card](),) * seats
         return cls(dealer, rules, (dealer + 1) % seats, held, known, (False,) * seats)
 
     @property
@@ -87,8 +89,44 @@ class Deal:
     @property
     def stock(self) -> tuple[int, int]:
         """The fewest and the most cards that the stock may hold."""
-        fewest = len(DECK) - sum(self.held) - sum(len(meld.cards) for meld in self.melds) - len(self.pile)
+        fewest = (
+            len(self.rules.pack)
+            - sum(self.held)
+            - sum(len(meld.cards) for meld in self.melds)
+            - len(self.pile)
+        )
         return max(0, fewest), max(0, fewest + sum(place.perhaps_taken for place in self.pile))
+
+    @property
+    def stock_is_spent(self) -> bool:
+        """Whether the hand is void by the rules, as nobody has gone out and the stock has surely run down."""
+        if self.rules.empty_stock is not EmptyStock.END_HAND or self.phase is not Phase.PLAYING:
+            return False
+        return self.stock[1] <= (0 if self.rules.knock is None else STOCK_LEFT_IN_GIN)
+
+    @cached_property
+    def in_melds(self) -> Counter[Card]:
+        """How many of each card the melds hold."""
+        return Counter(card for meld in self.melds for card in meld.cards)
+
+    @cached_property
+    def all_melded(self) -> frozenset[Card]:
+        """The cards that nobody can hold, since every copy is in a meld."""
+        if self.rules.plain_pack:
+            return self.melded
+        return frozenset(card for card, count in self.in_melds.items() if count >= self.rules.copies(card))
+
+    @cached_property
+    def all_buried(self) -> frozenset[Card]:
+        """The cards of the pile that nobody can hold, since every other copy is there too or in a meld."""
+        if self.rules.plain_pack:
+            return self.buried
+        seen = self.in_melds + Counter(p.card for p in self.pile if p.card and not p.perhaps_taken)
+        return frozenset(card for card in self.buried if seen[card] >= self.rules.copies(card))
+
+
+def cards_dealt(seats: int, rules: HouseRules) -> int:
+    return rules.deal or CARDS_DEALT[seats]
 
 
 def after(deal: Deal, event: Event) -> Deal:
@@ -99,7 +137,7 @@ def after(deal: Deal, event: Event) -> Deal:
     """
     match event:
         case Dealt(upcard):
-            return replace(deal, phase=Phase.PLAYING, pile=(Discard(upcard),))
+            return replace(deal, phase=Phase.PLAYING, pile=(Discard(upcard),), upcard=upcard)
         case Turn():
             return _after_turn(deal, event)
         case Reshuffled(upcard):
@@ -130,27 +168,58 @@ def _after_turn(deal: Deal, turn: Turn) -> Deal:
     elif pile and turn.drew is Source.UNSEEN:
         pile[-1] = replace(pile[-1], perhaps_taken=True)
     played = frozenset(turn.cards)
-    pile = [place for place in pile if place.card not in played]
+    melds, wilds = melds_before_lay_offs(deal, turn)
+    for number in {lay.meld for lay in turn.lay_offs}:
+        if number in range(len(melds)):
+            added = [lay for lay in turn.lay_offs if lay.meld == number]
+            melds[number] = melds[number].with_lay_offs(added, deal.rules)
+    if deal.rules.plain_pack:
+        pile, nowhere_else = [place for place in pile if place.card not in played], played
+    else:
+        seen = Counter([*(card for meld in melds for card in meld.cards), *wilds, turn.discard])
+        seen.subtract(wild for wild in wilds if wild in played)
+        pile = _with_no_copy_too_many(pile, {card: deal.rules.copies(card) - seen[card] for card in played})
+        nowhere_else = frozenset(card for card in played if seen[card] >= deal.rules.copies(card))
     if turn.discarded:
         pile.append(Discard(turn.discard))
-    melds = [*deal.melds, *(Meld(seat, in_order(cards)) for cards in turn.melds)]
-    for lay in turn.lay_offs:
-        if lay.meld in range(len(melds)):
-            melds[lay.meld] = replace(melds[lay.meld], cards=in_order([*melds[lay.meld].cards, lay.card]))
     held = max(0, cards_left(deal, turn))
-    known_held = _with(deal.known_held, seat, frozenset(known))
+    known_held = _with(deal.known_held, seat, frozenset(known) - played)
+    if wilds and not (turn.discarded and turn.discard is None):
+        known_held = _with(known_held, seat, known_held[seat].union(without(wilds, turn.cards)))
+    plays_on = held and not turn.knocks
     return replace(
         deal,
-        phase=Phase.PLAYING if held else Phase.OUT,
+        phase=Phase.PLAYING if plays_on else Phase.OUT,
         turn=(seat + 1) % deal.seats,
         held=_with(deal.held, seat, held),
-        known_held=tuple(cards - played for cards in known_held),
+        known_held=tuple(cards - nowhere_else for cards in known_held),
         has_tabled=_with(deal.has_tabled, seat, deal.has_tabled[seat] or bool(turn.tabled)),
         melds=tuple(melds),
         pile=tuple(pile),
-        winner=None if held else seat,
-        rummy=not held and not deal.has_tabled[seat],
+        winner=None if plays_on else seat,
+        rummy=not turn.discarded if turn.knocks else not held and not deal.has_tabled[seat],
+        opening=False,
     )
+
+
+def melds_before_lay_offs(deal: Deal, turn: Turn) -> tuple[list[Meld], list[Card]]:
+    """The table after a turn's swaps and new melds, and the wild cards that the swaps took from it."""
+    melds, wilds = list(deal.melds), []
+    for swap in turn.swaps:
+        if swap.meld in range(len(melds)):
+            melds[swap.meld], wild = melds[swap.meld].with_swap(swap.card, deal.rules)
+            wilds += [wild] if wild else []
+    melds += (Meld.laid(turn.seat, cards, deal.rules, turn.unordered) for cards in turn.melds)
+    return melds, wilds
+
+
+def _with_no_copy_too_many(pile: list[Discard], room: dict[Card, int]) -> list[Discard]:
+    """The pile with at most `room` copies of each card played. Those that were perhaps taken go first."""
+    for card, most in room.items():
+        places = sorted((place for place in pile if place.card is card), key=lambda p: p.perhaps_taken)
+        for extra in places[max(0, most) :]:
+            pile.remove(extra)
+    return pile
 
 
 def cards_left(deal: Deal, turn: Turn) -> int:

@@ -2,8 +2,36 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+
+from scorekeeper.cards import ACE, DECK, JOKER, KING, Card
+from scorekeeper.refusal import Refusal
 
 ACE_POINTS = (1, 11, 15)
+ACE_POINTS_IN_500 = (1, 5, 10, 11, 15)
+JOKERS_A_DECK = 4
+
+SPANS = {
+    "decks": range(1, 4),
+    "jokers": range(13),
+    "wild_rank": range(ACE, KING + 1),
+    "wild_points": range(51),
+    "deal": range(3, 16),
+    "knock": range(11),
+    "undercut_bonus": range(101),
+    "gin_bonus": range(101),
+    "big_gin_bonus": range(101),
+    "game_bonus": range(1001),
+    "box_bonus": range(101),
+}
+"""What each rule that is a number may be."""
+
+
+class GameName(StrEnum):
+    RUMMY = "rummy"
+    GIN = "gin"
+    FIVE_HUNDRED = "500"
+    PAD = "pad"
 
 
 class EmptyStock(StrEnum):
@@ -14,8 +42,30 @@ class EmptyStock(StrEnum):
     END_HAND = "end_hand"
 
 
+class Scoring(StrEnum):
+    COLLECT = "collect"
+    """Points are won, and the highest total wins."""
+    PENALTY = "penalty"
+    """Points are charged, and the lowest total wins."""
+
+
+class Naturals(StrEnum):
+    """How many of a meld's cards must stand for themselves."""
+
+    ONE = "one"
+    MOST = "most"
+
+
+class Values(StrEnum):
+    FACE = "face"
+    SIMPLE = "simple"
+    """Two to nine count 5."""
+
+
 @dataclass(frozen=True)
 class HouseRules:
+    """The defaults are those of basic Rummy. Another game starts from its `usual` rules."""
+
     many_melds_to_go_out: bool = True
     out_without_discard: bool = True
     discard_taken_card_to_go_out: bool = True
@@ -24,10 +74,65 @@ class HouseRules:
     ace_high_too: bool = False
     ace_points: int = 1
     empty_stock: EmptyStock = EmptyStock.SHUFFLE
+    game: GameName = GameName.RUMMY
+    scoring: Scoring = Scoring.COLLECT
+    knockout: bool = False
+    decks: int = 1
+    jokers: int = 0
+    """In all the decks together."""
+    wild_rank: int | None = None
+    wild_points: int = 15
+    naturals: Naturals = Naturals.ONE
+    swap_wilds: bool = True
+    repeat_suits: bool = True
+    deal: int | None = None
+    """Cards to each player. With None, it goes by the number of players."""
+    values: Values = Values.FACE
+    knock: int | None = None
+    """The most deadwood to knock with. With None, melds are laid in play and nobody knocks."""
+    oklahoma: bool = False
+    spades_double: bool = False
+    undercut_bonus: int = 25
+    gin_bonus: int = 25
+    big_gin_bonus: int = 31
+    game_bonus: int = 100
+    box_bonus: int = 25
 
     def __post_init__(self) -> None:
-        if self.ace_points not in ACE_POINTS:
-            raise ValueError(f"an ace is worth 1, 11 or 15 points, not {self.ace_points!r}")
+        *lower, highest = ACE_POINTS_IN_500 if self.game is GameName.FIVE_HUNDRED else ACE_POINTS
+        if self.ace_points not in (*lower, highest):
+            choices = f"{', '.join(map(str, lower))} or {highest}"
+            raise Refusal(f"an ace is worth {choices} points, not {self.ace_points!r}")
+        for key, span in SPANS.items():
+            if (value := getattr(self, key)) is not None and value not in span:
+                raise Refusal(f"{key} is from {span[0]} to {span[-1]}, not {value!r}")
+        if self.jokers > JOKERS_A_DECK * self.decks:
+            most = JOKERS_A_DECK * self.decks
+            raise Refusal(
+                f"each deck brings up to {JOKERS_A_DECK} jokers: play with 0 to {most}, or more decks"
+            )
+        if self.knockout and self.scoring is not Scoring.PENALTY:
+            raise Refusal("players are knocked out only where points count against them (scoring=penalty)")
+
+    def __hash__(self) -> int:
+        # The tracker's caches hash the rules millions of times, so a few fields stand for all.
+        return self.decks + 4 * self.jokers + 64 * self.ace_high_too + 128 * (self.wild_rank or 0)
+
+    @cached_property
+    def plain_pack(self) -> bool:
+        """One of each of the 52 cards, and none wild."""
+        return self.decks == 1 and not self.jokers and self.wild_rank is None
+
+    @cached_property
+    def pack(self) -> tuple[Card, ...]:
+        """Every card in play, as many times as it is there."""
+        return DECK * self.decks + (JOKER,) * self.jokers
+
+    def copies(self, card: Card) -> int:
+        return self.jokers if card is JOKER else self.decks
+
+    def is_wild(self, card: Card) -> bool:
+        return card is JOKER or card.rank == self.wild_rank
 
 
 USUAL = HouseRules()

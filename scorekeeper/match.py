@@ -1,25 +1,25 @@
 """A match: who plays, to what goal, the score sheet so far and the hand being played."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 from scorekeeper.events import Counted, Event, Resync, Scored, Turn
+from scorekeeper.games import GAMES, game_of
+from scorekeeper.games.protocol import MOST_POINTS_A_HAND as MOST_POINTS_A_HAND
+from scorekeeper.games.protocol import Bonus
 from scorekeeper.hand import Hand
 from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.house_rules import GameName as GameName
+from scorekeeper.outcomes import Ending
 from scorekeeper.players import check_stored_seating, seating
-from scorekeeper.referee import MOST_POINTS_HELD
 from scorekeeper.refusal import Refusal
 
 HIGHEST_GOAL = 100_000
-MOST_POINTS_A_HAND = 10_000
-
-
-class GameName(StrEnum):
-    RUMMY = "rummy"
 
 
 class GoalKind(StrEnum):
@@ -39,8 +39,8 @@ class Goal:
             raise Refusal(f"the goal must be a whole number from 1 to {HIGHEST_GOAL:,}")
 
 
-def suggested_goal(players: int) -> Goal:
-    return Goal(GoalKind.TOTAL, 100 if players == 2 else 250)
+def suggested_goal(players: int, rules: HouseRules = USUAL) -> Goal:
+    return Goal(GoalKind.TOTAL, game_of(rules).target(players))
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,15 @@ class Score:
     def __post_init__(self) -> None:
         if abs(self.points) > HIGHEST_GOAL:
             raise Refusal(f"a score is from -{HIGHEST_GOAL:,} to {HIGHEST_GOAL:,}")
+
+
+@dataclass(frozen=True)
+class BuyIn:
+    """A player who was knocked out came back on `total`, when the sheet had so many `rows`."""
+
+    player: str
+    rows: int
+    total: int
 
 
 @dataclass(frozen=True)
@@ -73,12 +82,16 @@ class Result:
     warnings: tuple[str, ...] = ()
     scores: tuple[Score, ...] = ()
     """What goes on the sheet, where that is anything but `points` to the winner."""
+    ending: Ending | None = None
 
     def __post_init__(self) -> None:
         if self.points not in range(MOST_POINTS_A_HAND + 1):
             raise Refusal(f"a hand scores from 0 to {MOST_POINTS_A_HAND:,} points")
         if self.winner is None and (self.points or self.rummy):
             raise Refusal("a hand that nobody won scores nothing")
+
+    def won_by(self, name: str) -> bool:
+        return name == self.winner and self.ending is not Ending.TIE
 
 
 @dataclass(frozen=True)
@@ -108,7 +121,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Match:
-    """`players` are those at the table now, clockwise. Leavers stay on the sheet, but cannot win."""
+    """`players` are those at the table now, clockwise. Others stay on the sheet, but cannot win."""
 
     id: str
     started: datetime
@@ -123,11 +136,14 @@ class Match:
     """The terms of the first hand, if they have been changed since."""
     parted_from: str | None = None
     """The id of the match that this began as, if two copies of it were played on and both are kept."""
+    buy_ins: tuple[BuyIn, ...] = ()
 
     def __post_init__(self) -> None:
         if not all(re.fullmatch(r"[0-9a-f]{8,64}", id) for id in (self.id, self.parted_from or self.id)):
             raise Refusal("a match's id is 8 to 64 lower-case hexadecimal digits")
         _check_table(self.players, self.hand)
+        if self.hand.rules.game is not self.game:
+            raise Refusal(f"this is a match of {GAMES[self.game].title}: start a new one for another game")
 
     @classmethod
     def new(
@@ -140,18 +156,52 @@ class Match:
         rules: HouseRules = USUAL,
     ) -> Self:
         players = seating(names)
-        hand = Hand(f"{id}-0", len(players), dealer, rules)
-        return cls(id, started, goal or suggested_goal(len(players)), players, hand)
+        hand = Hand(f"{id}-0", len(players), dealer, game_of(rules).fitted(rules, len(players)))
+        return cls(id, started, goal or suggested_goal(len(players), rules), players, hand, game=rules.game)
+
+    @cached_property
+    def running_totals(self) -> tuple[Mapping[str, int], ...]:
+        """Everyone's total at the start, and after each row of the sheet but before any buy-in there."""
+        names = [*(name for row in self.sheet for name in row.players), *self.players]
+        running = [{name: self.start_of(name) for name in dict.fromkeys(names)}]
+        for number, row in enumerate(self.sheet):
+            before, scores = self._bought_in(running[-1], number), row.scores
+            running.append({name: total + scores.get(name, 0) for name, total in before.items()})
+        return tuple(running)
+
+    @property
+    def played_totals(self) -> dict[str, int]:
+        """The totals that decide the match, before its bonuses."""
+        return self._bought_in(self.running_totals[-1], len(self.sheet))
+
+    @property
+    def bonuses(self) -> tuple[Bonus, ...]:
+        """What the game adds once the match is over."""
+        if not (winners := self.winners):
+            return ()
+        rows = [row.scores for row in self.sheet]
+        scores = {name: tuple(row.get(name, 0) for row in rows) for name in self.players}
+        return tuple(game_of(self.hand.rules).bonuses(self.hand.rules, winners, scores))
 
     @property
     def totals(self) -> dict[str, int]:
         """The total of everyone who has played, in order of joining."""
-        names = [*(name for row in self.sheet for name in row.players), *self.players]
-        totals = {name: self.start_of(name) for name in dict.fromkeys(names)}
-        for row in self.sheet:
-            for name, points in row.scores.items():
-                totals[name] += points
+        totals = self.played_totals
+        for bonus in self.bonuses:
+            totals[bonus.player] += bonus.points
         return totals
+
+    @property
+    def lowest_wins(self) -> bool:
+        return game_of(self.hand.rules).lowest_wins(self.hand.rules)
+
+    @property
+    def knocked_out(self) -> tuple[str, ...]:
+        """Whoever has reached the total, where that puts a player out. An early end lets nobody back."""
+        goals = [goal for goal in (self.goal, self.agreed.goal) if goal.kind is GoalKind.TOTAL]
+        if not (self.hand.rules.knockout and goals):
+            return ()
+        return tuple(name for name, total in self.played_totals.items() if total >= goals[0].number)
 
     def start_of(self, name: str) -> int:
         return _sum_for(name, self.starts)
@@ -169,10 +219,15 @@ class Match:
     @property
     def winners(self) -> tuple[str, ...]:
         """Nobody until the goal is reached; several in a tie."""
-        totals = self.totals
-        best = max(totals[name] for name in self.players)
-        reached = best if self.goal.kind is GoalKind.TOTAL else self.hands_played
-        return tuple(name for name in self.players if totals[name] == best and reached >= self.goal.number)
+        totals = {name: total for name, total in self.played_totals.items() if name in self.players}
+        if self.goal.kind is GoalKind.HANDS:
+            over = self.hands_played >= self.goal.number
+        elif self.hand.rules.knockout:
+            over = sum(total < self.goal.number for total in totals.values()) <= 1
+        else:
+            over = max(totals.values()) >= self.goal.number
+        best = min(totals.values()) if self.lowest_wins else max(totals.values())
+        return tuple(name for name in self.players if over and totals[name] == best)
 
     @property
     def finished(self) -> bool:
@@ -181,7 +236,7 @@ class Match:
     @property
     def under_way(self) -> bool:
         """Whether anything has been played or scored in the present hand."""
-        return self.hand.under_way
+        return self.hand.under_way or self.hand.outcome is not None
 
     @property
     def result(self) -> Result:
@@ -189,7 +244,13 @@ class Match:
         outcome = self.hand.outcome
         if outcome is None:
             return Result()
-        return Result(self.players[outcome.winner], outcome.rummy, outcome.points, self.hand.warnings)
+        scores = tuple(map(Score, self.players, outcome.scores))
+        winner = self.players[outcome.winner]
+        return Result(winner, outcome.rummy, outcome.points, self.hand.warnings, scores, outcome.ending)
+
+    def _bought_in(self, totals: Mapping[str, int], rows: int) -> dict[str, int]:
+        bought = {buy_in.player: buy_in.total for buy_in in self.buy_ins if buy_in.rows == rows}
+        return {name: bought.get(name, total) for name, total in totals.items()}
 
 
 def _sum_for(name: str, scores: tuple[Score, ...]) -> int:
@@ -203,21 +264,25 @@ def _check_table(players: tuple[str, ...], hand: Hand) -> None:
     if hand.dealer not in range(hand.seats):
         raise Refusal(f"the dealer must be one of the {hand.seats} players")
     for number, entry in enumerate(hand.entries, 1):
-        if not _fits(entry.event, hand.seats):
+        if not _fits(entry.event, hand):
             raise Refusal(f"entry {number} of the hand does not fit a table of {hand.seats}")
 
 
-def _fits(event: Event, seats: int) -> bool:
+def _fits(event: Event, hand: Hand) -> bool:
     """Whether the event can be folded at all, legal or not."""
+    seats, pack = hand.seats, range(len(hand.rules.pack))
     match event:
         case Turn():
             return event.seat in range(seats) and all(event.melds)
         case Resync(turn, held):
-            counts_fit = held is None or (len(held) == seats and all(count in range(52) for count in held))
+            counts_fit = held is None or (len(held) == seats and all(count in pack for count in held))
             return counts_fit and (turn is None or turn in range(seats))
-        case Counted(_, numbers):
-            return all(seat in range(seats) and 0 <= points <= MOST_POINTS_HELD for seat, points in numbers)
+        case Counted(_, numbers, owners, tabled):
+            asks = game_of(hand.rules).asks(hand.rules)
+            named = [*(seat for seat, _ in numbers), *(lot.seat for lot in (*owners, *tabled))]
+            in_range = all(asks.lowest <= points <= asks.highest for _, points in numbers)
+            return in_range and all(seat in range(seats) for seat in named)
         case Scored(winner, _, count):
-            return winner in range(seats) and _fits(count, seats)
+            return winner in range(seats) and _fits(count, hand)
         case _:
             return True

@@ -1,14 +1,15 @@
 """Sets and runs. The engine, the tracker, the command line and the page all ask here."""
 
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
 
-from scorekeeper.cards import ACE, DECK, KING, Card, written
-from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.cards import ACE, JOKER, KING, Card, without, written
+from scorekeeper.house_rules import USUAL, HouseRules, Naturals
+from scorekeeper.readings import SHORTEST_MELD, readings, readings_as_laid
 
 
 class MeldKind(StrEnum):
@@ -31,11 +32,67 @@ def meld_problem(cards: Collection[Card], rules: HouseRules = USUAL) -> Problem 
 
 @lru_cache(maxsize=4096)  # the tracker asks about the same few groups again and again
 def _problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:
-    twice = tuple(card for card, count in Counter(cards).items() if count > 1)
-    if twice:
-        return Problem(f"the deck has only one {written(twice)}", twice)
-    if len(cards) < 3:
-        return Problem("a meld needs at least three cards", tuple(cards))
+    if problem := copies_problem(cards, rules):
+        return problem
+    if len(cards) < SHORTEST_MELD:
+        return Problem("a meld needs at least three cards", cards)
+    if rules.plain_pack:
+        return _natural_problem(cards, rules)
+    if readings(cards, rules):
+        return None
+    if readings(cards, replace(rules, naturals=Naturals.ONE)):
+        return Problem("a meld needs more natural cards than wild ones", cards)
+    naturals = tuple(card for card in cards if not rules.is_wild(card))
+    if all(card is JOKER for card in cards):
+        return Problem("a meld needs at least one natural card", cards)
+    if len({card.rank for card in naturals}) <= 1:
+        return Problem("a set has at most four cards, each of a different suit", cards)
+    if len({card.suit for card in naturals}) == 1:
+        if twice := without(naturals, set(naturals)):
+            return Problem(f"a run has each card once, and {written(twice)} is there twice", twice)
+        if naturals != cards:
+            return _wild_run_problem(cards, naturals, rules)
+    return _natural_problem(naturals, rules)
+
+
+def copies_problem(cards: Iterable[Card], rules: HouseRules = USUAL) -> Problem | None:
+    """Why the pack cannot have given all these cards; None if it can."""
+    extra = tuple(card for card, count in Counter(cards).items() if count > rules.copies(card))
+    if JOKER in extra:
+        few = (
+            f"only {rules.jokers} {'joker' if rules.jokers == 1 else 'jokers'}"
+            if rules.jokers
+            else "no jokers"
+        )
+        return Problem(f"these rules have {few}", (JOKER,))
+    few = "the deck has only one" if rules.decks == 1 else f"{rules.decks} decks have only {rules.decks} of"
+    return Problem(f"{few} {written(extra)}", extra) if extra else None
+
+
+def meld_kind(cards: Collection[Card], rules: HouseRules = USUAL) -> MeldKind | None:
+    """Set or run; None if the cards are not a meld. One natural card with wild ones is called a set."""
+    if meld_problem(cards, rules):
+        return None
+    if not rules.plain_pack:
+        return MeldKind.RUN if readings(tuple(cards), rules)[0].suit else MeldKind.SET
+    return MeldKind.SET if len({card.rank for card in cards}) == 1 else MeldKind.RUN
+
+
+def in_order(cards: Collection[Card], rules: HouseRules = USUAL) -> tuple[Card, ...]:
+    """Lowest first, with wild cards in their places. An ace next to a king, with no two, comes last."""
+    if not rules.plain_pack and (found := readings_as_laid(tuple(cards), rules)):
+        return found[0].cards
+    ranks = {card.rank for card in cards}
+    ace_last = KING in ranks and 2 not in ranks
+    return tuple(sorted(cards, key=lambda card: (ace_last and card.rank == ACE, card)))
+
+
+def could_be_laid_off(meld: Collection[Card], rules: HouseRules = USUAL) -> tuple[Card, ...]:
+    """Each card that would extend this meld, under any reading of its wild cards."""
+    return tuple(card for card in dict.fromkeys(rules.pack) if not meld_problem([*meld, card], rules))
+
+
+def _natural_problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:
     ranks, suits = Counter(card.rank for card in cards), Counter(card.suit for card in cards)
     if len(ranks) == 1:
         return None
@@ -48,26 +105,19 @@ def _problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:
     if of_suit > 1:
         odd = tuple(card for card in cards if card.suit != suit)
         return Problem(f"a run is all one suit, and {written(odd)} {_differs(odd)}", odd)
-    return Problem("these are neither all one rank (a set) nor all one suit (a run)", tuple(cards))
+    return Problem("these are neither all one rank (a set) nor all one suit (a run)", cards)
 
 
-def meld_kind(cards: Collection[Card], rules: HouseRules = USUAL) -> MeldKind | None:
-    """Set or run; None if the cards are not a meld."""
-    if meld_problem(cards, rules):
-        return None
-    return MeldKind.SET if len({card.rank for card in cards}) == 1 else MeldKind.RUN
-
-
-def in_order(cards: Collection[Card]) -> tuple[Card, ...]:
-    """Lowest first, except that an ace next to a king, with no two, comes last."""
-    ranks = {card.rank for card in cards}
-    ace_last = KING in ranks and 2 not in ranks
-    return tuple(sorted(cards, key=lambda card: (ace_last and card.rank == ACE, card)))
-
-
-def could_be_laid_off(meld: Collection[Card], rules: HouseRules = USUAL) -> tuple[Card, ...]:
-    """Each card that would extend this meld."""
-    return tuple(card for card in DECK if not meld_problem([*meld, card], rules))
+def _wild_run_problem(cards: tuple[Card, ...], naturals: tuple[Card, ...], rules: HouseRules) -> Problem:
+    ranks = sorted(card.rank for card in naturals)
+    round_the_corner = KING + 1 - max(above - below for below, above in pairwise(ranks))
+    if len(cards) > KING:
+        return Problem("a run has at most thirteen cards", cards)
+    if round_the_corner > len(cards):
+        return Problem("the run has more gaps than its wild cards can fill", cards)
+    if readings(cards, replace(rules, ace_high_too=True)):
+        return Problem("aces are low, so an ace cannot follow a king", cards)
+    return Problem("a run cannot turn the corner from king through ace to two", cards)
 
 
 def _differs(cards: tuple[Card, ...]) -> str:

@@ -31,7 +31,7 @@ def tidy_name(text: str) -> str:
 
 
 def seating(names: Iterable[str]) -> tuple[str, ...]:
-    """Tidied names for one table: two to six, all different."""
+    """Tidied names for one table: two to eight, all different."""
     players = tuple(map(tidy_name, names))
     _check_different(players, name_key)
     return players
@@ -76,7 +76,7 @@ def _evened(text: str) -> str:
 
 def _check_different(players: tuple[str, ...], key: Callable[[str], str]) -> None:
     if len(players) not in CARDS_DEALT:
-        raise Refusal(f"Rummy is for 2 to 6 players, not {len(players)}")
+        raise Refusal(f"Rummy is for 2 to 8 players, not {len(players)}")
     keys = list(map(key, players))
     for seat, name in enumerate(players):
         if keys.index(keys[seat]) != seat:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
-from scorekeeper.cards import DECK, Card, written
-from scorekeeper.deal import Deal, Phase, after, cards_left
+from scorekeeper.cards import Card, without, written
+from scorekeeper.deal import Deal, Phase, after, cards_left, melds_before_lay_offs
 from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Source, Turn, Voided
+from scorekeeper.games import game_of
+from scorekeeper.games.protocol import MOST_POINTS_HELD as MOST_POINTS_HELD
 from scorekeeper.house_rules import EmptyStock
-from scorekeeper.melds import Problem, meld_problem
+from scorekeeper.melds import Problem, copies_problem, meld_problem
 from scorekeeper.refusal import Refusal
-
-MOST_POINTS_HELD = 200
-"""Above anything that one player can hold: eleven cards, four of them aces at 15."""
 
 
 class IllegalMove(Refusal):
@@ -36,7 +35,7 @@ def contradiction(deal: Deal, event: Event) -> Problem | None:
     if isinstance(event, Turn):
         dealt = replace(deal, phase=Phase.PLAYING) if deal.phase is Phase.DEALING else deal
         return next(_impossibilities(dealt, event), None)
-    if isinstance(event, Scored) or (isinstance(event, Counted) and deal.winner is not None):
+    if isinstance(event, Scored) or (isinstance(event, Counted) and _may_be_counted(deal)):
         return next(_problems(deal, event), None)
     return None
 
@@ -44,8 +43,12 @@ def contradiction(deal: Deal, event: Event) -> Problem | None:
 def fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
     """The rules that a turn breaks. A table may let any of these stand."""
     rules, goes_out = deal.rules, cards_left(deal, turn) == 0
-    if turn.seat != deal.turn:
+    if turn.seat != deal.turn and not _takes_the_refused_upcard(deal, turn):
         yield Problem("it is another player's turn", turn.cards)
+    if rules.knock is not None and turn.tabled:
+        yield Problem("nothing is laid down until somebody knocks", turn.tabled)
+    if turn.swaps:
+        yield from _swap_fouls(deal, turn)
     for cards in turn.melds:
         if problem := meld_problem(cards, rules):
             yield problem
@@ -62,15 +65,34 @@ def fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
         )
 
 
+def _takes_the_refused_upcard(deal: Deal, turn: Turn) -> bool:
+    """In Gin the dealer may start by taking the upcard, if the other player does not want it."""
+    return deal.opening and deal.rules.knock is not None and turn.drew is not Source.STOCK
+
+
+def _swap_fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
+    melds = dict(enumerate(deal.melds))
+    for swap in turn.swaps:
+        if not deal.rules.swap_wilds:
+            yield Problem("by the house rules, a wild card stays in its meld", (swap.card,))
+        elif meld := melds.get(swap.meld):
+            if not meld.swapping(swap.card, deal.rules):
+                yield Problem(f"no wild card in {written(meld.cards)} stands for {swap.card}", (swap.card,))
+            melds[swap.meld] = meld.with_swap(swap.card, deal.rules)[0]
+
+
 def _lay_off_fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
+    if not turn.lay_offs:
+        return
     owns_meld = turn.melds or any(meld.owner == turn.seat for meld in deal.melds)
-    if turn.lay_offs and deal.rules.meld_before_laying_off and not owns_meld:
+    if deal.rules.meld_before_laying_off and not owns_meld:
         cards = tuple(lay.card for lay in turn.lay_offs)
         yield Problem("a player must lay a meld of their own before laying off", cards)
-    for number, cards in enumerate([*(meld.cards for meld in deal.melds), *turn.melds]):
-        added = tuple(lay.card for lay in turn.lay_offs if lay.meld == number)
-        if added and (problem := meld_problem(cards + added, deal.rules)):
-            yield Problem(f"{written(added)} cannot go on {written(cards)}: {problem.reason}", added)
+    for number, meld in enumerate(melds_before_lay_offs(deal, turn)[0]):
+        lay_offs = [lay for lay in turn.lay_offs if lay.meld == number]
+        if lay_offs and (problem := meld.lay_off_problem(lay_offs, deal.rules)):
+            added = tuple(lay.card for lay in lay_offs)
+            yield Problem(f"{written(added)} cannot go on {written(meld.cards)}: {problem.reason}", added)
 
 
 def _problems(deal: Deal, event: Event) -> Iterator[Problem]:
@@ -90,13 +112,14 @@ def _problems(deal: Deal, event: Event) -> Iterator[Problem]:
         case Resync(turn, held):
             if turn is not None:
                 yield from _seat_problems(deal, turn)
-            if held is not None and (len(held) != deal.seats or min(held) < 1 or sum(held) >= len(DECK)):
+            pack = len(deal.rules.pack)
+            if held is not None and (len(held) != deal.seats or min(held) < 1 or sum(held) >= pack):
                 yield Problem("give each player at least one card, and leave some in the deck")
         case Counted():
-            if deal.winner is None:
-                yield Problem("nobody has gone out yet")
-            else:
+            if _may_be_counted(deal):
                 yield from _count_problems(deal, deal.winner, event)
+            else:
+                yield Problem("nobody has gone out yet")
         case Scored(winner, _, count):
             yield from _seat_problems(deal, winner)
             yield from _count_problems(deal, winner, count)
@@ -110,9 +133,17 @@ def _impossibilities(deal: Deal, turn: Turn) -> Iterator[Problem]:
     """What cannot have happened, whatever the table allows."""
     yield from _phase_problems(deal)
     yield from _seat_problems(deal, turn.seat)
-    yield from _repeats(turn.cards)
-    if again := tuple(card for card in turn.cards if card in deal.melded):
+    if problem := copies_problem(turn.cards, deal.rules):
+        yield problem
+    if again := _melded_already(deal, _from_the_hand(deal, turn)):
         yield Problem(f"{written(again)} is already in a meld", again)
+    for swap in turn.swaps:
+        if swap.meld not in range(len(deal.melds)) or not any(
+            map(deal.rules.is_wild, deal.melds[swap.meld].cards)
+        ):
+            yield Problem(f"there is no wild card there to swap {swap.card} for", (swap.card,))
+    if turn.knocks and deal.rules.knock is None:
+        yield Problem("nobody knocks in this game")
     if not all(turn.melds):
         yield Problem("a meld needs at least three cards")
     if lost := tuple(
@@ -126,19 +157,36 @@ def _impossibilities(deal: Deal, turn: Turn) -> Iterator[Problem]:
         yield Problem(
             f"that is more cards than the player holds, which is {deal.held[turn.seat] + 1}", turn.cards
         )
-    if left > 0 and not turn.discarded:
+    if left > 0 and not (turn.discarded or turn.knocks):
         yield Problem("a turn ends with a discard, unless the player goes out", turn.cards)
 
 
+def _from_the_hand(deal: Deal, turn: Turn) -> tuple[Card, ...]:
+    """The turn's cards, less the wild ones that its swaps took from the table."""
+    return without(turn.cards, melds_before_lay_offs(deal, turn)[1]) if turn.swaps else turn.cards
+
+
+def _melded_already(deal: Deal, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+    """Those of the cards for which the melds leave no copy."""
+    if deal.rules.plain_pack:
+        return tuple(card for card in cards if card in deal.melded)
+    counts = Counter(card for card in cards if card in deal.melded)
+    return tuple(card for card in counts if counts[card] + deal.in_melds[card] > deal.rules.copies(card))
+
+
 def _draw_problems(deal: Deal, turn: Turn) -> Iterator[Problem]:
+    if deal.stock_is_spent:
+        left = "empty" if deal.rules.knock is None else "down to two cards"
+        yield Problem(f"the stock is {left}: the hand ends with no score")
     if turn.drew is Source.STOCK and deal.stock[1] == 0:
-        ends = deal.rules.empty_stock is EmptyStock.END_HAND
-        yield Problem("the stock is empty: " + ("the hand ends with no score" if ends else "reshuffle first"))
+        yield Problem("the stock is empty: reshuffle first")
+    cards = _from_the_hand(deal, turn)
     drawn = None if turn.drew is Source.STOCK else deal.top_discard
-    if buried := tuple(card for card in turn.cards if card in deal.buried and card != drawn):
+    if buried := tuple(card for card in cards if card in deal.all_buried and card != drawn):
         yield Problem(f"{written(buried)} is in the discard pile", buried)
+    single = [card for card in cards if deal.rules.copies(card) == 1]
     for seat, known in enumerate(deal.known_held):
-        if seat != turn.seat == deal.turn and (theirs := tuple(card for card in turn.cards if card in known)):
+        if seat != turn.seat == deal.turn and (theirs := tuple(card for card in single if card in known)):
             yield Problem(f"another player holds {written(theirs)}", theirs)
 
 
@@ -157,17 +205,32 @@ def _reshuffle_problems(deal: Deal, upcard: Card | None) -> Iterator[Problem]:
         yield Problem(f"{upcard} was not {where} the discard pile", (upcard,))
 
 
-def _count_problems(deal: Deal, winner: int, count: Counted) -> Iterator[Problem]:
-    yield from _repeats(count.cards)
-    if melded := tuple(card for card in count.cards if card in deal.melded):
+def _may_be_counted(deal: Deal) -> bool:
+    return deal.winner is not None or game_of(deal.rules).asks(deal.rules).ender is None
+
+
+def _count_problems(deal: Deal, winner: int | None, count: Counted) -> Iterator[Problem]:
+    asks = game_of(deal.rules).asks(deal.rules)
+    if problem := copies_problem([*count.cards, *(c for lot in count.tabled for c in lot.cards)], deal.rules):
+        yield problem
+    if melded := _melded_already(deal, count.cards):
         yield Problem(f"{written(melded)} is in a meld, so nobody holds it", melded)
+    if count.cards and not asks.cards:
+        yield Problem("this game is scored in numbers, not cards", count.cards)
+    if count.tabled and not asks.tabled:
+        yield Problem("tabled cards score nothing in this game")
+    for lot in (*count.owners, *count.tabled):
+        yield from _seat_problems(deal, lot.seat)
     seats = [seat for seat, _ in count.numbers]
     for seat, points in count.numbers:
         yield from _seat_problems(deal, seat)
-        if seat == winner or seats.count(seat) > 1:
+        if asks.everyone and seats.count(seat) > 1:
+            yield Problem("give at most one number for each player")
+        elif not asks.everyone and (seat == winner or seats.count(seat) > 1):
             yield Problem("give at most one number for each loser, and none for the winner")
-        if points not in range(MOST_POINTS_HELD + 1):
-            yield Problem(f"a player's cards add up to between 0 and {MOST_POINTS_HELD} points, not {points}")
+        if not asks.lowest <= points <= asks.highest:
+            what = "a player's score is" if asks.lowest < 0 else "a player's cards add up to"
+            yield Problem(f"{what} between {asks.lowest:,} and {asks.highest:,} points, not {points}")
 
 
 def _phase_problems(deal: Deal) -> Iterator[Problem]:
@@ -178,8 +241,3 @@ def _phase_problems(deal: Deal) -> Iterator[Problem]:
 def _seat_problems(deal: Deal, seat: int) -> Iterator[Problem]:
     if seat not in range(deal.seats):
         yield Problem("there is no such player")
-
-
-def _repeats(cards: tuple[Card, ...]) -> Iterator[Problem]:
-    if twice := tuple(card for card, count in Counter(cards).items() if count > 1):
-        yield Problem(f"the deck has only one {written(twice)}", twice)

@@ -24,8 +24,9 @@ def fouls_to_rule_on(deal: Deal, turn: Turn) -> tuple[Problem, ...]:
             (meld for meld in turn.melds if meld_problem(meld, deal.rules) == problem), problem.cards
         )
         for number, meld in enumerate(deal.melds):
-            added = tuple(lay.card for lay in turn.lay_offs if lay.meld == number)
-            if added and added == problem.cards and meld_problem(meld.cards + added, deal.rules):
+            lay_offs = [lay for lay in turn.lay_offs if lay.meld == number]
+            added = tuple(lay.card for lay in lay_offs)
+            if added and added == problem.cards and meld.lay_off_problem(lay_offs, deal.rules):
                 group = () if meld_problem(meld.cards, deal.rules) else meld.cards + added
         if group or not problem.cards:
             found.setdefault(frozenset(group), Problem(problem.reason, group))

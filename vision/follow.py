@@ -9,8 +9,9 @@ from typing import Protocol
 from models.arrays import Floats
 from scorekeeper.changes import Amended, Banked, Change, Redealt
 from scorekeeper.hand import Answered, Hand
+from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.log import Log
-from scorekeeper.match import Match, Result
+from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind, Match, Result
 from scorekeeper.scoring import Outcome
 from vision.observation import Observation
 from vision.report import Foul, Question, Report
@@ -114,14 +115,20 @@ Answer = Callable[[Question, Floats | None], str | None]
 
 
 def replay(
-    observations: Iterable[Observation], seats: int, dealer: int, answer: Answer | None = None
+    observations: Iterable[Observation],
+    seats: int,
+    dealer: int,
+    answer: Answer | None = None,
+    rules: HouseRules = USUAL,
 ) -> Replay:
     """`answer` is shown each question and the outline in its picture, and may give the key of a choice.
 
     Otherwise the tracker's best guess holds.
     """
     names = [f"Seat {seat + 1}" for seat in range(seats)]
-    listener = _ReplayedMatch(Match.new("0" * 8, datetime.fromtimestamp(0, UTC), names, dealer), answer)
+    endless = Goal(GoalKind.TOTAL, HIGHEST_GOAL)  # a video does not say what was agreed
+    match = Match.new("0" * 8, datetime.fromtimestamp(0, UTC), names, dealer, endless, rules)
+    listener = _ReplayedMatch(match, answer)
     follow(observations, listener, lambda: Tracker(resumable=False))
     return listener.result()
 

@@ -29,8 +29,8 @@ def seen(record, keep=0):
 @pytest.mark.parametrize(
     ("names", "reason"),
     [
-        (["Ann"], "2 to 6"),
-        (list("ABCDEFG"), "2 to 6"),
+        (["Ann"], "2 to 8"),
+        (list("ABCDEFGHI"), "2 to 8"),
         (["Ann", " "], "empty"),
         (["Ann", "\u200b"], "empty"),
         (["Ann", " ann "], "two players are called ann"),

@@ -1,0 +1,32 @@
+"""How a hand was scored, written out for people."""
+
+from collections.abc import Iterator, Sequence
+
+from scorekeeper.cards import written
+from scorekeeper.deal import Deal
+from scorekeeper.games import game_of
+from scorekeeper.outcomes import Outcome, Role
+
+
+def outcome_lines(deal: Deal, outcome: Outcome, players: Sequence[str]) -> Iterator[str]:
+    ender, winner = game_of(deal.rules).asks(deal.rules).ender, players[outcome.winner]
+    if not (outcome.scores or outcome.arrangement or outcome.ending):
+        double = f" ({outcome.subtotal} x 2 for a rummy)" if outcome.rummy else ""
+        counted = written(deal.count.cards) or "no cards"
+        yield f"{winner} {ender.does if ender else 'wins'} and scores {outcome.points}{double} for {counted}"
+        return
+    if ender and deal.winner is not None:
+        yield f"{players[deal.winner]} {ender.does}{' with a rummy' if outcome.rummy else ''}"
+    for seat, name in enumerate(players):
+        groups = (
+            f"{group.role} {written(group.cards)}"
+            + ("" if group.role in (Role.MELD, Role.LAID_OFF) else f" ({sum(group.points)})")
+            for group in outcome.arrangement
+            if group.seat == seat
+        )
+        if shown := "; ".join(groups) or written(deal.count.cards_of(seat)):
+            yield f"{name}: {shown}"
+    if outcome.scores:
+        yield "Scores: " + ", ".join(f"{name} {outcome.score_of(seat)}" for seat, name in enumerate(players))
+    elif outcome.ending:
+        yield f"{winner} scores {outcome.points} ({outcome.reckoning})"

@@ -1,0 +1,116 @@
+"""What the page, the command line and the store ask of a game."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Protocol
+
+from scorekeeper.deal import Deal, cards_dealt
+from scorekeeper.games.options import Option
+from scorekeeper.house_rules import HouseRules, Scoring
+from scorekeeper.outcomes import Outcome
+from scorekeeper.refusal import Refusal
+
+MOST_POINTS_HELD = 200
+"""Above anything that one player can hold by the usual rules: eleven cards, four of them aces at 15."""
+MOST_POINTS_A_HAND = 10_000
+
+
+@dataclass(frozen=True)
+class Ender:
+    """The words for ending a hand."""
+
+    does: str
+    did: str
+    all_at_once: str
+    """What a deal's `rummy` is called."""
+
+
+@dataclass(frozen=True)
+class Asks:
+    """What the end of a hand needs from the players."""
+
+    ender: Ender | None
+    """With None, nobody has to be named."""
+    number: str
+    """What a number that is keyed in stands for. It is from `lowest` to `highest`."""
+    lowest: int = 0
+    highest: int = MOST_POINTS_HELD
+    cards: bool = True
+    by_seat: bool = False
+    """It matters whose each card is."""
+    everyone: bool = False
+    """Whoever ended the hand gives cards or a number too."""
+    tabled: bool = False
+    upcard: bool = False
+    scores_each: bool = False
+    """Each player has a score of their own for a hand, and not the winner alone."""
+
+
+@dataclass(frozen=True)
+class Bonus:
+    """Points that are added when the match is over."""
+
+    player: str
+    name: str
+    points: int
+
+
+class Game(Protocol):
+    """A game subclasses this, and so has the answers that most games give."""
+
+    title: str
+    summary: str
+    seats: range
+    usual: HouseRules
+    presets: Mapping[str, HouseRules]
+    options: tuple[Option, ...]
+    """The rules that a table may change."""
+    by_camera: bool
+    """Whether its turns can be followed."""
+
+    def target(self, players: int) -> int:
+        """The total that is suggested."""
+
+    def asks(self, rules: HouseRules) -> Asks: ...
+
+    def outcome(self, deal: Deal) -> Outcome | None:
+        """The score as counted so far; None until the hand has ended."""
+
+    def explained(self, rules: HouseRules, players: int) -> Iterator[tuple[str, str]]:
+        """The rules of one hand in plain words, each under its heading."""
+
+    def fewest_decks(self, players: int) -> int:
+        return 1
+
+    def deal_size(self, rules: HouseRules, players: int) -> int | None:
+        return cards_dealt(players, rules)
+
+    def lowest_wins(self, rules: HouseRules) -> bool:
+        return rules.scoring is Scoring.PENALTY
+
+    def bonuses(
+        self, rules: HouseRules, winners: tuple[str, ...], scores: Mapping[str, tuple[int, ...]]
+    ) -> Iterator[Bonus]:
+        """`scores` has each player's score for every hand that was not void."""
+        return iter(())
+
+    def fitted(self, rules: HouseRules, players: int) -> HouseRules:
+        """The rules, with the decks that so many players need. Raises `Refusal` if they cannot play so."""
+        if players not in self.seats:
+            many = f"{self.seats[0]} to {self.seats[-1]}" if len(self.seats) > 1 else self.seats[0]
+            raise Refusal(f"{self.title} is for {many} players, not {players}")
+        keys = {option.key for option in self.options}
+        for key in (field.name for field in fields(rules) if field.name not in keys):
+            if getattr(rules, key) != getattr(self.usual, key):
+                raise Refusal(f"{key} is no rule of {self.title}")
+        if rules.decks < (decks := self.fewest_decks(players)):
+            rules = replace(
+                rules, decks=decks, jokers=rules.jokers + self.usual.jokers * (decks - rules.decks)
+            )
+        size = self.deal_size(rules, players) or 0
+        if size * players + 1 >= len(rules.pack):
+            most = (len(rules.pack) - 2) // players
+            raise Refusal(
+                f"a deal of {size} to {players} players leaves no stock: deal up to {most}, or add a deck"
+            )
+        return rules

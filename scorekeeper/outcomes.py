@@ -1,0 +1,77 @@
+"""What cards are worth, and what a finished deal comes to."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from scorekeeper.cards import ACE, Card
+from scorekeeper.house_rules import USUAL, HouseRules, Values
+
+SIMPLE_POINTS = 5
+
+
+def card_points(card: Card, rules: HouseRules = USUAL) -> int:
+    if rules.is_wild(card):
+        return rules.wild_points
+    if card.rank == ACE:
+        return rules.ace_points
+    return SIMPLE_POINTS if rules.values is Values.SIMPLE and card.rank < 10 else min(card.rank, 10)
+
+
+class Ending(StrEnum):
+    """How a hand ended, where there are several ways."""
+
+    KNOCK = "knock"
+    UNDERCUT = "undercut"
+    GIN = "gin"
+    BIG_GIN = "big gin"
+    TIE = "tie"
+    """Another seat scored as well as the best, so nobody took the hand."""
+
+
+class Role(StrEnum):
+    MELD = "meld"
+    LAID_OFF = "laid off"
+    DEADWOOD = "deadwood"
+    TABLED = "tabled"
+    HELD = "held"
+
+
+@dataclass(frozen=True)
+class Group:
+    """Some of one seat's cards as they were scored, with the points of each."""
+
+    seat: int
+    role: Role
+    cards: tuple[Card, ...]
+    points: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`expected_cards` is how many cards the count should hold, where turns were followed.
+
+    `winner` took the hand, and need not have ended it. Where nobody goes out, it is the best scorer.
+    """
+
+    winner: int
+    rummy: bool
+    subtotal: int
+    expected_cards: int | None
+    warnings: tuple[str, ...]
+    scores: tuple[int, ...] = ()
+    """Each seat's signed score, where that is anything but `points` to the winner."""
+    impossible: tuple[str, ...] = ()
+    """Those of the `warnings` which say that no hand can end so."""
+    ending: Ending | None = None
+    arrangement: tuple[Group, ...] = ()
+    reckoning: str = ""
+    """The sum that leads to `points`, in words, where it is more than adding up."""
+
+    @property
+    def points(self) -> int:
+        return self.subtotal * (2 if self.rummy else 1)
+
+    def score_of(self, seat: int) -> int:
+        if self.scores:
+            return self.scores[seat]
+        return self.points if seat == self.winner else 0
