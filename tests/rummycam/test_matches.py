@@ -52,7 +52,7 @@ def test_a_file_with_one_bad_match_adds_none(run, tmp_path):
     (tmp_path / "bad.json").write_text(json.dumps(file))
     status, out, err = run("import", tmp_path / "bad.json")
     assert (status, out, err.count("\n")) == (2, "", 1)
-    assert "bad.json: matches[1]: Rummy is for 2 to 6 players" in err
+    assert "bad.json: matches[1]: Rummy is for 2 to 8 players" in err
     assert json.loads(run("export", "--json")[1])["matches"] == []
 
 

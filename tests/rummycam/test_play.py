@@ -79,7 +79,7 @@ def test_no_camera_opens_that_nobody_chose(tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (("--players", "Ann"), "2 to 6 players"),
+        (("--players", "Ann"), "2 to 8 players"),
         (("--players", "Ann,,Bo"), "cannot be empty"),
         (("--players", "Ann,ann"), "two players are called ann"),
         (("--players", "Ann,Bo", "--dealer", "Cy"), "Cy is not one of the players"),

@@ -64,7 +64,7 @@ def test_a_cut_off_video_gives_its_turns_and_its_recording_gives_the_same(tmp_pa
     [
         (["gone.mp4", *PLAYERS], "gone.mp4: no such file"),
         (["notes.mp4", *PLAYERS], "notes.mp4: not a video"),
-        (["notes.mp4", "--players", "North"], "2 to 6 players"),
+        (["notes.mp4", "--players", "North"], "2 to 8 players"),
         (["notes.mp4", "--players", "North,north"], "two players are called"),
         (["notes.mp4", *PLAYERS, "--dealer", "South"], "South is not one of the players"),
         (["notes.mp4", *PLAYERS, "--record", "notes.mp4"], "other than the one being replayed"),

@@ -30,7 +30,7 @@ class Check:
 
     def __post_init__(self) -> None:
         if self.seats not in (None, *range(2, 7)):
-            raise Refusal("a table has 2 to 6 seats")
+            raise Refusal("a table has 2 to 8 seats")
 
 
 def _unquoted(text: str) -> str:
