@@ -53,6 +53,10 @@ class DeckLetters:
         shown = shown_by(readings)
         self.possible = self.possible & shown or self.possible | shown
 
+    def told(self, letter: str, rank: str) -> None:
+        """A player has said what a letter stands for."""
+        self.possible = narrowed(self.possible, taught_by([(letter, rank)]))
+
 
 def shown_by(readings: Iterable[CardReading]) -> Alphabets:
     """The alphabets that have most of the letters plainly read on these cards."""
@@ -80,10 +84,15 @@ def ranks_of(letter: str, alphabets: Alphabets) -> set[str]:
     return {LETTERS[alphabet][letter] for alphabet in alphabets if letter in LETTERS[alphabet]}
 
 
-def needs_asking(alphabets: Alphabets) -> bool:
-    """Whether all that is known is a letter that means different things in different decks."""
+def ambiguous_letter(alphabets: Alphabets) -> str | None:
+    """A letter that such a deck surely has, and that means different things in different decks."""
     shared = set.intersection(*(set(LETTERS[alphabet]) for alphabet in alphabets))
-    return any(len(ranks_of(letter, alphabets)) > 1 for letter in shared)
+    return next((letter for letter in sorted(shared) if len(ranks_of(letter, ANY)) > 1), None)
+
+
+def agreed(doubted: Alphabets, others: Iterable[Alphabets]) -> Alphabets:
+    """What is left of `doubted` by other pictures. Those that cannot be of the same deck have no say."""
+    return doubted.intersection(*(shown for shown in others if shown & doubted)) or doubted
 
 
 def glyph_odds(printed: Floats, alphabets: Alphabets) -> Floats:

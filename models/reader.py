@@ -58,8 +58,8 @@ class Reader:
 
     @property
     def alphabets(self) -> Alphabets:
-        """Those that the deck may have, by what is remembered and what was taught."""
-        return narrowed(self.letters.possible, (self.deck or _UNTAUGHT).alphabets)
+        """Those that the deck may have, by what was taught and what has been seen since."""
+        return narrowed((self.deck or _UNTAUGHT).alphabets, self.letters.possible)
 
     def read(self, picture: Picture) -> list[CardReading]:
         """Every one of the 52 cards in a still, whatever its size."""

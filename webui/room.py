@@ -10,6 +10,7 @@ from webui.keeping.album import Album
 from webui.keeping.archive import Archive
 from webui.keeping.bin import Bin
 from webui.keeping.decks import Decks
+from webui.keeping.letters import KeptLetters
 from webui.live.camera import Camera
 from webui.live.eyes import Eyes
 from webui.live.recorded import RecordedGame
@@ -33,6 +34,7 @@ class Room:
         self.archive = Archive(folder)
         self.album = Album(folder.pictures)
         self.session = Session(self.archive)
+        self.letters = KeptLetters(self.session, self.eyes.letters)
         self.decks = Decks(self.archive, self.session, self.eyes)
         self.bin = Bin(self.archive, self.album, self.decks)
         self.camera = Camera(self.session, self.archive, self.eyes, self.album, self.decks, recorder)
@@ -52,6 +54,7 @@ class Room:
 
     def refresh(self) -> None:
         """Give the page a new revision if anything outside the session has changed."""
+        self.letters.store()
         archive = self.archive
         shown = (
             self.camera.status,

@@ -13,7 +13,7 @@ from pathlib import Path
 import cv2
 
 from models.drawing.dice import Dice
-from models.labels import CARD_NAMES, GLYPHS, RANKS, SUITS
+from models.labels import RANKS, SUITS
 from models.reader import Reader
 from models.reading import LIKELY
 from models.runtime import WeightsError
@@ -40,7 +40,7 @@ def readings(reader: Reader, art: Path, scenes: int) -> Iterator[tuple[str, str]
             scene = table_scene(deck, textures, hard_conditions(dice), dice)
             labels = scene.indices
             whole = labels[(labels["rank_seen"] > 0.9) & (labels["suit_seen"] > 0.9)]
-            legible = {GLYPHS[label["glyph"]] + SUITS[label["suit"]] for label in whole} & set(CARD_NAMES)
+            legible = {RANKS[label["rank"]] + SUITS[label["suit"]] for label in whole}
             for reading in reader.read(scene.picture()):
                 if reading.confidence >= LIKELY and (truth := true_name(scene, reading)) in legible:
                     yield str(truth), reading.name

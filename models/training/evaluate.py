@@ -5,18 +5,33 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 import cv2
 
+from models.alphabets import DeckLetters
 from models.arrays import Picture
 from models.drawing.dice import Dice
+from models.drawing.faces import Face
 from models.reader import Reader
 from models.runtime import WeightsError
 from models.teaching import Teaching
-from models.training.art import HELD_OUT, ArtDeck, ArtError, load_art, load_deck
-from models.training.trials import EASY, Conditions, Marks, spread_scenes, table_scene, true_name
+from models.training.art import HELD_OUT, ArtDeck, ArtError, load_art, load_deck, load_typefaces
+from models.training.trials import (
+    EASY,
+    WELL_LIT,
+    Conditions,
+    JokerMarks,
+    Marks,
+    spread_scenes,
+    table_scene,
+    true_name,
+)
+from models.training.unseen import foreign_courts, unseen_jokers
 
+_PARTS = "overall", "letters", "jokers", "sweeps", "teaching"
+_LIGHTS = {"well lit": WELL_LIT, "any light and blur": Conditions()}
 _SWEEPS = {
     "index_pixels": (12, 16, 20, 24, 32, 64, 120),
     "tilt_degrees": (0, 30, 45, 60, 66),
@@ -32,12 +47,32 @@ class Bench:
     scenes: int
 
     def marks(self, decks: list[ArtDeck], conditions: Conditions, scenes: int) -> Marks:
-        """The same arguments always give the same scenes."""
-        marks = Marks()
+        """The same arguments always give the same scenes. Each deck's letters are remembered, as in play."""
+        marks, letters = Marks(), [DeckLetters() for _ in decks]
         for number in range(scenes):
             scene = table_scene(decks[number % len(decks)], self.textures, conditions, Dice(number, 2))
-            marks.add(scene, self.reader.read(scene.picture()))
+            self.reader.letters = letters[number % len(decks)]
+            readings = self.reader.read(scene.picture())
+            self.reader.letters.notice(readings)
+            marks.add(scene, readings)
+        self.reader.letters = DeckLetters()
         return marks
+
+    def letters(self, groups: dict[str, list[ArtDeck]]) -> Iterator[str]:
+        yield "Aces and courts with other letters:"
+        for (title, decks), (light, conditions) in product(groups.items(), _LIGHTS.items()):
+            marks = self.marks(decks, conditions, max(1, self.scenes // 15))
+            yield f"  {title}, {light}: {_scores(marks)}"
+
+    def jokers(self, decks: list[ArtDeck], groups: dict[str, list[Face]]) -> Iterator[str]:
+        yield "Jokers with a corner in view:"
+        for (title, jokers), (light, conditions) in product(groups.items(), _LIGHTS.items()):
+            marks = JokerMarks()
+            for number in range(max(1, self.scenes // 25)):
+                deck, joker = decks[number % len(decks)], jokers[number % len(jokers)]
+                scene = table_scene(deck, self.textures, conditions, Dice(number, 5), joker)
+                marks.add(scene, self.reader.read_all(scene.picture()))
+            yield f"  {title}, {light}: {marks.found} of {marks.legible} found, {marks.false} false"
 
     def overall(self, decks: list[ArtDeck]) -> Iterator[str]:
         marks = self.marks(decks, Conditions(), self.scenes)
@@ -85,31 +120,43 @@ def _scores(marks: Marks) -> str:
     return f"recall {marks.recall:.4f} of {marks.legible}, precision {marks.precision:.4f} ({wrong})"
 
 
-def report(art: Path, weights: Path | None, scenes: int) -> Iterator[str]:
+def report(
+    art: Path, fonts: Path | None, weights: Path | None, scenes: int, parts: list[str]
+) -> Iterator[str]:
     folders = [path.parent for path in sorted(art.glob("*decks/*/deck.json"))]
     held_out = [folder for folder in folders if folder.name in HELD_OUT]
     if not held_out:
         raise ArtError(f"{art}: holds none of the held-out decks ({', '.join(HELD_OUT)})")
     bench, decks = Bench(Reader(weights=weights), load_art(art).textures, scenes), [*map(load_deck, held_out)]
-    yield from bench.overall(decks)
-    yield from bench.sweeps(decks)
-    yield "Teaching, with the courts that bear other letters:"
-    for folder in folders:
-        if folder in held_out or (folder / "non-english").is_dir():
-            yield bench.teaching(load_deck(folder))
+    typefaces = load_typefaces(fonts, held_out=True) if fonts else []
+    if "overall" in parts:
+        yield from bench.overall(decks)
+    if "letters" in parts:
+        yield from bench.letters(foreign_courts(decks, typefaces))
+    if "jokers" in parts:
+        yield from bench.jokers(decks, unseen_jokers(art, typefaces))
+    if "sweeps" in parts:
+        yield from bench.sweeps(decks)
+    if "teaching" in parts:
+        yield "Teaching:"
+        yield from map(bench.teaching, decks)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.training.evaluate", description=__doc__)
     parser.add_argument("--art", type=Path, required=True, metavar="DIR")
-    parser.add_argument("--weights", type=Path, metavar="DIR", help="default: the shipped weights")
     parser.add_argument(
-        "--scenes", type=int, default=600, help="the sweeps and teaching use fewer (default: 600)"
+        "--fonts", type=Path, metavar="DIR", help="as for training; the held-out ones are used"
     )
+    parser.add_argument("--only", nargs="+", choices=_PARTS, default=list(_PARTS), help="measure these parts")
+    parser.add_argument("--weights", type=Path, metavar="DIR", help="default: the shipped weights")
+    parser.add_argument("--scenes", type=int, default=600, help="the other parts use fewer (default: 600)")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     try:
-        for line in report(arguments.art, arguments.weights, arguments.scenes):
+        for line in report(
+            arguments.art, arguments.fonts, arguments.weights, arguments.scenes, arguments.only
+        ):
             print(line, flush=True)
     except (ArtError, WeightsError) as error:
         print(error, file=sys.stderr)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from models.arrays import Floats, Picture, placed
+from models.arrays import Floats, Picture, depth_inside, placed
 from models.drawing.dice import Dice
-from models.drawing.faces import HEIGHT
-from models.labels import GLYPHS, SUITS
-from models.reading import CardReading
+from models.drawing.faces import HEIGHT, Face
+from models.labels import JOKER, RANKS, SUITS
+from models.reading import LIKELY, CardReading
 from models.training.art import ArtDeck
 from models.training.candidates import gaps
 from models.training.decks import art_face
@@ -33,14 +33,17 @@ class Conditions:
 
 
 EASY = Conditions(index_pixels=36, tilt_degrees=0, blur_pixels=0.7, light=1.0)
+WELL_LIT = Conditions(blur_pixels=0.7, light=1.0)
 
 
 def _card_pixels(deck: ArtDeck, index_pixels: float) -> float:
     return index_pixels / (deck.suit_box[3] - deck.rank_box[1])
 
 
-def table_scene(deck: ArtDeck, textures: list[Picture], conditions: Conditions, dice: Dice) -> Scene:
-    """Piles of cards from one deck, with no card twice."""
+def table_scene(
+    deck: ArtDeck, textures: list[Picture], conditions: Conditions, dice: Dice, joker: Face | None = None
+) -> Scene:
+    """Piles of cards from one deck, with no card twice. A joker takes the place of one card in each pile."""
     card_pixels = _card_pixels(deck, conditions.index_pixels or dice.ratio(24, 70))
     tilt = dice.pick([0, dice.between(0, 60)]) if conditions.tilt_degrees is None else conditions.tilt_degrees
     stage, width = Stage(draw_table(_SIZE, textures, dice), card_pixels, tilt, dice), _width(deck)
@@ -48,8 +51,11 @@ def table_scene(deck: ArtDeck, textures: list[Picture], conditions: Conditions, 
     reach = min(900, 0.36 * _SIZE * HEIGHT / card_pixels)
     for _ in range(4):
         where = placed(dice.between(-reach, reach), dice.between(-reach, reach), dice.between(0, 360))
-        for place in random_pile(dice)[: len(names)]:
-            stage.lay(art_face(deck, names.pop(), dice, width), where @ place)
+        places = random_pile(dice)[: len(names)]
+        jokers_place = dice.whole(0, len(places) - 1) if joker else None
+        for number, place in enumerate(places):
+            face = art_face(deck, names.pop(), dice, width)
+            stage.lay(joker if joker and number == jokers_place else face, where @ place)
     return stage.scene(conditions.blur_pixels, conditions.light)
 
 
@@ -79,7 +85,33 @@ def true_name(scene: Scene, reading: CardReading) -> str | None:
 
 
 def _name(label: Floats) -> str:
-    return str(GLYPHS[label["glyph"]] + SUITS[label["suit"]])
+    return JOKER if label["suit"] < 0 else str(RANKS[label["rank"]] + SUITS[label["suit"]])
+
+
+def _legible(labels: Floats) -> Floats:
+    return np.asarray(labels[(labels["rank_seen"] > 0.9) & (labels["suit_seen"] > 0.9)])
+
+
+@dataclass
+class JokerMarks:
+    """A joker is found when a likely one is reported on it. One on a card is false, as is a sure card on one."""
+
+    legible: int = 0
+    found: int = 0
+    false: int = 0
+
+    def add(self, scene: Scene, readings: Sequence[CardReading]) -> None:
+        jokers = scene.indices[scene.indices["suit"] < 0]
+        legible, found = set(_legible(jokers)["layer"]), set()
+        for reading in readings:
+            if reading.is_joker and reading.confidence > LIKELY:
+                under = [each for each in jokers if depth_inside(each["corners"], reading.indices[0]) > 0]
+                found |= {max(each["layer"] for each in under)} if under else set()
+                self.false += not under
+            elif reading.sure:
+                self.false += true_name(scene, reading) == JOKER
+        self.legible += len(legible)
+        self.found += len(legible & found)
 
 
 @dataclass
@@ -96,10 +128,7 @@ class Marks:
     tops_right: int = 0
 
     def add(self, scene: Scene, readings: Sequence[CardReading]) -> None:
-        labels = scene.indices
-        legible = {
-            _name(label) for label in labels[(labels["rank_seen"] > 0.9) & (labels["suit_seen"] > 0.9)]
-        }
+        labels, legible = scene.indices, {_name(label) for label in _legible(scene.indices)}
         layers = {_name(label): int(label["layer"]) for label in labels}
         truths = [true_name(scene, reading) for reading in readings]
         right = [truth == reading.name for truth, reading in zip(truths, readings, strict=True)]

@@ -17,7 +17,9 @@ def face(name, glyph=None, style=STYLE):
     dice, picture = Dice(1), faces.blank(faces.POKER_WIDTH)
     pip, colour = draw_pip(name[-1], dice), (35, 30, 200) if name[-1] in "DH" else (25, 25, 25)
     faces.print_body(picture, RANKS.index(name[:-1]) + 1, pip, colour, 46, dice)
-    faces.print_indices(picture, spell(glyph or name[:-1], draw_alphabet(Dice(2)), dice), pip, colour, style)
+    faces.print_indices(
+        picture, spell(glyph or name[:-1], draw_alphabet(Dice(2), rarer=True), dice), pip, colour, style
+    )
     return faces.Face(faces.cut_out(picture))
 
 

@@ -17,6 +17,7 @@ FOR_PHONES = {
     "/static/<path:filename>",
     *(f"/api/{name}" for name in ("state", "act", "hold", "cut", "check", "check-photo", "count-photo")),
     *(f"/api/{name}" for name in ("history", "export.csv", "export.json", "camera/frame")),
+    "/api/decks/letter",
     "/api/player",
     "/api/player/rename",
     "/api/pictures/<path:name>",

@@ -9,6 +9,7 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import count
 
+from models.alphabets import narrowed
 from models.arrays import Picture
 from models.reading import CardReading
 from models.taught import TaughtDeck
@@ -85,7 +86,10 @@ class Decks:
         with self._lock:
             if name is not None and name not in self.names:
                 raise Refusal("there is no such deck")
-            self._eyes.use(self._stored(name))
+            deck, letters = self._stored(name), self._eyes.letters
+            if name != self._session.state.settings.deck or letters.possible & deck.alphabets:
+                letters.possible = narrowed(letters.possible, deck.alphabets)
+            self._eyes.use(deck)
             self._session.configure(deck=name)
 
     def reload(self) -> None:

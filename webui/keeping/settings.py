@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from models.alphabets import Alphabet
 from scorekeeper.codec import decode, encode, parse_json
 
 
@@ -25,6 +26,8 @@ class Settings:
     mirrored: bool = False
     auto_bank: bool = False
     deck: str | None = None
+    alphabets: tuple[Alphabet, ...] = ()
+    """Those that the deck in play may have, by the letters seen on it. Empty before any has been seen."""
     phones: bool = False
     """Turned off at a clean exit, so it outlives only a crash."""
     secret: str = ""

@@ -1,4 +1,7 @@
-"""Teaching, choosing and forgetting decks. The host's alone, since views may come from the camera."""
+"""Teaching, choosing and forgetting decks. The host's alone, since views may come from the camera.
+
+Anyone may say what a letter stands for.
+"""
 
 from dataclasses import dataclass
 
@@ -39,6 +42,12 @@ class Doubted:
     card: Card
 
 
+@dataclass(frozen=True)
+class Meaning:
+    letter: str
+    rank: str
+
+
 def blueprint(room: Room) -> Blueprint:
     routes, decks = Blueprint("decks", __name__, url_prefix="/api/decks"), room.decks
 
@@ -51,6 +60,12 @@ def blueprint(room: Room) -> Blueprint:
             "question": asked[0] if asked else None,
             "left": len(questions),
         }
+
+    @routes.post("/letter")
+    def letter() -> ResponseReturnValue:
+        told = json_in(request, Meaning)
+        room.letters.tell(told.letter, told.rank)
+        return {}
 
     @routes.post("/use")
     @host_only

@@ -51,6 +51,7 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
         "unsaved": room.archive.trouble,
         "host": _host_view(room, state) if for_host else None,
         "cut": cut_view(state.sighting.cut),
+        "letter": encode(room.letters.ambiguous),
         "people": encode(room.archive.players),
         "match": None,
     }

@@ -7,6 +7,7 @@ import { h } from "../dom.js";
 import { say } from "../message.js";
 import { live, post } from "../server.js";
 import { counted, dateText, named, sentence } from "../words.js";
+import { letterQuestion } from "./letters.js";
 
 function notice(loud, text, ...buttons) {
   return h("div.notice", { role: loud ? "alert" : "status", class: { loud } }, icon("warning"), h("p", text), buttons);
@@ -56,5 +57,6 @@ export function notices(page, screen) {
     page?.host && page.camera.recording_trouble && notice(false, sentence(page.camera.recording_trouble)),
     page?.host && screen !== "settings" && deckTrouble(page.host),
     screen === "table" && tableNotices(page),
+    screen !== "settings" && letterQuestion(page?.letter),
   );
 }

@@ -8,6 +8,7 @@ import { prefer, preferences } from "../preferences.js";
 import { changing, go } from "../screen.js";
 import { act, live, post } from "../server.js";
 import { counted, named, sentence } from "../words.js";
+import { letterChoice } from "./letters.js";
 import { phones } from "./phones.js";
 import { goalForm, rulesForm } from "./rules_form.js";
 import { openSeats } from "./seats.js";
@@ -56,7 +57,7 @@ function thisMatch({ match, offered }) {
   );
 }
 
-function decks({ host: { decks: names, deck, deck_troubles: troubles }, offered }) {
+function decks({ host: { decks: names, deck, deck_troubles: troubles }, letter, offered }) {
   const use = (name) => post("/api/decks/use", { name });
   const loss = (name) => [named(name), ` goes to the bin. History can put it back for ${offered.bin_days} days.`];
   const forget = (name) => () => confirmFirst("Forget this deck?", loss(name), "Forget it", () => post("/api/decks/forget", { name }));
@@ -64,7 +65,8 @@ function decks({ host: { decks: names, deck, deck_troubles: troubles }, offered 
     h("li", button(named(name), () => use(name), { "aria-pressed": deck === name }), iconButton("cross", `Forget ${name}`, forget(name)));
   return paper(
     "Your deck",
-    hint("Most decks read as they are. If yours is misread, or has other letters on its courts, teach it."),
+    hint("Decks with English, French, German, Dutch, Scandinavian or Russian letters read as they are. If yours is misread, teach it."),
+    letter && letterChoice(letter),
     names.length > 0 && h("ul.seating", h("li", button("Any deck", () => use(null), { "aria-pressed": deck === null })), names.map(line)),
     troubles.map(([name, trouble]) => h("p.doubt", named(name), ": ", sentence(trouble))),
     row(link("Teach a deck", "#teach")),

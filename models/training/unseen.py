@@ -1,0 +1,59 @@
+"""Courts with other letters, and jokers, made of designs and typefaces that training never saw."""
+
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+from models.drawing import faces
+from models.drawing.dice import Dice
+from models.drawing.faces import HEIGHT, Corner, Face
+from models.drawing.ink import sized
+from models.drawing.lettering import spell
+from models.labels import JOKER
+from models.training.art import ArtDeck, load_picture
+from models.training.decks import art_face, relettered
+from models.training.jokers import draw_joker
+from models.training.typefaces import Typeface
+
+_ALPHABETS = "1 V D R", "A B D K", "A B V H", "E Kn D K", "T B Д K"
+_JOKERS_CORNER = Corner((8, 12, 34, 40), (8, 46, 34, 74), False)
+"""What must show of a drawn joker for it to count as legible."""
+
+
+def foreign_courts(decks: list[ArtDeck], typefaces: list[Typeface]) -> dict[str, list[ArtDeck]]:
+    """Aces and courts alone: of the decks with other letters, and of the rest overprinted with each."""
+    courts = [replace(d, pictures={n: p for n, p in d.pictures.items() if n[0] in "AJQK"}) for d in decks]
+    upright, dice = [typeface for typeface in typefaces if not typeface.slanted], Dice(6)
+    groups = {
+        "as printed": [deck for deck in courts if deck.letters],
+        "overprinted": [
+            _overprinted(deck, dict(zip("AJQK", letters.split(), strict=True)), dice.pick(upright), dice)
+            for letters, deck in product(_ALPHABETS, courts)
+            if upright and not deck.letters
+        ],
+    }
+    return {title: group for title, group in groups.items() if group}
+
+
+def _overprinted(deck: ArtDeck, letters: dict[str, str], typeface: Typeface, dice: Dice) -> ArtDeck:
+    pictures = {}
+    for name, picture in deck.pictures.items():
+        face, letter = art_face(deck, name, dice, picture.shape[1]), letters[name[0]]
+        pictures[name] = relettered(face, letter, spell(letter, typeface.masks, dice), dice).picture[..., :3]
+    return replace(deck, pictures=pictures, letters=letters)
+
+
+def unseen_jokers(art: Path, typefaces: list[Typeface]) -> dict[str, list[Face]]:
+    """The art's jokers, whose corners training never sees, and invented ones in these typefaces."""
+    pictures, dice = [load_picture(path) for path in sorted(art.glob("decks/*/JOKER*.png"))], Dice(7)
+    groups = {
+        "the art's": [
+            Face(faces.cut_out(sized(picture, faces.POKER_WIDTH, HEIGHT)), _JOKERS_CORNER, JOKER)
+            for picture in pictures
+        ],
+        "invented": [
+            draw_joker(faces.POKER_WIDTH, typeface, dice.pick([(25, 25, 25), (35, 30, 200)]), None, dice)
+            for typeface in typefaces
+        ],
+    }
+    return {title: group for title, group in groups.items() if group}
