@@ -94,7 +94,7 @@ def _legible(labels: Floats) -> Floats:
 
 @dataclass
 class JokerMarks:
-    """A joker is found when a likely one is reported on it. One on a card is false, as is a sure card on one."""
+    """A joker is found if a likely one is reported on it. One on a card is false, as is a sure card on one."""
 
     legible: int = 0
     found: int = 0
