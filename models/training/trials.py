@@ -94,7 +94,7 @@ def _legible(labels: Floats) -> Floats:
 
 @dataclass
 class JokerMarks:
-    """A joker is found if a likely one is reported on it. One on a card is false, as is a sure card on one."""
+    """Found: a likely joker is reported on it. False: one is reported elsewhere, or a sure card on it."""
 
     legible: int = 0
     found: int = 0

@@ -58,6 +58,13 @@ def test_a_recording_of_version_1_gives_the_hand_that_was_played():
     assert (played.outcome.winner, played.outcome.subtotal, played.outcome.warnings) == (1, 93, ())
 
 
+def test_a_recording_of_version_2_opens_with_no_jokers():
+    """The second release recorded this from its simulator."""
+    *_, last = read_recording(Path(__file__).parent / "released" / "version-2.rec")
+    assert [card.name for card in last.cards] == ["2H", "3H", "4H", "7S", "AS"]
+    assert (len(last.arms), round(last.plane.distance_mm), last.jokers) == (5, 1274, ())
+
+
 def test_a_reading_that_did_not_change_is_still_one_object(path):
     def kept(observations):
         return [len({*first.cards} & {*second.cards}) for first, second in pairwise(observations)]
