@@ -16,7 +16,8 @@ from vision.observation import Observation
 from vision.observing.lying import LyingCards
 from vision.observing.observer import Observer
 from vision.recording import RecordingError, is_recording, read_recording
-from vision.sources import SourceError, video_frames, video_seconds
+from vision.sources import SourceError, video_seconds
+from vision.stills.mirror import unmirrored_frames
 from vision.viewing import Viewer
 
 _PLAIN_GROUND = 56
@@ -33,7 +34,8 @@ class Footage:
         if is_recording(path):
             self.observations = _screened(read_recording(path))
             return
-        frames, self._viewer = video_frames(path), Viewer(Observer(Reader()))
+        reader = Reader()
+        frames, self._viewer = unmirrored_frames(path, reader), Viewer(Observer(reader))
         self.observations = map(self._viewer.observe, frames)
         if show_progress and sys.stderr.isatty():
             self.observations = _with_progress(self.observations, video_seconds(path))

@@ -55,6 +55,12 @@ class FedCamera(Eyes):
         self.source = _FedSource()
         return self.source
 
+    def reader(self):
+        return self
+
+    def glance(self, picture):
+        return []
+
     def observer(self):
         self._lying = LyingCards()
         return self

@@ -228,3 +228,11 @@ def test_a_correction_teaches_the_deck_only_if_it_held_up_in_a_scored_hand(
         session.act(action)
         eyes.say(room, replace(eyes.report, camera_memory=session.state.hand.camera_memory + "."))
     assert (room.decks.names, eyes.deck.known) == (["Our deck"] * len(learned), learned)
+
+
+def test_a_camera_whose_cards_read_only_in_a_mirror_is_turned_back_unasked(room, eyes):
+    mirror_image = table_picture()[:, ::-1]
+    eyes.glance = lambda picture: [reading("KS"), reading("7H")] * np.array_equal(picture, mirror_image)
+    room.camera.choose("0")
+    assert until(lambda: eyes.frame and np.array_equal(eyes.frame.picture, mirror_image))
+    assert room.session.state.settings.mirrored

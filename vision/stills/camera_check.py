@@ -17,6 +17,7 @@ from vision.observation import Observation
 from vision.observing.observer import Observer
 from vision.observing.plane import Plane
 from vision.stills import lighting
+from vision.stills.mirror import flipped, reads_better
 from vision.stills.seats import Seat, seats_in_play, seats_of_cards
 
 _LEAST_CARD_PIXELS = 120
@@ -86,13 +87,11 @@ class CameraCheck:
 
 def orientation(picture: Picture, reader: Reader, mirrored: bool = False) -> Orientation:
     """Where no card can be read either way round, `mirrored` stands."""
-    pictures = picture, cv2.flip(picture, 1)
+    pictures = picture, flipped(picture)
     # The game may be going on, and a thorough reading would starve its observer.
     readings = [[c for c in reader.glance(each) if c.confidence > _LEAST_CONFIDENCE] for each in pictures]
-    # An ace or an eight reads the same both ways, so only the balance tells.
-    as_is, in_mirror = (sum(card.sure for card in cards) for cards in readings)
-    if as_is or in_mirror:
-        mirrored = in_mirror > as_is
+    if any(card.sure for cards in readings for card in cards):
+        mirrored = reads_better(readings[1], readings[0])
     return Orientation(mirrored, pictures[mirrored], tuple(readings[mirrored]))
 
 

@@ -15,6 +15,7 @@ from vision.follow import UnattendedMatch, follow
 from vision.observation import Observation
 from vision.report import Report
 from vision.sources import SourceError, video_frames, video_seconds
+from vision.stills.mirror import unmirrored_frames
 from vision.viewing import Viewer
 from webui.keeping.album import Album
 from webui.live.eyes import Eyes
@@ -105,7 +106,7 @@ class RecordedGame:
     def _observations(
         self, path: Path, seconds: float | None, viewer: Viewer, game: UnattendedMatch
     ) -> Iterator[Observation]:
-        for frame in video_frames(path):
+        for frame in unmirrored_frames(path, self._eyes.reader()):
             if self._cancelled.is_set():
                 return
             yield viewer.observe(frame)

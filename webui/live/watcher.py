@@ -6,8 +6,6 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-import cv2
-
 from models.arrays import Picture
 from scorekeeper.hand import Hand
 from scorekeeper.refusal import Refusal
@@ -16,6 +14,7 @@ from vision.observation import Observation
 from vision.report import Report
 from vision.sources import Source
 from vision.sources.paced import PacedSource
+from vision.stills.mirror import MirrorWatch, flipped
 from vision.viewing import NoView, View, Viewer
 from webui.keeping.album import Album
 from webui.keeping.decks import Decks
@@ -131,6 +130,7 @@ class Watcher:
         self.recent, self._tracking = (), False
         recent: list[Observation] = []
         viewer = self._viewer = Viewer(self._eyes.observer())
+        mirror = MirrorWatch(self._eyes.reader())
         while not self._stopped.is_set() and not self.source.finished:
             if mirrored != self._session.state.settings.mirrored:
                 return
@@ -138,7 +138,12 @@ class Watcher:
             if frame is None:
                 continue
             began, self.unblanked = time.monotonic(), frame.picture
-            seen = viewer.observe(replace(frame, picture=cv2.flip(frame.picture, 1)) if mirrored else frame)
+            if mirror.is_due(frame.seconds):
+                mirror.look(frame)
+                if mirror.mirrored not in (None, mirrored):
+                    self._session.configure(mirrored=not mirrored)
+                    return
+            seen = viewer.observe(replace(frame, picture=flipped(frame.picture)) if mirrored else frame)
             recent = [old for old in recent if seen.seconds - old.seconds <= RECENT_SECONDS] + [seen]
             self.recent = tuple(recent)
             self._record(seen)

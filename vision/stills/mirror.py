@@ -1,0 +1,100 @@
+"""Telling a mirrored picture or video, as from a phone's front camera, by which way round its cards read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+
+from models.arrays import Picture
+from models.reader import Reader
+from models.reading import CardReading
+from vision.frame import Frame
+from vision.sources.video import video_film, video_frames
+
+_LOPSIDED_RANKS = frozenset("2345679JK")
+"""The reader refuses these in a mirror, so each that it is sure of speaks for the way round that it is read."""
+
+_OTHER_RANK_WEIGHT = 0.4
+"""An ace, eight, ten or queen reads both ways, and is what a mirrored rank is most often taken for."""
+
+_LEAD_IN_A_PHOTO, _LEAD_IN_A_VIDEO = 0.5, 1.5
+"""One card settles a photo. A video can wait for a second, since the first may be a misreading."""
+
+_FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 1.0, 8.0
+"""Between looks at a video. The wait doubles, since a table may stay bare for long."""
+
+_SEARCH_SECONDS = 180.0
+"""How far into a file to look for cards: past the shuffle, the deal and the first turns."""
+
+
+def flipped(picture: Picture) -> Picture:
+    return cv2.flip(picture, 1)
+
+
+def reads_better(these: Sequence[CardReading], those: Sequence[CardReading]) -> bool:
+    """Whether one reading of a picture beats that of its mirror image."""
+    return _evidence(_sure_names(these)) - _evidence(_sure_names(those)) > _LEAD_IN_A_PHOTO
+
+
+def is_plainly_unmirrored(cards: Sequence[CardReading]) -> bool:
+    """Whether the mirror image is not worth reading."""
+    return all(card.sure for card in cards) and sum(_is_lopsided(card.name) for card in cards) >= 3
+
+
+def _sure_names(cards: Iterable[CardReading]) -> set[str]:
+    return {card.name for card in cards if card.sure}
+
+
+def _is_lopsided(name: str) -> bool:
+    return name[:-1] in _LOPSIDED_RANKS
+
+
+def _evidence(names: Iterable[str]) -> float:
+    return sum(1.0 if _is_lopsided(name) else _OTHER_RANK_WEIGHT for name in names)
+
+
+class MirrorWatch:
+    """Looks at a video both ways round now and then, until its cards have shown which is right."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._as_is: set[str] = set()
+        self._in_mirror: set[str] = set()
+        self._due_seconds, self._wait_seconds = 0.0, _FIRST_WAIT_SECONDS
+
+    @property
+    def mirrored(self) -> bool | None:
+        """None while it is too early to say."""
+        lead = _evidence(self._in_mirror) - _evidence(self._as_is)
+        return lead > 0 if abs(lead) > _LEAD_IN_A_VIDEO else None
+
+    def is_due(self, seconds: float) -> bool:
+        return self.mirrored is None and seconds >= self._due_seconds
+
+    def look(self, frame: Frame) -> None:
+        for names, picture in ((self._as_is, frame.picture), (self._in_mirror, flipped(frame.picture))):
+            names.update(_sure_names(self._reader.glance(picture)))
+        self._due_seconds = frame.seconds + self._wait_seconds
+        self._wait_seconds = min(2 * self._wait_seconds, _LONGEST_WAIT_SECONDS)
+
+
+def unmirrored_frames(path: Path, reader: Reader) -> Iterator[Frame]:
+    """`video_frames`, turned back from the first if the video is mirrored. Raises `SourceError` at once."""
+    return _turned_back(video_frames(path), path, reader)
+
+
+def _turned_back(frames: Iterable[Frame], path: Path, reader: Reader) -> Iterator[Frame]:
+    mirrored = _is_mirrored(path, reader)
+    for frame in frames:
+        yield replace(frame, picture=flipped(frame.picture)) if mirrored else frame
+
+
+def _is_mirrored(path: Path, reader: Reader) -> bool:
+    watch = MirrorWatch(reader)
+    for still in video_film(path):
+        if watch.is_due(still.seconds):
+            watch.look(Frame(still.picture(), still.seconds))
+        if watch.mirrored is not None or still.seconds > _SEARCH_SECONDS:
+            break
+    return bool(watch.mirrored)
