@@ -14,14 +14,19 @@ import cv2
 from models.arrays import Picture
 from models.photo import PhotoError, load_photo
 from models.reader import Reader
-from models.reading import LIKELY, CardReading
+from models.reading import CardReading
 from models.runtime import WeightsError
 from rummycam.errors import BAD_INPUT, UserError, complain, printable
-from vision.stills.groups import Group, group_cards
+from rummycam.rule_flags import rules_in
+from scorekeeper.cards import JOKER
+from scorekeeper.photos import Photo
+from vision.stills.groups import Group
+from vision.stills.photo_reading import PhotoReading, advice_on, read_photo
 from vision.stills.pictures import annotated
 
 
 def read(arguments: Namespace) -> int:
+    rules = rules_in(arguments)
     images = [image for pattern in arguments.images for image in _expanded(pattern)]
     copies = _Copies(arguments.annotate, images) if arguments.annotate else None
     try:
@@ -38,11 +43,11 @@ def read(arguments: Namespace) -> int:
             if arguments.json:
                 print(json.dumps({"image": image, "error": str(error)}), flush=True)
             continue
-        readings = reader.read(picture)
-        found = _found(image, readings)
-        print(json.dumps(found) if arguments.json else _as_text(found), flush=True)
+        reading = read_photo(picture, reader, rules)
+        found = _found(image, reading)
+        print(json.dumps(found) if arguments.json else _as_text(found, reading.photo), flush=True)
         if copies:
-            copies.save(image, annotated(picture, _worth_showing(readings)))
+            copies.save(image, annotated(reading.picture, reading.readings))
     return status
 
 
@@ -70,18 +75,28 @@ class _Copies:
         path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
 
 
-def _worth_showing(readings: list[CardReading]) -> list[CardReading]:
-    """Indices that agree on an outline are a card, even one whose letter is unknown."""
-    return [reading for reading in readings if reading.confidence > LIKELY or len(reading.indices) > 1]
-
-
-def _found(image: str, readings: list[CardReading]) -> dict[str, Any]:
+def _found(image: str, reading: PhotoReading) -> dict[str, Any]:
+    lists: dict[str, list[dict[str, Any]]] = {"cards": [], "unsure": [], "jokers": []}
+    pairs = zip(reading.photo.cards, reading.readings, strict=True)
+    for shown, read in sorted(pairs, key=lambda pair: -pair[1].confidence):
+        place = {"confidence": round(float(read.confidence), 4), "at": _at(read, reading)}
+        if shown.card is JOKER:
+            lists["jokers"].append(place)
+        else:
+            lists["unsure" if shown.doubt else "cards"].append({"card": read.name, **place})
     return {
         "image": image,
-        "cards": [_card(reading) for reading in readings if reading.sure],
-        "unsure": [_card(reading) for reading in _worth_showing(readings) if not reading.sure],
-        "groups": [_group(group) for group in group_cards(readings)],
+        **lists,
+        "groups": [_group(group) for group in reading.groups],
+        "mirrored": reading.photo.mirrored,
+        "warnings": reading.warnings,
     }
+
+
+def _at(read: CardReading, reading: PhotoReading) -> list[int]:
+    """In the photo as it was given, even if it was turned back to be read."""
+    x, y = (round(float(pixel)) for pixel in read.indices[0])
+    return [reading.picture.shape[1] - 1 - x if reading.photo.mirrored else x, y]
 
 
 def _group(group: Group) -> dict[str, Any]:
@@ -89,13 +104,8 @@ def _group(group: Group) -> dict[str, Any]:
     return {"cards": [str(card) for card in group.cards], "meld": group.kind, "problem": problem}
 
 
-def _card(reading: CardReading) -> dict[str, Any]:
-    at = [round(float(pixel)) for pixel in reading.indices[0]]
-    return {"card": reading.name, "confidence": round(float(reading.confidence), 4), "at": at}
-
-
-def _as_text(found: dict[str, Any]) -> str:
-    total = len(found["cards"])
+def _as_text(found: dict[str, Any], photo: Photo) -> str:
+    total = sum(shown.counted and not shown.doubt for shown in photo.cards)
     lines = [f"{printable(found['image'])}: {total or 'no'} card{'' if total == 1 else 's'}"]
     for group in found["groups"]:
         verdict = group["meld"] or f"not a meld: {group['problem']}"
@@ -103,4 +113,5 @@ def _as_text(found: dict[str, Any]) -> str:
     if found["unsure"]:
         doubts = (f"{card['card']} ({card['confidence']:.0%})" for card in found["unsure"])
         lines.append(f"  unsure: {', '.join(doubts)}")
-    return "\n".join(lines)
+    left_out = [photo.warning(shown) for shown in photo.cards if not shown.counted]
+    return "\n".join([*lines, *(f"  {words}" for words in (*left_out, *advice_on(photo)))])

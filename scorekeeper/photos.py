@@ -29,9 +29,10 @@ class PhotoCard:
     read: Card | None
     sure: bool
     card: Card | None
+    pile: int = 0
+    """Cards that lie together have one number."""
     outline: tuple[tuple[int, int], ...] = ()
-    index: tuple[int, int] = (0, 0)
-    """Like `outline`, in pixels of the stored picture."""
+    """Its corners in the stored picture, from that of its index along a short side."""
     counted: bool = False
     doubt: Doubt | None = None
     settled: tuple[Doubt, ...] = ()

@@ -16,20 +16,20 @@ def test_nothing_outside_the_outlines_reaches_the_masked_picture():
     other_room = 255 - room
     for picture in (room, other_room):
         cv2.fillPoly(picture, [DIAMOND.astype(np.int32)], (250, 250, 250))
-    assert masked(room, [DIAMOND]) == masked(other_room, [DIAMOND])
-    shown = decoded(masked(room, [DIAMOND]))
+    assert masked(room, [DIAMOND]).jpeg == masked(other_room, [DIAMOND]).jpeg
+    shown = decoded(masked(room, [DIAMOND]).jpeg)
     assert shown.shape == (201, 201, 3)
     assert shown[70:130, 70:130].min() > 240
 
 
 def test_with_no_card_in_view_the_masked_picture_shows_nothing():
     white = np.full((300, 400, 3), 255, np.uint8)
-    assert decoded(masked(white, [])).max() < 60
-    assert decoded(masked(white, [DIAMOND + 1000])).max() < 60
+    assert decoded(masked(white, []).jpeg).max() < 60
+    assert decoded(masked(white, [DIAMOND + 1000]).jpeg).max() < 60
 
 
 def test_a_large_picture_is_scaled_down():
-    assert decoded(masked(np.zeros((3000, 4000, 3), np.uint8), [DIAMOND * 10])).shape == (960, 960, 3)
+    assert decoded(masked(np.zeros((3000, 4000, 3), np.uint8), [DIAMOND * 10]).jpeg).shape == (960, 960, 3)
 
 
 def test_annotating_marks_a_copy_and_tells_sure_from_unsure():

@@ -4,7 +4,7 @@ import pytest
 
 from models.reader import Reader
 from tests.models.layout import picture_of, row
-from vision.stills.groups import group_cards
+from vision.stills.photo_reading import read_photo
 
 
 @pytest.fixture(scope="module")
@@ -13,7 +13,7 @@ def reader():
 
 
 def verdicts(reader, *cards):
-    groups = group_cards(reader.read(picture_of(*cards, size=(1100, 600))))
+    groups = read_photo(picture_of(*cards, size=(1100, 600)), reader).groups
     return {" ".join(map(str, sorted(group.cards))): group.kind or group.problem.reason for group in groups}
 
 

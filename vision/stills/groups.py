@@ -6,20 +6,26 @@ from itertools import combinations
 
 import numpy as np
 
-from models.arrays import Floats, overlap
+from models.arrays import Floats, depth_inside, overlap
 from models.reading import CardReading
 from scorekeeper.cards import Card, parse_card
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.melds import MeldKind, Problem, in_order, meld_kind, meld_problem
+from scorekeeper.photos import Doubt, Photo, PhotoCard
 
 _FIRM_OVERLAP = 0.3
 """Neighbours in a row, fan or column share at least this much of a card. Piles that touch share less."""
 
-_LEAST_REAL = 0.6
-"""A doubtful reading is left out altogether unless it is this likely to be some card."""
-
 _BESIDE = 1.22
 """Cards laid side by side touch when their outlines are grown by this much."""
+
+_NEAR_CARD_WIDTHS, _APART_CARD_WIDTHS = 0.5, 1.5
+"""A card this near to a row is part of it. Cards too few for a meld are gathered from farther apart."""
+
+_UNEVEN_CARD_WIDTHS = 0.2
+"""The gaps in a row that is laid by hand differ by up to this much."""
+
+_Legal = Callable[[Sequence[CardReading]], bool]
 
 
 @dataclass(frozen=True)
@@ -31,32 +37,22 @@ class Group:
     problem: Problem | None
 
 
-def group_cards(readings: Sequence[CardReading], rules: HouseRules = USUAL) -> list[Group]:
-    """The piles among the cards that the reader is sure of, largest first."""
+def piles_of(readings: Sequence[CardReading], rules: HouseRules = USUAL) -> list[list[CardReading]]:
+    """The cards that lie together, each pile in the order in which it is laid."""
 
     def legal(pile: Sequence[CardReading]) -> bool:
         return not meld_problem([parse_card(card.name) for card in pile if card.sure], rules)
 
-    # Doubtful cards are left out of the verdict, but they still hold their pile together.
-    likely = [reading for reading in readings if reading.confidence > _LEAST_REAL * reading.odds.max()]
-    piles = [
-        part
-        for members in connected(
-            len(likely), lambda a, b: overlap(likely[a].outline, likely[b].outline) > _FIRM_OVERLAP
-        )
-        for part in _parted([likely[member] for member in members], legal)
-    ]
-    loose = [pile for pile in piles if len(pile) < 3]
-    piles = [pile for pile in piles if len(pile) >= 3]
-    for members in connected(len(loose), lambda a, b: _touch(loose[a], loose[b])):
-        row = [card for member in members for card in loose[member]]
-        home = next((pile for pile in piles if _touch(pile, row) and legal(pile + row)), None)
-        if home is None:
-            piles.append(row)
-        else:
-            home += row
-    groups = [_verdict(pile, rules) for pile in piles if any(card.sure for card in pile)]
-    return sorted(groups, key=lambda group: -len(group.cards))
+    stacks = connected(len(readings), lambda a, b: overlap(readings[a].outline, readings[b].outline) > _FIRM_OVERLAP)
+    piles = _gathered([[readings[member] for member in members] for members in stacks], legal)
+    return [_along(part, _length(part)) for pile in piles for part in _parted(pile, legal)]
+
+
+def groups_in(photo: Photo, rules: HouseRules = USUAL) -> tuple[Group, ...]:
+    """The verdict on each pile that has a sure card, largest first."""
+    numbers = dict.fromkeys(shown.pile for shown in photo.cards)
+    groups = (_verdict([shown for shown in photo.cards if shown.pile == number], rules) for number in numbers)
+    return tuple(sorted((group for group in groups if group.cards), key=lambda group: -len(group.cards)))
 
 
 def connected(count: int, linked: Callable[[int, int], bool]) -> list[list[int]]:
@@ -75,16 +71,55 @@ def touching(first: Floats, second: Floats) -> bool:
     return overlap(*grown) > 0.03
 
 
-def _touch(first: Sequence[CardReading], second: Sequence[CardReading]) -> bool:
-    return any(touching(a.outline, b.outline) for a in first for b in second)
+@dataclass(eq=False)
+class _Pile:
+    cards: list[CardReading]
+    fanned: bool
+    """Three or more of its cards overlap, so whoever laid it meant it to be whole."""
+    widest_gap: float = 0.0
 
 
-def _parted(
-    pile: list[CardReading], legal: Callable[[Sequence[CardReading]], bool]
-) -> list[list[CardReading]]:
-    """Two melds pushed together stay two melds."""
-    if len(pile) >= 6 and not legal(pile):
-        along = _along(pile)
+def _gathered(stacks: list[list[CardReading]], legal: _Legal) -> list[list[CardReading]]:
+    """Stacks of overlapping cards, joined with those that are laid beside them, the nearest first."""
+    piles = [_Pile(list(stack), fanned=len(stack) >= 3) for stack in stacks]
+    gaps = [(_gap(stacks[a], stacks[b]), a, b) for a, b in combinations(range(len(stacks)), 2)]
+    for gap, a, b in sorted(gaps):
+        first, second = piles[a], piles[b]
+        if first is not second and _belong_together(first, second, gap, legal):
+            joined = _Pile(first.cards + second.cards, first.fanned or second.fanned, gap)
+            piles = [joined if pile in (first, second) else pile for pile in piles]
+    return [pile.cards for pile in dict.fromkeys(piles)]
+
+
+def _belong_together(first: _Pile, second: _Pile, gap: float, legal: _Legal) -> bool:
+    fewer, more = sorted(len(pile.cards) for pile in (first, second))
+    if gap > _APART_CARD_WIDTHS:
+        return False
+    if first.fanned or second.fanned:
+        return fewer < 3 and gap < _NEAR_CARD_WIDTHS and legal(first.cards + second.cards)
+    evenly_spaced = gap < max(first.widest_gap, second.widest_gap) + _UNEVEN_CARD_WIDTHS
+    if fewer >= 3:
+        return evenly_spaced
+    return more < 3 or evenly_spaced or gap < _NEAR_CARD_WIDTHS
+
+
+def _gap(first: Sequence[CardReading], second: Sequence[CardReading]) -> float:
+    """The least room between two stacks, in card widths."""
+    return min(_room(a, b) / max(a.sides[0], b.sides[0], 1) for a in first for b in second)
+
+
+def _room(first: CardReading, second: CardReading) -> float:
+    pairs = (first.outline, second.outline), (second.outline, first.outline)
+    return max(0.0, -max(depth_inside(outline, corner) for outline, corners in pairs for corner in corners))
+
+
+def _parted(pile: list[CardReading], legal: _Legal) -> list[list[CardReading]]:
+    """Melds that are pushed together, end to end or in rows, stay apart."""
+    if len(pile) < 6 or legal(pile):
+        return [pile]
+    corners = pile[0].outline
+    for direction in (_length(pile), corners[1] - corners[0], corners[3] - corners[0]):
+        along = _along(pile, direction)
         for cut in range(3, len(pile) - 2):
             parts = [along[:cut], *_parted(along[cut:], legal)] if legal(along[:cut]) else []
             if parts and all(map(legal, parts)):
@@ -92,15 +127,19 @@ def _parted(
     return [pile]
 
 
-def _along(pile: Sequence[CardReading]) -> list[CardReading]:
+def _length(pile: Sequence[CardReading]) -> Floats:
+    """The direction in which a pile is longest."""
     centres = np.array([card.centre for card in pile])
-    direction = np.linalg.svd(centres - centres.mean(0))[2][0]
-    return [pile[n] for n in np.argsort(centres @ direction)]
+    return np.asarray(np.linalg.svd(centres - centres.mean(0))[2][0])
 
 
-def _verdict(pile: Sequence[CardReading], rules: HouseRules) -> Group:
-    cards = tuple(parse_card(card.name) for card in _along(pile) if card.sure)
+def _along(pile: Sequence[CardReading], direction: Floats) -> list[CardReading]:
+    return sorted(pile, key=lambda card: float(card.centre @ direction))
+
+
+def _verdict(pile: Sequence[PhotoCard], rules: HouseRules) -> Group:
+    cards = tuple(shown.card for shown in pile if shown.card and shown.counted and not shown.doubt)
     problem = meld_problem(cards, rules)
-    if len(cards) < len(pile):
+    if any(shown.doubt not in (None, Doubt.JOKER) for shown in pile):
         problem = Problem("a card in this group could not be read for certain", cards)
-    return Group(cards, None, problem) if problem else Group(in_order(cards), meld_kind(cards, rules), None)
+    return Group(cards, None, problem) if problem else Group(in_order(cards, rules), meld_kind(cards, rules), None)

@@ -1,6 +1,7 @@
 """Pictures for people to look at: cards cut out of a frame, and photos marked with what was read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -18,8 +19,17 @@ _GROUND = 48
 _SURE, _UNSURE = (60, 150, 20), (0, 120, 230)
 
 
-def masked(picture: Picture, outlines: Iterable[Floats]) -> bytes:
-    """A JPEG cropped to these outlines, and plain grey outside them. With none in view it is all grey."""
+@dataclass(frozen=True, eq=False)
+class Cutout:
+    """A JPEG that shows nothing but cards, and where their outlines are in it."""
+
+    jpeg: bytes
+    size: tuple[int, int]
+    outlines: list[Floats]
+
+
+def masked(picture: Picture, outlines: Sequence[Floats]) -> Cutout:
+    """Cropped to these outlines, and plain grey outside them. With none in view it is all grey."""
     mask = np.zeros(picture.shape[:2], np.uint8)
     for outline in outlines:
         cv2.fillPoly(mask, [_pixels(outline)], 255)
@@ -27,11 +37,13 @@ def masked(picture: Picture, outlines: Iterable[Floats]) -> bytes:
     window = slice(top, top + max(height, 1)), slice(left, left + max(width, 1))
     shown = picture[window].copy()
     shown[mask[window] == 0] = _GROUND
-    scale = LONGEST_SIDE_PIXELS / max(shown.shape)
+    scale = min(1.0, LONGEST_SIDE_PIXELS / max(shown.shape))
     if scale < 1:
         size = max(1, round(width * scale)), max(1, round(height * scale))
         shown = cv2.resize(shown, size, interpolation=cv2.INTER_AREA)
-    return cv2.imencode(".jpg", shown, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+    jpeg = cv2.imencode(".jpg", shown, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
+    moved = [(outline - (left, top)) * scale for outline in outlines]
+    return Cutout(jpeg, (shown.shape[1], shown.shape[0]), moved)
 
 
 def illegible(picture: Picture) -> Picture:

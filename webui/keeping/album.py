@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from models.arrays import Floats, Picture
-from vision.stills.pictures import masked
+from vision.stills.pictures import Cutout, masked
 from webui.keeping.montage import side_by_side
 from webui.limits import PICTURES_BYTES
 
@@ -17,7 +17,7 @@ _NAME = re.compile(r"[0-9a-f]{8,64}/[0-9a-f]{16}\.jpg")
 
 
 class Album:
-    """Pictures get in only through `take`, so every one is masked to its cards."""
+    """Pictures get in only as a `Cutout`, so every one is masked to its cards."""
 
     def __init__(self, folder: Path, most_bytes: int = PICTURES_BYTES) -> None:
         self._folder, self._most_bytes = folder, most_bytes
@@ -26,9 +26,11 @@ class Album:
 
     def take(self, match_id: str, picture: Picture, outlines: Sequence[Floats]) -> str:
         """Store what lies inside these outlines. Returns its name, or "" if there is no picture."""
-        if not outlines:
-            return ""
-        jpeg = masked(*side_by_side(picture, outlines))
+        return self.keep(match_id, masked(*side_by_side(picture, outlines))) if outlines else ""
+
+    def keep(self, match_id: str, cutout: Cutout) -> str:
+        """Returns its name, or "" if it cannot be written."""
+        jpeg = cutout.jpeg
         name = f"{match_id}/{hashlib.sha256(jpeg).hexdigest()[:16]}.jpg"
         try:
             with self._lock:

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
+from scorekeeper.photos import Photo
 from vision.stills.groups import connected, touching
+from vision.stills.photo_reading import PhotoReading
+from vision.stills.pictures import Cutout, masked
 
 _GAP_PIXELS = 12
 _WIDTH_TO_HEIGHT = 2.5
@@ -29,9 +33,22 @@ def side_by_side(picture: Picture, outlines: Sequence[Floats]) -> tuple[Picture,
         places.append((x, y))
         x, bottom = x + width + _GAP_PIXELS, max(bottom, y + height)
     right = max(x + box[2] for (x, _), box in zip(places, boxes, strict=True))
-    montage, moved = np.zeros((bottom, right, 3), np.uint8), []
+    montage, moved = np.zeros((bottom, right, 3), np.uint8), list(outlines)
     for pile, (left, top, width, height), (x, y) in zip(piles, boxes, places, strict=True):
         shift = np.array([[1.0, 0, -left], [0, 1.0, -top]])
         montage[y : y + height, x : x + width] = cv2.warpAffine(picture, shift, (width, height))
-        moved += [outlines[n] + np.array([x - left, y - top]) for n in pile]
+        for n in pile:
+            moved[n] = outlines[n] + np.array([x - left, y - top])
     return montage, moved
+
+
+def pictured(reading: PhotoReading) -> tuple[Photo, Cutout]:
+    """A photo masked to its cards, and each card with its place in that picture."""
+    cutout = masked(*side_by_side(reading.picture, [each.outline for each in reading.readings]))
+    cards = []
+    for shown, read, outline in zip(reading.photo.cards, reading.readings, cutout.outlines, strict=True):
+        # The outline is turned so that it starts, along a short side, at the corner of the clearest index.
+        nearest = int(np.linalg.norm(read.outline - read.indices[0], axis=1).argmin())
+        corners = outline[[nearest, nearest ^ 1, nearest ^ 2, nearest ^ 3]].round().astype(int).tolist()
+        cards.append(replace(shown, outline=tuple((x, y) for x, y in corners)))
+    return replace(reading.photo, cards=tuple(cards), size=cutout.size), cutout

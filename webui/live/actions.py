@@ -23,6 +23,8 @@ from scorekeeper.match import Goal, GoalKind, Match, Result, Score
 from scorekeeper.players import seating, spelled
 from scorekeeper.refusal import Refusal
 from vision.report import Question
+from webui.live import photo_count
+from webui.live.photo_count import PhotoRepair
 from webui.live.sighting import Sighting
 
 
@@ -128,7 +130,7 @@ class Answer:
 
 
 Repair = GoOut | Count | KeyIn | ChangeCard | Enter | Rewrite | Answer
-Move = Repair | Bank | Redeal | Seat | Correct | Agreed | Handicapped | Undone | Redone
+Move = Repair | PhotoRepair | Bank | Redeal | Seat | Correct | Agreed | Handicapped | Undone | Redone
 Action = Start | Rematch | Resume | Move
 
 
@@ -140,7 +142,7 @@ def change_for(move: Move, match: Match, shown: Sighting = _NOTHING, watched: bo
 
     `shown` is what the screen had beside the record, and `watched` says that a camera is following.
     """
-    if isinstance(move, Repair | Bank | Redeal | Handicapped) and match.finished:
+    if isinstance(move, Repair | PhotoRepair | Bank | Redeal | Handicapped) and match.finished:
         raise Refusal("the match is over")
     match move:
         case Undone() | Redone():
@@ -180,8 +182,11 @@ def change_for(move: Move, match: Match, shown: Sighting = _NOTHING, watched: bo
                 raise Refusal("that hand has changed since you opened it: close it and look again")
             winner = winner and spelled(winner, match.totals)
             return Corrected(row, Result(winner, rummy, subtotal * (2 if rummy else 1)))
+        case _ if isinstance(move, PhotoRepair):
+            return repairs.amendment(match.hand, photo_count.repaired(match.hand, move))
         case _:
-            return repairs.amendment(match.hand, _repaired(move, match.hand, shown, watched))
+            mended = _repaired(move, match.hand, shown, watched)
+            return repairs.amendment(match.hand, photo_count.with_photos_in_step(match.hand, mended))
 
 
 def _repaired(repair: Repair, hand: Hand, shown: Sighting, watched: bool) -> Hand:
@@ -197,6 +202,8 @@ def _repaired(repair: Repair, hand: Hand, shown: Sighting, watched: bool) -> Han
             others = tuple(number for number in count.numbers if number[0] != seat)
             own = () if points is None else ((seat, points),)
             return repairs.recounted(hand, Counted(count.cards, others + own))
+        case ChangeCard(seen, really) if seen == really and photo_count.is_counted(hand, seen):
+            return photo_count.confirmed(hand, seen)
         case ChangeCard(seen, really, position):
             if position is None and seen in hand.deal.melded:  # it was entered while the picker was open
                 position = repairs.position_of(hand, seen)

@@ -1,31 +1,242 @@
-"""Counting the losers' cards from one photo."""
+"""Counting the losers' cards from photos, and the players' repairs to such a count."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import assert_never
 
-from models.reading import LIKELY, CardReading
-from scorekeeper.cards import parse_card
+from scorekeeper.cards import Card
+from scorekeeper.events import Counted
 from scorekeeper.hand import Hand
+from scorekeeper.photos import Doubt, Photo, PhotoCard
 from scorekeeper.refusal import Refusal
-from scorekeeper.repairs import recounted
+from scorekeeper.repairs import count_position, recounted
+from vision.stills.tally import settled, tallied
+
+MOST_PHOTOS = 100
+"""In one hand, replaced ones included."""
+
+_Held = tuple[Card, int | None]
+"""A counted card, and whose it is, if that is known."""
 
 
-def likely_cards(readings: Sequence[CardReading]) -> list[CardReading]:
-    likely = [reading for reading in readings if reading.confidence > LIKELY]
-    if not likely:
-        raise Refusal("no cards could be read in that photo: spread them face up, with their corners showing")
-    return likely
+@dataclass(frozen=True)
+class SettleCard:
+    """The card at `place` in a photo is `card`, or is to be left out (None). It answers that card's doubt."""
+
+    photo: int
+    place: int
+    card: Card | None
 
 
-def counted_from(hand: Hand, readings: Sequence[CardReading], picture: str) -> Hand:
-    """With the photo's cards added to the count. A doubtful one goes in by its best name, with a warning."""
-    count, names = hand.deal.count, Counter(reading.name for reading in readings)
-    seen = sorted(map(parse_card, names))
-    new = [card for card in seen if card not in count.cards and card not in hand.deal.melded]
-    doubts = [f"the photo does not show {reading.name} clearly" for reading in readings if not reading.sure]
-    doubts += [f"two cards in the photo look like {name}" for name, times in names.items() if times > 1]
-    hand = recounted(hand, replace(count, cards=(*count.cards, *new)))
-    last = hand.entries[-1]
-    last = replace(last, picture=picture, doubts=tuple(dict.fromkeys([*last.doubts, *doubts])))
-    return hand.amended(len(hand.entries) - 1, (last,))
+@dataclass(frozen=True)
+class AssignPhoto:
+    photo: int
+    seat: int | None
+
+
+@dataclass(frozen=True)
+class DropPhoto:
+    photo: int
+
+
+@dataclass(frozen=True)
+class ClearCount:
+    pass
+
+
+PhotoRepair = SettleCard | AssignPhoto | DropPhoto | ClearCount
+
+
+def counted_from(hand: Hand, photo: Photo, replacing: bool = False) -> Hand:
+    """With the photo's cards in the count, as they were mended in earlier photos.
+
+    It replaces its loser's cards, or with no loser all the cards, if `replacing`. It always replaces itself.
+    """
+    _check_loser(hand, photo.seat)
+    if len(hand.photos) >= MOST_PHOTOS:
+        raise Refusal(f"a hand can have at most {MOST_PHOTOS} photos: add the cards by taps")
+
+    def is_replaced(seat: int | None) -> bool:
+        return replacing and photo.seat in (None, seat)
+
+    kept = [_dropped(old) if is_replaced(old.seat) or _is_same(old, photo) else old for old in hand.photos]
+    tapped = [(card, seat) for card, seat in _tapped(hand) if not is_replaced(seat)]
+    photo = _with_mends(photo, hand.photos)
+    return _counting(hand, [*kept, photo], _without(tapped, photo, hand))
+
+
+def repaired(hand: Hand, repair: PhotoRepair) -> Hand:
+    if hand.outcome is None:
+        raise Refusal("nobody has gone out yet")
+    if isinstance(repair, ClearCount):
+        cleared = _recounted(hand, Counted())
+        return replace(cleared, photos=tuple(map(_dropped, hand.photos)))
+    photos, number = list(hand.photos), repair.photo
+    if number not in range(len(photos)) or photos[number].dropped:
+        raise Refusal("that photo is no longer in the count")
+    match repair:
+        case SettleCard(_, place, card):
+            if place not in range(len(photos[number].cards)):
+                raise Refusal("there is no such card in that photo")
+            photos = _settled(photos, number, place, card)
+        case AssignPhoto(_, seat):
+            _check_loser(hand, seat)
+            photos[number] = replace(photos[number], seat=seat)
+        case DropPhoto():
+            photos[number] = _dropped(photos[number])
+        case _:
+            assert_never(repair)
+    return _counting(hand, photos, _tapped(hand))
+
+
+def is_counted(hand: Hand, card: Card) -> bool:
+    """Whether it is in the count from a photo."""
+    return bool(_places_of(hand.photos, card))
+
+
+def confirmed(hand: Hand, card: Card) -> Hand:
+    """With the doubt about a card that `is_counted` answered."""
+    return repaired(hand, SettleCard(*_places_of(hand.photos, card)[0], card))
+
+
+def with_photos_in_step(before: Hand, after: Hand) -> Hand:
+    """`after`, with a repair that knew nothing of the photos made in them too."""
+    ends_alike = (after.deal.winner, after.deal.count) == (before.deal.winner, before.deal.count)
+    if ends_alike or after.photos != before.photos or not _shown(before.photos):
+        return after
+    was, now = Counter(before.deal.count.cards), Counter(after.deal.count.cards)
+    gone, new = list((was - now).elements()), list((now - was).elements())
+    if after.outcome is None or (len(gone) > 1 and not now):
+        return replace(after, photos=tuple(map(_dropped, before.photos)))
+    photos = [_dropped(photo) if photo.seat == after.outcome.winner else photo for photo in before.photos]
+    really = new[0] if len(gone) == len(new) == 1 else None
+    for card in gone:
+        places = _places_of(photos, card)
+        if len(places) > now[card]:
+            photos = _settled(photos, *places[0], really)
+    return _counting(after, photos, _tapped(replace(after, photos=tuple(photos))))
+
+
+def tallied_now(hand: Hand) -> tuple[Photo, ...]:
+    """The photos as the next repair will count them. That differs from now if the rules have changed."""
+    return _tallied(hand, hand.photos, _tapped(hand))
+
+
+def _check_loser(hand: Hand, seat: int | None) -> None:
+    if hand.outcome is None:
+        raise Refusal("say who went out first")
+    if seat is not None and (seat not in range(hand.seats) or seat == hand.outcome.winner):
+        raise Refusal("only a loser's cards are counted")
+
+
+def _counting(hand: Hand, photos: Sequence[Photo], tapped: list[_Held]) -> Hand:
+    """With a count of these photos and these other cards. A loser's photo takes the place of their number."""
+    photos = _tallied(hand, photos, tapped)
+    held, count = tapped + _counted_in(photos), hand.deal.count
+    newly = {photo.seat for photo in _shown(photos)} - {photo.seat for photo in _shown(hand.photos)}
+    numbers = tuple((seat, points) for seat, points in count.numbers if seat not in newly)
+    if Counter(held) != Counter(count.owned) or numbers != count.numbers or not hand.count_is_tapped:
+        hand = _recounted(hand, replace(count.with_owned(held), numbers=numbers))
+    entries, picture = list(hand.entries), next((photo.picture for photo in _shown(photos)[::-1]), "")
+    if (position := count_position(hand)) is not None and (picture or _shown(hand.photos)):
+        entries[position] = replace(entries[position], picture=picture)
+    return replace(hand, entries=tuple(entries), photos=photos)
+
+
+def _recounted(hand: Hand, count: Counted) -> Hand:
+    """What is said about a photo says nothing about what the table's camera reads, so it makes no pin."""
+    mended = recounted(hand, count)
+    return replace(mended, pins=tuple(pin for pin in mended.pins if pin in hand.pins))
+
+
+def _tallied(hand: Hand, photos: Sequence[Photo], tapped: list[_Held]) -> tuple[Photo, ...]:
+    melded = (card for meld in hand.deal.melds for card in meld.cards)
+    return tallied(photos, hand.rules, (card for card, _ in tapped), melded)
+
+
+def _shown(photos: Iterable[Photo]) -> list[Photo]:
+    return [photo for photo in photos if not photo.dropped]
+
+
+def _counted_in(photos: Iterable[Photo]) -> list[_Held]:
+    return [
+        (shown.card, photo.seat) for photo in _shown(photos) for shown in photo.cards if shown.card and shown.counted
+    ]
+
+
+def _tapped(hand: Hand) -> list[_Held]:
+    """The count's cards that no photo gave: the players' own, and the camera's."""
+    owned, given = Counter(hand.deal.count.owned), Counter(_counted_in(hand.photos))
+    tapped = list((owned - given).elements())
+    for card, _ in (given - owned).elements():  # an edit may have given it to another seat
+        if same := [held for held in tapped if held[0] is card]:
+            tapped.remove(same[0])
+    return tapped
+
+
+def _without(tapped: list[_Held], photo: Photo, hand: Hand) -> list[_Held]:
+    """Where the rules have one of a card, a photo of one that was tapped in shows that very card."""
+    shown = {each.card for each in photo.cards if each.card and hand.rules.copies(each.card) == 1}
+    return [(card, seat) for card, seat in tapped if not (card in shown and _may_be_one(seat, photo.seat))]
+
+
+def _may_be_one(seat: int | None, other: int | None) -> bool:
+    return seat == other or None in (seat, other)
+
+
+def _places_of(photos: Sequence[Photo], card: Card) -> list[tuple[int, int]]:
+    """Each photo and place at which this card is counted, the doubtful ones first."""
+    places = [
+        (shown.doubt is None, number, place)
+        for number, photo in enumerate(photos)
+        for place, shown in enumerate(photo.cards)
+        if shown.counted and shown.card == card and not photo.dropped
+    ]
+    return [(number, place) for _, number, place in sorted(places)]
+
+
+def _settled(photos: Sequence[Photo], number: int, place: int, card: Card | None) -> list[Photo]:
+    """A card that the players have said is the same in two photos is mended in both."""
+    mended, shown = list(photos), photos[number].cards[place]
+    mended[number] = settled(photos[number], place, card)
+    for other, photo in enumerate(photos):
+        for twin_place, twin in enumerate(photo.cards):
+            is_twin = twin.card == shown.card and Doubt.ELSEWHERE in twin.settled and not twin.counted
+            if is_twin and shown.counted and card != shown.card:
+                mended[other] = settled(mended[other], twin_place, card)
+    return mended
+
+
+def _dropped(photo: Photo) -> Photo:
+    """It keeps its place, so that a tap on a later photo never lands on another."""
+    mended = any(shown.settled for shown in photo.cards)
+    return replace(photo, cards=photo.cards if mended else (), dropped=True)
+
+
+def _is_same(first: Photo, second: Photo) -> bool:
+    return _as_read(first) == _as_read(second)
+
+
+def _as_read(photo: Photo) -> list[object]:
+    return [(shown.read, shown.outline) for shown in photo.cards]
+
+
+def _with_mends(photo: Photo, earlier: Sequence[Photo]) -> Photo:
+    """The same photo keeps all that was said of it. In another, a card that is misread alike is mended."""
+    if same := [old for old in earlier if _is_same(old, photo)]:
+        return replace(photo, cards=same[-1].cards)
+    alike = [old for old in earlier if _may_be_one(old.seat, photo.seat)]
+    mends = {shown.read: shown for old in alike for shown in old.cards if shown.read and shown.settled}
+    cards, read = list(photo.cards), {shown.read for shown in photo.cards}
+    for place in sorted(range(len(cards)), key=lambda place: cards[place].sure):
+        mend = mends.pop(name, None) if (name := cards[place].read) else None
+        # If the photo shows the card that the other really was, this one is not that one.
+        if mend and (mend.card in (None, name) or mend.card not in read):
+            cards[place] = _mended_like(cards[place], mend)
+    return replace(photo, cards=tuple(cards))
+
+
+def _mended_like(shown: PhotoCard, mend: PhotoCard) -> PhotoCard:
+    """It may be another card that really has that name, so a changed name is a doubt until it is answered."""
+    return replace(shown, card=mend.card, settled=(Doubt.UNCLEAR,))

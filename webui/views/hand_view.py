@@ -16,6 +16,7 @@ from scorekeeper.rulings import LET_IT_STAND
 from scorekeeper.scoring import card_points
 from webui.keeping.album import Album
 from webui.live.sighting import Sighting
+from webui.views.photo_view import counted_photos
 
 
 def hand_view(hand: Hand, sighting: Sighting, album: Album) -> dict[str, Any]:
@@ -125,4 +126,5 @@ def _outcome_view(hand: Hand, album: Album) -> dict[str, Any] | None:
         "points": outcome.points,
         "warnings": hand.warnings,
         "picture": counts[-1].picture if counts else None,
+        "photos": counted_photos(hand, album),
     }

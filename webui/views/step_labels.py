@@ -9,6 +9,7 @@ from scorekeeper.hand import Answered, Author, Hand
 from scorekeeper.log import Log, Step
 from scorekeeper.repairs import amendment, cards_in, true_names
 from scorekeeper.rulings import LET_IT_STAND
+from webui.views.photo_view import photo_label
 
 Players = tuple[str, ...]
 
@@ -67,6 +68,8 @@ def _repair(before: Hand, after: Hand, players: Players) -> str:
     old, new = ([entry.event for entry in hand.entries[keep:]] for hand in (before, after))
     if grown < 0:
         return f"the removal of {_named(old[0], players)}"
+    if about_photos := photo_label(before, after):
+        return about_photos
     if ending := _ending(before, after, players):
         return ending
     if grown > 0:

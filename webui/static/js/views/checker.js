@@ -7,23 +7,42 @@ import { deckGrid, toggled } from "../picker.js";
 import { redraw } from "../screen.js";
 import { post, upload } from "../server.js";
 import { sentence } from "../words.js";
+import { doubtLines, markedPhoto } from "./marked_photo.js";
 
 const KINDS = { set: "A set: three or four cards of one rank.", run: "A run: three or more cards in sequence in one suit." };
 
 let chosen = [];
 let groups = [];
+/** The answer about a photo, while it is shown. */
+let checked = null;
 
 async function check(cards) {
-  chosen = cards;
+  [chosen, checked] = [cards, null];
   redraw();
   const answer = cards.length ? await post("/api/check", { cards }) : null;
   if (chosen === cards) groups = answer?.groups ?? [];
   redraw();
 }
 
-async function checkPhoto(file) {
-  groups = (await upload("/api/check-photo", file))?.groups ?? [];
+function show(answer) {
+  [checked, groups] = [answer, answer?.groups ?? []];
   chosen = groups.length === 1 ? groups[0].cards : [];
+  redraw();
+}
+
+async function checkPhoto(file) {
+  show(await upload("/api/check-photo", file));
+}
+
+async function settle(place, card) {
+  const before = checked;
+  const answer = await post("/api/check-photo/card", { read: before.read, place, card });
+  if (answer && checked === before) show({ ...answer, photo: { ...answer.photo, source: before.photo.source } });
+  return answer;
+}
+
+function checkedPhoto({ photo, warnings }) {
+  return h("div.photos.checked-photo", h("figure", markedPhoto(photo, settle), warnings.length > 0 && h("ul.warnings", doubtLines(photo, settle))));
 }
 
 function verdict({ cards, kind, problem, takes }) {
@@ -40,15 +59,16 @@ function verdict({ cards, kind, problem, takes }) {
 }
 
 export function checker(_, opened) {
-  if (opened) [chosen, groups] = [[], []];
+  if (opened) [chosen, groups, checked] = [[], [], null];
   return h(
     "div.felt.stack",
     h(
       "div.page-head",
       h("h1", "Is it a meld?"),
-      row(photoButton("Check a photo", checkPhoto), button("Clear", () => check([]), { disabled: !groups.length })),
+      row(photoButton("Check a photo", checkPhoto), button("Clear", () => check([]), { disabled: !groups.length && !checked })),
     ),
-    h("div.verdicts", { role: "status" }, groups.length ? groups.map(verdict) : h("p.lead", "Tap the cards, or take a photo of them.")),
+    h("div.verdicts", { role: "status" }, groups.length ? groups.map(verdict) : !checked && h("p.lead", "Tap the cards, or take a photo of them.")),
+    checked && checkedPhoto(checked),
     deckGrid((code) => check(toggled(chosen, code)), { chosen }),
   );
 }

@@ -1,14 +1,15 @@
 // The count, card by card, and banking it.
 
 import { cardButton } from "../cards.js";
-import { button, choices, form, icon, numberField, photoButton, row, submitButton, toggle } from "../controls.js";
+import { button, choices, form, icon, numberField, row, submitButton, toggle } from "../controls.js";
 import { closeAfter, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { say } from "../message.js";
 import { pickCards } from "../picker.js";
-import { act, live, post, upload } from "../server.js";
+import { act, live, post } from "../server.js";
 import { counted, listed, named, sentence } from "../words.js";
 import { melds } from "./melds.js";
+import { clearButton, countPhotoButton, countedPhotos, otherWarnings, photoDoubts, photoSources } from "./photo_count.js";
 import { picture } from "./picture.js";
 import { changeCard } from "./repairs.js";
 
@@ -78,27 +79,30 @@ export function handEnd(page) {
   );
 }
 
-function count({ match, hand, way }) {
+function count(page) {
+  const { match, hand, way } = page;
   const { cards, numbers, position, winner, expected_cards: expected } = hand.outcome;
   const keyed = new Map(numbers);
   const showing = match.players.filter((_, seat) => seat !== winner && !keyed.has(seat));
   const codes = cards.map(({ card }) => card);
   const taken = [...codes, ...hand.melds.flatMap((meld) => meld.cards)];
   const add = () => pickCards("The losers’ cards", "Add", (chosen) => act("count", { cards: chosen }), { taken });
-  const photo = (file) => upload("/api/count-photo", file, { hand: hand.key });
+  const sources = photoSources(hand.outcome);
+  const figure = ({ card, points }, place) => {
+    const { doubted = false, change = () => changeCard(card, position) } = sources[place] ?? {};
+    return h("figure", { class: { doubted } }, cardButton(card, change, { doubted }), h("figcaption", points));
+  };
   const waiting = showing.length > 0 && cards.length < (expected ?? 1);
   const prompt = way === "taps" ? ": add your cards, or key in their total." : ": lay your cards face up.";
   return [
     waiting && h("p.lead", listed(showing), prompt),
     waiting && way === "photo" && h("p", "Keep melds and discards out of the photo: every card in it is counted."),
-    h(
-      "div.count",
-      cards.map(({ card, points }) => h("figure", cardButton(card, () => changeCard(card, position)), h("figcaption", points))),
-      picture(hand.outcome.picture, "The cards that were counted"),
-    ),
+    countedPhotos(page),
+    h("div.count", cards.map(figure), !hand.outcome.photos.length && picture(hand.outcome.picture, "The cards that were counted")),
     row(
       button("Add cards", add, { picture: "plus" }),
-      photoButton("Count from a photo", photo, way === "photo" && !cards.length ? "primary" : "plain"),
+      countPhotoButton(page, { look: way === "photo" && !cards.length ? "primary" : "plain" }),
+      clearButton(hand.outcome),
       button("Someone else went out", changeWinner),
     ),
   ];
@@ -131,8 +135,9 @@ function losers({ match, hand, offered }) {
   return h("fieldset.numbers", h("legend", "Added up in hand, instead of cards"), row(match.players.map(input)));
 }
 
-function verdict({ warnings, declared, cards, numbers }) {
-  if (warnings.length) return h("ul.warnings", warnings.map((text) => h("li", icon("warning"), sentence(text))));
+function verdict(outcome) {
+  const { warnings, declared, cards, numbers } = outcome;
+  if (warnings.length) return h("ul.warnings", photoDoubts(outcome), otherWarnings(outcome).map((text) => h("li", icon("warning"), sentence(text))));
   if (!cards.length) return null;
   if (declared) return h("p", `${counted(cards.length, "card")} counted. Check that none is missing${numbers.length ? ", or also in a number" : ""}.`);
   return h("p.valid", icon("tick"), "Every card is accounted for.");

@@ -1,0 +1,42 @@
+"""Mirrored photos and videos."""
+
+import cv2
+import numpy as np
+import pytest
+
+from models.reader import Reader
+from scorekeeper.cards import parse_cards
+from tests.models.layout import picture_of, row
+from vision.stills.mirror import flipped, unmirrored_frames
+from vision.stills.photo_reading import read_photo
+
+TABLE = picture_of(*row("KS 7H 4D", 200, 200, step=150), size=(700, 400))
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_photo_reads_the_same_either_way_round(reader, mirrored):
+    reading = read_photo(flipped(TABLE) if mirrored else TABLE, reader)
+    assert (set(reading.counted), reading.warnings) == (set(parse_cards("KS 7H 4D")), ())
+    assert reading.photo.mirrored == mirrored and np.array_equal(reading.picture, TABLE)
+
+
+def test_cards_that_read_both_ways_are_left_as_they_are(reader):
+    assert not read_photo(picture_of(*row("AS 8H", 200, 200, step=150), size=(600, 400)), reader).photo.mirrored
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_video_is_turned_back_from_before_its_first_card(reader, tmp_path, mirrored):
+    bare = picture_of(size=(700, 400))
+    bare[:, :50] = 0
+    writer = cv2.VideoWriter(str(tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 1, (700, 400))
+    for picture in (bare, TABLE, TABLE):
+        writer.write(flipped(picture) if mirrored else picture)
+    writer.release()
+    first, *later = unmirrored_frames(tmp_path / "game.avi", reader)
+    assert first.picture[:, :40].max() < 20
+    assert [cv2.absdiff(frame.picture, TABLE).mean() < 3 for frame in later] == [True, True]

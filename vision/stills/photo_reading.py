@@ -1,0 +1,67 @@
+"""From a photo to its cards, groups and doubts: for the count, the checker and the command line alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from models.arrays import Picture
+from models.reader import Reader
+from models.reading import LIKELY, CardReading
+from scorekeeper.cards import Card, parse_card
+from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.photos import Photo, PhotoCard
+from vision.stills.groups import Group, groups_in, piles_of
+from vision.stills.mirror import flipped, is_plainly_unmirrored, reads_better
+from vision.stills.tally import tallied
+
+MIRRORED = "the photo is mirrored, and was turned back"
+DISTANT = "the cards are small in this photo, so some may be missed or misread: move closer"
+
+_LEAST_CARD_PIXELS = 100
+"""On a shorter card a standard index is under 20 pixels, where misreadings begin."""
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoReading:
+    """`readings` go with `photo.cards`, and have their places in `picture`, which is never mirrored."""
+
+    picture: Picture
+    readings: tuple[CardReading, ...]
+    photo: Photo
+    groups: tuple[Group, ...]
+
+    @property
+    def counted(self) -> tuple[Card, ...]:
+        """A doubtful card by its best name. No joker or copy beyond those of the rules is among them."""
+        return tuple(shown.card for shown in self.photo.cards if shown.card and shown.counted)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Why `counted` needs a look."""
+        return (*self.photo.warnings, *([DISTANT] if self.photo.distant else []))
+
+
+def read_photo(picture: Picture, reader: Reader, rules: HouseRules = USUAL) -> PhotoReading:
+    found, mirrored = _cards_in(picture, reader), False
+    if not is_plainly_unmirrored(found):
+        turned = flipped(picture)
+        if reads_better(in_mirror := _cards_in(turned, reader), found):
+            picture, found, mirrored = turned, in_mirror, True
+    placed = [(number, reading) for number, pile in enumerate(piles_of(found, rules)) for reading in pile]
+    cards = tuple(PhotoCard(_name(each), each.sure, _name(each), pile) for pile, each in placed)
+    distant = bool(found) and median(reading.sides[1] for reading in found) < _LEAST_CARD_PIXELS
+    [photo] = tallied([Photo(cards, mirrored=mirrored, distant=distant)], rules)
+    return PhotoReading(picture, tuple(each for _, each in placed), photo, groups_in(photo, rules))
+
+
+def advice_on(photo: Photo) -> list[str]:
+    return [words for words, applies in ((MIRRORED, photo.mirrored), (DISTANT, photo.distant)) if applies]
+
+
+def _cards_in(picture: Picture, reader: Reader) -> list[CardReading]:
+    """Indices that agree on an outline are a card, even one whose letter is unknown."""
+    return [each for each in reader.read(picture) if each.confidence > LIKELY or len(each.indices) > 1]
+
+
+def _name(reading: CardReading) -> Card | None:
+    return parse_card(reading.name) if reading.confidence > LIKELY else None

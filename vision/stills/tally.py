@@ -1,0 +1,61 @@
+"""Which cards of some photos count, and which doubt hangs on each."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from scorekeeper.cards import Card
+from scorekeeper.house_rules import HouseRules
+from scorekeeper.photos import Doubt, Photo, PhotoCard
+
+
+def tallied(
+    photos: Sequence[Photo], rules: HouseRules, tapped: Iterable[Card] = (), melded: Iterable[Card] = ()
+) -> tuple[Photo, ...]:
+    """With `counted` and `doubt` worked out afresh. `tapped` are the count's cards that no photo gave.
+
+    Where there are more of a card than the rules have, those of an earlier photo count, and the clearer.
+    """
+    before, on_table = Counter(tapped), Counter(melded)
+    done = []
+    for photo in photos:
+        cards, here = list(photo.cards), Counter[Card]()
+        for place in () if photo.dropped else sorted(range(len(cards)), key=lambda n: _is_unclear(cards[n])):
+            shown = cards[place]
+            counted, doubts = False, [] if shown.read else [Doubt.UNKNOWN]
+            if card := shown.card:
+                counted = here[card] + before[card] + on_table[card] < rules.copies(card)
+                doubts = _clashes(card, rules, counted, here[card], before[card])
+                here[card] += counted
+            if shown.card and not shown.sure:
+                doubts.append(Doubt.UNCLEAR)
+            if shown.read and shown.card != shown.read:
+                doubts.append(Doubt.MENDED)
+            doubt = next((doubt for doubt in doubts if doubt not in shown.settled), None)
+            cards[place] = replace(shown, counted=counted, doubt=doubt)
+        before += here
+        done.append(replace(photo, cards=tuple(cards)))
+    return tuple(done)
+
+
+def settled(photo: Photo, place: int, card: Card | None) -> Photo:
+    """With the players' word on one card: the name that it has already, another, or None to leave it out."""
+    shown = photo.cards[place]
+    answered = [Doubt.UNCLEAR, Doubt.UNKNOWN, Doubt.MENDED]
+    if card == shown.card:
+        answered += [*shown.settled, shown.doubt or Doubt.UNCLEAR]
+    shown = replace(shown, card=card, settled=tuple(dict.fromkeys(answered)))
+    return replace(photo, cards=(*photo.cards[:place], shown, *photo.cards[place + 1 :]))
+
+
+def _is_unclear(shown: PhotoCard) -> bool:
+    return not (shown.sure or shown.settled)
+
+
+def _clashes(card: Card, rules: HouseRules, counted: bool, here: int, before: int) -> list[Doubt]:
+    """A card that lies in a meld is left out with no doubt: the photo has only caught the table."""
+    if not rules.copies(card):
+        return [Doubt.JOKER]
+    if here and not counted:
+        return [Doubt.COPY]
+    return [Doubt.ELSEWHERE] if before else []
