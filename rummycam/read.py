@@ -76,13 +76,15 @@ class _Copies:
 
 
 def _found(image: str, reading: PhotoReading) -> dict[str, Any]:
-    lists: dict[str, list[dict[str, Any]]] = {"cards": [], "unsure": [], "jokers": []}
+    lists: dict[str, list[dict[str, Any]]] = {"cards": [], "unsure": [], "jokers": [], "unknown": []}
     pairs = zip(reading.photo.cards, reading.readings, strict=True)
     for shown, read in sorted(pairs, key=lambda pair: -pair[1].confidence):
         place = {"confidence": round(float(read.confidence), 4), "at": _at(read, reading)}
+        if shown.card is None:
+            lists["unknown"].append({"at": place["at"]})
         if shown.card is JOKER:
             lists["jokers"].append(place)
-        else:
+        elif read.confidence:
             lists["unsure" if shown.doubt else "cards"].append({"card": read.name, **place})
     return {
         "image": image,

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import assert_never
 
 from scorekeeper.cards import Card
+from scorekeeper.refusal import Refusal
 
 
 class Doubt(StrEnum):
@@ -31,12 +32,16 @@ class PhotoCard:
     card: Card | None
     pile: int = 0
     """Cards that lie together have one number."""
-    outline: tuple[tuple[int, int], ...] = ()
+    outline: tuple[tuple[int, int], ...] = ((0, 0),) * 4
     """Its corners in the stored picture, from that of its index along a short side."""
     counted: bool = False
     doubt: Doubt | None = None
     settled: tuple[Doubt, ...] = ()
     """The doubts that the players have answered."""
+
+    def __post_init__(self) -> None:
+        if len(self.outline) != 4:
+            raise Refusal("a card's outline has four corners")
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def table(tmp_path, monkeypatch):
 def test_json_names_places_and_groups_the_cards(table, capsys):
     assert main(["read", "table.jpg", "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
-    assert list(found) == ["image", "cards", "unsure", "groups"]
+    assert list(found) == ["image", "cards", "unsure", "jokers", "unknown", "groups", "mirrored", "warnings"]
     assert sorted(card["card"] for card in found["cards"]) == ["7H", "8H", "9H", "AS", "KS", "QS"]
     seven = next(card for card in found["cards"] if card["card"] == "7H")
     assert seven["at"] == pytest.approx([88, 138], abs=12)

@@ -20,6 +20,7 @@ FOR_PHONES = {
     "/api/decks/letter",
     "/api/player",
     "/api/player/rename",
+    "/api/check-photo/card",
     "/api/pictures/<path:name>",
 }
 

@@ -2,6 +2,7 @@
 
 import random
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -105,14 +106,15 @@ def test_a_finished_match_takes_no_more_hands_and_a_rematch_passes_the_deal(act)
 
 def test_a_doubtful_card_in_a_photo_is_counted_with_a_warning(started, act, client, eyes):
     key = act("go_out", winner=0)["page"]["hand"]["key"]
-    eyes.readings = [reading("KS"), reading("6C", 1, 0.6), reading("2D", 2, 0.1), reading("KS", 3)]
+    smudge = replace(reading("2D", 2, 0.1), real=0.1)
+    eyes.readings = [reading("KS"), reading("6C", 1, 0.6), smudge, reading("KS", 3)]
     assert client.post("/api/count-photo?hand=another", data=photo()).status_code == 409
     client.post(f"/api/count-photo?hand={key}", data=photo())
     outcome = client.get("/api/state").json["page"]["hand"]["outcome"]
     assert outcome["points"] == 16
     assert outcome["warnings"] == [
-        "the photo does not show 6C clearly",
-        "two cards in the photo look like KS",
+        "the photo does not show 6C clearly: move closer",
+        "two cards in the photo look like KS: the second was seen and is not counted",
     ]
 
 

@@ -104,7 +104,7 @@ def test_a_match_by_photos_mixed_with_numbers(visit, eyes):
     eyes.readings = [reading("KS"), reading("6C", 1, 0.6)]
     page.get_by_label("Count from a photo").set_input_files(PHOTO)
     expect(page.locator(".warnings")).to_contain_text("The photo does not show 6 clearly")
-    expect(page.get_by_alt_text("The cards that were counted")).to_have_js_property("complete", True)
+    expect(page.get_by_alt_text("The cards in the photo")).to_have_js_property("complete", True)
     tap(page, "Change the 6 of clubs", "8 of clubs")
     expect(page.locator(".warnings")).to_be_hidden()
     tap(page, "Bank 18 for East", "South")

@@ -39,11 +39,11 @@ def reads_better(these: Sequence[CardReading], those: Sequence[CardReading]) -> 
 
 def is_plainly_unmirrored(cards: Sequence[CardReading]) -> bool:
     """Whether the mirror image is not worth reading."""
-    return all(card.sure for card in cards) and sum(_is_lopsided(card.name) for card in cards) >= 3
+    return all(card.sure for card in cards) and sum(map(_is_lopsided, _sure_names(cards))) >= 3
 
 
 def _sure_names(cards: Iterable[CardReading]) -> set[str]:
-    return {card.name for card in cards if card.sure}
+    return {card.name for card in cards if card.sure and not card.is_joker}
 
 
 def _is_lopsided(name: str) -> bool:

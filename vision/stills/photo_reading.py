@@ -6,7 +6,7 @@ from statistics import median
 
 from models.arrays import Picture
 from models.reader import Reader
-from models.reading import LIKELY, CardReading
+from models.reading import LIKELY, CardReading, Doubt
 from scorekeeper.cards import Card, parse_card
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.photos import Photo, PhotoCard
@@ -42,15 +42,14 @@ class PhotoReading:
 
 
 def read_photo(picture: Picture, reader: Reader, rules: HouseRules = USUAL) -> PhotoReading:
-    found, mirrored = _cards_in(picture, reader), False
+    found, mirrored = _cards_in(picture, reader, rules), False
     if not is_plainly_unmirrored(found):
         turned = flipped(picture)
-        if reads_better(in_mirror := _cards_in(turned, reader), found):
+        if reads_better(in_mirror := _cards_in(turned, reader, rules), found):
             picture, found, mirrored = turned, in_mirror, True
     placed = [(number, reading) for number, pile in enumerate(piles_of(found, rules)) for reading in pile]
     cards = tuple(PhotoCard(_name(each), each.sure, _name(each), pile) for pile, each in placed)
-    distant = bool(found) and median(reading.sides[1] for reading in found) < _LEAST_CARD_PIXELS
-    [photo] = tallied([Photo(cards, mirrored=mirrored, distant=distant)], rules)
+    [photo] = tallied([Photo(cards, mirrored=mirrored, distant=_is_distant(found))], rules)
     return PhotoReading(picture, tuple(each for _, each in placed), photo, groups_in(photo, rules))
 
 
@@ -58,9 +57,16 @@ def advice_on(photo: Photo) -> list[str]:
     return [words for words, applies in ((MIRRORED, photo.mirrored), (DISTANT, photo.distant)) if applies]
 
 
-def _cards_in(picture: Picture, reader: Reader) -> list[CardReading]:
+def _cards_in(picture: Picture, reader: Reader, rules: HouseRules) -> list[CardReading]:
     """Indices that agree on an outline are a card, even one whose letter is unknown."""
-    return [each for each in reader.read(picture) if each.confidence > LIKELY or len(each.indices) > 1]
+    readings = reader.read_all(picture, rules.decks)
+    return [each for each in readings if each.confidence > LIKELY or each.unknown or len(each.indices) > 1]
+
+
+def _is_distant(cards: Sequence[CardReading]) -> bool:
+    if any(card.doubt is Doubt.TOO_SMALL for card in cards):
+        return True
+    return bool(cards) and median(card.sides[1] for card in cards) < _LEAST_CARD_PIXELS
 
 
 def _name(reading: CardReading) -> Card | None:

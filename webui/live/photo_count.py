@@ -51,7 +51,8 @@ PhotoRepair = SettleCard | AssignPhoto | DropPhoto | ClearCount
 def counted_from(hand: Hand, photo: Photo, replacing: bool = False) -> Hand:
     """With the photo's cards in the count, as they were mended in earlier photos.
 
-    It replaces its loser's cards, or with no loser all the cards, if `replacing`. It always replaces itself.
+    It replaces its loser's cards, or with no loser all the cards, if `replacing`.
+    Sent again, it takes its own place, unless it is now said to be another loser's.
     """
     _check_loser(hand, photo.seat)
     if len(hand.photos) >= MOST_PHOTOS:
@@ -60,7 +61,10 @@ def counted_from(hand: Hand, photo: Photo, replacing: bool = False) -> Hand:
     def is_replaced(seat: int | None) -> bool:
         return replacing and photo.seat in (None, seat)
 
-    kept = [_dropped(old) if is_replaced(old.seat) or _is_same(old, photo) else old for old in hand.photos]
+    def is_sent_again(old: Photo) -> bool:
+        return _is_same(old, photo) and _may_be_one(old.seat, photo.seat)
+
+    kept = [_dropped(old) if is_replaced(old.seat) or is_sent_again(old) else old for old in hand.photos]
     tapped = [(card, seat) for card, seat in _tapped(hand) if not is_replaced(seat)]
     photo = _with_mends(photo, hand.photos)
     return _counting(hand, [*kept, photo], _without(tapped, photo, hand))
@@ -225,7 +229,7 @@ def _as_read(photo: Photo) -> list[object]:
 def _with_mends(photo: Photo, earlier: Sequence[Photo]) -> Photo:
     """The same photo keeps all that was said of it. In another, a card that is misread alike is mended."""
     if same := [old for old in earlier if _is_same(old, photo)]:
-        return replace(photo, cards=same[-1].cards)
+        return replace(photo, cards=tuple(map(_open_to_clashes, same[-1].cards)))
     alike = [old for old in earlier if _may_be_one(old.seat, photo.seat)]
     mends = {shown.read: shown for old in alike for shown in old.cards if shown.read and shown.settled}
     cards, read = list(photo.cards), {shown.read for shown in photo.cards}
@@ -235,6 +239,11 @@ def _with_mends(photo: Photo, earlier: Sequence[Photo]) -> Photo:
         if mend and (mend.card in (None, name) or mend.card not in read):
             cards[place] = _mended_like(cards[place], mend)
     return replace(photo, cards=tuple(cards))
+
+
+def _open_to_clashes(shown: PhotoCard) -> PhotoCard:
+    """The other photos may have changed since it was said to be in one of them too."""
+    return replace(shown, settled=tuple(doubt for doubt in shown.settled if doubt is not Doubt.ELSEWHERE))
 
 
 def _mended_like(shown: PhotoCard, mend: PhotoCard) -> PhotoCard:

@@ -1,0 +1,21 @@
+"""What a stand-in reader sees in a photo."""
+
+from dataclasses import replace
+
+from tests.webui.stand_ins import reading
+
+
+def spread(names, scale=2):
+    """A fan such as "KS 2D? JK ??": a sure card, a doubtful one, a joker and one that cannot be named."""
+    cards = (_seen(name, place) for place, name in enumerate(names.split()))
+    return [replace(card, outline=card.outline * scale, indices=card.indices * scale) for card in cards]
+
+
+def _seen(name, place):
+    if name == "JK":
+        return replace(reading("AS", place), is_joker=True)
+    if name == "JK?":
+        return replace(reading("AS", place, 0.6), is_joker=True)
+    if name == "??":
+        return reading("AS", place, 0.0)
+    return reading(name.rstrip("?"), place, 0.6 if name.endswith("?") else 0.99)
