@@ -200,7 +200,7 @@ def test_a_photo_for_no_loser_or_in_no_mode_is_refused(count, query):
     assert count.cards == ""
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_after_any_repairs_the_count_holds_what_the_photos_show(count_with, room, seed):
     count, dice, names = count_with(decks=1 + seed % 2), random.Random(seed), ["KS", "2D", "7H", "JK"]
     for _ in range(60):

@@ -113,13 +113,15 @@ def with_photos_in_step(before: Hand, after: Hand) -> Hand:
     gone, new = list((was - now).elements()), list((now - was).elements())
     if after.outcome is None or (len(gone) > 1 and not now):
         return replace(after, photos=tuple(map(_dropped, before.photos)))
-    photos = [_dropped(photo) if photo.seat == after.outcome.winner else photo for photo in before.photos]
+    winners = [photo for photo in before.photos if photo.seat == after.outcome.winner]
+    photos = [_dropped(photo) if photo in winners else photo for photo in before.photos]
     really = new[0] if len(gone) == len(new) == 1 else None
     for card in gone:
         places = _places_of(photos, card)
         if len(places) > now[card]:
             photos = _settled(photos, *places[0], really)
-    return _counting(after, photos, _tapped(replace(after, photos=tuple(photos))))
+    tapped = Counter(_tapped(replace(after, photos=tuple(photos)))) - Counter(_counted_in(winners))
+    return _counting(after, photos, list(tapped.elements()))
 
 
 def tallied_now(hand: Hand) -> tuple[Photo, ...]:
