@@ -74,7 +74,7 @@ class Photo:
             case Doubt.JOKER:
                 return "a joker was seen and is not counted, since the rules have none"
             case Doubt.COPY:
-                return f"two cards in the photo look like {name}: the second was seen and is not counted"
+                return f"two cards in the photo look like {name} and the second was seen and is not counted"
             case Doubt.ELSEWHERE if shown.counted:
                 return f"{name} was in the count before this photo, and is counted again"
             case Doubt.ELSEWHERE:

@@ -114,7 +114,7 @@ def test_a_doubtful_card_in_a_photo_is_counted_with_a_warning(started, act, clie
     assert outcome["points"] == 16
     assert outcome["warnings"] == [
         "the photo does not show 6C clearly: move closer",
-        "two cards in the photo look like KS: the second was seen and is not counted",
+        "two cards in the photo look like KS and the second was seen and is not counted",
     ]
 
 

@@ -74,7 +74,7 @@ def test_the_checker_shows_the_photo_and_judges_it_again_after_a_correction(page
     visit_screen(page, "Checker")
     send(page, eyes, "7S 7H 7H", "Check a photo")
     look.at("checked-photo", "the second was seen and is not counted")
-    expect(page.locator(".verdict")).to_contain_text("at least three cards")
+    expect(page.locator(".verdict")).to_contain_text("Cannot tell yet")
     tap(page, "Change it: the 7 of hearts", "7 of diamonds")
     expect(page.locator(".verdict")).to_contain_text("A set")
     expect(page.locator(".doubt-line")).to_be_hidden()

@@ -35,6 +35,8 @@ class Group:
     cards: tuple[Card, ...]
     kind: MeldKind | None
     problem: Problem | None
+    doubtful: bool = False
+    """One of its cards is in doubt, so it may be a meld after all."""
 
 
 def piles_of(readings: Sequence[CardReading], rules: HouseRules = USUAL) -> list[list[CardReading]]:
@@ -141,5 +143,5 @@ def _verdict(pile: Sequence[PhotoCard], rules: HouseRules) -> Group:
     cards = tuple(shown.card for shown in pile if shown.card and shown.counted and not shown.doubt)
     problem = meld_problem(cards, rules)
     if any(shown.doubt not in (None, Doubt.JOKER) for shown in pile):
-        problem = Problem("a card in this group could not be read for certain", cards)
+        return Group(cards, None, Problem("a card in this group could not be read for certain", cards), True)
     return Group(cards, None, problem) if problem else Group(in_order(cards, rules), meld_kind(cards, rules), None)

@@ -65,7 +65,10 @@ def blueprint(room: Room) -> Blueprint:
         return {"cards": encode(cards), "kind": kind, "problem": encode(problem), "takes": encode(takes)}
 
     def checked(photo: Photo, source: str | None) -> dict[str, Any]:
-        groups = [verdict(group.cards, group.kind, group.problem) for group in groups_in(photo, rules())]
+        groups = [
+            verdict(group.cards, group.kind, group.problem) | {"doubtful": group.doubtful}
+            for group in groups_in(photo, rules())
+        ]
         view = photo_view(photo, source)
         return {"groups": groups, "warnings": photo.warnings, "photo": view, "read": encode(photo)}
 

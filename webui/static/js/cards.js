@@ -5,22 +5,23 @@ import { h } from "./dom.js";
 export const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 export const SUITS = ["S", "H", "C", "D"];
 export const DECK = SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit));
+export const JOKER = "JK";
 
 const SUIT_WORDS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 const RANK_WORDS = { A: "ace", J: "jack", Q: "queen", K: "king" };
 
-const parts = (code) => [code.slice(0, -1), code.slice(-1)];
+const parts = (code) => (code === JOKER ? ["Jk", "star"] : [code.slice(0, -1), code.slice(-1)]);
 const colour = (suit) => ({ red: "HD".includes(suit) });
 
 export function spoken(code) {
   const [rank, suit] = parts(code);
-  return `${RANK_WORDS[rank] ?? rank} of ${SUIT_WORDS[suit]}`;
+  return code === JOKER ? "joker" : `${RANK_WORDS[rank] ?? rank} of ${SUIT_WORDS[suit]}`;
 }
 
 export function card(code, classes = {}) {
   const [rank, suit] = parts(code);
   const shape = (id, x, y, size) => h("use", { href: `#${id}`, x, y, width: size, height: size });
-  const narrowed = rank === "10" ? { textLength: 44, lengthAdjust: "spacingAndGlyphs" } : {};
+  const narrowed = rank.length > 1 ? { textLength: 44, lengthAdjust: "spacingAndGlyphs" } : {};
   return h(
     "svg.card",
     { viewBox: "0 0 100 140", role: "img", "aria-label": spoken(code), class: { ...colour(suit), ...classes } },

@@ -3,7 +3,7 @@
 import { chip } from "./cards.js";
 import { h } from "./dom.js";
 
-const CARD_CODE = /\b((?:10|[2-9AJQK])[CDHS])\b/;
+const CARD_CODE = /\b((?:10|[2-9AJQK])[CDHS]|JK)\b/;
 
 /** The server's text, with its card codes drawn. */
 export function withCards(text) {

@@ -45,14 +45,14 @@ function checkedPhoto({ photo, warnings }) {
   return h("div.photos.checked-photo", h("figure", markedPhoto(photo, settle), warnings.length > 0 && h("ul.warnings", doubtLines(photo, settle))));
 }
 
-function verdict({ cards, kind, problem, takes }) {
+function verdict({ cards, kind, problem, takes, doubtful }) {
   const odd = problem && problem.cards.length < cards.length ? problem.cards : [];
   return h(
     "figure.verdict",
     h("span.fan", cards.map((code) => card(code, { odd: odd.includes(code) }))),
     h(
       "figcaption",
-      kind ? h("p.lead.valid", icon("tick"), KINDS[kind]) : h("p.lead.invalid", icon("warning"), h("span", "Not a meld. ", sentence(problem.reason))),
+      kind ? h("p.lead.valid", icon("tick"), KINDS[kind]) : h("p.lead.invalid", icon("warning"), h("span", doubtful ? "Cannot tell yet. " : "Not a meld. ", sentence(problem.reason))),
       takes.length > 0 && h("p.takes", "It would take ", takes.map(chip)),
     ),
   );

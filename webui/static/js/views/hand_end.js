@@ -9,7 +9,7 @@ import { pickCards } from "../picker.js";
 import { act, live, post } from "../server.js";
 import { counted, listed, named, sentence } from "../words.js";
 import { melds } from "./melds.js";
-import { clearButton, countPhotoButton, countedPhotos, otherWarnings, photoDoubts, photoSources } from "./photo_count.js";
+import { clearButton, countPhotoButton, countedPhotos, otherWarnings, photoReminder, photoSources } from "./photo_count.js";
 import { picture } from "./picture.js";
 import { changeCard } from "./repairs.js";
 
@@ -137,7 +137,8 @@ function losers({ match, hand, offered }) {
 
 function verdict(outcome) {
   const { warnings, declared, cards, numbers } = outcome;
-  if (warnings.length) return h("ul.warnings", photoDoubts(outcome), otherWarnings(outcome).map((text) => h("li", icon("warning"), sentence(text))));
+  const others = otherWarnings(outcome).map((text) => h("li", icon("warning"), sentence(text)));
+  if (warnings.length) return h("div", photoReminder(outcome), others.length > 0 && h("ul.warnings", others));
   if (!cards.length) return null;
   if (declared) return h("p", `${counted(cards.length, "card")} counted. Check that none is missing${numbers.length ? ", or also in a number" : ""}.`);
   return h("p.valid", icon("tick"), "Every card is accounted for.");

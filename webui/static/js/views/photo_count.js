@@ -1,6 +1,6 @@
 // Counting from photos: sending one, showing those in the count, and clearing it.
 
-import { button, choices, hint, iconButton, photoButton, row } from "../controls.js";
+import { button, choices, hint, icon, iconButton, photoButton, row } from "../controls.js";
 import { closeDialog, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { changing } from "../screen.js";
@@ -94,12 +94,15 @@ export function countedPhotos({ match, hand }) {
       ),
     );
   };
-  return hand.outcome.photos.length > 0 && h("div.photos", hand.outcome.photos.map(figure));
+  const { photos } = hand.outcome;
+  const doubts = photos.flatMap((photo) => doubtLines(photo, settler(photo)));
+  return [photos.length > 0 && h("div.photos", photos.map(figure)), doubts.length > 0 && h("ul.warnings", doubts)];
 }
 
-/** @param {Outcome} outcome */
-export function photoDoubts({ photos }) {
-  return photos.flatMap((photo) => doubtLines(photo, settler(photo)));
+/** For beside the Bank button, which on a phone is a screen below the doubts. @param {Outcome} outcome */
+export function photoReminder({ photos }) {
+  const doubted = photos.flatMap(({ cards }) => cards).filter(({ doubt }) => doubt).length;
+  return doubted > 0 && h("p.photo-reminder", icon("warning"), `${counted(doubted, "card")} marked above ${doubted === 1 ? "needs" : "need"} a look.`);
 }
 
 /** The warnings that no card of a photo answers for. @param {Outcome & {warnings: string[]}} outcome */
