@@ -26,7 +26,9 @@ def test_a_photo_reads_the_same_either_way_round(reader, mirrored):
 
 
 def test_cards_that_read_both_ways_are_left_as_they_are(reader):
-    assert not read_photo(picture_of(*row("AS 8H", 200, 200, step=150), size=(600, 400)), reader).photo.mirrored
+    assert not read_photo(
+        picture_of(*row("AS 8H", 200, 200, step=150), size=(600, 400)), reader
+    ).photo.mirrored
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

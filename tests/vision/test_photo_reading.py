@@ -40,7 +40,9 @@ def laid_apart(folder, files, width=150):
 def test_cards_side_by_side_are_judged_together(reader, royal):
     [group] = read_photo(royal, reader).groups
     assert (sorted(group.cards), "aces are low" in group.problem.reason) == (ROYAL, True)
-    assert [group.kind for group in read_photo(royal, reader, HouseRules(ace_high_too=True)).groups] == ["run"]
+    assert [group.kind for group in read_photo(royal, reader, HouseRules(ace_high_too=True)).groups] == [
+        "run"
+    ]
 
 
 def test_a_mirrored_photo_is_turned_back(reader, royal):

@@ -217,7 +217,12 @@ def test_after_any_repairs_the_count_holds_what_the_photos_show(count_with, room
                     {"type": "assign_photo", "photo": number, "seat": seat},
                     {"type": "drop_photo", "photo": number},
                     {"type": "count", "cards": [card]},
-                    {"type": "change_card", "seen": card, "really": dice.choice([None, *names]), "position": 0},
+                    {
+                        "type": "change_card",
+                        "seen": card,
+                        "really": dice.choice([None, *names]),
+                        "position": 0,
+                    },
                 ]
             )
             body = {"revision": count.client.get("/api/state").json["revision"], "action": action}

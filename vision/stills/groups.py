@@ -45,7 +45,9 @@ def piles_of(readings: Sequence[CardReading], rules: HouseRules = USUAL) -> list
     def legal(pile: Sequence[CardReading]) -> bool:
         return not meld_problem([parse_card(card.name) for card in pile if card.sure], rules)
 
-    stacks = connected(len(readings), lambda a, b: overlap(readings[a].outline, readings[b].outline) > _FIRM_OVERLAP)
+    stacks = connected(
+        len(readings), lambda a, b: overlap(readings[a].outline, readings[b].outline) > _FIRM_OVERLAP
+    )
     piles = _gathered([[readings[member] for member in members] for members in stacks], legal)
     return [_along(part, _length(part)) for pile in piles for part in _parted(pile, legal)]
 
@@ -144,4 +146,8 @@ def _verdict(pile: Sequence[PhotoCard], rules: HouseRules) -> Group:
     problem = meld_problem(cards, rules)
     if any(shown.doubt not in (None, Doubt.JOKER) for shown in pile):
         return Group(cards, None, Problem("a card in this group could not be read for certain", cards), True)
-    return Group(cards, None, problem) if problem else Group(in_order(cards, rules), meld_kind(cards, rules), None)
+    return (
+        Group(cards, None, problem)
+        if problem
+        else Group(in_order(cards, rules), meld_kind(cards, rules), None)
+    )

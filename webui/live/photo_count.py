@@ -167,7 +167,10 @@ def _shown(photos: Iterable[Photo]) -> list[Photo]:
 
 def _counted_in(photos: Iterable[Photo]) -> list[_Held]:
     return [
-        (shown.card, photo.seat) for photo in _shown(photos) for shown in photo.cards if shown.card and shown.counted
+        (shown.card, photo.seat)
+        for photo in _shown(photos)
+        for shown in photo.cards
+        if shown.card and shown.counted
     ]
 
 

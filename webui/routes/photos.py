@@ -100,7 +100,9 @@ def blueprint(room: Room) -> Blueprint:
             abort(400, "mode is add or replace, and seat is a player's number, from 0")
         photo, cutout = sent_photo()
         photo = replace(photo, picture=room.album.keep(log.match.id, cutout), seat=seat)
-        room.session.mend(request.args.get("hand", ""), lambda hand: counted_from(hand, photo, mode == "replace"))
+        room.session.mend(
+            request.args.get("hand", ""), lambda hand: counted_from(hand, photo, mode == "replace")
+        )
         return {}
 
     return routes

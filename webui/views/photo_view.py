@@ -14,7 +14,13 @@ from webui.live.photo_count import tallied_now
 def photo_view(photo: Photo, source: str | None) -> dict[str, Any]:
     """`source` is the address of its masked picture."""
     cards = [encode(shown) | {"warning": photo.warning(shown)} for shown in photo.cards]
-    return {"source": source, "size": photo.size, "seat": photo.seat, "cards": cards, "advice": advice_on(photo)}
+    return {
+        "source": source,
+        "size": photo.size,
+        "seat": photo.seat,
+        "cards": cards,
+        "advice": advice_on(photo),
+    }
 
 
 def counted_photos(hand: Hand, album: Album) -> list[dict[str, Any]]:
