@@ -13,7 +13,7 @@ from vision.frame import Frame
 from vision.sources.video import video_film, video_frames
 
 _LOPSIDED_RANKS = frozenset("2345679JK")
-"""The reader refuses these in a mirror, so each that it is sure of speaks for the way round that it is read."""
+"""The reader refuses these in a mirror, so each sure one speaks for the way round that it is read."""
 
 _OTHER_RANK_WEIGHT = 0.4
 """An ace, eight, ten or queen reads both ways, and is what a mirrored rank is most often taken for."""

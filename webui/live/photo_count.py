@@ -7,6 +7,7 @@ from typing import assert_never
 
 from scorekeeper.cards import Card
 from scorekeeper.events import Counted
+from scorekeeper.games import game_of
 from scorekeeper.hand import Hand
 from scorekeeper.photos import Doubt, Photo, PhotoCard
 from scorekeeper.refusal import Refusal
@@ -113,7 +114,7 @@ def with_photos_in_step(before: Hand, after: Hand) -> Hand:
     gone, new = list((was - now).elements()), list((now - was).elements())
     if after.outcome is None or (len(gone) > 1 and not now):
         return replace(after, photos=tuple(map(_dropped, before.photos)))
-    winners = [photo for photo in before.photos if photo.seat == after.outcome.winner]
+    winners = [photo for photo in before.photos if not _shows_cards(after, photo.seat)]
     photos = [_dropped(photo) if photo in winners else photo for photo in before.photos]
     really = new[0] if len(gone) == len(new) == 1 else None
     for card in gone:
@@ -132,8 +133,16 @@ def tallied_now(hand: Hand) -> tuple[Photo, ...]:
 def _check_loser(hand: Hand, seat: int | None) -> None:
     if hand.outcome is None:
         raise Refusal("say who went out first")
-    if seat is not None and (seat not in range(hand.seats) or seat == hand.outcome.winner):
+    if not game_of(hand.rules).asks(hand.rules).cards:
+        raise Refusal("this game is scored by numbers, not by cards")
+    if not _shows_cards(hand, seat):
         raise Refusal("only a loser's cards are counted")
+
+
+def _shows_cards(hand: Hand, seat: int | None) -> bool:
+    """In some games whoever ended the hand has cards to count too."""
+    everyone = game_of(hand.rules).asks(hand.rules).everyone
+    return seat is None or (seat in range(hand.seats) and (everyone or seat != hand.deal.winner))
 
 
 def _counting(hand: Hand, photos: Sequence[Photo], tapped: list[_Held]) -> Hand:

@@ -54,6 +54,7 @@ def blueprint(room: Room) -> Blueprint:
             reading = read_photo(as_picture(request, body.read()), room.eyes.reader(), rules())
             if not reading.readings:
                 raise Refusal(_NO_CARDS)
+            room.eyes.letters.notice(reading.readings)
             return pictured(reading)
 
     def rules() -> HouseRules:
