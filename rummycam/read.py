@@ -12,7 +12,7 @@ from typing import Any
 import cv2
 
 from models.arrays import Picture
-from models.photo import PhotoError, load_photo
+from models.photo import PhotoError
 from models.reader import Reader
 from models.reading import CardReading
 from models.runtime import WeightsError
@@ -21,7 +21,8 @@ from rummycam.rule_flags import rules_in
 from scorekeeper.cards import JOKER
 from scorekeeper.photos import Photo
 from vision.stills.groups import Group
-from vision.stills.photo_reading import PhotoReading, advice_on, read_photo
+from vision.stills.photo_reading import PhotoReading, advice_on
+from vision.stills.photo_series import PhotoSeries
 from vision.stills.pictures import annotated
 
 
@@ -30,20 +31,19 @@ def read(arguments: Namespace) -> int:
     images = [image for pattern in arguments.images for image in _expanded(pattern)]
     copies = _Copies(arguments.annotate, images) if arguments.annotate else None
     try:
-        reader = Reader()
+        series = PhotoSeries(images, Reader(), rules)
     except WeightsError as error:
         raise UserError(str(error)) from error
     status = 0
     for image in images:
         try:
-            picture = load_photo(image)
+            reading = series.read(image)
         except PhotoError as error:
             status = BAD_INPUT
             complain(str(error))
             if arguments.json:
                 print(json.dumps({"image": image, "error": str(error)}), flush=True)
             continue
-        reading = read_photo(picture, reader, rules)
         found = _found(image, reading)
         print(json.dumps(found) if arguments.json else _as_text(found, reading.photo), flush=True)
         if copies:

@@ -12,6 +12,8 @@ class Doubt(StrEnum):
     """Why one card of a photo needs a look."""
 
     UNCLEAR = "unclear"
+    LETTER = "letter"
+    """It is clear, but its letter stands for different ranks in different decks."""
     UNKNOWN = "unknown"
     JOKER = "joker"
     """The rules have none."""
@@ -38,6 +40,8 @@ class PhotoCard:
     doubt: Doubt | None = None
     settled: tuple[Doubt, ...] = ()
     """The doubts that the players have answered."""
+    letter: str = ""
+    """What is printed on it, if all that is in doubt is the rank that this stands for."""
 
     def __post_init__(self) -> None:
         if len(self.outline) != 4:
@@ -69,6 +73,10 @@ class Photo:
                 return None
             case Doubt.UNCLEAR:
                 return f"the photo does not show {name} clearly{closer}"
+            case Doubt.LETTER:
+                return (
+                    f"{shown.letter} is a jack in some decks and a queen in others, and is taken for {name}"
+                )
             case Doubt.UNKNOWN:
                 return f"a card in the photo could not be named, and is not counted{closer}"
             case Doubt.JOKER:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from models.reading import Doubt
 from tests.webui.stand_ins import reading
 
 
@@ -14,8 +15,8 @@ def spread(names, scale=2):
 def _seen(name, place):
     if name == "JK":
         return replace(reading("AS", place), is_joker=True)
-    if name == "JK?":
-        return replace(reading("AS", place, 0.6), is_joker=True)
+    if name.startswith("V"):
+        return replace(reading("J" + name[1], place, 0.5), letter="V", doubt=Doubt.LETTER)
     if name == "??":
         return reading("AS", place, 0.0)
     return reading(name.rstrip("?"), place, 0.6 if name.endswith("?") else 0.99)

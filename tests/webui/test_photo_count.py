@@ -151,6 +151,19 @@ def test_copies_and_jokers_count_where_the_rules_have_them(count_with):
     assert (count.outcome["points"], count.outcome["warnings"]) == (29 + 15, [])
 
 
+@pytest.mark.parametrize("where", ["on a card", "in the notice"])
+def test_the_meaning_of_a_letter_is_asked_once(count, client, where):
+    count.send("VH VS")
+    count.send("VC 2D?")
+    assert [doubt for _, doubt in count.doubts].count("letter") == 3
+    if where == "on a card":
+        count.settle("JH", "QH", which=0)
+    else:
+        client.post("/api/decks/letter", json={"letter": "V", "rank": "Q"})
+    assert (count.cards, count.doubts) == ("2D QC QH QS", [("2D", "unclear")])
+    assert count.page["letter"]["means"] == "Q"
+
+
 def test_a_meld_that_is_caught_in_the_photo_is_not_counted(client, act, eyes, room):
     count = Count(client, act, eyes)
     act("undone")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from statistics import median
 
 from models.arrays import Picture
+from models.labels import SUITS
 from models.reader import Reader
-from models.reading import LIKELY, CardReading, Doubt
+from models.reading import LIKELY, SURE, CardReading, Doubt
 from scorekeeper.cards import Card, parse_card
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.photos import Photo, PhotoCard
@@ -48,7 +49,7 @@ def read_photo(picture: Picture, reader: Reader, rules: HouseRules = USUAL) -> P
         if reads_better(in_mirror := _cards_in(turned, reader, rules), found):
             picture, found, mirrored = turned, in_mirror, True
     placed = [(number, reading) for number, pile in enumerate(piles_of(found, rules)) for reading in pile]
-    cards = tuple(PhotoCard(_name(each), each.sure, _name(each), pile) for pile, each in placed)
+    cards = tuple(_shown(each, pile) for pile, each in placed)
     [photo] = tallied([Photo(cards, mirrored=mirrored, distant=_is_distant(found))], rules)
     return PhotoReading(picture, tuple(each for _, each in placed), photo, groups_in(photo, rules))
 
@@ -69,5 +70,8 @@ def _is_distant(cards: Sequence[CardReading]) -> bool:
     return bool(cards) and median(card.sides[1] for card in cards) < _LEAST_CARD_PIXELS
 
 
-def _name(reading: CardReading) -> Card | None:
-    return parse_card(reading.name) if reading.confidence > LIKELY else None
+def _shown(reading: CardReading, pile: int) -> PhotoCard:
+    card = parse_card(reading.name) if reading.confidence > LIKELY else None
+    suit_is_sure = reading.real * reading.odds.reshape(-1, len(SUITS)).sum(0).max() >= SURE
+    letter = reading.letter if reading.doubt is Doubt.LETTER and suit_is_sure else ""
+    return PhotoCard(card, reading.sure, card, pile, letter=letter)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.reading import CardReading
+from models.reading import LIKELY, CardReading
 
 LONGEST_SIDE_PIXELS = 960
 """Enough to read an index on a phone, at about 50 kB a picture."""
@@ -67,7 +67,8 @@ def annotated(picture: Picture, readings: Sequence[CardReading]) -> Picture:
 
 def _label(picture: Picture, reading: CardReading) -> None:
     """Write the name just outside the card's index, so that the two can be compared."""
-    text, font = reading.name + ("" if reading.sure else "?"), cv2.FONT_HERSHEY_SIMPLEX
+    name = reading.name if reading.confidence > LIKELY else ""
+    text, font = name + ("" if reading.sure else "?"), cv2.FONT_HERSHEY_SIMPLEX
     scale = max(0.4, _width(reading) / 260)
     thickness = max(1, round(2 * scale))
     size = np.array(cv2.getTextSize(text, font, scale, thickness)[0])

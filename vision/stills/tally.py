@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from scorekeeper.cards import Card
+from models.alphabets import ANY, ranks_of
+from scorekeeper.cards import JOKER, RANK_NAMES, Card, parse_card
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.photos import Doubt, Photo, PhotoCard
 
@@ -28,7 +29,7 @@ def tallied(
                 doubts = _clashes(card, rules, counted, here[card], before[card])
                 here[card] += counted
             if shown.card and not shown.sure:
-                doubts.append(Doubt.UNCLEAR)
+                doubts.append(Doubt.LETTER if shown.letter else Doubt.UNCLEAR)
             if shown.read and shown.card != shown.read:
                 doubts.append(Doubt.MENDED)
             doubt = next((doubt for doubt in doubts if doubt not in shown.settled), None)
@@ -40,12 +41,32 @@ def tallied(
 
 def settled(photo: Photo, place: int, card: Card | None) -> Photo:
     """With the players' word on one card: the name that it has already, another, or None to leave it out."""
-    shown = photo.cards[place]
-    answered = [Doubt.UNCLEAR, Doubt.UNKNOWN, Doubt.MENDED]
+    shown = _named(photo.cards[place], card)
+    photo = replace(photo, cards=(*photo.cards[:place], shown, *photo.cards[place + 1 :]))
+    return with_letter(photo, *told) if (told := meaning_told(shown)) else photo
+
+
+def meaning_told(shown: PhotoCard) -> tuple[str, str] | None:
+    """Its letter and the rank that this stands for, if the players' word on a card says so."""
+    rank = RANK_NAMES[shown.card.rank - 1] if shown.card and shown.card is not JOKER else ""
+    is_told = Doubt.LETTER in shown.settled and rank in ranks_of(shown.letter, ANY)
+    return (shown.letter, rank) if is_told else None
+
+
+def with_letter(photo: Photo, letter: str, rank: str) -> Photo:
+    """With every card that waits for the meaning of this letter named."""
+    cards = list(photo.cards)
+    for place, shown in enumerate(cards):
+        if shown.card and shown.letter == letter and shown.doubt is Doubt.LETTER and not shown.settled:
+            cards[place] = _named(shown, parse_card(rank + shown.card.suit))
+    return replace(photo, cards=tuple(cards))
+
+
+def _named(shown: PhotoCard, card: Card | None) -> PhotoCard:
+    answered = [Doubt.UNCLEAR, Doubt.LETTER, Doubt.UNKNOWN, Doubt.MENDED]
     if card == shown.card:
         answered += [*shown.settled, shown.doubt or Doubt.UNCLEAR]
-    shown = replace(shown, card=card, settled=tuple(dict.fromkeys(answered)))
-    return replace(photo, cards=(*photo.cards[:place], shown, *photo.cards[place + 1 :]))
+    return replace(shown, card=card, settled=tuple(dict.fromkeys(answered)))
 
 
 def _is_unclear(shown: PhotoCard) -> bool:

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from models.alphabets import ANY, DeckLetters, ambiguous_letter, ranks_of
 from models.labels import RANKS
+from scorekeeper.photos import PhotoCard
 from scorekeeper.refusal import Refusal
+from vision.stills.tally import meaning_told
+from webui.live.photo_count import with_letter_told
 from webui.live.session import Session
 
 
@@ -39,6 +42,14 @@ class KeptLetters:
             raise Refusal("no known deck prints that letter for that rank")
         self._letters.told(letter, rank)
         self.store()
+        hand = self._session.state.hand
+        if hand and with_letter_told(hand, letter, rank) is not hand:
+            self._session.mend(hand.key, lambda now: with_letter_told(now, letter, rank))
+
+    def learn_from(self, shown: PhotoCard) -> None:
+        """The players' word on a card of a photo may answer the question too."""
+        if told := meaning_told(shown):
+            self.tell(*told)
 
     def store(self) -> None:
         if (possible := self._letters.possible) != self._stored:

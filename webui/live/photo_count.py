@@ -12,7 +12,7 @@ from scorekeeper.hand import Hand
 from scorekeeper.photos import Doubt, Photo, PhotoCard
 from scorekeeper.refusal import Refusal
 from scorekeeper.repairs import count_position, recounted
-from vision.stills.tally import settled, tallied
+from vision.stills.tally import meaning_told, settled, tallied, with_letter
 
 MOST_PHOTOS = 100
 """In one hand, replaced ones included."""
@@ -93,6 +93,18 @@ def repaired(hand: Hand, repair: PhotoRepair) -> Hand:
         case _:
             assert_never(repair)
     return _counting(hand, photos, _tapped(hand))
+
+
+def with_letter_told(hand: Hand, letter: str, rank: str) -> Hand:
+    """With the cards named that wait for the meaning of this letter."""
+    photos = tuple(with_letter(photo, letter, rank) for photo in hand.photos)
+    return _counting(hand, photos, _tapped(hand)) if hand.outcome and photos != hand.photos else hand
+
+
+def card_at(hand: Hand | None, move: SettleCard) -> PhotoCard | None:
+    """None if the hand has no such card any more."""
+    photos = hand.photos[move.photo : move.photo + 1] if hand else ()
+    return next((shown for photo in photos for shown in photo.cards[move.place :]), None)
 
 
 def is_counted(hand: Hand, card: Card) -> bool:
@@ -223,7 +235,8 @@ def _settled(photos: Sequence[Photo], number: int, place: int, card: Card | None
             is_twin = twin.card == shown.card and Doubt.ELSEWHERE in twin.settled and not twin.counted
             if is_twin and shown.counted and card != shown.card:
                 mended[other] = settled(mended[other], twin_place, card)
-    return mended
+    told = meaning_told(mended[number].cards[place])
+    return [with_letter(photo, *told) for photo in mended] if told else mended
 
 
 def _dropped(photo: Photo) -> Photo:
@@ -262,4 +275,4 @@ def _open_to_clashes(shown: PhotoCard) -> PhotoCard:
 
 def _mended_like(shown: PhotoCard, mend: PhotoCard) -> PhotoCard:
     """It may be another card that really has that name, so a changed name is a doubt until it is answered."""
-    return replace(shown, card=mend.card, settled=(Doubt.UNCLEAR,))
+    return replace(shown, card=mend.card, settled=(Doubt.UNCLEAR, Doubt.LETTER))

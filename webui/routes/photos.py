@@ -89,6 +89,7 @@ def blueprint(room: Room) -> Blueprint:
         if asked.place not in range(len(asked.read.cards)):
             raise Refusal("there is no such card in that photo")
         [photo] = tallied([settled(asked.read, asked.place, asked.card)], rules())
+        room.letters.learn_from(photo.cards[asked.place])
         return checked(photo, None)
 
     @routes.post("/api/count-photo")

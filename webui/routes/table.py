@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.cards import Card
 from webui.live.actions import Action
+from webui.live.photo_count import SettleCard, card_at
 from webui.network.access import is_host
 from webui.room import Room
 from webui.routes.bodies import json_in
@@ -47,6 +48,8 @@ def blueprint(room: Room) -> Blueprint:
     def act() -> ResponseReturnValue:
         asked = json_in(request, Asked)
         room.session.act(asked.action, asked.revision, asked.match, is_host(request))
+        if isinstance(asked.action, SettleCard) and (shown := card_at(room.session.state.hand, asked.action)):
+            room.letters.learn_from(shown)
         room.refresh()
         return snapshot()
 
