@@ -17,6 +17,7 @@ from rummycam.rule_flags import rules_in
 from scorekeeper.players import seat_of, seating
 from scorekeeper.refusal import Refusal
 from vision.recording import Recorder, RecordingError
+from vision.sources.macos import MAC
 from webui.app import create_app
 from webui.data_folder import DataFolder
 from webui.keeping.settings import Way
@@ -97,6 +98,7 @@ def _serve(
             threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
         while not stop.is_set():
             time.sleep(TICK_SECONDS)
+            MAC.listen()
             room.tick(time.monotonic())
             claim_again(url)
     if room.archive.trouble:

@@ -15,7 +15,8 @@ from webui.live.camera import Camera
 from webui.live.eyes import Eyes
 from webui.live.recorded import RecordedGame
 from webui.live.session import Session
-from webui.network.phones import Phones, network_addresses
+from webui.network.adapters import network_addresses
+from webui.network.phones import Phones
 
 TICK_SECONDS = 0.2
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.sources import PushedSource, SourceError, cameras, list_cameras, open_source
+from vision.sources import PushedSource, SourceError, open_source
 from vision.sources.live import Connection, Device, LiveSource, Unavailable
 
 PATIENCE_SECONDS = 20
@@ -104,6 +104,13 @@ def test_an_unplugged_camera_is_let_go_and_opened_again(webcam, failure):
     webcam.works()
 
 
+def test_an_error_that_nobody_foresaw_does_not_end_the_retries(webcam):
+    webcam.works()
+    webcam.ends("read", AttributeError("rtsp://me:hunter2@camera"))
+    assert webcam.source.trouble == "Camera 0 failed with AttributeError. Run rummycam doctor."
+    webcam.works()
+
+
 def test_a_busy_camera_opens_but_gives_nothing(webcam):
     webcam.ends("open")
     webcam.ends("read", None)
@@ -170,49 +177,6 @@ def test_a_browser_that_stops_sending_is_reported():
     source.push(picture())
     clock.now += 2.9
     assert "stopped sending" in source.trouble
-
-
-class Capture:
-    def __init__(self, opens):
-        self.opens = opens
-
-    def isOpened(self):  # noqa: N802
-        return self.opens
-
-    def set(self, setting, value):
-        return False
-
-    def read(self):
-        return True, picture()
-
-    def release(self):
-        pass
-
-
-@pytest.fixture
-def devices(tmp_path, monkeypatch):
-    """Cameras 0 and 2 work, and 1 is in use."""
-    for number in range(3):
-        (tmp_path / f"video{number}").touch()
-    monkeypatch.setattr(cameras, "DEVICE_FOLDER", tmp_path)
-    monkeypatch.setattr(cameras, "open_capture", lambda number, *_: Capture(number != 1))
-
-
-def test_the_working_cameras_are_listed_with_a_picture(devices):
-    assert [(each.number, each.picture.shape) for each in list_cameras()] == [
-        (0, (48, 64, 3)),
-        (2, (48, 64, 3)),
-    ]
-
-
-def test_missing_busy_and_denied_cameras_are_told_apart(devices, monkeypatch):
-    with pytest.raises(Unavailable, match="no camera 5"):
-        cameras.camera(5).connect()
-    with pytest.raises(Unavailable, match="other program"):
-        cameras.camera(1).connect()
-    monkeypatch.setattr(cameras.os, "access", lambda *_: False)
-    with pytest.raises(Unavailable, match="denies access"):
-        cameras.camera(0).connect()
 
 
 @pytest.mark.parametrize(

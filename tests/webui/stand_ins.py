@@ -102,8 +102,11 @@ class ScriptedEyes(Eyes):
         self.source = StillSource(f"Camera {spec}") if spec in ("0", "1") else super().open(spec)
         return self.source
 
-    def cameras(self):
-        return [CameraPreview(number, table_picture()) for number in (0, 1)]
+    def cameras(self, watched=None):
+        previews = [
+            CameraPreview(number, f"Camera {number}", str(number), table_picture()) for number in (0, 1)
+        ]
+        return [replace(each, watched=bool(watched) and watched.label == each.label) for each in previews]
 
     def read(self, picture):
         return list(self.readings)

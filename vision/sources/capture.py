@@ -7,11 +7,24 @@ import cv2
 # FFmpeg's level is fixed at its first use in the process, be that reading or writing.
 os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
 
+NO_FFMPEG = (
+    "this build of OpenCV has no FFmpeg, so it plays no video and no stream: "
+    'install another, as with pip install "opencv-python<4.13"'
+)
+
+_SILENT = 0
+
 
 def open_capture(target: int | str, backend: int, settings: dict[int, int]) -> cv2.VideoCapture:
     """OpenCV and FFmpeg both log the address that they fail to open, password included."""
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    # The function moved in OpenCV 4.13, and no release has it in both places.
+    logging = getattr(cv2.utils, "logging", cv2)
+    logging.setLogLevel(_SILENT)
     return cv2.VideoCapture(target, backend, [number for pair in settings.items() for number in pair])
+
+
+def has_ffmpeg() -> bool:
+    return cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG)
 
 
 def codec(capture: cv2.VideoCapture) -> bytes:

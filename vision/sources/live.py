@@ -96,6 +96,8 @@ class LiveSource:
                 trouble = str(error)
             except (cv2.error, OSError):
                 trouble = self._device.lost
+            except Exception as error:  # this thread is what tries again, so nothing may end it
+                trouble = f"{self.label} failed with {type(error).__name__}. Run rummycam doctor."
             if self._wanted():
                 self._feed.interrupt(trouble)
                 self.has_failed = True

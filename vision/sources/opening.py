@@ -4,19 +4,26 @@ import re
 from os.path import lexists
 from pathlib import Path
 
-from vision.sources.cameras import camera
+from vision.sources.cameras import CameraSource
 from vision.sources.live import LiveSource
 from vision.sources.paced import PacedSource
 from vision.sources.source import Source, SourceError
 from vision.sources.streams import stream
 from vision.sources.video import video_film
+from vision.sources.webcams import Webcam
+
+
+def camera_in(spec: str) -> Webcam | int | None:
+    """The camera that this names, by its number or by a `Webcam.spec`."""
+    number = re.fullmatch(r"(?:/dev/video)?([0-9]{1,3})", spec.strip())
+    return int(number[1]) if number else Webcam.from_spec(spec)
 
 
 def open_source(spec: str) -> Source:
-    """A camera number, a stream URL or a video file. Cameras and streams open in the background."""
+    """A camera, a stream URL or a video file. Cameras and streams open in the background."""
     spec = spec.strip()
-    if number := re.fullmatch(r"(?:/dev/video)?([0-9]{1,3})", spec):
-        return LiveSource(camera(int(number[1])))
+    if (camera := camera_in(spec)) is not None:
+        return CameraSource(camera)
     if "://" in spec:
         return LiveSource(stream(spec))
     if not spec or "\0" in spec:

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import cv2
 
-from vision.sources.capture import codec, open_capture
+from vision.sources.capture import NO_FFMPEG, codec, has_ffmpeg, open_capture
 from vision.sources.feed import FROZEN_SECONDS
 from vision.sources.live import Connection, Device, Unavailable
 from vision.sources.source import SourceError
@@ -34,6 +34,8 @@ def stream(url: str) -> Device:
             "the stream's address is malformed: write it like rtsp://name:password@host:554/path, "
             "with %2F, %3F, %23 and %40 for any / ? # and @ in the password or the path"
         )
+    if not has_ffmpeg():
+        raise SourceError(NO_FFMPEG)
     label = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
     return Device(
         label,

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 
 from vision.frame import Frame
-from vision.sources.capture import codec, open_capture
+from vision.sources.capture import NO_FFMPEG, codec, has_ffmpeg, open_capture
 from vision.sources.paced import FRAME_SECONDS, Film, Still
 from vision.sources.source import SourceError
 
@@ -59,6 +59,8 @@ def _open(path: Path) -> cv2.VideoCapture:
         raise SourceError(f"{path}: the file's name is not valid Unicode; rename it") from error
     if empty:
         raise SourceError(f"{path}: the file is empty")
+    if not has_ffmpeg():
+        raise SourceError(f"{path}: {NO_FFMPEG}")
     capture = open_capture(name, cv2.CAP_FFMPEG, {cv2.CAP_PROP_N_THREADS: 1})
     if not capture.isOpened() or codec(capture) in _TEXT_CODECS:
         raise SourceError(f"{path}: not a video, or one cut off before its index was written")

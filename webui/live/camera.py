@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import cv2
@@ -14,7 +14,9 @@ from scorekeeper.refusal import Refusal
 from scorekeeper.store import match_note
 from vision.observation import Observation
 from vision.recording import Recorder, RecordingError
-from vision.sources import PushedSource, Source, SourceError
+from vision.sources import CameraPreview, PushedSource, Source, SourceError
+from vision.sources.cameras import CameraSource
+from vision.sources.opening import camera_in
 from vision.sources.paced import PacedSource
 from vision.stills.camera_check import Finding, check_camera, observe_still, orientation, settled
 from vision.stills.drawing import survey
@@ -51,6 +53,8 @@ class CameraStatus:
     check: int | None = None
     """The number of the last check, for as long as its verdict stands."""
     for_next_match: bool = False
+    sender: str | None = None
+    """The page that is posting the frames, for as long as they come."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,8 +110,9 @@ class Camera:
         checked = self._checked
         check = checked.number if checked else None
         elsewhere = self._match_id is not None and watcher.match_id != self._match_id
+        label, sender = watcher.source.label, self._present_sender() if posted_by else None
         return CameraStatus(
-            watcher.source.label, posted_by, watcher.trouble, self._recording_trouble, check, elsewhere
+            label, posted_by, watcher.trouble, self._recording_trouble, check, elsewhere, sender
         )
 
     def view(self) -> View:
@@ -138,6 +143,7 @@ class Camera:
 
     def tick(self) -> None:
         """The last check stands only until the camera is moved, relit, changed or lost."""
+        self._remember_which_camera()
         if checked := self._checked:
             watcher, frame = checked.watcher, checked.watcher.unblanked
             watching = watcher is self._watcher and not watcher.trouble
@@ -151,10 +157,14 @@ class Camera:
         With `remember`, later matches are offered it too.
         """
         with self._lock:
+            if camera_in(spec) is not None:
+                self.stop()  # on Windows, letting go of a camera stops it for whoever has opened it since
             source = self._open(spec)
             # A video that was opened again would start over, and be scored twice.
             lasting = None if isinstance(source, PacedSource) else spec
-            another = spec != self._chosen_before()
+            if isinstance(source, CameraSource):
+                lasting = source.spec
+            another = self._chosen_before() not in (spec, lasting or spec)
             self._start(source, lasting, None if for_next_match else self._match_id)
             if another:
                 self._session.configure(mirrored=False)
@@ -192,22 +202,25 @@ class Camera:
             if self._session.state.settings.way is Way.CAMERA:
                 self._reopen(own, match_id)
 
-    def previews(self) -> dict[int, Picture]:
-        """A picture from each camera. Slow. Only the one in use can be blanked, so the rest are blurred."""
-        pictures = {preview.number: illegible(preview.picture) for preview in self._eyes.cameras()}
-        if self._spec and self._spec.isdecimal():
-            with suppress(Refusal):
-                pictures[int(self._spec)] = self.view().picture
-        return dict(sorted(pictures.items()))
+    def previews(self) -> list[CameraPreview]:
+        """Slow. Only the camera in use can be blanked, so the rest are blurred. Raises `Unavailable`."""
+        watcher, previews = self._watcher, []
+        for preview in self._eyes.cameras(watcher.source if watcher else None):
+            picture = None if preview.picture is None else illegible(preview.picture)
+            if watcher and preview.watched:
+                with suppress(NoView):
+                    picture = watcher.view().picture
+            previews.append(replace(preview, picture=picture))
+        return previews
 
     def push(self, posted_by: str, sender: str, picture: Callable[[], Picture]) -> None:
         """Take a frame from a page. It is decoded only if that page is the camera."""
-        watcher, now, (last, last_at) = self._watcher, time.monotonic(), self._sender
+        watcher, present = self._watcher, self._present_sender()
         if watcher is None or self._spec != posted_by or not isinstance(watcher.source, PushedSource):
             raise Refusal("this page is not the camera: the host chooses that in Settings")
-        if sender != last and last and now - last_at < SENDER_SECONDS:
+        if present and sender != present:
             raise Refusal("another page is the camera just now")
-        self._sender = (sender, now)
+        self._sender = (sender, time.monotonic())
         watcher.source.push(picture())
 
     def stop(self) -> None:
@@ -221,6 +234,23 @@ class Camera:
     def _match_id(self) -> str | None:
         log = self._session.state.log
         return log.match.id if log else None
+
+    def _present_sender(self) -> str | None:
+        sender, heard_at = self._sender
+        return sender if sender and time.monotonic() - heard_at < SENDER_SECONDS else None
+
+    def _remember_which_camera(self) -> None:
+        """A camera that was opened by its number is stored as itself, as soon as that is known."""
+        watcher = self._watcher
+        if not (watcher and isinstance(watcher.source, CameraSource)) or watcher.source.spec == self._spec:
+            return
+        with self._lock:
+            if watcher is self._watcher:
+                by_number, self._spec = self._spec, watcher.source.spec
+                if self._session.state.settings.source == by_number:
+                    self._session.configure(source=self._spec)
+                if watcher.match_id == self._match_id:
+                    self._keep_with_match(self._spec)
 
     def _chosen_before(self) -> str | None:
         """The source of the match on the table. Before a match, it is the last one chosen on the page."""

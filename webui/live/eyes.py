@@ -45,5 +45,5 @@ class Eyes:
     def open(self, spec: str) -> Source:
         return open_source(spec)
 
-    def cameras(self) -> list[CameraPreview]:
-        return list_cameras()
+    def cameras(self, watched: Source | None = None) -> list[CameraPreview]:
+        return list_cameras(watched)

@@ -5,35 +5,16 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from ipaddress import IPv4Address
 from pathlib import Path
 from wsgiref.types import WSGIApplication
 
-import ifaddr
-
 from scorekeeper.refusal import Refusal
 from webui.live.session import Session
-from webui.network.certificate import ensure_certificate
+from webui.network.adapters import networks
 from webui.network.serving import Listener, bound_near
 
 RECHECK_SECONDS = 5.0
 """A laptop that wakes on another network has another address."""
-
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vethernet", "utun", "tun", "tailscale")
-
-
-def network_addresses() -> list[str]:
-    """This computer's addresses, the likeliest home network first. A public one only if there is no other."""
-    found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), IPv4Address(ip.ip))
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
-    ]
-    usable = [(virtual, ip) for virtual, ip in found if not (ip.is_loopback or ip.is_link_local)]
-    local = [(virtual, ip) for virtual, ip in usable if not ip.is_global] or usable
-    ranked = sorted(local, key=lambda item: (item[0], not str(item[1]).startswith("192.168.")))
-    return list(dict.fromkeys(str(ip) for _, ip in ranked))
 
 
 @dataclass(frozen=True)
@@ -43,6 +24,7 @@ class Door:
     address: str
     url: str
     secure_url: str
+    adapter: str = ""
 
     def link(self, secret: str, *, as_camera: bool = False) -> str:
         return f"{self.secure_url}?key={secret}#camera" if as_camera else f"{self.url}?key={secret}"
@@ -84,6 +66,7 @@ class Phones:
         if not addresses or self._served is None:
             return
         (app, port), certificate = self._served, self._certified(addresses)
+        adapters = {network.address: network.adapter for network in networks()}
         for address in addresses:
             try:
                 plain = Listener(app, bound_near(address, port), guests=True)
@@ -94,9 +77,12 @@ class Phones:
                 self._listeners.enter_context(closing(secure))
             except OSError:  # an adapter that is listed but down
                 continue
-            self.doors += (Door(address, plain.url, secure.url),)
+            self.doors += (Door(address, plain.url, secure.url, adapters.get(address, "")),)
 
     def _certified(self, addresses: list[str]) -> Path:
+        # Imported here, so that the page starts sooner, and also where cryptography does not load.
+        from webui.network.certificate import ensure_certificate
+
         path = self._certificate
         try:
             ensure_certificate(path, addresses)

@@ -94,10 +94,13 @@ class Listener:
         )
         config.load()
         self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(
-            target=self._server.run, args=([listening],), name="http", daemon=True
-        )
+        self._thread = threading.Thread(target=self._serve, args=(listening,), name="http", daemon=True)
         self._thread.start()
+
+    def _serve(self, listening: socket.socket) -> None:
+        # Windows' usual loop closes the listening socket for good if one client resets during an accept.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self._server.serve([listening]))
 
     def close(self) -> None:
         self._server.should_exit = True

@@ -6,6 +6,8 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.refusal import Refusal
+from vision.sources import CameraPreview
+from vision.sources.live import Unavailable
 from vision.stills.pictures import annotated
 from webui.limits import FRAME_BYTES
 from webui.live.camera import BROWSER, PHONE
@@ -39,15 +41,27 @@ def _unquoted(text: str) -> str:
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
+def _preview_view(preview: CameraPreview) -> dict[str, object]:
+    picture = preview.picture
+    return {
+        "number": preview.number,
+        "label": preview.label,
+        "source": preview.spec,
+        "preview": None if picture is None else data_url(jpeg_of(picture, PREVIEW_PIXELS)),
+        "trouble": preview.trouble,
+    }
+
+
 def blueprint(room: Room) -> Blueprint:
     routes = Blueprint("camera", __name__, url_prefix="/api/camera")
 
     @routes.post("/search")
     @host_only
     def search() -> ResponseReturnValue:
-        pictures = room.camera.previews()
-        previews = {number: data_url(jpeg_of(pictures[number], PREVIEW_PIXELS)) for number in pictures}
-        return {"cameras": [{"number": number, "preview": previews[number]} for number in previews]}
+        try:
+            return {"cameras": [_preview_view(preview) for preview in room.camera.previews()]}
+        except Unavailable as error:
+            return {"cameras": [], "trouble": str(error)}
 
     @routes.post("/choose")
     @host_only

@@ -80,7 +80,7 @@ def _host_view(room: Room, state: State) -> dict[str, Any]:
     settings, archive, progress = state.settings, room.archive, room.recorded.progress
     doors = [
         {"link": door.link(settings.secret), "camera_link": door.link(settings.secret, as_camera=True)}
-        | {"address": door.address}
+        | {"address": door.address, "adapter": door.adapter}
         for door in room.phones.doors
     ]
     backup = archive.backup_offered
