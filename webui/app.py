@@ -30,7 +30,7 @@ def create_app(room: Room, gate: Gate | None = None) -> Flask:
 
     @app.before_request
     def admit() -> Response | None:
-        return doorkeeper.admit(request, room.session.state.settings)
+        return doorkeeper.admit(request, room.session.state.settings, room.phones.invitation)
 
     @app.after_request
     def protect(response: Response) -> Response:

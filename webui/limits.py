@@ -20,4 +20,5 @@ SILENT_UPLOAD_SECONDS = 30.0
 """A request whose body stops for this long is dropped, as when a phone falls asleep."""
 
 WRONG_SECRETS_A_MINUTE = 20
+INVITATION_MINUTES, INVITATION_GUESSES = 10, 10
 MATCHES_A_PAGE = 20

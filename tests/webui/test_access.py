@@ -13,6 +13,8 @@ from webui.network.access import Gate
 from webui.network.serving import GUEST, LOOPBACK, bound
 
 FOR_PHONES = {
+    "/tv",
+    "/tv/<_code>",
     "/",
     "/static/<path:filename>",
     *(f"/api/{name}" for name in ("state", "act", "hold", "cut", "check", "check-photo", "count-photo")),

@@ -265,6 +265,7 @@ def test_the_turn_and_the_score_are_spoken_by_a_local_voice_if_wanted(watched, r
     tap(page, "End the hand", "East", "Bank 0 for East")
     headline(page, "East deals")
     assert page.evaluate("said") == [
+        "Speaking is on.",
         "East's turn.",
         "East goes out.",
         "East scores 0. North 0, East 0, South 0.",

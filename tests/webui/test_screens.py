@@ -18,6 +18,12 @@ DEVICES = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"},
     "television": {"viewport": {"width": 1920, "height": 1080}, "color_scheme": "light"},
 }
+if os.environ.get("RUMMYCAM_SCREENSHOTS"):  # then a laptop too, and each in both colours
+    DEVICES = {
+        f"{device}-{colours}": options | {"color_scheme": colours}
+        for device, options in (DEVICES | {"laptop": {"viewport": {"width": 1366, "height": 768}}}).items()
+        for colours in ("light", "dark")
+    }
 
 PLAY = """
     East   meld 7H 8H 9H  discard 2C
@@ -50,15 +56,19 @@ class Looker:
             page.evaluate(Axe().axe_script)
         audit = "axe.run(dialog.open ? dialog : document, {resultTypes: ['violations']})"
         found = page.evaluate(f"{audit}.then(all => all.violations)")
-        serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
-        self.faults += [(name, rule["id"], rule["nodes"][0]["html"]) for rule in serious]
+        self.faults += [(name, rule["id"], rule["nodes"][0]["html"]) for rule in found]
         spills = "[document.documentElement, dialog].some(box => box.scrollWidth > box.clientWidth)"
         if page.evaluate(spills):
             self.faults.append((name, "wider than the screen"))
 
     def press(self, name, role="button"):
         target = self.page.get_by_role(role, name=name).first
-        target.tap() if self.device == "phone" else target.press("Enter")
+        target.tap() if self.device.startswith("phone") else target.press("Enter")
+
+    def scoreboard(self, name, text):
+        self.page.evaluate("location.hash = 'tv'")
+        self.at(name, text)
+        self.page.go_back()
 
     def dialog(self, name, opener, text):
         self.press(opener)
@@ -88,6 +98,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     eyes.see(room, events(PLAY))
     eyes.report = Report(in_progress=turn("East meld 5S 5H 5C"), seat_degrees=(0, 90, 180, 270))
     look.at("table", "Set…")
+    look.scoreboard("scoreboard", "Hand 5 ·")
     look.dialog("player", "Ann", "went out")
     look.dialog("picker", "Change the 8 of hearts", "the 8 really?")
     look.dialog("turn", "Correct entry 5", "Laid off")
@@ -122,6 +133,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     room.phones.switch(True)
     page.get_by_text("House rules").click()
     look.at("settings", "Scan this")
+    look.dialog("connect-television", "Connect a television", "Type this")
     look.press("Teach a deck", "link")
     eyes.readings = [reading("AS"), reading("2S", 1), reading("3S", 2), reading("JH", 9, 0.6)]
     page.get_by_label("Read a photo").set_input_files(
@@ -163,7 +175,9 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     eyes.see(room, events(FULL_TABLE))
     eyes.source.trouble = "Camera 0 has stopped sending pictures."
     look.at("six-players", "Not watching")
+    look.scoreboard("scoreboard-six", "The camera is not watching")
     room.camera.choose("phone")
+    look.dialog("let-phone-in", "Let the phone in", "will warn")
     link = room.phones.doors[0].link(room.session.state.settings.secret, as_camera=True)
     page.close()
     look.page = visit(link, **DEVICES[device])

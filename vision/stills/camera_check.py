@@ -40,9 +40,11 @@ _SIDES = ("top", "top right", "right", "bottom right", "bottom", "bottom left", 
 class Finding:
     code: str
     text: str
+    harmless: bool = False
+    """Nothing has to be moved for it."""
 
 
-_MIRRORED = Finding("mirrored", "The picture is mirrored. rummycam turns it back.")
+_MIRRORED = Finding("mirrored", "The picture is mirrored. rummycam turns it back.", harmless=True)
 _TOO_DARK = Finding("dark", "Too dark. Put on more light.")
 _PARTLY_DARK = Finding("partly_dark", "Part of the table is too dark. Light it evenly.")
 _GLARE = Finding("glare", "Glare is washing out part of the table. Move the lamp to one side.")
@@ -60,6 +62,7 @@ _NONE_LYING = Finding(
 _HELD = Finding(
     "held",
     "The camera can see into someone's hand. You can play on: held cards are blanked and never named.",
+    harmless=True,
 )
 _CUT_BY_EDGE = Finding("seats", "A card is cut by the edge of the picture. Move it in, or raise the camera.")
 

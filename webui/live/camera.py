@@ -38,6 +38,10 @@ BROWSER, PHONE = "browser", "phone"
 SENDER_SECONDS = 2.0
 """Another page may take over as the camera after this much silence."""
 
+CLAIM_SECONDS = 10.0
+"""A window does not open its camera unasked until the last has been silent this long. That one may only be
+busy, or waiting for permission."""
+
 _SOURCE = "source"
 """The note in which a match keeps its camera or stream. It is empty if there is none to open again."""
 
@@ -54,7 +58,7 @@ class CameraStatus:
     """The number of the last check, for as long as its verdict stands."""
     for_next_match: bool = False
     sender: str | None = None
-    """The page that is posting the frames, for as long as they come."""
+    """The page that is the camera."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +94,7 @@ class Camera:
         """What the watcher's source was opened from, unless it is a film."""
         self._refused: str | None = None
         self._sender = ("", 0.0)
+        """The page that is the camera, and when it was last heard."""
         self._checked: _Checked | None = None
         self._check_numbers = count(1)
         session.camera = self
@@ -110,7 +115,7 @@ class Camera:
         checked = self._checked
         check = checked.number if checked else None
         elsewhere = self._match_id is not None and watcher.match_id != self._match_id
-        label, sender = watcher.source.label, self._present_sender() if posted_by else None
+        label, sender = watcher.source.label, self._sender_within(CLAIM_SECONDS) if posted_by else None
         return CameraStatus(
             label, posted_by, watcher.trouble, self._recording_trouble, check, elsewhere, sender
         )
@@ -151,10 +156,12 @@ class Camera:
             if not same and checked is self._checked:
                 self._checked = None
 
-    def choose(self, spec: str, *, remember: bool = True, for_next_match: bool = False) -> None:
+    def choose(
+        self, spec: str, *, remember: bool = True, for_next_match: bool = False, sender: str = ""
+    ) -> None:
         """Watch this source. Raises `Refusal`, and changes nothing, if it cannot be a source.
 
-        With `remember`, later matches are offered it too.
+        With `remember`, later matches are offered it too. `sender` is the page that chose it.
         """
         with self._lock:
             if camera_in(spec) is not None:
@@ -165,6 +172,7 @@ class Camera:
             if isinstance(source, CameraSource):
                 lasting = source.spec
             another = self._chosen_before() not in (spec, lasting or spec)
+            self._sender = (sender if spec == BROWSER else "", time.monotonic())
             self._start(source, lasting, None if for_next_match else self._match_id)
             if another:
                 self._session.configure(mirrored=False)
@@ -215,7 +223,7 @@ class Camera:
 
     def push(self, posted_by: str, sender: str, picture: Callable[[], Picture]) -> None:
         """Take a frame from a page. It is decoded only if that page is the camera."""
-        watcher, present = self._watcher, self._present_sender()
+        watcher, present = self._watcher, self._sender_within(SENDER_SECONDS)
         if watcher is None or self._spec != posted_by or not isinstance(watcher.source, PushedSource):
             raise Refusal("this page is not the camera: the host chooses that in Settings")
         if present and sender != present:
@@ -235,9 +243,9 @@ class Camera:
         log = self._session.state.log
         return log.match.id if log else None
 
-    def _present_sender(self) -> str | None:
+    def _sender_within(self, seconds: float) -> str | None:
         sender, heard_at = self._sender
-        return sender if sender and time.monotonic() - heard_at < SENDER_SECONDS else None
+        return sender if sender and time.monotonic() - heard_at < seconds else None
 
     def _remember_which_camera(self) -> None:
         """A camera that was opened by its number is stored as itself, as soon as that is known."""

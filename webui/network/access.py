@@ -12,6 +12,7 @@ from werkzeug import Response
 
 from webui.keeping.settings import Settings
 from webui.limits import WRONG_SECRETS_A_MINUTE
+from webui.network.invitation import Invitation
 from webui.network.serving import GUEST, LOOPBACK
 
 P = ParamSpec("P")
@@ -52,20 +53,24 @@ class Gate:
         self._clock, self._lock = clock, threading.Lock()
         self._wrong: dict[str, dict[int, float]] = {}
 
-    def admit(self, asked: Request, settings: Settings) -> Response | None:
+    def admit(self, asked: Request, settings: Settings, invitation: Invitation) -> Response | None:
         """Abort a request that may not be made. A phone that brings the secret is sent on with a cookie."""
         _check_same_site(asked)
         if is_host(asked):
             return None
         if not settings.phones:
             abort(403, "phones are turned off: the host can turn them on in Settings")
+        if asked.path.startswith("/tv/"):
+            if invitation.accepts(asked.path.removeprefix("/tv/")):
+                return _sent_on("/#tv", settings.secret)
+            if COOKIE not in asked.cookies:
+                abort(
+                    403,
+                    "that number is wrong or has run out: tap Connect a television in the host's Settings",
+                )
         key = asked.args.get("key") if asked.path == "/" else None
         self._check_secret(asked.remote_addr or "", key or asked.cookies.get(COOKIE), settings.secret)
-        if not key:
-            return None
-        onward = redirect("/", 303)
-        onward.set_cookie(COOKIE, key, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
-        return onward
+        return _sent_on("/", key) if key else None
 
     def _check_secret(self, device: str, offered: str | None, secret: str) -> None:
         """Different wrong secrets are counted, so a page left polling with an old one locks nobody out."""
@@ -83,6 +88,12 @@ class Gate:
             if offered:
                 self._wrong.setdefault(device, {})[hash(offered)] = now
             abort(403, "scan the QR code on the host's page to join")
+
+
+def _sent_on(place: str, secret: str) -> Response:
+    onward = redirect(place, 303)
+    onward.set_cookie(COOKIE, secret, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
+    return onward
 
 
 def _check_same_site(asked: Request) -> None:

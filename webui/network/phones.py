@@ -11,6 +11,7 @@ from wsgiref.types import WSGIApplication
 from scorekeeper.refusal import Refusal
 from webui.live.session import Session
 from webui.network.adapters import networks
+from webui.network.invitation import Invitation
 from webui.network.serving import Listener, bound_near
 
 RECHECK_SECONDS = 5.0
@@ -33,6 +34,7 @@ class Door:
 class Phones:
     def __init__(self, session: Session, certificate: Path, addresses: Callable[[], list[str]]) -> None:
         self.doors: tuple[Door, ...] = ()
+        self.invitation = Invitation()
         self._session, self._certificate, self._addresses = session, certificate, addresses
         self._lock = threading.RLock()
         self._listeners = ExitStack()

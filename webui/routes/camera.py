@@ -22,6 +22,8 @@ PREVIEW_PIXELS, LIVE_PIXELS = 320, 1280
 class Chosen:
     source: str
     for_next_match: bool = False
+    sender: str = ""
+    """The page that chose. If the source is the browser, it and no other window is the camera."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def blueprint(room: Room) -> Blueprint:
         source = _unquoted(chosen.source)
         if source == PHONE:
             room.phones.switch(True)
-        room.camera.choose(source, for_next_match=chosen.for_next_match)
+        room.camera.choose(source, for_next_match=chosen.for_next_match, sender=chosen.sender)
         return {}
 
     @routes.get("/live")
@@ -89,6 +91,7 @@ def blueprint(room: Room) -> Blueprint:
         return {
             "check": verdict.number,
             "findings": [finding.text for finding in verdict.findings],
+            "well_placed": all(finding.harmless for finding in verdict.findings),
             "picture": data_url(jpeg_of(verdict.picture, LIVE_PIXELS)),
         }
 

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
 from webui.keeping.settings import Way, new_secret
+from webui.limits import INVITATION_MINUTES
 from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.bodies import json_in
@@ -42,7 +43,14 @@ def blueprint(room: Room) -> Blueprint:
     @host_only
     def renew() -> ResponseReturnValue:
         room.session.configure(secret=new_secret())
+        room.phones.invitation.withdraw()
         return {}
+
+    @routes.post("/television/invite")
+    @host_only
+    def invite() -> ResponseReturnValue:
+        room.phones.switch(True)
+        return {"code": room.phones.invitation.issue(), "minutes": INVITATION_MINUTES}
 
     @routes.get("/phones/code.svg")
     @host_only

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.cards import Card
@@ -38,6 +38,11 @@ def blueprint(room: Room) -> Blueprint:
     @routes.get("/")
     def page() -> ResponseReturnValue:
         return render_template("page.html")
+
+    @routes.get("/tv")
+    @routes.get("/tv/<_code>")
+    def television(_code: str = "") -> ResponseReturnValue:
+        return redirect("/#tv", 303)
 
     @routes.get("/api/state")
     def state() -> ResponseReturnValue:

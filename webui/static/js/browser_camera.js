@@ -13,17 +13,42 @@ const TROUBLES = {
   NotReadableError: "another program is using the camera",
 };
 
-const sender = Math.random().toString(36).slice(2);
+export const sender = senderBeforeReload() ?? Math.random().toString(36).slice(2);
 const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
-const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
+const video = Object.assign(document.createElement("video"), { className: "lent-camera", muted: true, playsInline: true });
+video.setAttribute("aria-hidden", "true");
 
 export const sending = { on: false, trouble: null };
+let volunteered = false;
 let wanted = false;
 let running = false;
 
-export function sendFrames(want) {
-  wanted = want;
+/** It is stored only between two loads, since a duplicated tab gets a copy of what is stored. */
+function senderBeforeReload() {
+  try {
+    const before = sessionStorage.getItem("sender");
+    sessionStorage.removeItem("sender");
+    addEventListener("pagehide", () => sessionStorage.setItem("sender", sender));
+    return before;
+  } catch {
+    return null;
+  }
+}
+
+/** A phone becomes the camera by opening its camera screen, and stays so on the other screens. */
+export function isChosen({ camera, host }) {
+  return camera.posted_by === (host ? "browser" : "phone") && Boolean(host || volunteered);
+}
+
+export function anotherIsSending({ camera }) {
+  const takesOver = location.hash === "#camera" && camera.trouble;
+  return Boolean(camera.sender) && camera.sender !== sender && !takesOver;
+}
+
+export function sendFrames(page, onCameraScreen) {
+  volunteered = onCameraScreen || (isChosen(page) && !anotherIsSending(page) && volunteered);
+  wanted = isChosen(page) && !anotherIsSending(page);
   if (wanted && !running) keepSending();
 }
 
@@ -45,6 +70,7 @@ async function keepSending() {
       report(false, secure ? (TROUBLES[error.name] ?? "the camera could not be started") : "a browser lends its camera only to a secure page: scan the camera code on the host's page");
     }
     stream?.getTracks().forEach((track) => track.stop());
+    video.remove();
     if (wanted) await pause(RETRY_MILLISECONDS);
   }
   running = false;
@@ -54,22 +80,27 @@ async function keepSending() {
 async function sendFrom(stream) {
   const canvas = document.createElement("canvas");
   video.srcObject = stream;
-  await video.play();
+  document.body.append(video);
   while (wanted && stream.active) {
+    if (video.paused) await video.play();
     const rest = pause(FRAME_MILLISECONDS);
     Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
     canvas.getContext("2d").drawImage(video, 0, 0);
     showInViewfinder(canvas);
-    const body = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.85));
-    const trouble = body && wanted ? await posted(body) : null;
+    const trouble = canvas.width && wanted ? await posted(await jpegOf(canvas)) : null;
     report(!trouble, trouble);
     await (trouble ? pause(RETRY_MILLISECONDS) : rest);
   }
 }
 
+/** Not toBlob: Chrome does that in idle time, and on Android waits up to four seconds for some. */
+async function jpegOf(canvas) {
+  return (await fetch(canvas.toDataURL("image/jpeg", 0.85))).blob();
+}
+
 function showInViewfinder(canvas) {
   const finder = document.querySelector("canvas.viewfinder");
-  if (!finder) return;
+  if (!finder || !canvas.width) return;
   const scale = Math.min(finder.width / canvas.width, finder.height / canvas.height);
   const [width, height] = [canvas.width * scale, canvas.height * scale];
   const cell = Math.max(width, height) / VIEWFINDER_CELLS;

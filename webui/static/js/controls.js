@@ -60,27 +60,36 @@ export function submitButton(label, look = "primary") {
 const busy = new Set();
 
 /** A button that opens a file, and says so while `take` works on it. */
-export function fileButton(label, accept, take, { look = "plain", picture } = {}) {
+export function fileButton(label, accept, take, { look = "plain", picture, capture, key = label } = {}) {
   const onchange = async ({ target }) => {
     const [file] = target.files;
     if (!file) return;
-    busy.add(label);
+    busy.add(key);
     redraw();
     await take(file);
     target.value = "";
-    busy.delete(label);
+    busy.delete(key);
     redraw();
   };
   return h(
     `label.button.file.${look}`,
     picture && icon(picture),
-    h("span", busy.has(label) ? "Reading…" : label),
-    h("input", { type: "file", accept, onchange, disabled: busy.has(label) }),
+    h("span", busy.has(key) ? "Reading…" : label),
+    h("input", { type: "file", accept, capture, onchange, disabled: busy.has(key) }),
   );
 }
 
+/** Android's photo picker has no camera, so a phone gets a button for each. */
 export function photoButton(label, take, look) {
-  return fileButton(label, "image/*,.heic,.heif", take, { look, picture: "photo" });
+  const anyPhoto = "image/*,.heic,.heif";
+  if (!matchMedia("(pointer: coarse)").matches) return fileButton(label, anyPhoto, take, { look, picture: "photo" });
+  return h(
+    "span.photo-choice",
+    { role: "group", "aria-label": label },
+    h("span", { "aria-hidden": true }, `${label}:`),
+    fileButton("Take a photo", "image/*", take, { look, picture: "photo", capture: "environment", key: `take ${label}` }),
+    fileButton("Choose a photo", anyPhoto, take, { key: label }),
+  );
 }
 
 export function paper(title, ...children) {

@@ -8,6 +8,7 @@ import { redraw } from "./screen.js";
 const element = document.getElementById("dialog");
 const stack = [];
 let opened = 0;
+const foremost = () => stack[stack.length - 1];
 
 /** `body(page)` gives the contents. Only a `lasting` dialog stays on the table when the hand ends. */
 export function openDialog(title, body, { lasting = false } = {}) {
@@ -26,8 +27,8 @@ export function dropDialogs({ keepLasting }) {
 
 /** Close the front dialog if what it asked for was done, and otherwise leave it to be put right. */
 export async function closeAfter(request) {
-  const front = stack.at(-1);
-  if ((await request) && stack.at(-1) === front) closeDialog();
+  const front = foremost();
+  if ((await request) && foremost() === front) closeDialog();
 }
 
 export function confirmFirst(title, text, label, request) {
@@ -38,7 +39,7 @@ export function confirmFirst(title, text, label, request) {
 }
 
 export function frontDialog() {
-  return stack.at(-1)?.key;
+  return foremost()?.key;
 }
 
 export function dialogIsOpen() {
@@ -46,7 +47,7 @@ export function dialogIsOpen() {
 }
 
 export function drawDialog(page) {
-  const front = stack.at(-1);
+  const front = foremost();
   if (!front) {
     element.close();
     patch(element, []);

@@ -1,7 +1,7 @@
 // Which screen is shown, and the frame around it.
 
 import { stayAwake } from "./awake.js";
-import { sendFrames } from "./browser_camera.js";
+import { isChosen, sendFrames } from "./browser_camera.js";
 import { dialogIsOpen, drawDialog, dropDialogs, frontDialog } from "./dialog.js";
 import { h, patch } from "./dom.js";
 import { message, say } from "./message.js";
@@ -9,6 +9,7 @@ import { drawWith, redraw } from "./screen.js";
 import { keepPolling, live } from "./server.js";
 import { settle } from "./settling.js";
 import { sound } from "./sound.js";
+import { holdOffStandby } from "./standby.js";
 import { bar } from "./views/bar.js";
 import { checker } from "./views/checker.js";
 import { history } from "./views/history.js";
@@ -18,6 +19,7 @@ import { play } from "./views/play.js";
 import { player } from "./views/player.js";
 import { recorded } from "./views/recorded.js";
 import { score, storedScore } from "./views/score.js";
+import { scoreboard } from "./views/scoreboard.js";
 import { setUp } from "./views/set_up.js";
 import { settings } from "./views/settings.js";
 import { teaching } from "./views/teaching.js";
@@ -36,6 +38,7 @@ const SCREENS = new Map(
     recorded,
     teach: teaching,
     camera: phoneCamera,
+    tv: scoreboard,
   }),
 );
 
@@ -64,19 +67,25 @@ function draw() {
   handKey = page.hand?.key;
   if (replaced && page.match && lastMatch && !lastMatch.winners.length) say("the last match is put aside, and History can resume it", { bad: false });
   lastMatch = page.match;
+  sendFrames(page, name === "camera");
   const screen = SCREENS.get(name)(page, opened, detail);
-  patch(app, [bar(page, name), h("main", { "data-key": name }, notices(page, name), screen), !dialogIsOpen() && message()]);
+  const framed = name !== "tv";
+  app.classList.toggle("television", !framed);
+  patch(app, [framed && bar(page, name), h("main", { "data-key": name }, framed && notices(page, name), screen), framed && !dialogIsOpen() && message()]);
   drawDialog(page);
   const stage = name === "table" && [handKey, Boolean(page.hand.outcome), page.match.winners.length];
   const rows = name === "score" && page.match.sheet.length;
   settle(JSON.stringify([shown, page.match?.id, stage, rows, frontDialog()]));
   if (opened) scrollTo(0, 0);
   sound(page);
-  sendFrames(page.host ? page.camera.posted_by === "browser" : page.camera.posted_by === "phone" && name === "camera");
-  stayAwake(name === "camera" || (Boolean(page.match) && !page.match.winners.length));
+  stayAwake(["camera", "tv"].includes(name) || isChosen(page) || (Boolean(page.match) && !page.match.winners.length));
+  holdOffStandby(name === "tv");
 }
 
-drawWith(draw);
-addEventListener("hashchange", redraw);
-document.addEventListener("visibilitychange", redraw);
-keepPolling();
+// Without dialogs the browser is too old, and the page as it was served says so.
+if (window.HTMLDialogElement) {
+  drawWith(draw);
+  addEventListener("hashchange", redraw);
+  document.addEventListener("visibilitychange", redraw);
+  keepPolling();
+}

@@ -6,9 +6,15 @@ const chimed = new Set();
 let audio = null;
 let before = null;
 
-// Browsers allow sound only once the page has been touched.
-for (const type of ["click", "keydown"]) {
-  document.addEventListener(type, () => (audio ??= new AudioContext()), { once: true });
+// Browsers allow sound only once the page has been touched, and iOS speaks only if it once did within a tap.
+function unlock() {
+  audio ??= new AudioContext();
+  if (preferences.speech) speak("");
+}
+for (const type of ["click", "keydown"]) document.addEventListener(type, unlock, { once: true });
+
+export function speak(text) {
+  window.speechSynthesis?.speak(utterance(text));
 }
 
 function chime() {
@@ -23,7 +29,7 @@ function chime() {
 }
 
 function news({ match, hand }) {
-  const last = match.sheet.at(-1);
+  const last = match.sheet[match.sheet.length - 1];
   if (before?.id === match.id && match.sheet.length > before.rows && last.winner) {
     const totals = match.standings.map(({ name, total }) => `${name} ${total}`).join(", ");
     const end = match.winners.length ? ` The match goes to ${match.winners.join(" and ")}.` : "";
@@ -41,9 +47,7 @@ export function sound(page) {
     chimed.add(key);
   }
   const text = news(page);
-  if (before && text && text !== before.text && preferences.speech) {
-    window.speechSynthesis?.speak(utterance(text));
-  }
+  if (before && text && text !== before.text && preferences.speech) speak(text);
   before = { id: page.match.id, rows: page.match.sheet.length, text };
 }
 

@@ -1,17 +1,19 @@
 // Picking a camera by its preview, and checking where it stands.
 
-import { sending } from "../browser_camera.js";
+import { sender, sending } from "../browser_camera.js";
 import { button, field, form, hint, icon, row, submitButton } from "../controls.js";
 import { closeAfter, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { redraw } from "../screen.js";
 import { post } from "../server.js";
 import { sentence } from "../words.js";
+import { guide } from "./camera_guide.js";
 import { livePicture } from "./live_picture.js";
 import { cameraCode } from "./phones.js";
 import { placement } from "./placement.js";
 
 let cameras = null;
+let searchTrouble = null;
 let searching = false;
 let verdict = null;
 let checking = false;
@@ -19,14 +21,15 @@ let forNextMatch = false;
 
 async function search() {
   searching = true;
-  cameras = (await post("/api/camera/search"))?.cameras ?? [];
+  const answer = await post("/api/camera/search");
+  [cameras, searchTrouble] = [answer?.cameras ?? [], answer?.trouble];
   searching = false;
   redraw();
 }
 
 function choose(source) {
   verdict = null;
-  return post("/api/camera/choose", { source, for_next_match: forNextMatch });
+  return post("/api/camera/choose", { source, sender, for_next_match: forNextMatch });
 }
 
 async function check(seats) {
@@ -48,27 +51,30 @@ function askAddress() {
   );
 }
 
-function previews(label) {
-  const option = ({ number, preview }) =>
+function previews(watched) {
+  const option = ({ label, source, preview, trouble }) =>
     h(
       "button.button.preview",
-      { type: "button", "aria-pressed": label === `Camera ${number}`, onclick: () => choose(`${number}`) },
-      h("img", { src: preview, alt: "" }),
-      `Camera ${number}`,
+      { type: "button", "aria-pressed": label === watched, title: trouble, onclick: () => choose(source) },
+      preview ? h("img", { src: preview, alt: "" }) : h("span.no-picture"),
+      label,
     );
   if (searching) return hint("Looking for cameras…");
-  return cameras?.length === 0 ? hint("No camera was found on this computer. Plug one in and look again, or use a phone.") : row(cameras?.map(option));
+  if (searchTrouble) return h("p.doubt", searchTrouble, " Then look again.");
+  if (cameras?.length === 0) return hint("No camera was found on this computer. Plug one in and look again, or use a phone.");
+  return [row(cameras?.map(option)), h("div", cameras?.map(({ trouble }) => trouble && hint(trouble)))];
 }
 
 function report({ check: standing }) {
   if (!verdict) return null;
   if (verdict.check !== standing) return hint("The view has changed since the last check.");
-  const { findings, picture } = verdict;
+  const { findings, picture, well_placed: wellPlaced } = verdict;
   const image = (look) => h(`img.${look}`, { src: picture, alt: "The table’s grid, the seats and the blind spots" });
   const line = (text) => h("li", icon("warning"), sentence(text));
   return h(
     "div.stack",
-    findings.length ? h("ul.warnings", findings.map(line)) : h("p.valid", icon("tick"), "The camera is well placed."),
+    wellPlaced && h("p.valid", icon("tick"), "The camera is well placed."),
+    findings.length > 0 && h("ul.warnings", findings.map(line)),
     h(
       "figure.survey",
       h("button", { type: "button", onclick: () => openDialog("The camera’s view", () => image("enlarged")) }, image("small")),
@@ -82,7 +88,9 @@ export function cameraChoice(page, seats, opened, settingUp) {
   if (opened) [checking, verdict] = [false, null];
   const { label, posted_by: postedBy, trouble } = page.camera;
   if (!label && !cameras && !searching) search();
-  return [
+  const pictured = Boolean(label) && !trouble;
+  const checked = Boolean(verdict) && verdict.check === page.camera.check;
+  const choosing = [
     previews(label),
     row(
       button(cameras ? "Look again" : "Look for cameras", search, { disabled: searching }),
@@ -90,19 +98,23 @@ export function cameraChoice(page, seats, opened, settingUp) {
       button("A phone", () => choose("phone"), { "aria-pressed": postedBy === "phone" }),
       button("An address…", askAddress),
     ),
-    postedBy === "phone" && trouble && cameraCode(page.host),
+    h("div.stack", postedBy === "phone" && trouble ? cameraCode(page.host) : []),
     sending.trouble && h("p.doubt", sentence(sending.trouble)),
-    !label && trouble && hint(sentence(trouble)),
-    label && [
-      h("h3", label),
-      livePicture(page),
-      hint("Spread a few cards face up to check the picture. Lay one at each seat to check that every player’s melds will be in view."),
-      row(
-        button(checking ? "Checking…" : "Check the camera", () => check(null), { disabled: checking || Boolean(trouble) }),
-        button("Check the seats", () => check(seats), { disabled: checking || Boolean(trouble) }),
-      ),
-      h("div", { role: "status" }, report(page.camera)),
-    ],
-    placement(),
+    !label && hint(trouble && sentence(trouble), " A laptop’s own camera seldom sees the table: a webcam on a cable, or a phone, does better."),
   ];
+  const placing = [placement(), label && h("figure", livePicture(page), h("figcaption.hint", label))];
+  const checks = [
+    hint("Spread a few cards face up to check the picture. Lay one at each seat to check that every player’s melds will be in view."),
+    label &&
+      row(
+        button(checking ? "Checking…" : "Check the camera", () => check(null), { disabled: checking || !pictured }),
+        button("Check the seats", () => check(seats), { disabled: checking || !pictured }),
+      ),
+    h("div", { role: "status" }, report(page.camera)),
+  ];
+  return guide([
+    { title: "Choose a camera", done: pictured, body: choosing },
+    { title: "Put it over the table", done: checked, body: placing },
+    { title: "Check what it sees", done: checked && verdict.well_placed, body: checks },
+  ]);
 }

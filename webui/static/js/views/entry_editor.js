@@ -98,7 +98,7 @@ function likelyMeld(table, code) {
 
 function layOffRows(turn, table) {
   const choose = (place) => () => pickCard("Which card was laid off?", (card) => void (turn.lay_offs[place] = { card, meld: likelyMeld(table, card) }));
-  const options = () => table.map(({ cards }, value) => h("option", { value }, `on ${spoken(cards[0])} to ${spoken(cards.at(-1))}`));
+  const options = () => table.map(({ cards }, value) => h("option", { value }, `on ${spoken(cards[0])} to ${spoken(cards[cards.length - 1])}`));
   const line = (lay, place) =>
     h(
       "div.row.lay-off",

@@ -1,13 +1,14 @@
 // What everyone should know before trusting the page.
 
-import { sending } from "../browser_camera.js";
+import { isChosen, sending } from "../browser_camera.js";
 import { button, icon, link } from "../controls.js";
-import { confirmFirst } from "../dialog.js";
+import { closeDialog, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { say } from "../message.js";
 import { live, post } from "../server.js";
 import { counted, dateText, named, sentence } from "../words.js";
 import { letterQuestion } from "./letters.js";
+import { cameraCode } from "./phones.js";
 
 function notice(loud, text, ...buttons) {
   return h("div.notice", { role: loud ? "alert" : "status", class: { loud } }, icon("warning"), h("p", text), buttons);
@@ -38,11 +39,31 @@ function deckTrouble({ deck, deck_troubles: troubles }) {
   return trouble && notice(false, [h("b", named(deck), ". "), sentence(trouble)], link("Decks", "#settings"));
 }
 
-function tableNotices({ camera, hand, host, match }) {
+/** Phones are off after each start. One that still has its page open comes back without scanning again. */
+function letPhoneIn() {
+  post("/api/settings", { phones: true });
+  openDialog("A phone as the camera", ({ camera, host }) =>
+    camera.trouble ? cameraCode(host) : [h("p.valid", icon("tick"), "The phone is watching the table."), button("Play on", closeDialog, { look: "primary" })],
+  );
+}
+
+function thisPhone() {
+  const text = sending.trouble ? sentence(sending.trouble) : "Keep it where it is, with its screen on.";
+  return notice(false, [h("b", "This phone is the camera. "), text], link("Its picture", "#camera"));
+}
+
+function waysBack(page) {
+  const phoneIsAway = page.camera.posted_by === "phone" && Boolean(page.camera.trouble);
+  if (page.host) return [phoneIsAway && button("Let the phone in", letPhoneIn), link("Camera", "#settings")];
+  return phoneIsAway && isSecureContext && !isChosen(page) && link("Be the camera", "#camera");
+}
+
+function tableNotices(page) {
+  const { camera, hand, host, match } = page;
   const trouble = camera.for_next_match ? "the camera was chosen for a new match: start that, or choose it again for this one" : (host && sending.trouble) || camera.trouble;
   if (match.winners.length) return [];
   return [
-    trouble && notice(false, [h("b", "Not watching. "), sentence(trouble), " Taps still work."], host && link("Camera", "#settings")),
+    trouble && notice(false, [h("b", "Not watching. "), sentence(trouble), " Taps still work."], waysBack(page)),
     !trouble && hand.notices.map((text) => notice(false, sentence(text))),
   ];
 }
@@ -56,6 +77,7 @@ export function notices(page, screen) {
     page?.host?.damaged && damage(page.host.damaged),
     page?.host && page.camera.recording_trouble && notice(false, sentence(page.camera.recording_trouble)),
     page?.host && screen !== "settings" && deckTrouble(page.host),
+    page && !page.host && screen !== "camera" && isChosen(page) && thisPhone(),
     screen === "table" && tableNotices(page),
     screen !== "settings" && letterQuestion(page?.letter),
   );

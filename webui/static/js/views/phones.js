@@ -7,24 +7,39 @@ import { post } from "../server.js";
 
 let chosen = null;
 
+export function chosenDoor(doors) {
+  return doors.find(({ address }) => address === chosen) ?? doors[0];
+}
+
+export function networkChoice(doors) {
+  const networks = doors.map(({ address, adapter }) => [address, `${adapter} ${address}`]);
+  return doors.length > 1 && choices("Network", networks, chosenDoor(doors).address, changing((address) => (chosen = address)));
+}
+
 function code(doors, kind, ...text) {
-  const door = doors.find(({ address }) => address === chosen) ?? doors[0];
-  if (!door) return h("p.doubt", "Phones cannot join while they are turned off, or while this computer is not on a network.");
-  const networks = doors.map(({ address }) => [address, address]);
+  const door = chosenDoor(doors);
+  if (!door) return h("p.doubt", "Phones cannot join while this computer is not on a network.");
   return h(
     "div.qr",
     h("img", { src: `/api/phones/code.svg?${new URLSearchParams({ link: door[kind] })}`, alt: "A QR code of the address beside it" }),
-    h("div.stack", text, h("code", door[kind]), doors.length > 1 && choices("Network", networks, door.address, changing((address) => (chosen = address)))),
+    h("div.stack", text, h("code", door[kind]), networkChoice(doors)),
   );
 }
 
-export function cameraCode({ doors }) {
-  return code(
-    doors,
-    "camera_link",
-    h("p", "Scan this with the phone that will be the camera."),
-    hint("It will warn that the connection is not private, because this computer made its own certificate: choose Advanced or Show Details, then go on to the site."),
-  );
+export function cameraCode({ phones: on, doors }) {
+  if (!on) return row(button("Let the phone in", () => post("/api/settings", { phones: true })), hint("Phones are turned off."));
+  return [
+    h(
+      "div.forewarning",
+      h("p", h("b", "The phone will warn that the connection is not private. "), "That is expected: a browser lends its camera only over a secure link, and this computer made its own certificate for it. The picture goes to this computer alone."),
+      h(
+        "ul",
+        h("li", h("b", "iPhone: "), "Show Details, visit this website, Visit Website."),
+        h("li", h("b", "Android: "), "Advanced, Proceed."),
+      ),
+    ),
+    code(doors, "camera_link", h("p", "Scan this with a phone on the same Wi-Fi, and allow its camera.")),
+  ];
 }
 
 export function phones({ phones: on, doors }) {

@@ -7,11 +7,13 @@ import { say } from "../message.js";
 import { prefer, preferences } from "../preferences.js";
 import { changing, go } from "../screen.js";
 import { act, live, post } from "../server.js";
+import { speak } from "../sound.js";
 import { counted, named, sentence } from "../words.js";
 import { letterChoice } from "./letters.js";
 import { phones } from "./phones.js";
 import { goalForm, rulesForm } from "./rules_form.js";
 import { openSeats } from "./seats.js";
+import { television } from "./television.js";
 import { wayChoice } from "./way_choice.js";
 
 let goal = null;
@@ -73,6 +75,12 @@ function decks({ host: { decks: names, deck, deck_troubles: troubles }, letter, 
   );
 }
 
+/** iOS speaks later only if it has once spoken within a tap. */
+function switchSpeech(speech) {
+  prefer({ speech });
+  if (speech) speak("Speaking is on.");
+}
+
 function thisDevice() {
   const themes = [["auto", "Automatic"], ["light", "Light"], ["dark", "Dark"]];
   return paper(
@@ -81,7 +89,7 @@ function thisDevice() {
     h(
       "div",
       toggle("Chime for a foul", preferences.chime, (chime) => prefer({ chime })),
-      toggle("Speak the turn and the score", preferences.speech, (speech) => prefer({ speech })),
+      toggle("Speak the turn and the score", preferences.speech, switchSpeech),
     ),
   );
 }
@@ -95,7 +103,7 @@ export function settings(page, opened) {
     h("h1", "Settings"),
     h(
       "div.columns",
-      h("div.stack", match && thisMatch(page), host && phones(host), thisDevice()),
+      h("div.stack", match && thisMatch(page), host && phones(host), television(page), thisDevice()),
       host && h("div.stack", wayChoice(page, match?.players.length ?? 2, opened), page.way === "camera" && paper("Banking", banking), decks(page)),
     ),
   );

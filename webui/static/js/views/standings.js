@@ -6,7 +6,7 @@ import { counted, goalText, named } from "../words.js";
 
 export function standings({ match }) {
   const { goal, sheet } = match;
-  const last = sheet.at(-1);
+  const last = sheet[sheet.length - 1];
   const doubtful = sheet.filter(({ warnings }) => warnings.length).length;
   const full = Math.max(1, goal.kind === "total" ? goal.number : 0, ...match.standings.map(({ total }) => total));
   const line = ({ name, total }, colour) =>

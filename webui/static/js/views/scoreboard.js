@@ -1,0 +1,78 @@
+// The scoreboard for a television: the turn, each player's total and melds, and nothing to tap.
+
+import { card, fan } from "../cards.js";
+import { icon } from "../controls.js";
+import { h } from "../dom.js";
+import { live } from "../server.js";
+import { counted, goalText, listed, named, sentence } from "../words.js";
+
+/** @typedef {{owner: number, cards: string[], firm: boolean, problem: string | null}} Meld */
+
+/** @param {any} page The snapshot's page. */
+export function scoreboard(page) {
+  const { match, hand } = page;
+  if (!match) return h("div.felt.scoreboard", h("header", h("h1", "Waiting for a match")), warning(page));
+  const followed = page.way === "camera" && !match.winners.length;
+  const playing = followed && hand.phase === "playing";
+  const seated = match.standings.filter((/** @type {{name: string}} */ { name }) => match.players.includes(name));
+  /** @param {{name: string, total: number}} standing */
+  const line = ({ name, total }) => {
+    const seat = match.players.indexOf(name);
+    const melds = followed ? hand.melds.filter((/** @type {Meld} */ { owner }) => owner === seat) : [];
+    const lit = match.winners.includes(name) || (playing && hand.turn === seat);
+    return h("li", { class: { lit } }, h("div.standing", h("span", named(name)), h("b", String(total).replace("-", "−"))), followed && laid(melds));
+  };
+  return h(
+    "div.felt.scoreboard",
+    { class: { "totals-only": !followed }, style: { "--players": seated.length } },
+    h(
+      "header",
+      h("h1", { "aria-live": "polite" }, headline(page, followed)),
+      h("p", !match.winners.length && `Hand ${match.hands_played + 1} · `, goalText(match.goal)),
+      playing && hand.pile.top && h("figure", h("figcaption", "Discard"), card(hand.pile.top)),
+    ),
+    h("ul", seated.map(line)),
+    warning(page),
+  );
+}
+
+/**
+ * @param {any} page
+ * @param {boolean} followed Whether the camera follows the turns.
+ */
+function headline({ match, hand }, followed) {
+  /** @param {number} seat */
+  const player = (seat) => h("strong", named(match.players[seat]));
+  if (match.winners.length) return [h("strong", listed(match.winners)), match.winners.length > 1 ? " share the win" : " wins"];
+  if (hand.outcome) return "Counting the cards";
+  return followed && hand.phase === "playing" ? [player(hand.turn), "’s turn"] : [player(hand.dealer), " deals"];
+}
+
+/**
+ * The cards shrink only when one player's melds would not fit in a line.
+ * @param {Meld[]} melds
+ */
+function laid(melds) {
+  const cardWidths = melds.reduce((sum, { cards }) => sum + 0.52 * cards.length + 0.8, 1);
+  /** @param {Meld} meld */
+  const drawn = ({ cards, firm, problem }) => h("span", { class: { unsettled: !firm, foul: firm && Boolean(problem) } }, fan(cards));
+  return h("div.laid", { style: { "--card-widths": cardWidths } }, melds.map(drawn));
+}
+
+/**
+ * The one thing that most needs saying. It is answered on another screen.
+ * @param {any} page
+ */
+function warning({ match, hand, camera, unsaved }) {
+  const inPlay = match && !match.winners.length;
+  const foul = inPlay && hand.fouls[0];
+  const doubtful = match?.sheet.filter((/** @type {{warnings: string[]}} */ { warnings }) => warnings.length).length;
+  const text =
+    (live.lost && "Out of touch with the laptop, so this may be old. Trying again…") ||
+    (unsaved && "Nothing is being saved: see the laptop.") ||
+    (foul && ["Foul by ", named(match.players[foul.seat]), ". ", sentence(foul.reason)]) ||
+    (inPlay && hand.question && "A question is waiting on the laptop.") ||
+    (inPlay && camera.trouble && "The camera is not watching.") ||
+    (doubtful && `${counted(doubtful, "hand")} worth a look.`);
+  return h("p.warning", { role: "status", class: { shown: Boolean(text) } }, text ? [icon("warning"), " ", text] : null);
+}

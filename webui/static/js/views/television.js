@@ -1,0 +1,31 @@
+// Getting the scoreboard onto a television, which cannot scan a QR code.
+
+import { button, hint, link, paper, row } from "../controls.js";
+import { openDialog } from "../dialog.js";
+import { h } from "../dom.js";
+import { post } from "../server.js";
+import { chosenDoor, networkChoice } from "./phones.js";
+
+async function invite() {
+  const invitation = await post("/api/television/invite");
+  if (!invitation) return;
+  openDialog("The scoreboard on a television", (/** @type {any} */ { host: { doors } }) => {
+    const door = chosenDoor(doors);
+    if (!door) return h("p.doubt", "This computer is not on a network.");
+    return [
+      h("p", "Type this into the television’s own browser:"),
+      h("p.typed", `${new URL(door.link).origin}/tv/${invitation.code}`),
+      networkChoice(doors),
+      hint(`The number works for ${invitation.minutes} minutes. After that the television remembers, so bookmark the page that opens.`),
+    ];
+  });
+}
+
+/** @param {any} page The snapshot's page. */
+export function television({ host }) {
+  return paper(
+    "Television",
+    hint("The turn, the melds and the totals, large and with nothing to tap. Back leaves it."),
+    row(link("Show the scoreboard here", "#tv"), host && button("Connect a television", invite)),
+  );
+}
