@@ -45,6 +45,9 @@ _LONE_INDEX_ODDS = 10.0
 _PLAIN, _SECOND_COPY = 0.99, 0.1
 """A name read with the first confidence is this much less likely to be in the picture again."""
 
+_MOSTLY = 0.7
+"""A card of which this share shows has no other lying across half of it."""
+
 _PLAIN_LETTER = 0.95
 """A letter read with this probability says something about the deck's alphabet."""
 
@@ -77,6 +80,8 @@ def assemble(
     cards = sorted(
         (_card(tuple(group), alphabets) for group in groups), key=lambda card: -card.reading.confidence
     )
+    plain = [card.reading for card in cards if card.reading.sure]
+    cards = [card for card in cards if not (card.reading.is_joker and is_ghost(card.reading, plain))]
     readings, covers = _doubting_the_odd([card.reading for card in cards], copies), _covers(cards)
     on_others = {position for over in covers for position in over}
     return [
@@ -92,6 +97,17 @@ def _placed(reading: CardReading, over: tuple[int, ...], *, alone: bool) -> Card
         less = reading.real + _LONE_INDEX_ODDS * (1 - reading.real)
         reading = replace(reading, confidence=reading.confidence / less, real=reading.real / less)
     return replace(reading, covered_by=over)
+
+
+def is_ghost(card: CardReading, others: Sequence[CardReading]) -> bool:
+    """Whether a doubtful reading is only a sure card's ink: lying where it claims, it would cover that."""
+    return not card.sure and any(
+        other.sure
+        and other.exposed > _MOSTLY
+        and all(depth_inside(other.outline, index) > 0 for index in card.indices)
+        and overlap(other.outline, card.outline) > 0.5
+        for other in others
+    )
 
 
 def by_elimination(cards: Sequence[CardReading], copies: int = 1) -> list[CardReading]:
@@ -119,8 +135,10 @@ def _distinct(indices: Sequence[IndexReading]) -> list[IndexReading]:
     points, gaps = np.array([i.points for i in ranked]), np.array([i.gap for i in ranked])
     ranks, suits = (points @ (1, 1j)).T
     apart = np.minimum.reduce([abs(a[:, None] - b) for a in (ranks, suits) for b in (ranks, suits)])
+    # A plain index owns the whole of its glyphs, though one stroke of them may pass for a small index.
+    reach = np.where([i.clarity >= SURE for i in ranked], gaps, np.minimum.outer(gaps, gaps))
     kept: list[int] = []
-    for row, clash in enumerate((apart < _SHARED_GLYPH_GAPS * np.minimum.outer(gaps, gaps)).tolist()):
+    for row, clash in enumerate((apart < _SHARED_GLYPH_GAPS * reach).tolist()):
         if not any(clash[other] for other in kept):
             kept.append(row)
     return [ranked[row] for row in kept]
@@ -158,7 +176,10 @@ def _are_copies(first: IndexReading, second: IndexReading) -> bool:
 
 
 def _could_share_a_card(index: IndexReading, other: IndexReading, reach: float) -> bool:
-    """Whether `other` lies where this index's card would have another, and points the way that one would."""
+    """Whether `other` is on this index's uncovered card, or lies and points as another index of it would."""
+    depth = depth_inside(index.outlining.corners, other.centre)
+    if index.outlining.grid_seen.mean() > 0.85 and depth > 0.2 * index.gap:
+        return True
     own, across, diagonal, down = index.outlining.corners
     inwards, downwards = (across - own) / math.dist(own, across), (down - own) / math.dist(own, down)
     inset, drop = np.linalg.lstsq(np.column_stack([inwards, downwards]), index.centre - own, rcond=None)[0]
@@ -191,7 +212,7 @@ def _card(group: tuple[IndexReading, ...], alphabets: Alphabets) -> _Card:
     confidence, doubt = real * max(joker, float(named.max())), None
     if max(index.gap for index in group) < _LEAST_GAP_PIXELS:
         doubt, letter = Doubt.TOO_SMALL, ""
-    elif confidence < SURE and len(ranks_of(letter, alphabets)) > 1:
+    elif len(ranks_of(letter, alphabets)) > 1 and confidence < SURE <= real * np.sort(named)[-2:].sum():
         doubt = Doubt.LETTER
     reading = CardReading(
         outline=outline,

@@ -1,6 +1,6 @@
 """Reading the cards in a picture: find indices, name them, outline their cards, assemble."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from models.alphabets import ANY, Alphabets, DeckLetters, meant, narrowed, shown_by
 from models.arrays import Floats, Picture, squeeze
-from models.assemble import assemble, by_elimination
+from models.assemble import assemble, by_elimination, is_ghost
 from models.finder import Finder, Found
 from models.indices import IndexReading, pooled
 from models.namer import Namer
@@ -78,7 +78,7 @@ class Reader:
             opened = cv2.warpAffine(picture, matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)
             indices += [i.moved(np.linalg.inv(matrix)).within(picture) for i in self._at_every_scale(opened)]
             cards = self._assembled(pooled(indices), copies)
-        return by_elimination(cards, copies)
+        return by_elimination(_without(cards, lambda card: is_ghost(card, cards)), copies)
 
     def _assembled(self, indices: Sequence[IndexReading], copies: int) -> list[CardReading]:
         """The letters in the picture itself have the last word on the alphabet."""
@@ -140,7 +140,11 @@ class Reader:
 
 
 def _without_jokers(cards: Sequence[CardReading]) -> list[CardReading]:
-    places = {old: new for new, old in enumerate(n for n, card in enumerate(cards) if not card.is_joker)}
+    return _without(cards, lambda card: card.is_joker)
+
+
+def _without(cards: Sequence[CardReading], unwanted: Callable[[CardReading], bool]) -> list[CardReading]:
+    places = {old: new for new, old in enumerate(n for n, card in enumerate(cards) if not unwanted(card))}
     return [
         replace(
             cards[old], covered_by=tuple(places[over] for over in cards[old].covered_by if over in places)

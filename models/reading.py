@@ -23,7 +23,7 @@ class Doubt(StrEnum):
 
     TOO_SMALL = "too_small"
     LETTER = "letter"
-    """Its letter stands for different ranks in different decks, and this deck's alphabet is not settled."""
+    """All is plain but what its letter stands for, since this deck's alphabet is not settled."""
     EXTRA_COPY = "extra_copy"
     """The picture holds more of this card than the pack does."""
 

@@ -25,6 +25,9 @@ _FACE = 0.6
 _PART, _WHOLE, _TOO_LARGE = 0.4, 0.75, 1.5
 """Areas, as shares of a card's."""
 
+_BLANK = 0.005
+"""With less ink than this share, it is a slip of paper. An ace's one pip is twice as much."""
+
 _BARE_JOKER = 0.6
 """The confidence that a whole card with a picture in its middle and nothing in its corners is a joker."""
 
@@ -45,8 +48,12 @@ def unread_faces(picture: Picture, read: Sequence[CardReading], finder: Finder) 
             width, height = sides(outline)
             shaped = filled > 0.85 and 1.2 < height / width < 1.75
             share = _share_of_a_card(outline, plain) if plain else float(shaped)
-            if _PART < share < _TOO_LARGE and filled > 0.7:
-                found.append(_reading(picture, outline, whole=shaped and share > _WHOLE))
+            if (
+                _PART < share < _TOO_LARGE
+                and filled > 0.7
+                and (ink := _ink(picture, outline)).mean() > _BLANK
+            ):
+                found.append(_reading(outline, joker=shaped and share > _WHOLE and _is_bare_picture(ink)))
     return found
 
 
@@ -73,19 +80,22 @@ def _patches(
         yield outline, cv2.contourArea(contour) / max(1.0, across * down)
 
 
-def _reading(picture: Picture, outline: Floats, *, whole: bool) -> CardReading:
-    joker, odds = whole and _is_bare_picture(picture, outline), np.full(len(CARD_NAMES), 1 / len(CARD_NAMES))
-    confidence = _BARE_JOKER if joker else 0.0
+def _reading(outline: Floats, *, joker: bool) -> CardReading:
+    odds, confidence = np.full(len(CARD_NAMES), 1 / len(CARD_NAMES)), _BARE_JOKER if joker else 0.0
     return CardReading(outline, outline.mean(0)[None], odds, confidence, 1.0, real=0.9, is_joker=joker)
 
 
-def _is_bare_picture(picture: Picture, outline: Floats) -> bool:
+def _ink(picture: Picture, outline: Floats) -> Floats:
+    """Where the face is printed on, with the card upright and its rim left off."""
     width, height = _UPRIGHT
     frame = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
     card = cv2.warpPerspective(
         picture, cv2.getPerspectiveTransform(outline.astype(np.float32), frame), _UPRIGHT
     )
-    darkest = card.min(2)
-    ink = darkest < 0.7 * np.percentile(darkest, 85)
-    corners = [ink[::down, ::across][9:30, 8:17].mean() for down in (1, -1) for across in (1, -1)]
-    return bool(sorted(corners)[2] < 0.04 and ink[35:-35, 25:-25].mean() > 0.2)
+    darkest = card[9:-9, 8:-8].min(2)
+    return np.asarray(darkest < 0.7 * np.percentile(darkest, 85))
+
+
+def _is_bare_picture(ink: Floats) -> bool:
+    corners = [ink[::down, ::across][:21, :9].mean() for down in (1, -1) for across in (1, -1)]
+    return bool(sorted(corners)[2] < 0.04 and ink[26:-26, 17:-17].mean() > 0.2)

@@ -61,7 +61,8 @@ def advice_on(photo: Photo) -> list[str]:
 def _cards_in(picture: Picture, reader: Reader, rules: HouseRules) -> list[CardReading]:
     """Indices that agree on an outline are a card, even one whose letter is unknown."""
     readings = reader.read_all(picture, rules.decks)
-    return [each for each in readings if each.confidence > LIKELY or each.unknown or len(each.indices) > 1]
+    witnessed = [each for each in readings if len(each.indices) > 1 and each.real > 0.5]
+    return [each for each in readings if each.confidence > LIKELY or each.unknown or each in witnessed]
 
 
 def _is_distant(cards: Sequence[CardReading]) -> bool:
