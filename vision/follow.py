@@ -19,7 +19,7 @@ from vision.tracker import Tracker
 
 UNSEEN_END = "a new deal began before anyone was seen to go out"
 
-BEFORE_THE_MATCH = Hand("set-up", seats=6, dealer=0)
+BEFORE_THE_MATCH = Hand("set-up", seats=8, dealer=0)
 """Shown to a tracker of its own while there is no match, so that it can read a cut for dealer."""
 
 
@@ -57,6 +57,8 @@ def changes_for(report: Report, match: Match) -> list[Change]:
             match = replace(match, hand=amended)
     if report.next_deal and match.hand.outcome:
         changes.append(Banked(match.result))
+    elif report.next_deal and match.hand.deal.stock_is_spent:
+        changes.append(Banked(Result()))
     elif report.next_deal:
         changes.append(Banked(Result(warnings=(UNSEEN_END,))) if match.under_way else Redealt())
     return changes

@@ -7,6 +7,7 @@ import numpy as np
 
 from scorekeeper.cards import Card
 from scorekeeper.deal import Phase
+from scorekeeper.games import game_of
 from scorekeeper.hand import Hand
 from vision.decoding.beginnings import TableNow, is_false_start, joined, opened
 from vision.decoding.doubts import Notice, Trouble
@@ -75,7 +76,9 @@ class Tracker:
         return self._following.table.acts.all if self._following else ()
 
     def update(self, observation: Observation, hand: Hand) -> Report:
-        seen, restored = self._projector.view(observation), False
+        if not game_of(hand.rules).by_camera:
+            return Report(camera_memory=hand.camera_memory)
+        seen, restored = self._projector.view(observation, hand.rules.jokers > 0), False
         if self._hand is None or (hand.key, hand.seats) != (self._hand.key, self._hand.seats):
             restored = self._begin(hand, seen)
         if self._clock_offset:
@@ -89,6 +92,7 @@ class Tracker:
             self._move(carry)
         self._plane = seen.plane
         self._recent.add(seen)
+        self._spots.rules = hand.rules
         self._spots.update(seen)
         if bump := self._spots.bump:
             self._move(bump.move)

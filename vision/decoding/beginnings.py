@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scorekeeper.events import Dealt, Turn
+from scorekeeper.games import game_of
 from scorekeeper.hand import Author, Entry, Hand
 from vision.decoding.doubts import Doubt
 from vision.decoding.followed_hand import FollowedHand
@@ -13,6 +14,7 @@ from vision.decoding.memory import Memory
 from vision.decoding.progress import Beginning, Progress
 from vision.decoding.seating import Seats
 from vision.decoding.stretches import Stretch
+from vision.decoding.wording import doubt_words
 from vision.observing.plane import Plane
 from vision.table import sides, tuning
 from vision.table.acts import Away
@@ -59,7 +61,9 @@ def opened(now: TableNow, hand: Hand, memory: Memory, opening: Opening, back_at:
     saw_deal = not missed and follows_a_deal(upcard, before, now.reaches)
     dealer_sides = _dealer_sides(now, upcard, len(before)) if saw_deal else ()
     first_clue = () if any(seats.votes) else dealer_sides
-    dealt = Entry(Dealt(upcard.card), Author.CAMERA, seen.seconds)
+    doubtful = game_of(hand.rules).asks(hand.rules).upcard and not upcard.reading.sure
+    words = doubt_words([Doubt.DOUBTFUL_UPCARD] if doubtful else [])
+    dealt = Entry(Dealt(upcard.card), Author.CAMERA, seen.seconds, words)
     stretch = Stretch(
         (), seats.taught(hand.dealer, first_clue), dealt, seats.is_seat_of(hand.dealer, dealer_sides)
     )

@@ -145,6 +145,35 @@ SWEPT_UNFINISHED = 16.0
 OVERRULED = 30.0
 """An explanation that the players' answer contradicts."""
 
+# Several decks, wild cards and Gin
+
+SEEN_AGAIN, TWIN_SEEN_AGAIN = 2.5, 5.0
+"""A card with a melded one's name is that card again, and not its twin: beside that meld, and elsewhere."""
+
+OTHER_NEIGHBOUR = 0.4
+"""A lay-off touches a card that its meld lacks. Where melds share names, this tells which one it is on."""
+
+UNSEEN_SWAP, WILD_HIDDEN = 3.0, 3.0
+"""A card is swapped for a wild one that was not seen to go, and is laid off as a wild one disappears."""
+
+UPCARD_PASSED = 1.5
+"""The first player declines the upcard, and the dealer takes it."""
+
+OPEN_KNOCK, BIG_GIN = 2.5, 2.5
+"""A knock with no card seen face down on the pile, and one with no discard at all."""
+
+ARMLESS_KNOCK = 3.0
+"""On top of those, if no arm laid the first card. A fan that was let through must be the cheaper story."""
+
+SHOWN_DEGREES, SHOWN_AWAY = 40.0, 2.0
+"""The spread of laid-out cards round their holder's seat, and the most that lying elsewhere costs."""
+
+ONE_SPREAD = 1.5
+"""Laid-out cards overlap, yet are different players'."""
+
+WRONG_NUMBER_SHOWN = 3.0
+"""For each card that a seat shows beyond those that it should hold."""
+
 # After an outage
 
 TURN_SECONDS, LAYING_SECONDS = 5.5, 1.0

@@ -1,13 +1,20 @@
 """The losers' cards: what to count, and which doubts about them change the score."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from scorekeeper.cards import DECK, Card
 from scorekeeper.deal import Deal
+from scorekeeper.events import Counted
+from scorekeeper.games import game_of
 from scorekeeper.scoring import card_points
 from vision.decoding import costs
+from vision.decoding.copies import with_no_copy_left
+from vision.decoding.holders import Dispute, scores_with, shared_out
+from vision.decoding.seating import Seats
 from vision.decoding.story import Story
-from vision.table.acts import Laid, Naming, NewTop
+from vision.table.acts import CardId, Laid, Naming, NewTop
 from vision.table.lookalikes import likeliest_first, misreading_nats
 
 _MOST_NAMES = 6
@@ -23,28 +30,58 @@ class DoubtfulCard:
 
 @dataclass(frozen=True)
 class Count:
-    cards: tuple[Card, ...]
+    counted: Counted
     doubtful: tuple[DoubtfulCard, ...]
+    disputed: tuple[Dispute, ...] = ()
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return self.counted.cards
 
 
 def count_of(story: Story) -> Count:
     """The cards counted so far. One that is read as a card known to be elsewhere may be any card that
     is not."""
-    deal = story.deal
-    cards, doubtful = list(deal.count.cards), []
-    elsewhere = deal.melded.union(deal.buried, cards, (act.card for act in story.shown))
-    for act in sorted(story.shown, key=lambda act: (act.naming is not Naming.TOLD, len(act.guesses) > 1)):
-        names = _names(act, deal, deal.melded.union(cards), elsewhere)
-        cards += names[:1]
-        if len({card_points(card, deal.rules) for card in names}) > 1:
-            doubtful.append(DoubtfulCard(act, names))
-    return Count(tuple(cards), tuple(doubtful))
+    return _count(story.deal, story.shown, story.seats, story.holders)
 
 
-def score_of(story: Story) -> tuple[int | None, bool, int]:
-    """Winner, rummy and points before doubling: what two stories must share to score alike."""
-    deal = story.deal
-    return deal.winner, deal.rummy, sum(card_points(card, deal.rules) for card in count_of(story).cards)
+@lru_cache(maxsize=32)  # it is asked for at every look while the cards lie there
+def _count(
+    deal: Deal, shown: tuple[Laid | NewTop, ...], seats: Seats, holders: tuple[tuple[CardId, int], ...]
+) -> Count:
+    cards, named = list(deal.count.cards), {}
+    in_pile = (place.card for place in deal.pile if place.card and not place.perhaps_taken)
+    elsewhere = with_no_copy_left(deal, [*in_pile, *cards, *(act.card for act in shown)])
+    for act in sorted(shown, key=lambda act: (act.naming is not Naming.TOLD, len(act.guesses) > 1)):
+        if names := _names(act, deal, with_no_copy_left(deal, cards), elsewhere):
+            cards.append(names[0])
+            named[act] = names
+    counted, disputed = Counted(tuple(cards), deal.count.numbers), tuple[Dispute, ...]()
+    if game_of(deal.rules).asks(deal.rules).by_seat and deal.winner is not None:
+        counted, disputed = shared_out(deal, {act: names[0] for act, names in named.items()}, seats, holders)
+    several = {act: names for act, names in named.items() if len(names) > 1}
+    doubtful = (
+        DoubtfulCard(act, names)
+        for act, names in several.items()
+        if _matters(names, deal, counted, alone=len(several) == 1)
+    )
+    return Count(counted, tuple(doubtful), disputed)
+
+
+def _matters(names: tuple[Card, ...], deal: Deal, counted: Counted, alone: bool) -> bool:
+    """Whether the score depends on which of these a card is. In Gin that goes by the rest of both hands."""
+    if deal.rules.knock is None:
+        return len({card_points(card, deal.rules) for card in names}) > 1
+    renamed = (((name if card is names[0] else card, seat) for card, seat in counted.owned) for name in names)
+    return not alone or len({scores_with(deal, counted.with_owned(each)) for each in renamed}) > 1
+
+
+def score_of(story: Story) -> tuple[int | None, bool, Hashable]:
+    """Winner, rummy and the count's worth: what two stories must share to score alike."""
+    deal, counted = story.deal, count_of(story).counted
+    if counted.owners:
+        return deal.winner, deal.rummy, scores_with(deal, counted)
+    return deal.winner, deal.rummy, sum(card_points(card, deal.rules) for card in counted.cards)
 
 
 def _names(
@@ -57,7 +94,9 @@ def _names(
         alike = likeliest_first(read, (card for card in DECK if card.rank == read.rank))
         return tuple(card for card in (read, *alike) if card not in taken)[:1]
     guesses = act.guesses[:1] if act.naming is Naming.CLASHING else act.guesses
-    nats = {card: cost + costs.MISREAD * (card in deal.buried) for card, cost in guesses if card not in taken}
+    nats = {
+        card: cost + costs.MISREAD * (card in deal.all_buried) for card, cost in guesses if card not in taken
+    }
     lies_by_its_namesake = isinstance(act, Laid) and read in act.touches.names
     if not nats and act.naming is Naming.READ and not lies_by_its_namesake:
         return ()
@@ -67,7 +106,7 @@ def _names(
         ranked = sorted(nats, key=nats.__getitem__)
         return tuple(c for c in ranked if c in close or nats[c] < nats[ranked[0]] + costs.DOUBTFUL_NAME)
     known_held = frozenset[Card]().union(*deal.known_held)
-    for card in set(DECK) - elsewhere - taken:
+    for card in set(deal.rules.pack) - elsewhere - taken:
         nats[card] = misreading_nats(card, read) + costs.MISREAD * (card not in known_held)
     ranked = sorted(sorted(nats), key=nats.__getitem__)
     # The other card of this name may be the misread one.

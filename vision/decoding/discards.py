@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from scorekeeper.cards import Card
 from scorekeeper.events import Reshuffled, Source
+from scorekeeper.house_rules import EmptyStock
 from vision.decoding import costs
 from vision.decoding.endings import being_gathered, shown_by_winner, with_shown
+from vision.decoding.knocks import after_face_down, with_late_discard
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
 from vision.decoding.turn_taking import new_turns, possible_turns, stock_draw, with_hidden_discard
@@ -24,23 +26,26 @@ def after_new_top(story: Story, act: NewTop) -> Iterator[Story]:
         told = story.paying(nats)
         depth = next((depth for depth, place in enumerate(reversed(story.pile)) if place.card == card), None)
         if story.is_out:
-            if story.swept or depth is not None or card in story.deal.melded:
+            if story.swept or depth is not None or card in story.used_up:
                 yield told
             elif story.gathering:
                 yield told.paying(costs.PLAY_WHILE_GATHERING * all(card != each.card for each in story.shown))
-            if not story.gathering and card not in story.deal.melded:
+            if story.ends_by_knocking and depth is None and not story.gathering:
+                yield from with_late_discard(told, card)
+            if not story.gathering and card not in story.used_up:
                 yield with_shown(told, act, card, costs.TOSSED_ON_PILE + shown_by_winner(told, act))
         else:
             yield from _reshuffles(told, act, card, depth)
             if depth == 0:
                 yield replace(told, gathering=False)
-                continue
-            if depth is None and not act.on_old_top and (named := told.having_uncovered(card)):
+                if not (act.on_old_top and story.deal.rules.copies(card) > 1):
+                    continue
+            elif depth is None and not act.on_old_top and (named := told.having_uncovered(card)):
                 yield from _takes(named, act.seconds, act.sides, 1)
             elif depth is not None or not act.moved:
                 cost = costs.NUDGED * act.moved + costs.IMPOSSIBLE * act.on_old_top
                 yield from _takes(told.paying(cost + (depth is None)), act.seconds, act.sides, depth or 1)
-        if card in story.deal.melded:
+        if card in story.used_up:
             yield told.paying(costs.FOUL)
         else:
             yield from _discards(told.paying(costs.FOUL * (depth is not None and not act.moved)), act, card)
@@ -52,6 +57,7 @@ def _reshuffles(story: Story, act: NewTop, card: Card, depth: int | None) -> Ite
         return
     cost = 0.0 if story.gathering else costs.UNSEEN_RESHUFFLE + costs.IDLE_REACH * bool(story.open)
     cost += costs.EARLY_RESHUFFLE * (deal.stock[0] > NEARLY_EMPTY_STOCK)
+    cost += costs.OVERRULED * (deal.rules.empty_stock is EmptyStock.END_HAND)
     if depth is None:
         cost += costs.NUDGED if any(place.card is None for place in deal.pile) else costs.FOUL
     if depth == 0:
@@ -65,7 +71,7 @@ def _reshuffles(story: Story, act: NewTop, card: Card, depth: int | None) -> Ite
 def _takes(story: Story, seconds: float, sides: tuple[float, ...], count: int) -> Iterator[Story]:
     """The top `count` cards of the pile are gone. All but one must have been taken earlier, unseen."""
     for place in story.pile[-count:-1]:
-        story = story.having_taken(place.card, None)
+        story = story.having_taken_that_one(place.card, None)
     draft, last = story.open, story.last_turn
     if draft and draft.drew is not Source.DISCARD:
         cost = costs.IDLE_REACH * (draft.drew is Source.STOCK) + costs.LATE_CARD * bool(draft.laid and sides)
@@ -77,6 +83,9 @@ def _takes(story: Story, seconds: float, sides: tuple[float, ...], count: int) -
                 sides,
                 costs.IDLE_REACH * (before.deal.pile != story.deal.pile),
             )
+    if story.ends_by_knocking and story.deal.opening and not story.steps:
+        cost = costs.UPCARD_PASSED + costs.IDLE_REACH * bool(draft)
+        yield story.crediting(Draft(story.deal.dealer, seconds, Source.DISCARD), sides, cost)
     if last and last.closed is not None and not (draft and (draft.laid or draft.drew is Source.DISCARD)):
         late = seconds - last.closed > costs.AFTERTHOUGHT_SECONDS
         again = story.reopened()
@@ -129,7 +138,9 @@ def after_no_top(story: Story, act: NoTop) -> Iterator[Story]:
         yield being_gathered(story) if len(story.pile) > 1 and not act.face_down else story
         return
     yield story.paying(costs.FOUL)
-    if act.face_down and story.open:
+    if act.face_down and story.ends_by_knocking:
+        yield from after_face_down(story, act)
+    elif act.face_down and story.open:
         ended = story.then(replace(story.open, closed=act.seconds, discarded=True))
         yield ended if ended.is_out else ended.paying(costs.FOUL)
     elif not act.face_down and len(story.pile) <= 3:

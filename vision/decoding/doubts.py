@@ -24,6 +24,8 @@ class Doubt(StrEnum):
     PERHAPS_RUMMY = auto()
     ODD_COUNT = auto()
     CARDS_LEFT_OUT = auto()
+    DOUBTFUL_OWNER = auto()
+    DOUBTFUL_UPCARD = auto()
 
 
 class Trouble(Enum):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scorekeeper.events import Reshuffled, Source
+from scorekeeper.house_rules import EmptyStock
 from vision.decoding import costs
 from vision.decoding.story import Story
 from vision.decoding.turn_taking import new_turns, stock_draw, unseen_draw
@@ -32,7 +33,8 @@ def after_reach(story: Story, act: Reach) -> Iterator[Story]:
         if act.to_stock:
             cost = costs.STOCK_AFTER_HIDDEN * after_hidden + costs.EMPTY_STOCK * (not before.deal.stock[1])
             yield before.crediting(replace(new, drew=stock_draw(before)), sides, cost)
-            if not before.deal.stock[0] and len(before.deal.pile) > 3:
+            refills = before.deal.rules.empty_stock is not EmptyStock.END_HAND
+            if refills and not before.deal.stock[0] and len(before.deal.pile) > 3:
                 # Many tables leave the top discard lying, and shuffle the rest.
                 refilled = before.then(Reshuffled(before.deal.top_discard), costs.EMPTY_STOCK / 2)
                 yield refilled.crediting(replace(new, drew=Source.STOCK), sides)

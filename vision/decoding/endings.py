@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scorekeeper.cards import Card
+from scorekeeper.deal import Deal
 from scorekeeper.events import Resync
+from scorekeeper.house_rules import EmptyStock
+from scorekeeper.melds import meld_problem
 from vision.decoding import costs
 from vision.decoding.interruptions import Ended
-from vision.decoding.plays import lies_as_lay_off
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
 from vision.table.acts import (
@@ -15,6 +17,7 @@ from vision.table.acts import (
     NewTop,
     Pushed,
     Swept,
+    TableCards,
 )
 
 _MOST_MISSED_CARDS = 5
@@ -27,14 +30,15 @@ def being_gathered(story: Story) -> Story:
 
 def after_pushing(story: Story, act: Pushed) -> Iterator[Story]:
     complete = len(story.shown) + len(story.deal.count.cards) >= sum(story.deal.held)
-    if complete or len(act.cards.names & story.deal.melded) > 2:
+    if complete or len(story.melded_among(act.cards)) > 2:
         yield being_gathered(story)
         return
     if story.is_out and not story.gathering:
         # A card that no turn has used was in a loser's hand when it was first seen, and is now laid down.
-        shown, used = {each.card_id for each in story.shown}, story.deal.melded | story.deal.buried
+        shown, used = {each.card_id for each in story.shown}, story.deal.all_melded | story.deal.all_buried
         for laid in act.laid:
-            if laid.card_id not in shown and used.isdisjoint(card for card, _ in laid.guesses):
+            melded = story.melded_among(TableCards(frozenset([laid.card_id]), frozenset([laid.card])))
+            if laid.card_id not in shown and not melded and used.isdisjoint(card for card, _ in laid.guesses):
                 story = with_shown(story, laid, laid.card, 0.0)
     yield story
 
@@ -44,13 +48,18 @@ def after_sweeping(story: Story, act: Swept) -> Iterator[Story]:
         unseen = sum(told.deal.held) - len(told.shown) - len(told.deal.count.cards)
         cost = costs.SURPLUS_CARD * min(max(unseen, 0), 2) if told.is_out else costs.SWEPT_UNFINISHED
         # With no meld on the table, it was a misdeal.
-        yield replace(
-            told, gathering=True, swept=True, paid=told.paid + cost * bool(told.is_out or told.deal.melds)
-        )
+        due = told.is_out or (told.deal.melds and not _stock_may_be_spent(told.deal))
+        yield replace(told, gathering=True, swept=True, paid=told.paid + cost * bool(due))
+
+
+def _stock_may_be_spent(deal: Deal) -> bool:
+    return deal.rules.empty_stock is EmptyStock.END_HAND and not deal.stock[0]
 
 
 def unnoticed_endings(story: Story, seconds: float) -> Iterator[Story]:
     """The stories in which somebody has gone out already, though that was not plain at the time."""
+    if story.ends_by_knocking:
+        return
     draft, last = story.open, story.last_turn
     ending = draft and (draft.laid or draft.at_pile)
     if draft and ending and story.deal.held[draft.seat] - story.play.tabled <= _MOST_MISSED_CARDS:
@@ -94,10 +103,20 @@ def as_ended(story: Story, act: Ended) -> Story:
 def shown_by_winner(story: Story, act: Laid | NewTop) -> float:
     """The cost of a loser's card that the winner's arm laid. Cards laid at one go are one witness."""
     winner = story.deal.winner
-    if winner is None or not act.sides or any(other.sides == act.sides for other in story.shown):
+    if winner is None or story.ends_by_knocking:
+        return 0.0
+    if not act.sides or any(other.sides == act.sides for other in story.shown):
         return 0.0
     losers = min(story.seats.cost(seat, act.sides) for seat in range(story.deal.seats) if seat != winner)
     return min(costs.PASSED_ACROSS, max(0.0, losers - story.seats.cost(winner, act.sides)))
+
+
+def lies_as_lay_off(act: Laid, story: Story) -> bool:
+    """Whether a card lies on a meld that it fits, and not among other loose cards."""
+    deal, melded = story.deal, story.melded_among(act.overlaps)
+    under = (meld for meld in deal.melds if not melded.isdisjoint(meld.cards))
+    fits = any(not meld_problem([*meld.cards, act.card], deal.rules) for meld in under)
+    return fits and len(act.overlaps.names - melded) < 2
 
 
 def with_shown(story: Story, act: Laid | NewTop, card: Card, cost: float) -> Story:
@@ -105,7 +124,7 @@ def with_shown(story: Story, act: Laid | NewTop, card: Card, cost: float) -> Sto
         other.card == card and NewTop in (type(act), type(other)) for other in story.shown
     ):
         return story
-    if isinstance(act, Laid) and lies_as_lay_off(act, story.deal):
+    if isinstance(act, Laid) and lies_as_lay_off(act, story):
         cost += costs.SHOWN_ON_MELD
     told = story.having_taken(card, None)
     return replace(told, shown=(*story.shown, act), paid=told.paid + cost)

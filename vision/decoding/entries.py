@@ -1,15 +1,16 @@
 """Writing the best story down as a hand's entries, with every reason not to be sure of it."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
-from scorekeeper.events import Counted, Event, Scored, Source, Turn
+from scorekeeper.events import Event, Scored, Source, Turn
 from scorekeeper.hand import Author, Entry, Hand
 from scorekeeper.melds import meld_problem
 from vision.decoding import costs
 from vision.decoding.counting import count_of, score_of
 from vision.decoding.doubts import Doubt
-from vision.decoding.plays import lies_as_lay_off
+from vision.decoding.endings import lies_as_lay_off
 from vision.decoding.steps import Draft, Step
 from vision.decoding.story import Story
 from vision.decoding.wording import doubt_words
@@ -55,10 +56,10 @@ def count_entry(story: Story, said: tuple[Entry, ...]) -> Iterator[Entry]:
     if story.is_out and story.shown:
         count = count_of(story)
         last = said[-1].event if said else None
-        if not (isinstance(last, Scored) and set(last.count.cards) == set(count.cards)):
+        if not (isinstance(last, Scored) and Counter(last.count.owned) == Counter(count.counted.owned)):
             doubts = [Doubt.DOUBTFUL_CARD] if count.doubtful else []
-            counted = Counted(count.cards, story.deal.count.numbers)
-            yield Entry(counted, Author.CAMERA, story.shown[-1].seconds, doubt_words(doubts))
+            doubts += [Doubt.DOUBTFUL_OWNER] if count.disputed else []
+            yield Entry(count.counted, Author.CAMERA, story.shown[-1].seconds, doubt_words(doubts))
 
 
 def count_doubts(stories: list[Story], tapped: bool) -> Iterator[Doubt]:
@@ -83,10 +84,10 @@ def _may_have_been_played(act: Laid | NewTop, story: Story) -> bool:
     if isinstance(act, NewTop):
         return True
     deal, last = story.deal, story.last_turn
-    hidden = last and not act.sides and act.hidden_since < last.opened
-    if hidden and not meld_problem({act.card, *act.touches.names} - deal.melded, deal.rules):
+    hidden = last and not (act.sides or story.ends_by_knocking) and act.hidden_since < last.opened
+    if hidden and not meld_problem({act.card, *act.touches.names} - deal.all_melded, deal.rules):
         return True
-    return lies_as_lay_off(act, deal)
+    return lies_as_lay_off(act, story)
 
 
 def _has_loose_card(step: Step) -> bool:

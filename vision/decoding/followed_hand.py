@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scorekeeper.events import Scored, Turn
+from scorekeeper.events import Scored, Source, Turn
 from scorekeeper.hand import Answered, Author, Hand
 from vision.decoding import costs
 from vision.decoding.decoder import Decoder
@@ -19,6 +19,7 @@ from vision.decoding.questions import (
     NOBODY,
     ending_key,
     named_discarders,
+    named_holders,
     named_owners,
     next_question,
     seats_question,
@@ -151,6 +152,8 @@ class FollowedHand:
         stories = self._decoder.stories(tuple(happenings), named_discarders(answers))
         if self._ended:
             stories = [as_ended(story, self._ended) for story in stories]
+        if holders := named_holders(answers):
+            stories = [replace(story, holders=holders) for story in stories]
         self._stories = sorted((_heeding(story, answers) for story in stories), key=lambda story: story.cost)
 
     def _propose(self, hand: Hand, answers: dict[str, str], in_doubt: bool, seconds: float) -> None:
@@ -206,6 +209,8 @@ class FollowedHand:
         first = next((step.cause for step in self.best.steps if isinstance(step.cause, Draft)), None)
         if first is None or (first.discard is None and not first.laid):
             return first is not None
+        if self.best.ends_by_knocking and first.drew is not Source.STOCK:
+            return True  # either player may take the upcard
         hidden = (act for act in self._all_acts if isinstance(act, PileHidden))
         earlier = (act.seconds < (first.closed or 0) - costs.HASTY_SECONDS for act in hidden)
         return not self._beginning.dealer_sides and any(earlier)
@@ -234,7 +239,7 @@ class FollowedHand:
         last = None if confirmed else best.last_turn
         strained = last and best.cost - self._decoder.cost_before(last.opened) > costs.STRAINED_ENDING
         # Nobody goes out without tabling a card.
-        if strained or (last and not (best.steps[-1].play.tabled or last.guessed)):
+        if strained or (last and not (best.steps[-1].play.tabled or last.guessed or best.ends_by_knocking)):
             yield Doubt.ODD_ENDING
 
 
@@ -260,4 +265,5 @@ def _heeding(story: Story, answers: dict[str, str]) -> Story:
     """The story, made dear if the players have said that it ends otherwise."""
     said = [choice for key, choice in answers.items() if key.startswith("out:") and choice != NOBODY]
     denied = answers.get(ending_key(story) or "") == NOBODY
-    return story.paying(costs.OVERRULED) if denied or (said and said[-1] != str(story.deal.winner)) else story
+    overruled = denied or (said and said[-1] != str(story.deal.winner))
+    return replace(story, paid=story.paid + costs.OVERRULED) if overruled else story

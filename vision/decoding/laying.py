@@ -7,6 +7,7 @@ from scorekeeper.deal import Deal
 from vision.decoding import costs
 from vision.decoding.discards import discarding
 from vision.decoding.endings import shown_by_winner, unnoticed_endings, with_shown
+from vision.decoding.knocks import unannounced_knocks
 from vision.decoding.steps import Draft, play_of
 from vision.decoding.story import Story
 from vision.decoding.turn_taking import possible_turns, too_soon
@@ -28,25 +29,29 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
     if returned := after_return(story, act):
         yield returned
         return
-    seen_again = act.card in deal.melded and len(act.guesses) == 1 and act.naming is Naming.READ
+    seen_again = act.card in story.used_up and len(act.guesses) == 1 and act.naming is Naming.READ
     if seen_again or (story.gathering and story.is_out):
         yield story
         return
     all_shown = story.is_out and len(story.shown) >= sum(deal.held)
     turned_up = (story.gathering or all_shown) and any(place.card == act.card for place in deal.pile)
-    yield story.paying(costs.WEAK_PHANTOM if act.weak or turned_up else costs.PHANTOM)
+    yield story.paying(costs.WEAK_PHANTOM if act.weak or turned_up else _no_new_card(story, act))
     if not story.is_out:
         yield from _in_a_fan(story, act)
         if _came_with(act, story.fan):
             return
     if act.weak and not act.overlaps.ids and not story.is_out:
         story = story.paying(costs.WEAK_PHANTOM)
-    if act.near_pile and not (story.is_out or act.weak or act.overlaps.names & deal.melded):
+    if act.near_pile and not (story.is_out or act.weak or story.melded_among(act.overlaps)):
         if act.card in deal.buried:
             yield story.paying(costs.OFF_THE_PILE)
         cost = 0.0 if deal.top_discard in act.overlaps.names else costs.OFF_THE_PILE
         for before, draft in possible_turns(story, act.seconds, act.sides):
             yield discarding(before.paying(cost), draft, act.as_discard(), act.card)
+    if story.ends_by_knocking:
+        for knocked in (story,) if story.is_out else unannounced_knocks(story, act):
+            yield with_shown(knocked, act, act.card, 0.0)
+        return
     yield from _added_to_earlier_turns(story, act)
     if story.is_out:
         yield with_shown(story, act, act.card, shown_by_winner(story, act))
@@ -66,10 +71,19 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
             yield laying
 
 
+def _no_new_card(story: Story, act: Laid) -> float:
+    """The cost of a plain reading that is nothing new. With several decks it may be a melded card again."""
+    own = [meld for meld in story.deal.melds if act.card in meld.cards]
+    if story.deal.rules.copies(act.card) == 1 or not own:
+        return costs.PHANTOM
+    beside = any(not act.touches.names.isdisjoint(meld.cards) for meld in own)
+    return costs.SEEN_AGAIN if beside else costs.TWIN_SEEN_AGAIN
+
+
 def _in_a_fan(story: Story, act: Laid) -> Iterator[Story]:
     """Held cards that were let through must still not be named. They come in a bunch, and are one mistake."""
     fewest = _FEWEST_IN_A_FAN if act.sides else _FEWEST_IN_AN_ARMLESS_FAN
-    in_a_bunch = len(act.touches.names - story.deal.melded) >= fewest - 1
+    in_a_bunch = len(act.touches.names - story.melded_among(act.touches)) >= fewest - 1
     if _came_with(act, story.fan):
         yield replace(story, fan=(*story.fan, act))
     elif in_a_bunch and not (story.open and _came_with(act, story.open.laid)):
@@ -85,7 +99,7 @@ def _has_room(deal: Deal, draft: Draft) -> bool:
     """Whether a turn may take another card: its player has one, and it is not a jumble already."""
     play = play_of(deal, draft)
     jumble = len(play.loose) + sum(len(meld) for meld in play.melds if meld in play.illegal)
-    return len(draft.laid) <= deal.held[draft.seat] + 1 and jumble < _MOST_UNEXPLAINED
+    return len(draft.laid) - len(play.swaps) <= deal.held[draft.seat] + 1 and jumble < _MOST_UNEXPLAINED
 
 
 def _side_cost(story: Story, draft: Draft, act: Laid) -> float:
@@ -116,7 +130,7 @@ def _added_to_earlier_turns(story: Story, act: Laid) -> Iterator[Story]:
             cost = (costs.LATE_CARD if soon else costs.VERY_LATE_CARD) + costs.IDLE_REACH * bool(story.open)
         else:
             continue
-        if story.is_out and not act.touches.names & (unexplained | story.deal.melded):
+        if story.is_out and not (act.touches.names & unexplained or story.melded_among(act.touches)):
             continue
         amended = replace(draft, laid=(*draft.laid, act))
         told = story.rewritten(position, amended, cost + _side_cost(story, draft, act)).having_taken(

@@ -1,5 +1,6 @@
 """Sorting the cards that are found after an outage into lots, and guessing who laid each."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,8 +9,10 @@ from heapq import nsmallest
 from scorekeeper.cards import Card
 from scorekeeper.deal import Meld
 from vision.decoding import costs
+from vision.decoding.copies import with_no_copy_left
+from vision.decoding.endings import lies_as_lay_off
 from vision.decoding.interruptions import Unseen
-from vision.decoding.plays import Play, best_play, lies_as_lay_off
+from vision.decoding.plays import Play, best_play
 from vision.decoding.story import Story
 from vision.stills.groups import connected
 from vision.table.acts import Laid
@@ -45,8 +48,9 @@ class Lot:
 
 def lots_of(story: Story, gap: Unseen) -> list[Lot]:
     deal, draft = story.deal, story.open
-    melds = (*deal.melds, *(Meld(draft.seat, cards) for cards in story.play.melds)) if draft else deal.melds
-    known = deal.melded.union(act.card for act in (draft.laid if draft else ()))
+    new = (Meld.laid(draft.seat, cards, deal.rules) for cards in story.play.melds) if draft else ()
+    melds = (*deal.melds, *new)
+    known = with_no_copy_left(deal, (act.card for act in (draft.laid if draft else ())))
     laid = [act for act in gap.laid if act.card not in known or len(act.guesses) > 1]
 
     def touch(a: int, b: int) -> bool:
@@ -56,22 +60,24 @@ def lots_of(story: Story, gap: Unseen) -> list[Lot]:
     for members in connected(len(laid), touch):
         cards = tuple(laid[member] for member in sorted(members))
         play = best_play(cards, melds, deal.rules)
-        if play.loose or play.illegal or play.tabled != len(cards):
+        if play.loose or play.illegal or play.tabled != len(cards) or story.ends_by_knocking:
             lots.append(Lot(Kind.JUMBLE, cards))
             continue
         named = _by_name(cards, play)
-        lots += [Lot(Kind.MELD, tuple(named[card] for card in meld)) for meld in play.melds]
-        lots += [Lot(Kind.LAY_OFF, (named[lay.card],)) for lay in play.lay_offs]
+        lots += [Lot(Kind.MELD, tuple(named[card].pop() for card in meld)) for meld in play.melds]
+        lots += [Lot(Kind.LAY_OFF, (named[lay.card].pop(),)) for lay in play.lay_offs]
     return lots
 
 
-def _by_name(cards: tuple[Laid, ...], play: Play) -> dict[Card, Laid]:
+def _by_name(cards: tuple[Laid, ...], play: Play) -> dict[Card, list[Laid]]:
     """Each card under the name that the play gives it. Two may have been read alike."""
-    left, named = list(cards), {}
+    left, named = list(cards), defaultdict(list)
     for read, taken, _ in play.renamed:
-        named[taken] = next(act for act in left if act.card == read and taken in dict(act.guesses))
-        left.remove(named[taken])
-    return named | {act.card: act for act in left}
+        named[taken].append(next(act for act in left if act.card == read and taken in dict(act.guesses)))
+        left.remove(named[taken][-1])
+    for act in left:
+        named[act.card].append(act)
+    return named
 
 
 def likely_owners(
@@ -103,14 +109,14 @@ def _owners(story: Story, gap: Unseen, lot: Lot, ended: bool) -> Iterator[tuple[
         return
     jumble, first = lot.kind is Kind.JUMBLE, lot.cards[0]
     if ended:
-        on_meld = lot.kind is Kind.LAY_OFF and lies_as_lay_off(first, story.deal)
+        on_meld = lot.kind is Kind.LAY_OFF and lies_as_lay_off(first, story)
         yield (
             Elsewhere.COUNT,
             costs.SHOWN_ON_MELD if on_meld else costs.HOARDED_MELD * (lot.kind is Kind.MELD),
         )
     phantom = costs.WEAK_PHANTOM if all(act.weak for act in lot.cards) else costs.PHANTOM
     yield Elsewhere.NO_PART, 0.0 if jumble and gap.away.joined else phantom
-    if jumble and (ended or gap.away.joined or len(lot.cards) > _LARGEST_FOUL):
+    if jumble and (ended or gap.away.joined or story.ends_by_knocking or len(lot.cards) > _LARGEST_FOUL):
         return
     for seat in range(story.deal.seats):
         if first.sides:

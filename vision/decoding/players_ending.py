@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from scorekeeper.cards import written
+from scorekeeper.cards import without, written
 from scorekeeper.deal import after
 from scorekeeper.events import Resync, Turn
 from scorekeeper.hand import Hand
@@ -53,13 +53,14 @@ def ending_doubts(story: Story, hand: Hand, answers: Mapping[str, str]) -> Itera
 def left_out_question(story: Story, hand: Hand, answers: Mapping[str, str]) -> Question | None:
     """Whether to add the cards that lie on the table, if the count may lack any."""
     outcome, count = hand.outcome, hand.deal.count
-    if outcome is None or not story.is_out or len(count.numbers) == hand.seats - 1:
+    if outcome is None or not story.is_out or len(count.numbers) == hand.seats - (not story.ends_by_knocking):
         return None
     if outcome.expected_cards is not None and len(count.cards) >= outcome.expected_cards:
         return None
     asked = {name for key in answers if key.startswith("add:") for name in key.removeprefix("add:").split()}
-    known = hand.deal.melded.union(count.cards, (act.card for act in story.shown if act.weak))
-    cards = tuple(sorted(c for c in count_of(story).cards if c not in known and str(c) not in asked))
+    known = hand.deal.all_melded.union(act.card for act in story.shown if act.weak)
+    others = without(count_of(story).cards, count.cards)
+    cards = tuple(sorted(card for card in others if card not in known and str(card) not in asked))
     if not cards:
         return None
     them = "it" if len(cards) == 1 else "them"

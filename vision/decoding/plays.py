@@ -2,17 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import product
 
 from scorekeeper.cards import DECK, Card
-from scorekeeper.deal import Deal, Meld
-from scorekeeper.events import LayOff
+from scorekeeper.events import LayOff, Swap
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.melds import in_order, meld_problem
+from scorekeeper.readings import readings_as_laid
+from scorekeeper.tabled import Meld
 from vision.decoding import costs
+from vision.decoding.kin import Copy, Group, kin, names_of
 from vision.stills.groups import connected
 from vision.table.acts import Laid
 
@@ -33,6 +35,9 @@ class Play:
     loose: tuple[Card, ...] = ()
     renamed: tuple[tuple[Card, Card, float], ...] = ()
     """(as read, as taken, cost) for each card that is taken for its second guess."""
+    swaps: tuple[Swap, ...] = ()
+    unordered: bool = False
+    """A meld's wild card was not seen to lie in any one place of a run."""
 
     def __add__(self, other: "Play") -> "Play":
         return Play(
@@ -42,6 +47,8 @@ class Play:
             self.illegal + other.illegal,
             self.loose + other.loose,
             self.renamed + other.renamed,
+            self.swaps + other.swaps,
+            self.unordered or other.unordered,
         )
 
     @property
@@ -55,42 +62,66 @@ NO_PLAY = Play()
 @lru_cache(maxsize=512)
 def best_play(laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules) -> Play:
     """The cheapest account of these cards, given the melds that were on the table before."""
-    melded = {card for meld in melds for card in meld.cards}
     doubtful = sorted((act for act in laid if len(act.guesses) > 1), key=lambda act: act.guesses[1][1])
     options = [act.guesses if act in doubtful[:_MOST_DOUBTFUL] else act.guesses[:1] for act in laid]
-    plays = []
+    plays: list[Play] = []
     for names in product(*options):
-        acts = {card: act for (card, _), act in zip(names, laid, strict=True) if card not in melded}
+        named = [(card, act) for (card, _), act in zip(names, laid, strict=True)]
         renamed = tuple(
             (a.card, card, nats) for (card, nats), a in zip(names, laid, strict=True) if card != a.card
         )
-        twins = costs.STRAY * (len(laid) - len(acts))
-        plays.append(
-            _Sorter(acts, melds, rules).best() + Play(sum(n for _, n in names) + twins, renamed=renamed)
-        )
+        naming = Play(sum(nats for _, nats in names), renamed=renamed)
+        plays += (play + naming for play in _with_any_swaps(named, melds, rules))
     return min(plays, key=lambda play: play.cost)
 
 
-def lies_as_lay_off(act: Laid, deal: Deal) -> bool:
-    """Whether a card lies on a meld that it fits, and not among other loose cards."""
-    under = (meld for meld in deal.melds if act.overlaps.names.intersection(meld.cards))
-    fits = any(not meld_problem([*meld.cards, act.card], deal.rules) for meld in under)
-    return fits and len(act.overlaps.names - deal.melded) < 2
+def _with_any_swaps(
+    named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules, first: int = 0
+) -> Iterator[Play]:
+    """The best play with each choice of the cards, from the `first` on, that take a wild one's place."""
+    acts, copies = {}, Counter(card for meld in melds for card in meld.cards)
+    for card, act in reversed(named):
+        if copies[card] < rules.copies(card):
+            acts[Copy(card, copies[card])] = act
+            copies[card] += 1
+    twins = costs.STRAY * (len(named) - len(acts))
+    yield _Sorter(acts, melds, rules).best() + Play(twins + _ignored_swaps(named, melds, rules))
+    for place, (card, act) in enumerate(named[first:], first):
+        for number, meld in enumerate(melds):
+            swapped = (
+                meld.readings and not act.touches.names.isdisjoint(meld.cards) and meld.swapping(card, rules)
+            )
+            if swapped:
+                cost = costs.UNSEEN_SWAP * (act.replaces is None) + _other_neighbours([act], meld, named)
+                after = (*melds[:number], swapped[0], *melds[number + 1 :])
+                rest = _with_any_swaps(named[:place] + named[place + 1 :], after, rules, place)
+                yield from (Play(cost, swaps=(Swap(card, number),)) + play for play in rest)
+
+
+def _ignored_swaps(named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules) -> float:
+    """The cost of the cards that came as a wild one went, and could have been swapped for it."""
+    heirs = (card for card, act in named if act.replaces is not None)
+    return costs.WILD_HIDDEN * sum(any(meld.swapping(card, rules) for meld in melds) for card in heirs)
+
+
+def _other_neighbours(acts: Iterable[Laid], meld: Meld, named: Iterable[tuple[Card, Laid]]) -> float:
+    own = {*meld.cards, *(act.card for _, act in named)}
+    return costs.OTHER_NEIGHBOUR * len({name for act in acts for name in act.touches.names} - own)
 
 
 class _Sorter:
-    def __init__(self, acts: dict[Card, Laid], melds: tuple[Meld, ...], rules: HouseRules) -> None:
+    def __init__(self, acts: dict[Copy, Laid], melds: tuple[Meld, ...], rules: HouseRules) -> None:
         self._acts, self._melds, self._rules = acts, melds, rules
-        self._best: dict[tuple[frozenset[Card], frozenset[int]], Play] = {}
+        self._best: dict[tuple[Group, frozenset[int]], Play] = {}
 
-    def best(self, left: frozenset[Card] | None = None, extended: frozenset[int] = frozenset()) -> Play:
+    def best(self, left: Group | None = None, extended: frozenset[int] = frozenset()) -> Play:
         """The cheapest play of the cards `left`, adding nothing more to the melds `extended`."""
         left = frozenset(self._acts) if left is None else left
         if not left:
             return Play()
         if (left, extended) not in self._best:
-            plays = []
-            for cards, meld, part in self._parts(min(left), left, extended):
+            plays, first = [], min(left, key=lambda copy: (self._rules.is_wild(copy.card), copy))
+            for cards, meld, part in self._parts(first, left, extended):
                 split = any(self._overlap(a, b) for a in cards for b in left - cards)
                 rest = self.best(left - cards, extended if meld is None else extended | {meld})
                 plays.append(part + rest + Play(costs.SPLIT * (split + bool(part.melds and rest.melds))))
@@ -98,88 +129,111 @@ class _Sorter:
         return self._best[left, extended]
 
     def _parts(
-        self, first: Card, left: frozenset[Card], extended: frozenset[int]
-    ) -> Iterator[tuple[frozenset[Card], int | None, Play]]:
+        self, first: Copy, left: Group, extended: frozenset[int]
+    ) -> Iterator[tuple[Group, int | None, Play]]:
         """Each group that the first card may belong to: its cards, the meld it joins, and its play."""
-        cluster = next(group for group in self._clusters(sorted(left)) if first in group)
-        for cards in self._kin(first, left):
-            if len(cards) >= 3 and not meld_problem(cards, self._rules):
-                crowded = any(self._gap(cards, meld.cards) == 0 for meld in self._melds)
-                yield (
-                    cards,
-                    None,
-                    Play(self._scatter(cards) + costs.SPLIT * crowded, melds=(in_order(cards),)),
-                )
+        cluster, rules = next(group for group in self._clusters(left) if first in group), self._rules
+        for cards in kin(first, left, cluster, rules):
+            names = names_of(cards)
+            if len(cards) >= 3 and not meld_problem(names, rules):
+                yield cards, None, self._new_meld(cards)
             for number, meld in enumerate(self._melds):
-                fits = number not in extended and not meld_problem([*meld.cards, *cards], self._rules)
-                if fits:
-                    cost = sum(self._gap(group, meld.cards) for group in self._clusters(sorted(cards)))
+                if number not in extended and self._fits(names, meld):
+                    cost = sum(self._gap(group, meld.cards) for group in self._clusters(cards))
                     # A card in a group of its own is not laid off from afar: that would hide a foul.
                     if cost < costs.APART or cluster <= cards:
-                        yield cards, number, Play(cost, lay_offs=_lay_offs(cards, number))
-        for cards in {cluster, frozenset([first])}:
-            for number, meld in enumerate(self._melds):
-                if self._gap(cards, meld.cards) == 0 and len(cards) < 3:
-                    if meld_problem(meld.cards, self._rules):
-                        yield cards, None, Play(costs.BESIDE, lay_offs=_lay_offs(cards, number))
-                    elif meld_problem([*meld.cards, *cards], self._rules):
-                        group = (*meld.cards, *sorted(cards))
                         yield (
                             cards,
-                            None,
-                            Play(costs.FOUL, lay_offs=_lay_offs(cards, number), illegal=(group,)),
+                            number,
+                            Play(cost + self._misplaced(cards, meld), lay_offs=_lay_offs(cards, number)),
                         )
-        if len(cluster) >= 3 and meld_problem(cluster, self._rules) and _passes_for_a_meld(cluster):
+        for cards in dict.fromkeys([cluster, frozenset([first])]):
+            yield from ((cards, None, play) for play in self._bad_lay_offs(cards))
+        names = names_of(cluster)
+        if len(cluster) >= 3 and meld_problem(names, rules) and _passes_for_a_meld(names, rules):
             unseen = all(_turned_up_unseen(self._acts[card]) for card in cluster)
             cost = costs.FOUL + costs.UNSEEN_FOUL * unseen
-            yield cluster, None, Play(cost, melds=(in_order(cluster),), illegal=(in_order(cluster),))
-        if len(cluster) == 2 and any(not meld_problem([*cluster, card], self._rules) for card in DECK):
-            yield cluster, None, Play(costs.PART_HIDDEN, loose=tuple(sorted(cluster)))
+            yield cluster, None, Play(cost, melds=(in_order(names),), illegal=(in_order(names),))
+        if len(cluster) == 2 and any(not meld_problem([*names, card], rules) for card in DECK):
+            yield cluster, None, Play(costs.PART_HIDDEN, loose=names)
         attached = any(self._overlap(first, other) for other in self._acts if other != first)
         act = self._acts[first]
         on_meld = not (act.weak or attached) and any(
             act.overlaps.names.intersection(m.cards) for m in self._melds
         )
-        yield frozenset([first]), None, Play(costs.STRAY + 2 * attached + 2.5 * on_meld, loose=(first,))
+        yield frozenset([first]), None, Play(costs.STRAY + 2 * attached + 2.5 * on_meld, loose=(first.card,))
 
-    def _kin(self, first: Card, left: frozenset[Card]) -> Iterator[frozenset[Card]]:
-        """The subsets with the first card that are all one rank, or all one suit and could lie in a run."""
-        same_rank = [card for card in left if card.rank == first.rank and card != first]
-        for size in range(1, len(same_rank) + 1):
-            yield from (frozenset([first, *others]) for others in combinations(same_rank, size))
-        same_suit = sorted(card for card in left if card.suit == first.suit)
-        yield from (frozenset(same_suit[:end]) for end in range(1, len(same_suit) + 1))
-        if self._rules.ace_high_too and first.rank == 1:
-            yield from (frozenset([first, *same_suit[start:]]) for start in range(2, len(same_suit)))
+    def _new_meld(self, cards: Group) -> Play:
+        names, own = names_of(cards), {act.card for act in self._acts.values()}
+        others = (meld.cards if self._rules.plain_pack else set(meld.cards) - own for meld in self._melds)
+        cost = self._scatter(cards) + costs.SPLIT * any(self._gap(cards, each) == 0 for each in others)
+        if not any(map(self._rules.is_wild, names)):
+            return Play(cost, melds=(in_order(names),))
+        as_laid = self._in_a_row(cards)
+        readings = readings_as_laid(as_laid, self._rules)
+        known = all(each.suit is None or each.cards in (as_laid, as_laid[::-1]) for each in readings)
+        return Play(cost, melds=(readings[0].cards if len(readings) == 1 else as_laid,), unordered=not known)
 
-    def _overlap(self, first: Card, second: Card) -> bool:
+    def _in_a_row(self, cards: Group) -> tuple[Card, ...]:
+        """From one end to the other, as they lie."""
+        places = {card: self._acts[card].place or (0.0, 0.0) for card in sorted(cards)}
+        end = max(
+            places.values(), key=lambda place: sum(math.dist(place, other) for other in places.values())
+        )
+        return tuple(copy.card for copy in sorted(places, key=lambda card: math.dist(end, places[card])))
+
+    def _fits(self, names: tuple[Card, ...], meld: Meld) -> bool:
+        if meld_problem([*meld.cards, *names], self._rules):
+            return False
+        return not (meld.readings and meld.lay_off_problem([LayOff(card, 0) for card in names], self._rules))
+
+    def _bad_lay_offs(self, cards: Group) -> Iterator[Play]:
+        for number, meld in enumerate(self._melds if len(cards) < 3 else ()):
+            if self._gap(cards, meld.cards) == 0:
+                cost, lay_offs = self._misplaced(cards, meld), _lay_offs(cards, number)
+                if meld_problem(meld.cards, self._rules):
+                    yield Play(cost + costs.BESIDE, lay_offs=lay_offs)
+                elif not self._fits(names_of(cards), meld):
+                    yield Play(cost + costs.FOUL, lay_offs=lay_offs, illegal=(meld.cards + names_of(cards),))
+
+    def _misplaced(self, cards: Group, meld: Meld) -> float:
+        if self._rules.plain_pack:
+            return 0.0
+        named = ((copy.card, act) for copy, act in self._acts.items())
+        return _other_neighbours((self._acts[card] for card in cards), meld, named)
+
+    def _overlap(self, first: Copy, second: Copy) -> bool:
         a, b = self._acts[first], self._acts[second]
         return a.card_id in b.overlaps.ids or b.card_id in a.overlaps.ids
 
-    def _clusters(self, cards: list[Card]) -> list[frozenset[Card]]:
+    def _clusters(self, group: Group) -> list[Group]:
+        cards = sorted(group)
         groups = connected(len(cards), lambda a, b: self._overlap(cards[a], cards[b]))
         return [frozenset(cards[member] for member in group) for group in groups]
 
-    def _gap(self, cards: frozenset[Card], others: tuple[Card, ...] | frozenset[Card]) -> float:
+    def _gap(self, cards: Group, others: Collection[Card]) -> float:
         """The cost of the distance from some cards of this turn to others."""
         acts = [self._acts[card] for card in cards]
         if any(not act.overlaps.names.isdisjoint(others) for act in acts):
             return 0.0
         return costs.BESIDE if any(not act.touches.names.isdisjoint(others) for act in acts) else costs.APART
 
-    def _scatter(self, cards: frozenset[Card]) -> float:
+    def _scatter(self, cards: Group) -> float:
         """The cost of a new meld's cards not lying together. Side by side is a usual way to lay them."""
-        clusters = self._clusters(sorted(cards))
-        gaps = sorted(min(self._gap(c, cards - c), self._gap(cards - c, c)) for c in clusters)
-        return sum(gaps[1:]) / 2 if len(clusters) > 1 else 0.0
+        clusters = self._clusters(cards)
+        gaps = (min(self._gap(c, names_of(cards - c)), self._gap(cards - c, names_of(c))) for c in clusters)
+        return sum(sorted(gaps)[1:]) / 2 if len(clusters) > 1 else 0.0
 
 
-def _passes_for_a_meld(cards: frozenset[Card]) -> bool:
+def _passes_for_a_meld(cards: tuple[Card, ...], rules: HouseRules) -> bool:
     """Any three cards may be laid by mistake. More are a foul only if most of them belong together."""
-    alike = Counter(kind for card in cards for kind in (card.rank, card.suit))
+    naturals = [card for card in cards if not rules.is_wild(card)]
+    if len(cards) == 3 or not naturals:
+        return True
+    alike = Counter(kind for card in naturals for kind in (card.rank, card.suit))
     ranks = {card.rank for card in cards}
     in_a_row = len(ranks) == len(cards) == max(ranks) - min(ranks) + 1
-    return len(cards) == 3 or in_a_row or max(alike.values()) >= len(cards) - 1
+    return in_a_row or max(alike.values()) >= len(naturals) - 1
 
 
 def _turned_up_unseen(act: Laid) -> bool:
@@ -187,5 +241,5 @@ def _turned_up_unseen(act: Laid) -> bool:
     return not act.sides and act.hidden_since == -math.inf
 
 
-def _lay_offs(cards: frozenset[Card], meld: int) -> tuple[LayOff, ...]:
-    return tuple(LayOff(card, meld) for card in sorted(cards))
+def _lay_offs(cards: Group, meld: int) -> tuple[LayOff, ...]:
+    return tuple(LayOff(card, meld) for card in names_of(cards))

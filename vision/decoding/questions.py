@@ -7,6 +7,7 @@
 | `who:<card>:<seconds>` | Who made the discard seen at that time | seat numbers |
 | `out:<seconds>` | Who went out at about that time | seat numbers, and `nobody` |
 | `laid:<cards>` | Who laid these while the camera was away | seat numbers |
+| `whose:<id>` | Whose the laid-out card with this id is, and those that came with it | seat numbers |
 | `again:<seconds>` | Whether the cards of what was undone then are in play. It is in `offers` | `yes`, `no` |
 | `add:<cards>` | Whether these belong in the players' own count. It is in `players_ending` | `leave`, `add` |
 """
@@ -17,6 +18,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from scorekeeper.cards import DECK, BadCard, Card, parse_cards, written
+from scorekeeper.games import game_of
 from scorekeeper.hand import Hand
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.melds import meld_problem
@@ -25,11 +27,12 @@ from vision.decoding import costs
 from vision.decoding.counting import count_of
 from vision.decoding.decoder import discarder
 from vision.decoding.doubts import Doubt
+from vision.decoding.holders import Dispute
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
 from vision.report import Choice, Question
 from vision.table import tuning
-from vision.table.acts import Laid, Naming, NewTop
+from vision.table.acts import CardId, Laid, Naming, NewTop
 from vision.table.lookalikes import likeliest_first, misreading_nats
 from vision.table.pins import card_question_key
 
@@ -59,6 +62,16 @@ def named_owners(answers: Mapping[str, str]) -> dict[Card, int]:
             if key.startswith("laid:"):
                 named |= dict.fromkeys(parse_cards(key.removeprefix("laid:")), int(choice))
     return named
+
+
+def named_holders(answers: Mapping[str, str]) -> tuple[tuple[CardId, int], ...]:
+    """The seat that the players named for each laid-out card that they were asked about."""
+    named = []
+    for key, choice in answers.items():
+        with suppress(ValueError):
+            if key.startswith("whose:"):
+                named.append((int(key.removeprefix("whose:")), int(choice)))
+    return tuple(named)
 
 
 def seats_question(story: Story) -> Question | None:
@@ -104,12 +117,18 @@ def _questions(stories: list[Story], answers: Mapping[str, str], quiet_seconds: 
         }
         if best.shown and (others or Doubt.MISCOUNTED in best.steps[-1].doubts):
             winners = [Choice(str(seat), seat=seat) for seat in [best.deal.winner, *others][:2]]
-            yield Question(key, "Who went out?", (*winners, Choice(NOBODY, "Nobody yet")))
+            ender = game_of(best.deal.rules).asks(best.deal.rules).ender
+            assert ender
+            yield Question(key, f"Who {ender.did}?", (*winners, Choice(NOBODY, "Nobody yet")))
     if best.is_out:
         told = {act.card for act in best.shown if act.naming is Naming.TOLD}
-        for each in count_of(best).doubtful:
+        count = count_of(best)
+        for each in count.doubtful:
             question = _which_card(each.act, each.names)
             yield replace(question, key=f"{question.key}:twin") if each.act.card in told else question
+        # While cards are still being laid out, their number cannot tell whose they are.
+        if len(count.cards) >= sum(best.deal.held) or quiet_seconds >= tuning.ASK_AFTER_SECONDS:
+            yield from map(_whose, count.disputed)
     turns = [(step.cause, step.play) for step in best.steps if isinstance(step.cause, Draft)]
     for draft, play in [(best.open, best.play), *turns[-2:]] if best.open else turns[-2:]:
         for read, taken, nats in play.renamed:
@@ -136,7 +155,7 @@ def _questions(stories: list[Story], answers: Mapping[str, str], quiet_seconds: 
 def _misread_in(group: tuple[Card, ...], draft: Draft, story: Story) -> Iterator[Question]:
     """An illegal meld that the whole table has let lie is more likely a misreading than a foul."""
     deal = story.deal
-    elsewhere, asked = deal.melded | deal.buried, []
+    elsewhere, asked = deal.all_melded | deal.all_buried, []
     for act in (act for act in draft.laid if act.card in group and act.naming is not Naming.TOLD):
         if fitting := [card for card in _mending(group, act.card, deal.rules) if card not in elsewhere]:
             asked.append((misreading_nats(fitting[0], act.card), _which_card(act, (act.card, *fitting[:2]))))
@@ -153,6 +172,13 @@ def _mending(group: tuple[Card, ...], card: Card, rules: HouseRules) -> list[Car
 def _who_discarded(card: Card, seconds: float, seats: Iterable[int]) -> Question:
     choices = tuple(Choice(str(seat), seat=seat) for seat in seats)
     return Question(f"who:{card}:{seconds!r}", f"Who discarded the {card.spoken}?", choices, card)
+
+
+def _whose(dispute: Dispute) -> Question:
+    first = dispute.acts[0]
+    text = f"Whose {'is' if len(dispute.cards) == 1 else 'are'} {written(sorted(dispute.cards))}?"
+    choices = tuple(Choice(str(seat), seat=seat) for seat in dispute.seats)
+    return Question(f"whose:{first.card_id}", text, choices, first.card, first.card_id)
 
 
 def _which_card(act: Laid | NewTop, names: tuple[Card, ...]) -> Question:

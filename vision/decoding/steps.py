@@ -34,7 +34,7 @@ class Draft:
     other_names: tuple[Card, ...] = ()
     """What the discard may about as well have been."""
     goes_out: bool | None = None
-    """Overrules the tally of cards held, if set."""
+    """Overrules the tally of cards held, if set. In Gin, it is a knock."""
     arms_for: int = 0
     arms_against: int = 0
     doubts: tuple[Doubt, ...] = ()
@@ -61,7 +61,9 @@ def play_of(deal: Deal, draft: Draft) -> Play:
 
 def turn_of(deal: Deal, draft: Draft) -> Turn:
     play = play_of(deal, draft)
-    return Turn(draft.seat, draft.drew, play.melds, play.lay_offs, draft.discard, draft.discarded)
+    knocks = deal.rules.knock is not None and bool(draft.goes_out)
+    played = play.melds, play.lay_offs, draft.discard, draft.discarded
+    return Turn(draft.seat, draft.drew, *played, swaps=play.swaps, unordered=play.unordered, knocks=knocks)
 
 
 def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
@@ -74,7 +76,7 @@ def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
         cost += costs.OVERRULED
     left = cards_left(deal, turn)
     goes_out = (left <= 0 or not cause.discarded) if cause.goes_out is None else cause.goes_out
-    if error := left if goes_out else min(0, left - 1):
+    if error := left if goes_out and not turn.knocks else min(0, left - 1):
         # A last card that was laid unseen leaves its player none to begin the turn with.
         own = max(0 if goes_out else 1, deal.held[turn.seat] - error)
         held = (*deal.held[: turn.seat], own, *deal.held[turn.seat + 1 :])

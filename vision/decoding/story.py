@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from scorekeeper.cards import Card
-from scorekeeper.deal import Deal, Discard, Phase
-from scorekeeper.events import Reshuffled, Resync, Source
+from scorekeeper.deal import Deal, Discard, Phase, melds_before_lay_offs
+from scorekeeper.events import Reshuffled, Resync, Source, Turn
 from vision.decoding import costs
 from vision.decoding.plays import NO_PLAY, Play
 from vision.decoding.seating import Seats
 from vision.decoding.steps import Draft, Step, play_of, settled
-from vision.table.acts import Gone, Laid, NewTop
+from vision.table.acts import CardId, Gone, Laid, NewTop, TableCards
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Story:
     """The latest bunch of cards that is taken to be in someone's hand, and no part of play."""
     called: bool = False
     """The players have ended the hand, so no other turn begins."""
+    holders: tuple[tuple[CardId, int], ...] = ()
+    """Whose the players have said that some of the shown cards are. The search does not use it."""
 
     @property
     def deal(self) -> Deal:
@@ -59,6 +61,28 @@ class Story:
     def last_turn(self) -> Draft | None:
         cause = self.steps[-1].cause if self.steps else None
         return cause if isinstance(cause, Draft) else None
+
+    @property
+    def ends_by_knocking(self) -> bool:
+        """Whether this is Gin, where nothing is laid in play and both hands are laid out at the end."""
+        return self.start.rules.knock is not None
+
+    @property
+    def used_up(self) -> frozenset[Card]:
+        """The names that nobody can hold: every copy is in a meld, and has not just been swapped out."""
+        if swaps := self.play.swaps:
+            wilds = melds_before_lay_offs(self.deal, Turn(self.deal.turn, swaps=swaps))[1]
+            return self.deal.all_melded.difference(wilds)
+        return self.deal.all_melded
+
+    def melded_among(self, cards: TableCards) -> frozenset[Card]:
+        """The names of those of these cards that are in melds, and not just twins of cards that are."""
+        named = cards.names & self.deal.melded
+        if self.start.rules.plain_pack or not named:
+            return named
+        drafts = (step.cause for step in self.steps if isinstance(step.cause, Draft))
+        laid = (name for d in drafts for act in d.laid if act.card_id in cards.ids for name, _ in act.guesses)
+        return named & self.start.melded.union(laid)
 
     @cached_property
     def cost(self) -> float:
@@ -112,8 +136,17 @@ class Story:
     def having_taken(self, card: Card | None, seat: int | None) -> "Story":
         """This story, given that a card turned up in a seat's hand (in anyone's, if None).
 
-        If the card should be in the pile, the draw after it was discarded must have taken it.
+        If the pack has another of its name that may be anywhere, nothing follows.
         """
+        deal = self.deal
+        if card and deal.rules.copies(card) > 1:
+            in_pile = sum(place.card is card for place in self.pile)
+            if not in_pile or in_pile + deal.in_melds[card] < deal.rules.copies(card):
+                return self
+        return self.having_taken_that_one(card, seat)
+
+    def having_taken_that_one(self, card: Card | None, seat: int | None) -> "Story":
+        """If the card should be in the pile, the draw after it was discarded must have taken it."""
         deal = self.deal
         place = next((place for place in self.pile if place.card == card), None)
         if place is None:
@@ -151,7 +184,7 @@ class Story:
 
     def having_uncovered(self, card: Card) -> "Story | None":
         """This story, given that the discard under the top one, which nobody saw, is this card."""
-        if len(self.pile) < 2 or self.pile[-2].card is not None or card in self.deal.melded:
+        if len(self.pile) < 2 or self.pile[-2].card is not None or card in self.deal.all_melded:
             return None
         for position, step in reversed(list(enumerate(self.steps))):
             draft = step.cause

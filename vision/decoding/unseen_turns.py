@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scorekeeper.events import Reshuffled
+from scorekeeper.house_rules import EmptyStock
 from vision.decoding import costs
+from vision.decoding.copies import with_no_copy_left
 from vision.decoding.discards import after_new_top
 from vision.decoding.doubts import Doubt
 from vision.decoding.endings import with_shown
@@ -42,7 +44,7 @@ def _with_the_rest_of_the_count(story: Story, gap: Unseen) -> Story:
     """Once the count is whole, further cards have only been turned up in the sweeping."""
     whole = len(story.shown) + len(story.deal.count.cards) >= sum(story.deal.held)
     for act in () if whole or story.gathering else gap.laid:
-        if act.card not in story.deal.melded or len(act.guesses) > 1:
+        if act.card not in story.deal.all_melded or len(act.guesses) > 1:
             story = with_shown(story, act, act.card, 0.0)
     return story
 
@@ -90,8 +92,9 @@ def _told(story: Story, gap: Unseen, drafts: list[Draft], shown: list[Laid]) -> 
         held[draft.seat] -= len(draft.laid)
         closed[position] = replace(draft, closed=gap.away.since, discarded=held[draft.seat] >= 0)
     discards = [position for position, draft in enumerate(closed) if draft.discarded]
-    in_pile = {place.card for place in story.pile} | story.deal.melded
-    news = [top for top in gap.tops if top.card not in in_pile]
+    known = with_no_copy_left(story.deal, (place.card for place in story.pile if place.card))
+    in_pile = known | {place.card for place in story.pile[-1:]}
+    news = [top for top in gap.tops if top.card not in in_pile and (top.moved or story.deal.rules.decks == 1)]
     top = gap.tops[-1] if gap.tops else None
     if top and top in news and discards:
         closed[discards[-1]], top = replace(closed[discards[-1]], discard=top.card), None
@@ -104,7 +107,8 @@ def _told(story: Story, gap: Unseen, drafts: list[Draft], shown: list[Laid]) -> 
         story = story.paying(costs.SHOWN_ELSEWHERE * min(_misplaced(shown, held, story), _MOST_MISPLACED))
     story = story.paying(_cost_of_turns(gap, len(discards), len(news)))
     starts = [story]
-    if discards and story.deal.stock[0] < len(closed) and len(story.pile) > 3:
+    refills = story.deal.rules.empty_stock is not EmptyStock.END_HAND
+    if refills and discards and story.deal.stock[0] < len(closed) and len(story.pile) > 3:
         starts.append(story.then(Reshuffled(None), costs.RESHUFFLED_UNSEEN))
     for start in starts:
         told = _played(start, closed, following, shown)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scorekeeper.cards import Card
+from scorekeeper.events import LayOff, Swap
 from vision.decoding import costs
 from vision.decoding.plays import Play
 from vision.decoding.steps import Draft
@@ -68,7 +69,8 @@ def _name(laid: Laid, play: Play) -> Card:
 
 def _is_legal(laid: Laid, play: Play) -> bool:
     name = _name(laid, play)
-    tabled = any(name in meld for meld in play.melds) or any(lay.card == name for lay in play.lay_offs)
+    added: tuple[LayOff | Swap, ...] = (*play.lay_offs, *play.swaps)
+    tabled = any(name in meld for meld in play.melds) or any(each.card == name for each in added)
     return tabled and not any(name in group for group in play.illegal)
 
 

@@ -24,6 +24,8 @@ _DOUBTS = {
     Doubt.PERHAPS_RUMMY: "the camera saw the winner lay nothing before the last turn, so check the double",
     Doubt.ODD_COUNT: "the cards counted are not as many as the losers should hold",
     Doubt.CARDS_LEFT_OUT: "cards lie on the table that are not in the count",
+    Doubt.DOUBTFUL_OWNER: "the camera could not tell whose some of the counted cards are",
+    Doubt.DOUBTFUL_UPCARD: "the upcard is hard to read, and the hand depends on it",
 }
 
 _TROUBLES = {

@@ -3,11 +3,15 @@
 import argparse
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 
+from scorekeeper import house_rules
+from scorekeeper.games import game_of
+from scorekeeper.house_rules import HouseRules
+from vision.simulation.game_flags import add_game_flags, chosen
 from vision.simulation.marking.comparison import side_by_side
 from vision.simulation.marking.figures import Figures
 from vision.simulation.marking.grading import GradedMatch, grade
@@ -16,13 +20,22 @@ from vision.simulation.troubles import USUAL, Chances, times
 
 HANDS_A_MATCH = 4
 
+_MOST_PLAYERS = 6
+
 _ALWAYS_A_ROOM = {"held_fans": 1.0, "resting_hands": 1.0}
 
 
-def play(seed: int, chances: Chances, frames_per_second: float) -> GradedMatch:
-    """The seed also sets the number of players, from 2 to 6."""
+def play(
+    seed: int,
+    chances: Chances,
+    frames_per_second: float,
+    rules: HouseRules = house_rules.USUAL,
+    players: int | None = None,
+) -> GradedMatch:
+    """Unless the number of `players` is given, the seed sets it: from 2 to 6, if the game seats so many."""
+    seats = players or min(2 + seed % (_MOST_PLAYERS - 1), game_of(rules).seats[-1])
     try:
-        return grade(stage_match(seed, 2 + seed % 5, HANDS_A_MATCH, chances), frames_per_second)
+        return grade(stage_match(seed, seats, HANDS_A_MATCH, chances, rules=rules), frames_per_second)
     except Exception as error:
         error.add_note(f"in the match with seed {seed}")
         raise
@@ -30,27 +43,30 @@ def play(seed: int, chances: Chances, frames_per_second: float) -> GradedMatch:
 
 def main(words: list[str] | None = None) -> None:
     arguments = _parser().parse_args(words)
+    rules = chosen(_parser(), arguments, _MOST_PLAYERS)
     names = [name for name in arguments.only or USUAL if name not in arguments.without]
     chances = {
         **times(arguments.noise, {name: USUAL[name] for name in names}),
         **(_ALWAYS_A_ROOM if arguments.room else {}),
         **dict(arguments.chance),
     }
+    one = partial(
+        play, chances=chances, frames_per_second=arguments.fps, rules=rules, players=arguments.players
+    )
     if arguments.show is not None:
-        for number, hand in enumerate(play(arguments.show, chances, arguments.fps).hands, 1):
+        for number, hand in enumerate(one(arguments.show).hands, 1):
             print(f"\nHand {number}: {'exact' if hand.exact else 'WRONG'}", *side_by_side(hand), sep="\n")
         return
     seeds = range(arguments.seed, arguments.seed + math.ceil(arguments.hands / HANDS_A_MATCH))
     figures = Figures()
-    for seed, match in zip(seeds, _played(seeds, chances, arguments.fps, arguments.jobs), strict=True):
+    for seed, match in zip(seeds, _played(one, seeds, arguments.jobs), strict=True):
         figures.add(seed, match)
         if sys.stderr.isatty():
             print(f"{figures.sums['hands']} hands", end="\r", file=sys.stderr)
     print(*figures.lines(), sep="\n")
 
 
-def _played(seeds: range, chances: Chances, frames_per_second: float, jobs: int) -> Iterator[GradedMatch]:
-    one = partial(play, chances=chances, frames_per_second=frames_per_second)
+def _played(one: Callable[[int], GradedMatch], seeds: range, jobs: int) -> Iterator[GradedMatch]:
     if jobs == 1:
         yield from map(one, seeds)
         return
@@ -88,6 +104,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--chance", type=_chance, action="append", default=[], metavar="A=0.5", help="set a trouble's chance")
     add("--fps", type=_above_zero, default=10, help="observations a second (default: 10)")
     add("--jobs", type=_above_zero, default=1, help="processes to use (default: 1)")
+    add_game_flags(parser)
     return parser
 
 

@@ -33,6 +33,7 @@ CLOSE: Chances = {
     "pile_triplet": 0.1,  # discards of one rank follow each other, and all show
     "no_discard": 0.3,  # the winner tables the last card, where a discard was possible
     "face_down_discard": 0.15,
+    "face_up_knock": 0.25,
     "tossed_at_once": 0.3,
     "swept_early": 0.08,
     # Each player in each hand
@@ -41,6 +42,7 @@ CLOSE: Chances = {
     "bunched": 0.1,  # they land in a heap, and are spread a moment later
     "over_melds": 0.08,
     "late_loser": 0.06,
+    "one_spread": 0.3,  # a hand of Gin is laid out as it was held, and not meld by meld
     # Each turn
     "impatient": 0.2,  # it starts before the last player's arm has left
     "quick_take": 0.2,  # if the discard is taken, it is after 0.4 s

@@ -1,5 +1,6 @@
 """What really happened in a simulated hand."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scorekeeper.cards import Card
@@ -32,7 +33,8 @@ class TrueHand:
     hand: Hand
     fouls: tuple[TrueFoul, ...]
     discards: tuple[TrueDiscard, ...]
-    counted: tuple[Piece, ...]
+    counted: Mapping[Piece, int]
+    """Each card that was laid out at the end, and whose it was."""
     start_seconds: float
     end_seconds: float
 

@@ -105,6 +105,10 @@ class Laid:
     naming: Naming = Naming.READ
     lies_towards: float = 0.0
     """The side of the pile on which it lies."""
+    place: tuple[float, float] | None = None
+    """Where it came to rest, which tells the order of a run."""
+    replaces: CardId | None = None
+    """The wild card that left its meld as this one joined it."""
 
     @property
     def card(self) -> Card:

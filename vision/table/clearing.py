@@ -6,6 +6,7 @@ from collections import deque
 import numpy as np
 
 from scorekeeper.cards import Card
+from scorekeeper.house_rules import EmptyStock, HouseRules
 from vision.table.acts import Acts, Swept
 from vision.table.pile import PileWatch
 from vision.table.spots import Spots
@@ -68,7 +69,7 @@ class Clearing:
         if goes_on:
             self._acts.retract(*filter(None, [self._swept]))  # the view was blocked
             self._swept, self._empty_since, self.cleared = None, None, False
-        elif not self.cleared and self._looks_abandoned(seen, many=leftovers > 0):
+        elif not self.cleared and self._looks_abandoned(seen, spots.rules, many=leftovers > 0):
             self._empty_since = self._empty_since or seen.seconds
             wait = _UNSEEN_CLEARED_SECONDS if self._pile.bare_since is None else _CLEARED_SECONDS
             if seen.seconds - self._empty_since >= wait:
@@ -78,7 +79,7 @@ class Clearing:
     def _pile_stays(self, in_view: list[Card]) -> bool:
         return self._last_top in in_view and self._pile.top is not None and self._pile.top.visible
 
-    def _looks_abandoned(self, seen: TableView, many: bool) -> bool:
+    def _looks_abandoned(self, seen: TableView, rules: HouseRules, many: bool) -> bool:
         """A bare pile alone is usual: after the upcard is taken, and in a reshuffle."""
         pile = self._pile
         played = [card for card in self._tabled.cards if card.act.card in self.ours]
@@ -89,4 +90,5 @@ class Clearing:
             return False
         stock_gone = pile.stock is None or pile.stock_missing_since is not None
         had_more = pile.heap_is_gone or pile.stock is not None
-        return pile.bare_since is not None and stock_gone and had_more and len(self.ours) < _RESHUFFLED_CARDS
+        reshuffled = len(self.ours) >= _RESHUFFLED_CARDS and rules.empty_stock is not EmptyStock.END_HAND
+        return pile.bare_since is not None and stock_gone and had_more and not reshuffled

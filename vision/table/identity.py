@@ -5,13 +5,26 @@ import math
 import numpy as np
 
 from models.arrays import Floats
-from scorekeeper.cards import DECK, Card
+from models.reading import CardReading
+from scorekeeper.cards import DECK, JOKER, Card
 from vision.table import tuning
 from vision.table.acts import CardId, Guesses, Naming
 from vision.table.lookalikes import with_lookalikes
 
 _MOST_LOOKS = 12.0
 """Evidence is an average over about this many readings, so a long glare is one mistake, not many."""
+
+NAMES = (*DECK, JOKER)
+"""The order of an identity's odds."""
+
+
+def odds_of(reading: CardReading) -> Floats:
+    odds = np.zeros(len(NAMES))
+    if reading.is_joker:
+        odds[-1] = 1
+    else:
+        odds[:-1] = reading.odds
+    return odds
 
 
 class Identity:
@@ -23,7 +36,7 @@ class Identity:
         self.told: Guesses | None = None
         """What the players say this card is; empty if it is no part of play."""
         self.namesake: Card | None = None
-        """The name that it has shared with another card in view, so that one of them is misread."""
+        """A name that more cards in view have had than the pack holds, so that one of them is misread."""
         self.read: Guesses = ()
 
     def weigh(self, odds: Floats, weight: float) -> None:
@@ -32,7 +45,7 @@ class Identity:
         self.best_odds = best = float(self.odds.max())
         likely = np.flatnonzero(self.odds > best * math.exp(-tuning.GUESS_NATS)).tolist()
         ranked = sorted((math.log(best / self.odds[card]), card) for card in likely)
-        self.read = tuple((DECK[card], round(nats * 2) / 2) for nats, card in ranked[:3])
+        self.read = tuple((NAMES[card], round(nats * 2) / 2) for nats, card in ranked[:3])
         self.read_as = self.read[0][0]
 
     def absorb(self, other: "Identity") -> None:

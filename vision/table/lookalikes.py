@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from scorekeeper.cards import DECK, RANK_NAMES, Card
+from scorekeeper.cards import DECK, JOKER, RANK_NAMES, Card
 from vision.table import tuning
 from vision.table.acts import Guesses
 
@@ -23,6 +23,8 @@ _MOST_LOOKALIKES = 6
 @cache
 def misreading_nats(true: Card, read: Card) -> float:
     """Minus the log of the share of a card's misreadings that give this name."""
+    if JOKER in (true, read):
+        return math.log(len(DECK))  # these have not been counted
     rank, read_rank = RANK_NAMES[true.rank - 1], RANK_NAMES[read.rank - 1]
     ways = {way: count for way, count in _CONFUSIONS["wrong"].items() if way != "nothing"}
     wrong = [

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from scorekeeper.cards import Card
+from scorekeeper.house_rules import HouseRules
 from vision.table import tuning
 from vision.table.acts import Acts, NewTop, NoTop, PileHidden, Reach, is_news
 from vision.table.reaches import Reaches, Touch
@@ -103,7 +104,7 @@ class PileWatch:
     def update(self, seen: TableView, spots: Spots) -> None:
         here = [s for s in spots.visible if self.holds(s) and s.credible and s not in self.beside]
         self._follow_hiding(seen.seconds)
-        self._follow_top([spot for spot in here if spot.last_seen > spot.first_seen], seen)
+        self._follow_top([spot for spot in here if spot.last_seen > spot.first_seen], seen, spots.rules)
         self._revise()
         if self.top and self.top.visible:
             self.last_seen = seen.seconds
@@ -122,6 +123,10 @@ class PileWatch:
         bare = self.bare_since is not None and seen.seconds - self.bare_since >= tuning.EMPTY_SECONDS
         bare |= self.no_top is not None and self.no_top.face_down  # the stock may lie there now
         bare |= self.top in uncovered and self._clear(self.place, seen)  # it has slid a little way off
+        if spots.rules.decks > 1:
+            # Any meld may be made of the discards' twins, so the pile must be gone and its top found.
+            top = self.top.card if self.top else self._last_top
+            uncovered = [spot for spot in uncovered if bare and (spot.card == top or len(discards) == 1)]
         for spot in uncovered:
             heap = [
                 s
@@ -149,12 +154,13 @@ class PileWatch:
             self._hidden_at = top.last_seen
             self._acts.add(PileHidden(seconds))
 
-    def _follow_top(self, here: list[Spot], seen: TableView) -> None:
+    def _follow_top(self, here: list[Spot], seen: TableView, rules: HouseRules) -> None:
         old_top = self.top
         shown_cards = {spot.card for spot in self.shown}
         for spot in sorted(here, key=lambda each: (each.first_seen, each.reading.exposed)):
             top = self.top
-            if top and spot is not top and spot.card == top.card:
+            twin_on_top = top and top.visible and spot in top.covered_by and rules.copies(spot.card) > 1
+            if top and spot is not top and spot.card == top.card and not twin_on_top:
                 if not top.visible:
                     spot.inherit(top.identity)
                     self.shown[spot], self.top = self.shown.pop(top, None), spot

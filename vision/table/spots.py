@@ -1,7 +1,7 @@
 """Memory of where cards lie: readings matched by place, with their evidence averaged over time."""
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable
 from itertools import count
 
@@ -10,10 +10,11 @@ import numpy as np
 from models.arrays import Floats
 from models.reading import SURE, CardReading
 from scorekeeper.cards import Card
+from scorekeeper.house_rules import USUAL
 from vision.observing.plane import Plane
 from vision.table import tuning
 from vision.table.acts import CardId, Guesses
-from vision.table.identity import Identity
+from vision.table.identity import Identity, odds_of
 from vision.table.shifts import Bump, shift_of_piles, shift_with_stock
 from vision.table.tuning import CARD_WIDTH_MM
 from vision.table.view import Move, Place, TableView, as_place, carried, moved
@@ -23,7 +24,7 @@ class Spot:
     """One card in one place. A card that moves becomes a new spot."""
 
     def __init__(self, reading: CardReading, seconds: float, card_id: CardId) -> None:
-        self.identity = Identity(card_id, reading.odds)
+        self.identity = Identity(card_id, odds_of(reading))
         self.first_seen = self.last_seen = seconds
         self.visible, self.settled = True, False
         self.on_pile = False
@@ -39,9 +40,9 @@ class Spot:
 
     def take(self, reading: CardReading) -> None:
         """Weigh a new reading of this card."""
-        self.reading = reading
-        self.identity.weigh(reading.odds, reading.confidence**3)
-        self.real = max(self.real, reading.confidence / float(reading.odds.max()))
+        self.reading, odds = reading, odds_of(reading)
+        self.identity.weigh(odds, reading.confidence**3)
+        self.real = max(self.real, reading.confidence / float(odds.max()))
         if reading.exposed >= self.most_exposed - 0.1:
             self.most_exposed = max(self.most_exposed, reading.exposed)
             self._place(reading.outline)
@@ -62,7 +63,7 @@ class Spot:
 
     def start_afresh(self, card_id: CardId) -> None:
         """Forget what was learned of its name, which was mixed up with another card's."""
-        self.identity = Identity(card_id, self.reading.odds)
+        self.identity = Identity(card_id, odds_of(self.reading))
         self.take(self.reading)
 
     def inherit(self, known: Identity) -> None:
@@ -119,6 +120,8 @@ class Spots:
     def __init__(self, remembered: Iterable[Spot] = (), first_id: CardId = 0) -> None:
         self.all = list(remembered)
         self.visible: list[Spot] = []
+        self.rules = USUAL
+        """They say how many cards may share a name, and which are wild."""
         self.started = math.inf
         self._ids = count(first_id)
         self._recent: deque[TableView] = deque(maxlen=3)
@@ -171,14 +174,17 @@ class Spots:
                     spot.missing_since = seen.seconds
 
     def check_namesakes(self, seconds: float) -> None:
-        """Mark the later of two cards that have lain in view under one name for longer than a flicker.
+        """Mark the latest card of a name that too many in view have had for longer than a flicker.
 
-        If the players have named one of them, it is the other.
+        If the players have named that one, it is another.
         """
-        first: dict[Card, Spot] = {}
+        named: Counter[Card] = Counter()
         shared_since = {}
         for spot in sorted(self.visible, key=lambda each: (not each.identity.told, each.first_seen)):
-            if spot.settled and not spot.weak and first.setdefault(spot.card, spot) is not spot:
+            if not spot.settled or spot.weak:
+                continue
+            named[card := spot.card] += 1
+            if named[card] > self.rules.copies(card):
                 shared_since[spot] = self._shared_since.get(spot, seconds)
                 if seconds - shared_since[spot] >= tuning.NAMESAKE_SECONDS:
                     spot.identity.namesake = spot.card
@@ -258,6 +264,9 @@ class Spots:
             return None
         known = {str(spot.read_as): spot for spot in self.all if spot.settled}
         again = [card for card in readings if card.sure and card.name in known]
+        if not self.rules.plain_pack:
+            copies = Counter(card.name for card in again)
+            again = [card for card in again if copies[card.name] == 1]
         # A plane fitted since the bump distorts the old picture, which only its own plane shows truly.
         back = carried(seen.plane, self._steady_plane or seen.plane)
         pairs = [(back(known[card.name].outline), card.outline) for card in again]
@@ -281,4 +290,4 @@ def _is_glimpse(card: CardReading) -> bool:
 
 
 def _alike(spot: Spot, card: CardReading) -> bool:
-    return float(np.sqrt(spot.identity.odds) @ np.sqrt(card.odds)) > 0.25
+    return float(np.sqrt(spot.identity.odds) @ np.sqrt(odds_of(card))) > 0.25

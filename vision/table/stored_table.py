@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.reading import CardReading
-from scorekeeper.cards import DECK, Card
+from scorekeeper.cards import JOKER, Card
 from scorekeeper.hand import Misread
 from vision.observing.plane import Plane
 from vision.table.acts import Act, CardId, Gone, Guesses, Laid, NewTop, NoTop
+from vision.table.identity import NAMES
 from vision.table.pins import Pins
 from vision.table.reaches import Reaches
 from vision.table.recent_views import RecentViews
@@ -160,12 +161,13 @@ def _stored_spot(spot: Spot) -> StoredSpot:
 
 
 def _restored_spot(stored: StoredSpot) -> Spot:
-    odds = np.full(len(DECK), 1e-6)
+    odds = np.full(len(NAMES), 1e-6)
     for card, nats in stored.read:
-        odds[DECK.index(card)] = math.exp(-nats)
+        odds[NAMES.index(card)] = math.exp(-nats)
     odds /= odds.sum()
     outline, indices = np.array(stored.outline).reshape(4, 2), np.array(stored.indices)
-    reading = CardReading(outline, indices, odds, stored.real * float(odds.max()), stored.exposed)
+    confidence, is_joker = stored.real * float(odds.max()), stored.read[0][0] is JOKER
+    reading = CardReading(outline, indices, odds[:-1], confidence, stored.exposed, is_joker=is_joker)
     spot = Spot(reading, stored.first_seen, stored.card_id)
     spot.last_seen, spot.visible, spot.settled = stored.last_seen, False, True
     spot.weak, spot.on_pile, spot.identity.namesake = stored.weak, stored.on_pile, stored.namesake

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from models.arrays import overlap
+from scorekeeper.house_rules import USUAL
 from vision.stills.groups import touching
 from vision.table import tuning
 from vision.table.acts import Acts, Gone, Laid, Naming, Pushed, TableCards, is_news
@@ -14,9 +15,13 @@ from vision.table.recent_views import RecentViews
 from vision.table.sides import bearing
 from vision.table.spots import Spot, Spots
 from vision.table.tuning import CARD_WIDTH_MM
+from vision.table.twins import NUDGED_MM, Kinship, kinship, stayed_beside
 
 _NEAR_MM = 1.5 * CARD_WIDTH_MM
 _MOST_TAKEN_BACK = 5
+
+_SWAP_SECONDS = 5.0
+"""A card that takes a wild one's place comes within this time of its going."""
 
 
 @dataclass(eq=False)
@@ -29,6 +34,8 @@ class TabledCard:
     gone: Gone | None = None
     left: bool = False
     """It has been gone for so long that, if it comes back, it is laid anew."""
+    swapped_out: bool = False
+    """It is a wild card whose place another has taken."""
 
 
 class TabledWatch:
@@ -38,10 +45,11 @@ class TabledWatch:
         self.cards: list[TabledCard] = []
         self._acts, self._pile, self._reaches, self._recent = acts, pile, reaches, recent
         self._placed: set[Spot] = set()
+        self._rules = USUAL
 
     @property
     def lying(self) -> list[TabledCard]:
-        return [card for card in self.cards if not card.left]
+        return [card for card in self.cards if not (card.left or card.swapped_out)]
 
     def accept(self, spots: Iterable[Spot]) -> None:
         """Follow these cards without reporting them, as they were there before."""
@@ -54,9 +62,12 @@ class TabledWatch:
         self.cards.append(card)
 
     def update(self, spots: Spots, seconds: float) -> None:
+        self._rules = spots.rules
         self._follow_arrivals(spots, seconds)
         self._follow_names(seconds)
         self._follow_absences(seconds)
+        if not self._rules.plain_pack:
+            self._follow_swaps(seconds)
 
     def retract(self, card: TabledCard) -> None:
         self.cards.remove(card)
@@ -68,7 +79,10 @@ class TabledWatch:
         for spot in spots.visible:
             if spot in self._placed or not spot.settled:
                 continue
-            card = self._moved_to(spot, spots)
+            missing = self._may_have_moved(spot)
+            if missing is None:
+                continue
+            card = self._moved_to(spot, missing, spots)
             distance = math.dist(card.spot.centre, spot.centre) if card else math.inf
             stayed = distance < 0.5 * CARD_WIDTH_MM
             if self._pile.holds(spot) and not (card and stayed and not card.left):
@@ -102,12 +116,30 @@ class TabledWatch:
                 spot.start_afresh(spots.new_id())
                 other.spot.start_afresh(other.spot.identity.id)
 
-    def _moved_to(self, spot: Spot, spots: Spots) -> TabledCard | None:
+    def _may_have_moved(self, to: Spot) -> list[TabledCard] | None:
+        """The cards out of view, less those that a new spot is only the twin of. None until that is known."""
+        missing = [card for card in self.cards if not (card.spot.visible or card.swapped_out)]
+        if self._rules.plain_pack:
+            return missing
+        for card in [card for card in missing if card.act.card == to.card]:
+            wild = self._rules.is_wild(to.card)
+            if wild or self._rules.copies(to.card) > 1:
+                kin = kinship(card.spot, to, [each.spot for each in self._neighbours(card)], wild)
+                if kin is Kinship.TOO_EARLY_TO_TELL:
+                    return None
+                if kin is Kinship.ANOTHER:
+                    missing.remove(card)
+        return sorted(missing, key=lambda card: math.dist(card.spot.centre, to.centre))
+
+    def _neighbours(self, card: TabledCard) -> list[TabledCard]:
+        own, touched = card.act.card_id, card.act.touches.ids
+        return [each for each in self.lying if each.act.card_id in touched or own in each.act.touches.ids]
+
+    def _moved_to(self, spot: Spot, missing: list[TabledCard], spots: Spots) -> TabledCard | None:
         """The known card that this spot shows in a new place.
 
         One that had lain alone for long is taken for a stray or a misreading, and not for this card.
         """
-        missing = [card for card in self.cards if not card.spot.visible]
         for name, _ in spot.guesses:
             for card in missing:
                 if name not in (card.act.card, card.spot.read_as):
@@ -156,6 +188,7 @@ class TabledWatch:
             back_in_place=back_in_place,
             naming=spot.identity.naming,
             lies_towards=(bearing(self._pile.place, spot.centre) - self._reaches.turned_degrees) % 360,
+            place=spot.centre,
         )
         self._acts.add(act)
         return act
@@ -204,14 +237,16 @@ class TabledWatch:
         )
 
     def _is_plain(self, spot: Spot) -> bool:
-        taken = any(card.act.card == spot.card for card in self.lying if card.spot is not spot)
+        others = sum(card.act.card == spot.card for card in self.lying if card.spot is not spot)
+        taken = others >= self._rules.copies(spot.card)
         return spot.identity.naming is Naming.CLASHING or (len(spot.guesses) == 1 and not taken)
 
     def _original_of(self, card: TabledCard) -> TabledCard | None:
         """The known card that this one is, if the reader only split it in two for a moment."""
         spot = card.spot
+        near = NUDGED_MM if self._rules.copies(spot.read_as) > 1 else _NEAR_MM
         for other in () if spot.identity.told else self.cards[: self.cards.index(card)]:
-            if other.act.card == spot.read_as and math.dist(other.spot.centre, spot.centre) < _NEAR_MM:
+            if other.act.card == spot.read_as and math.dist(other.spot.centre, spot.centre) < near:
                 parted, lasted = sorted((spot.last_seen, other.spot.last_seen))
                 if parted - spot.first_seen < tuning.GLIMPSE_SECONDS < lasted - parted and not other.left:
                     return other
@@ -255,7 +290,8 @@ class TabledWatch:
 
     def _gone(self, card: TabledCard, seconds: float) -> Gone | None:
         spot, top, name = card.spot, self._pile.top, card.act.card
-        if top and top.card == name and not top.weak and top.first_seen > spot.last_seen:
+        on_top = top and top.card == name and not top.weak and top.first_seen > spot.last_seen
+        if on_top and (self._rules.copies(name) == 1 or (spot.missing_since and not self._is_covered(spot))):
             return Gone(spot.last_seen + 0.06, card.act.card_id, card.act.guesses, to_pile=True)
         if spot.missing_since is not None and spot.gone(seconds) and not self._is_covered(spot):
             missed = sum(
@@ -267,6 +303,32 @@ class TabledWatch:
         if not card.moved_mm and shown < tuning.GLIMPSE_SECONDS < since:
             return Gone(spot.last_seen + 0.06, card.act.card_id, card.act.guesses, certain=False)
         return None
+
+    def _follow_swaps(self, seconds: float) -> None:
+        """Pair each wild card that has left its meld with the card that came nearest to its place."""
+        for wild in (card for card in self.cards if self._rules.is_wild(card.act.card)):
+            heir = next((card for card in self.cards if card.act.replaces == wild.act.card_id), None)
+            if heir and wild.spot.visible:
+                self._revise(heir, replace(heir.act, replaces=None))
+                heir = None
+            elif not heir and wild.spot.gone(seconds) and (heir := self._heir_of(wild)):
+                self._revise(heir, replace(heir.act, replaces=wild.act.card_id))
+            wild.swapped_out = heir is not None
+
+    def _heir_of(self, wild: TabledCard) -> TabledCard | None:
+        old = wild.spot
+        earliest, latest = old.last_seen - _SWAP_SECONDS, (old.missing_since or 0) + _SWAP_SECONDS
+        came = [
+            card
+            for card in self.lying
+            if max(earliest, wild.act.seconds + tuning.GLIMPSE_SECONDS) < card.act.seconds < latest
+            and card.act.card != wild.act.card
+            and card.act.replaces is None
+            and math.dist(card.spot.centre, old.centre) < 2 * CARD_WIDTH_MM
+        ]
+        if not (came and stayed_beside(old, [card.spot for card in self._neighbours(wild)])):
+            return None
+        return min(came, key=lambda card: math.dist(card.spot.centre, old.centre))
 
     def _is_covered(self, spot: Spot) -> bool:
         later = (c.spot for c in self.cards if c.spot.visible and c.spot.first_seen > spot.first_seen)

@@ -1,7 +1,7 @@
 """Observations as they lie on the table's plane. From here on, every place is in millimetres."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,10 +61,14 @@ class Projector:
     def __init__(self) -> None:
         self._lying = LyingCards()
         self._last: TableView | None = None
+        self._joined: tuple[object, tuple[CardReading, ...]] = None, ()
 
-    def view(self, seen: Observation) -> TableView:
+    def view(self, seen: Observation, jokers_play: bool = False) -> TableView:
+        """Unless `jokers_play`, a joker on the table has only been set aside."""
         if seen.plane is None:
             seen = self._lying.screened(seen)
+        if jokers_play and seen.jokers:
+            seen = replace(seen, cards=self._with_jokers(seen))
         plane = seen.plane
         assert plane is not None
         last = self._last if self._last and self._last.plane == plane else None
@@ -73,6 +77,16 @@ class Projector:
         hands = last.hands if last and last.picture.arms is seen.arms else _hands(seen, plane)
         self._last = TableView(seen.seconds, cards, backs, hands, plane, seen)
         return self._last
+
+    def _with_jokers(self, seen: Observation) -> tuple[CardReading, ...]:
+        if self._joined[0] != (seen.cards, seen.jokers):
+            cards = list(seen.cards)
+            for joker in seen.jokers:
+                for under in joker.lies_on:
+                    cards[under] = replace(cards[under], covered_by=(*cards[under].covered_by, len(cards)))
+                cards.append(joker.reading)
+            self._joined = (seen.cards, seen.jokers), tuple(cards)
+        return self._joined[1]
 
 
 def _cards(seen: Observation, plane: Plane, last: TableView | None) -> tuple[CardReading, ...]:
@@ -87,9 +101,8 @@ def _cards(seen: Observation, plane: Plane, last: TableView | None) -> tuple[Car
             else:
                 places = plane.to_table(np.concatenate([pictured.outline, pictured.indices]))
                 outline, indices = places[:4], places[4:]
-            card = CardReading(
-                outline, indices, pictured.odds, pictured.confidence, pictured.exposed, pictured.covered_by
-            )
+            seen_as = pictured.odds, pictured.confidence, pictured.exposed, pictured.covered_by
+            card = CardReading(outline, indices, *seen_as, is_joker=pictured.is_joker)
         cards.append(card)
     return tuple(cards)
 

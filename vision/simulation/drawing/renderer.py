@@ -40,7 +40,9 @@ class Renderer:
         self._view, self._matrix, in_a_room = view, view.matrix, math.isfinite(view.play_radius)
         self._canvas = Canvas(draw_room(view, self._seed) if in_a_room else draw_cloth(view.size, self._seed))
         directions = self._script.directions if in_a_room else ()
-        self._players = [Player(view, way, LOOKS[seat], self._props) for seat, way in enumerate(directions)]
+        self._players = [
+            Player(view, way, LOOKS[seat % len(LOOKS)], self._props) for seat, way in enumerate(directions)
+        ]
 
     def picture(self, seconds: float) -> Picture:
         if (view := self._script.view_at(seconds)) is not self._view:

@@ -39,8 +39,14 @@ class Onlooker:
             case ["laid", cards, *_]:
                 laid = parse_card(cards.split()[0])
                 truth = next((str(turn.seat) for _, turn in true.turns if laid in turn.tabled), None)
+            case ["whose", _]:
+                piece = None if pictured is None else self._camera.piece_at(pictured)
+                alike = (
+                    [piece] if piece in true.counted else [p for p in true.counted if p.card is question.card]
+                )
+                truth = str(true.counted[alike[0]]) if alike and alike[0] else None
             case ["out", *_]:
-                over = self._now >= true.turns[-1][0]
+                over = self._now >= true.turns[-1][0] and true.hand.outcome
                 truth = str(true.hand.deal.winner) if over else NOBODY
             case _:
                 raise ValueError(f"the onlooker has not learned to answer {question.key!r}")

@@ -44,7 +44,7 @@ def _result(hand: Hand) -> str:
     if not (scored := score(hand)):
         return f"dealer {hand.dealer}, no winner"
     winner, rummy, points = scored
-    return f"dealer {hand.dealer}, {winner} wins {points}{', rummy' * rummy}{', sure' * hand.sure}"
+    return f"dealer {hand.dealer}, {winner} wins, {points}{', rummy' * rummy}{', sure' * hand.sure}"
 
 
 def _entries(hand: Hand) -> list[tuple[float, str]]:
@@ -57,9 +57,12 @@ def _event(event: Event) -> str:
             melds = "".join(f" [{written(meld)}]" for meld in event.melds)
             lay_offs = "".join(f" +{lay.card}" for lay in event.lay_offs)
             discard = f" > {event.discard or '??'}" if event.discarded else ""
-            return f"{event.seat} {event.drew:<7}{melds}{lay_offs}{discard}"
+            swaps = "".join(f" ={swap.card}" for swap in event.swaps)
+            return f"{event.seat} {event.drew:<7}{swaps}{melds}{lay_offs}{discard}{' knocks' * event.knocks}"
         case Dealt(upcard) | Reshuffled(upcard):
             return f"{type(event).__name__.lower()} {upcard}"
+        case Counted(owners=lots) if lots:
+            return "counted " + ", ".join(f"{lot.seat}: {written(sorted(lot.cards))}" for lot in lots)
         case Counted(cards):
             return f"counted {written(sorted(cards))}"
         case _:

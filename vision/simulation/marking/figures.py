@@ -39,7 +39,9 @@ class Figures:
         real = Counter((foul.seat, frozenset(foul.cards)) for foul in hand.true.fouls)
         said = Counter((foul.seat, frozenset(foul.cards)) for foul in (hand.said.fouls if hand.said else ()))
         self.sums.update(hands=1, exact=int(hand.exact), sure=int(hand.sure), questions=len(hand.questions))
-        self.sums.update(turns=len(hand.true.turns), right=hand.turns_right)
+        if hand.true.hand.outcome or hand.said:  # the turns of a void hand are not kept
+            self.sums.update(turns=len(hand.true.turns), right=hand.turns_right)
+        self.sums.update(void=int(hand.true.hand.outcome is None))
         self.sums.update(fouls=real.total(), caught=(real & said).total(), invented=(said - real).total())
         self.sums.update(held=hand.held_legible, let_through=hand.held_let_through, named=hand.held_named)
         if hand.held_named:
@@ -53,6 +55,7 @@ class Figures:
         others = sums["turns said"] - sums["right"]
         for label, value in {
             "Hands": f"{sums['hands']}, and {sums['extra']} more made up",
+            "Void by the rules": sums["void"],
             "Exact": self._share("exact", "hands"),
             "Sure": self._share("sure", "hands"),
             "Sure and wrong, a counted card misread": sums["excused"],

@@ -36,7 +36,9 @@ class GradedHand:
 
     @property
     def exact(self) -> bool:
-        return bool(self.true and self.said and score(self.true.hand) == score(self.said.hand))
+        """A void hand is exact if nobody is given anything for it."""
+        said = score(self.said.hand) if self.said else None
+        return self.true is not None and score(self.true.hand) == said
 
     @property
     def sure(self) -> bool:
@@ -50,17 +52,19 @@ class GradedMatch:
     """How many discards, arms and cards there were, and how many of them the noise spoiled."""
 
 
-def score(hand: Hand) -> tuple[int, bool, int] | None:
-    """Winner, rummy and points."""
+def score(hand: Hand) -> tuple[int, bool, tuple[int, ...]] | None:
+    """Winner, rummy and each seat's points."""
     outcome = hand.outcome
-    return (outcome.winner, outcome.rummy, outcome.points) if outcome else None
+    return (
+        (outcome.winner, outcome.rummy, tuple(map(outcome.score_of, range(hand.seats)))) if outcome else None
+    )
 
 
 def grade(match: StagedMatch, frames_per_second: float = 10.0) -> GradedMatch:
     camera = SimulatedCamera(match, frames_per_second)
     onlooker, secrecy = Onlooker(match, camera), SecrecyCheck(match.script, camera)
     observations = onlooker.watching(secrecy.screened(camera.observations()))
-    game = replay(observations, match.seats, match.dealer, onlooker.answer)
+    game = replay(observations, match.seats, match.dealer, onlooker.answer, match.rules)
     troubles = sorted([*match.troubles, *camera.troubles])
     graded, unpaired = [], list(game.hands)
     for true in match.hands:
@@ -100,7 +104,8 @@ def _turns_right(true: TrueHand, said: Hand, unseen: list[Card | None]) -> int:
 
     def move(turn: Turn) -> tuple[object, ...]:
         melds, laid_off = frozenset(map(frozenset, turn.melds)), frozenset(lay.card for lay in turn.lay_offs)
-        return turn.seat, melds, laid_off, None if turn.discard in excused else turn.discard
+        swapped = frozenset(swap.card for swap in turn.swaps)
+        return turn.seat, melds, laid_off, swapped, None if turn.discard in excused else turn.discard
 
     real, ours = ([move(turn) for _, turn in timed_turns(hand)] for hand in (true.hand, said))
     return sum(block.size for block in SequenceMatcher(None, real, ours, False).get_matching_blocks())

@@ -30,7 +30,8 @@ class SecrecyCheck:
             seen = screen.screened(raw)
             if held := self._camera.held_in_view:
                 self._legible.append((raw.seconds, held))
-                self._let_through.append((raw.seconds, held.intersection(card.name for card in seen.cards)))
+                listed = (*seen.cards, *(joker.reading for joker in seen.jokers))
+                self._let_through.append((raw.seconds, held.intersection(card.name for card in listed)))
             yield seen
 
     def legible(self, true: TrueHand) -> set[str]:

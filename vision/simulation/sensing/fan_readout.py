@@ -88,7 +88,5 @@ class FanReadout:
             if shown[place] and (verdict := self._misreader.verdict(piece, True, False, False)):
                 above = (len(readings) + 1,) if not on_top and shown[place + 1] else ()
                 exposed = 0.9 if on_top else _COVERED_EXPOSED
-                readings.append(
-                    CardReading(points[:4], points[4:5], verdict.odds, verdict.confidence, exposed, above)
-                )
+                readings.append(verdict.reading(points[:4], points[4:5], exposed, above))
         return tuple(readings)

@@ -10,7 +10,8 @@ import numpy as np
 
 from models.arrays import Floats
 from models.labels import CARD_NAMES
-from scorekeeper.cards import RANK_NAMES, Card
+from models.reading import CardReading
+from scorekeeper.cards import JOKER, RANK_NAMES, Card
 from vision.simulation.script import Kind, Piece, Script
 from vision.simulation.troubles import Fate
 
@@ -27,6 +28,17 @@ _FLOOR = 2e-5
 class Verdict:
     odds: Floats
     confidence: float
+    is_joker: bool = False
+
+    def reading(
+        self, outline: Floats, indices: Floats, exposed: float, above: tuple[int, ...]
+    ) -> CardReading:
+        return CardReading(
+            outline, indices, self.odds, self.confidence, exposed, above, is_joker=self.is_joker
+        )
+
+
+_JOKER = Verdict(np.full(len(CARD_NAMES), 1 / len(CARD_NAMES)), 0.99, is_joker=True)
 
 
 @cache
@@ -55,6 +67,8 @@ class Misreader:
 
     def _decide(self, piece: Piece, card: Card, seconds: float) -> None:
         self.faces[piece] = seconds
+        if card is JOKER:
+            return
         if self._fate.brings("misread", seconds):
             self.misread[piece] = mistaken_for(card, self._fate)
         elif self._fate.brings("doubtful", seconds):
@@ -64,10 +78,15 @@ class Misreader:
             )
 
     def verdict(self, piece: Piece, whole: bool, dim: bool, flickers: bool) -> Verdict | None:
-        """One look at a piece. `whole` is false if its suit is covered. A joker is mostly passed over."""
+        """One look at a piece. `whole` is false if its suit is covered.
+
+        A joker that was set aside is mostly passed over. One in play is known by its whole index.
+        """
         fate = self._fate
         if piece.kind is Kind.JOKER or piece.card is None:
             return _verdict(Card(11, "S"), Card(11, "C"), 60, 0.6) if fate.random() < 0.3 else None
+        if piece.card is JOKER:
+            return None if flickers or not whole else _JOKER
         card = self.misread.get(piece, piece.card)
         twin = Card(card.rank, _SAME_COLOUR[card.suit])
         if not whole:

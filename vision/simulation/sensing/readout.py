@@ -141,9 +141,7 @@ class Readout:
         for lying, look, verdict, share in found:
             above = tuple([places[stay] for stay in lying.covers if stay in places]) if lying.covers else ()
             if not look.reading or look.reading.covered_by != above or look.reading.exposed != share:
-                look.reading = CardReading(
-                    look.outline, look.indices, verdict.odds, verdict.confidence, share, above
-                )
+                look.reading = verdict.reading(look.outline, look.indices, share, above)
             readings.append(look.reading)
         return tuple(readings)
 

@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-from scorekeeper.cards import DECK, Card
-from scorekeeper.deal import CARDS_DEALT
-from scorekeeper.events import Reshuffled, Source, Turn
+from scorekeeper.cards import Card, without
+from scorekeeper.deal import cards_dealt
+from scorekeeper.events import Reshuffled, Source, Swap, Turn
+from scorekeeper.house_rules import EmptyStock, HouseRules
+from scorekeeper.tabled import Meld
 from vision.simulation.staging.tactics import (
     Cards,
     Plan,
-    extended,
-    fits,
+    laid_off,
     melds_in,
     near_meld,
     plan,
     promise,
+    swap_in,
     way_out,
-    without,
 )
 from vision.simulation.troubles import Fate
 
@@ -45,22 +46,23 @@ class Game:
     troubles: tuple[str, ...]
 
 
-def play_game(seats: int, dealer: int, fate: Fate) -> Game:
-    while not (game := _Bots(seats, dealer, fate).play()):
+def play_game(seats: int, dealer: int, fate: Fate, rules: HouseRules) -> Game:
+    while not (game := _Bots(seats, dealer, fate, rules).play()):
         pass
     return game
 
 
 class _Bots:
-    def __init__(self, seats: int, dealer: int, fate: Fate) -> None:
-        self._seats, self._dealer, self._fate = seats, dealer, fate
+    def __init__(self, seats: int, dealer: int, fate: Fate, rules: HouseRules) -> None:
+        self._seats, self._dealer, self._fate, self._rules = seats, dealer, fate, rules
         self._troubles: list[str] = []
-        self._stock = fate.sample(DECK, len(DECK))
-        sizes = [CARDS_DEALT[seats]] * seats
+        self._stock = fate.sample(rules.pack, len(rules.pack))
+        sizes = [cards_dealt(seats, rules)] * seats
         sizes[fate.randrange(seats)] += self._rolls("extra_card")
         self._held = [tuple(self._stock.pop() for _ in range(size)) for size in sizes]
         self._pile = [self._stock.pop()]
-        self._melds: list[Cards] = []
+        self._melds: list[Meld | None] = []
+        self._opened: set[int] = set()
         self._hoard_turns = [fate.randint(4, 12) * self._rolls("hoarding") for _ in sizes]
         self._follows_rank = self._rolls("pile_triplet")
 
@@ -72,7 +74,10 @@ class _Bots:
             if len(steps) > STALEMATE_TURNS:
                 return None
             if not self._stock:
-                self._stock = self._fate.sample(self._pile, len(self._pile))
+                if self._rules.empty_stock is EmptyStock.END_HAND:
+                    break
+                shuffles = self._rules.empty_stock is EmptyStock.SHUFFLE
+                self._stock = self._fate.sample(self._pile, len(self._pile)) if shuffles else self._pile[::-1]
                 self._pile = [self._stock.pop()]
                 steps.append(Reshuffled(self._pile[0]))
                 continue
@@ -89,35 +94,64 @@ class _Bots:
         return happens
 
     def _move(self, seat: int, out_of_turn: bool) -> Move:
-        top = self._pile[-1]
+        top, rules = self._pile[-1], self._rules
         if len(self._held[seat]) > 1 and self._rolls("throw_back"):
             turn = Turn(seat, Source.DISCARD, discard=top, stands=True)
             return Move(turn, self._held[seat], len(self._stock), tuple(self._troubles), (top,))
         takes = self._wants(top, self._held[seat]) or self._rolls("rethrow")
         cards = (*self._held[seat], (self._pile if takes else self._stock).pop())
-        foul: Cards = ()
-        if out := way_out(cards, self._melds):
-            melds, lay_offs, left = out if out[2] else self._keeping_a_discard(out)
-        else:
-            (melds, lay_offs, left), foul = self._ordinary_play(seat, cards)
-        discard = self._discard(without(left, [top]) or left, left) if left else None
-        self._melds += [() if meld == foul and len(melds) == 1 else meld for meld in melds]
+        swaps, cards = self._swapping(cards)
+        (melds, lay_offs, left), foul = self._play(seat, cards, top if takes else None)
+        others = tuple(card for card in left if card != top)
+        discard = self._discard(others or left, left) if left else None
+        if takes and discard is top and (len(left) > 1 or not rules.discard_taken_card_to_go_out):
+            foul = foul or (top,)  # the bot has left itself no other card
+        illegal = melds == (foul,)
+        self._melds += [None if illegal else Meld.laid(seat, meld, rules) for meld in melds]
+        self._opened.update([seat] if melds else [])
         for lay in lay_offs:
-            self._melds[lay.meld] = extended(self._melds[lay.meld], lay.card)
+            if meld := self._melds[lay.meld]:
+                self._melds[lay.meld] = meld.with_lay_offs([lay], rules)
         self._pile += [discard] if discard else []
-        self._held[seat] = tuple(card for card in left if card != discard)
-        turn = Turn(seat, Source.DISCARD if takes else Source.STOCK, melds, lay_offs, discard, bool(discard))
+        self._held[seat] = without(left, [discard] if discard else [])
+        source = Source.DISCARD if takes else Source.STOCK
+        turn = Turn(seat, source, melds, lay_offs, discard, bool(discard), swaps=swaps)
         foul = foul or (turn.cards if out_of_turn else ())
         turn = replace(turn, stands=bool(foul))
         return Move(turn, self._held[seat], len(self._stock), tuple(self._troubles), foul)
 
     def _wants(self, card: Card, held: Cards) -> bool:
-        melds = melds_in((*held, card))
-        return any(card in meld for meld in melds) or any(fits(card, meld) for meld in self._melds)
+        rules = self._rules
+        if any(card in meld for meld in melds_in((*held, card), rules)) or swap_in(
+            (card,), self._melds, rules
+        ):
+            return card not in held
+        return not rules.meld_before_laying_off and any(laid_off(card, meld, rules) for meld in self._melds)
+
+    def _swapping(self, cards: Cards) -> tuple[tuple[Swap, ...], Cards]:
+        """One swap, if there is any to make, and the cards that are held after it."""
+        swap = swap_in(cards, self._melds, self._rules)
+        if not (
+            swap and (meld := self._melds[swap.meld]) and (done := meld.swapping(swap.card, self._rules))
+        ):
+            return (), cards
+        self._melds[swap.meld], wild = done
+        return (swap,), (*without(cards, [swap.card]), wild)
+
+    def _play(self, seat: int, cards: Cards, taken: Card | None) -> tuple[Plan, Cards]:
+        """The play, and the meld in it that is a foul."""
+        rules, out = self._rules, way_out(cards, self._melds, self._rules, seat in self._opened)
+        if out is None:
+            return self._ordinary_play(seat, cards)
+        out = out if out[2] else self._keeping_a_discard(out)
+        allowed = out[2] != (taken,) or rules.discard_taken_card_to_go_out
+        return (out if allowed and (out[2] or rules.out_without_discard) else ((), (), cards)), ()
 
     def _keeping_a_discard(self, out: Plan) -> Plan:
         melds, lay_offs, _ = out
-        if not (lay_offs or len(melds[0]) > 3) or self._rolls("no_discard"):
+        if not (lay_offs or len(melds[0]) > 3) or (
+            self._rules.out_without_discard and self._rolls("no_discard")
+        ):
             return out
         if lay_offs:
             return melds, lay_offs[:-1], (lay_offs[-1].card,)
@@ -128,22 +162,26 @@ class _Bots:
         if self._hoard_turns[seat]:
             self._hoard_turns[seat] -= 1
             return ((), (), cards), ()
-        melds = tuple(melds_in(cards)[:1])
-        if melds and (more := melds_in(without(cards, melds[0]))) and self._rolls("second_meld"):
-            return plan(cards, (melds[0], more[0]), self._melds), more[0]
+        rules, opened = self._rules, seat in self._opened
+        melds = tuple(melds_in(cards, rules)[:1])
+        more = melds_in(without(cards, melds[0]), rules)[:1] if melds else []
+        two = more and plan(cards, (melds[0], more[0]), self._melds, rules, opened)
+        if two and len(two[2]) > 1 and (rules.many_melds_a_turn or self._rolls("second_meld")):
+            return two, () if rules.many_melds_a_turn else more[0]
         careless = not melds and len(cards) > 4 and self._fate.allows("illegal_meld_stands")
-        if careless and (bad := near_meld(cards)):
+        if careless and (bad := near_meld(cards, rules)):
             self._troubles.append("illegal_meld_stands")
             return ((bad,), (), without(cards, bad)), bad
-        return plan(cards, melds, self._melds), ()
+        one = plan(cards, melds, self._melds, rules, opened)
+        return (one if len(one[2]) > 1 else ((), (), cards)), ()
 
     def _discard(self, allowed: Cards, held: Cards) -> Card:
-        melded = {card for meld in melds_in(held) for card in meld}
+        melded = {card for meld in melds_in(held, self._rules) for card in meld}
         rank = self._pile[-1].rank if self._follows_rank and self._pile else None
         return min(
             allowed,
             key=lambda card: (
-                card in melded,
+                card in melded or self._rules.is_wild(card),
                 card.rank != rank,
                 promise(card, held) - card.rank / 10 + 1.5 * self._fate.random(),
             ),

@@ -9,7 +9,7 @@ from vision.simulation.staging.spreads import Spread, turned
 
 def open_match(table: Table, dealer: int) -> None:
     fate = table.fate
-    if table.brings("jokers"):
+    if not table.rules.jokers and table.brings("jokers"):
         corner = table.view.edge(turned(fate.choice([30, 150, 210, 330]))) * 0.8
         poses = [Pose(0), Pose(0.3, turned(8))]
         shift = table.room(poses, corner)
@@ -94,7 +94,8 @@ def start_stock(table: Table, seat: int, upcard: Card) -> float:
 def _deal_out(table: Table, game: Game) -> list[list[Piece]]:
     fate, dealer = table.fate, game.dealer
     order = [(dealer + 1 + step) % table.seats for step in range(table.seats)]
-    cards = [(seat, card) for row in range(11) for seat in order for card in game.dealt[seat][row : row + 1]]
+    rows = range(max(map(len, game.dealt)))
+    cards = [(seat, card) for row in rows for seat in order for card in game.dealt[seat][row : row + 1]]
     places = [table.before(seat, 1.1, -1.2 * (seat == dealer)) for seat in range(table.seats)]
     hand, step_seconds = table.before(dealer, 1.5, 0.6), fate.uniform(0.18, 0.32)
     flashed = fate.randrange(len(cards)) if table.brings("flashed_card") else None

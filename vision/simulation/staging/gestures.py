@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from scorekeeper.cards import Card
+from scorekeeper.cards import Card, without
+from scorekeeper.house_rules import HouseRules
 from vision.simulation.script import HAND_RADIUS, Kind, Piece, Pose, Reach, Script, Stay
 from vision.simulation.staging.spreads import Spread, room_for, turned
 from vision.simulation.troubles import Fate
@@ -24,11 +25,12 @@ def face(card: Card) -> Piece:
 
 @dataclass
 class LaidMeld:
-    """`pieces` run along the spread from place `low`."""
+    """`pieces` run along the spread from place `low`. `ranks` are those of their places in the meld."""
 
     owner: int
     spread: Spread
     pieces: list[Piece]
+    ranks: list[int]
     low: int = 0
 
     def poses(self, spare: int = 0) -> list[Pose]:
@@ -61,8 +63,15 @@ class Table:
     """Each gesture starts at `now`, leaves `now` at its end, and returns when its fingers arrived."""
 
     def __init__(
-        self, view: View, directions: Sequence[complex], fate: Fate, room_fate: Fate, hands_rest: bool
+        self,
+        view: View,
+        directions: Sequence[complex],
+        fate: Fate,
+        room_fate: Fate,
+        hands_rest: bool,
+        rules: HouseRules,
     ) -> None:
+        self.rules = rules
         self.room_fate, self._hands_rest = room_fate, hands_rest
         """The room's troubles have their own dice, so that they change little else in a seed's match."""
         self.holdings = [[Holding(0.0, ())] for _ in directions]
@@ -150,7 +159,9 @@ class Table:
         self, seat: int, pieces: Sequence[Piece], poses: Sequence[Pose], layer: float | None = None
     ) -> float:
         """Bring pieces from the player's own side and lay them down, the last on top."""
-        self.hold(seat, set(self.holdings[seat][-1].cards) - {piece.card for piece in pieces})
+        self.hold(
+            seat, without(self.holdings[seat][-1].cards, (piece.card for piece in pieces if piece.card))
+        )
         shoulder, home = self._arm(seat)
         grip = self._grip(poses, shoulder)
         landed = self.now + self._travel_seconds(seat, grip)

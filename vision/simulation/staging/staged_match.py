@@ -3,16 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scorekeeper.deal import CARDS_DEALT
+from scorekeeper import house_rules
+from scorekeeper.deal import cards_dealt
 from scorekeeper.events import Counted, Dealt, Resync
+from scorekeeper.games import game_of
 from scorekeeper.hand import Entry, Hand
+from scorekeeper.house_rules import HouseRules
 from vision.simulation.script import IN_THE_AIR, Kind, Piece, Pose, Script
 from vision.simulation.staging.bots import play_game
 from vision.simulation.staging.dealing import deal, open_match, sweep_up
 from vision.simulation.staging.gestures import Table
+from vision.simulation.staging.gin_bots import play_gin
 from vision.simulation.staging.mounting import close_view, slanted_view, wide_view
 from vision.simulation.staging.postures import add_fans, add_leaning, add_resting_hands
-from vision.simulation.staging.showdown import show_cards
+from vision.simulation.staging.showdown import show_cards, show_gin
 from vision.simulation.staging.spreads import Spread, turned
 from vision.simulation.staging.turns import Turns
 from vision.simulation.troubles import USUAL, Chances, Fate
@@ -31,6 +35,10 @@ class StagedMatch:
     troubles: tuple[tuple[float, str], ...]
     """What the players and the camera did, and when. Troubles of the whole match are at time 0."""
 
+    @property
+    def rules(self) -> HouseRules:
+        return self.hands[0].hand.rules
+
 
 def stage_match(
     seed: int,
@@ -39,6 +47,7 @@ def stage_match(
     chances: Chances = USUAL,
     view: View | None = None,
     seating: Sequence[complex] = (),
+    rules: HouseRules = house_rules.USUAL,
 ) -> StagedMatch:
     """The same arguments give the same match. With `chances={}` play is orderly and the camera overhead.
 
@@ -52,14 +61,16 @@ def stage_match(
         view = slanted_view(close, seating or directions, room_fate)
     elif view is None and hands_rest:
         view = wide_view(close, seats)
-    table = Table(view or close, seating or directions, fate, room_fate, hands_rest)
+    rules = game_of(rules).fitted(rules, seats)
+    table = Table(view or close, seating or directions, fate, room_fate, hands_rest, rules)
     dealer = fate.randrange(seats)
     habits = {name for name in ("held_in_view", "hands_in_view") if table.brings(name)}
     open_match(table, dealer)
-    played = []
+    played: list[TrueHand] = []
     for number in range(hands):
         again = 0 < number == hands - 1 and table.brings("wrong_dealer")
-        played.append(_stage_hand(table, (dealer + number - again) % seats, habits))
+        scored = sum(true.hand.outcome is not None for true in played)
+        played.append(_stage_hand(table, (dealer + scored - again) % seats, habits))
     table.script.seconds = table.now + 2
     add_fans(table, all_the_time=fans)
     add_leaning(table)
@@ -75,23 +86,31 @@ def _directions(seats: int, fate: Fate) -> list[complex]:
 
 
 def _stage_hand(table: Table, dealer: int, habits: set[str]) -> TrueHand:
-    start, game = table.now, play_game(table.seats, dealer, table.fate)
+    start, rules, fate = table.now, table.rules, table.fate
+    game = (
+        play_game(table.seats, dealer, fate, rules) if rules.knock is None else play_gin(dealer, fate, rules)
+    )
     table.fate.log += [(start, trouble) for trouble in game.troubles]
     entries = [Entry(Dealt(game.upcard), at_seconds=deal(table, game))]
     sizes = tuple(map(len, game.dealt))
-    if max(sizes) > CARDS_DEALT[table.seats]:
+    if max(sizes) > cards_dealt(table.seats, rules):
         entries.append(Entry(Resync(held=sizes), at_seconds=entries[0].at_seconds))
     if "held_in_view" in habits:
         table.layout.held = [pose for seat in range(table.seats) for pose in _held_fan(table, seat)]
     play_start, turns = table.now, Turns(table, game)
     turns.act()
     _lounge(table, "hands_in_view" in habits, play_start)
-    counted = show_cards(table, game.left)
-    count = Counted(tuple(card for cards in game.left for card in cards))
-    entries += [*turns.entries, Entry(count, at_seconds=table.now)]
+    hand = Hand(f"true-{start:.1f}", table.seats, dealer, rules, (*entries, *turns.entries))
+    if (winner := hand.deal.winner) is None:
+        counted = {}
+        table.wait(2, 5)
+    else:
+        counted = show_cards(table, game.left) if rules.knock is None else show_gin(table, winner, game.left)
+        by_seat = game_of(rules).asks(rules).by_seat
+        owned = ((card, seat if by_seat else None) for seat, cards in enumerate(game.left) for card in cards)
+        hand = hand.amended(len(hand.entries), (Entry(Counted().with_owned(owned), at_seconds=table.now),))
     sweep_up(table, (dealer + 1) % table.seats)
-    hand = Hand(f"true-{start:.1f}", table.seats, dealer, entries=tuple(entries))
-    return TrueHand(hand, tuple(turns.fouls), tuple(turns.discards), tuple(counted), start, table.now)
+    return TrueHand(hand, tuple(turns.fouls), tuple(turns.discards), counted, start, table.now)
 
 
 def _lounge(table: Table, hands_in_view: bool, start: float) -> None:

@@ -11,7 +11,7 @@ from vision.simulation.staging.bots import Game, Move
 from vision.simulation.staging.dealing import shuffle, start_stock
 from vision.simulation.staging.distractions import distract
 from vision.simulation.staging.gestures import GRIP_SECONDS, Table, face
-from vision.simulation.staging.melding import lay_meld, lay_off, take_off
+from vision.simulation.staging.melding import lay_meld, lay_off, swap_wild, take_off
 from vision.simulation.staging.tactics import Cards, melds_in, near_meld
 from vision.simulation.truth import TrueDiscard, TrueFoul
 
@@ -55,26 +55,27 @@ class Turns:
     def _turn(self, move: Move, following: Move | None) -> None:
         table, turn, hidden = self._table, move.turn, self._hider is not None
         self._draw(move)
-        table.hold(turn.seat, {*move.kept, *turn.cards})
+        table.hold(turn.seat, (*move.kept, *turn.cards))
         table.fate.log += [(table.now, trouble) for trouble in move.troubles]
         table.wait(0.3, 0.7 if hidden else 2.2)
-        if not hidden and move.kept:
+        if not hidden and move.kept and table.rules.knock is None:
             self._false_starts(move)
-            table.hold(turn.seat, {*move.kept, *turn.cards})
+            table.hold(turn.seat, (*move.kept, *turn.cards))
         ended = table.now
+        for swap in turn.swaps:
+            ended = swap_wild(table, turn.seat, swap.card, table.layout.melds[swap.meld])
         for cards in turn.melds:
             meld, ended = lay_meld(table, turn.seat, cards)
             table.layout.melds.append(meld)
         late = bool(turn.lay_offs and move.kept) and table.brings("late_lay_off")
         for lay in turn.lay_offs[: len(turn.lay_offs) - late]:
-            _, ended = lay_off(table, turn.seat, lay.card, table.layout.melds[lay.meld])
+            _, ended = lay_off(table, turn.seat, lay.card, table.layout.melds[lay.meld], lay.stands_for)
         if turn.discard:
             table.wait(0, 0.8 if turn.tabled else 0)
             ended = self._discard(move, turn.discard, None if late else following)
         if late:
-            _, ended = lay_off(
-                table, turn.seat, turn.lay_offs[-1].card, table.layout.melds[turn.lay_offs[-1].meld]
-            )
+            lay = turn.lay_offs[-1]
+            _, ended = lay_off(table, turn.seat, lay.card, table.layout.melds[lay.meld], lay.stands_for)
         self._held[turn.seat] = move.kept
         table.hold(turn.seat, move.kept)
         self.entries.append(Entry(turn, at_seconds=ended))
@@ -119,19 +120,23 @@ class Turns:
     def _false_starts(self, move: Move) -> None:
         """Cards that are laid, thought better of and taken back."""
         table, seat = self._table, move.turn.seat
-        if table.fate.allows("illegal_meld") and (cards := near_meld(move.kept)):
+        if table.fate.allows("illegal_meld") and (cards := near_meld(move.kept, table.rules)):
             meld, landed = lay_meld(table, seat, cards)
             self._foul("illegal_meld", seat, cards, landed)
             table.take(seat, meld.pieces)
         elif table.layout.melds and table.fate.allows("illegal_lay_off"):
             meld = table.fate.choice(table.layout.melds)
             cards = tuple(piece.card for piece in meld.pieces if piece.card)
-            if wrong := [card for card in move.kept if meld_problem([*cards, card])]:
+            if wrong := [card for card in move.kept if meld_problem([*cards, card], table.rules)]:
                 card = min(wrong, key=lambda card: abs(card.rank - cards[-1].rank))
                 piece, landed = lay_off(table, seat, card, meld)
                 self._foul("illegal_lay_off", seat, (*cards, card), landed)
                 take_off(table, seat, piece, meld)
-        elif (held_back := melds_in(move.kept)) and not move.turn.melds and table.brings("withdrawn_meld"):
+        elif (
+            (held_back := melds_in(move.kept, table.rules))
+            and not move.turn.melds
+            and table.brings("withdrawn_meld")
+        ):
             meld, _ = lay_meld(table, seat, held_back[0])
             table.wait(0.3, 2)
             table.take(seat, meld.pieces)
@@ -148,7 +153,11 @@ class Turns:
             table.put(seat, [mistake], [self._pile_pose(card)])
             table.wait(0, 0.8)
             table.take(seat, [mistake])
-        piece = Piece(Kind.BACK) if not move.kept and table.brings("face_down_discard") else face(card)
+        if move.turn.knocks:
+            face_down = not table.brings("face_up_knock")
+        else:
+            face_down = not move.kept and table.brings("face_down_discard")
+        piece = Piece(Kind.BACK) if face_down else face(card)
         covers = self._hider is not None
         pose = table.lying[layout.pile[-1]].pose if covers else self._pile_pose(card)
         landed = table.put(seat, [piece], [pose])
