@@ -43,7 +43,7 @@ def play(
 
 def main(words: list[str] | None = None) -> None:
     arguments = _parser().parse_args(words)
-    rules = chosen(_parser(), arguments, _MOST_PLAYERS)
+    rules, _ = chosen(_parser(), arguments, _MOST_PLAYERS)
     names = [name for name in arguments.only or USUAL if name not in arguments.without]
     chances = {
         **times(arguments.noise, {name: USUAL[name] for name in names}),

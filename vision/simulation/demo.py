@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 
 from scorekeeper.cards import Card
+from scorekeeper.house_rules import HouseRules
 from vision.frame import Frame
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.staging.spreads import turned
@@ -46,6 +47,12 @@ _PROPS_SEED = 5
 def demo_match(chances: Chances = _HABITS) -> StagedMatch:
     """The truth of the demo: a room, seen from its empty south side. The seats are as in `DEMO_PLAYERS`."""
     return stage_match(_GAME_SEED, len(DEMO_PLAYERS), _HANDS, chances, _VIEW, _SEATING)
+
+
+def staged_in_the_room(seed: int, seats: int, rules: HouseRules) -> StagedMatch:
+    """One hand of any game, with the demo's camera and habits."""
+    sides = {2: _SEATING[1:], len(_SEATING): _SEATING}
+    return stage_match(seed, seats, 1, _HABITS, _VIEW, sides.get(seats, ()), rules)
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ def add_game_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--players", type=int, metavar="N", help="how many play")
 
 
-def chosen(parser: ArgumentParser, arguments: Namespace, usual_players: int) -> HouseRules:
-    """Exits with the reason if so many players cannot play by these rules."""
+def chosen(parser: ArgumentParser, arguments: Namespace, usual_players: int) -> tuple[HouseRules, int]:
+    """The rules and the number of players. Exits with the reason if so many cannot play by them."""
     game = GAMES[GameName(arguments.game)]
     players = min(usual_players, game.seats[-1]) if arguments.players is None else arguments.players
     try:
-        return chosen_rules(game, arguments.rule, players)
+        return chosen_rules(game, arguments.rule, players), players
     except Refusal as error:
         parser.error(str(error))

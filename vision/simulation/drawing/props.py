@@ -18,9 +18,10 @@ from models.drawing.faces import (
     print_body,
     print_indices,
 )
+from models.drawing.ink import paint, sized
 from models.drawing.lettering import draw_alphabet, spell
 from models.drawing.pips import draw_pip
-from scorekeeper.cards import RANK_NAMES, SUIT_WORDS, Card
+from scorekeeper.cards import JOKER, RANK_NAMES, SUIT_WORDS, Card
 from vision.simulation.fans import fanned
 from vision.simulation.script import Kind, Piece
 from vision.simulation.viewpoint import similarity
@@ -74,13 +75,23 @@ class Props:
         if piece.kind is Kind.MUG:
             return _mug()
         picture, card, dice = blank(POKER_WIDTH), piece.card, Dice(self._seed)
-        if card is None:
-            print_body(picture, 11, self._pips["D"], _BLACK, 30, dice)
+        if card is None or card is JOKER:
+            print_body(picture, 11, self._pips["D"], _BLACK, 50 if card else 30, dice)
+            if card:
+                _print_joker(picture, dice)
             return Face(cut_out(picture))
         colour, pip = _RED if card.suit in "DH" else _BLACK, self._pips[card.suit]
         print_body(picture, card.rank, pip, colour, 50, Dice(self._seed, max(10, card.rank)))
         print_indices(picture, spell(RANK_NAMES[card.rank - 1], self._alphabet, dice), pip, colour, _INDEX)
         return Face(cut_out(picture))
+
+
+def _print_joker(picture: Picture, dice: Dice) -> None:
+    """The word, down two corners."""
+    alphabet = draw_alphabet(dice, rarer=True)
+    for side in (picture[::-1, ::-1], picture):
+        for place, letter in enumerate("JOKER"):
+            paint(side, sized(alphabet[letter], 24, 28), (26, 28 + 32 * place), _BLACK)
 
 
 @cache
