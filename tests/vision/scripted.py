@@ -1,4 +1,4 @@
-"""A three-player table that a test plays on move by move, with a tracker keeping its hand."""
+"""A table that a test plays on move by move, with a tracker keeping its hand."""
 
 import math
 from dataclasses import replace
@@ -9,7 +9,8 @@ from models.labels import CARD_NAMES
 from models.reading import CardReading
 from scorekeeper.events import Turn
 from scorekeeper.hand import Answered, Hand
-from vision.observation import Arm, Observation
+from scorekeeper.house_rules import USUAL
+from vision.observation import Arm, Joker, Observation
 from vision.observing.plane import Plane
 from vision.tracker import Tracker
 
@@ -28,31 +29,34 @@ MELD_PLACES = (
 )
 CARD = np.array([(-75, -105), (75, -105), (75, 105), (-75, 105)], float)
 PLANE = Plane.overhead(SIZE, 150)
+FACE_DOWN = "back"
 CLEAR = np.zeros((27, 48), bool)
 
 
 def reading(name, place, exposed=1.0):
     """`name` may be "6H/8H", for a card that reads as either."""
     odds = np.full(52, 1e-6)
+    indices = np.array([(-60, -75), (60, 75)])[: 1 + (exposed == 1)] + place
+    if name == "JK":
+        return CardReading(CARD + place, indices, odds / odds.sum(), 1.0, exposed, is_joker=True)
     for share, each in zip((1, 0.6), name.split("/"), strict=False):
         odds[CARD_NAMES.index(each)] = share
     odds /= odds.sum()
-    indices = np.array([(-60, -75), (60, 75)])[: 1 + (exposed == 1)] + place
     return CardReading(CARD + place, indices, odds, float(odds.max()), exposed)
 
 
 class Table:
-    """Seat 2 deals, so seat 0 starts."""
+    """The last seat deals, so seat 0 starts."""
 
-    def __init__(self, upcard="KD"):
-        self.hand, self.tracker, self.now = Hand("first", 3, 2), Tracker(), 0.0
+    def __init__(self, upcard="KD", rules=USUAL, seats=3):
+        self.hand, self.tracker, self.now = Hand("first", seats, seats - 1, rules), Tracker(), 0.0
         self.pile, self.rows, self.reports, self.thrown = [], {}, [], 0
         self.stock, self.held_up, self.watched = STOCK, 0, True
         self.behind_a_shoulder = None
         """The number of a meld's place that the camera cannot see."""
         self.wait(8)
         if upcard:
-            self.reach(2, PILE)
+            self.reach(seats - 1, PILE)
             self.pile.append((upcard, PILE))
             self.wait(2)
 
@@ -65,7 +69,8 @@ class Table:
         """For example "0: 7H 8H 9H +10S > 2C"."""
         return [
             " ".join(
-                [f"{turn.seat}:", *(str(card) for meld in turn.melds for card in meld)]
+                [f"{turn.seat}:", *(f"={swap.card}" for swap in turn.swaps)]
+                + [str(card) for meld in turn.melds for card in meld]
                 + [f"+{lay.card}" for lay in turn.lay_offs]
                 + [f"> {turn.discard or '?'}"] * turn.discarded
             )
@@ -74,7 +79,9 @@ class Table:
         ]
 
     def wait(self, seconds, arms=(), blocked=CLEAR):
-        cards = [reading(*self.pile[-1])] if self.pile and blocked is CLEAR else []
+        top = self.pile[-1] if self.pile and blocked is CLEAR else (None, None)
+        cards = [reading(*top)] if top[0] not in (None, FACE_DOWN) else []
+        backs = (self.stock, top[1]) if top[0] == FACE_DOWN else (self.stock,)
         hidden = None if self.behind_a_shoulder is None else MELD_PLACES[self.behind_a_shoulder]
         if hidden:
             x, y = hidden
@@ -82,12 +89,13 @@ class Table:
         for (x, y), names in ((place, names) for place, names in self.rows.items() if place != hidden):
             last = len(names) - 1
             cards += [reading(name, (x + 45 * n, y), 1 if n == last else 0.3) for n, name in enumerate(names)]
-        cards = tuple(cards)
+        jokers = tuple(Joker(card) for card in cards if card.is_joker)
+        cards = tuple(card for card in cards if not card.is_joker)
         for _ in range(round(seconds * 10)):
             self.now = round(self.now + 0.1, 1)
             if self.watched:
                 self.see(
-                    Observation(self.now, SIZE, cards, (self.stock,), arms, blocked, PLANE, self.held_up)
+                    Observation(self.now, SIZE, cards, backs, arms, blocked, PLANE, self.held_up, jokers)
                 )
 
     def see(self, seen):
@@ -119,6 +127,12 @@ class Table:
         self.rows.setdefault(MELD_PLACES[row], []).extend(names.split())
         self.wait(1)
 
+    def swap(self, seat, name, wild, row):
+        self.reach(seat, MELD_PLACES[row])
+        names = self.rows[MELD_PLACES[row]]
+        names[names.index(wild)] = name
+        self.wait(2.5)
+
     def pick_up(self, seat, row):
         self.reach(seat, MELD_PLACES[row])
         del self.rows[MELD_PLACES[row]]
@@ -126,8 +140,8 @@ class Table:
 
     def plain_turns(self, discards, first=0):
         for number, name in enumerate(discards.split()):
-            self.draw((first + number) % 3)
-            self.discard((first + number) % 3, name)
+            self.draw(seat := (first + number) % self.hand.seats)
+            self.discard(seat, name)
 
     def pin(self, pin):
         self.hand = replace(self.hand, pins=(*self.hand.pins, pin))

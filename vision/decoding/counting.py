@@ -80,7 +80,7 @@ def score_of(story: Story) -> tuple[int | None, bool, Hashable]:
     """Winner, rummy and the count's worth: what two stories must share to score alike."""
     deal, counted = story.deal, count_of(story).counted
     if counted.owners:
-        return deal.winner, deal.rummy, scores_with(deal, counted)
+        return deal.winner, deal.rummy and not story.ends_by_knocking, scores_with(deal, counted)
     return deal.winner, deal.rummy, sum(card_points(card, deal.rules) for card in counted.cards)
 
 

@@ -1,0 +1,230 @@
+"""The tracker under other rules than the usual: penalty scoring, several decks, wild cards and Gin."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from scorekeeper.cards import written
+from scorekeeper.changes import Banked
+from scorekeeper.deal import Deal
+from scorekeeper.games import GAMES
+from scorekeeper.games.choosing import chosen_rules
+from scorekeeper.match import Match, Result
+from scorekeeper.outcomes import Ending
+from scorekeeper.referee import apply
+from tests.vision.scripted import FACE_DOWN, MELD_PLACES, Table, go_rummy, show_hands
+from vision.follow import changes_for
+from vision.report import Report
+from vision.simulation.marking.grading import grade
+from vision.simulation.staging.staged_match import stage_match
+
+
+def rules(words="", game="rummy"):
+    return chosen_rules(GAMES[game], words.split())
+
+
+def scores(table):
+    return [table.hand.outcome.score_of(seat) for seat in range(table.hand.seats)]
+
+
+def test_each_loser_is_charged_their_own_cards():
+    table = Table(rules=rules("scoring=penalty"))
+    go_rummy(table)
+    show_hands(table)
+    assert scores(table) == [0, 56, 94] and table.hand.sure
+
+
+def test_cards_that_nobody_was_seen_to_lay_between_two_losers_are_asked_about():
+    table = Table(rules=rules("scoring=penalty"))
+    go_rummy(table)
+    table.rows[950, 900] = "AC AD 2D 3D 4C 7S KS".split()
+    table.rows[850, 160] = "2S 3S 4S 10H QH KH 8C".split()
+    table.wait(4)
+    assert not table.hand.sure and table.report.question.text.startswith("Whose are ")
+    table.answer("2" if "KS" in table.report.question.text else "1")
+    assert scores(table) == [0, 94, 56] and table.hand.sure
+
+
+def test_another_deal_size_is_tallied():
+    table = Table(rules=rules("deal=3"))
+    table.draw(0)
+    table.lay(0, "3H 4H 5H", 0)
+    table.discard(0, "QC")
+    table.lay(1, "AC 7S KS", 4)
+    table.lay(2, "2S 10H 8C", 5)
+    assert scores(table) == [76, 0, 0] and table.hand.sure
+
+
+def test_twins_are_two_cards_in_a_meld_on_the_pile_and_in_the_count():
+    table = Table(rules=rules("decks=2"))
+    table.plain_turns("7S 9D 2C")
+    table.draw(0)
+    table.lay(0, "7S 7S 7H 7D", 0)
+    table.lay(0, "JC JD JS", 1)
+    table.discard(0, "9D")
+    table.lay(1, "AC AC 2D 3D 4C 7H KS", 4)
+    table.lay(2, "2S 3S 4S 10H JD KS 2C", 5)
+    table.wait(2)
+    assert table.turns[-1] == "0: 7D 7H 7S 7S JC JD JS > 9D"
+    assert scores(table) == [138, 0, 0] and table.hand.sure and not table.report.question
+
+
+def test_a_joker_stands_for_the_card_whose_place_it_takes():
+    table = Table(rules=rules("jokers=2"))
+    table.draw(0)
+    table.lay(0, "JK 8H 9H", 0)
+    table.discard(0, "QC")
+    (meld,) = table.hand.deal.melds
+    assert [written(each) for each in meld.stands_for(table.hand.rules)] == ["7H", "", ""]
+
+
+def test_a_joker_that_is_set_aside_is_no_card_of_the_usual_game():
+    table = Table()
+    table.draw(0)
+    table.lay(0, "JK", 3)
+    table.discard(0, "QC")
+    assert table.turns == ["0: > QC"]
+    assert all(str(getattr(act, "card", "")) != "JK" for act in table.tracker.acts)
+
+
+@pytest.mark.parametrize(("words", "wild"), [("jokers=1", "JK"), ("wild_rank=2", "2C")])
+@pytest.mark.parametrize(("meld", "card"), [("7H {} 9H", "8H"), ("7H 7S {}", "7D")])
+def test_a_swap_is_followed_and_its_wild_card_is_used_again(words, wild, meld, card):
+    table = Table(rules=rules(words))
+    table.draw(0)
+    table.lay(0, meld.format(wild), 0)
+    table.discard(0, "QC")
+    table.draw(1)
+    table.swap(1, card, wild, 0)
+    table.lay(1, f"4S 4D {wild}", 1)
+    table.discard(1, "KS")
+    assert table.turns[1] == f"1: ={card} 4D 4S {wild} > KS"
+    assert table.hand.deal.held == (4, 4, 7) and not table.report.fouls
+
+
+def test_a_card_beside_a_joker_that_stays_is_a_lay_off():
+    table = Table(rules=rules("jokers=2"))
+    table.draw(0)
+    table.lay(0, "7H 7S JK", 0)
+    table.discard(0, "QC")
+    table.draw(1)
+    table.lay(1, "7D", 0)
+    table.discard(1, "KS")
+    assert table.turns[1] == "1: +7D > KS"
+
+
+def test_a_swap_is_a_foul_where_wild_cards_stay_and_outlasts_a_restart():
+    table = Table(rules=rules("jokers=2 swap_wilds=no"))
+    table.draw(0)
+    table.lay(0, "7H JK 9H", 0)
+    table.discard(0, "QC")
+    table.draw(1)
+    table.swap(1, "8H", "JK", 0)
+    table.discard(1, "KS")
+    table.restart()
+    table.plain_turns("3D", first=2)
+    assert table.turns[1:] == ["1: =8H > KS", "2: > 3D"]
+    assert [foul.reason for foul in table.report.fouls] == ["by the house rules, a wild card stays in its meld"]
+
+
+def gin(words="", upcard="5S"):
+    table = Table(upcard, rules(words, "gin"), seats=2)
+    table.plain_turns("QH 9D")
+    table.draw(0)
+    return table
+
+
+def lay_out(table, last="3S AS"):
+    table.lay(0, "7H 8H 9H", 0)
+    table.lay(0, f"KS KD KC 2C 2D {last}", 6)
+
+
+def test_a_face_down_knock_is_scored_with_the_lay_offs_as_the_defenders():
+    table = gin()
+    table.discard(0, FACE_DOWN)
+    lay_out(table)
+    table.lay(1, "KH 4C 5C 6C QD QS 9C 3D", 4)
+    table.lay(1, "10H", 0)
+    table.lay(1, "JH", 0)
+    assert scores(table) == [24, 0] and table.hand.sure
+
+
+def test_a_knock_with_its_discard_face_up_may_be_undercut():
+    table = gin()
+    table.discard(0, "JD")
+    lay_out(table)
+    table.lay(1, "10H KH 4C 5C 6C QD QS QC 5D 3D", 4)
+    assert scores(table) == [0, 25] and table.hand.sure
+
+
+def test_a_discard_that_follows_the_laid_out_hand_is_not_counted():
+    table = gin()
+    lay_out(table, "2S 2H")
+    table.discard(0, "JD")
+    table.lay(1, "10H KH 4C 5C 6C QD QS QC AD 3D", 4)
+    assert scores(table) == [49, 0] and table.hand.sure and table.turns[-1] == "0: > JD"
+
+
+def test_eleven_cards_with_no_discard_are_big_gin():
+    table = gin()
+    lay_out(table, "2S 2H 6H")
+    table.lay(1, "10H KH 4C 5C 6C QD QS QC AD 3D", 4)
+    assert table.hand.outcome.ending is Ending.BIG_GIN and scores(table) == [55, 0] and table.hand.sure
+
+
+def test_a_knock_above_oklahomas_upcard_is_not_vouched_for():
+    table = gin("oklahoma=yes")
+    table.discard(0, FACE_DOWN)
+    lay_out(table)
+    table.lay(1, "10H JH KH 4C 5C 6C QD QS 9C 3D", 4)
+    assert table.hand.warnings == ("a knock takes deadwood of at most 5, and the least deadwood is 8",)
+
+
+def test_the_dealer_may_take_an_upcard_that_was_passed():
+    table = Table(rules=rules(game="gin"), seats=2)
+    table.take(1)
+    table.discard(1, "QH")
+    table.plain_turns("9D 3C 4D")
+    assert table.turns == ["1: > QH", "0: > 9D", "1: > 3C", "0: > 4D"] and not table.report.fouls
+
+
+def test_a_fan_that_is_let_through_is_no_knock():
+    table = gin()
+    table.discard(0, "JD")
+    table.rows[MELD_PLACES[4]] = "10H JH KH 4C 5C 6C QD QS 9C 3D".split()
+    table.wait(4)
+    assert table.hand.outcome is None
+
+
+def test_the_camera_keeps_out_of_a_game_that_it_cannot_follow():
+    table = Table(rules=rules(game="500"))
+    go_rummy(table)
+    assert not table.hand.entries
+
+
+def test_a_hand_whose_stock_ran_out_is_void_with_no_warning():
+    staged = stage_match(0, 4, 1, {}, rules=rules("deal=12 empty_stock=end_hand"))
+    true = staged.hands[0].hand
+    match = replace(Match.new("0" * 8, datetime.now(UTC), "ABCD", rules=true.rules), hand=true)
+    assert true.outcome is None
+    assert changes_for(Report(next_deal=True), match) == [Banked(Result())]
+
+
+GAMES_PLAYED = [
+    ("rummy", 3, "scoring=penalty decks=2 jokers=4"),
+    ("rummy", 8, "decks=2 wild_rank=2 naturals=most ace_high_too=yes"),
+    ("rummy", 4, "deal=12 empty_stock=end_hand many_melds_a_turn=yes out_without_discard=no"),
+    ("gin", 2, "oklahoma=yes"),
+]
+
+
+@pytest.mark.parametrize(("game", "seats", "words"), GAMES_PLAYED)
+def test_the_bots_keep_the_rules_and_their_orderly_play_is_followed_exactly(game, seats, words):
+    match = stage_match(0, seats, 1 + ("end_hand" in words), {}, rules=rules(words, game))
+    for graded in grade(match, 5).hands:
+        true = graded.true.hand
+        deal = Deal.new(true.seats, true.dealer, true.rules)
+        for entry in true.entries:
+            deal = apply(deal, entry.event)
+        assert graded.exact and graded.sure == (true.outcome is not None)
