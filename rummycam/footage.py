@@ -27,7 +27,7 @@ _LONGEST_SIDE_PIXELS = 8192
 class Footage:
     """No held card is among its observations. A file that cannot be played is refused at once."""
 
-    def __init__(self, path: Path, show_progress: bool = True) -> None:
+    def __init__(self, path: Path, show_progress: bool = True, decks: int = 1) -> None:
         self._path = path
         self._viewer: Viewer | None = None
         self.observations: Iterator[Observation]
@@ -35,6 +35,7 @@ class Footage:
             self.observations = _screened(read_recording(path))
             return
         reader = Reader()
+        reader.copies = decks
         frames, self._viewer = unmirrored_frames(path, reader), Viewer(Observer(reader))
         self.observations = map(self._viewer.observe, frames)
         if show_progress and sys.stderr.isatty():

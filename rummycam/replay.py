@@ -32,7 +32,7 @@ def replay(arguments: Namespace) -> int:
                 f"the camera cannot follow {game_of(rules).title}: use rummycam score, or the page"
             )
         with plain_errors():
-            seen = Footage(video).observations
+            seen = Footage(video, decks=rules.decks).observations
             observations = _recorded(seen, record) if record else seen
             game = follow.replay(observations, len(players), dealer, rules=rules)
     except Refusal as error:

@@ -38,8 +38,8 @@ def test_each_loser_is_charged_their_own_cards():
 def test_cards_that_nobody_was_seen_to_lay_between_two_losers_are_asked_about():
     table = Table(rules=rules("scoring=penalty"))
     go_rummy(table)
-    table.rows[950, 900] = "AC AD 2D 3D 4C 7S KS".split()
-    table.rows[850, 160] = "2S 3S 4S 10H QH KH 8C".split()
+    table.rows[950, 900] = ["AC", "AD", "2D", "3D", "4C", "7S", "KS"]
+    table.rows[850, 160] = ["2S", "3S", "4S", "10H", "QH", "KH", "8C"]
     table.wait(4)
     assert not table.hand.sure and table.report.question.text.startswith("Whose are ")
     table.answer("2" if "KS" in table.report.question.text else "1")
@@ -125,7 +125,9 @@ def test_a_swap_is_a_foul_where_wild_cards_stay_and_outlasts_a_restart():
     table.restart()
     table.plain_turns("3D", first=2)
     assert table.turns[1:] == ["1: =8H > KS", "2: > 3D"]
-    assert [foul.reason for foul in table.report.fouls] == ["by the house rules, a wild card stays in its meld"]
+    assert [foul.reason for foul in table.report.fouls] == [
+        "by the house rules, a wild card stays in its meld"
+    ]
 
 
 def gin(words="", upcard="5S"):
@@ -192,7 +194,7 @@ def test_the_dealer_may_take_an_upcard_that_was_passed():
 def test_a_fan_that_is_let_through_is_no_knock():
     table = gin()
     table.discard(0, "JD")
-    table.rows[MELD_PLACES[4]] = "10H JH KH 4C 5C 6C QD QS 9C 3D".split()
+    table.rows[MELD_PLACES[4]] = ["10H", "JH", "KH", "4C", "5C", "6C", "QD", "QS", "9C", "3D"]
     table.wait(4)
     assert table.hand.outcome is None
 

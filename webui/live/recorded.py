@@ -90,6 +90,7 @@ class RecordedGame:
         trouble = None
         with copy:
             try:
+                self._eyes.reader().copies = match.hand.rules.decks
                 viewer = Viewer(self._eyes.observer())
                 game = _IllustratedMatch(match, self._album, viewer)
                 try:

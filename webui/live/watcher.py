@@ -137,6 +137,7 @@ class Watcher:
             frame = self.source.next_frame(0.25)
             if frame is None:
                 continue
+            self._eyes.reader().copies = (self.hand or BEFORE_THE_MATCH).rules.decks
             began, self.unblanked = time.monotonic(), frame.picture
             if mirror.is_due(frame.seconds):
                 mirror.look(frame)
