@@ -7,7 +7,8 @@ import pytest
 from models.reader import Reader
 from scorekeeper.cards import parse_cards
 from tests.models.layout import picture_of, row
-from vision.stills.mirror import flipped, unmirrored_frames
+from tests.webui.stand_ins import reading as seen
+from vision.stills.mirror import flipped, reads_better, unmirrored_frames
 from vision.stills.photo_reading import read_photo
 
 TABLE = picture_of(*row("KS 7H 4D", 200, 200, step=150), size=(700, 400))
@@ -29,6 +30,12 @@ def test_cards_that_read_both_ways_are_left_as_they_are(reader):
     assert not read_photo(
         picture_of(*row("AS 8H", 200, 200, step=150), size=(600, 400)), reader
     ).photo.mirrored
+
+
+def test_of_two_ranks_that_one_card_reads_as_the_far_surer_wins():
+    king, four = [seen("KS", confidence=0.9999)], [seen("4S", confidence=0.96)]
+    assert reads_better(king, four) and not reads_better(four, king)
+    assert not reads_better(king, [seen("KS", confidence=0.96)])
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

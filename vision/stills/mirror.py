@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import fsum
 from pathlib import Path
 
 import cv2
@@ -21,6 +22,9 @@ _OTHER_RANK_WEIGHT = 0.4
 _LEAD_IN_A_PHOTO, _LEAD_IN_A_VIDEO = 0.5, 1.5
 """One card settles a photo. A video can wait for a second, since the first may be a misreading."""
 
+_SURER_TIMES = 20
+"""Where both ways round give as many cards, the mirror image must be this much surer of those that differ."""
+
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 1.0, 8.0
 """Between looks at a video. The wait doubles, since a table may stay bare for long."""
 
@@ -34,7 +38,11 @@ def flipped(picture: Picture) -> Picture:
 
 def reads_better(these: Sequence[CardReading], those: Sequence[CardReading]) -> bool:
     """Whether one reading of a picture beats that of its mirror image."""
-    return _evidence(_sure_names(these)) - _evidence(_sure_names(those)) > _LEAD_IN_A_PHOTO
+    own, other = _sure_names(these), _sure_names(those)
+    if lead := _evidence(own) - _evidence(other):
+        return lead > _LEAD_IN_A_PHOTO
+    # One rank may pass for another in a mirror, but less surely.
+    return _doubt(those, other - own) > _SURER_TIMES * _doubt(these, own - other)
 
 
 def is_plainly_unmirrored(cards: Sequence[CardReading]) -> bool:
@@ -46,12 +54,17 @@ def _sure_names(cards: Iterable[CardReading]) -> set[str]:
     return {card.name for card in cards if card.sure and not card.is_joker}
 
 
+def _doubt(cards: Iterable[CardReading], names: set[str]) -> float:
+    """About the probability that one of the cards with these names is misread."""
+    return sum(1 - card.confidence for card in cards if card.sure and card.name in names)
+
+
 def _is_lopsided(name: str) -> bool:
     return name[:-1] in _LOPSIDED_RANKS
 
 
 def _evidence(names: Iterable[str]) -> float:
-    return sum(1.0 if _is_lopsided(name) else _OTHER_RANK_WEIGHT for name in names)
+    return fsum(1.0 if _is_lopsided(name) else _OTHER_RANK_WEIGHT for name in names)
 
 
 class MirrorWatch:
