@@ -33,6 +33,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         add_rule_flags(flags)
         chosen, cards = flags.parse_known_args(words[1:])
         return argparse.Namespace(**vars(parser.parse_args(["check", "--", *cards])) | vars(chosen))
+    if words[0] == "score":
+        return commands.choices["score"].parse_intermixed_args(words[1:], argparse.Namespace(command="score"))
     return parser.parse_args(words)
 
 
@@ -105,6 +107,20 @@ def _check(parser: argparse.ArgumentParser) -> None:
     add_rule_flags(parser)
 
 
+def _score(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "hands",
+        nargs="+",
+        metavar="NAME=CARDS",
+        help="each player's cards, a photo of them, or their points. In 500 Rummy: MELD; MELD / HELD",
+    )
+    parser.add_argument("--out", metavar="NAME", help="who went out, or knocked")
+    parser.add_argument("--rummy", action="store_true", help="they went out in one turn, which scores double")
+    parser.add_argument("--upcard", metavar="CARD", help="the card turned up at the deal, for Oklahoma Gin")
+    parser.add_argument("--json", action="store_true", help="print the points as one JSON object")
+    add_rule_flags(parser)
+
+
 def _replay(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("video", type=_path, metavar="VIDEO", help="a video, or a file from --record")
     _following(parser, players_required=True)
@@ -132,6 +148,7 @@ _COMMANDS = (
     ("demo", "watch a rendered game; needs no camera", _serving),
     ("read", "name the cards in photos, and say which groups are melds", _read),
     ("check", "say whether some cards are a legal meld", _check),
+    ("score", "score one hand from each player's cards, or photos of them", _score),
     ("replay", "follow a recorded game and print its score", _replay),
     ("inspect", "show what the camera makes of a video, with no game", _inspect),
     ("export", "print the stored matches", _export),

@@ -17,6 +17,7 @@ _HANDLERS = {
     "demo": ("rummycam.play", "demo"),
     "read": ("rummycam.read", "read"),
     "check": ("rummycam.check", "check"),
+    "score": ("rummycam.score", "score"),
     "replay": ("rummycam.replay", "replay"),
     "inspect": ("rummycam.inspect", "inspect"),
     "export": ("rummycam.matches", "export"),

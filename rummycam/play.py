@@ -41,9 +41,12 @@ def play(arguments: Namespace) -> int:
             room.phones.switch(True)
         if start:
             room.session.act(start)
+        elif rules:
+            room.session.offer_rules(rules)
 
     try:
         start = _start(arguments)
+        rules = rules_in(arguments) if arguments.game or arguments.rule else None
         return _serve(DataFolder.at(arguments.data_dir), arguments, prepare, arguments.record)
     except (Refusal, RecordingError) as error:
         raise UserError(str(error)) from None

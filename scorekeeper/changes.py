@@ -80,6 +80,13 @@ class Handicapped:
 
 
 @dataclass(frozen=True)
+class BoughtBack:
+    """A player who is knocked out comes back, on the highest total still playing."""
+
+    player: str
+
+
+@dataclass(frozen=True)
 class Corrected:
     """A new result for a row of the sheet, counted from 0."""
 
@@ -97,5 +104,5 @@ class Redone:
     pass
 
 
-Undoable = Continued | Amended | Banked | Redealt | Seated | Agreed | Handicapped | Corrected
+Undoable = Continued | Amended | Banked | Redealt | Seated | Agreed | Handicapped | BoughtBack | Corrected
 Change = Began | Undoable | Undone | Redone

@@ -12,6 +12,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields
 from datetime import UTC, datetime
 from enum import Enum
+from functools import cache
+from itertools import takewhile
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
 
@@ -22,8 +24,9 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 from scorekeeper.cards import DECK, Card, parse_card
 from scorekeeper.changes import Amended
 from scorekeeper.events import Counted, LayOff, Turn
+from scorekeeper.games import GAMES
 from scorekeeper.hand import Entry, Hand
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.house_rules import USUAL, GameName, HouseRules
 from scorekeeper.match import Match, Result
 from scorekeeper.refusal import Refusal
 
@@ -35,12 +38,12 @@ _CARDS = {str(card): card for card in DECK}
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", list: "a list", dict: "an object"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
-_RULES = [field.name for field in fields(HouseRules)]
+_FIRST_RULES = tuple(takewhile(lambda name: name != "game", (field.name for field in fields(HouseRules))))
+"""Those of format 1, which are always written."""
 _SELDOM_SET: dict[Any, Sequence[str]] = {
     Hand: ("doubts", "reopened", "photos"),
     Entry: ("unruled",),
     Amended: ("photos",),
-    HouseRules: _RULES[_RULES.index("game") :],
     Turn: ("swaps", "unordered", "knocks"),
     LayOff: ("stands_for",),
     Counted: ("owners", "tabled"),
@@ -88,6 +91,12 @@ def parse_json(
 def encode(value: Any, kind: Any = None) -> Any:
     """Plain JSON values. `kind` is the declared type, needed when that is a union."""
     return _converter.unstructure(value, kind)
+
+
+def every_rule(rules: HouseRules) -> dict[str, Any]:
+    """`encode` leaves out most of the rules that are as usual."""
+    values = ((field.name, getattr(rules, field.name)) for field in fields(rules))
+    return {name: str(value) if isinstance(value, Enum) else value for name, value in values}
 
 
 def decode(data: Any, kind: Any) -> Any:
@@ -166,6 +175,31 @@ def _unstored(kind: Any) -> dict[str, Any]:
     return seldom | {"camera_memory": override(omit=True)} if kind is Hand else seldom
 
 
+def _read_rules(data: Any, _: Any) -> Any:
+    """A rule that is not given is the usual one of its game."""
+    game = GameName(_one_of(_expect(data, dict).get("game", USUAL.game), [*GAMES], ".game"))
+    return _rules_reader()(_usual_rules(game) | data, HouseRules)
+
+
+@cache
+def _rules_reader() -> _Hook:
+    return _object_reader(HouseRules)
+
+
+@cache
+def _usual_rules(game: GameName) -> dict[str, Any]:
+    return every_rule(GAMES[game].usual)
+
+
+def _write_rules(rules: HouseRules) -> dict[str, Any]:
+    usual = _usual_rules(rules.game) | {"game": USUAL.game}
+    return {
+        name: value
+        for name, value in every_rule(rules).items()
+        if name in _FIRST_RULES or value != usual[name]
+    }
+
+
 def _is_list(kind: Any) -> bool:
     return (get_origin(kind) or kind) in (tuple, list)
 
@@ -229,6 +263,8 @@ def _teach(converter: Converter) -> None:
         converter.register_structure_hook(plain, _read_scalar)
     converter.register_structure_hook(Card, lambda data, _: _CARDS.get(_plain(data, str)) or parse_card(data))
     converter.register_structure_hook(datetime, _time)
+    converter.register_structure_hook(HouseRules, _read_rules)
+    converter.register_unstructure_hook(HouseRules, _write_rules)
     converter.register_unstructure_hook(Card, str)
     converter.register_unstructure_hook(Enum, str)
     converter.register_unstructure_hook(datetime, lambda time: time.astimezone(UTC).isoformat())

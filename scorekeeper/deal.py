@@ -104,6 +104,10 @@ class Deal:
             return False
         return self.stock[1] <= (0 if self.rules.knock is None else STOCK_LEFT_IN_GIN)
 
+    @property
+    def is_void(self) -> bool:
+        return self.phase is Phase.VOID or self.stock_is_spent
+
     @cached_property
     def in_melds(self) -> Counter[Card]:
         """How many of each card the melds hold."""

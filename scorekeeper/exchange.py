@@ -12,9 +12,10 @@ from typing import Any
 
 from scorekeeper.codec import BadData, decode_at, encode, parse_json
 from scorekeeper.history import Missing, Saved
-from scorekeeper.match import Match
+from scorekeeper.match import Match, Result
+from scorekeeper.outcomes import Ending
 
-EXPORT_FORMAT = 2
+EXPORT_FORMAT = 3
 LARGEST_IMPORT_BYTES = 500_000_000
 
 CSV_COLUMNS = ("match", "started", "status", "hand", "player", "dealer", "outcome", "points", "total")
@@ -118,14 +119,45 @@ def _lines(match: Match) -> Iterator[tuple[str | int, ...]]:
     for number, row in enumerate(match.sheet, 1):
         result, dealer = row.result, _inert(row.players[row.hand.dealer])
         for name, points in row.scores.items():
-            won = name == result.winner
-            outcome = ("rummy" if result.rummy else "won") if won else "lost" if result.winner else "void"
             totals[name] += points
-            yield (*head, number, _inert(name), dealer, outcome, points, totals[name])
+            yield (
+                *head,
+                number,
+                _inert(name),
+                dealer,
+                _outcome(result, name, row.scores),
+                points,
+                totals[name],
+            )
+        for buy_in in (each for each in match.buy_ins if each.rows == number and each.player in totals):
+            name, points = buy_in.player, buy_in.total - totals[buy_in.player]
+            totals[name] += points
+            yield (*head, number, _inert(name), "", "bought back", points, totals[name])
+    for bonus in match.bonuses:
+        totals[bonus.player] += bonus.points
+        yield (
+            *head,
+            len(match.sheet),
+            _inert(bonus.player),
+            "",
+            bonus.name,
+            bonus.points,
+            totals[bonus.player],
+        )
     if not match.finished:
         dealer = _inert(match.players[match.hand.dealer])
         for name in match.players:
             yield (*head, len(match.sheet) + 1, _inert(name), dealer, "playing", "", totals[name])
+
+
+def _outcome(result: Result, name: str, scores: dict[str, int]) -> str:
+    if result.winner is None:
+        return "void"
+    if result.ending is Ending.TIE:
+        return Ending.TIE if scores[name] == scores[result.winner] else "lost"
+    if name != result.winner:
+        return "lost"
+    return result.ending or ("rummy" if result.rummy else "won")
 
 
 def _inert(name: str) -> str:

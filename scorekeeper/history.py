@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from scorekeeper.match import Match
+from scorekeeper.match import GameName, Match
 
 
 @dataclass(frozen=True)
@@ -72,11 +72,15 @@ class Summary:
     parted: bool = False
     """Whether another copy of this match, which went another way, is kept too."""
     binned: datetime | None = None
+    game: GameName = GameName.RUMMY
 
 
 @dataclass(frozen=True)
 class Record:
-    """How one player has done. `matches`, `wins` and the `average` total count finished matches only."""
+    """How one player has done. `matches`, `wins` and the `average` total count finished matches only.
+
+    There is no average over matches that were scored in different ways.
+    """
 
     name: str
     matches: int
@@ -94,7 +98,7 @@ def standings(match: Match) -> tuple[Standing, ...]:
             name,
             total,
             name in winners,
-            sum(result.winner == name for result in results),
+            sum(result.won_by(name) for result in results),
             sum(result.winner == name and result.rummy for result in results),
         )
         for name, total in match.totals.items()

@@ -10,6 +10,7 @@ from scorekeeper.changes import (
     Amended,
     Banked,
     Began,
+    BoughtBack,
     Change,
     Continued,
     Corrected,
@@ -20,7 +21,9 @@ from scorekeeper.changes import (
     Undoable,
     Undone,
 )
+from scorekeeper.games import game_of
 from scorekeeper.hand import Author, Hand
+from scorekeeper.knockouts import bought_back, reseated
 from scorekeeper.match import Match, Row, Score, Terms
 from scorekeeper.redo import with_later_entries
 from scorekeeper.refusal import Refusal
@@ -58,7 +61,10 @@ class Log:
             case Redone():
                 return self._redone()
             case _:
-                changed = _changed(self.match, change, f"{self.match.id}-{length}")
+                new_key = f"{self.match.id}-{length}"
+                changed = _changed(self.match, change, new_key)
+                if not isinstance(change, Amended | Continued):
+                    changed = reseated(self.match, changed, new_key)
         past = (*self.past, Step(change, self.match, self.match.hand))
         if not (isinstance(change, Amended) and change.by is Author.CAMERA):
             return Log(changed, length, past)
@@ -118,8 +124,10 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
         case Seated(players, dealer) if set(players) == set(before.players):
             return replace(before, players=players, hand=replace(hand, dealer=dealer))
         case Seated(players, dealer):
-            return replace(before, players=players, hand=Hand(new_key, len(players), dealer, hand.rules))
+            rules = game_of(hand.rules).fitted(hand.rules, len(players))
+            return replace(before, players=players, hand=Hand(new_key, len(players), dealer, rules))
         case Agreed(goal, rules):
+            rules = game_of(rules).fitted(rules, hand.seats)
             return replace(
                 before, goal=goal, hand=replace(hand, rules=rules), first_terms=_first_terms(before)
             )
@@ -127,6 +135,8 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
             others = tuple(score for score in before.starts if score.player != player)
             starts = (*others, Score(player, points)) if points else others
             return replace(before, starts=starts, first_terms=_first_terms(before))
+        case BoughtBack(player):
+            return bought_back(before, player)
         case Corrected(number, result):
             if number not in range(len(before.sheet)):
                 raise Refusal("there is no such hand on the sheet")

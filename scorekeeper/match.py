@@ -197,11 +197,15 @@ class Match:
 
     @property
     def knocked_out(self) -> tuple[str, ...]:
-        """Whoever has reached the total, where that puts a player out. An early end lets nobody back."""
+        return self.knocked_out_by(len(self.sheet))
+
+    def knocked_out_by(self, rows: int) -> tuple[str, ...]:
+        """Whoever was out when the sheet had so many rows. Ending a match early lets nobody back."""
         goals = [goal for goal in (self.goal, self.agreed.goal) if goal.kind is GoalKind.TOTAL]
         if not (self.hand.rules.knockout and goals):
             return ()
-        return tuple(name for name, total in self.played_totals.items() if total >= goals[0].number)
+        totals = self._bought_in(self.running_totals[rows], rows)
+        return tuple(name for name, total in totals.items() if total >= goals[0].number)
 
     def start_of(self, name: str) -> int:
         return _sum_for(name, self.starts)

@@ -42,6 +42,8 @@ class PhotoCard:
     """The doubts that the players have answered."""
     letter: str = ""
     """What is printed on it, if all that is in doubt is the rank that this stands for."""
+    seat: int | None = None
+    """Whom the players have given it to, if not the photo's player."""
 
     def __post_init__(self) -> None:
         if len(self.outline) != 4:
@@ -60,6 +62,20 @@ class Photo:
     distant: bool = False
     dropped: bool = False
     """It is out of the count, and is kept only for its corrections."""
+    tabled: bool = False
+    """It shows melds and lay-offs that score, and not cards that are held."""
+
+    @property
+    def piles(self) -> tuple[tuple[Card, ...], ...]:
+        """The counted cards that lie together."""
+        piles: dict[int, list[Card]] = {}
+        for shown in self.cards:
+            if shown.card and shown.counted:
+                piles.setdefault(shown.pile, []).append(shown.card)
+        return tuple(map(tuple, piles.values()))
+
+    def seat_of(self, shown: PhotoCard) -> int | None:
+        return self.seat if shown.seat is None else shown.seat
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -53,6 +53,9 @@ def _on_the_same_melds(turn: Turn, was: Deal, deal: Deal) -> Turn:
 
     def renumbered(number: int) -> int:
         cards = set(was.melds[number].cards) if number in range(len(was.melds)) else set()
-        return next((new for new, meld in enumerate(melds) if cards.intersection(meld)), number)
+        shared = [len(cards.intersection(meld)) for meld in melds]
+        return shared.index(max(shared)) if any(shared) else number
 
-    return replace(turn, lay_offs=tuple(replace(lay, meld=renumbered(lay.meld)) for lay in turn.lay_offs))
+    lay_offs = tuple(replace(lay, meld=renumbered(lay.meld)) for lay in turn.lay_offs)
+    swaps = tuple(replace(swap, meld=renumbered(swap.meld)) for swap in turn.swaps)
+    return replace(turn, lay_offs=lay_offs, swaps=swaps)

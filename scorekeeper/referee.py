@@ -35,7 +35,7 @@ def contradiction(deal: Deal, event: Event) -> Problem | None:
     if isinstance(event, Turn):
         dealt = replace(deal, phase=Phase.PLAYING) if deal.phase is Phase.DEALING else deal
         return next(_impossibilities(dealt, event), None)
-    if isinstance(event, Scored) or (isinstance(event, Counted) and _may_be_counted(deal)):
+    if isinstance(event, Scored) or (isinstance(event, Counted) and may_be_counted(deal)):
         return next(_problems(deal, event), None)
     return None
 
@@ -116,7 +116,7 @@ def _problems(deal: Deal, event: Event) -> Iterator[Problem]:
             if held is not None and (len(held) != deal.seats or min(held) < 1 or sum(held) >= pack):
                 yield Problem("give each player at least one card, and leave some in the deck")
         case Counted():
-            if _may_be_counted(deal):
+            if may_be_counted(deal):
                 yield from _count_problems(deal, deal.winner, event)
             else:
                 yield Problem("nobody has gone out yet")
@@ -205,7 +205,8 @@ def _reshuffle_problems(deal: Deal, upcard: Card | None) -> Iterator[Problem]:
         yield Problem(f"{upcard} was not {where} the discard pile", (upcard,))
 
 
-def _may_be_counted(deal: Deal) -> bool:
+def may_be_counted(deal: Deal) -> bool:
+    """Whether somebody has ended the hand, or the game does not ask who did."""
     return deal.winner is not None or game_of(deal.rules).asks(deal.rules).ender is None
 
 

@@ -1,15 +1,19 @@
 """The players' changes to a hand. Each returns the mended hand, or raises `Refusal`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
-from scorekeeper.cards import BadCard, Card, parse_card
+from scorekeeper.cards import BadCard, Card, parse_card, without
 from scorekeeper.changes import Amended
 from scorekeeper.deal import Deal, Phase, cards_left
-from scorekeeper.events import Counted, Dealt, Event, LayOff, Reshuffled, Scored, Turn
+from scorekeeper.events import Counted, Dealt, Event, LayOff, Lot, Reshuffled, Scored, Swap, Turn
+from scorekeeper.games import game_of
 from scorekeeper.hand import Answered, Author, Entry, Hand, Misread, Pin
 from scorekeeper.referee import apply, contradiction, fouls
 from scorekeeper.refusal import Refusal
+
+_OnMeld = TypeVar("_OnMeld", LayOff, Swap)
 
 
 def amendment(before: Hand, after: Hand, by: Author = Author.PLAYER) -> Amended:
@@ -54,7 +58,7 @@ def rewritten(hand: Hand, position: int, event: Event) -> Hand:
 def edited(hand: Hand, position: int, event: Event) -> Hand:
     """`rewritten`, and the camera told of a card that was swapped for another or taken out."""
     was, now = cards_in(_entry(hand, position).event), cards_in(event)
-    gone, new = [card for card in was if card not in now], [card for card in now if card not in was]
+    gone, new = without(was, now), without(now, was)
     hand = rewritten(hand, position, event)
     if len(gone) == len(new) == 1:
         return misread(hand, gone[0], new[0])
@@ -116,13 +120,16 @@ def true_names(pins: Iterable[Pin]) -> dict[Card, Card | None]:
 
 def renamed_turn(turn: Turn, names: Mapping[Card, Card | None]) -> Turn:
     """With some cards changed, or taken out (None)."""
+    return _renamed(turn, lambda card: names.get(card, card))
 
-    def swap(cards: tuple[Card, ...]) -> tuple[Card, ...]:
-        return tuple(new for card in cards if (new := names.get(card, card)))
 
-    lay_offs = tuple(LayOff(card, lay.meld) for lay in turn.lay_offs for card in swap((lay.card,)))
-    discard = turn.discard and names.get(turn.discard, turn.discard)
-    return replace(turn, melds=tuple(map(swap, turn.melds)), lay_offs=lay_offs, discard=discard)
+def _renamed(turn: Turn, rename: Callable[[Card], Card | None]) -> Turn:
+    melds = tuple(tuple(filter(None, map(rename, cards))) for cards in turn.melds)
+    lay_offs = tuple(replace(lay, card=card) for lay in turn.lay_offs if (card := rename(lay.card)))
+    swaps = tuple(replace(swap, card=card) for swap in turn.swaps if (card := rename(swap.card)))
+    return replace(
+        turn, melds=melds, lay_offs=lay_offs, swaps=swaps, discard=turn.discard and rename(turn.discard)
+    )
 
 
 def answered(hand: Hand, question: str, choice: str) -> Hand:
@@ -155,10 +162,39 @@ def recounted(hand: Hand, count: Counted) -> Hand:
     return mended
 
 
+def with_counted_card(hand: Hand, was: tuple[Card, int | None], now: tuple[Card, int | None] | None) -> Hand:
+    """With one card of the count changed, given to another seat, or taken out. Each comes with its seat."""
+    owned = list(hand.deal.count.owned)
+    if was not in owned:
+        raise Refusal(f"{was[0]} is not there in the count any more")
+    place = owned.index(was)
+    owned[place : place + 1] = [now] if now else []
+    hand = recounted(hand, hand.deal.count.with_owned(owned))
+    return misread(hand, was[0], now[0]) if now and now[0] is not was[0] else hand
+
+
+def with_tabled(hand: Hand, was: Lot, now: Lot) -> Hand:
+    """With one lot of tabled cards in the place of another. Either may have no cards."""
+    lots = list(hand.deal.count.tabled)
+    if was.cards and was not in lots:
+        raise Refusal("those cards are not there in the count any more")
+    place = lots.index(was) if was.cards else len(lots)
+    lots[place : place + 1] = [now] if now.cards else []
+    return recounted(hand, replace(hand.deal.count, tabled=tuple(lots)))
+
+
+def with_upcard(hand: Hand, upcard: Card) -> Hand:
+    """With the card that was turned up at the deal, whether or not the deal is entered."""
+    if hand.entries and isinstance(hand.entries[0].event, Dealt):
+        return edited(hand, 0, Dealt(upcard))
+    return entered(hand, Dealt(upcard), 0)
+
+
 def declared(hand: Hand, winner: int, rummy: bool) -> Hand:
     """Ended on the players' word, keeping whatever has been counted."""
     count = hand.deal.count if hand.outcome else Counted()
-    numbers = tuple((seat, points) for seat, points in count.numbers if seat != winner)
+    everyone = game_of(hand.rules).asks(hand.rules).everyone
+    numbers = tuple((seat, points) for seat, points in count.numbers if everyone or seat != winner)
     event = Scored(winner, rummy, replace(count, numbers=numbers))
     if hand.entries and isinstance(hand.entries[-1].event, Scored):
         apply(hand.deal, event)
@@ -216,16 +252,22 @@ def _is_foul(deal: Deal, turn: Turn) -> bool:
 
 
 def _swapped(event: Event, seen: Card, really: Card | None) -> Event:
-    def swap(cards: tuple[Card, ...]) -> tuple[Card, ...]:
-        return tuple(new for card in cards if (new := really if card == seen else card))
+    """Of two cards with that name, only the first is changed."""
+    waiting = {seen: really}
+
+    def rename(card: Card) -> Card | None:
+        return waiting.pop(card, card)
+
+    def recount(count: Counted) -> Counted:
+        return count.with_owned((new, seat) for card, seat in count.owned if (new := rename(card)))
 
     match event:
         case Turn():
-            return replace(renamed_turn(event, {seen: really}), stands=False)
+            return replace(_renamed(event, rename), stands=False)
         case Counted():
-            return replace(event, cards=swap(event.cards))
+            return recount(event)
         case Scored():
-            return replace(event, count=replace(event.count, cards=swap(event.count.cards)))
+            return replace(event, count=recount(event.count))
         case Dealt() | Reshuffled():
             return replace(event, upcard=really)
         case _:
@@ -235,12 +277,12 @@ def _swapped(event: Event, seen: Card, really: Card | None) -> Event:
 def _renumbered(
     later: tuple[Entry, ...], first_meld: int, old: Event | None, new: Event | None
 ) -> tuple[Entry, ...]:
-    """Later entries, their lay-offs still on the same melds after one turn's melds have changed."""
+    """Later entries, their lay-offs and swaps still on the same melds after one turn's melds have changed."""
     was, now = (event.melds if isinstance(event, Turn) else () for event in (old, new))
     if len(was) == len(now):
         return later
 
-    def moved(lay: LayOff) -> LayOff:
+    def moved(lay: _OnMeld) -> _OnMeld:
         own = lay.meld - first_meld
         if own < 0:
             return lay
@@ -251,9 +293,11 @@ def _renumbered(
                 return replace(lay, meld=first_meld + number)
         raise Refusal(f"{lay.card} was laid off on that meld later: correct that turn first")
 
+    def renumbered(turn: Turn) -> Turn:
+        lay_offs = tuple(moved(lay) for lay in turn.lay_offs)
+        return replace(turn, lay_offs=lay_offs, swaps=tuple(moved(swap) for swap in turn.swaps))
+
     return tuple(
-        replace(entry, event=replace(entry.event, lay_offs=tuple(map(moved, entry.event.lay_offs))))
-        if isinstance(entry.event, Turn)
-        else entry
+        replace(entry, event=renumbered(entry.event)) if isinstance(entry.event, Turn) else entry
         for entry in later
     )

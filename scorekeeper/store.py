@@ -13,6 +13,7 @@ from pathlib import Path
 from scorekeeper.changes import Change
 from scorekeeper.codec import encode
 from scorekeeper.history import Missing, Player, Record, Rivalry, Saved, Summary
+from scorekeeper.house_rules import GameName
 from scorekeeper.log import Log, folded
 from scorekeeper.refusal import Refusal
 from scorekeeper.storage import database, ledger, listings
@@ -180,19 +181,26 @@ class Store:
             )
             return next((str(row[0]) for row in self._db.execute(query)), None)
 
-    def summaries(self, skip: int, most: int, player_id: str | None = None) -> list[Summary]:
-        """Newest first; of all matches, or of one player's."""
+    def summaries(
+        self, skip: int, most: int, player_id: str | None = None, game: GameName | None = None
+    ) -> list[Summary]:
+        """Newest first; of all matches, or of one player's, or of one game."""
         with self._reading():
-            return listings.summaries(self._db, skip, most, player_id)
+            return listings.summaries(self._db, skip, most, player_id, game=game)
 
     def in_bin(self) -> list[Summary]:
         with self._reading():
             return listings.summaries(self._db, 0, -1, binned=True)
 
-    def records(self) -> list[Record]:
+    def records(self, game: GameName | None = None) -> list[Record]:
         """Most wins first."""
         with self._reading():
-            return listings.records(self._db)
+            return listings.records(self._db, game)
+
+    def games(self) -> list[GameName]:
+        """Those that have been played."""
+        with self._reading():
+            return listings.games(self._db)
 
     def players(self) -> list[Player]:
         """Those who played last come first."""

@@ -57,7 +57,7 @@ def changes_for(report: Report, match: Match) -> list[Change]:
             match = replace(match, hand=amended)
     if report.next_deal and match.hand.outcome:
         changes.append(Banked(match.result))
-    elif report.next_deal and match.hand.deal.stock_is_spent:
+    elif report.next_deal and match.hand.deal.is_void:
         changes.append(Banked(Result()))
     elif report.next_deal:
         changes.append(Banked(Result(warnings=(UNSEEN_END,))) if match.under_way else Redealt())

@@ -14,7 +14,7 @@ from webui.limits import JSON_BYTES
 from webui.live.session import HostsAlone, Stale
 from webui.network.access import HEADERS, Gate
 from webui.room import Room
-from webui.routes import bin, camera, decks, history, hosting, photos, players, table
+from webui.routes import bin, camera, decks, history, hosting, photos, players, rules, table
 
 # Windows takes these from its registry, where other programs often set them wrong.
 mimetypes.add_type("text/javascript", ".js")
@@ -25,7 +25,7 @@ def create_app(room: Room, gate: Gate | None = None) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = JSON_BYTES
     doorkeeper = gate or Gate()
-    for routes in (table, photos, camera, decks, history, players, bin, hosting):
+    for routes in (table, photos, camera, decks, history, players, rules, bin, hosting):
         app.register_blueprint(routes.blueprint(room))
 
     @app.before_request

@@ -10,7 +10,7 @@ from scorekeeper.games.protocol import MOST_POINTS_HELD, Asks, Ender, Game
 from scorekeeper.house_rules import BY_THE_BOOK, USUAL, EmptyStock, HouseRules, Scoring
 from scorekeeper.outcomes import Outcome, card_points
 
-_GOING_OUT = Ender("goes out", "went out", "Rummy")
+_GOING_OUT = Ender("goes out", "went out", "Rummy", doubles=True)
 _ADDED_UP = "Added up in hand, instead of cards"
 _MOST_PLAYERS_OF_ONE_DECK = 6
 _EMPTY_STOCK = {
@@ -22,7 +22,7 @@ _EMPTY_STOCK = {
 
 class BasicRummy(Game):
     title = "Rummy"
-    summary = "Meld, lay off and be the first to go out."
+    summary = "Basic Rummy: meld, lay off, and be the first to go out."
     seats = range(2, 9)
     usual = USUAL
     presets = {"The usual": USUAL, "By the book": BY_THE_BOOK}  # noqa: RUF012

@@ -21,7 +21,7 @@ _MOST_PLAYERS_OF_ONE_DECK = 4
 
 class FiveHundred(Game):
     title = "500 Rummy"
-    summary = "Score what you table, less what you hold."
+    summary = "500 Rummy: score what you table, less what you hold."
     seats = range(2, 9)
     usual = _USUAL
     presets = {"The usual": _USUAL, "Fives and tens": replace(_USUAL, values=Values.SIMPLE)}  # noqa: RUF012

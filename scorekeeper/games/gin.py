@@ -17,12 +17,12 @@ _MOST_DEADWOOD = 100
 _MOST_CARDS_ARRANGED = 16
 """A count with more is wrong anyway, and the time to arrange cards grows fast with their number."""
 _USUAL = HouseRules(game=GameName.GIN, knock=10, empty_stock=EmptyStock.END_HAND)
-_KNOCKING = Ender("knocks", "knocked", "Big gin")
+_KNOCKING = Ender("knocks", "knocked", "Big gin", doubles=False)
 
 
 class Gin(Game):
     title = "Gin"
-    summary = "For two. Knock, or go gin; Oklahoma too."
+    summary = "Gin Rummy and Oklahoma Gin, for two: knock, or go gin."
     seats = range(2, 3)
     usual = _USUAL
     presets = {"The usual": _USUAL, "Oklahoma": replace(_USUAL, oklahoma=True)}  # noqa: RUF012
@@ -69,6 +69,12 @@ class Gin(Game):
         if not all(held or seat in numbers for seat, held in zip(seats, cards, strict=True)):
             return so_far
         return _scored(so_far, deal, own, other, big)
+
+    def reminder(self, deal: Deal) -> str:
+        if deal.rules.oklahoma and deal.upcard is None:
+            return "The upcard sets the most deadwood to knock with."
+        limit = knock_limit(deal)
+        return f"Knock with deadwood of {limit} or less." if limit else "Only gin ends the hand."
 
     def bonuses(
         self, rules: HouseRules, winners: tuple[str, ...], scores: Mapping[str, tuple[int, ...]]

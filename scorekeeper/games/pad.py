@@ -15,7 +15,7 @@ _WHO_WINS = options.named({Scoring.COLLECT: "The highest total", Scoring.PENALTY
 
 class ScorePad(Game):
     title = "Score pad"
-    summary = "Any other game: a number each, each hand."
+    summary = "A score pad for any other game: a number for each player in each hand."
     seats = range(2, 9)
     usual = _USUAL
     presets = {"Highest wins": _USUAL, "Lowest wins": replace(_USUAL, scoring=Scoring.PENALTY)}  # noqa: RUF012

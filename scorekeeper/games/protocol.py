@@ -23,6 +23,8 @@ class Ender:
     did: str
     all_at_once: str
     """What a deal's `rummy` is called."""
+    doubles: bool
+    """Whether that doubles the hand."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,10 @@ class Game(Protocol):
 
     def explained(self, rules: HouseRules, players: int) -> Iterator[tuple[str, str]]:
         """The rules of one hand in plain words, each under its heading."""
+
+    def reminder(self, deal: Deal) -> str | None:
+        """What the table should keep in mind during this deal."""
+        return None
 
     def fewest_decks(self, players: int) -> int:
         return 1

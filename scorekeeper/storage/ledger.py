@@ -93,8 +93,8 @@ def append(
     elif old[0] is None:
         raise Refusal(f"match {match_id} is not as it was written")
     new = checksum((text.encode() for text in texts), old[0] if old else 0)
-    query = "UPDATE matches SET updated = ?, checksum = ? WHERE id = ?"
-    database.execute(query, (encode(saved.updated), new, match_id))
+    query = "UPDATE matches SET updated = ?, checksum = ?, lowest_wins = ? WHERE id = ?"
+    database.execute(query, (encode(saved.updated), new, saved.match.lowest_wins, match_id))
     respelled = not saved.match.totals.keys() <= roster.people.keys()
     summarise(database, read_match(database, match_id, roster) if respelled else saved.match, roster)
 

@@ -49,6 +49,8 @@ def _holds_all_of(later: Match, earlier: Match) -> bool:
     rows = len(earlier.sheet)
     if later.sheet[:rows] != earlier.sheet or not set(earlier.starts) <= set(later.starts):
         return False
+    if later.buy_ins[: len(earlier.buy_ins)] != earlier.buy_ins:
+        return False
     if len(later.sheet) > rows:
         row = later.sheet[rows]
         return not earlier.under_way or (row.players == earlier.players and _goes_on(row.hand, earlier.hand))

@@ -4,17 +4,25 @@ import sqlite3
 from datetime import datetime
 
 from scorekeeper.history import Player, Record, Rivalry, Standing, Summary
+from scorekeeper.house_rules import GameName
 
 
 def summaries(
-    database: sqlite3.Connection, skip: int, most: int, player: str | None = None, binned: bool = False
+    database: sqlite3.Connection,
+    skip: int,
+    most: int,
+    player: str | None = None,
+    binned: bool = False,
+    game: GameName | None = None,
 ) -> list[Summary]:
     query = """
-        SELECT id, started, finished, hands, binned, family FROM matches
-        WHERE (binned IS NOT NULL) = :binned
+        SELECT id, started, finished, hands, binned, family, game FROM matches
+        WHERE (binned IS NOT NULL) = :binned AND (:game IS NULL OR game = :game)
             AND (:player IS NULL OR id IN (SELECT match_id FROM standings WHERE player_id = :player))
         ORDER BY started DESC, id LIMIT :most OFFSET :skip"""
-    rows = database.execute(query, {"binned": binned, "player": player, "most": most, "skip": skip})
+    rows = database.execute(
+        query, {"binned": binned, "player": player, "most": most, "skip": skip, "game": game}
+    )
     others = "SELECT 1 FROM matches WHERE family = ? AND id != ? AND binned IS NULL"
     return [
         Summary(
@@ -25,18 +33,27 @@ def summaries(
             _standings(database, id),
             database.execute(others, (family, id)).fetchone() is not None,
             datetime.fromisoformat(since) if since else None,
+            GameName(played or GameName.RUMMY),
         )
-        for id, started, finished, hands, since, family in rows.fetchall()
+        for id, started, finished, hands, since, family, played in rows.fetchall()
     ]
 
 
-def records(database: sqlite3.Connection) -> list[Record]:
+def records(database: sqlite3.Connection, game: GameName | None = None) -> list[Record]:
     query = """
-        SELECT name, sum(finished), sum(won), avg(CASE WHEN finished THEN total END),
+        SELECT name, sum(finished), sum(won),
+               CASE count(DISTINCT CASE WHEN finished THEN game || lowest_wins END)
+                   WHEN 1 THEN avg(CASE WHEN finished THEN total END) END,
                sum(hands_won), sum(rummies), player_id
         FROM standings JOIN matches ON matches.id = match_id JOIN players ON players.id = player_id
-        WHERE binned IS NULL GROUP BY player_id ORDER BY 3 DESC, 5 DESC, name"""
-    return [Record(*row) for row in database.execute(query)]
+        WHERE binned IS NULL AND (:game IS NULL OR game = :game)
+        GROUP BY player_id ORDER BY 3 DESC, 5 DESC, name"""
+    return [Record(*row) for row in database.execute(query, {"game": game})]
+
+
+def games(database: sqlite3.Connection) -> list[GameName]:
+    played = {game for (game,) in database.execute("SELECT DISTINCT game FROM matches WHERE binned IS NULL")}
+    return [game for game in GameName if game in played]
 
 
 def players(database: sqlite3.Connection) -> list[Player]:
@@ -50,10 +67,9 @@ def players(database: sqlite3.Connection) -> list[Player]:
 
 def rivalries(database: sqlite3.Connection, player: str) -> list[Rivalry]:
     """A winner is ahead of one who did not win, whatever their totals: a leaver cannot win."""
-    query = """
-        SELECT players.id, name, sum((own.won, own.total) > (other.won, other.total)),
-               sum((own.won, own.total) < (other.won, other.total)),
-               sum((own.won, own.total) = (other.won, other.total))
+    own, other = (f"({side}.won, {side}.total * (1 - 2 * lowest_wins))" for side in ("own", "other"))
+    query = f"""
+        SELECT players.id, name, sum({own} > {other}), sum({own} < {other}), sum({own} = {other})
         FROM standings AS own JOIN standings AS other USING (match_id)
             JOIN matches ON matches.id = match_id JOIN players ON players.id = other.player_id
         WHERE own.player_id = :player AND other.player_id != :player AND finished AND binned IS NULL

@@ -78,6 +78,11 @@ def _to_format_2(database: sqlite3.Connection) -> None:
             database.execute("UPDATE matches SET checksum = ? WHERE id = ?", (ledger.checksum(texts), id))
 
 
+def _to_format_3(database: sqlite3.Connection) -> None:
+    """Its changes may hold games and rules that an older rummycam would take for damage."""
+    database.execute("ALTER TABLE matches ADD COLUMN lowest_wins INTEGER NOT NULL DEFAULT 0")
+
+
 def _texts(database: sqlite3.Connection, match_id: str) -> list[bytes]:
     query = "SELECT CAST(change AS BLOB) FROM changes WHERE match_id = ? ORDER BY number"
     return [text for (text,) in database.execute(query, (match_id,))]
@@ -90,7 +95,7 @@ def _same_player(name: str, tables: list[tuple[str, ...]], roster: Roster) -> st
     return next((id for id in alike if beside.isdisjoint(roster.ids_of(id))), None)
 
 
-MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_1, _to_format_2)
+MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_1, _to_format_2, _to_format_3)
 
 
 def migrate(database: sqlite3.Connection, up_to: int = len(MIGRATIONS)) -> None:
@@ -125,11 +130,13 @@ def migrated_in_memory(old: sqlite3.Connection) -> sqlite3.Connection:
         migrate(new, format_of(old))
         if format_of(old):
             old.execute("BEGIN")
-            new.executemany(
-                "INSERT INTO matches VALUES (?, ?, ?, ?, ?)", old.execute("SELECT * FROM matches")
+            _copy_table("matches", old, new)
+            others = (
+                "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('matches', 'changes')"
             )
-            with suppress(sqlite3.DatabaseError):
-                new.executemany("INSERT INTO notes VALUES (?, ?)", old.execute("SELECT * FROM notes"))
+            for (table,) in new.execute(others).fetchall():
+                with suppress(sqlite3.DatabaseError):
+                    _copy_table(table, old, new)
             for (id,) in new.execute("SELECT id FROM matches").fetchall():
                 with suppress(sqlite3.DatabaseError):
                     rows = old.execute("SELECT * FROM changes WHERE match_id = ?", (id,)).fetchall()
@@ -140,3 +147,8 @@ def migrated_in_memory(old: sqlite3.Connection) -> sqlite3.Connection:
         new.close()
         raise
     return new
+
+
+def _copy_table(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> None:
+    rows = old.execute(f"SELECT * FROM {table} ORDER BY rowid")
+    new.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' for _ in rows.description)})", rows)

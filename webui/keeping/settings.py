@@ -8,6 +8,9 @@ from enum import StrEnum
 
 from models.alphabets import Alphabet
 from scorekeeper.codec import decode, encode, parse_json
+from scorekeeper.games import game_of
+from scorekeeper.house_rules import HouseRules
+from scorekeeper.match import Goal
 
 
 class Way(StrEnum):
@@ -16,6 +19,22 @@ class Way(StrEnum):
     CAMERA = "camera"
     PHOTO = "photo"
     TAPS = "taps"
+
+
+def ways_for(rules: HouseRules) -> list[Way]:
+    """The first is used where the host has chosen one that the game lacks."""
+    game = game_of(rules)
+    possible = {Way.CAMERA: game.by_camera, Way.PHOTO: game.asks(rules).cards, Way.TAPS: True}
+    return [way for way in Way if possible[way]]
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """Rules that a table has named. With no `goal`, the game suggests one."""
+
+    name: str
+    rules: HouseRules
+    goal: Goal | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +52,12 @@ class Settings:
     secret: str = ""
     match_id: str | None = None
     """The match that is on the table. Empty once that has been deleted, and None before the first."""
+    hints: bool = True
+    rule_sets: tuple[RuleSet, ...] = ()
+
+    def way_for(self, rules: HouseRules) -> Way:
+        ways = ways_for(rules)
+        return self.way if self.way in ways else ways[0]
 
 
 def new_secret() -> str:

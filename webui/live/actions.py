@@ -8,6 +8,7 @@ from scorekeeper.cards import Card
 from scorekeeper.changes import (
     Agreed,
     Banked,
+    BoughtBack,
     Change,
     Corrected,
     Handicapped,
@@ -16,10 +17,12 @@ from scorekeeper.changes import (
     Seated,
     Undone,
 )
-from scorekeeper.events import Counted, Event
+from scorekeeper.events import Event, Lot
+from scorekeeper.games import game_of
 from scorekeeper.hand import Hand
 from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.match import Goal, GoalKind, Match, Result, Score
+from scorekeeper.match import Goal, GoalKind, Match, Result, Row, Score
+from scorekeeper.outcomes import Ending
 from scorekeeper.players import seating, spelled
 from scorekeeper.refusal import Refusal
 from vision.report import Question
@@ -49,7 +52,8 @@ class Resume:
 
 @dataclass(frozen=True)
 class Bank:
-    pass
+    anyway: bool = False
+    """Even if no hand can end so."""
 
 
 @dataclass(frozen=True)
@@ -67,17 +71,22 @@ class Seat:
 class RowShown:
     winner: str | None
     points: int
+    scores: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True)
 class Correct:
-    """A new result for an old hand. `subtotal` is before any doubling, and `was` is what the player saw."""
+    """A new result for an old hand. `subtotal` is before any doubling, and `was` is what the player saw.
+
+    Where each player has a score of their own, `scores` has them, by seat and after any doubling.
+    """
 
     row: int
     winner: str | None
     rummy: bool = False
     subtotal: int = 0
     was: RowShown | None = None
+    scores: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -88,14 +97,39 @@ class GoOut:
 
 @dataclass(frozen=True)
 class Count:
-    """Cards to add to the count."""
+    """Cards to add to the count, and whose they are."""
 
     cards: tuple[Card, ...]
+    seat: int | None = None
+
+
+@dataclass(frozen=True)
+class RecountCard:
+    """The `card` that is counted for `seat` is `really` another, or none, and belongs `to` this seat."""
+
+    card: Card
+    seat: int | None
+    really: Card | None
+    to: int | None
+
+
+@dataclass(frozen=True)
+class TableCards:
+    """A meld or some lay-offs that score for a seat, in the place of the cards that `was` there."""
+
+    seat: int
+    cards: tuple[Card, ...]
+    was: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True)
+class TurnUp:
+    upcard: Card
 
 
 @dataclass(frozen=True)
 class KeyIn:
-    """What one loser added up in hand; None takes the number away."""
+    """What one player added up in hand; None takes the number away."""
 
     seat: int
     points: int | None
@@ -129,8 +163,20 @@ class Answer:
     choice: str
 
 
-Repair = GoOut | Count | KeyIn | ChangeCard | Enter | Rewrite | Answer
-Move = Repair | PhotoRepair | Bank | Redeal | Seat | Correct | Agreed | Handicapped | Undone | Redone
+Repair = GoOut | Count | RecountCard | TableCards | TurnUp | KeyIn | ChangeCard | Enter | Rewrite | Answer
+Move = (
+    Repair
+    | PhotoRepair
+    | Bank
+    | Redeal
+    | Seat
+    | Correct
+    | Agreed
+    | Handicapped
+    | BoughtBack
+    | Undone
+    | Redone
+)
 Action = Start | Rematch | Resume | Move
 
 
@@ -147,7 +193,12 @@ def change_for(move: Move, match: Match, shown: Sighting = _NOTHING, watched: bo
     match move:
         case Undone() | Redone():
             return move
-        case Agreed(goal):
+        case BoughtBack(name):
+            return BoughtBack(spelled(name, match.totals))
+        case Agreed(goal, rules):
+            game, now = game_of(match.hand.rules), match.hand.rules
+            if match.hands_played and game.asks(rules).scores_each != game.asks(now).scores_each:
+                raise Refusal("hands are on the sheet already, so another way of scoring needs a new match")
             if match.under_way and not match.finished and replace(match, goal=goal).finished:
                 raise Refusal("that would end the match in the middle of a hand: bank or redeal it first")
             return move
@@ -163,9 +214,12 @@ def change_for(move: Move, match: Match, shown: Sighting = _NOTHING, watched: bo
                     f"give at most {most}"
                 )
             return Handicapped(player, points)
-        case Bank():
+        case Bank(anyway):
             if match.hand.outcome is None:
-                raise Refusal("nobody has gone out yet")
+                asked = game_of(match.hand.rules).asks(match.hand.rules).ender
+                raise Refusal("nobody has gone out yet" if asked else "nothing has been counted yet")
+            if match.hand.outcome.impossible and not anyway:
+                raise Refusal(match.hand.outcome.impossible[0])
             return Banked(match.result)
         case Redeal():
             return Banked(Result()) if match.under_way else Redealt()
@@ -175,18 +229,43 @@ def change_for(move: Move, match: Match, shown: Sighting = _NOTHING, watched: bo
                 raise Refusal("the match is over, so nobody can leave or join it")
             if match.under_way and set(players) != set(match.players):
                 raise Refusal("players can leave or join between hands: finish or redeal this one first")
+            if out := [name for name in match.knocked_out if name in players and name not in match.players]:
+                raise Refusal(f"{out[0]} is knocked out, and comes back by buying in")
             return Seated(players, dealer)
-        case Correct(row, winner, rummy, subtotal, was):
-            rows = [RowShown(each.result.winner, each.result.points) for each in match.sheet]
-            if was and rows[row : row + 1] != [was]:
-                raise Refusal("that hand has changed since you opened it: close it and look again")
-            winner = winner and spelled(winner, match.totals)
-            return Corrected(row, Result(winner, rummy, subtotal * (2 if rummy else 1)))
+        case Correct(number, winner):
+            if number not in range(len(match.sheet)):
+                raise Refusal("there is no such hand on the sheet")
+            move = replace(move, winner=winner and spelled(winner, match.totals))
+            return Corrected(number, _corrected(match.sheet[number], move))
+        case RecountCard(card, seat, really, to) if in_photo := photo_count.recounted_in_photo(
+            match.hand, (card, seat), (really, to) if really else None
+        ):
+            return repairs.amendment(match.hand, in_photo)
         case _ if isinstance(move, PhotoRepair):
             return repairs.amendment(match.hand, photo_count.repaired(match.hand, move))
         case _:
             mended = _repaired(move, match.hand, shown, watched)
             return repairs.amendment(match.hand, photo_count.with_photos_in_step(match.hand, mended))
+
+
+def _corrected(row: Row, asked: Correct) -> Result:
+    old, game = row.result, game_of(row.hand.rules)
+    shown = [RowShown(old.winner, old.points, scores) for scores in (None, tuple(row.scores.values()))]
+    if asked.was and asked.was not in shown:
+        raise Refusal("that hand has changed since you opened it: close it and look again")
+    asks = game.asks(row.hand.rules)
+    rummy = asked.rummy and bool(asks.ender and asks.ender.doubles)
+    if asked.winner is None or not asks.scores_each:
+        ending = old.ending if asked.winner == old.winner else None
+        return Result(asked.winner, rummy, asked.subtotal * (2 if rummy else 1), ending=ending)
+    if len(asked.scores) != len(row.players):
+        raise Refusal("give a score for each player of that hand")
+    scores = tuple(map(Score, row.players, asked.scores))
+    if asks.ender:
+        return Result(asked.winner, rummy, max(0, sum(asked.scores)), scores=scores)
+    best = min(asked.scores) if game.lowest_wins(row.hand.rules) else max(asked.scores)
+    tie = Ending.TIE if asked.scores.count(best) > 1 else None
+    return Result(row.players[asked.scores.index(best)], scores=scores, ending=tie)
 
 
 def _repaired(repair: Repair, hand: Hand, shown: Sighting, watched: bool) -> Hand:
@@ -196,16 +275,22 @@ def _repaired(repair: Repair, hand: Hand, shown: Sighting, watched: bool) -> Han
             return repairs.ended_with(hand, faint, rummy)
         case GoOut(winner, rummy):
             return repairs.declared(hand, winner, rummy)
-        case Count(cards):
-            return repairs.recounted(hand, replace(count, cards=count.cards + cards))
+        case Count(cards, seat):
+            return repairs.recounted(hand, count.adding(cards, seat))
+        case RecountCard(card, seat, really, to):
+            return repairs.with_counted_card(hand, (card, seat), (really, to) if really else None)
+        case TableCards(seat, cards, was):
+            return repairs.with_tabled(hand, Lot(seat, was), Lot(seat, cards))
+        case TurnUp(upcard):
+            return repairs.with_upcard(hand, upcard)
         case KeyIn(seat, points):
             others = tuple(number for number in count.numbers if number[0] != seat)
             own = () if points is None else ((seat, points),)
-            return repairs.recounted(hand, Counted(count.cards, others + own))
+            return repairs.recounted(hand, replace(count, numbers=others + own))
         case ChangeCard(seen, really) if seen == really and photo_count.is_counted(hand, seen):
             return photo_count.confirmed(hand, seen)
         case ChangeCard(seen, really, position):
-            if position is None and seen in hand.deal.melded:  # it was entered while the picker was open
+            if position is None and seen in hand.deal.all_melded:  # entered while the picker was open
                 position = repairs.position_of(hand, seen)
             return repairs.card_changed(hand, seen, really, position)
         case Enter(event, position):

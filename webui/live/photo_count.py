@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import assert_never
 
 from scorekeeper.cards import Card
-from scorekeeper.events import Counted
+from scorekeeper.events import Counted, Lot
 from scorekeeper.games import game_of
 from scorekeeper.hand import Hand
 from scorekeeper.photos import Doubt, Photo, PhotoCard
+from scorekeeper.referee import may_be_counted
 from scorekeeper.refusal import Refusal
 from scorekeeper.repairs import count_position, recounted
 from vision.stills.tally import meaning_told, settled, tallied, with_letter
@@ -56,23 +57,29 @@ def counted_from(hand: Hand, photo: Photo, replacing: bool = False) -> Hand:
     Sent again, it takes its own place, unless it is now said to be another loser's.
     """
     _check_loser(hand, photo.seat)
+    if photo.tabled and (photo.seat is None or not game_of(hand.rules).asks(hand.rules).tabled):
+        raise Refusal("tabled cards are photographed for one player, in a game where they score")
     if len(hand.photos) >= MOST_PHOTOS:
         raise Refusal(f"a hand can have at most {MOST_PHOTOS} photos: add the cards by taps")
 
-    def is_replaced(seat: int | None) -> bool:
-        return replacing and photo.seat in (None, seat)
+    def is_replaced(seat: int | None, tabled: bool = False) -> bool:
+        return replacing and photo.seat in (None, seat) and photo.tabled == tabled
 
     def is_sent_again(old: Photo) -> bool:
         return _is_same(old, photo) and _may_be_one(old.seat, photo.seat)
 
-    kept = [_dropped(old) if is_replaced(old.seat) or is_sent_again(old) else old for old in hand.photos]
+    kept = [
+        _dropped(old) if is_replaced(old.seat, old.tabled) or is_sent_again(old) else old
+        for old in hand.photos
+    ]
     tapped = [(card, seat) for card, seat in _tapped(hand) if not is_replaced(seat)]
+    lots = [lot for lot in _tapped_lots(hand) if not is_replaced(lot.seat, tabled=True)]
     photo = _with_mends(photo, hand.photos)
-    return _counting(hand, [*kept, photo], _without(tapped, photo, hand))
+    return _counting(hand, [*kept, photo], _without(tapped, photo, hand), lots)
 
 
 def repaired(hand: Hand, repair: PhotoRepair) -> Hand:
-    if hand.outcome is None:
+    if not may_be_counted(hand.deal):
         raise Refusal("nobody has gone out yet")
     if isinstance(repair, ClearCount):
         cleared = _recounted(hand, Counted())
@@ -87,12 +94,32 @@ def repaired(hand: Hand, repair: PhotoRepair) -> Hand:
             photos = _settled(photos, number, place, card)
         case AssignPhoto(_, seat):
             _check_loser(hand, seat)
-            photos[number] = replace(photos[number], seat=seat)
+            if seat is None and photos[number].tabled:
+                raise Refusal("tabled cards are one player's")
+            cards = tuple(replace(shown, seat=None) for shown in photos[number].cards)
+            photos[number] = replace(photos[number], seat=seat, cards=cards)
         case DropPhoto():
             photos[number] = _dropped(photos[number])
         case _:
             assert_never(repair)
-    return _counting(hand, photos, _tapped(hand))
+    return _counting(hand, photos, _tapped(hand), _tapped_lots(hand))
+
+
+def recounted_in_photo(hand: Hand, was: _Held, now: _Held | None) -> Hand | None:
+    """With one counted card changed, given to another seat, or left out. None if no photo gave it."""
+    photos = list(hand.photos)
+    for number, place in _places_of(photos, was[0]):
+        photo, cards = photos[number], list(photos[number].cards)
+        if photo.seat_of(cards[place]) != was[1]:
+            continue
+        if now and now[1] != was[1]:
+            _check_loser(hand, now[1])
+            cards[place] = replace(cards[place], seat=now[1])
+            photos[number] = replace(photo, cards=tuple(cards))
+        if now is None or now[0] is not was[0]:
+            photos = _settled(photos, number, place, now[0] if now else None)
+        return _counting(hand, photos, _tapped(hand), _tapped_lots(hand))
+    return None
 
 
 def with_letter_told(hand: Hand, letter: str, rank: str) -> Hand:
@@ -134,16 +161,18 @@ def with_photos_in_step(before: Hand, after: Hand) -> Hand:
         if len(places) > now[card]:
             photos = _settled(photos, *places[0], really)
     tapped = Counter(_tapped(replace(after, photos=tuple(photos)))) - Counter(_counted_in(winners))
-    return _counting(after, photos, list(tapped.elements()))
+    photos = [_less_edited_lots(photo, after.deal.count.tabled) for photo in photos]
+    lots = _tapped_lots(replace(after, photos=tuple(photos)))
+    return _counting(after, photos, list(tapped.elements()), lots)
 
 
 def tallied_now(hand: Hand) -> tuple[Photo, ...]:
     """The photos as the next repair will count them. That differs from now if the rules have changed."""
-    return _tallied(hand, hand.photos, _tapped(hand))
+    return _tallied(hand, hand.photos, _tapped(hand), _tapped_lots(hand))
 
 
 def _check_loser(hand: Hand, seat: int | None) -> None:
-    if hand.outcome is None:
+    if not may_be_counted(hand.deal):
         raise Refusal("say who went out first")
     if not game_of(hand.rules).asks(hand.rules).cards:
         raise Refusal("this game is scored by numbers, not by cards")
@@ -157,14 +186,16 @@ def _shows_cards(hand: Hand, seat: int | None) -> bool:
     return seat is None or (seat in range(hand.seats) and (everyone or seat != hand.deal.winner))
 
 
-def _counting(hand: Hand, photos: Sequence[Photo], tapped: list[_Held]) -> Hand:
+def _counting(hand: Hand, photos: Sequence[Photo], tapped: list[_Held], lots: list[Lot]) -> Hand:
     """With a count of these photos and these other cards. A loser's photo takes the place of their number."""
-    photos = _tallied(hand, photos, tapped)
+    photos = _tallied(hand, photos, tapped, lots)
+    tabled = (*lots, *_lots_in(photos))
     held, count = tapped + _counted_in(photos), hand.deal.count
     newly = {photo.seat for photo in _shown(photos)} - {photo.seat for photo in _shown(hand.photos)}
     numbers = tuple((seat, points) for seat, points in count.numbers if seat not in newly)
-    if Counter(held) != Counter(count.owned) or numbers != count.numbers or not hand.count_is_tapped:
-        hand = _recounted(hand, replace(count.with_owned(held), numbers=numbers))
+    same = Counter(held) == Counter(count.owned) and (numbers, tabled) == (count.numbers, count.tabled)
+    if not (same and hand.count_is_tapped):
+        hand = _recounted(hand, replace(count.with_owned(held), numbers=numbers, tabled=tabled))
     entries, picture = list(hand.entries), next((photo.picture for photo in _shown(photos)[::-1]), "")
     if (position := count_position(hand)) is not None and (picture or _shown(hand.photos)):
         entries[position] = replace(entries[position], picture=picture)
@@ -177,9 +208,10 @@ def _recounted(hand: Hand, count: Counted) -> Hand:
     return replace(mended, pins=tuple(pin for pin in mended.pins if pin in hand.pins))
 
 
-def _tallied(hand: Hand, photos: Sequence[Photo], tapped: list[_Held]) -> tuple[Photo, ...]:
+def _tallied(hand: Hand, photos: Sequence[Photo], tapped: list[_Held], lots: list[Lot]) -> tuple[Photo, ...]:
     melded = (card for meld in hand.deal.melds for card in meld.cards)
-    return tallied(photos, hand.rules, (card for card, _ in tapped), melded)
+    others = [*(card for card, _ in tapped), *(card for lot in lots for card in lot.cards)]
+    return tallied(photos, hand.rules, others, melded)
 
 
 def _shown(photos: Iterable[Photo]) -> list[Photo]:
@@ -188,11 +220,30 @@ def _shown(photos: Iterable[Photo]) -> list[Photo]:
 
 def _counted_in(photos: Iterable[Photo]) -> list[_Held]:
     return [
-        (shown.card, photo.seat)
+        (shown.card, photo.seat_of(shown))
         for photo in _shown(photos)
         for shown in photo.cards
-        if shown.card and shown.counted
+        if shown.card and shown.counted and not photo.tabled
     ]
+
+
+def _lots_in(photos: Iterable[Photo]) -> list[Lot]:
+    tabled = (photo for photo in _shown(photos) if photo.tabled)
+    return [Lot(photo.seat, pile) for photo in tabled if photo.seat is not None for pile in photo.piles]
+
+
+def _tapped_lots(hand: Hand) -> list[Lot]:
+    return list((Counter(hand.deal.count.tabled) - Counter(_lots_in(hand.photos))).elements())
+
+
+def _less_edited_lots(photo: Photo, lots: tuple[Lot, ...]) -> Photo:
+    """A pile that the players have changed is theirs from then on, and no longer the photo's."""
+    for number in {shown.pile for shown in photo.cards}:
+        places = [place for place, shown in enumerate(photo.cards) if shown.pile == number]
+        pile = replace(photo, cards=tuple(photo.cards[place] for place in places))
+        for place in () if set(_lots_in([pile])) <= set(lots) else places:
+            photo = settled(photo, place, None)
+    return photo
 
 
 def _tapped(hand: Hand) -> list[_Held]:
@@ -221,7 +272,7 @@ def _places_of(photos: Sequence[Photo], card: Card) -> list[tuple[int, int]]:
         (shown.doubt is None, number, place)
         for number, photo in enumerate(photos)
         for place, shown in enumerate(photo.cards)
-        if shown.counted and shown.card == card and not photo.dropped
+        if shown.counted and shown.card == card and not (photo.dropped or photo.tabled)
     ]
     return [(number, place) for _, number, place in sorted(places)]
 

@@ -11,10 +11,12 @@ from datetime import UTC, datetime
 from functools import reduce
 from typing import Any, Protocol
 
-from scorekeeper.changes import Banked, Began, Change, Handicapped, Seated, Undone
+from scorekeeper.changes import Banked, Began, Change, Handicapped, Undone
 from scorekeeper.hand import Hand
+from scorekeeper.house_rules import HouseRules
+from scorekeeper.knockouts import with_seats_back
 from scorekeeper.log import Log, folded
-from scorekeeper.match import Match
+from scorekeeper.match import Match, Result
 from scorekeeper.refusal import Refusal
 from scorekeeper.repairs import amendment
 from scorekeeper.store import StoreError
@@ -22,7 +24,7 @@ from vision.follow import changes_for
 from vision.report import Report
 from webui.keeping.archive import Archive
 from webui.keeping.settings import Settings, Way, load_settings, settings_note
-from webui.live.actions import Action, Rematch, Resume, Seat, Start, change_for
+from webui.live.actions import Action, Enter, Rematch, Resume, Seat, Start, change_for
 from webui.live.sighting import Sighting, load_sighting, sighting_note
 
 COUNTDOWN_SECONDS = 10
@@ -51,6 +53,8 @@ class State:
     hand: Hand | None = None
     sighting: Sighting = field(default_factory=Sighting)
     countdown: int | None = None
+    rules_asked: HouseRules | None = None
+    """What the command line asked for. Set-up offers it until a match has been started."""
 
 
 class TableCamera(Protocol):
@@ -68,6 +72,11 @@ def new_match(start: Start) -> Match:
     for score in start.starts:
         log = log.then(change_for(Handicapped(score.player, score.points), log.match))
     return log.match
+
+
+def _kept(memory: str, before: Log, after: Log) -> str:
+    """What the camera remembers of one table is no use at a table with another number of seats."""
+    return memory if after.match.hand.seats == before.match.hand.seats else ""
 
 
 class Session:
@@ -106,9 +115,11 @@ class Session:
                     self._begin(new_match(replace(action, players=self._archive.spelled(action.players))), "")
                 case Rematch():
                     old = self._log().match
-                    starts = tuple(score for score in old.agreed.starts if score.player in old.players)
-                    start = Start(old.players, old.hand.dealer, old.agreed.goal, old.hand.rules, starts)
-                    self._begin(new_match(start), self._memory())
+                    players = with_seats_back(old, old.knocked_out)
+                    dealer = players.index(old.players[old.hand.dealer])
+                    starts = tuple(score for score in old.agreed.starts if score.player in players)
+                    start = Start(players, dealer, old.agreed.goal, old.hand.rules, starts)
+                    self._begin(new_match(start), self._memory() if players == old.players else "")
                 case Seat(names) if not set(names) <= set(self._log().match.players):
                     seat = replace(action, players=self._archive.spelled(names))
                     self._change(change_for(seat, self._log().match))
@@ -120,6 +131,8 @@ class Session:
                 case _:
                     match, watched = self._log().match, bool(self.camera and self.camera.follows)
                     self._change(change_for(action, match, self.state.sighting.as_shown(match.hand), watched))
+                    if isinstance(action, Enter) and self._log().match.hand.deal.stock_is_spent:
+                        self._change(Banked(Result()))
         # Outside the lock, since stopping a source waits for its thread.
         if self.camera and isinstance(action, Start | Rematch | Resume):
             self.camera.turn_to_match(new=not isinstance(action, Resume))
@@ -148,7 +161,7 @@ class Session:
             after = reduce(Log.then, changes, log)
             sighting = Sighting() if report.next_deal else sighting.of(after.match.hand)
             if changes:
-                self._store(changes, after, report.camera_memory, sighting)
+                self._store(changes, after, _kept(report.camera_memory, log, after), sighting)
                 return
             if report.camera_memory != shown.camera_memory:
                 self._archive.note(self._news(self.state.settings, report.camera_memory, sighting))
@@ -174,6 +187,10 @@ class Session:
             settings = replace(self.state.settings, **choices)
             self._archive.note({_SETTINGS: settings_note(settings)})
             self._publish(settings=settings)
+
+    def offer_rules(self, rules: HouseRules) -> None:
+        with self._lock:
+            self._publish(rules_asked=rules)
 
     def touch(self) -> None:
         """Something else that the page shows has changed."""
@@ -225,7 +242,9 @@ class Session:
     def _may_bank_itself(self) -> bool:
         """Only a hand that the camera followed to its end can be known to be fully counted."""
         state = self.state
-        if not (state.settings.auto_bank and state.settings.way is Way.CAMERA and state.log and state.hand):
+        if not (state.settings.auto_bank and state.log and state.hand):
+            return False
+        if state.settings.way_for(state.hand.rules) is not Way.CAMERA:
             return False
         shown = state.sighting.as_shown(state.hand)
         asked = shown.question or shown.fouls or state.hand.open_fouls
@@ -255,6 +274,7 @@ class Session:
             self._changed_at = self.state.revision
 
     def _begin(self, match: Match, memory: str) -> None:
+        self.state = replace(self.state, rules_asked=None)
         self._store([Began(match)], folded([Began(match)]), memory)
 
     def _change(self, change: Change) -> None:
@@ -262,8 +282,7 @@ class Session:
         log = before.then(change)
         if isinstance(change, Undone):
             self._held_hand = log.match.hand.key
-        new_table = isinstance(change, Seated) and len(change.players) != len(before.match.players)
-        self._store([change], log, "" if new_table else self._memory())
+        self._store([change], log, _kept(self._memory(), before, log))
 
     def _store(
         self, changes: Sequence[Change], log: Log, memory: str, sighting: Sighting | None = None

@@ -50,7 +50,7 @@ class Sighting:
         renamed = {old: new for old, new in names.items() if old and old != new}
         answers = {pin.question: pin.choice for pin in hand.pins if isinstance(pin, Answered)}
         turn = self.in_progress and renamed_turn(self.in_progress, renamed)
-        if turn and (hand.deal.phase is Phase.OUT or hand.deal.melded.intersection(turn.tabled)):
+        if turn and (hand.deal.phase is Phase.OUT or hand.deal.all_melded.intersection(turn.tabled)):
             turn = None
         fouls = (
             foul for foul in self.fouls if foul.key not in answers and renamed.keys().isdisjoint(foul.cards)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from models.arrays import Picture
+from scorekeeper.games import game_of
 from scorekeeper.hand import Hand
 from scorekeeper.refusal import Refusal
 from vision.follow import BEFORE_THE_MATCH, follow
@@ -73,7 +74,8 @@ class Watcher:
     @property
     def hand(self) -> Hand | None:
         state = self._session.state
-        return state.hand if state.log and state.log.match.id == self.match_id else None
+        hand = state.hand if state.log and state.log.match.id == self.match_id else None
+        return hand if hand and game_of(hand.rules).by_camera else None
 
     @property
     def is_film_under_way(self) -> bool:

@@ -33,7 +33,7 @@ class Check:
     seats: int | None = None
 
     def __post_init__(self) -> None:
-        if self.seats not in (None, *range(2, 7)):
+        if self.seats not in (None, *range(2, 9)):
             raise Refusal("a table has 2 to 8 seats")
 
 

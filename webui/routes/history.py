@@ -8,7 +8,9 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.codec import BadData, decode, encode, parse_json
 from scorekeeper.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
+from scorekeeper.games import game_of
 from scorekeeper.history import Missing, Saved
+from scorekeeper.house_rules import GameName
 from scorekeeper.refusal import Refusal
 from webui.limits import MATCHES_A_PAGE, VIDEO_BYTES
 from webui.live.actions import Start
@@ -25,10 +27,15 @@ def blueprint(room: Room) -> Blueprint:
     @routes.get("/history")
     def history() -> ResponseReturnValue:
         skip = min(max(0, request.args.get("skip", 0, int)), 10**9)
+        game = decode(request.args.get("game") or None, GameName | None)
         with archive.reading() as store:
-            summaries, records = store.summaries(skip, MATCHES_A_PAGE + 1), store.records()
-        more = len(summaries) > MATCHES_A_PAGE
-        return {"matches": encode(summaries[:MATCHES_A_PAGE]), "more": more, "records": encode(records)}
+            summaries = store.summaries(skip, MATCHES_A_PAGE + 1, game=game)
+            return {
+                "matches": encode(summaries[:MATCHES_A_PAGE]),
+                "more": len(summaries) > MATCHES_A_PAGE,
+                "records": encode(store.records(game)),
+                "games": store.games(),
+            }
 
     @routes.get("/matches/<match_id>")
     def stored(match_id: str) -> ResponseReturnValue:
@@ -81,6 +88,8 @@ def blueprint(room: Room) -> Blueprint:
     @host_only
     def follow_recorded() -> ResponseReturnValue:
         match = new_match(decode(parse_json(request.args.get("start", "")), Start))
+        if not (game := game_of(match.hand.rules)).by_camera:
+            raise Refusal(f"the camera cannot follow {game.title}")
         room.recorded.follow(body_of(request, VIDEO_BYTES), file_name(request, "the video"), match)
         return {}
 

@@ -22,6 +22,7 @@ class Choices:
     auto_bank: bool | None = None
     phones: bool | None = None
     for_next_match: bool = False
+    hints: bool | None = None
 
 
 def blueprint(room: Room) -> Blueprint:
@@ -37,6 +38,8 @@ def blueprint(room: Room) -> Blueprint:
             room.camera.play_by(choices.way, for_next_match=choices.for_next_match)
         if choices.auto_bank is not None:
             room.session.configure(auto_bank=choices.auto_bank)
+        if choices.hints is not None:
+            room.session.configure(hints=choices.hints)
         return {}
 
     @routes.post("/phones/renew")

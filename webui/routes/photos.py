@@ -10,9 +10,11 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.cards import Card
 from scorekeeper.codec import encode
 from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.melds import MeldKind, Problem, could_be_laid_off, in_order, meld_kind, meld_problem
+from scorekeeper.melds import MeldKind, Problem, in_order, meld_kind, meld_problem
 from scorekeeper.photos import Photo
+from scorekeeper.referee import may_be_counted
 from scorekeeper.refusal import Refusal
+from scorekeeper.tabled import Meld
 from vision.stills.groups import groups_in
 from vision.stills.photo_reading import read_photo
 from vision.stills.pictures import Cutout
@@ -62,8 +64,14 @@ def blueprint(room: Room) -> Blueprint:
         return hand.rules if hand else USUAL
 
     def verdict(cards: tuple[Card, ...], kind: MeldKind | None, problem: Problem | None) -> dict[str, Any]:
-        takes = could_be_laid_off(cards, rules()) if kind else ()
-        return {"cards": encode(cards), "kind": kind, "problem": encode(problem), "takes": encode(takes)}
+        meld = Meld.laid(0, cards, rules())
+        return {
+            "cards": encode(meld.cards if meld.readings else cards),
+            "kind": kind,
+            "problem": encode(problem),
+            "takes": encode(meld.takes(rules()) if kind else ()),
+            "stands_for": [encode(faces) for faces in meld.stands_for(rules())],
+        }
 
     def checked(photo: Photo, source: str | None) -> dict[str, Any]:
         groups = [
@@ -75,7 +83,7 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/api/check")
     def check() -> ResponseReturnValue:
-        cards = in_order(json_in(request, Tapped).cards)
+        cards = in_order(json_in(request, Tapped).cards, rules())
         return {"groups": [verdict(cards, meld_kind(cards, rules()), meld_problem(cards, rules()))]}
 
     @routes.post("/api/check-photo")
@@ -95,13 +103,15 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/api/count-photo")
     def count_photo() -> ResponseReturnValue:
         log = room.session.state.log
-        if log is None or log.match.hand.outcome is None:
+        if log is None or not may_be_counted(log.match.hand.deal):
             raise Refusal("say who went out first")
         seat, mode = request.args.get("seat", type=int), request.args.get("mode", "add")
         if mode not in ("add", "replace") or (seat is None and "seat" in request.args):
             abort(400, "mode is add or replace, and seat is a player's number, from 0")
         photo, cutout = sent_photo()
-        photo = replace(photo, picture=room.album.keep(log.match.id, cutout), seat=seat)
+        photo = replace(
+            photo, picture=room.album.keep(log.match.id, cutout), seat=seat, tabled="tabled" in request.args
+        )
         room.session.mend(
             request.args.get("hand", ""), lambda hand: counted_from(hand, photo, mode == "replace")
         )

@@ -8,19 +8,18 @@ from scorekeeper.codec import encode
 from scorekeeper.cut import lowest_in_cut
 from scorekeeper.deal import Deal, after
 from scorekeeper.events import Event, Turn
+from scorekeeper.games import game_of
 from scorekeeper.hand import Entry, Hand
-from scorekeeper.melds import could_be_laid_off, in_order, meld_kind, meld_problem
 from scorekeeper.referee import contradiction, fouls
-from scorekeeper.repairs import cards_in, count_position, position_of
+from scorekeeper.repairs import position_of
 from scorekeeper.rulings import LET_IT_STAND
-from scorekeeper.scoring import card_points
 from webui.keeping.album import Album
 from webui.live.sighting import Sighting
-from webui.views.photo_view import counted_photos
+from webui.views.count_view import outcome_view
 
 
 def hand_view(hand: Hand, sighting: Sighting, album: Album) -> dict[str, Any]:
-    deal = hand.deal
+    deal, game = hand.deal, game_of(hand.rules)
     pictures = {key: name for key, name in sighting.pictures if name}
     question = sighting.question
     top = deal.top_discard
@@ -34,7 +33,11 @@ def hand_view(hand: Hand, sighting: Sighting, album: Album) -> dict[str, Any]:
         "stock": deal.stock,
         "pile": {"size": len(deal.pile), "top": encode(top), "position": top and position_of(hand, top)},
         "timeline": list(_timeline(hand, album)),
-        "outcome": _outcome_view(hand, album),
+        "outcome": outcome_view(hand, album),
+        "void": deal.is_void,
+        "upcard": encode(deal.upcard),
+        "deal_size": game.deal_size(hand.rules, hand.seats),
+        "reminder": game.reminder(deal),
         "question": question and encode(question) | {"picture": pictures.get(question.key)},
         "fouls": _foul_views(hand, sighting, album),
         "notices": sighting.notices,
@@ -45,33 +48,6 @@ def hand_view(hand: Hand, sighting: Sighting, album: Album) -> dict[str, Any]:
 def cut_view(cards: tuple[Card, ...]) -> dict[str, Any] | None:
     """A cut for dealer, and the positions of its lowest cards."""
     return {"cards": encode(cards), "lowest": lowest_in_cut(dict(enumerate(cards)))} if cards else None
-
-
-def meld_views(hand: Hand, in_progress: Turn | None) -> list[dict[str, Any]]:
-    """Every meld, with what the turn in progress has added. Those cards have no position yet."""
-    deal = hand.deal
-    piles = [(meld.owner, list(meld.cards)) for meld in deal.melds]
-    if in_progress:
-        piles += [(in_progress.seat, list(cards)) for cards in in_progress.melds]
-        for lay in in_progress.lay_offs:
-            if lay.meld in range(len(piles)):
-                piles[lay.meld][1].append(lay.card)
-    tabled = {card for _, cards in piles for card in cards}
-    views = []
-    for owner, pile in (each for each in piles if each[1]):
-        cards, problem = in_order(pile), meld_problem(pile, hand.rules)
-        views.append(
-            {
-                "owner": owner,
-                "cards": encode(cards),
-                "positions": [position_of(hand, card) if card in deal.melded else None for card in cards],
-                "firm": deal.melded.issuperset(cards),
-                "kind": meld_kind(cards, hand.rules),
-                "problem": problem and problem.reason,
-                "takes": encode([c for c in could_be_laid_off(cards, hand.rules) if c not in tabled]),
-            }
-        )
-    return views
 
 
 def _foul_views(hand: Hand, sighting: Sighting, album: Album) -> list[dict[str, Any]]:
@@ -104,27 +80,3 @@ def _timeline(hand: Hand, album: Album) -> Iterator[dict[str, Any]]:
             "melds_before": len(deal.melds),
         }
         deal = after(deal, event)
-
-
-def _outcome_view(hand: Hand, album: Album) -> dict[str, Any] | None:
-    outcome, count, position = hand.outcome, hand.deal.count, count_position(hand)
-    if outcome is None:
-        return None
-    shown = [entry for entry in hand.entries if set(cards_in(entry.event)) & set(count.cards)]
-    counts = [entry for entry in shown if not isinstance(entry.event, Turn) and _picture(entry, album)]
-    return {
-        "winner": outcome.winner,
-        "rummy": outcome.rummy,
-        "declared": hand.deal.declared,
-        "cards": [
-            {"card": str(card), "points": card_points(card, hand.rules)} for card in sorted(count.cards)
-        ],
-        "numbers": count.numbers,
-        "position": position,
-        "expected_cards": outcome.expected_cards,
-        "subtotal": outcome.subtotal,
-        "points": outcome.points,
-        "warnings": hand.warnings,
-        "picture": counts[-1].picture if counts else None,
-        "photos": counted_photos(hand, album),
-    }

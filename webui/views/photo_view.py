@@ -18,6 +18,7 @@ def photo_view(photo: Photo, source: str | None) -> dict[str, Any]:
         "source": source,
         "size": photo.size,
         "seat": photo.seat,
+        "tabled": photo.tabled,
         "cards": cards,
         "advice": advice_on(photo),
     }

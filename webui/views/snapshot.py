@@ -5,8 +5,9 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
-from scorekeeper.codec import encode
+from scorekeeper.codec import encode, every_rule
 from scorekeeper.deal import Phase
+from scorekeeper.games import GAMES
 from scorekeeper.house_rules import BY_THE_BOOK, USUAL
 from scorekeeper.match import suggested_goal
 from scorekeeper.players import LONGEST_NAME
@@ -14,14 +15,17 @@ from scorekeeper.referee import MOST_POINTS_HELD
 from webui.limits import BIN_DAYS
 from webui.live.session import State
 from webui.room import Room
-from webui.views.hand_view import cut_view, hand_view, meld_views
+from webui.views.game_view import game_view, rule_set_view
+from webui.views.hand_view import cut_view, hand_view
 from webui.views.match_view import match_view
+from webui.views.meld_view import meld_views
 from webui.views.step_labels import redo_label, undo_label
 
 _OFFERED = {
-    "usual_rules": encode(USUAL),
-    "by_the_book": encode(BY_THE_BOOK),
-    "targets": {players: suggested_goal(players).number for players in range(2, 7)},
+    "usual_rules": every_rule(USUAL),
+    "by_the_book": every_rule(BY_THE_BOOK),
+    "targets": {players: suggested_goal(players).number for players in range(2, 9)},
+    "games": [game_view(game) for game in GAMES.values()],
     "longest_name": LONGEST_NAME,
     "bin_days": BIN_DAYS,
     "most_points_held": MOST_POINTS_HELD,
@@ -45,7 +49,11 @@ class Snapshots:
 def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
     page: dict[str, Any] = {
         "offered": _OFFERED,
-        "way": state.settings.way,
+        "way": state.settings.way_for(state.hand.rules if state.hand else USUAL),
+        "chosen_way": state.settings.way,
+        "hints": state.settings.hints,
+        "rule_sets": [rule_set_view(kept) for kept in state.settings.rule_sets],
+        "rules_asked": state.rules_asked and every_rule(state.rules_asked),
         "auto_bank": state.settings.auto_bank,
         "camera": asdict(room.camera.status),
         "unsaved": room.archive.trouble,

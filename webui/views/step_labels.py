@@ -1,12 +1,24 @@
 """The words for what Undo would take back, or Redo put back."""
 
+from collections import Counter
 from typing import assert_never
 
-from scorekeeper.cards import Card, written
-from scorekeeper.changes import Agreed, Amended, Banked, Continued, Corrected, Handicapped, Redealt, Seated
+from scorekeeper.cards import Card, without, written
+from scorekeeper.changes import (
+    Agreed,
+    Amended,
+    Banked,
+    BoughtBack,
+    Continued,
+    Corrected,
+    Handicapped,
+    Redealt,
+    Seated,
+)
 from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Turn, Voided
 from scorekeeper.hand import Answered, Author, Hand
 from scorekeeper.log import Log, Step
+from scorekeeper.referee import may_be_counted
 from scorekeeper.repairs import amendment, cards_in, true_names
 from scorekeeper.rulings import LET_IT_STAND
 from webui.views.photo_view import photo_label
@@ -38,6 +50,8 @@ def _label(step: Step, before: Hand, after: Hand, players: Players) -> str:
         case Amended() as change:
             before = step.made_on or before
             return _repair(before, change.applied_to(before), players)
+        case Banked(result) if result.scores:
+            return "the scores of the hand"
         case Banked(result) if result.winner is not None:
             return f"{result.points} points to {result.winner}"
         case Banked() | Redealt():
@@ -48,6 +62,8 @@ def _label(step: Step, before: Hand, after: Hand, players: Players) -> str:
             return "the change of goal or rules"
         case Handicapped(player):
             return f"{player}'s starting score"
+        case BoughtBack(player):
+            return f"{player} buying back in"
         case Continued():
             return "the import"
         case Corrected(row):
@@ -85,10 +101,14 @@ def _ending(before: Hand, after: Hand, players: Players) -> str | None:
     was, now = before.deal, after.deal
     changed = amendment(before, after).entries
     edited_turn = len(after.entries) == len(before.entries) and changed and isinstance(changed[0].event, Turn)
-    if now.winner is None or edited_turn or not (changed and isinstance(changed[-1].event, Counted | Scored)):
+    if (
+        not may_be_counted(now)
+        or edited_turn
+        or not (changed and isinstance(changed[-1].event, Counted | Scored))
+    ):
         return None
-    if now.winner != was.winner:
-        return f"{players[now.winner]} going out"
+    if now.winner is not None and now.winner != was.winner:
+        return f"{players[now.winner]} {'going out' if now.rules.knock is None else 'knocking'}"
     if now.rummy != was.rummy:
         return "the double" if now.rummy else "the removal of the double"
     numbers, old_numbers = dict(now.count.numbers), dict(was.count.numbers)
@@ -97,13 +117,18 @@ def _ending(before: Hand, after: Hand, players: Players) -> str | None:
             return f"the removal of {players[seat]}'s {old_numbers[seat]}"
         if numbers[seat] != old_numbers.get(seat):
             return f"{players[seat]}'s {numbers[seat]}"
-    if added := [card for card in now.count.cards if card not in was.count.cards]:
+    if now.count.tabled != was.count.tabled:
+        return "the change to the tabled cards"
+    if added := without(now.count.cards, was.count.cards):
         return _swap(was.count.cards, now.count.cards) or f"{_some(added)} in the count"
+    for card, owner in Counter(now.count.owned) - Counter(was.count.owned):
+        if owner is not None:
+            return f"giving {card} to {players[owner]}"
     return _swap(was.count.cards, now.count.cards)
 
 
 def _swap(was: tuple[Card, ...], now: tuple[Card, ...]) -> str | None:
-    gone, new = [card for card in was if card not in now], [card for card in now if card not in was]
+    gone, new = without(was, now), without(now, was)
     if len(gone) == len(new) == 1:
         return f"{new[0]} for {gone[0]}"
     return f"the removal of {_some(gone)}" if gone and not new else None
@@ -121,7 +146,7 @@ def _told(before: Hand, after: Hand) -> str:
     return f"the confirmation of {last.really}" if last and last.really else "the last change"
 
 
-def _some(cards: list[Card]) -> str:
+def _some(cards: tuple[Card, ...]) -> str:
     return written(cards) if len(cards) <= _MOST_CARDS_NAMED else f"{len(cards)} cards"
 
 

@@ -14,6 +14,7 @@ import { bar } from "./views/bar.js";
 import { checker } from "./views/checker.js";
 import { history } from "./views/history.js";
 import { notices } from "./views/notices.js";
+import { ourRules } from "./views/our_rules.js";
 import { phoneCamera } from "./views/phone_camera.js";
 import { play } from "./views/play.js";
 import { player } from "./views/player.js";
@@ -30,6 +31,7 @@ const SCREENS = new Map(
     table: play,
     new: setUp,
     score,
+    rules: ourRules,
     check: checker,
     history,
     match: storedScore,

@@ -1,15 +1,19 @@
 // Choosing cards from the whole deck.
 
-import { DECK, chip, spoken } from "./cards.js";
+import { DECK, JOKER, chip, spoken } from "./cards.js";
 import { button, hint, row } from "./controls.js";
 import { closeAfter, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
+import { packInPlay } from "./game.js";
 import { changing } from "./screen.js";
 import { counted } from "./words.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1 };
 
-export function deckGrid(pick, { chosen = [], taken = [] } = {}) {
+const times = (codes, code) => codes.filter((other) => other === code).length;
+const copies = (pack, code) => (code === JOKER ? pack.jokers : pack.decks);
+
+export function deckGrid(pick, { chosen = [], taken = [], pack = packInPlay() } = {}) {
   const key = (code) =>
     h(
       "button",
@@ -17,33 +21,39 @@ export function deckGrid(pick, { chosen = [], taken = [] } = {}) {
         type: "button",
         "aria-label": spoken(code),
         "aria-pressed": chosen.includes(code),
-        disabled: taken.includes(code),
+        class: { joker: code === JOKER },
+        disabled: times(taken, code) >= copies(pack, code),
         onclick: () => pick(code),
       },
       chip(code),
+      times(chosen, code) > 1 && h("span.tag", `×${times(chosen, code)}`),
     );
-  return h("div.deck-grid", { role: "group", "aria-label": "The deck" }, DECK.map(key));
+  return h("div.deck-grid", { role: "group", "aria-label": "The deck" }, DECK.map(key), pack.jokers > 0 && key(JOKER));
 }
 
-export function toggled(codes, code) {
-  return codes.includes(code) ? codes.filter((other) => other !== code) : [...codes, code];
+/** With one more of the card or, once the pack has no more, with none. */
+export function toggled(codes, code, taken = []) {
+  const spent = codes.includes(code) && times([...codes, ...taken], code) >= copies(packInPlay(), code);
+  return spent ? codes.filter((other) => other !== code) : [...codes, code];
 }
 
 /** `pick(code)` is called with null for `none`. The dialog stays open if it gives false. */
-export function pickCard(title, pick, { current, none, note } = {}) {
+export function pickCard(title, pick, { current, none, note, above, pack } = {}) {
   const choose = (code) => closeAfter(Promise.resolve(pick(code)).then((done) => done !== false));
   openDialog(title, () => [
-    deckGrid(choose, { chosen: [current] }),
+    above,
+    deckGrid(choose, { chosen: [current], pack }),
     none && row(button(none, () => choose(null), { look: "danger" })),
     note && hint(note),
   ]);
 }
 
-export function pickCards(title, verb, pick, { chosen = [], taken = [] } = {}) {
-  const choose = () => closeAfter(Promise.resolve(pick(chosen)).then((done) => done !== false));
+export function pickCards(title, verb, pick, { chosen = [], taken = [], none } = {}) {
+  const choose = (codes) => closeAfter(Promise.resolve(pick(codes)).then((done) => done !== false));
   openDialog(title, () => [
-    deckGrid(changing((code) => (chosen = toggled(chosen, code))), { chosen, taken }),
-    row(button(`${verb} ${counted(chosen.length, "card")}`, choose, { look: "primary", disabled: !chosen.length })),
+    deckGrid(changing((code) => (chosen = toggled(chosen, code, taken))), { chosen, taken }),
+    packInPlay().decks > 1 && hint("Tap a card again for a second one."),
+    row(button(`${verb} ${counted(chosen.length, "card")}`, () => choose(chosen), { look: "primary", disabled: !chosen.length }), none && button(none, () => choose([]), { look: "danger" })),
   ]);
 }
 

@@ -1,6 +1,7 @@
 // One chime for each foul, and the turn and the score spoken.
 
 import { preferences } from "./preferences.js";
+import { capitalised } from "./words.js";
 
 const chimed = new Set();
 let audio = null;
@@ -28,14 +29,30 @@ function chime() {
   tone.stop(audio.currentTime + 1.2);
 }
 
+function scored({ winner, points, players, scores }, asks) {
+  if (!asks.scores_each) return `${winner} scores ${points}.`;
+  return `This hand: ${players.map((name, seat) => `${name} ${aloud(scores[seat])}`).join(", ")}. Totals:`;
+}
+
+function aloud(number) {
+  return number < 0 ? `minus ${-number}` : number;
+}
+
+function ended({ ender, rummy, ending }, { players, asks }) {
+  const how = rummy ? " Rummy!" : ending && ending !== "knock" ? ` ${capitalised(ending)}!` : "";
+  return asks.ender ? `${players[ender]} ${asks.ender.does}.${how}` : null;
+}
+
 function news({ match, hand }) {
   const last = match.sheet[match.sheet.length - 1];
   if (before?.id === match.id && match.sheet.length > before.rows && last.winner) {
-    const totals = match.standings.map(({ name, total }) => `${name} ${total}`).join(", ");
+    const totals = match.standings.map(({ name, total }) => `${name} ${aloud(total)}`).join(", ");
     const end = match.winners.length ? ` The match goes to ${match.winners.join(" and ")}.` : "";
-    return `${last.winner} scores ${last.points}. ${totals}.${end}`;
+    const out = last.players.filter((name) => match.knocked_out.includes(name)).map((name) => ` ${name} is out.`);
+    return `${scored(last, match.asks)} ${totals}.${out.join("")}${end}`;
   }
-  if (hand.outcome) return `${match.players[hand.outcome.winner]} goes out${hand.outcome.rummy ? ". Rummy!" : "."}`;
+  if (hand.outcome) return ended(hand.outcome, match);
+  if (hand.void) return "The hand is void.";
   return hand.phase === "playing" ? `${match.players[hand.turn]}'s turn.` : null;
 }
 

@@ -10,8 +10,12 @@ export function withCards(text) {
   return text.split(CARD_CODE).map((part, place) => (place % 2 ? chip(part) : part));
 }
 
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function sentence(text) {
-  const opened = /^(rummycam|\S+:)/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  const opened = /^(rummycam|\S+:)/.test(text) ? text : capitalised(text);
   return h("span", withCards(/[.?!]$/.test(text) ? opened : `${opened}.`));
 }
 
@@ -29,8 +33,15 @@ export function counted(number, noun, plural = `${noun}s`) {
   return `${number} ${number === 1 ? noun : plural}`;
 }
 
-export function goalText(goal) {
-  return goal.kind === "total" ? `First to ${goal.number}` : counted(goal.number, "hand");
+/** With a true minus sign, which is as wide as a digit. */
+export function signed(number) {
+  return number < 0 ? `−${-number}` : `${number}`;
+}
+
+export function goalText({ goal, rules, lowest_wins: lowest }) {
+  if (goal.kind !== "total") return `${counted(goal.number, "hand")}${lowest ? ", lowest wins" : ""}`;
+  if (rules.knockout) return `Out at ${goal.number}`;
+  return lowest ? `To ${goal.number}, lowest wins` : `First to ${goal.number}`;
 }
 
 export function dateText(iso) {

@@ -8,7 +8,7 @@ const PLACES = [
   ["Score", "score", []],
   ["Checker", "check", []],
   ["History", "history", ["match", "player", "recorded"]],
-  ["Settings", "settings", ["teach"]],
+  ["Settings", "settings", ["teach", "rules"]],
 ];
 
 export function bar(page, screen) {

@@ -3,12 +3,11 @@
 import { paper } from "../controls.js";
 import { h } from "../dom.js";
 import { named } from "../words.js";
-import { startOf } from "./sheet.js";
 
 const MARGIN = { left: 52, right: 12, top: 12, bottom: 26 };
 
 export function runningTotals(match, width = 300) {
-  return paper("Running totals", chart(match, width));
+  return paper(match.lowest_wins ? "Running totals: lowest wins" : "Running totals", chart(match, width));
 }
 
 // Beyond the six colours, a line is a dash with more and more dots after it.
@@ -20,10 +19,7 @@ function chart(match, width) {
   const { standings, sheet, goal } = match;
   const height = Math.min(width * 0.8, 300);
   const hands = sheet.filter(({ winner }) => winner);
-  const running = standings.map(({ name }) => {
-    let total = startOf(match, name);
-    return [total, ...hands.map(({ players, scores }) => (total += scores[players.indexOf(name)] ?? 0))];
-  });
+  const running = match.lines.map((points) => points.map(([, total]) => total));
   const target = goal.kind === "total" ? goal.number : 0;
   const top = Math.max(10, target, Math.ceil(Math.max(...running.flat()) / 20) * 20);
   const bottom = Math.min(0, Math.floor(Math.min(...running.flat()) / 20) * 20);
@@ -40,13 +36,13 @@ function chart(match, width) {
   ];
   const every = Math.ceil(hands.length / 8);
   const tick = (_, before) => (before + 1) % every === 0 && h("text", { x: x(before + 1), y: height - 5, "text-anchor": "middle" }, before + 1);
-  const line = ({ total }, colour) => {
-    const totals = running[colour];
+  const line = (points, colour) => {
+    const [hand, total] = points[points.length - 1];
     return h(
       `g.player-${colour % 6}`,
       look(colour),
-      h("polyline", { points: totals.map((sum, hand) => `${x(hand)},${y(sum)}`).join(" ") }),
-      h("circle", { cx: x(hands.length), cy: y(total), r: 5 }),
+      h("polyline", { points: points.map(([after, sum]) => `${x(after)},${y(sum)}`).join(" ") }),
+      h("circle", { cx: x(hand), cy: y(total), r: 5 }),
     );
   };
   const key = ({ name }, colour) =>
@@ -58,7 +54,7 @@ function chart(match, width) {
       { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Each player's total after each hand" },
       marks.map(rule),
       hands.map(tick),
-      standings.map(line),
+      match.lines.map(line),
     ),
     h("figcaption", h("ul", standings.map(key))),
   );

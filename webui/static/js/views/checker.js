@@ -5,11 +5,12 @@ import { button, icon, photoButton, row } from "../controls.js";
 import { h } from "../dom.js";
 import { deckGrid, toggled } from "../picker.js";
 import { redraw } from "../screen.js";
-import { post, upload } from "../server.js";
+import { live, post, upload } from "../server.js";
 import { sentence } from "../words.js";
 import { doubtLines, markedPhoto } from "./marked_photo.js";
+import { wildMeanings } from "./melds.js";
 
-const KINDS = { set: "A set: three or four cards of one rank.", run: "A run: three or more cards in sequence in one suit." };
+const KINDS = { set: "A set: cards of one rank.", run: "A run: three or more cards in sequence in one suit." };
 
 let chosen = [];
 let groups = [];
@@ -45,7 +46,7 @@ function checkedPhoto({ photo, warnings }) {
   return h("div.photos.checked-photo", h("figure", markedPhoto(photo, settle), warnings.length > 0 && h("ul.warnings", doubtLines(photo, settle))));
 }
 
-function verdict({ cards, kind, problem, takes, doubtful }) {
+function verdict({ cards, kind, problem, takes, doubtful, stands_for: meanings }) {
   const odd = problem && problem.cards.length < cards.length ? problem.cards : [];
   return h(
     "figure.verdict",
@@ -53,7 +54,8 @@ function verdict({ cards, kind, problem, takes, doubtful }) {
     h(
       "figcaption",
       kind ? h("p.lead.valid", icon("tick"), KINDS[kind]) : h("p.lead.invalid", icon("warning"), h("span", doubtful ? "Cannot tell yet. " : "Not a meld. ", sentence(problem.reason))),
-      takes.length > 0 && h("p.takes", "It would take ", takes.map(chip)),
+      kind && h("p", wildMeanings(cards, meanings)),
+      live.page.hints && takes.length > 0 && h("p.takes", "It would take ", takes.map(chip)),
     ),
   );
 }

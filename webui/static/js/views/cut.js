@@ -4,6 +4,7 @@ import { DECK, card, cardButton, chip } from "../cards.js";
 import { button, hint, row } from "../controls.js";
 import { closeDialog, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
+import { ONE_DECK } from "../game.js";
 import { pickCard } from "../picker.js";
 import { changing, redraw } from "../screen.js";
 import { post } from "../server.js";
@@ -42,7 +43,7 @@ export function openCut(names, deals) {
     closeDialog();
   };
   const place = (seat) => {
-    const choose = () => pickCard(["What did ", named(names[seat]), " draw?"], (code) => void (drawn.set(seat, code), judge()));
+    const choose = () => pickCard(["What did ", named(names[seat]), " draw?"], (code) => void (drawn.set(seat, code), judge()), { pack: ONE_DECK });
     const empty = h("button.card.space", { type: "button", onclick: choose, "aria-label": `The card that ${names[seat]} drew` }, "?");
     return h("figure", drawn.has(seat) ? cardButton(drawn.get(seat), choose) : empty, h("figcaption", named(names[seat])));
   };

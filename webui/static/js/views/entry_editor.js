@@ -1,7 +1,7 @@
 // Correcting an entry of the timeline, or adding a turn that the camera missed.
 
-import { cardButton, spoken } from "../cards.js";
-import { button, choices, hint, iconButton, row } from "../controls.js";
+import { cardButton, chip, spoken } from "../cards.js";
+import { button, choices, hint, iconButton, row, toggle } from "../controls.js";
 import { closeAfter, closeDialog, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { pickCard, pickCards } from "../picker.js";
@@ -17,12 +17,33 @@ const DRAWS = [
 
 const tabledMelds = (hand) => hand.melds.filter(({ positions }) => positions.some((position) => position !== null)).length;
 
-export function addTurn(hand, position = null) {
+export function addTurn(hand, position = null, swaps = []) {
   const { event, melds_before: meldsBefore } = hand.timeline[position] ?? {};
   const seats = hand.held.length;
   const seat = event?.type === "turn" ? (event.seat + seats - 1) % seats : hand.turn;
-  const turn = { type: "turn", seat, drew: "stock", melds: [], lay_offs: [], discard: null, discarded: true, stands: false };
+  const turn = { type: "turn", seat, drew: "stock", melds: [], lay_offs: [], discard: null, discarded: true, stands: false, swaps };
   editTurn("Add a turn", turn, meldsBefore ?? tabledMelds(hand), (edited) => act("enter", { event: edited, position }), () => null);
+}
+
+/** A swap is part of a turn: of the one being played, or of the last that was entered. */
+export function openSwap(meld, faces) {
+  let card = faces[0];
+  openDialog("Swap a wild card", ({ match, hand }) => {
+    const last = hand.timeline.map(({ event }) => event.type).lastIndexOf("turn");
+    const { event, melds_before: meldsBefore } = hand.timeline[last];
+    const swapped = () => closeAfter(act("rewrite", { position: last, was: event, event: { ...event, swaps: [...(event.swaps ?? []), { card, meld }] } }));
+    const swapping = () => {
+      closeDialog();
+      addTurn(hand, null, [{ card, meld }]);
+    };
+    return [
+      part("The card put down", choices("The card put down", faces.map((face) => [face, chip(face)]), card, changing((face) => (card = face)))),
+      row(
+        meld < meldsBefore && button([named(match.players[event.seat]), " swapped it last turn"], swapped, { look: "primary" }),
+        button([named(match.players[hand.turn]), " swaps it now: add the turn"], swapping),
+      ),
+    ];
+  });
 }
 
 export function editEntry({ event, melds_before: meldsBefore }, position) {
@@ -44,7 +65,7 @@ export function editEntry({ event, melds_before: meldsBefore }, position) {
 }
 
 function editTurn(title, original, meldsBefore, save, otherButtons) {
-  const turn = { ...JSON.parse(JSON.stringify(original)), stands: false };
+  const turn = { swaps: [], ...JSON.parse(JSON.stringify(original)), stands: false };
   let refused = false;
   const submit = async (stands) => {
     const done = await save({ ...turn, stands });
@@ -54,12 +75,16 @@ function editTurn(title, original, meldsBefore, save, otherButtons) {
   };
   openDialog(title, (page) => {
     const table = [...page.hand.melds.slice(0, meldsBefore), ...turn.melds.map((cards) => ({ cards, takes: [] }))];
+    const { knock, swap_wilds: swaps, jokers, wild_rank: wildRank } = page.match.rules;
+    const lays = knock === null || turn.melds.length > 0;
     return [
       part("Player", choices("Player", page.match.players.map((name, seat) => [seat, named(name)]), turn.seat, changing((seat) => (turn.seat = seat)))),
       part("Drew from", choices("Drew from", DRAWS, turn.drew, changing((drew) => (turn.drew = drew)))),
-      part("Melds", meldRows(turn, meldsBefore)),
-      table.length > 0 && part("Laid off", layOffRows(turn, table)),
+      meldsBefore > 0 && swaps && Boolean(jokers || wildRank) && part("Put down for a wild card", cardRows(turn.swaps, table.slice(0, meldsBefore), "swap", "put down")),
+      lays && part("Melds", meldRows(turn, meldsBefore)),
+      table.length > 0 && part("Laid off", cardRows(turn.lay_offs, table, "lay-off", "laid off")),
       part("Discard", discardRow(turn)),
+      knock !== null && toggle("Knocked", Boolean(turn.knocks), changing((knocks) => (turn.knocks = knocks))),
       row(
         button("Save", () => closeAfter(submit(false)), { look: "primary" }),
         (refused || original.stands) && button("Save, and let the foul stand", () => closeAfter(submit(true))),
@@ -77,7 +102,7 @@ function meldRows(turn, meldsBefore) {
   const drop = (number) => {
     const gone = meldsBefore + number;
     turn.melds.splice(number, 1);
-    turn.lay_offs = turn.lay_offs.filter(({ meld }) => meld !== gone).map(({ card, meld }) => ({ card, meld: meld - (meld > gone) }));
+    turn.lay_offs = turn.lay_offs.filter(({ meld }) => meld !== gone).map((lay) => ({ ...lay, meld: lay.meld - (lay.meld > gone) }));
   };
   const choose = (number) => () =>
     pickCards("The cards of the meld", "Meld", (cards) => void (turn.melds[number] = cards), { chosen: turn.melds[number] });
@@ -89,24 +114,24 @@ function meldRows(turn, meldsBefore) {
 /** The meld that takes this card, or else one that shares its rank or suit. */
 function likelyMeld(table, code) {
   const tests = [
-    ({ cards, takes }) => takes.includes(code) || cards.includes(code),
+    ({ cards, takes, stands_for: meanings = [] }) => takes.includes(code) || cards.includes(code) || meanings.flat().includes(code),
     ({ cards }) => cards.every((other) => other.slice(0, -1) === code.slice(0, -1)),
     ({ cards }) => cards.every((other) => other.slice(-1) === code.slice(-1)),
   ];
   return tests.map((test) => table.findIndex(test)).find((number) => number >= 0) ?? 0;
 }
 
-function layOffRows(turn, table) {
-  const choose = (place) => () => pickCard("Which card was laid off?", (card) => void (turn.lay_offs[place] = { card, meld: likelyMeld(table, card) }));
+function cardRows(list, table, noun, done) {
+  const choose = (place) => () => pickCard(`Which card was ${done}?`, (card) => void (list[place] = { card, meld: likelyMeld(table, card) }));
   const options = () => table.map(({ cards }, value) => h("option", { value }, `on ${spoken(cards[0])} to ${spoken(cards[cards.length - 1])}`));
   const line = (lay, place) =>
     h(
       "div.row.lay-off",
       cardButton(lay.card, choose(place)),
       h("select", { "aria-label": "The meld it went on", value: lay.meld, onchange: ({ target }) => (lay.meld = Number(target.value)) }, options()),
-      iconButton("cross", "Remove this lay-off", changing(() => turn.lay_offs.splice(place, 1))),
+      iconButton("cross", `Remove this ${noun}`, changing(() => list.splice(place, 1))),
     );
-  return [turn.lay_offs.map(line), button("Add a lay-off", choose(turn.lay_offs.length), { picture: "plus" })];
+  return [list.map(line), button(`Add a ${noun}`, choose(list.length), { picture: "plus" })];
 }
 
 function discardRow(turn) {

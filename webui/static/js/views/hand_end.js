@@ -1,17 +1,19 @@
 // The count, card by card, and banking it.
 
-import { cardButton } from "../cards.js";
+import { cardButton, chip } from "../cards.js";
 import { button, choices, form, icon, numberField, row, submitButton, toggle } from "../controls.js";
 import { closeAfter, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { say } from "../message.js";
-import { pickCards } from "../picker.js";
+import { pickCard, pickCards } from "../picker.js";
 import { act, live, post } from "../server.js";
-import { counted, listed, named, sentence } from "../words.js";
+import { capitalised, counted, listed, named, sentence } from "../words.js";
 import { melds } from "./melds.js";
 import { clearButton, countPhotoButton, countedPhotos, otherWarnings, photoReminder, photoSources } from "./photo_count.js";
 import { picture } from "./picture.js";
 import { changeCard } from "./repairs.js";
+import { countedSeats, seatCounts, takenCards } from "./seat_counts.js";
+import { whoDeals } from "./who_went_out.js";
 
 const TYPING_MILLISECONDS = 600;
 
@@ -23,7 +25,7 @@ function sendTyped() {
   typed.sent = typed.sent.then(async () => {
     for (const [seat, text] of [...typed.bySeat]) {
       if (live.page.hand?.key !== typed.hand) return false;
-      if (!/^\d*$/.test(text)) {
+      if (!/^(-?\d+)?$/.test(text)) {
         say("Key in a whole number, such as 25.");
         return false;
       }
@@ -41,9 +43,9 @@ function type(seat, text) {
   typed.timer = setTimeout(sendTyped, TYPING_MILLISECONDS);
 }
 
-async function bank() {
+async function bank(fields = {}) {
   const { key } = live.page.hand;
-  if ((await sendTyped()) && live.page.hand?.key === key && live.page.hand.outcome) act("bank");
+  if ((await sendTyped()) && live.page.hand?.key === key && live.page.hand.outcome) act("bank", fields);
 }
 
 /** Enter banks the hand only from the last empty field, or it would bank a count half keyed in. */
@@ -58,20 +60,24 @@ function onToNext(event) {
 export function handEnd(page) {
   const { match, hand, countdown } = page;
   const { outcome } = hand;
+  const { asks } = match;
   const name = match.players[outcome.winner];
+  const banks = asks.scores_each ? "Bank the scores" : [`Bank ${outcome.points} for `, named(name)];
   if (typed.hand !== hand.key) typed.bySeat.clear();
   typed.hand = hand.key;
-  typed.bySeat.delete(outcome.winner);
+  if (!asks.everyone) typed.bySeat.delete(outcome.ender);
   return h(
     "div.hand-end",
-    h("div", h("p.eyebrow", `Hand ${match.hands_played + 1}`), h("h1", h("strong", named(name)), outcome.rummy ? " goes rummy!" : " goes out")),
-    count(page),
+    { "data-key": hand.key },
+    h("div", h("p.eyebrow", `Hand ${match.hands_played + 1}`), headline(page)),
+    asks.cards && (asks.by_seat ? countBySeat(page) : count(page)),
     form(
       bank,
-      h("div.reckoning", sum(outcome, name), losers(page)),
-      verdict(outcome),
+      h("div.reckoning", asks.ender && sum(outcome, match), numbers(page)),
+      verdict(outcome, asks),
       row(
-        submitButton([`Bank ${outcome.points} for `, named(name)], "primary.huge"),
+        submitButton(banks, "primary.huge"),
+        outcome.impossible && live.refusal && button("Bank it as it is", () => bank({ anyway: true })),
         countdown !== null && button(`Banking in ${countdown} s. Wait`, () => post(`/api/hold?match=${match.id}`)),
       ),
     ),
@@ -79,13 +85,35 @@ export function handEnd(page) {
   );
 }
 
+function headline({ match, hand }) {
+  const { ender } = match.asks;
+  if (!ender) return [h("h1", match.asks.cards ? "Count the hand" : "Write the scores"), whoDeals(match, hand)];
+  return h("h1", h("strong", named(match.players[hand.outcome.ender])), hand.outcome.rummy ? " goes rummy!" : ` ${ender.does}`);
+}
+
+function countBySeat(page) {
+  const { match, hand, way } = page;
+  const { ender, everyone, upcard } = match.asks;
+  const { cards, numbers: keyed, expected_cards: expected, photos } = hand.outcome;
+  const waiting = ender && cards.length < (expected ?? 1) && keyed.length < countedSeats(page).length;
+  const who = everyone ? "Both players" : "Each loser";
+  const turnUp = () => pickCard("Which card was turned up?", (code) => act("turn_up", { upcard: code }), { current: hand.upcard });
+  return [
+    waiting && h("p.lead", way === "camera" ? `${who}: lay your cards face up, in front of you.` : `${who}: add your cards, or key in a number below.`),
+    upcard && row(button(hand.upcard ? ["The upcard was ", chip(hand.upcard)] : "Name the upcard", turnUp, { look: hand.upcard ? "plain" : "primary" })),
+    upcard && h("p", hand.reminder),
+    countedPhotos(page),
+    seatCounts(page),
+    row(!photos.length && picture(hand.outcome.picture, "The cards that were counted"), clearButton(hand.outcome), ender && someoneElse(ender)),
+  ];
+}
+
 function count(page) {
   const { match, hand, way } = page;
-  const { cards, numbers, position, winner, expected_cards: expected } = hand.outcome;
-  const keyed = new Map(numbers);
+  const { cards, position, winner, expected_cards: expected } = hand.outcome;
+  const keyed = new Map(hand.outcome.numbers);
   const showing = match.players.filter((_, seat) => seat !== winner && !keyed.has(seat));
-  const codes = cards.map(({ card }) => card);
-  const taken = [...codes, ...hand.melds.flatMap((meld) => meld.cards)];
+  const taken = takenCards(page);
   const add = () => pickCards("The losers’ cards", "Add", (chosen) => act("count", { cards: chosen }), { taken });
   const sources = photoSources(hand.outcome);
   const figure = ({ card, points }, place) => {
@@ -103,43 +131,47 @@ function count(page) {
       button("Add cards", add, { picture: "plus" }),
       countPhotoButton(page, { look: way === "photo" && !cards.length ? "primary" : "plain" }),
       clearButton(hand.outcome),
-      button("Someone else went out", changeWinner),
+      someoneElse(match.asks.ender),
     ),
   ];
 }
 
-function changeWinner() {
-  openDialog("Who went out?", ({ match, hand: { outcome } }) => {
-    const choose = (winner) => closeAfter(winner === outcome?.winner || act("go_out", { winner, rummy: Boolean(outcome?.rummy) }));
-    return choices("Winner", match.players.map((name, seat) => [seat, named(name)]), outcome?.winner, choose);
-  });
+function someoneElse({ did }) {
+  const body = ({ match, hand: { outcome } }) => {
+    const choose = (winner) => closeAfter(winner === outcome?.ender || act("go_out", { winner, rummy: Boolean(outcome?.all_at_once) }));
+    return choices("Winner", match.players.map((name, seat) => [seat, named(name)]), outcome?.ender, choose);
+  };
+  return button(`Someone else ${did}`, () => openDialog(`Who ${did}?`, body));
 }
 
-function sum({ subtotal, points, rummy, winner }, name) {
+function sum({ subtotal, points, rummy, ender, winner, ending, reckoning, numbers: keyed, all_at_once: on }, { asks, players }) {
+  const { doubles, all_at_once: word } = asks.ender;
+  const doubling = rummy ? [`${word}: `, named(players[ender]), " went out in one turn, with nothing laid before"] : `${word}, which scores double`;
+  // Where it is no double, cards show it by themselves, and it has to be said only of a nought that is keyed in.
+  const asked = doubles || keyed.some(([seat, number]) => seat === ender && number === 0);
   return h(
     "div.sum",
-    h("p.equation", { role: "status" }, rummy && h("span", `${subtotal} × 2 = `), h("b", points), h("small", points === 1 ? " point" : " points")),
-    toggle(
-      rummy ? ["Rummy: ", named(name), " went out in one turn, with nothing laid before"] : "Rummy, which scores double",
-      rummy,
-      (on) => act("go_out", { winner, rummy: on }),
-    ),
+    ending && h("p.lead", `${capitalised(ending)}: `, named(players[winner]), ` scores ${reckoning}`),
+    !asks.scores_each && h("p.equation", { role: "status" }, rummy && h("span", `${subtotal} × 2 = `), h("b", points), h("small", points === 1 ? " point" : " points")),
+    asked && toggle(doubles ? doubling : word, on, (now) => act("go_out", { winner: ender, rummy: now })),
   );
 }
 
-function losers({ match, hand, offered }) {
-  const keyed = new Map(hand.outcome.numbers);
-  const input = (name, seat) =>
-    seat !== hand.outcome.winner &&
-    numberField(named(name), typed.bySeat.get(seat) ?? keyed.get(seat) ?? "", (text) => type(seat, text), { max: offered.most_points_held, onkeydown: onToNext });
-  return h("fieldset.numbers", h("legend", "Added up in hand, instead of cards"), row(match.players.map(input)));
+function numbers(page) {
+  const { players, asks } = page.match;
+  const keyed = new Map(page.hand.outcome.numbers);
+  // A phone's keypad for digits has no minus sign.
+  const limits = { min: asks.lowest, max: asks.highest, inputmode: asks.lowest < 0 ? null : "numeric", onkeydown: onToNext };
+  const input = (name, seat) => countedSeats(page).includes(seat) && numberField(named(name), typed.bySeat.get(seat) ?? keyed.get(seat) ?? "", (text) => type(seat, text), limits);
+  return h("fieldset.numbers", h("legend", asks.number), row(players.map(input)));
 }
 
-function verdict(outcome) {
-  const { warnings, declared, cards, numbers } = outcome;
+function verdict(outcome, asks) {
+  const { warnings, declared, cards, numbers: keyed } = outcome;
   const others = otherWarnings(outcome).map((text) => h("li", icon("warning"), sentence(text)));
   if (warnings.length) return h("div", photoReminder(outcome), others.length > 0 && h("ul.warnings", others));
-  if (!cards.length) return null;
-  if (declared) return h("p", `${counted(cards.length, "card")} counted. Check that none is missing${numbers.length ? ", or also in a number" : ""}.`);
+  if (!cards.length || !asks.ender) return null;
+  if (asks.everyone && keyed.length) return null;
+  if (declared && !asks.everyone) return h("p", `${counted(cards.length, "card")} counted. Check that none is missing${keyed.length ? ", or also in a number" : ""}.`);
   return h("p.valid", icon("tick"), "Every card is accounted for.");
 }

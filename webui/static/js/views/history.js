@@ -1,7 +1,8 @@
 // Past matches and each player's record, with export and import.
 
-import { button, fileButton, hint, link, paper, row } from "../controls.js";
+import { button, choices, fileButton, hint, link, paper, row } from "../controls.js";
 import { h } from "../dom.js";
+import { gameOf } from "../game.js";
 import { say } from "../message.js";
 import { redraw } from "../screen.js";
 import { get, upload } from "../server.js";
@@ -12,24 +13,30 @@ import { matchList } from "./match_list.js";
 import { playerPlace } from "./player_dialogs.js";
 
 let pages = 1;
+let game = "";
 
 async function load(host) {
   const matches = [];
   let answer;
   for (let page = 0; page < pages; page += 1) {
-    answer = await get(`/api/history?skip=${matches.length}`);
+    answer = await get(`/api/history?skip=${matches.length}&game=${game}`);
     if (!answer) break;
     matches.push(...answer.matches);
   }
-  return { records: [], ...answer, matches, binned: host && (await get("/api/bin")) };
+  return { records: [], games: [], ...answer, matches, binned: host && (await get("/api/bin")) };
 }
 
 const known = keptFresh(load);
 
-async function older(shown) {
-  pages += 1;
+async function reload(shown, wanted) {
+  ({ pages, game } = wanted);
   Object.assign(shown, await load(Boolean(shown.binned)));
   redraw();
+}
+
+function gameChoice(shown) {
+  const games = [["", "All games"], ...shown.games.map((name) => [name, gameOf({ game: name }).title])];
+  return shown.games.length > 1 && choices("Games shown", games, game, (chosen) => reload(shown, { pages: 1, game: chosen }));
 }
 
 async function importFile(file) {
@@ -45,22 +52,23 @@ function records(list) {
 }
 
 export function history({ host }, opened) {
-  if (opened) pages = 1;
+  if (opened) [pages, game] = [1, ""];
   const shown = known(opened, Boolean(host));
   if (!shown) return null;
   return h(
     "div.felt.stack",
     h("div.page-head", h("h1", "History"), row(host && link("Score a recorded game", "#recorded"), link("New match", "#new", "primary"))),
+    gameChoice(shown),
     h(
       "div.columns",
       paper(
         "Matches",
         shown.matches.length ? matchList(shown.matches) : hint("Matches appear here once they are started."),
-        shown.more && row(button("Older matches", () => older(shown))),
+        shown.more && row(button("Older matches", () => reload(shown, { pages: pages + 1, game }))),
       ),
       h(
         "div.stack",
-        shown.records.length > 0 && paper("Players", records(shown.records), hint("Wins and the average total count finished matches. Tap a name for more, or to rename or merge.")),
+        shown.records.length > 0 && paper("Players", records(shown.records), hint("Wins and the average total count finished matches. There is no average over different games. Tap a name for more, or to rename or merge.")),
         paper(
           "Keep a copy",
           row(link("Export CSV", "/api/export.csv"), link("Export JSON", "/api/export.json"), host && fileButton("Import JSON", ".json,application/json", importFile)),

@@ -16,6 +16,7 @@ import { sentence } from "../words.js";
  * @property {boolean} [counts] Whether it is counted once its doubt is answered, if that may differ.
  * @property {string | null} doubt
  * @property {string | null} warning
+ * @property {number | null} seat
  * @typedef {{source: string | null, size: Point, cards: PhotoCard[], advice: string[]}} Photo
  * @typedef {(place: number, card: string | null) => Promise<unknown>} Settle Gives the players' word on a card.
  */

@@ -8,13 +8,14 @@ import { standings } from "./standings.js";
 import { table } from "./table.js";
 import { timeline } from "./timeline.js";
 import { tools } from "./tools.js";
+import { voidHand } from "./void_hand.js";
 import { whoWentOut } from "./who_went_out.js";
 import { winner } from "./winner.js";
 
 export function play(page) {
   const { match, hand, way } = page;
   if (match.winners.length) return winner(page);
-  const felt = hand.outcome ? handEnd : way === "camera" ? table : whoWentOut;
+  const felt = hand.outcome ? handEnd : hand.void ? voidHand : way === "camera" ? table : whoWentOut;
   return h(
     "div.play",
     h("div.play-table", asks(page), h("div.felt", { "data-key": felt.name }, felt(page)), tools(page)),

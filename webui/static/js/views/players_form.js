@@ -1,7 +1,8 @@
-// Names in seating order, and the first dealer. `draft` is {players, dealer}, and may have `starts` by seat.
+// Names in seating order, and the first dealer. `draft` is {players, dealer, rules}, and may have `starts` by seat.
 
 import { button, hint, iconButton, row } from "../controls.js";
 import { h } from "../dom.js";
+import { gameOf } from "../game.js";
 import { changing } from "../screen.js";
 import { pauseTaps } from "../settling.js";
 import { named } from "../words.js";
@@ -32,6 +33,7 @@ export const shownName = (name, seat) => name.trim() || `Player ${seat + 1}`;
 
 export function playersForm(draft, { offered: { longest_name: longest }, people }, ...moreButtons) {
   followRenames(draft, people);
+  const most = gameOf(draft.rules).most_seats;
   const remove = (seat) => {
     pauseTaps();
     draft.starts?.splice(seat, 1);
@@ -63,13 +65,13 @@ export function playersForm(draft, { offered: { longest_name: longest }, people 
     const free = [...draft.players, ""].findIndex((typed) => !typed.trim());
     const leave = () => (draft.players.length > 2 ? remove(seat) : (draft.players[seat] = ""));
     const choose = seat < 0 ? () => (draft.players[free] = name) : leave;
-    return button(named(name), changing(({ timeStamp }) => isSecondTap(name, timeStamp) || choose()), { "aria-pressed": seat >= 0, disabled: seat < 0 && free >= 6 });
+    return button(named(name), changing(({ timeStamp }) => isSecondTap(name, timeStamp) || choose()), { "aria-pressed": seat >= 0, disabled: seat < 0 && free >= most });
   };
   const regulars = people.filter((person) => person.regular).slice(0, MOST_REGULARS);
   return [
     regulars.length > 0 && h("div.choices", { role: "group", "aria-label": "Regulars" }, regulars.map(regular)),
     hint("In the order they sit, clockwise."),
     h("ol.seating", draft.players.map(line)),
-    row(button("Add a player", changing(add), { picture: "plus", disabled: draft.players.length >= 6 }), moreButtons),
+    row(button("Add a player", changing(add), { picture: "plus", disabled: draft.players.length >= most }), moreButtons),
   ];
 }

@@ -1,12 +1,14 @@
 // Scoring a game from a video of it.
 
-import { button, fileButton, hint, paper, row } from "../controls.js";
+import { button, choices, fileButton, hint, paper, row } from "../controls.js";
 import { h } from "../dom.js";
+import { gameOf } from "../game.js";
 import { say } from "../message.js";
 import { changing, go } from "../screen.js";
 import { post, upload } from "../server.js";
 import { sentence } from "../words.js";
 import { playersForm } from "./players_form.js";
+import { ruleSetChoice } from "./rule_sets.js";
 import { rulesForm } from "./rules_form.js";
 import { sheet } from "./sheet.js";
 
@@ -39,6 +41,11 @@ function following({ match, percent, done, trouble }) {
 export function recorded(page) {
   const { host, match, offered } = page;
   draft ??= { players: [...(match?.players ?? ["", ""])], dealer: 0, rules: offered.usual_rules };
+  const choose = changing((rules) => (draft.rules = rules));
+  const followed = (game) => game.ways.includes("camera");
+  const games = offered.games.filter(followed).map((game) => [game, game.title]);
+  const sets = { rule_sets: page.rule_sets.filter(({ rules }) => followed(gameOf(rules))) };
+  const game = [choices("The game", games, gameOf(draft.rules), ({ usual }) => choose(usual)), ruleSetChoice(sets, draft.rules, ({ rules }) => choose(rules))];
   const send = (file) => upload("/api/recorded", file, { start: JSON.stringify(draft) });
   return h(
     "div.felt.stack",
@@ -47,7 +54,7 @@ export function recorded(page) {
       ? following(host.recorded)
       : h(
           "div.columns",
-          paper("Who played?", playersForm(draft, page), rulesForm(draft.rules, offered, changing((rules) => (draft.rules = rules)))),
+          paper("Who played?", playersForm(draft, page), game, rulesForm(draft.rules, choose)),
           paper(
             "The video",
             hint("It should look down on the table from the first deal. It stays on this computer, and only the scores and pictures of the cards are kept."),

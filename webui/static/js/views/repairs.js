@@ -23,7 +23,7 @@ export function openPlayer(name, seat) {
       row(
         hand.phase === "playing" &&
           button(["It is ", named(name), "’s turn"], () => closeAfter(resync({ turn: seat })), { look: "primary", disabled: hand.turn === seat }),
-        button([named(name), " went out"], () => closeAfter(act("go_out", { winner: seat }))),
+        button([named(name), ` ${match.asks.ender.did}`], () => closeAfter(act("go_out", { winner: seat }))),
         button([named(name), " is the dealer"], () => closeAfter(act("seat", { players: match.players, dealer: seat })), {
           disabled: hand.dealer === seat,
         }),

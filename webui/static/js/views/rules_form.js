@@ -1,49 +1,43 @@
 // The goal and the house rules. `change` is given the new value.
 
-import { button, choices, numberField, row, toggle } from "../controls.js";
+import { button, choices, hint, numberField, row, toggle } from "../controls.js";
 import { h } from "../dom.js";
+import { gameOf, isIdle, sameRules, withRule } from "../game.js";
 
 const USUAL_HANDS = 5;
+const MOST_BUTTONS = 5;
 
-const SWITCHES = {
-  many_melds_to_go_out: "Any number of melds on the turn that goes out",
-  out_without_discard: "A player may go out without a discard",
-  discard_taken_card_to_go_out: "The taken card may be discarded to go out",
-  many_melds_a_turn: "Any number of melds in every turn",
-  meld_before_laying_off: "Lay a meld of your own before laying off",
-  ace_high_too: "Aces are high or low (Q-K-A is a run)",
-};
-
-const EMPTY_STOCK = [
-  ["shuffle", "Shuffle the discards"],
-  ["turn_over", "Turn them over"],
-  ["end_hand", "Void the hand"],
-];
-
-export function goalForm(goal, target, change) {
+export function goalForm(goal, target, change, rules) {
   const kinds = [["total", "A total"], ["hands", "A number of hands"]];
-  const label = goal.kind === "total" ? "Points to win" : "Hands to play";
+  const total = rules.knockout ? "Points that put a player out" : rules.scoring === "penalty" ? "Points that end the match" : "Points to win";
+  const label = goal.kind === "total" ? total : "Hands to play";
   return [
     choices("Play to", kinds, goal.kind, (kind) => change({ kind, number: kind === "total" ? target : USUAL_HANDS })),
     row(numberField(label, goal.number, (text) => change({ ...goal, number: text === "" ? "" : Number(text) }), { min: 1, required: true })),
+    rules.knockout && goal.kind !== "total" && hint("With no total to reach, nobody is knocked out."),
   ];
 }
 
-export function rulesForm(rules, offered, change) {
-  const set = (name) => (value) => change({ ...rules, [name]: value });
-  const preset = (label, whole) =>
-    button(label, () => change(whole), { "aria-pressed": Object.keys(whole).every((name) => whole[name] === rules[name]) });
-  return h(
-    "details",
-    h("summary", "House rules"),
-    h(
-      "div.stack",
-      row(preset("The usual", offered.usual_rules), preset("By the book", offered.by_the_book)),
-      h("div", Object.entries(SWITCHES).map(([name, label]) => toggle(label, rules[name], set(name)))),
-      h("h3", "An ace counts"),
-      choices("An ace counts", [1, 11, 15].map((points) => [points, `${points}`]), rules.ace_points, set("ace_points")),
-      h("h3", "When the stock runs out"),
-      choices("When the stock runs out", EMPTY_STOCK, rules.empty_stock, set("empty_stock")),
-    ),
-  );
+function control({ key, label, choices: named, span }, rules, change) {
+  const [value, set] = [rules[key], (chosen) => change(withRule(rules, key, chosen))];
+  if (typeof value === "boolean") return toggle(label, value, set);
+  if (!named.length) {
+    const onchange = ({ target }) => target.value !== "" && set(Number(target.value));
+    return h("label.rule", h("span", label), h("input", { type: "number", inputmode: "numeric", title: `${span[0]} to ${span[1]}`, value, onchange }));
+  }
+  const numbers = span ? Array.from({ length: span[1] - span[0] + 1 }, (_, above) => span[0] + above) : [];
+  const all = [...named, ...numbers.map((number) => [number, `${number}`])];
+  if (all.length <= MOST_BUTTONS) return h("div.rule", h("span", label), choices(label, all, value, set));
+  const onchange = ({ target }) => set(all[target.value][0]);
+  const options = all.map(([, text], place) => h("option", { value: place }, text));
+  return h("label.rule", h("span", label), h("select", { "aria-label": label, value: all.findIndex(([each]) => each === value), onchange }, options));
+}
+
+export function rulesForm(rules, change, ...buttons) {
+  const { presets, options } = gameOf(rules);
+  const preset = ({ name, rules: whole }) => button(name, () => change(whole), { "aria-pressed": sameRules(whole, rules) });
+  const line = (option) => !isIdle(option, rules) && h("div", { "data-key": option.key }, control(option, rules, change));
+  const topic = (name) => h("div", h("h3", name), options.filter((option) => option.topic === name).map(line));
+  const topics = [...new Set(options.map((option) => option.topic))];
+  return h("details", h("summary", "House rules"), h("div.stack", row(presets.map(preset)), topics.map(topic), row(buttons)));
 }

@@ -3,6 +3,7 @@
 import { button, hint, link, row } from "../controls.js";
 import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
+import { gameOf } from "../game.js";
 import { say } from "../message.js";
 import { go } from "../screen.js";
 import { act, get, post } from "../server.js";
@@ -19,7 +20,7 @@ function scorePage(match, edit, ...buttons) {
     "div.felt.stack",
     h(
       "div.page-head",
-      h("div", h("h1", "Score sheet"), h("p", `${dateText(match.started)} · ${goalText(match.goal)}`, winners.length > 0 && [" · Won by ", listed(winners)])),
+      h("div", h("h1", "Score sheet"), h("p", `${gameOf(match.rules).title} · ${dateText(match.started)} · ${goalText(match)}`, winners.length > 0 && [" · Won by ", listed(winners)])),
       row(buttons, button("Print", () => print())),
     ),
     h(
@@ -31,7 +32,7 @@ function scorePage(match, edit, ...buttons) {
 }
 
 export function score(page) {
-  return scorePage(page.match, editRow, undoAndRedo(page));
+  return scorePage(page.match, editRow, undoAndRedo(page), link("Our rules", "#rules"));
 }
 
 const known = keptFresh(async (id) => {

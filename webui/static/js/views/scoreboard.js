@@ -28,7 +28,7 @@ export function scoreboard(page) {
     h(
       "header",
       h("h1", { "aria-live": "polite" }, headline(page, followed)),
-      h("p", !match.winners.length && `Hand ${match.hands_played + 1} · `, goalText(match.goal)),
+      h("p", !match.winners.length && `Hand ${match.hands_played + 1} · `, goalText(match)),
       playing && hand.pile.top && h("figure", h("figcaption", "Discard"), card(hand.pile.top)),
     ),
     h("ul", seated.map(line)),

@@ -3,6 +3,7 @@
 import { button, field, form, hint, iconButton, row, submitButton } from "../controls.js";
 import { openDialog } from "../dialog.js";
 import { h } from "../dom.js";
+import { gameOf } from "../game.js";
 import { redraw } from "../screen.js";
 import { act } from "../server.js";
 import { named } from "../words.js";
@@ -26,6 +27,7 @@ export function openSeats() {
     const open = !underWay && !winners.length;
     const { dealer, seat_degrees: degrees } = page.hand;
     const count = players.length;
+    const room = open && count < gameOf(page.match.rules).most_seats;
     const permute = (from) => () => act("seat", { players: players.map((_, seat) => players[(from(seat) + count) % count]), dealer });
     // The deal stays with its dealer, or passes on if that player has left.
     const reseat = (names) => {
@@ -39,7 +41,7 @@ export function openSeats() {
       document.activeElement.blur();
       redraw();
     };
-    const others = page.people.filter(({ name, regular }) => regular && !players.includes(name)).slice(0, MOST_REGULARS);
+    const others = page.people.filter(({ name, regular }) => regular && !page.match.table.includes(name)).slice(0, MOST_REGULARS);
     const regular = ({ name }) => button([named(name), " joins"], () => reseat([...players, name]));
     const line = (name, seat) =>
       h(
@@ -62,8 +64,8 @@ export function openSeats() {
         ),
       ],
       underWay && hint("Players can leave or join between hands."),
-      open && count < 6 && others.length > 0 && h("div.choices", { role: "group", "aria-label": "Regulars" }, others.map(regular)),
-      open && count < 6 && form(join, row(field("Someone joins", joiner, (text) => (joiner = text)), submitButton("Join", "plain"))),
+      room && others.length > 0 && h("div.choices", { role: "group", "aria-label": "Regulars" }, others.map(regular)),
+      room && form(join, row(field("Someone joins", joiner, (text) => (joiner = text)), submitButton("Join", "plain"))),
     ];
   };
   openDialog("Seats", body, { lasting: true });

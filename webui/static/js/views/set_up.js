@@ -1,14 +1,17 @@
 // Starting a match. The last match's players and rules are offered again.
 
 import { fan } from "../cards.js";
-import { button, form, hint, numberField, paper, submitButton } from "../controls.js";
+import { button, choices, form, hint, numberField, paper, submitButton } from "../controls.js";
 import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
+import { gameOf } from "../game.js";
 import { changing, go } from "../screen.js";
 import { act } from "../server.js";
 import { counted, listed, named } from "../words.js";
 import { openCut } from "./cut.js";
+import { readButton } from "./our_rules.js";
 import { playersForm, shownName } from "./players_form.js";
+import { nameButton, ruleSetChoice } from "./rule_sets.js";
 import { goalForm, rulesForm } from "./rules_form.js";
 import { wayChoice } from "./way_choice.js";
 
@@ -19,12 +22,26 @@ function startingScores(names) {
   return names.length > 0 && h("details", h("summary", "Starting scores"), h("div.row", draft.players.map(line).filter(Boolean)));
 }
 
+function gameChoice(page, game) {
+  const { games } = page.offered;
+  const choose = changing(({ rules, goal = null }) => Object.assign(draft, { rules, goal }));
+  const decks = game.fewest_decks[draft.players.length];
+  return paper(
+    "The game",
+    choices("The game", games.map((each) => [each, each.title]), game, (chosen) => chosen === game || choose({ rules: chosen.usual })),
+    ruleSetChoice(page, draft.rules, choose),
+    !decks && h("p.doubt", `${game.title} is for ${game.most_seats} players.`),
+    decks > draft.rules.decks && hint(`${draft.players.length} players need ${decks} decks, so the match is played with ${decks}.`),
+  );
+}
+
 export function setUp(page, opened) {
   const { match, offered } = page;
   if (opened && (match || !draft)) {
-    draft = { players: [...(match?.players ?? ["", ""])], dealer: 0, goal: null, rules: match?.rules ?? offered.usual_rules, starts: [] };
+    draft = { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: null, rules: page.rules_asked ?? match?.rules ?? offered.usual_rules, starts: [] };
   }
-  const target = offered.targets[draft.players.length];
+  const game = gameOf(draft.rules);
+  const target = game.targets[draft.players.length];
   const goal = draft.goal ?? { kind: "total", number: target };
   const names = draft.players.filter((name) => name.trim());
   const begin = async () => {
@@ -38,6 +55,8 @@ export function setUp(page, opened) {
   };
   const start = inPlay && page.host ? askFirst : begin;
   const cut = () => openCut(draft.players.map(shownName), changing((seat) => (draft.dealer = seat)));
+  const proposed = { rules: draft.rules, players: draft.players.length, goal };
+  const houseRules = rulesForm(draft.rules, changing((rules) => (draft.rules = rules)), readButton(proposed), nameButton(draft.rules, draft.goal));
   return h(
     "div.felt",
     form(
@@ -45,16 +64,17 @@ export function setUp(page, opened) {
       h(
         "div.hero",
         h("div.flourish", { "aria-hidden": true }, fan(["7C", "7D", "7S", "7H"])),
-        h("div", h("h1", "Let’s play Rummy"), h("p.lead", "Basic Rummy: not Gin, not 500, not Indian Rummy.")),
+        h("div", h("h1", "Let’s play"), h("p.lead", game.summary)),
       ),
       h(
         "div.columns",
         h(
           "div.stack",
+          gameChoice(page, game),
           paper("Who is playing?", playersForm(draft, page, button("Cut for dealer", cut)), startingScores(names)),
-          paper("Play to", goalForm(goal, target, changing((chosen) => (draft.goal = chosen))), rulesForm(draft.rules, offered, changing((rules) => (draft.rules = rules)))),
+          paper("Play to", goalForm(goal, target, changing((chosen) => (draft.goal = chosen)), draft.rules), houseRules),
         ),
-        page.host && wayChoice(page, draft.players.length, opened, true),
+        page.host && wayChoice(page, game, draft.players.length, opened, true),
       ),
       inPlay && !page.host
         ? hint("A match is being played. Only the computer that runs rummycam can put it aside for a new one.")

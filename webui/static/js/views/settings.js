@@ -3,6 +3,7 @@
 import { button, choices, form, hint, iconButton, link, paper, row, submitButton, toggle } from "../controls.js";
 import { closeDialog, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
+import { gameOf } from "../game.js";
 import { say } from "../message.js";
 import { prefer, preferences } from "../preferences.js";
 import { changing, go } from "../screen.js";
@@ -11,6 +12,7 @@ import { speak } from "../sound.js";
 import { counted, named, sentence } from "../words.js";
 import { letterChoice } from "./letters.js";
 import { phones } from "./phones.js";
+import { nameButton, ruleSetList } from "./rule_sets.js";
 import { goalForm, rulesForm } from "./rules_form.js";
 import { openSeats } from "./seats.js";
 import { television } from "./television.js";
@@ -24,13 +26,15 @@ function askToEnd() {
     if (winners.length || (await act("agreed", { goal: { kind: "hands", number }, rules }))) go("table");
   };
   const endAfter = (move) => async () => (await act(move)) && end();
-  openDialog("End the match now?", ({ match, hand: { outcome } }) => {
+  openDialog("End the match now?", ({ match, hand }) => {
+    const outcome = hand.outcome?.begun && hand.outcome;
     const hands = counted(match.hands_played, "hand");
+    const best = match.lowest_wins ? "lowest" : "highest";
     const cancel = button("Cancel", closeDialog);
-    if (!match.under_way) return [h("p", `The highest total after ${hands} wins.`), row(button("End the match", end, { look: "danger" }), cancel)];
-    const points = () => [`${outcome.points} for `, named(match.players[outcome.winner])];
+    if (!match.under_way) return [h("p", `The ${best} total after ${hands} wins.`), row(button("End the match", end, { look: "danger" }), cancel)];
+    const points = () => match.asks.scores_each ? "its scores" : [`${outcome.points} for `, named(match.players[outcome.winner])];
     return [
-      h("p", outcome ? ["This hand has counted ", points(), ", and is not banked."] : "A hand is being played.", ` Without it, the highest total after ${hands} wins.`),
+      h("p", outcome ? ["This hand has counted ", points(), ", and is not banked."] : "A hand is being played.", ` Without it, the ${best} total after ${hands} wins.`),
       row(
         outcome && button(["Bank ", points(), " and end"], endAfter("bank"), { look: "primary" }),
         button("Drop the hand and end", endAfter("redeal"), { look: "danger" }),
@@ -40,7 +44,7 @@ function askToEnd() {
   });
 }
 
-function thisMatch({ match, offered }) {
+function thisMatch({ match }) {
   const agree = (fields) => act("agreed", { goal: match.goal, rules: match.rules, ...fields });
   const saveGoal = async () => {
     if (!(await agree({ goal: goal ?? match.goal }))) return;
@@ -49,9 +53,10 @@ function thisMatch({ match, offered }) {
   };
   return paper(
     "This match",
-    form(saveGoal, goalForm(goal ?? match.goal, offered.targets[match.players.length], changing((chosen) => (goal = chosen))), goal && row(submitButton("Change the goal"))),
-    rulesForm(match.rules, offered, (rules) => agree({ rules })),
+    form(saveGoal, goalForm(goal ?? match.goal, gameOf(match.rules).targets[match.players.length], changing((chosen) => (goal = chosen)), match.rules), goal && row(submitButton("Change the goal"))),
+    rulesForm(match.rules, (rules) => agree({ rules }), nameButton(match.rules, match.goal)),
     row(
+      link("Our rules", "#rules"),
       button("Players and seats", openSeats),
       match.hands_played > 0 && !match.winners.length && button("End it now", askToEnd),
       link("New match", "#new"),
@@ -98,13 +103,15 @@ export function settings(page, opened) {
   const { host, match } = page;
   if (opened) goal = null;
   const banking = toggle("Bank a sure hand by itself, after a countdown", page.auto_bank, (on) => post("/api/settings", { auto_bank: on }));
+  const hints = toggle("Show where a card would fit, and who can still go rummy", page.hints, (on) => post("/api/settings", { hints: on }));
+  const game = gameOf(match?.rules ?? page.offered.usual_rules);
   return h(
     "div.felt.stack",
     h("h1", "Settings"),
     h(
       "div.columns",
       h("div.stack", match && thisMatch(page), host && phones(host), television(page), thisDevice()),
-      host && h("div.stack", wayChoice(page, match?.players.length ?? 2, opened), page.way === "camera" && paper("Banking", banking), decks(page)),
+      host && h("div.stack", wayChoice(page, game, match?.players.length ?? 2, opened), page.way === "camera" && paper("Banking", banking), paper("Hints", hints), ruleSetList(page), decks(page)),
     ),
   );
 }

@@ -2,31 +2,39 @@
 
 import { icon, iconButton } from "../controls.js";
 import { h } from "../dom.js";
-import { named, sentence } from "../words.js";
+import { capitalised, named, sentence, signed } from "../words.js";
 
-export function startOf({ starts }, name) {
-  return starts.reduce((sum, { player, points }) => sum + (player === name ? points : 0), 0);
+function sumFor(name, scores) {
+  return scores.reduce((sum, { player, points }) => sum + (player === name ? points : 0), 0);
 }
 
 export function sheet(match, edit) {
   const names = match.standings.map(({ name }) => name);
+  const colspan = names.length + (edit ? 2 : 1);
+  const buyIn = ({ player, total }) => h("tr.remark", h("td", { colspan }, named(player), ` bought back in at ${signed(total)}.`));
   let number = 0;
   const lines = (row, place) => {
     const label = row.winner ? `${(number += 1)}` : "Void";
     const cell = (name) => {
-      if (!row.players.includes(name)) return h("td.absent", h("span.long", "away"));
+      if (!row.players.includes(name)) return h("td.absent", h("span.long", row.out.includes(name) ? "out" : "away"));
       const [won, points] = [name === row.winner, row.scores[row.players.indexOf(name)]];
-      return won || points ? h("td", h("b", points), won && row.rummy && h("span.tag", "R", h("span.long", "ummy"))) : h("td.absent", "–");
+      if (!(won || points || (row.winner && match.asks.scores_each))) return h("td.absent", "–");
+      const how = won && match.asks.ender && (row.rummy ? "rummy" : row.ending);
+      return h("td", h("b", signed(points)), how && h("span.tag", capitalised(how)[0], h("span.long", how.slice(1))));
     };
     const title = row.winner ? `hand ${label}` : "the void hand";
     const warnings = row.warnings.map((text) => [sentence(text), " "]);
     return [
       h("tr", h("th", { scope: "row" }, label), names.map(cell), edit && h("td.edit", iconButton("pencil", `Edit ${title}`, () => edit(row, place, title)))),
-      warnings.length > 0 && h("tr.remark", h("td.doubt", { colspan: names.length + (edit ? 2 : 1) }, icon("warning"), " ", warnings)),
+      warnings.length > 0 && h("tr.remark", h("td.doubt", { colspan }, icon("warning"), " ", warnings)),
+      match.buy_ins.filter(({ rows }) => rows === place + 1).map(buyIn),
     ];
   };
-  const start = (name) => (startOf(match, name) ? h("td", startOf(match, name)) : h("td.absent", "–"));
-  const starts = match.starts.length > 0 && h("tr", h("th", { scope: "row" }, "Start"), names.map(start), edit && h("td.edit"));
+  const extra = (label, scores) => {
+    const cell = (name) => (sumFor(name, scores) ? h("td", signed(sumFor(name, scores))) : h("td.absent", "–"));
+    return scores.length > 0 && h("tr", h("th", { scope: "row" }, label), names.map(cell), edit && h("td.edit"));
+  };
+  const bonuses = [...new Set(match.bonuses.map(({ name }) => name))].map((kind) => extra(capitalised(kind), match.bonuses.filter(({ name }) => name === kind)));
   return h(
     "div.scrolls",
     { tabindex: 0, role: "group", "aria-label": "Scores by hand" },
@@ -34,8 +42,8 @@ export function sheet(match, edit) {
       "table.sheet",
       { class: { many: names.length > 2 } },
       h("thead", h("tr", h("th", { scope: "col" }, "Hand"), names.map((name) => h("th", { scope: "col" }, named(name))), edit && h("td.edit"))),
-      h("tbody", starts, match.sheet.map(lines)),
-      h("tfoot", h("tr", h("th", { scope: "row" }, "Total"), match.standings.map(({ total }) => h("td", total)), edit && h("td.edit"))),
+      h("tbody", extra("Start", match.starts), match.sheet.map(lines), bonuses),
+      h("tfoot", h("tr", h("th", { scope: "row" }, "Total"), match.standings.map(({ total }) => h("td", signed(total))), edit && h("td.edit"))),
     ),
   );
 }

@@ -27,7 +27,7 @@ function middle(page) {
       "div.whose-turn",
       h("p.eyebrow", `Hand ${match.hands_played + 1}`),
       h("h1", { "aria-live": "polite" }, h("strong", name), dealing ? " deals" : "’s turn"),
-      dealing && h("p", `${hand.held[0]} cards each, then turn one up beside the stock.`),
+      dealing ? h("p", `${hand.held[0]} cards each, then turn one up beside the stock.`) : hand.reminder && h("p", hand.reminder),
     ),
   );
 }
@@ -59,7 +59,7 @@ function seat(page, number) {
       h("span.plate-name", named(name)),
       h("span.held", cardBack(), counted(hand.held[number], "card")),
       hand.dealer === number && h("span.tag", "Dealer"),
-      hand.can_go_rummy[number] && h("span.tag.outlined", "Can go rummy"),
+      page.hints && match.asks.ender.doubles && hand.can_go_rummy[number] && h("span.tag.outlined", "Can go rummy"),
     ),
     melds(hand.melds.filter((meld) => meld.owner === number)),
   );

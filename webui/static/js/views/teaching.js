@@ -4,6 +4,7 @@ import { DECK, chip, spoken } from "../cards.js";
 import { button, field, form, hint, paper, photoButton, row, submitButton } from "../controls.js";
 import { closeDialog, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
+import { ONE_DECK } from "../game.js";
 import { pickCard } from "../picker.js";
 import { go, redraw } from "../screen.js";
 import { live, post, upload } from "../server.js";
@@ -31,7 +32,7 @@ function question({ id, picture, guesses }, left) {
       h(
         "div.stack",
         row(guesses.map((code) => button(chip(code), () => answer(code), { look: "large" }))),
-        row(button("Another card…", () => pickCard("Which card is it?", answer)), button("Not a card", () => answer(null))),
+        row(button("Another card…", () => pickCard("Which card is it?", answer, { pack: ONE_DECK })), button("Not a card", () => answer(null))),
         hint(`${counted(left, "card")} to ask about.`),
       ),
     ),

@@ -11,7 +11,7 @@ export function timeline({ match, hand }) {
   const line = (entry, position) =>
     h(
       "li",
-      h("div", h("p", described(entry.event, match.players)), entry.notes.map((note) => h("p.doubt", sentence(note)))),
+      h("div", h("p", described(entry.event, match)), entry.notes.map((note) => h("p.doubt", sentence(note)))),
       picture(entry.picture, `The cards of entry ${position + 1}`),
       iconButton("pencil", `Correct entry ${position + 1}`, () => editEntry(entry, position)),
     );
@@ -25,7 +25,7 @@ export function timeline({ match, hand }) {
 const cards = (codes) => h("span.chips", codes.map(chip));
 const upcard = (code) => (code ? [chip(code), " up"] : "upcard not seen");
 
-function described(event, players) {
+function described(event, { players, asks }) {
   const who = (seat) => h("b", named(players[seat]));
   switch (event.type) {
     case "dealt":
@@ -39,17 +39,19 @@ function described(event, players) {
     case "counted":
       return `${counted(event.cards.length, "card")} counted`;
     case "scored":
-      return [who(event.winner), " went out"];
+      return [who(event.winner), ` ${asks.ender?.did ?? "went out"}`];
     default:
       return "The hand is void";
   }
 }
 
-function turnParts({ drew, melds, lay_offs: layOffs, discard, discarded }) {
+function turnParts({ drew, melds, lay_offs: layOffs, discard, discarded, swaps = [], knocks = false }) {
   return [
     drew === "discard" && "took the discard",
+    swaps.length > 0 && ["swapped ", cards(swaps.map(({ card }) => card)), " for a wild card"],
     ...melds.map((meld) => ["melded ", cards(meld)]),
     layOffs.length > 0 && ["laid off ", cards(layOffs.map(({ card }) => card))],
     discarded && (discard ? ["discarded ", chip(discard)] : "discarded unseen"),
+    knocks && "knocked",
   ].filter(Boolean);
 }

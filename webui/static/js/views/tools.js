@@ -16,8 +16,8 @@ export function undoAndRedo({ undo, redo }) {
   return [step("Undo", "undone", undo, `Took back ${undo}. Redo puts it back.`), step("Redo", "redone", redo, `Put back ${redo}.`)];
 }
 
-function endHand() {
-  openDialog("Who went out?", ({ match }) =>
+function endHand({ did }) {
+  openDialog(`Who ${did}?`, ({ match }) =>
     row(match.players.map((name, winner) => button(named(name), () => closeAfter(act("go_out", { winner })), { look: "large" }))),
   );
 }
@@ -32,7 +32,7 @@ export function tools(page) {
     "div.tools",
     { role: "group", "aria-label": "Repairs" },
     undoAndRedo(page),
-    watching && !page.hand.outcome && button("End the hand", endHand, { picture: "flag" }),
+    watching && !page.hand.outcome && button("End the hand", () => endHand(page.match.asks.ender), { picture: "flag" }),
     button("Redeal", redeal, { picture: "shuffle" }),
     button("Seats", openSeats, { picture: "seats" }),
     watching && page.host && button("Live picture", () => openDialog("Live picture", livePicture, { lasting: true }), { picture: "camera" }),

@@ -1,6 +1,6 @@
 // The three ways to play.
 
-import { icon, paper } from "../controls.js";
+import { hint, icon, paper } from "../controls.js";
 import { h } from "../dom.js";
 import { post } from "../server.js";
 import { cameraChoice } from "./camera_choice.js";
@@ -11,12 +11,15 @@ const WAYS = [
   ["taps", "Taps", "Tap cards or key in numbers"],
 ];
 
-export function wayChoice(page, seats, opened, settingUp = false) {
+export function wayChoice(page, game, seats, opened, settingUp = false) {
+  const chosen = game.ways.includes(page.chosen_way) ? page.chosen_way : game.ways[0];
+  const lacking = !game.ways.includes("camera") && hint(`The camera cannot follow this game. It is scored by ${game.ways.join(" or by ")}.`);
   const option = ([way, name, text]) =>
-    h("button.button.way", { type: "button", "aria-pressed": page.way === way, onclick: () => post("/api/settings", { way, for_next_match: settingUp }) }, icon(way), h("b", name), h("span", text));
+    h("button.button.way", { type: "button", "aria-pressed": chosen === way, disabled: !game.ways.includes(way), onclick: () => post("/api/settings", { way, for_next_match: settingUp }) }, icon(way), h("b", name), h("span", text));
   return paper(
     "How to keep score",
     h("div.ways", { role: "group", "aria-label": "Way to play" }, WAYS.map(option)),
-    page.way === "camera" && cameraChoice(page, seats, opened, settingUp),
+    lacking,
+    chosen === "camera" && cameraChoice(page, seats, opened, settingUp),
   );
 }

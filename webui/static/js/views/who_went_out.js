@@ -6,15 +6,19 @@ import { h } from "../dom.js";
 import { act } from "../server.js";
 import { named } from "../words.js";
 
+export function whoDeals({ players, under_way: underWay }, { dealer, deal_size: size }) {
+  const first = players[(dealer + 1) % players.length];
+  return h("p.lead", h("strong", named(players[dealer])), ` deals${underWay || !size ? "" : ` ${size} cards each`}, and `, named(first), " starts.");
+}
+
 export function whoWentOut({ match, hand }) {
   const { players } = match;
-  const first = players[(hand.dealer + 1) % players.length];
   return h(
     "div.centred",
     h("div.flourish", { "aria-hidden": true }, fan(["9H", "10H", "JH", "QH", "KH"])),
     h("p.eyebrow", `Hand ${match.hands_played + 1}`),
-    h("p.lead", h("strong", named(players[hand.dealer])), ` deals${match.under_way ? "" : ` ${hand.held[0]} cards each`}, and `, named(first), " starts."),
-    h("h1", "Who went out?"),
+    whoDeals(match, hand),
+    h("h1", `Who ${match.asks.ender.did}?`),
     h("div.row.names", players.map((name, winner) => button(named(name), () => act("go_out", { winner }), { look: "huge" }))),
   );
 }

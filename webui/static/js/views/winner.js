@@ -3,7 +3,7 @@
 import { button, link, row } from "../controls.js";
 import { h } from "../dom.js";
 import { act } from "../server.js";
-import { counted, listed } from "../words.js";
+import { counted, listed, named } from "../words.js";
 import { runningTotals } from "./chart.js";
 import { standings } from "./standings.js";
 import { undoAndRedo } from "./tools.js";
@@ -12,7 +12,9 @@ export function winner(page) {
   const { winners, rules, hands_played: hands } = page.match;
   const tied = winners.length > 1;
   const { total } = page.match.standings.find(({ name }) => name === winners[0]);
-  const outscored = page.match.standings.some((other) => other.total > total);
+  const { standings: everyone, players, lowest_wins: lowest, knocked_out: out, bonuses } = page.match;
+  const outscored = everyone.some((other) => ![...players, ...out].includes(other.name) && (lowest ? other.total < total : other.total > total));
+  const bonus = ({ player, name, points }) => h("li", named(player), ` adds ${points}: the ${name}`);
   const oneMore = () => act("agreed", { goal: { kind: "hands", number: hands + 1 }, rules });
   return h(
     "div.play",
@@ -26,6 +28,7 @@ export function winner(page) {
           h("svg.crown", { "aria-hidden": true }, h("use", { href: "#crown" })),
           h("h1.winner", h("strong", listed(winners)), tied ? " share the win" : " wins"),
           h("p.lead", `${counted(total, "point")} in ${counted(hands, "hand")}`),
+          bonuses.length > 0 && h("ul", bonuses.map(bonus)),
           outscored && h("p", "A player who has left keeps their points, but cannot win."),
           row(
             tied && button("One more hand", oneMore, { look: "huge" }),

@@ -1,0 +1,123 @@
+"""The worked examples of each game, through `check` and `score`."""
+
+import json
+import shlex
+
+import cv2
+import numpy as np
+import pytest
+
+from rummycam.cli import main
+from tests.webui.photographed import spread
+from tests.webui.stand_ins import ScriptedEyes
+
+GIN = "--game gin --out North"
+KNOCKS_ON_8 = f"{GIN} North='7H 8H 9H KS KD KC 2C 2D 3S AS'"
+
+
+def run(capsys, line):
+    status = main(shlex.split(line))
+    return status, *capsys.readouterr()
+
+
+@pytest.mark.parametrize(
+    ("cards", "rules", "status", "verdict"),
+    [
+        ("7H JK 9H", "jokers=2", 0, "run, with JK for 8H"),
+        ("5H joker 7H", "jokers=2", 0, "run, with JK for 6H"),
+        ("KH QH JK", "jokers=2", 0, "run, with JK for JH"),
+        ("7H 7S JK", "jokers=2", 0, "set, with JK for 7C or 7D"),
+        ("7H JK JK", "jokers=2", 0, "set"),
+        ("KH JK 2H", "jokers=2", 1, "corner"),
+        ("7H JK 10H", "jokers=2", 1, "gaps"),
+        ("7H 7S 7C 7D JK", "jokers=2", 1, "at most four"),
+        ("7H JK JK", "jokers=2 naturals=most", 1, "more natural cards"),
+        ("7H 2S 9H", "wild_rank=2", 0, "run, with 2S for 8H"),
+        ("9S 2D JS", "wild_rank=2", 0, "run, with 2D for 10S"),
+        ("7H 2S 9H", "wild_rank=2 naturals=most", 0, "run"),
+        ("AS 2S 3S", "wild_rank=2 naturals=most", 0, "AS 2S 3S: run\n"),
+        ("7S 7S 7H", "decks=2", 0, "set"),
+        ("7S 7S 7H", "decks=2 repeat_suits=no", 1, "different suit"),
+        ("7S 7S 7H", "", 1, "only one 7S"),
+        ("QS KS AS", "ace_high_too=yes", 0, "QS KS AS: run"),
+        ("7H JK 9H", "", 2, "--rule jokers=2"),
+        ("7H 8H 9H", "jesters=2", 2, "choose from scoring, knockout"),
+        ("7H 8H 9H", "naturals=all", 2, "choose from one, most"),
+        ("7H 8H 9H", "jokers=5", 2, "up to 4 jokers"),
+        ("7H 8H 9H", "knockout=yes", 2, "scoring=penalty"),
+    ],
+)
+def test_check_follows_the_rules(capsys, cards, rules, status, verdict):
+    flags = " ".join(f"--rule {rule}" for rule in rules.split())
+    got, out, err = run(capsys, f"check {cards} {flags}")
+    assert (got, verdict in out + err) == (status, True), out + err
+
+
+@pytest.mark.parametrize(
+    ("line", "points"),
+    [
+        ("--out North --rule jokers=2 North= East='KH 5D' South='JK AS'", [31, 0, 0]),
+        (
+            "North= --out north East='KH 5D' --rummy South='JK AS' --rule jokers=2 --rule scoring=penalty",
+            [0, 30, 32],
+        ),
+        ("--out North --rule decks=2 North= South='QD QD JD'", [30, 0]),
+        ("--out A A= B=1 C=2 D=3 E=4 F=5 G='KH KH'", [35, 0, 0, 0, 0, 0, 0]),
+        (f"{KNOCKS_ON_8} South='10H JH KH 4C 5C 6C QD QS 9C 3D'", [24, 0]),
+        (f"{KNOCKS_ON_8} South='10H KH 4C 5C 6C QD QS QC 5D 3D'", [0, 25]),
+        (f"{KNOCKS_ON_8} South='10H KH 4C 5C 6C QD QS QC 5D 3D' --rule undercut_bonus=10", [0, 10]),
+        (f"{KNOCKS_ON_8} South=20 --rule oklahoma=yes --rule spades_double=yes --upcard 8S", [24, 0]),
+        (f"{GIN} North='7H 8H 9H KS KD KC 2C 2D 2S 2H' South='10H KH 4C 5C 6C QD QS QC AD 3D'", [49, 0]),
+        (f"{GIN} North='6H 7H 8H 9H KS KD KC 2C 2D 2S 2H' South='10H KH 4C 5C 6C QD QS QC AD 3D'", [55, 0]),
+        (f"{GIN} North=6 South='7C 7D 7H 2S 3S 4S 5S KD 9H 4C'", [17, 0]),
+        ("--game 500 North='AH 2H 3H; KS KD KC / 9C' South='QD KD AD / AS JK 7C'", [27, -2]),
+        ("--game 500 --out South North='5D 6D 7D / KH QH 9S' South='AS AD AC'", [-11, 45]),
+        ("--game 500 --rule ace_points=5 North='/ KH' South='AS AD AC'", [-10, 15]),
+        ("--game 500 --rule values=simple North='AH 2H 3H/9C' South='4H; 10S JS JK'", [10, 40]),
+        ("--game 500 North='2H 3H 4H; JS QS KS' South='AH; AS'", [39, 16]),
+        ("--game pad North=-15 South=+40 East=", [-15, 40, 0]),
+    ],
+)
+def test_score_gives_every_players_points(capsys, line, points):
+    status, out, err = run(capsys, f"score --json {line}")
+    assert status == 0, err
+    assert list(json.loads(out)["points"].values()) == points
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        (f"{GIN} North='7H 7S 7D 8H 9H 2C 3C 4C AS AD' South=30", "the least deadwood is 16"),
+        (f"{KNOCKS_ON_8} South=30 --rule oklahoma=yes --upcard 5D", "at most 5"),
+        (f"{KNOCKS_ON_8} South='QD QS'", "2 of 10 cards"),
+        (f"{GIN} North=1 South=2 East=3", "Gin is for 2 players"),
+        ("--out North North= East=KH South=KH", "only one KH"),
+        ("--out North North= South=JK", "no jokers"),
+        ("--out North North=2C South=KH", "holds no cards"),
+        ("--out West North= South=KH", "not one of the players"),
+        ("North= South=KH", "--out"),
+        ("--out North North= South", "NAME=CARDS"),
+        ("--out North North= South=missing.jpg", "missing.jpg"),
+        ("--out A A= B=1 C=2 D=3 E=4 F=5 G=6 --rule decks=1", "at least 2 decks"),
+        ("--out A A= B=1 C=2 D=3 --rule deal=13", "leaves no stock"),
+        ("--game 500 North='2H 3H 5H' South='/ 2C'", "is not a meld"),
+        ("--game 500 North='2H 3H 4H' South='/ 4H'", "only one 4H"),
+        ("--game pad North=KH South=3", "not a whole number"),
+        ("--game canasta North=1 South=3", "gin"),
+    ],
+)
+def test_an_impossible_hand_is_bad_input(capsys, line, reason):
+    status, out, err = run(capsys, f"score {line}")
+    assert (status, out, reason in err) == (2, "", True), err
+
+
+def test_a_photo_stands_for_cards_and_its_doubts_are_warnings(capsys, tmp_path, monkeypatch):
+    eyes, path = ScriptedEyes(), tmp_path / "south.png"
+    eyes.readings = spread("8D KS 8D 3C?")
+    monkeypatch.setattr("rummycam.photographed._reader", lambda: eyes)
+    cv2.imwrite(str(path), np.zeros((720, 1280, 3), np.uint8))
+    _, out, _ = run(capsys, f"score --json --out North --rule decks=2 North= South='{path}'")
+    assert json.loads(out) == {
+        "points": {"North": 29, "South": 0},
+        "warnings": ["South: the photo does not show 3C clearly"],
+    }

@@ -1,0 +1,159 @@
+"""A whole match of each game on the page, on a phone 360 pixels wide."""
+
+# ruff: noqa: RUF001 - the page uses typographic quotes and signs
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from scorekeeper.cards import parse_cards
+from scorekeeper.house_rules import HouseRules
+from tests.scorekeeper.records import events
+from tests.webui.photographed import spread
+from tests.webui.test_page import PHOTO, closed, headline, tap, totals, visit_screen
+from webui.live.actions import Enter, Start
+
+
+@pytest.fixture
+def phone(visit):
+    return visit(viewport={"width": 360, "height": 740}, refusals=[400])
+
+
+def start(page, game, *names):
+    tap(page, game)
+    for seat, name in enumerate(names, 1):
+        if seat > 2:
+            tap(page, "Add a player")
+        page.get_by_label(f"Player {seat}").fill(name)
+
+
+def pick(page, cards, verb):
+    codes = parse_cards(cards)
+    tap(page, *(card.spoken for card in codes), re.compile(f"^{verb} {len(codes)} card"))
+    closed(page)
+
+
+def add(page, name, cards, label="Add cards", verb="Add"):
+    page.get_by_role("region", name=f"{name}’s cards").get_by_role("button", name=label).click()
+    pick(page, cards, verb)
+
+
+def key_in(page, **numbers):
+    for name, number in numbers.items():
+        page.get_by_role("spinbutton", name=name).fill(str(number))
+
+
+def fits(page, name):
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+
+
+def test_rummy_with_named_house_rules_a_knock_out_and_a_buy_in(phone):
+    start(phone, "Rummy", "North", "East", "South")
+    tap(phone, re.compile("^Taps"))
+    phone.get_by_text("House rules").click()
+    tap(phone, "Count against them: lowest wins")
+    phone.get_by_label("Knock-out").click()
+    phone.get_by_role("group", name="Decks").get_by_role("button", name="2").click()
+    phone.get_by_label("Jokers, in all").fill("2")
+    phone.get_by_label("Points that put a player out").fill("50")
+    tap(phone, "Name these rules")
+    phone.get_by_label("A name for these rules").fill("Granny’s")
+    tap(phone, "Keep these rules")
+    closed(phone)
+    fits(phone, "set-up")
+    tap(phone, "Gin", "Granny’s", "Start the match", "North")
+    add(phone, "East", "QD QD JK KS 5C 2H")
+    tap(phone, "Give the 2 of hearts to South")
+    expect(phone.locator(".seat-count h2 b")).to_have_text(["50", "2"])
+    fits(phone, "penalty")
+    tap(phone, "Bank the scores")
+    expect(phone.locator(".standings")).to_contain_text("East (out)")
+    fits(phone, "out")
+    tap(phone, "East buys back in at 2")
+    totals(phone, 0, 2, 2)
+    tap(phone, "South")
+    key_in(phone, North=60, East=70)
+    tap(phone, "Bank the scores")
+    headline(phone, "South wins")
+    visit_screen(phone, "Score")
+    expect(phone.locator(".sheet")).to_contain_text("East bought back in at 2.")
+    fits(phone, "penalty-sheet")
+    visit_screen(phone, "Our rules")
+    expect(phone.locator(".rule-book")).to_contain_text("Two decks, with 2 jokers.")
+    fits(phone, "rules")
+
+
+def test_gin_shows_the_arrangement_that_was_scored_and_its_bonuses(phone, eyes):
+    start(phone, "Gin", "North", "South")
+    tap(phone, re.compile("^Photo"), "Start the match")
+    headline(phone, "Who knocked?")
+    tap(phone, "North")
+    eyes.readings = spread("7H 8H 9H KS KD KC 2C 2D 3S AS")
+    phone.get_by_role("region", name="North’s cards").locator("input").last.set_input_files(PHOTO)
+    expect(phone.locator(".arrangement figure")).to_have_count(3)
+    add(phone, "South", "10H JH KH 4C 5C 6C QD QS 9C 3D")
+    roles = ["Meld", "Meld", "Deadwood 8", "Meld", "Laid off", "Deadwood 32"]
+    expect(phone.locator(".arrangement figcaption")).to_have_text(roles)
+    fits(phone, "gin")
+    tap(phone, "Bank 24 for North", "North")
+    key_in(phone, North=0, South=51)
+    tap(phone, "Bank 76 for North")
+    headline(phone, "North wins")
+    totals(phone, 100 + 200 + 50, 0)
+    visit_screen(phone, "Score")
+    expect(phone.get_by_role("row", name="Shutout bonus")).to_contain_text("200")
+    fits(phone, "gin-sheet")
+    tap(phone, "Edit hand 1")
+    expect(phone.locator("dialog .arrangement figcaption")).to_have_text(roles)
+
+
+def test_500_says_that_the_camera_cannot_follow_it_and_scores_below_nought(phone):
+    start(phone, "500 Rummy", "North", "South")
+    expect(phone.get_by_text("The camera cannot follow this game")).to_be_visible()
+    tap(phone, "Start the match")
+    add(phone, "North", "5D 6D 7D", "Add tabled", "Table")
+    add(phone, "North", "KH QH 9S", "Add held")
+    add(phone, "South", "AS AD AC", "Add tabled", "Table")
+    expect(phone.locator(".seat-count h2 b")).to_have_text(["−11", "45"])
+    fits(phone, "500")
+    tap(phone, "Bank the scores")
+    totals(phone, "−11", 45)
+    key_in(phone, North=-30, South=460)
+    tap(phone, "Bank the scores")
+    headline(phone, "South wins")
+    totals(phone, "−41", 505)
+
+
+def test_a_score_pad_for_eight_with_a_hand_corrected(phone):
+    names = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
+    start(phone, "Score pad", *names)
+    tap(phone, "Start the match")
+    key_in(phone, Ann=-5, Bo=60, Hal=70)
+    fits(phone, "pad")
+    phone.keyboard.press("Enter")
+    totals(phone, "−5", 60, 0, 0, 0, 0, 0, 70)
+    expect(phone.get_by_role("spinbutton", name="Hal")).to_have_value("")
+    visit_screen(phone, "Score")
+    fits(phone, "pad-sheet")
+    tap(phone, "Edit hand 1")
+    key_in(phone, Bo=160)
+    tap(phone, "Save the scores")
+    closed(phone)
+    visit_screen(phone, "Table")
+    headline(phone, "Bo wins")
+
+
+def test_a_wild_card_is_swapped_by_taps_and_hints_are_switched_off(room, phone):
+    room.session.act(Start(("North", "East", "South"), rules=HouseRules(jokers=2)))
+    for event in events("East meld 7H JK 9H discard 2C \n South discard 4D"):
+        room.session.act(Enter(event))
+    expect(phone.locator(".wild").get_by_role("img", name="8 of hearts")).to_be_visible()
+    fits(phone, "wild")
+    tap(phone, "Swap", "South swapped it last turn")
+    expect(phone.locator(".meld").get_by_role("button", name="Change the 8 of hearts")).to_be_visible()
+    expect(phone.locator(".takes")).to_be_visible()
+    visit_screen(phone, "Settings")
+    phone.get_by_label("Show where a card would fit").click()
+    visit_screen(phone, "Table")
+    expect(phone.locator(".meld")).to_have_text(re.compile("Run$"))

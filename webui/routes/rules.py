@@ -1,0 +1,71 @@
+"""A table's rules: in plain words, and kept under a name."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.games import game_of
+from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.match import Goal, suggested_goal
+from scorekeeper.players import name_key, tidy_name
+from scorekeeper.refusal import Refusal
+from scorekeeper.rule_book import rule_book
+from webui.keeping.settings import RuleSet
+from webui.limits import MOST_RULE_SETS
+from webui.network.access import host_only
+from webui.room import Room
+from webui.routes.bodies import json_in
+
+
+@dataclass(frozen=True)
+class Proposed:
+    rules: HouseRules = USUAL
+    players: int = 2
+    goal: Goal | None = None
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+
+
+def blueprint(room: Room) -> Blueprint:
+    routes, session = Blueprint("rules", __name__, url_prefix="/api/rules"), room.session
+
+    def in_words(asked: Proposed) -> dict[str, Any]:
+        book = rule_book(asked.rules, asked.players, asked.goal or suggested_goal(asked.players, asked.rules))
+        names = [kept.name for kept in session.state.settings.rule_sets if kept.rules == asked.rules]
+        return {"title": game_of(asked.rules).title, "names": names, "parts": list(book.items())}
+
+    def others_than(name: str) -> list[RuleSet]:
+        return [kept for kept in session.state.settings.rule_sets if name_key(kept.name) != name_key(name)]
+
+    @routes.get("")
+    def of_the_match() -> ResponseReturnValue:
+        match = session.state.log.match if session.state.log else None
+        return in_words(Proposed(match.hand.rules, len(match.players), match.goal) if match else Proposed())
+
+    @routes.post("/explain")
+    def explain() -> ResponseReturnValue:
+        return in_words(json_in(request, Proposed))
+
+    @routes.post("/keep")
+    def keep() -> ResponseReturnValue:
+        """In the place of any set with that name."""
+        asked = json_in(request, RuleSet)
+        game_of(asked.rules).fitted(asked.rules, 2)
+        kept = (*others_than(asked.name), RuleSet(tidy_name(asked.name), asked.rules, asked.goal))
+        if len(kept) > MOST_RULE_SETS:
+            raise Refusal(f"at most {MOST_RULE_SETS} sets of rules are kept: forget one in Settings first")
+        session.configure(rule_sets=kept)
+        return {}
+
+    @routes.post("/forget")
+    @host_only
+    def forget() -> ResponseReturnValue:
+        session.configure(rule_sets=tuple(others_than(json_in(request, Named).name)))
+        return {}
+
+    return routes

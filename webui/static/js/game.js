@@ -1,0 +1,44 @@
+// What the server says of a game, and what follows from it. No script asks for a game by its name.
+
+import { live } from "./server.js";
+
+/**
+ * @typedef {string | number | boolean | null} Value
+ * @typedef {Record<string, Value>} Rules
+ * @typedef {{kind: string, number: number}} Goal
+ * @typedef {{name: string, rules: Rules, goal?: Goal | null}} RuleSet
+ * @typedef {{key: string, topic: string, label: string, choices: [Value, string][], span: number[] | null, idle_with: Rules}} Option
+ * @typedef {{name: string, title: string, summary: string, most_seats: number, ways: string[], usual: Rules, presets: RuleSet[], options: Option[], targets: Record<number, number>, fewest_decks: Record<number, number>}} Game
+ * @typedef {{decks: number, jokers: number}} Pack
+ */
+
+/** @type {Pack} */
+export const ONE_DECK = { decks: 1, jokers: 0 };
+
+/** @param {Rules} rules @returns {Game} */
+export function gameOf(rules) {
+  return live.page.offered.games.find((/** @type {Game} */ { name }) => name === rules.game);
+}
+
+/** The cards of the match on the table. @returns {Pack} */
+export function packInPlay() {
+  return live.page.match?.rules ?? ONE_DECK;
+}
+
+/** @param {Rules} one @param {Rules} other */
+export function sameRules(one, other) {
+  return Object.keys(one).every((key) => one[key] === other[key]);
+}
+
+/** Whether a rule changes nothing while the others are as they are. @param {Option} option @param {Rules} rules */
+export function isIdle({ idle_with: others }, rules) {
+  return Object.keys(others).length > 0 && sameRules(others, rules);
+}
+
+/** With one rule changed. Those that it leaves idle are as usual again. @param {Rules} rules @param {string} key @param {Value} value */
+export function withRule(rules, key, value) {
+  const { options, usual } = gameOf(rules);
+  const changed = { ...rules, [key]: value };
+  for (const option of options.filter((each) => isIdle(each, changed))) changed[option.key] = usual[option.key];
+  return changed;
+}

@@ -1,0 +1,38 @@
+"""The games as the page offers them: who can play each, how, and by which rules."""
+
+from typing import Any
+
+from scorekeeper.codec import encode, every_rule
+from scorekeeper.games import Game
+from scorekeeper.games.options import Option
+from webui.keeping.settings import RuleSet, ways_for
+
+
+def game_view(game: Game) -> dict[str, Any]:
+    return {
+        "name": game.usual.game,
+        "title": game.title,
+        "summary": game.summary,
+        "most_seats": game.seats[-1],
+        "ways": ways_for(game.usual),
+        "targets": {players: game.target(players) for players in range(2, 9)},
+        "fewest_decks": {players: game.fewest_decks(players) for players in game.seats},
+        "usual": every_rule(game.usual),
+        "presets": [{"name": name, "rules": every_rule(rules)} for name, rules in game.presets.items()],
+        "options": [_option_view(option) for option in game.options],
+    }
+
+
+def rule_set_view(rule_set: RuleSet) -> dict[str, Any]:
+    return {"name": rule_set.name, "rules": every_rule(rule_set.rules), "goal": encode(rule_set.goal)}
+
+
+def _option_view(option: Option) -> dict[str, Any]:
+    return {
+        "key": option.key,
+        "topic": option.topic,
+        "label": option.label,
+        "choices": [(choice.value, choice.label) for choice in option.choices],
+        "span": option.span and (option.span[0], option.span[-1]),
+        "idle_with": option.idle_with,
+    }
