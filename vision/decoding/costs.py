@@ -150,6 +150,9 @@ OVERRULED = 30.0
 SEEN_AGAIN, TWIN_SEEN_AGAIN = 2.5, 5.0
 """A card with a melded one's name is that card again, and not its twin: beside that meld, and elsewhere."""
 
+TWIN_IN_PLACE = 2.0
+"""A discard lands just where its twin lies buried."""
+
 OTHER_NEIGHBOUR = 0.4
 """A lay-off touches a card that its meld lacks. Where melds share names, this tells which one it is on."""
 

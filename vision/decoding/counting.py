@@ -1,7 +1,7 @@
 """The losers' cards: what to count, and which doubts about them change the score."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from scorekeeper.cards import DECK, Card
@@ -11,7 +11,7 @@ from scorekeeper.games import game_of
 from scorekeeper.scoring import card_points
 from vision.decoding import costs
 from vision.decoding.copies import with_no_copy_left
-from vision.decoding.holders import Dispute, scores_with, shared_out
+from vision.decoding.holders import Dispute, against_the_rules, scores_with, shared_out
 from vision.decoding.seating import Seats
 from vision.decoding.story import Story
 from vision.table.acts import CardId, Laid, Naming, NewTop
@@ -82,6 +82,16 @@ def score_of(story: Story) -> tuple[int | None, bool, Hashable]:
     if counted.owners:
         return deal.winner, deal.rummy and not story.ends_by_knocking, scores_with(deal, counted)
     return deal.winner, deal.rummy, sum(card_points(card, deal.rules) for card in counted.cards)
+
+
+def by_the_deadwood(stories: list[Story]) -> list[Story]:
+    """Where the stories differ on who knocked, those are dearer whose knocker may not have."""
+    whole = [story for story in stories if story.is_out and len(story.shown) >= sum(story.deal.held)]
+    if len({story.deal.winner for story in whole}) < 2:
+        return stories
+    fouls = {id(story): against_the_rules(story.deal, count_of(story).counted) for story in whole}
+    fewest = min(fouls.values())
+    return [replace(story, paid=story.paid + fouls.get(id(story), fewest) - fewest) for story in stories]
 
 
 def _names(

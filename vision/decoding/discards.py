@@ -48,7 +48,8 @@ def after_new_top(story: Story, act: NewTop) -> Iterator[Story]:
         if card in story.used_up:
             yield told.paying(costs.FOUL)
         else:
-            yield from _discards(told.paying(costs.FOUL * (depth is not None and not act.moved)), act, card)
+            in_its_place = costs.FOUL if story.deal.rules.copies(card) == 1 else costs.TWIN_IN_PLACE
+            yield from _discards(told.paying(in_its_place * (depth is not None and not act.moved)), act, card)
 
 
 def _reshuffles(story: Story, act: NewTop, card: Card, depth: int | None) -> Iterator[Story]:

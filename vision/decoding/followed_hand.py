@@ -6,6 +6,7 @@ from dataclasses import replace
 from scorekeeper.events import Scored, Source, Turn
 from scorekeeper.hand import Answered, Author, Hand
 from vision.decoding import costs
+from vision.decoding.counting import by_the_deadwood
 from vision.decoding.decoder import Decoder
 from vision.decoding.doubts import Doubt
 from vision.decoding.endings import as_ended
@@ -154,6 +155,8 @@ class FollowedHand:
             stories = [as_ended(story, self._ended) for story in stories]
         if holders := named_holders(answers):
             stories = [replace(story, holders=holders) for story in stories]
+        if self.best.ends_by_knocking:
+            stories = by_the_deadwood(stories)
         self._stories = sorted((_heeding(story, answers) for story in stories), key=lambda story: story.cost)
 
     def _propose(self, hand: Hand, answers: dict[str, str], in_doubt: bool, seconds: float) -> None:

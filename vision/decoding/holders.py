@@ -63,7 +63,7 @@ def shared_out(
         return deal.count.with_owned([*deal.count.owned, *owned])
 
     close = [guess for guess in guesses[:_MOST_SCORED] if guess[0] < guesses[0][0] + 2 * costs.FOUL]
-    (least, best), *others = sorted((cost + _against_the_rules(deal, count(o)), o) for cost, o in close)
+    (least, best), *others = sorted((cost + against_the_rules(deal, count(o)), o) for cost, o in close)
     scores = scores_with(deal, count(best))
     rivals = [
         o for cost, o in others if cost < least + costs.CLEAR_LEAD and scores_with(deal, count(o)) != scores
@@ -85,7 +85,7 @@ def scores_with(deal: Deal, counted: Counted) -> Hashable:
     return scored and tuple(map(scored.score_of, range(deal.seats)))
 
 
-def _against_the_rules(deal: Deal, counted: Counted) -> float:
+def against_the_rules(deal: Deal, counted: Counted) -> float:
     scored = outcome(replace(deal, count=counted))
     return costs.FOUL if scored and scored.impossible else 0.0
 

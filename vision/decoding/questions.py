@@ -111,7 +111,9 @@ def _questions(stories: list[Story], answers: Mapping[str, str], quiet_seconds: 
             yield Question(
                 f"laid:{written(cards)}", text, tuple(Choice(str(seat), seat=seat) for seat in seats)
             )
-    if not best.called and (key := ending_key(best)):
+    # While cards are still being laid out, they may yet tell whose they are and who knocked.
+    laid_out = len(best.shown) >= sum(best.deal.held) or quiet_seconds >= tuning.ASK_AFTER_SECONDS
+    if not best.called and (laid_out or not best.ends_by_knocking) and (key := ending_key(best)):
         others = {s.deal.winner for s in stories if s.is_out and s.cost < best.cost + costs.CLEAR_LEAD} - {
             best.deal.winner
         }
@@ -126,8 +128,7 @@ def _questions(stories: list[Story], answers: Mapping[str, str], quiet_seconds: 
         for each in count.doubtful:
             question = _which_card(each.act, each.names)
             yield replace(question, key=f"{question.key}:twin") if each.act.card in told else question
-        # While cards are still being laid out, their number cannot tell whose they are.
-        if len(count.cards) >= sum(best.deal.held) or quiet_seconds >= tuning.ASK_AFTER_SECONDS:
+        if laid_out:
             yield from map(_whose, count.disputed)
     turns = [(step.cause, step.play) for step in best.steps if isinstance(step.cause, Draft)]
     for draft, play in [(best.open, best.play), *turns[-2:]] if best.open else turns[-2:]:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from vision.table.spots import Spot
 from vision.table.tuning import CARD_WIDTH_MM
 
-NUDGED_MM = 0.2 * CARD_WIDTH_MM
+NUDGED_MM = 0.13 * CARD_WIDTH_MM
 """Neighbours in a meld are farther apart than this."""
 
 _PATIENCE_SECONDS = 3.0
