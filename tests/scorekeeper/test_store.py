@@ -10,7 +10,7 @@ from scorekeeper.changes import Banked, Began, Undone
 from scorekeeper.history import Record, Saved
 from scorekeeper.log import folded
 from scorekeeper.match import Result
-from scorekeeper.store import Damaged, Store, TooNew
+from scorekeeper.store import STORED_FORMAT, Damaged, Store, TooNew
 from tests.scorekeeper.records import EVENING, new_match
 
 
@@ -58,7 +58,7 @@ def test_history_and_records(store):
 def test_a_file_from_a_newer_version_is_refused_untouched(store):
     store.close()
     with closing(sqlite3.connect(store.path)) as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute(f"PRAGMA user_version = {STORED_FORMAT + 1}")
     before = store.path.read_bytes()
     with pytest.raises(TooNew, match="newer rummycam"):
         Store(store.path)
@@ -75,7 +75,7 @@ def test_a_change_that_cannot_be_read_is_damage(store):
 
 def test_a_newer_version_that_crashed_is_refused_untouched_too(store, tmp_path):
     with closing(sqlite3.connect(store.path)) as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute(f"PRAGMA user_version = {STORED_FORMAT + 1}")
         crashed = shutil.copytree(store.path.parent, tmp_path / "crashed")
     files = [crashed / "matches.sqlite", crashed / "matches.sqlite-wal"]
     before = [file.read_bytes() for file in files]
