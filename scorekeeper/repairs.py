@@ -13,6 +13,9 @@ from scorekeeper.hand import Answered, Author, Entry, Hand, Misread, Pin
 from scorekeeper.referee import apply, contradiction, fouls
 from scorekeeper.refusal import Refusal
 
+NO_DOUBLE = Answered("double", "off")
+"""The players have taken the double off, so the camera does not put it on for a rummy that it saw."""
+
 _OnMeld = TypeVar("_OnMeld", LayOff, Swap)
 
 
@@ -196,10 +199,21 @@ def declared(hand: Hand, winner: int, rummy: bool) -> Hand:
     everyone = game_of(hand.rules).asks(hand.rules).everyone
     numbers = tuple((seat, points) for seat, points in count.numbers if everyone or seat != winner)
     event = Scored(winner, rummy, replace(count, numbers=numbers))
+    if hand.deal.rummy and not rummy and winner == hand.deal.winner:
+        hand = answered(hand, NO_DOUBLE.question, NO_DOUBLE.choice)
     if hand.entries and isinstance(hand.entries[-1].event, Scored):
         apply(hand.deal, event)
-        return hand.amended(len(hand.entries) - 1, (replace(hand.entries[-1], event=event),))
+        said = replace(hand.entries[-1], event=event, by=Author.PLAYER)
+        return hand.amended(len(hand.entries) - 1, (said,))
     return entered(hand, event)
+
+
+def without_ending(hand: Hand) -> Hand:
+    """Without the entries at its end that name a winner or hold a count."""
+    keep = len(hand.entries)
+    while keep and isinstance(hand.entries[keep - 1].event, Counted | Scored):
+        keep -= 1
+    return hand.amended(keep, ())
 
 
 def ended_with(hand: Hand, turn: Turn, rummy: bool) -> Hand:

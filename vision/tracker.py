@@ -159,7 +159,7 @@ class Tracker:
         if gone_unseen and hand.reopened:
             return _WAITING
         report = following.report(hand, seen.seconds, in_doubt=bool(cut))
-        notices = self._notices.update(following.best, seen)
+        notices = () if following.is_being_mended else self._notices.update(following.best, seen)
         report = replace(report, cut=cut, notices=tuple(map(notice_words, notices)))
         self._remember(following, hand, report, seen)
         if not report.amendment and following.table.cleared and (opening := find_opening(self._spots, seen)):

@@ -65,6 +65,15 @@ def test_the_camera_asks_before_it_adds_to_a_tapped_count(table, choice, points)
     assert (table.shown["outcome"]["points"], table.shown["question"]) == (points, None)
 
 
+def test_the_cards_of_a_player_whose_number_was_keyed_in_are_not_offered(table):
+    table.play(table.first_turns, table.north_discards)
+    table.screen.act("key_in", seat=1, points=28)
+    table.losers_show()
+    table.wait(3)
+    answer(table, "add")
+    assert table.shown["outcome"]["points"] == 176
+
+
 def test_correcting_a_counted_card_does_not_clear_doubts_about_the_hand(table):
     table.play(table.first_turns, table.north_discards)
     table.lay(1, "4D 4C/AC QC QS", 4)
@@ -104,6 +113,43 @@ def test_end_the_hand_before_the_last_turn_is_all_laid(table):
     table.lay(0, "7S", 1)
     table.play(table.north_discards, table.next_deal)
     assert table.banked == SURE_176
+
+
+@pytest.mark.parametrize("outage", [False, True])
+def test_the_double_follows_from_a_last_turn_that_is_seen_after_end_the_hand(table, outage):
+    table.play(table.first_turns, table.south_plays)
+    if outage:
+        table.lose_camera()
+    table.screen.act("go_out", winner=0)
+    table.play(table.north_melds, table.north_discards)
+    table.watched = True
+    table.wait(3)
+    table.losers_show()
+    assert table.shown["outcome"]["points"] == 176
+    table.screen.act("go_out", winner=0, rummy=False)
+    table.wait(3)
+    assert table.shown["outcome"]["points"] == 88
+
+
+def test_undo_walks_back_over_the_double_that_the_camera_put_on(table):
+    table.play(table.first_turns, table.south_plays)
+    table.screen.act("go_out", winner=0)
+    table.play(table.north_melds, table.losers_show)
+    for _ in range(6):
+        if table.shown["outcome"]:
+            table.screen.act("undone")
+            table.wait(1)
+    assert table.shown["outcome"] is None
+
+
+def test_naming_another_winner_drops_what_the_camera_counted_for_the_first(table):
+    table.play(table.first_turns, table.south_plays)
+    table.screen.act("go_out", winner=1)
+    table.play(table.north_melds, table.losers_show)
+    table.screen.act("go_out", winner=0)
+    table.wait(3)
+    outcome = table.shown["outcome"]
+    assert (outcome["points"], len(outcome["cards"])) == (176, len(LOSERS_CARDS))
 
 
 def test_undoing_end_the_hand_lets_play_go_on(table):
@@ -320,6 +366,7 @@ def test_undo_walks_back_through_a_whole_hand_and_redo_forward(table):
         labels.append(label)
         table.screen.act("undone")
         table.wait(0.5)
+        assert table.shown["notices"] == []
         if label == "the deal":
             break
     assert (labels[:3], labels[-1]) == (["the count", "North's turn", "South's turn"], "the deal")

@@ -45,9 +45,18 @@ def count_of(story: Story) -> Count:
     return _count(story.deal, story.shown, story.seats, story.holders)
 
 
+def count_by_seat(story: Story) -> Counted:
+    """The cards counted so far, each with its likeliest holder, also where the game does not ask for one."""
+    return _count(story.deal, story.shown, story.seats, story.holders, by_seat=True).counted
+
+
 @lru_cache(maxsize=32)  # it is asked for at every look while the cards lie there
 def _count(
-    deal: Deal, shown: tuple[Laid | NewTop, ...], seats: Seats, holders: tuple[tuple[CardId, int], ...]
+    deal: Deal,
+    shown: tuple[Laid | NewTop, ...],
+    seats: Seats,
+    holders: tuple[tuple[CardId, int], ...],
+    by_seat: bool = False,
 ) -> Count:
     cards, named = list(deal.count.cards), {}
     in_pile = (place.card for place in deal.pile if place.card and not place.perhaps_taken)
@@ -57,7 +66,7 @@ def _count(
             cards.append(names[0])
             named[act] = names
     counted, disputed = Counted(tuple(cards), deal.count.numbers), tuple[Dispute, ...]()
-    if game_of(deal.rules).asks(deal.rules).by_seat and deal.winner is not None:
+    if (by_seat or game_of(deal.rules).asks(deal.rules).by_seat) and deal.winner is not None:
         counted, disputed = shared_out(deal, {act: names[0] for act, names in named.items()}, seats, holders)
     several = {act: names for act, names in named.items() if len(names) > 1}
     doubtful = (

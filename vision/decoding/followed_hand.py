@@ -14,7 +14,7 @@ from vision.decoding.entries import TurnEntries, amendment, count_doubts, count_
 from vision.decoding.fouls import NamedFouls
 from vision.decoding.interruptions import Ended, Happening, Unseen, bundled
 from vision.decoding.offers import OfferedAgain, first_tabling
-from vision.decoding.players_ending import ending_doubts, led_up_to_ending, left_out_question
+from vision.decoding.players_ending import double_entry, ending_doubts, led_up_to_ending, left_out_question
 from vision.decoding.progress import Progress
 from vision.decoding.questions import (
     NOBODY,
@@ -180,6 +180,7 @@ class FollowedHand:
             *(before if told.steps or not said or stretch.parts(hand.entries)[0] else stretch.fixed),
             *self._turn_entries.turns(told, before, confirmed, settled, seconds),
             *(replace(entry, doubts=()) if entry.by is Author.CAMERA else entry for entry in said),
+            *double_entry(told, hand, said),
             *count_entry(best, said),
         )
 

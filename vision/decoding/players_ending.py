@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from scorekeeper.cards import without, written
+from scorekeeper.cards import Card, without, written
 from scorekeeper.deal import after
-from scorekeeper.events import Resync, Turn
-from scorekeeper.hand import Hand
+from scorekeeper.events import Counted, Resync, Scored, Turn
+from scorekeeper.hand import Author, Entry, Hand
 from scorekeeper.referee import contradiction
-from vision.decoding.counting import count_of
+from scorekeeper.repairs import NO_DOUBLE
+from scorekeeper.scoring import card_points
+from vision.decoding.counting import count_by_seat, count_of
 from vision.decoding.doubts import Doubt
 from vision.decoding.steps import Draft, Step
 from vision.decoding.story import Story
@@ -35,6 +37,15 @@ def _is_supposed(step: Step) -> bool:
     return isinstance(draft, Draft) and bool(draft.goes_out) and not (draft.laid or draft.discard)
 
 
+def double_entry(told: Story, hand: Hand, said: tuple[Entry, ...]) -> Iterator[Entry]:
+    """The double, if the players named the winner before the turn that `told` shows to be a rummy."""
+    last = said[-1].event if said else None
+    if not isinstance(last, Scored) or last.rummy or NO_DOUBLE in hand.pins:
+        return
+    if told.deal.rummy and told.deal.winner == last.winner:
+        yield Entry(replace(last, rummy=True), Author.CAMERA, said[-1].at_seconds)
+
+
 def ending_doubts(story: Story, hand: Hand, answers: Mapping[str, str]) -> Iterator[Doubt]:
     """Those that the record alone does not show."""
     count, last = count_of(story), story.last_turn
@@ -59,7 +70,7 @@ def left_out_question(story: Story, hand: Hand, answers: Mapping[str, str]) -> Q
         return None
     asked = {name for key in answers if key.startswith("add:") for name in key.removeprefix("add:").split()}
     known = hand.deal.all_melded.union(act.card for act in story.shown if act.weak)
-    others = without(count_of(story).cards, count.cards)
+    others = without(count_of(story).cards, [*count.cards, *_keyed_in(story, count)])
     cards = tuple(sorted(card for card in others if card not in known and str(card) not in asked))
     if not cards:
         return None
@@ -69,3 +80,11 @@ def left_out_question(story: Story, hand: Hand, answers: Mapping[str, str]) -> Q
         f"The camera also sees {written(cards)}. Add {them} to your count?",
         (Choice(_LEAVE, f"Leave {them} out"), Choice(_ADD, f"Add {them}", adds=cards)),
     )
+
+
+def _keyed_in(story: Story, count: Counted) -> Iterator[Card]:
+    """The laid-out cards of the players who gave a number, unless they come to more than it."""
+    for seat, number in count.numbers:
+        cards = count_by_seat(story).cards_of(seat)
+        if sum(card_points(card, story.deal.rules) for card in cards) <= number:
+            yield from cards

@@ -273,6 +273,8 @@ def _repaired(repair: Repair, hand: Hand, shown: Sighting, watched: bool) -> Han
     match repair:
         case GoOut(winner, rummy) if faint and faint.tabled and faint.seat == winner:
             return repairs.ended_with(hand, faint, rummy)
+        case GoOut(winner, rummy) if watched and _counted_for_another(hand, winner):
+            return repairs.declared(repairs.without_ending(hand), winner, rummy)
         case GoOut(winner, rummy):
             return repairs.declared(hand, winner, rummy)
         case Count(cards, seat):
@@ -305,6 +307,11 @@ def _repaired(repair: Repair, hand: Hand, shown: Sighting, watched: bool) -> Han
             return repairs.answered(hand, question, choice)
         case _:
             assert_never(repair)
+
+
+def _counted_for_another(hand: Hand, winner: int) -> bool:
+    """Whether the count is what the camera made of the table on the word that somebody else went out."""
+    return hand.deal.declared and hand.deal.winner != winner and not hand.count_is_tapped
 
 
 def _with_answer(hand: Hand, question: Question, key: str, watched: bool) -> Hand:
