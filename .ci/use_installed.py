@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -15,7 +16,7 @@ import cv2
 
 from vision.simulation import demo
 
-RUMMYCAM = Path(sys.executable).with_name("rummycam")
+RUMMYCAM = shutil.which("rummycam")
 PATIENCE_SECONDS = 180
 TRUTH = demo.demo_match().hands[0].hand
 
@@ -35,8 +36,14 @@ def true_melds():
 
 def check_environment():
     assert Path(demo.__file__).is_relative_to(sys.prefix), f"{demo.__file__} is not the installed copy"
+    assert Path(RUMMYCAM).resolve().parent == Path(sys.executable).parent, f"{RUMMYCAM} is another install's"
     assert not find_spec("torch"), "PyTorch was installed"
     assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))] == []
+
+
+def check_doctor():
+    report = subprocess.run([RUMMYCAM, "doctor", "--data-dir", "data"], stdout=subprocess.PIPE, text=True)
+    assert report.returncode == 0, report.stdout
 
 
 def check_read():
@@ -69,7 +76,7 @@ def check_demo():
 
 
 if __name__ == "__main__":
-    slow = () if "--quick" in sys.argv else (check_read, check_replay)
-    for check in (check_environment, *slow, check_demo):
+    slow = () if "--quick" in sys.argv else (check_read, check_replay, check_demo)
+    for check in (check_environment, check_doctor, *slow):
         check()
         print(f"  {check.__name__.removeprefix('check_')}: ok", flush=True)

@@ -153,4 +153,5 @@ _COMMANDS = (
     ("inspect", "show what the camera makes of a video, with no game", _inspect),
     ("export", "print the stored matches", _export),
     ("import", "add exported matches to the stored ones", _import),
+    ("doctor", "examine this computer, and print what a bug report needs", _storing),
 )

@@ -20,6 +20,7 @@ _HANDLERS = {
     "score": ("rummycam.score", "score"),
     "replay": ("rummycam.replay", "replay"),
     "inspect": ("rummycam.inspect", "inspect"),
+    "doctor": ("rummycam.doctor", "doctor"),
     "export": ("rummycam.matches", "export"),
     "import": ("rummycam.matches", "import_file"),
 }

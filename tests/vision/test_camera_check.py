@@ -1,6 +1,7 @@
 """What the camera check says and draws."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -56,7 +57,7 @@ VIEWS = {
     "good": (GOOD, []),
     "black cloth": (on_cloth(10), []),
     "checkered cloth": (on_cloth(CHECKERED), []),
-    "far": (cv2.resize(GOOD, None, fx=0.45, fy=0.45, interpolation=cv2.INTER_AREA), ["far"]),
+    "far": (cv2.resize(GOOD, None, fx=0.32, fy=0.32, interpolation=cv2.INTER_AREA), ["far"]),
     "dark": (GOOD // 4, ["dark"]),
     "black": (np.zeros_like(GOOD), ["dark"]),
     "a third in shade": (lit(GOOD, slice(0, 300), 0.06), ["partly_dark"]),
@@ -74,6 +75,15 @@ def test_the_check_names_what_is_wrong_with_the_picture(reader, view):
     picture, wanted = VIEWS[view]
     upright = orientation(picture, reader)
     assert codes(check_camera(upright, [observe_still(upright.picture, Observer(reader))])) == wanted
+
+
+@pytest.mark.parametrize(("confidence", "far"), [(0.99, False), (0.6, True)])
+def test_smallish_cards_are_too_far_only_if_they_read_badly(upright, seen, confidence, far):
+    cards = [
+        replace(card, outline=card.outline * 105 / card.sides[1], confidence=confidence)
+        for card in seen.cards
+    ]
+    assert ("far" in codes(check_camera(upright, [replace(seen, cards=tuple(cards))]))) == far
 
 
 def test_a_picture_with_no_card_stays_the_way_round_that_it_was(reader):
@@ -104,7 +114,14 @@ def test_seats_are_those_learned_and_those_that_hands_come_from(upright, seen):
     reaching = replace(seen, arms=(Arm((900, 300), (600, 300)), Arm((0, 300), (300, 300))))
     passing = replace(seen, arms=(Arm((450, 0), (450, 200)),))
     seats = check_camera(upright, [reaching] * 6 + [passing], learned=(None, 270, None)).seats
-    assert [(seat.number, *seat.room.mean(0).round()) for seat in seats] == [(1, 280, 300), (None, 620, 300)]
+    assert [(seat.number, *seat.spots.mean(0).round()) for seat in seats] == [(1, 280, 300), (None, 620, 300)]
+
+
+@pytest.mark.parametrize("learned", [(0, 90, 180, 270), (0, 60, 120, 180, 240, 300), (0, 40, 180)])
+def test_no_two_seats_rooms_overlap(upright, seen, learned):
+    rooms = [seat.room.astype(np.float32) for seat in check_camera(upright, [seen], learned=learned).seats]
+    assert all(cv2.contourArea(room) > 100 * 90 for room in rooms)
+    assert not any(cv2.intersectConvexConvex(first, second)[0] for first, second in combinations(rooms, 2))
 
 
 def test_room_for_melds_that_is_out_of_frame_or_hidden_is_named_and_drawn(upright, seen):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import webui
 from tests.scorekeeper.records import events
-from tests.webui.stand_ins import until
+from tests.webui.stand_ins import reading, until
 from tests.webui.test_page import NAMES, PHOTO, headline, tap, visit_screen
 from webui.limits import INVITATION_GUESSES, INVITATION_MINUTES
 from webui.live.actions import Bank, GoOut, KeyIn, Start
@@ -126,6 +126,7 @@ def test_a_phone_speaks_after_a_tap_and_can_take_or_choose_a_photo(opened, url, 
     phone.wait_for_function("""() => said.includes("East's turn.")""")
     expect(phone.get_by_label("Take a photo")).to_have_attribute("capture", "environment")
     assert phone.get_by_label("Choose a photo").get_attribute("capture") is None
+    eyes.readings = [reading("7S")]
     with phone.expect_response(re.compile("check-photo")):
         phone.get_by_label("Take a photo").set_input_files(PHOTO)
 

@@ -15,13 +15,16 @@ from models.reading import CardReading
 from vision.frame import Frame
 from vision.observation import Observation
 from vision.observing.observer import Observer
-from vision.observing.plane import Plane
+from vision.observing.plane import CARD_MM, Plane
 from vision.stills import lighting
 from vision.stills.mirror import flipped, reads_better
 from vision.stills.seats import Seat, seats_in_play, seats_of_cards
 
-_LEAST_CARD_PIXELS = 120
-"""On a card this tall, a standard index is about 22 pixels. docs/camera.md has the measured limits."""
+_LEAST_CARD_PIXELS, _AMPLE_CARD_PIXELS = 85, 120
+"""On cards this tall, a standard index is about 16 and 22 pixels. docs/camera.md has the measured limits."""
+
+_LEAST_SHARE_SURE = 0.8
+"""Between those two sizes it depends on the deck's indices, so the cards are judged by how well they read."""
 
 _STEEPEST_DEGREES = 55
 
@@ -150,7 +153,7 @@ def _about_the_picture(upright: Orientation, seen: Observation, plane: Plane) ->
         if not (dark or glare):
             yield _NONE_LYING if upright.legible else _NO_CARDS
         return
-    if median(card.sides[1] for card in cards) < _LEAST_CARD_PIXELS:
+    if _too_far(seen.cards):
         yield _TOO_FAR
     if lighting.is_out_of_focus(grey, cards):
         yield _OUT_OF_FOCUS
@@ -158,10 +161,18 @@ def _about_the_picture(upright: Orientation, seen: Observation, plane: Plane) ->
         yield _TOO_STEEP
 
 
+def _too_far(cards: Sequence[CardReading]) -> bool:
+    # By area, since a slanting view squeezes a card one way only.
+    area = median(card.area for card in cards if card.confidence > _LEAST_CONFIDENCE)
+    pixels = math.sqrt(area * CARD_MM[1] / CARD_MM[0])
+    read_well = fmean(card.sure for card in cards) >= _LEAST_SHARE_SURE
+    return pixels < (_LEAST_CARD_PIXELS if read_well else _AMPLE_CARD_PIXELS)
+
+
 def _about_blind_spots(seen: Observation, seats: Sequence[Seat]) -> Iterator[Finding]:
     nothing_blocked = replace(seen, blocked=np.zeros((1, 1), bool))
     for seat in seats:
-        x, y = seat.room.mean(0) / seen.size - 0.5
+        x, y = seat.spots.mean(0) / seen.size - 0.5
         room = f"The room for melds at the {_SIDES[round(math.degrees(math.atan2(x, -y)) / 45) % 8]}"
         if nothing_blocked.blocked_share(seat.spots) > _MOST_OUT_OF_FRAME:
             yield Finding(

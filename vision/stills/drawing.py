@@ -37,8 +37,8 @@ def inspection(picture: Picture, seen: Observation) -> Picture:
 
 
 def survey(picture: Picture, seen: Observation, blocked: NDArray[np.bool_], seats: Sequence[Seat]) -> Picture:
-    """A bordered copy with the table's grid, the seats' room for melds and the blind spots. No names."""
-    margin, pen = round(_MARGIN * max(picture.shape)), _pen(picture)
+    """A bordered copy with the table's grid, the seats' room for melds and the blind spots. No words."""
+    margin, pen = _margin(picture), _pen(picture)
     drawn = cv2.copyMakeBorder(
         _with_table(picture, seen, blocked),
         margin,
@@ -58,10 +58,18 @@ def survey(picture: Picture, seen: Observation, blocked: NDArray[np.bool_], seat
         drawn, [_pixels(card.outline + margin) for card in seen.cards], True, _WHITE, pen, cv2.LINE_AA
     )
     cv2.polylines(drawn, rooms, True, _SEAT, 2 * pen, cv2.LINE_AA)
-    for seat in seats:
-        x, y = seat.label_at + margin
-        _write(drawn, "Seat" if seat.number is None else f"Seat {seat.number + 1}", (x, y), _SEAT, size=2)
     return drawn
+
+
+def place_in_survey(point: Floats, picture: Picture) -> tuple[float, float]:
+    """Where a point of this picture is in its survey, as shares of the width and the height."""
+    margin = _margin(picture)
+    x, y = np.clip((point + margin) / (np.array(picture.shape[1::-1]) + 2 * margin), 0.05, 0.95).tolist()
+    return x, y
+
+
+def _margin(picture: Picture) -> int:
+    return round(_MARGIN * int(max(picture.shape)))
 
 
 def _with_table(picture: Picture, seen: Observation, blocked: NDArray[np.bool_]) -> Picture:
@@ -107,17 +115,15 @@ def _tint(picture: Picture, mask: Picture, colour: tuple[int, int, int], share: 
     cv2.copyTo(cv2.LUT(picture, table.astype(np.uint8)), mask, picture)
 
 
-def _write(
-    picture: Picture, text: str, middle: tuple[float, float], colour: tuple[int, int, int], size: int = 1
-) -> None:
+def _write(picture: Picture, text: str, middle: tuple[float, float], colour: tuple[int, int, int]) -> None:
     """On a dark ground, and moved in from the edge if need be."""
     pen, font = _pen(picture), cv2.FONT_HERSHEY_SIMPLEX
-    scale, pad = size * max(picture.shape) / 1900, 3 * pen
-    box = np.array(cv2.getTextSize(text, font, scale, size * pen)[0])
+    scale, pad = max(picture.shape) / 1900, 3 * pen
+    box = np.array(cv2.getTextSize(text, font, scale, pen)[0])
     corner = np.maximum(np.minimum(np.array(middle) - box / 2, picture.shape[1::-1] - box - pad), pad)
     (left, top), (right, bottom) = _point(corner), _point(corner + box)
     cv2.rectangle(picture, (left - pad, top - pad), (right + pad, bottom + pad), _GROUND, cv2.FILLED)
-    cv2.putText(picture, text, (left, bottom), font, scale, colour, size * pen, cv2.LINE_AA)
+    cv2.putText(picture, text, (left, bottom), font, scale, colour, pen, cv2.LINE_AA)
 
 
 def _pen(picture: Picture) -> int:

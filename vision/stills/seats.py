@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from models.arrays import Floats
@@ -16,6 +17,9 @@ _ROOM_MM = 260.0, 90.0
 
 _ROOM_FROM_MIDDLE_MM = 170.0
 """As near to the piles as melds are laid."""
+
+_GAP_MM = 16.0
+"""Between two neighbours' rooms."""
 
 _MOST_SEATS = 6
 _ARM_MM = 500.0
@@ -45,7 +49,7 @@ def seats_of_cards(seen: Observation, plane: Plane) -> list[Seat]:
     piles = connected(len(centres), lambda a, b: math.dist(centres[a], centres[b]) < CARD_MM[1])
     places = [np.mean([centres[member] for member in pile], axis=0) for pile in piles]
     middle = np.mean(places, axis=0) if len(places) > 1 else _middle(seen, plane)
-    return [_seat(None, place, _degrees(place - middle), plane) for place in places]
+    return _seats([(None, place, _degrees(place - middle)) for place in places], plane)
 
 
 def seats_in_play(recent: Sequence[Observation], plane: Plane, learned: Sequence[float | None]) -> list[Seat]:
@@ -61,7 +65,7 @@ def seats_in_play(recent: Sequence[Observation], plane: Plane, learned: Sequence
         if len(alike) < _LEAST_SIGHTINGS:
             break
         found.append((None, _degrees(np.sum([_direction(side) for side in alike], axis=0))))
-    return [_seat(n, middle + _ROOM_FROM_MIDDLE_MM * _direction(side), side, plane) for n, side in found]
+    return _seats([(n, middle + _ROOM_FROM_MIDDLE_MM * _direction(side), side) for n, side in found], plane)
 
 
 def _middle(seen: Observation, plane: Plane) -> Floats:
@@ -75,14 +79,30 @@ def _shoulders(seen: Observation, plane: Plane) -> list[Floats]:
     return [tip + _ARM_MM * _direction(_degrees(back - tip)) for tip, back in lines]
 
 
-def _seat(number: int | None, centre: Floats, degrees: float, plane: Plane) -> Seat:
-    half_axes = np.array([_direction(degrees + 90) * _ROOM_MM[0], _direction(degrees) * _ROOM_MM[1]]) / 2
+def _seats(places: Sequence[tuple[int | None, Floats, float]], plane: Plane) -> list[Seat]:
+    """From each seat's number, centre and direction. Where two rooms would overlap, each keeps its half."""
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     spread = np.array([(x, y) for x in np.linspace(-0.9, 0.9, 10) for y in np.linspace(-0.8, 0.8, 5)])
-    room, spots, label_at = (
-        plane.to_picture(centre + shares @ half_axes) for shares in (corners, spread, np.array([0, 1.8]))
-    )
-    return Seat(number, room, spots, label_at)
+    seats = []
+    for number, centre, degrees in places:
+        half_axes = np.array([_direction(degrees + 90) * _ROOM_MM[0], _direction(degrees) * _ROOM_MM[1]]) / 2
+        room, spots, label_at = (
+            centre + shares @ half_axes for shares in (corners, spread, np.array([0, 1.6]))
+        )
+        for _, other, _ in places:
+            if math.dist(centre, other) > 2 * _GAP_MM:
+                room = _nearer_part(room, centre, other)
+        seats.append(Seat(number, *map(plane.to_picture, (room, spots, label_at))))
+    return seats
+
+
+def _nearer_part(outline: Floats, centre: Floats, other: Floats) -> Floats:
+    """The part of a convex outline that is nearer to `centre` than to `other`, less half the gap."""
+    away = _direction(_degrees(centre - other))
+    along, border = np.array([-away[1], away[0]]), (centre + other) / 2 + away * _GAP_MM / 2
+    near_side = border + 1000 * np.array([along, along + away, away - along, -along])
+    part = cv2.intersectConvexConvex(outline.astype(np.float32), near_side.astype(np.float32))[1]
+    return np.asarray(part, float).reshape(-1, 2)
 
 
 def _direction(degrees: float) -> Floats:

@@ -19,7 +19,7 @@ from vision.sources.cameras import CameraSource
 from vision.sources.opening import camera_in
 from vision.sources.paced import PacedSource
 from vision.stills.camera_check import Finding, check_camera, observe_still, orientation, settled
-from vision.stills.drawing import survey
+from vision.stills.drawing import place_in_survey, survey
 from vision.stills.pictures import illegible
 from vision.stills.thumbnail import Thumbnail
 from vision.viewing import NoView, View
@@ -66,6 +66,8 @@ class Verdict:
     number: int
     findings: tuple[Finding, ...]
     picture: Picture
+    seats: tuple[tuple[str | None, tuple[float, float]], ...]
+    """Who sits at each, if that is known, and where in the picture to say so."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,14 @@ class Camera:
         check = check_camera(upright, recent, learned, seats)
         number = next(self._check_numbers)
         self._checked = _Checked(number, watcher, Thumbnail(frame))
-        return Verdict(number, check.findings, survey(blanked, check.seen, check.blocked, check.seats))
+        players = state.log.match.players if state.log and watcher.match_id == self._match_id else ()
+        names: dict[int | None, str] = dict(enumerate(players))
+        labels = tuple(
+            (names.get(seat.number), place_in_survey(seat.label_at, blanked)) for seat in check.seats
+        )
+        return Verdict(
+            number, check.findings, survey(blanked, check.seen, check.blocked, check.seats), labels
+        )
 
     def tick(self) -> None:
         """The last check stands only until the camera is moved, relit, changed or lost."""

@@ -92,6 +92,7 @@ def blueprint(room: Room) -> Blueprint:
             "check": verdict.number,
             "findings": [finding.text for finding in verdict.findings],
             "well_placed": all(finding.harmless for finding in verdict.findings),
+            "seats": [{"name": name, "at": at} for name, at in verdict.seats],
             "picture": data_url(jpeg_of(verdict.picture, LIVE_PIXELS)),
         }
 

@@ -6,7 +6,7 @@ import { closeAfter, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { redraw } from "../screen.js";
 import { post } from "../server.js";
-import { sentence } from "../words.js";
+import { named, sentence } from "../words.js";
 import { guide } from "./camera_guide.js";
 import { livePicture } from "./live_picture.js";
 import { cameraCode } from "./phones.js";
@@ -68,8 +68,9 @@ function previews(watched) {
 function report({ check: standing }) {
   if (!verdict) return null;
   if (verdict.check !== standing) return hint("The view has changed since the last check.");
-  const { findings, picture, well_placed: wellPlaced } = verdict;
-  const image = (look) => h(`img.${look}`, { src: picture, alt: "The table’s grid, the seats and the blind spots" });
+  const { findings, picture, seats, well_placed: wellPlaced } = verdict;
+  const label = ({ name, at: [x, y] }) => h("span.tag", { style: { left: `${100 * x}%`, top: `${100 * y}%` } }, name ? named(name) : "A seat");
+  const image = (look) => h("span.surveyed", h(`img.${look}`, { src: picture, alt: "The table’s grid, the seats and the blind spots" }), seats.map(label));
   const line = (text) => h("li", icon("warning"), sentence(text));
   return h(
     "div.stack",
