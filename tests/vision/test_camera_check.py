@@ -110,6 +110,32 @@ def test_a_card_is_wanted_at_each_seat(upright, seen):
     assert "edge" in check_camera(upright, [narrow], seats_wanted=3).findings[-1].text
 
 
+PILE, STOCK = (480, 300), (400, 300)
+TOP, RIGHT, BOTTOM, LEFT = (450, 90), (700, 300), (450, 510), (200, 300)
+
+
+@pytest.mark.parametrize(
+    ("cards", "backs", "wanted"),
+    [
+        ([TOP, BOTTOM, PILE], [STOCK], 2),
+        ([TOP, BOTTOM, PILE], [STOCK], 3),
+        ([TOP, BOTTOM, PILE], [], 2),
+        ([TOP, PILE], [STOCK], 2),
+        ([PILE], [STOCK], 2),
+        ([TOP, RIGHT, BOTTOM, LEFT, PILE], [], 5),
+        ([TOP, RIGHT, BOTTOM, LEFT], [STOCK], 4),
+        ([TOP, BOTTOM], [(530, 90), (530, 510)], 2),
+    ],
+)
+def test_the_discard_pile_is_no_seat(upright, seen, cards, backs, wanted):
+    card = seen.cards[0]
+    laid = tuple(replace(card, outline=(card.outline - card.centre) / 2 + place) for place in cards)
+    check = check_camera(upright, [replace(seen, cards=laid, backs=tuple(backs))], seats_wanted=wanted)
+    seats = set(cards) - {PILE}
+    assert {tuple(seat.spots.mean(0).round()) for seat in check.seats} == seats
+    assert ("seats" in codes(check)) == (len(seats) < wanted)
+
+
 def test_seats_are_those_learned_and_those_that_hands_come_from(upright, seen):
     reaching = replace(seen, arms=(Arm((900, 300), (600, 300)), Arm((0, 300), (300, 300))))
     passing = replace(seen, arms=(Arm((450, 0), (450, 200)),))

@@ -125,7 +125,9 @@ def check_camera(
     plane = seen.plane or Plane.overhead(seen.size, max(seen.size) / 14)
     grids = [each.blocked for each in recent if each.blocked.shape == seen.blocked.shape]
     blocked = np.mean(grids, axis=0) > 0.5
-    seats = seats_of_cards(seen, plane) if seats_wanted else seats_in_play(recent, plane, learned)
+    seats = (
+        seats_of_cards(seen, plane, seats_wanted) if seats_wanted else seats_in_play(recent, plane, learned)
+    )
     if not any(each.cards for each in recent):  # the plane may be a guess, so nothing is placed on it
         seen, seats = replace(seen, plane=None), []
     findings = [_MIRRORED] if upright.mirrored else []

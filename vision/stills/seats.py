@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, depth_inside
 from vision.observation import Observation
 from vision.observing.plane import CARD_MM, Plane
 from vision.stills.groups import connected
@@ -20,6 +20,12 @@ _ROOM_FROM_MIDDLE_MM = 170.0
 
 _GAP_MM = 16.0
 """Between two neighbours' rooms."""
+
+_BESIDE_MM = 150.0
+"""The discard pile's middle is within this of the stock's."""
+
+_INMOST_SHARE = 0.6
+"""The pile is no further from the middle than this share of the furthest seat's distance."""
 
 _MOST_SEATS = 6
 _ARM_MM = 500.0
@@ -43,11 +49,12 @@ class Seat:
     label_at: Floats
 
 
-def seats_of_cards(seen: Observation, plane: Plane) -> list[Seat]:
-    """A seat for each lying card or pile of cards, with its room round it."""
+def seats_of_cards(seen: Observation, plane: Plane, wanted: int) -> list[Seat]:
+    """A seat for each lying card or group of cards but the discard pile, with its room round it."""
     centres = [plane.to_table(card.centre) for card in seen.cards if card.sure]
     piles = connected(len(centres), lambda a, b: math.dist(centres[a], centres[b]) < CARD_MM[1])
     places = [np.mean([centres[member] for member in pile], axis=0) for pile in piles]
+    places = _less_the_discards(places, [plane.to_table(np.array(back)) for back in seen.backs], wanted)
     middle = np.mean(places, axis=0) if len(places) > 1 else _middle(seen, plane)
     return _seats([(None, place, _degrees(place - middle)) for place in places], plane)
 
@@ -66,6 +73,22 @@ def seats_in_play(recent: Sequence[Observation], plane: Plane, learned: Sequence
             break
         found.append((None, _degrees(np.sum([_direction(side) for side in alike], axis=0))))
     return _seats([(n, middle + _ROOM_FROM_MIDDLE_MM * _direction(side), side) for n, side in found], plane)
+
+
+def _less_the_discards(places: list[Floats], backs: Sequence[Floats], wanted: int) -> list[Floats]:
+    """The pile is in the middle. So is the second of three seats in a row, so one more sign is needed."""
+    if not places:
+        return places
+    middle = np.mean([*places, np.zeros(2)], axis=0)
+    inmost, *others = sorted(places, key=lambda place: math.dist(place, middle))
+    if any(math.dist(inmost, middle) > _INMOST_SHARE * math.dist(other, middle) for other in others[-1:]):
+        return places
+    by_the_stock = any(math.dist(inmost, back) < _BESIDE_MM for back in backs)
+    surrounded = (
+        len(others) > 2
+        and depth_inside(cv2.convexHull(np.array(others, np.float32))[:, 0], inmost) > CARD_MM[0]
+    )
+    return others if by_the_stock or surrounded or len(places) > wanted else places
 
 
 def _middle(seen: Observation, plane: Plane) -> Floats:
