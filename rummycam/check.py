@@ -27,6 +27,8 @@ def check(arguments: Namespace) -> int:
     meld = Meld.laid(0, cards, rules)
     meanings = zip(meld.cards, meld.stands_for(rules), strict=True)
     wilds = dict.fromkeys(f"{card} for {' or '.join(map(str, faces))}" for card, faces in meanings if faces)
-    kind = f"{meld.kind(rules)}, with {' and '.join(wilds)}" if wilds else meld.kind(rules)
+    either = len({reading.suit is None for reading in meld.readings}) > 1
+    kind = "set or run" if either else meld.kind(rules)
+    kind = f"{kind}, with {' and '.join(wilds)}" if wilds else kind
     print(f"{written(meld.cards if wilds else in_order(cards, rules))}: {kind}")
     return 0

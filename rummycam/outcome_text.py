@@ -12,7 +12,8 @@ def outcome_lines(deal: Deal, outcome: Outcome, players: Sequence[str]) -> Itera
     ender, winner = game_of(deal.rules).asks(deal.rules).ender, players[outcome.winner]
     if not (outcome.scores or outcome.arrangement or outcome.ending):
         double = f" ({outcome.subtotal} x 2 for a rummy)" if outcome.rummy else ""
-        counted = written(deal.count.cards) or "no cards"
+        added_up = f"{sum(points for _, points in deal.count.numbers)} points" if deal.count.numbers else ""
+        counted = " and ".join(filter(None, (written(deal.count.cards), added_up))) or "no cards"
         yield f"{winner} {ender.does if ender else 'wins'} and scores {outcome.points}{double} for {counted}"
         return
     if ender and deal.winner is not None:

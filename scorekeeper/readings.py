@@ -64,7 +64,10 @@ def readings(cards: tuple[Card, ...], rules: HouseRules) -> tuple[Reading, ...]:
 
 
 def readings_as_laid(cards: tuple[Card, ...], rules: HouseRules) -> tuple[Reading, ...]:
-    """If the cards lie as a run, up or down, each wild card stands for the card whose place it takes."""
+    """If the cards lie as a run, up or down, each wild card stands for the card whose place it takes.
+
+    Cards that are a meld with none of them wild are only that.
+    """
     every = readings(cards, rules)
     in_place = (
         replace(reading, cards=order)
@@ -74,7 +77,8 @@ def readings_as_laid(cards: tuple[Card, ...], rules: HouseRules) -> tuple[Readin
         and all(card is face or rules.is_wild(card) for card, face in zip(order, reading.faces, strict=True))
     )
     runs = _legal(in_place, rules)
-    return _legal([*(reading for reading in every if not reading.suit), *runs], rules) if runs else every
+    found = _legal([*(reading for reading in every if not reading.suit), *runs], rules) if runs else every
+    return found[:1] if found and found[0].naturals == found[0].cards else found
 
 
 def extended(

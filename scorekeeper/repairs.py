@@ -85,14 +85,20 @@ def card_changed(hand: Hand, seen: Card, really: Card | None, position: int | No
 
 
 def card_swapped(hand: Hand, seen: Card, really: Card | None, position: int) -> Hand:
-    """The change may make a foul, since a meld that was misread throughout is mended one card at a time."""
+    """The change may make a foul, since a meld that was misread throughout is mended one card at a time.
+
+    Of two cards with that name, the first whose change makes no foul is changed.
+    """
     event = _entry(hand, position).event
     if seen not in cards_in(event):
         raise Refusal(f"{seen} is not in that entry any more")
-    changed = _swapped(event, seen, really)
-    if not (isinstance(changed, Turn) and _is_foul(deal_before(hand, position), changed)):
-        return rewritten(hand, position, changed)
-    hand = rewritten(hand, position, replace(changed, stands=True))
+    deal, copies = deal_before(hand, position), cards_in(event).count(seen)
+    fouled: list[Turn] = []
+    for changed in (_swapped(event, seen, really, copy) for copy in range(copies)):
+        if not (isinstance(changed, Turn) and _is_foul(deal, changed)):
+            return rewritten(hand, position, changed)
+        fouled.append(changed)
+    hand = rewritten(hand, position, replace(fouled[0], stands=True))
     entry, *later = hand.entries[position:]
     return hand.amended(position, (replace(entry, unruled=True), *later))
 
@@ -122,8 +128,9 @@ def true_names(pins: Iterable[Pin]) -> dict[Card, Card | None]:
 
 
 def renamed_turn(turn: Turn, names: Mapping[Card, Card | None]) -> Turn:
-    """With some cards changed, or taken out (None)."""
-    return _renamed(turn, lambda card: names.get(card, card))
+    """With some cards changed, or taken out (None). Of two cards with one name, only the first is."""
+    waiting = dict(names)
+    return _renamed(turn, lambda card: waiting.pop(card, card))
 
 
 def _renamed(turn: Turn, rename: Callable[[Card], Card | None]) -> Turn:
@@ -265,12 +272,12 @@ def _is_foul(deal: Deal, turn: Turn) -> bool:
     return False
 
 
-def _swapped(event: Event, seen: Card, really: Card | None) -> Event:
-    """Of two cards with that name, only the first is changed."""
-    waiting = {seen: really}
+def _swapped(event: Event, seen: Card, really: Card | None, copy: int) -> Event:
+    """With one of the cards of that name changed. `copy` counts them from 0."""
+    names = iter([*[seen] * copy, really])
 
     def rename(card: Card) -> Card | None:
-        return waiting.pop(card, card)
+        return next(names, seen) if card is seen else card
 
     def recount(count: Counted) -> Counted:
         return count.with_owned((new, seat) for card, seat in count.owned if (new := rename(card)))

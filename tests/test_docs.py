@@ -19,7 +19,7 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md", "docs/games.md"])
 def test_examples_print_what_is_shown(page):
     examples = EXAMPLE.findall(text_of(ROOT / page))
     assert examples

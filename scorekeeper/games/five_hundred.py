@@ -106,7 +106,7 @@ class _Table:
             if meld_problem(lot.cards, rules):
                 waiting += ((number, card) for card in lot.cards)
             else:
-                self._melds.append(Meld.laid(lot.seat, lot.cards, rules))
+                self._melds.append(Meld.laid(lot.seat, lot.cards, rules, unordered=True))
                 self._low_aces |= {(number, c) for c in lot.cards if self._is_low(c, self._melds[-1])}
         while waiting and self._lay_one_off(waiting):
             pass

@@ -2,15 +2,22 @@
 
 import json
 import shlex
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
 from rummycam.cli import main
+from scorekeeper.cards import parse_cards
+from scorekeeper.games import GAMES
 from tests.webui.photographed import spread
 from tests.webui.stand_ins import ScriptedEyes
+from vision.simulation.drawing.renderer import Renderer
+from vision.simulation.script import Kind, Piece, Pose, Script, Stay
+from vision.simulation.viewpoint import View
 
+DOCS = Path(__file__).parents[2] / "docs"
 GIN = "--game gin --out North"
 KNOCKS_ON_8 = f"{GIN} North='7H 8H 9H KS KD KC 2C 2D 3S AS'"
 
@@ -27,7 +34,9 @@ def run(capsys, line):
         ("5H joker 7H", "jokers=2", 0, "run, with JK for 6H"),
         ("KH QH JK", "jokers=2", 0, "run, with JK for JH"),
         ("7H 7S JK", "jokers=2", 0, "set, with JK for 7C or 7D"),
-        ("7H JK JK", "jokers=2", 0, "set"),
+        ("7H JK JK", "jokers=2", 0, "set or run"),
+        ("2C 2H 2S", "wild_rank=2", 0, "2C 2H 2S: set\n"),
+        ("AS 2S 3S", "wild_rank=2", 0, "AS 2S 3S: run\n"),
         ("KH JK 2H", "jokers=2", 1, "corner"),
         ("7H JK 10H", "jokers=2", 1, "gaps"),
         ("7H 7S 7C 7D JK", "jokers=2", 1, "at most four"),
@@ -75,6 +84,7 @@ def test_check_follows_the_rules(capsys, cards, rules, status, verdict):
         ("--game 500 --rule ace_points=5 North='/ KH' South='AS AD AC'", [-10, 15]),
         ("--game 500 --rule values=simple North='AH 2H 3H/9C' South='4H; 10S JS JK'", [10, 40]),
         ("--game 500 North='2H 3H 4H; JS QS KS' South='AH; AS'", [39, 16]),
+        ("--game 500 North='JK 2H 3H' South='AH'", [20, 1]),
         ("--game pad North=-15 South=+40 East=", [-15, 40, 0]),
     ],
 )
@@ -109,6 +119,24 @@ def test_score_gives_every_players_points(capsys, line, points):
 def test_an_impossible_hand_is_bad_input(capsys, line, reason):
     status, out, err = run(capsys, f"score {line}")
     assert (status, out, reason in err) == (2, "", True), err
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_rule_of_a_game_is_a_flag_and_a_line_of_the_manual(capsys, game):
+    manual = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("rules.md", "games.md"))
+    for option in GAMES[game].options:
+        value = option.choices[-1].word if option.choices else 1
+        assert run(capsys, f"check 7H 8H 9H --game {game} --rule {option.key}={value}")[0] == 0, option.key
+        assert f"`{option.key}`" in manual
+
+
+def test_a_drawn_photo_of_two_decks_counts_both_copies(capsys, tmp_path):
+    cards = zip(parse_cards("8D KS 8D 3C"), (-1.8, -0.6, 0.6, 1.8), strict=True)
+    stays = [Stay(Piece(Kind.FACE, card), Pose(x), layer=x, start=0) for card, x in cards]
+    picture = Renderer(Script([(0, View((800, 400), 130, 400 + 200j))], stays), 0, 5).picture(0)
+    cv2.imwrite(str(tmp_path / "south.jpg"), picture)
+    _, out, _ = run(capsys, f"score --json --out North --rule decks=2 North= South='{tmp_path}/south.jpg'")
+    assert json.loads(out) == {"points": {"North": 29, "South": 0}, "warnings": []}
 
 
 def test_a_photo_stands_for_cards_and_its_doubts_are_warnings(capsys, tmp_path, monkeypatch):

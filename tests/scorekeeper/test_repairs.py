@@ -4,8 +4,9 @@ import pytest
 
 from scorekeeper import repairs
 from scorekeeper.cards import parse_card, parse_cards, written
-from scorekeeper.events import Counted, Dealt
+from scorekeeper.events import Counted, Dealt, LayOff, Swap
 from scorekeeper.hand import Answered, Author, Hand, Misread
+from scorekeeper.house_rules import HouseRules
 from scorekeeper.refusal import Refusal
 from tests.scorekeeper.records import followed, turn
 
@@ -44,6 +45,27 @@ def test_a_meld_misread_throughout_is_mended_one_card_at_a_time():
     assert hand.entries[1].event.stands
     hand = changed(changed(hand, "6H", "6C", 1), "7H", "7C", 1)
     assert hand.entries[1].event == turn("East meld 5C 6C 7C  discard 2C")
+
+
+def test_of_two_cards_with_one_name_the_one_that_makes_no_foul_is_changed():
+    hand = replace(followed("East meld 4S 5S 6S  discard 6S"), rules=HouseRules(decks=2))
+    assert changed(hand, "6S", "8D", 1).entries[1].event == turn("East meld 4S 5S 6S  discard 8D")
+    assert changed(hand, "6S", "3S", 1).entries[1].event == turn("East meld 4S 5S 3S  discard 6S")
+
+
+def test_a_renamed_turn_keeps_its_swaps_its_wild_cards_places_and_a_twin():
+    seven, eight, joker, four = parse_cards("7S 8H JK 4H")
+    wilds = {"swaps": (Swap(eight, 0),), "lay_offs": (LayOff(joker, 0, four),)}
+    faint = replace(turn("East meld 7S 7S 7H  discard 2C"), **wilds)
+    renamed = repairs.renamed_turn(faint, {seven: parse_card("7D")})
+    assert renamed == replace(turn("East meld 7D 7S 7H  discard 2C"), **wilds)
+
+
+def test_a_changed_card_of_the_count_stays_with_its_owner():
+    count = Counted().adding(parse_cards("QD 2C"), 1).adding(parse_cards("QD"), 2)
+    hand = repairs.declared(Hand("hand", 3, 0, HouseRules(decks=2)), 0, False)
+    count = changed(repairs.recounted(hand, count), "QD", "3D", 0).deal.count
+    assert [written(count.cards_of(seat)) for seat in (1, 2)] == ["3D 2C", "QD"]
 
 
 def test_a_card_that_is_not_entered_yet_is_only_pinned():

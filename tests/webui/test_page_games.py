@@ -2,17 +2,20 @@
 
 # ruff: noqa: RUF001 - the page uses typographic quotes and signs
 
+import os
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.cards import parse_cards
-from scorekeeper.house_rules import HouseRules
-from tests.scorekeeper.records import events
+from scorekeeper.house_rules import HouseRules, Scoring
+from tests.scorekeeper.records import NAMES, events
 from tests.webui.photographed import spread
+from tests.webui.test_held_cards import HEAR_SPEECH
 from tests.webui.test_page import PHOTO, closed, headline, tap, totals, visit_screen
-from webui.live.actions import Enter, Start
+from webui.live.actions import Count, Enter, GoOut, Start
 
 
 @pytest.fixture
@@ -45,6 +48,9 @@ def key_in(page, **numbers):
 
 
 def fits(page, name):
+    """RUMMYCAM_SCREENSHOTS names a folder for a picture of it."""
+    if folder := os.environ.get("RUMMYCAM_SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"games-{name}.png", full_page=True)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
 
 
@@ -82,6 +88,12 @@ def test_rummy_with_named_house_rules_a_knock_out_and_a_buy_in(phone):
     visit_screen(phone, "Our rules")
     expect(phone.locator(".rule-book")).to_contain_text("Two decks, with 2 jokers.")
     fits(phone, "rules")
+    phone.emulate_media(media="print")
+    expect(phone.get_by_role("button", name="Print")).to_be_hidden()
+    expect(phone.get_by_text("Whoever reaches 50 is out")).to_be_visible()
+    phone.emulate_media(media="screen")
+    phone.evaluate("location.hash = 'new'")
+    expect(phone.get_by_label("Points that put a player out")).to_have_value("50")
 
 
 def test_gin_shows_the_arrangement_that_was_scored_and_its_bonuses(phone, eyes):
@@ -112,6 +124,11 @@ def test_500_says_that_the_camera_cannot_follow_it_and_scores_below_nought(phone
     start(phone, "500 Rummy", "North", "South")
     expect(phone.get_by_text("The camera cannot follow this game")).to_be_visible()
     tap(phone, "Start the match")
+    headline(phone, "Count the hand")
+    phone.evaluate(HEAR_SPEECH)
+    visit_screen(phone, "Settings")
+    phone.get_by_label("Speak the turn and the score").click()
+    visit_screen(phone, "Table")
     add(phone, "North", "5D 6D 7D", "Add tabled", "Table")
     add(phone, "North", "KH QH 9S", "Add held")
     add(phone, "South", "AS AD AC", "Add tabled", "Table")
@@ -123,6 +140,22 @@ def test_500_says_that_the_camera_cannot_follow_it_and_scores_below_nought(phone
     tap(phone, "Bank the scores")
     headline(phone, "South wins")
     totals(phone, "−41", 505)
+    assert phone.evaluate("said")[-1] == (
+        "This hand: North minus 30, South 460. Totals: North minus 41, South 505. The match goes to South."
+    )
+    fits(phone, "500-winner")
+    visit_screen(phone, "History")
+    expect(phone.get_by_text("500 Rummy")).to_be_visible()
+    fits(phone, "history")
+
+
+def test_at_a_large_table_one_tap_gives_a_card_to_a_neighbour(room, phone):
+    room.session.act(Start(NAMES, rules=HouseRules(scoring=Scoring.PENALTY)))
+    room.session.act(GoOut(0))
+    room.session.act(Count(parse_cards("KS 2H 5C"), seat=1))
+    tap(phone, "Give the 2 of hearts to Door", "Give the 5 of clubs to South")
+    expect(phone.locator(".seat-count h2 b")).to_have_text(["10", "5", "0", "0", "2"])
+    fits(phone, "neighbours")
 
 
 def test_a_score_pad_for_eight_with_a_hand_corrected(phone):

@@ -319,7 +319,7 @@ def _with_answer(hand: Hand, question: Question, key: str, watched: bool) -> Han
     chosen, count = next((choice for choice in question.choices if choice.key == key), None), hand.deal.count
     if chosen is None:
         return hand
-    if added := tuple(card for card in chosen.adds if card not in count.cards):
+    if added := tuple(card for card in chosen.adds if count.cards.count(card) < hand.rules.copies(card)):
         return repairs.recounted(hand, replace(count, cards=count.cards + added))
     shown, really = question.choices[0].card, chosen.card
     if shown is None or really in (None, shown):

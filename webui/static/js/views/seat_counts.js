@@ -22,6 +22,14 @@ import { countPhotoButton, photoSources } from "./photo_count.js";
 /** With more players to give a card to, their buttons would not fit under it. */
 const MOST_MOVE_BUTTONS = 2;
 
+/** A card that strays is nearly always a neighbour's. @param {number[]} seats @param {number | null} owner */
+function likelyOwners(seats, owner) {
+  const others = seats.filter((seat) => seat !== owner);
+  if (others.length <= MOST_MOVE_BUTTONS) return others;
+  const place = owner === null ? -1 : seats.indexOf(owner);
+  return place < 0 ? [] : [seats.length - 1, 1].map((step) => seats[(place + step) % seats.length]);
+}
+
 /** The seats that give cards or a number. @param {Page} page */
 export function countedSeats({ match, hand }) {
   return match.players.map((_, seat) => seat).filter((seat) => match.asks.everyone || seat !== hand.outcome.ender);
@@ -78,7 +86,7 @@ function seatCount(page, seat, cards, shows) {
 
 /** @param {Page} page @param {Shown[]} cards @param {number | null} owner */
 function loose(page, cards, owner) {
-  const others = countedSeats(page).filter((seat) => seat !== owner);
+  const offered = likelyOwners(countedSeats(page), owner);
   const figure = (/** @type {Shown} */ shown) => {
     const move = (/** @type {number} */ seat) => {
       const name = page.match.players[seat];
@@ -86,9 +94,9 @@ function loose(page, cards, owner) {
     };
     const doubted = Boolean(shown.doubted);
     const drawn = cardButton(shown.card, () => mendCard(page, shown, owner), { doubted });
-    return h("figure", { class: { doubted } }, drawn, h("figcaption", shown.points), others.length <= MOST_MOVE_BUTTONS && others.map(move));
+    return h("figure", { class: { doubted } }, drawn, h("figcaption", shown.points), offered.map(move));
   };
-  const advice = others.length > MOST_MOVE_BUTTONS && owner === null && hint("Tap a card to give it to its player.");
+  const advice = !offered.length && owner === null && hint("Tap a card to give it to its player.");
   return cards.length > 0 && [h("div.count", cards.map(figure)), advice];
 }
 

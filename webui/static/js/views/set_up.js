@@ -4,7 +4,7 @@ import { fan } from "../cards.js";
 import { button, choices, form, hint, numberField, paper, submitButton } from "../controls.js";
 import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
-import { gameOf } from "../game.js";
+import { gameOf, sameRules } from "../game.js";
 import { changing, go } from "../screen.js";
 import { act } from "../server.js";
 import { counted, listed, named } from "../words.js";
@@ -38,7 +38,9 @@ function gameChoice(page, game) {
 export function setUp(page, opened) {
   const { match, offered } = page;
   if (opened && (match || !draft)) {
-    draft = { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: null, rules: page.rules_asked ?? match?.rules ?? offered.usual_rules, starts: [] };
+    const rules = page.rules_asked ?? match?.rules ?? offered.usual_rules;
+    const kept = page.rule_sets.find((each) => sameRules(each.rules, rules));
+    draft = { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: kept?.goal ?? null, rules, starts: [] };
   }
   const game = gameOf(draft.rules);
   const target = game.targets[draft.players.length];
