@@ -20,7 +20,7 @@ def page(visit, room):
 
 def send(page, eyes, names, label="Count from a photo"):
     eyes.readings = spread(names)
-    page.get_by_label(label).set_input_files(PHOTO)
+    page.get_by_role("group", name=label).get_by_label("Choose a photo").set_input_files(PHOTO)
 
 
 def points(page, number):
