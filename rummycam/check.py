@@ -5,8 +5,8 @@ from argparse import Namespace
 from rummycam.errors import UserError
 from rummycam.rule_flags import rules_in
 from scorekeeper.cards import JOKER, BadCard, parse_cards, written
+from scorekeeper.laid_meld import Meld
 from scorekeeper.melds import in_order, meld_problem
-from scorekeeper.tabled import Meld
 
 NOT_A_MELD = 1
 

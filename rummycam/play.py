@@ -119,9 +119,9 @@ def _listening(port: int | None) -> socket.socket:
 
 def _say_where(url: str, room: Room) -> None:
     print(f"rummycam is at {url} (Ctrl-C stops it)", flush=True)
-    for door in room.phones.doors:
-        print(f"Phones on this network: {door.link(room.session.state.settings.secret)}", flush=True)
-    if room.session.state.settings.phones and not room.phones.doors:
+    for address in room.phones.open_addresses:
+        print(f"Phones on this network: {address.link(room.session.state.settings.secret)}", flush=True)
+    if room.session.state.settings.phones and not room.phones.open_addresses:
         complain("phones cannot join until this computer is on a network")
     if room.archive.trouble:
         complain(f"nothing is being saved: {room.archive.trouble}")

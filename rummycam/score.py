@@ -122,7 +122,7 @@ class _Count:
         if not (isfile(text) or _FILE_NAME.fullmatch(text)):  # noqa: PTH113
             return [parse_cards(part) for part in text.split(";")]
         # Imported here, so that typed cards do not wait for OpenCV and ONNX Runtime.
-        from rummycam.photographed import piles_in
+        from rummycam.photo_cards import piles_in
 
         piles, warnings = piles_in(text, self.rules)
         self.warnings += (f"{name}: {warning}" for warning in warnings)

@@ -9,8 +9,8 @@ from typing import Self, TypeVar, assert_never
 from scorekeeper.cards import Card, without
 from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Source, Turn, Voided
 from scorekeeper.house_rules import USUAL, EmptyStock, HouseRules
+from scorekeeper.laid_meld import Meld as Meld
 from scorekeeper.refusal import Refusal
-from scorekeeper.tabled import Meld as Meld
 
 CARDS_DEALT = {2: 10, 3: 7, 4: 7, 5: 6, 6: 6, 7: 6, 8: 6}
 """Cards to each player, by the number of players, unless the rules name a number."""

@@ -9,28 +9,50 @@ from werkzeug.exceptions import ClientDisconnected, HTTPException, RequestEntity
 
 from scorekeeper.referee import IllegalMove
 from scorekeeper.refusal import Refusal
-from webui.keeping.decks import NameTaken
 from webui.limits import JSON_BYTES
-from webui.live.session import HostsAlone, Stale
-from webui.network.access import HEADERS, Gate
+from webui.live.deck_in_use import NameTaken
+from webui.live.session import HostOnly, Stale
+from webui.network.access import HEADERS, AccessGuard
 from webui.room import Room
-from webui.routes import bin, camera, decks, history, hosting, photos, players, rules, table
+from webui.routes import (
+    bin_routes,
+    camera_routes,
+    deck_routes,
+    history_routes,
+    hosting_routes,
+    photo_routes,
+    player_routes,
+    rule_routes,
+    table_routes,
+)
+
+_ROUTES = (
+    table_routes,
+    photo_routes,
+    camera_routes,
+    deck_routes,
+    history_routes,
+    player_routes,
+    rule_routes,
+    bin_routes,
+    hosting_routes,
+)
 
 # Windows takes these from its registry, where other programs often set them wrong.
 mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("text/css", ".css")
 
 
-def create_app(room: Room, gate: Gate | None = None) -> Flask:
+def create_app(room: Room, gate: AccessGuard | None = None) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = JSON_BYTES
-    doorkeeper = gate or Gate()
-    for routes in (table, photos, camera, decks, history, players, rules, bin, hosting):
+    guard = gate or AccessGuard()
+    for routes in _ROUTES:
         app.register_blueprint(routes.blueprint(room))
 
     @app.before_request
     def admit() -> Response | None:
-        return doorkeeper.admit(request, room.session.state.settings, room.phones.invitation)
+        return guard.admit(request, room.session.state.settings, room.phones.invitation)
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -45,7 +67,7 @@ def create_app(room: Room, gate: Gate | None = None) -> Flask:
         body = {"error": str(refusal), "illegal": isinstance(refusal, IllegalMove)}
         if isinstance(refusal, NameTaken):
             body["taken"] = True
-        return body, 409 if isinstance(refusal, Stale) else 403 if isinstance(refusal, HostsAlone) else 400
+        return body, 409 if isinstance(refusal, Stale) else 403 if isinstance(refusal, HostOnly) else 400
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> ResponseReturnValue:

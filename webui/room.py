@@ -9,12 +9,13 @@ from webui.data_folder import DataFolder
 from webui.keeping.album import Album
 from webui.keeping.archive import Archive
 from webui.keeping.bin import Bin
-from webui.keeping.decks import Decks
-from webui.keeping.letters import KeptLetters
+from webui.keeping.decks import StoredDecks
 from webui.live.camera import Camera
-from webui.live.eyes import Eyes
+from webui.live.deck_in_use import Decks
+from webui.live.letters import KeptLetters
 from webui.live.recorded import RecordedGame
 from webui.live.session import Session
+from webui.live.vision_parts import VisionParts
 from webui.network.adapters import network_addresses
 from webui.network.phones import Phones
 
@@ -27,17 +28,17 @@ class Room:
     def __init__(
         self,
         folder: DataFolder,
-        eyes: Eyes | None = None,
+        eyes: VisionParts | None = None,
         recorder: Recorder | None = None,
         addresses: Callable[[], list[str]] = network_addresses,
     ) -> None:
-        self.eyes = eyes or Eyes()
+        self.eyes = eyes or VisionParts()
         self.archive = Archive(folder)
         self.album = Album(folder.pictures)
         self.session = Session(self.archive)
         self.letters = KeptLetters(self.session, self.eyes.letters)
-        self.decks = Decks(self.archive, self.session, self.eyes)
-        self.bin = Bin(self.archive, self.album, self.decks)
+        self.decks = Decks(StoredDecks(self.archive), self.session, self.eyes)
+        self.bin = Bin(self.archive, self.album, self.decks.stored)
         self.camera = Camera(self.session, self.archive, self.eyes, self.album, self.decks, recorder)
         self.phones = Phones(self.session, folder.certificate, addresses)
         self.recorded = RecordedGame(self.eyes, self.album)
@@ -49,7 +50,7 @@ class Room:
         self.archive.tick(now)
         self.bin.tick(now)
         self.camera.tick()
-        with suppress(Refusal):  # the page shows that no door is open
+        with suppress(Refusal):  # the page shows that phones have no address
             self.phones.tick(now)
         self.refresh()
 
@@ -62,7 +63,7 @@ class Room:
             archive.trouble,
             archive.damaged,
             archive.players,
-            self.phones.doors,
+            self.phones.open_addresses,
             self.recorded.progress,
         )
         if shown != self._shown:

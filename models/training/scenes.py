@@ -11,12 +11,12 @@ from models.drawing.arms import draw_arm, fingertip_at
 from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT, Face
 from models.drawing.ink import Box
-from models.drawing.laying import Footprint, face_corners, lay, lay_card
+from models.drawing.placing import Footprint, face_corners, lay, lay_card
 from models.labels import GLYPHS, RANKS, SUITS
 from models.rectify import CARD_GRID, grid_points
 from models.training.art import Art
-from models.training.camera import photograph
-from models.training.decks import CardMaker
+from models.training.camera_flaws import photograph
+from models.training.invented_decks import CardMaker
 from models.training.layouts import random_pile
 from models.training.tables import draw_clutter, draw_table, scatter
 

@@ -6,9 +6,9 @@ import numpy as np
 from models.arrays import Picture, placed
 from models.drawing.dice import Dice
 from models.drawing.ink import paint, sized
-from models.drawing.laying import lay
+from models.drawing.placing import lay
 from models.labels import SUITS
-from models.training.decks import CardMaker
+from models.training.invented_decks import CardMaker
 from models.training.jokers import star
 
 

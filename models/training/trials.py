@@ -13,7 +13,7 @@ from models.labels import JOKER, RANKS, SUITS
 from models.reading import LIKELY, CardReading
 from models.training.art import ArtDeck
 from models.training.candidates import gaps
-from models.training.decks import art_face
+from models.training.invented_decks import art_face
 from models.training.layouts import random_pile
 from models.training.scenes import Scene, Stage
 from models.training.tables import draw_table

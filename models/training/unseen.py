@@ -11,7 +11,7 @@ from models.drawing.ink import sized
 from models.drawing.lettering import spell
 from models.labels import JOKER
 from models.training.art import ArtDeck, load_picture
-from models.training.decks import art_face, relettered
+from models.training.invented_decks import art_face, relettered
 from models.training.jokers import draw_joker
 from models.training.typefaces import Typeface
 

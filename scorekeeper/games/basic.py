@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from scorekeeper.cards import Card, written
 from scorekeeper.deal import Deal, cards_dealt
-from scorekeeper.games import options, wording
-from scorekeeper.games.protocol import MOST_POINTS_HELD, Asks, Ender, Game
+from scorekeeper.games import options, rule_words
+from scorekeeper.games.protocol import MOST_POINTS_HELD, Asks, EndingWords, Game
 from scorekeeper.house_rules import BY_THE_BOOK, USUAL, EmptyStock, HouseRules, Scoring
 from scorekeeper.outcomes import Outcome, card_points
 
-_GOING_OUT = Ender("goes out", "went out", "Rummy", doubles=True)
+_GOING_OUT = EndingWords("goes out", "went out", "Rummy", doubles=True)
 _ADDED_UP = "Added up in hand, instead of cards"
 _MOST_PLAYERS_OF_ONE_DECK = 6
 _EMPTY_STOCK = {
@@ -61,8 +61,8 @@ class BasicRummy(Game):
         return _charged(deal, pooled, showing) if deal.rules.scoring is Scoring.PENALTY else pooled
 
     def explained(self, rules: HouseRules, players: int) -> Iterator[tuple[str, str]]:
-        yield from wording.pack_and_melds(rules, cards_dealt(players, rules))
-        if wording.has_wilds(rules):
+        yield from rule_words.pack_and_melds(rules, cards_dealt(players, rules))
+        if rule_words.has_wilds(rules):
             swap = "In your turn you may swap a tabled wild card for the card that it stands for."
             yield "Wild cards", swap if rules.swap_wilds else "A wild card stays in its meld."
         melds = "any number of melds" if rules.many_melds_a_turn else "one meld"
@@ -82,7 +82,7 @@ class BasicRummy(Game):
             yield "Scoring", "Each loser is charged the cards that they still hold."
         else:
             yield "Scoring", "Whoever goes out scores the cards that the others still hold."
-        yield "Scoring", wording.card_values(rules)
+        yield "Scoring", rule_words.card_values(rules)
         yield "Scoring", "Going out in one turn, with nothing laid before, is a rummy. It doubles the points."
 
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 from scorekeeper.cards import ACE, Card, written
 from scorekeeper.deal import Deal
 from scorekeeper.events import LayOff, Lot
-from scorekeeper.games import options, wording
+from scorekeeper.games import options, rule_words
 from scorekeeper.games.protocol import MOST_POINTS_A_HAND, Asks, Game
 from scorekeeper.house_rules import ACE_POINTS_IN_500, GameName, HouseRules, Values
+from scorekeeper.laid_meld import Meld
 from scorekeeper.melds import meld_problem
 from scorekeeper.outcomes import SIMPLE_POINTS, Ending, Group, Outcome, Role, card_points
 from scorekeeper.readings import SHORTEST_MELD, Reading
 from scorekeeper.readings import readings as readings_of
-from scorekeeper.tabled import Meld
 
 _USUAL = HouseRules(game=GameName.FIVE_HUNDRED, jokers=2, ace_high_too=True, ace_points=15)
 _MOST_PLAYERS_OF_ONE_DECK = 4
@@ -76,11 +76,11 @@ class FiveHundred(Game):
         return Outcome(best, False, 0, None, warnings, scores, impossible, ending, tuple(groups))
 
     def explained(self, rules: HouseRules, players: int) -> Iterator[tuple[str, str]]:
-        yield from wording.pack_and_melds(rules, self.deal_size(rules, players))
+        yield from rule_words.pack_and_melds(rules, self.deal_size(rules, players))
         yield "A turn", "Draw from the stock, or take a discard with all those that lie on it."
         yield "A turn", "Lay any melds and lay-offs, and keep your lay-offs in front of you. Then discard."
         yield "Scoring", "Everyone scores the cards that they tabled, less the cards that they still hold."
-        yield "Scoring", wording.card_values(rules)
+        yield "Scoring", rule_words.card_values(rules)
         yield "Scoring", f"An ace at the low end of a run counts {_low_ace_points(rules)}."
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from scorekeeper.cards import Card, written
 from scorekeeper.deal import Deal
-from scorekeeper.games import wording
+from scorekeeper.games import rule_words
 from scorekeeper.games.deadwood import Arrangement, Cards, showdown
 from scorekeeper.games.options import PLAY, POINTS, Option, number
-from scorekeeper.games.protocol import Asks, Bonus, Ender, Game
+from scorekeeper.games.protocol import Asks, Bonus, EndingWords, Game
 from scorekeeper.house_rules import EmptyStock, GameName, HouseRules
 from scorekeeper.outcomes import Ending, Group, Outcome, Role, card_points
 
@@ -17,7 +17,7 @@ _MOST_DEADWOOD = 100
 _MOST_CARDS_ARRANGED = 16
 """A count with more is wrong anyway, and the time to arrange cards grows fast with their number."""
 _USUAL = HouseRules(game=GameName.GIN, knock=10, empty_stock=EmptyStock.END_HAND)
-_KNOCKING = Ender("knocks", "knocked", "Big gin", doubles=False)
+_KNOCKING = EndingWords("knocks", "knocked", "Big gin", doubles=False)
 
 
 class Gin(Game):
@@ -89,7 +89,7 @@ class Gin(Game):
                 yield Bonus(name, "box bonus", boxes)
 
     def explained(self, rules: HouseRules, players: int) -> Iterator[tuple[str, str]]:
-        yield from wording.pack_and_melds(rules, HAND)
+        yield from rule_words.pack_and_melds(rules, HAND)
         yield "A turn", "The player who did not deal may take the upcard. If they pass, the dealer may."
         yield "A turn", "Draw from the stock or take the top discard, then discard another card."
         yield "A turn", "Nothing is laid down until somebody knocks."

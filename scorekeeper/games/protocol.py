@@ -16,7 +16,7 @@ MOST_POINTS_A_HAND = 10_000
 
 
 @dataclass(frozen=True)
-class Ender:
+class EndingWords:
     """The words for ending a hand."""
 
     does: str
@@ -31,7 +31,7 @@ class Ender:
 class Asks:
     """What the end of a hand needs from the players."""
 
-    ender: Ender | None
+    ender: EndingWords | None
     """With None, nobody has to be named."""
     number: str
     """What a number that is keyed in stands for. It is from `lowest` to `highest`."""

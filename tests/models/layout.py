@@ -5,9 +5,9 @@ import numpy as np
 from models.arrays import placed
 from models.drawing import faces
 from models.drawing.dice import Dice
-from models.drawing.laying import lay_card
 from models.drawing.lettering import draw_alphabet, spell
 from models.drawing.pips import draw_pip
+from models.drawing.placing import lay_card
 from models.labels import RANKS
 
 STYLE = faces.IndexStyle()

@@ -16,7 +16,7 @@ from models.runtime import WeightsError
 from models.taught import NO_EXAMPLE, TaughtDeck, weighed
 from models.teaching import Teaching
 from models.training.art import Art
-from models.training.decks import CardMaker
+from models.training.invented_decks import CardMaker
 from tests.models.layout import STYLE, face, picture_of
 from tests.vision.scripted import reading
 

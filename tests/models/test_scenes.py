@@ -5,7 +5,7 @@ import pytest
 from models.arrays import depth_inside, placed
 from models.drawing.dice import Dice
 from models.training.art import HELD_OUT, Art, ArtError, load_art
-from models.training.decks import CardMaker
+from models.training.invented_decks import CardMaker
 from models.training.scenes import Stage, training_scenes
 from models.training.shards import shard
 

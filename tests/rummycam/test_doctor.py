@@ -9,7 +9,7 @@ import pytest
 from rummycam import doctor
 from rummycam.cli import main
 from tests.vision.plugged_cameras import Computer, Plugged
-from tests.webui.stand_ins import ScriptedEyes
+from tests.webui.stand_ins import ScriptedVision
 from webui.data_folder import DataFolder
 from webui.live.actions import Start
 from webui.room import Room
@@ -22,7 +22,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def settings(folder):
-    with closing(Room(folder, ScriptedEyes())) as room:
+    with closing(Room(folder, ScriptedVision())) as room:
         room.session.act(Start(("Zebedee", "Quilla")))
         room.session.configure(source="rtsp://me:hunter2@127.0.0.1/")
         return room.session.state.settings

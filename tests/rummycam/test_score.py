@@ -12,7 +12,7 @@ from rummycam.cli import main
 from scorekeeper.cards import parse_cards
 from scorekeeper.games import GAMES
 from tests.webui.photographed import spread
-from tests.webui.stand_ins import ScriptedEyes
+from tests.webui.stand_ins import ScriptedVision
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind, Piece, Pose, Script, Stay
 from vision.simulation.viewpoint import View
@@ -140,9 +140,9 @@ def test_a_drawn_photo_of_two_decks_counts_both_copies(capsys, tmp_path):
 
 
 def test_a_photo_stands_for_cards_and_its_doubts_are_warnings(capsys, tmp_path, monkeypatch):
-    eyes, path = ScriptedEyes(), tmp_path / "south.png"
+    eyes, path = ScriptedVision(), tmp_path / "south.png"
     eyes.readings = spread("8D KS 8D 3C?")
-    monkeypatch.setattr("rummycam.photographed._reader", lambda: eyes)
+    monkeypatch.setattr("rummycam.photo_cards._reader", lambda: eyes)
     cv2.imwrite(str(path), np.zeros((720, 1280, 3), np.uint8))
     _, out, _ = run(capsys, f"score --json --out North --rule decks=2 North= South='{path}'")
     assert json.loads(out) == {

@@ -6,7 +6,7 @@ from models.arrays import placed
 from models.drawing.arms import draw_arm, fingertip_at
 from models.drawing.dice import Dice
 from models.drawing.faces import draw_back
-from models.drawing.laying import lay
+from models.drawing.placing import lay
 from models.reader import Reader
 from scorekeeper.events import Turn
 from scorekeeper.hand import Hand

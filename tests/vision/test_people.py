@@ -5,9 +5,9 @@ import pytest
 from models.arrays import placed
 from models.drawing.arms import draw_arm, fingertip_at
 from models.drawing.dice import Dice
-from models.drawing.laying import lay
+from models.drawing.placing import lay
 from models.finder import shrunk
-from models.people import FoundHand, FoundPeople, PeopleFinder, input_size
+from models.people_finder import FoundHand, FoundPeople, PeopleFinder, input_size
 from tests.models.layout import picture_of
 from vision.observing.people import HandTracks, People
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.webui.lockstep import Lockstep
 from tests.webui.scripted_hand import ScriptedHand
-from tests.webui.stand_ins import ScriptedEyes
+from tests.webui.stand_ins import ScriptedVision
 from webui.app import create_app
 from webui.data_folder import DataFolder
 from webui.network.serving import LOOPBACK, Listener, bound
@@ -22,7 +22,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def eyes():
-    return ScriptedEyes()
+    return ScriptedVision()
 
 
 @pytest.fixture

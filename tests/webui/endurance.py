@@ -36,7 +36,7 @@ from scorekeeper.store import Store
 from tests.scorekeeper.records import EVENING, random_match
 from tests.scorekeeper.spoiling import mutated
 from tests.webui.nonsense import nonsense_requests, random_move
-from tests.webui.stand_ins import ScriptedEyes
+from tests.webui.stand_ins import ScriptedVision
 from vision.frame import Frame
 from vision.simulation.demo import DEMO_PLAYERS, demo_film, demo_source
 from webui.app import create_app
@@ -69,7 +69,7 @@ def serve(folder, watching, pipe):
         room.phones.serve(app, listener.port)
         room.phones.switch(True)
         room.camera.watch(demo_source())
-        urls.append(room.phones.doors[0].secure_url)
+        urls.append(room.phones.open_addresses[0].secure_url)
     pipe.send((urls, room.session.state.settings.secret, room.archive.damaged))
     while True:
         room.tick(time.monotonic())
@@ -213,8 +213,8 @@ def load(folder, number=200):
         while not stop.wait(0.25):
             page.poll()
 
-    with served(folder, watching=True) as (_, doors):
-        for new_page in doors:
+    with served(folder, watching=True) as (_, page_openers):
+        for new_page in page_openers:
             with ExitStack() as stack:
                 stop, (page, *others) = (
                     threading.Event(),
@@ -329,7 +329,7 @@ def fuzz(folder, number=600):
                 with app.test_client().open(**one) as response:
                     assert response.status_code < 500, one
 
-    with closing(Room(folder, ScriptedEyes(), addresses=list)) as room:
+    with closing(Room(folder, ScriptedVision(), addresses=list)) as room:
         room.session.act(ENDLESS)
         app = create_app(room)
         for attempt in (cards, exports, routes):

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.webui.stand_ins import ScriptedEyes
+from tests.webui.stand_ins import ScriptedVision
 from webui.app import create_app
 from webui.room import Room
 
@@ -76,7 +76,7 @@ def points_of(match):
 
 @contextmanager
 def evening(folder):
-    with closing(Room(folder, ScriptedEyes())) as room:
+    with closing(Room(folder, ScriptedVision())) as room:
         yield Screen(room)
 
 

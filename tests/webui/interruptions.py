@@ -107,7 +107,7 @@ class Players:
             self.keys[true.start_seconds] = hand.key
         if self.now < self.blind_until and self.now > counted - _LOOK_SECONDS:
             self.tapped_count()  # the page says that it is not watching
-        elif self.server.room.session.state.sighting.question:
+        elif self.server.room.session.state.overlay.question:
             self.answer(self.server.screen.page["hand"]["question"])
 
     def answer(self, asked):

@@ -14,7 +14,7 @@ from vision.frame import Frame
 from vision.observing.lying import LyingCards
 from vision.tracker import Tracker
 from webui.data_folder import DataFolder
-from webui.live.eyes import Eyes
+from webui.live.vision_parts import VisionParts
 from webui.room import Room
 
 _PICTURE = np.zeros((8, 8, 3), np.uint8)
@@ -46,7 +46,7 @@ class _FedSource:
         self._frames.put(None)
 
 
-class FedCamera(Eyes):
+class FedCamera(VisionParts):
     """Any source that it opens has the observations that `source.show` is given."""
 
     source = report = failure = None

@@ -17,7 +17,7 @@ from vision.observation import Observation
 from vision.observing.plane import Plane
 from vision.report import Amendment, Report
 from vision.sources import CameraPreview
-from webui.live.eyes import Eyes
+from webui.live.vision_parts import VisionParts
 
 WIDTH, HEIGHT = 640, 360
 BLANK = 128, 128, 128
@@ -81,7 +81,7 @@ class StillSource:
         self._closed.set()
 
 
-class ScriptedEyes(Eyes):
+class ScriptedVision(VisionParts):
     """It is its own reader, observer and tracker. Cameras 0 and 1 exist; other sources are real."""
 
     def __init__(self):

@@ -9,7 +9,7 @@ import pytest
 
 from webui.app import create_app
 from webui.limits import WRONG_SECRETS_A_MINUTE
-from webui.network.access import Gate
+from webui.network.access import AccessGuard
 from webui.network.serving import GUEST, LOOPBACK, bound
 
 FOR_PHONES = {
@@ -72,7 +72,7 @@ def test_a_phone_is_told_neither_the_secret_nor_the_hosts_settings(phone, room):
 def test_guessing_is_stopped_for_a_minute_but_polling_with_an_old_secret_is_not(room):
     now = [0.0]
     room.session.configure(phones=True)
-    phone, right = guest_of(create_app(room, Gate(lambda: now[0]))), room.session.state.settings.secret
+    phone, right = guest_of(create_app(room, AccessGuard(lambda: now[0]))), room.session.state.settings.secret
     assert {phone.get("/?key=old").status_code for _ in range(3 * WRONG_SECRETS_A_MINUTE)} == {403}
     for guess in range(WRONG_SECRETS_A_MINUTE):
         phone.get(f"/?key={guess}")
@@ -120,17 +120,17 @@ def test_a_streams_password_reaches_no_page_and_no_log(client, room, capfd, capl
 
 
 def test_phones_have_a_port_only_while_they_are_on_and_the_same_certificate_each_time(app, room, folder):
-    assert room.phones.doors == ()
+    assert room.phones.open_addresses == ()
     room.phones.switch(True)
-    (door,), certificate = room.phones.doors, folder.certificate.read_bytes()
+    (address,), certificate = room.phones.open_addresses, folder.certificate.read_bytes()
     trust = ssl.create_default_context(cafile=folder.certificate)
     trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
     for as_camera in (False, True):
         opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(), HTTPSHandler(context=trust))
-        with opener.open(door.link(room.session.state.settings.secret, as_camera=as_camera)) as response:
+        with opener.open(address.link(room.session.state.settings.secret, as_camera=as_camera)) as response:
             assert (response.status, "key" in response.url) == (200, False)
     room.phones.switch(False)
     with pytest.raises(ConnectionRefusedError), socket.socket() as knock:
-        knock.connect((LOOPBACK, urlsplit(door.url).port))
+        knock.connect((LOOPBACK, urlsplit(address.url).port))
     room.phones.switch(True)
     assert folder.certificate.read_bytes() == certificate

@@ -17,8 +17,8 @@ from vision.recording import Recorder, read_recording
 from vision.simulation.demo import DEMO_PLAYERS, still_fans
 from webui.live.actions import Start
 from webui.room import Room
-from webui.routes.bodies import jpeg_of
-from webui.routes.camera import LIVE_PIXELS
+from webui.routes.camera_routes import LIVE_PIXELS
+from webui.routes.messages import jpeg_of
 
 HEAR_SPEECH = """() => {
     window.said = [];

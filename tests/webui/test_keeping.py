@@ -12,7 +12,7 @@ from scorekeeper.changes import Undone
 from scorekeeper.store import Store
 from tests.scorekeeper.records import events
 from tests.webui.evening import full_disk
-from tests.webui.stand_ins import ScriptedEyes, until
+from tests.webui.stand_ins import ScriptedVision, until
 from webui.app import create_app
 from webui.data_folder import DataFolder, InUse
 from webui.live.actions import Bank, GoOut, KeyIn, Start
@@ -32,7 +32,7 @@ def on_disk(folder):
 
 
 def opened(folder):
-    return closing(Room(folder, ScriptedEyes()))
+    return closing(Room(folder, ScriptedVision()))
 
 
 def page(room):

@@ -6,7 +6,7 @@ import pytest
 
 from rummycam.transcript import as_json
 from tests.scorekeeper.records import followed
-from tests.webui.stand_ins import ScriptedEyes, table_picture, until, write_video
+from tests.webui.stand_ins import ScriptedVision, table_picture, until, write_video
 from vision.follow import replay
 from vision.frame import Frame
 from vision.report import Amendment, Report
@@ -40,7 +40,7 @@ def script(reports):
 
 
 def replayed(reports, monkeypatch):
-    eyes = ScriptedEyes()
+    eyes = ScriptedVision()
     eyes.script = script(reports)
     monkeypatch.setattr("vision.tracker.Tracker.update", lambda _, seen, hand: eyes.update(seen, hand))
     return as_json(replay([eyes.observe(Frame(table_picture(), n)) for n in range(5)], 3, 0), START.players)

@@ -76,7 +76,7 @@ def test_a_phone_stays_the_camera_on_other_screens_and_through_a_restart(opened,
     room.session.act(Start(NAMES))
     room.camera.choose("phone")
     room.phones.switch(True)
-    link = room.phones.doors[0].link(room.session.state.settings.secret, as_camera=True)
+    link = room.phones.open_addresses[0].link(room.session.state.settings.secret, as_camera=True)
     phone = opened(AS_A_PHONE, link, refusals=["ERR_", 400, 403], **PHONE)
     expect(phone.get_by_text("Watching the table")).to_be_visible()
     tap(phone, "Tap to keep the screen on")

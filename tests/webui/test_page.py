@@ -341,7 +341,7 @@ def test_a_deck_is_taught_used_and_forgotten(visit, url, room, eyes):
     assert eyes.deck.known == {"AC", "QH"}
     tap(page, "Forget Oma’s", "Forget it")
     closed(page)
-    assert (room.decks.names, eyes.deck.known) == ([], set())
+    assert (room.decks.stored.names, eyes.deck.known) == ([], set())
 
 
 @pytest.mark.parametrize("device", ["This browser", "A phone"])

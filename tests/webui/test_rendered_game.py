@@ -14,7 +14,7 @@ from vision.frame import Frame
 from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_match
 from vision.simulation.drawing.renderer import Renderer
 from webui.live.actions import Start
-from webui.live.eyes import Eyes
+from webui.live.vision_parts import VisionParts
 
 
 class UnhurriedFilm:
@@ -47,7 +47,7 @@ class UnhurriedFilm:
 
 @pytest.fixture
 def eyes():
-    return Eyes()
+    return VisionParts()
 
 
 def keep_picture(page, name):

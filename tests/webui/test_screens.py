@@ -37,7 +37,7 @@ FULL_TABLE = """
     South  meld 6D 6C 6S  discard KD
     West   meld 9S 10S JS QS  discard 4S
     Window meld 7C 8C 9C  discard 5D
-    Door   meld 2D 3D 4D  lay-off 6H 7H on 0  discard 8S
+    PhoneAddress   meld 2D 3D 4D  lay-off 6H 7H on 0  discard 8S
     North  meld JH JC JD  discard QD
 """
 
@@ -178,7 +178,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.scoreboard("scoreboard-six", "The camera is not watching")
     room.camera.choose("phone")
     look.dialog("let-phone-in", "Let the phone in", "will warn")
-    link = room.phones.doors[0].link(room.session.state.settings.secret, as_camera=True)
+    link = room.phones.open_addresses[0].link(room.session.state.settings.secret, as_camera=True)
     page.close()
     look.page = visit(link, **DEVICES[device])
     look.at("phone-camera", "Watching the table")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.scorekeeper.records import events, followed
 from tests.webui.evening import Screen
-from tests.webui.stand_ins import ScriptedEyes, until, write_video
+from tests.webui.stand_ins import ScriptedVision, until, write_video
 from tests.webui.test_page import headline, tap
 from vision.report import Amendment, Report
 from webui.room import Room
@@ -30,7 +30,7 @@ def enter_a_turn(_, hand):
 
 
 def label_after_a_restart(folder):
-    with closing(Room(folder, ScriptedEyes())) as again:
+    with closing(Room(folder, ScriptedVision())) as again:
         again.camera.play_by(again.session.state.settings.way)
         return again.camera.status.label
 

@@ -13,14 +13,14 @@ from scorekeeper.events import Counted
 from scorekeeper.hand import Author, Entry
 from scorekeeper.refusal import Refusal
 from tests.scorekeeper.records import events, turn
-from tests.webui.stand_ins import ScriptedEyes, outline, reading, table_picture, until, write_video
+from tests.webui.stand_ins import ScriptedVision, outline, reading, table_picture, until, write_video
 from vision.recording import Recorder, read_recording
 from vision.report import Amendment, Choice, Question, Report
 from webui.keeping.album import Album
 from webui.keeping.settings import Way
 from webui.live.actions import Bank, ChangeCard, GoOut, KeyIn, Redeal, Start
+from webui.live.overlay import CameraOverlay
 from webui.live.session import COUNTDOWN_SECONDS
-from webui.live.sighting import Sighting
 from webui.room import Room
 
 START = Start(("North", "East", "South"))
@@ -48,7 +48,9 @@ def test_a_report_on_a_hand_that_has_changed_is_dropped(session):
     shown = session.state.hand
     session.act(GoOut(0))
     before = session.state.log
-    session.follow(shown, Report(Amendment(0, (Entry(turn("East discard 2C"), Author.CAMERA),))), Sighting())
+    session.follow(
+        shown, Report(Amendment(0, (Entry(turn("East discard 2C"), Author.CAMERA),))), CameraOverlay()
+    )
     assert session.state.log is before
 
 
@@ -74,7 +76,7 @@ def test_the_hand_its_pins_its_undo_and_the_cameras_memory_outlast_a_restart(ses
     session.act(ChangeCard(parse_card("2C"), parse_card("2S"), 1))
     eyes.report = Report(camera_memory="seats")
     until(lambda: session.state.hand.camera_memory)
-    with closing(Room(folder, ScriptedEyes())) as again:  # the first was never closed, as after a kill
+    with closing(Room(folder, ScriptedVision())) as again:  # the first was never closed, as after a kill
         assert (again.session.state.hand, again.session.state.log) == (session.state.hand, session.state.log)
         assert again.session.state.hand.entries[1].picture
         again.session.act(Redeal())
@@ -104,7 +106,7 @@ def test_nothing_else_banks_itself(session, room, eyes, why):
         eyes.see(room, events(f"{RUMMY} \n {COUNT}"), doubts=("glare",) * (why == "doubt"))
     if why == "question":
         eyes.report = Report(question=Question("q", "Which?", (Choice("a", "A"),)))
-        until(lambda: session.state.sighting.question)
+        until(lambda: session.state.overlay.question)
     if why == "held":
         session.hold_countdown()
     session.tick(0)
@@ -158,7 +160,7 @@ def test_a_tracker_that_keeps_failing_is_started_without_its_memory(session, roo
     eyes.report = Report(camera_memory="bad")
     until(lambda: session.state.hand.camera_memory)
     eyes.script = lambda _, hand: 1 / 0 if hand.camera_memory else Report(notices=("well again",))
-    until(lambda: session.state.sighting.notices)
+    until(lambda: session.state.overlay.notices)
     assert len(session.state.hand.entries) == 2
 
 
@@ -227,7 +229,7 @@ def test_a_correction_teaches_the_deck_only_if_it_held_up_in_a_scored_hand(
     for action in [ChangeCard(parse_card("2C"), parse_card("2S"), 1), *ending]:
         session.act(action)
         eyes.say(room, replace(eyes.report, camera_memory=session.state.hand.camera_memory + "."))
-    assert (room.decks.names, eyes.deck.known) == (["Our deck"] * len(learned), learned)
+    assert (room.decks.stored.names, eyes.deck.known) == (["Our deck"] * len(learned), learned)
 
 
 def test_a_camera_whose_cards_read_only_in_a_mirror_is_turned_back_unasked(room, eyes):

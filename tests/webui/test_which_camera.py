@@ -5,15 +5,15 @@ from contextlib import closing
 import pytest
 
 from tests.vision.plugged_cameras import Computer, Macintosh, Plugged
-from tests.webui.stand_ins import ScriptedEyes, until
+from tests.webui.stand_ins import ScriptedVision, until
 from webui.keeping.settings import Way
 from webui.live.actions import Start
-from webui.live.eyes import Eyes
+from webui.live.vision_parts import VisionParts
 from webui.room import Room
 
 
-class RealCameras(ScriptedEyes):
-    open, cameras = Eyes.open, Eyes.cameras
+class RealCameras(ScriptedVision):
+    open, cameras = VisionParts.open, VisionParts.cameras
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from scorekeeper.events import Resync
 from vision.decoding import costs
 from vision.decoding.discards import NEARLY_EMPTY_STOCK
 from vision.decoding.explain import continuations
-from vision.decoding.interruptions import Happening, Unseen
+from vision.decoding.happenings import Happening, Unseen
 from vision.decoding.seating import Seats
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story

@@ -9,7 +9,7 @@ from scorekeeper.events import Resync
 from scorekeeper.house_rules import EmptyStock
 from scorekeeper.melds import meld_problem
 from vision.decoding import costs
-from vision.decoding.interruptions import Ended
+from vision.decoding.happenings import Ended
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
 from vision.table.acts import (

@@ -7,7 +7,7 @@ from typing import assert_never
 from vision.decoding.discards import after_new_top, after_no_top
 from vision.decoding.draws import after_reach
 from vision.decoding.endings import after_ended, after_pushing, after_sweeping, being_gathered
-from vision.decoding.interruptions import Ended, Happening, Unseen
+from vision.decoding.happenings import Ended, Happening, Unseen
 from vision.decoding.laying import AT_ONCE_SECONDS, after_laid
 from vision.decoding.story import Story
 from vision.decoding.unseen_turns import after_unseen

@@ -12,7 +12,7 @@ from vision.decoding.doubts import Doubt
 from vision.decoding.endings import as_ended
 from vision.decoding.entries import TurnEntries, amendment, count_doubts, count_entry
 from vision.decoding.fouls import NamedFouls
-from vision.decoding.interruptions import Ended, Happening, Unseen, bundled
+from vision.decoding.happenings import Ended, Happening, Unseen, bundled
 from vision.decoding.offers import OfferedAgain, first_tabling
 from vision.decoding.players_ending import double_entry, ending_doubts, led_up_to_ending, left_out_question
 from vision.decoding.progress import Progress

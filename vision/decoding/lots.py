@@ -11,7 +11,7 @@ from scorekeeper.deal import Meld
 from vision.decoding import costs
 from vision.decoding.copies import with_no_copy_left
 from vision.decoding.endings import lies_as_lay_off
-from vision.decoding.interruptions import Unseen
+from vision.decoding.happenings import Unseen
 from vision.decoding.plays import Play, best_play
 from vision.decoding.story import Story
 from vision.stills.groups import connected

@@ -6,7 +6,7 @@ from dataclasses import replace
 from scorekeeper.cards import written
 from scorekeeper.events import Turn
 from vision.decoding import costs
-from vision.decoding.interruptions import Unseen, unseen
+from vision.decoding.happenings import Unseen, unseen
 from vision.decoding.story import Story
 from vision.decoding.stretches import Offer, key_of
 from vision.report import Choice, Question

@@ -10,11 +10,11 @@ from itertools import product
 from scorekeeper.cards import DECK, Card
 from scorekeeper.events import LayOff, Swap
 from scorekeeper.house_rules import HouseRules
+from scorekeeper.laid_meld import Meld
 from scorekeeper.melds import in_order, meld_problem
 from scorekeeper.readings import readings_as_laid
-from scorekeeper.tabled import Meld
 from vision.decoding import costs
-from vision.decoding.kin import Copy, Group, kin, names_of
+from vision.decoding.meld_candidates import Copy, Group, kin, names_of
 from vision.stills.groups import connected
 from vision.table.acts import Laid
 

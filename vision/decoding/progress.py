@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scorekeeper.hand import Hand
 from vision.decoding.doubts import Doubt
-from vision.decoding.interruptions import Ended
+from vision.decoding.happenings import Ended
 from vision.decoding.stretches import Entries, Stretch
 from vision.report import Question
 

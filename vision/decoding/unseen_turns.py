@@ -10,7 +10,7 @@ from vision.decoding.copies import with_no_copy_left
 from vision.decoding.discards import after_new_top
 from vision.decoding.doubts import Doubt
 from vision.decoding.endings import with_shown
-from vision.decoding.interruptions import Unseen
+from vision.decoding.happenings import Unseen
 from vision.decoding.lots import Elsewhere, Kind, Lot, Owner, likely_owners, lots_of
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story

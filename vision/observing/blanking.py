@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture
 from models.reading import CardReading
-from vision.observing.people import Company
+from vision.observing.people import PeopleSeen
 
 _PAINT = 128, 128, 128
 _MASK_PIXELS, _HAND_PIXELS = 480, 50
@@ -19,15 +19,15 @@ def blanked(
     lying: Sequence[CardReading],
     withheld: Sequence[CardReading],
     faces: Floats,
-    company: Company,
+    people_seen: PeopleSeen,
 ) -> Picture:
     """`faces` is the finder's map of card faces, and spans the picture. Any one of three signs is enough."""
     scale = _MASK_PIXELS / max(picture.shape)
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    held = (cv2.resize(company.held_cards, size) > _LIKELY).view(np.uint8)
+    held = (cv2.resize(people_seen.held_cards, size) > _LIKELY).view(np.uint8)
     # The finder takes pale skin and floorboards for faces, so away from the hands it must be sure.
     least = np.full(held.shape, _SURE, np.float32)
-    for arm in company.arms:
+    for arm in people_seen.arms:
         cv2.circle(least, [round(each * scale) for each in arm.tip], _HAND_PIXELS, _LIKELY, -1)
     face = (cv2.resize(faces, size) > least).view(np.uint8)
     on_table = _filled(np.zeros_like(face), lying, scale, 1.1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture, depth_inside
 from models.finder import shrunk
-from models.people import PeopleFinder, input_size
+from models.people_finder import PeopleFinder, input_size
 from models.reader import Reader
 from models.reading import CardReading
 from vision.frame import Frame
@@ -17,7 +17,7 @@ from vision.observation import Observation, Point
 from vision.observing.blanking import blanked
 from vision.observing.gate import TILE_CELLS, Gate
 from vision.observing.lying import LyingCards
-from vision.observing.people import Company, People
+from vision.observing.people import People, PeopleSeen
 from vision.observing.scanner import TILE_PIXELS, Scanner
 from vision.observing.stillness import Stillness
 
@@ -52,7 +52,7 @@ class Observer:
             look = self._looked_at(frame, _View(self._reader, frame, _USUAL_PIXELS), None)
         elif stirred or look.view.scanner.outdated:
             look = self._looked_at(frame, look.view, look.people)
-        seen = self._screen.screened(replace(look.raw, seconds=frame.seconds), look.company.held_cards)
+        seen = self._screen.screened(replace(look.raw, seconds=frame.seconds), look.people_seen.held_cards)
         if seen.cards != self._lying[: len(seen.cards)]:
             # Never a held card: asking about its letter would betray it.
             self._reader.letters.notice(seen.cards)
@@ -64,7 +64,7 @@ class Observer:
         if self._look is None:
             return np.zeros_like(picture)
         faces = self._look.view.scanner.surfaces[..., 0]
-        return blanked(picture, self._lying, self._screen.withheld, faces, self._look.company)
+        return blanked(picture, self._lying, self._screen.withheld, faces, self._look.people_seen)
 
     def _looked_at(self, frame: Frame, view: "_View", people: People | None) -> "_Look":
         if frame.seconds - self._probed_at >= _PROBE_SECONDS and not self._stillness.resting:
@@ -73,8 +73,8 @@ class Observer:
         reduced, (height, width) = view.reduced(frame), frame.picture.shape[:2]
         small = shrunk(reduced, input_size(width, height))
         people = people or People(self._people_finder, small, (width, height), frame.seconds)
-        company = people.look(small, frame.seconds)
-        return _Look(view, people, company, view.observe(frame, reduced, company, self._lying))
+        people_seen = people.look(small, frame.seconds)
+        return _Look(view, people, people_seen, view.observe(frame, reduced, people_seen, self._lying))
 
     def _rescaled(self, view: "_View", frame: Frame) -> "_View":
         longest = max(frame.picture.shape)
@@ -103,7 +103,7 @@ class _Look:
 
     view: "_View"
     people: People
-    company: Company
+    people_seen: PeopleSeen
     raw: Observation
 
 
@@ -126,7 +126,7 @@ class _View:
         return shrunk(frame.picture, self._reduced_size)
 
     def observe(
-        self, frame: Frame, reduced: Picture, company: Company, lying: Sequence[CardReading]
+        self, frame: Frame, reduced: Picture, people_seen: PeopleSeen, lying: Sequence[CardReading]
     ) -> Observation:
         """A raw observation. `lying` are the cards that lay on the table a frame ago."""
         small = shrunk(reduced, self._small_size)
@@ -135,7 +135,7 @@ class _View:
         if areas := [card.area for card in lying or cards if card.sure and len(card.indices) > 1]:
             self._card_area += 0.1 * (median(areas) / self._cell.prod() - self._card_area)
         faces, backs, _ = cv2.split(self._mask(self.scanner.surfaces))
-        people = self._mask(np.maximum(company.person, company.held_cards))
+        people = self._mask(np.maximum(people_seen.person, people_seen.held_cards))
         for card in cards:
             if card.confidence > 0.5 and not card.is_joker:
                 outline = (card.centre + 1.15 * (card.outline - card.centre)) / self._cell
@@ -143,7 +143,9 @@ class _View:
         unread = cv2.morphologyEx(faces, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
         blocked = cv2.max(cv2.dilate(people, np.ones((5, 5), np.uint8)), unread)[1::2, 1::2] > 0
         size = self.shape[1], self.shape[0]
-        return Observation(frame.seconds, size, cards, self._free_backs(backs, people), company.arms, blocked)
+        return Observation(
+            frame.seconds, size, cards, self._free_backs(backs, people), people_seen.arms, blocked
+        )
 
     def _mask(self, probabilities: Floats) -> Picture:
         return (cv2.resize(probabilities, self._small_size) > 0.5).view(np.uint8)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.people import PLAIN, FoundHand, FoundPeople, PeopleFinder
+from models.people_finder import PLAIN, FoundHand, FoundPeople, PeopleFinder
 from vision.observation import Arm, Point
 
 _FAINT, _LIKELY = 0.3, 0.45
@@ -31,7 +31,7 @@ _TABLE_SECONDS, _PERSON_SECONDS = 1.5, 40.0
 
 
 @dataclass(frozen=True, eq=False)
-class Company:
+class PeopleSeen:
     """The maps span the picture, and hold probabilities."""
 
     arms: tuple[Arm, ...]
@@ -40,14 +40,14 @@ class Company:
 
 
 class People:
-    """Give `look` each frame of one source, reduced to `models.people.input_size`."""
+    """Give `look` each frame of one source, reduced to `models.people_finder.input_size`."""
 
     def __init__(self, finder: PeopleFinder, small: Picture, size: tuple[int, int], seconds: float) -> None:
         self._finder, self._seconds = finder, seconds
         self._remembered: Floats = small.astype(np.float32)
         self._hands = HandTracks(small.shape[1::-1], size)
 
-    def look(self, small: Picture, seconds: float) -> Company:
+    def look(self, small: Picture, seconds: float) -> PeopleSeen:
         now, elapsed = small.astype(np.float32), min(abs(seconds - self._seconds), 1.0)
         self._seconds = seconds
         self._remembered = cv2.transform(self._remembered, _relighting(self._remembered, now))
@@ -61,7 +61,7 @@ class People:
         # A shadow starts no track. It ends none either, since it may have fallen on a resting hand.
         hands = [replace(hand, score=_FAINT) if self._is_shadow(hand, now) else hand for hand in found.hands]
         found = replace(found, hands=hands)
-        return Company(self._hands.update(found, seconds), found.person, found.held)
+        return PeopleSeen(self._hands.update(found, seconds), found.person, found.held)
 
     def _is_shadow(self, hand: FoundHand, now: Floats) -> bool:
         """A shadow dims the table evenly, and keeps its colour and its pattern. A hand replaces them."""

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from scorekeeper.store import StoreError
 from webui.keeping.album import Album
 from webui.keeping.archive import Archive
-from webui.keeping.decks import Decks
+from webui.keeping.decks import StoredDecks
 from webui.limits import BIN_DAYS
 
 _LOOK_SECONDS = 3600.0
@@ -17,7 +17,7 @@ def goes_at(binned: datetime) -> datetime:
 
 
 class Bin:
-    def __init__(self, archive: Archive, album: Album, decks: Decks) -> None:
+    def __init__(self, archive: Archive, album: Album, decks: StoredDecks) -> None:
         self._archive, self._album, self._decks = archive, album, decks
         self._look_at = 0.0
 

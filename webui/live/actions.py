@@ -27,8 +27,8 @@ from scorekeeper.players import seating, spelled
 from scorekeeper.refusal import Refusal
 from vision.report import Question
 from webui.live import photo_count
+from webui.live.overlay import CameraOverlay
 from webui.live.photo_count import PhotoRepair
-from webui.live.sighting import Sighting
 
 
 @dataclass(frozen=True)
@@ -180,10 +180,10 @@ Move = (
 Action = Start | Rematch | Resume | Move
 
 
-_NOTHING = Sighting()
+_NOTHING = CameraOverlay()
 
 
-def change_for(move: Move, match: Match, shown: Sighting = _NOTHING, watched: bool = False) -> Change:
+def change_for(move: Move, match: Match, shown: CameraOverlay = _NOTHING, watched: bool = False) -> Change:
     """Raises `Refusal` if the move makes no sense now.
 
     `shown` is what the screen had beside the record, and `watched` says that a camera is following.
@@ -268,7 +268,7 @@ def _corrected(row: Row, asked: Correct) -> Result:
     return Result(row.players[asked.scores.index(best)], scores=scores, ending=tie)
 
 
-def _repaired(repair: Repair, hand: Hand, shown: Sighting, watched: bool) -> Hand:
+def _repaired(repair: Repair, hand: Hand, shown: CameraOverlay, watched: bool) -> Hand:
     count, faint = hand.deal.count, shown.in_progress
     match repair:
         case GoOut(winner, rummy) if faint and faint.tabled and faint.seat == winner:

@@ -25,11 +25,11 @@ from vision.stills.thumbnail import Thumbnail
 from vision.viewing import NoView, View
 from webui.keeping.album import Album
 from webui.keeping.archive import Archive
-from webui.keeping.decks import Decks
 from webui.keeping.settings import Way
-from webui.live.eyes import Eyes
+from webui.live.deck_in_use import Decks
+from webui.live.overlay import CameraOverlay
 from webui.live.session import Session
-from webui.live.sighting import Sighting
+from webui.live.vision_parts import VisionParts
 from webui.live.watcher import Watcher
 
 BROWSER, PHONE = "browser", "phone"
@@ -82,12 +82,12 @@ class Camera:
         self,
         session: Session,
         archive: Archive,
-        eyes: Eyes,
+        vision_parts: VisionParts,
         album: Album,
         decks: Decks,
         recorder: Recorder | None,
     ) -> None:
-        self._session, self._eyes, self._album, self._decks = session, eyes, album, decks
+        self._session, self._vision_parts, self._album, self._decks = session, vision_parts, album, decks
         self._archive, self._lock = archive, threading.RLock()
         self._recorder = recorder
         self._recording_trouble: str | None = None
@@ -136,13 +136,13 @@ class Camera:
         if watcher is None or (frame := watcher.unblanked) is None:
             raise Refusal(_NO_PICTURE)
         state, recent, blanked = self._session.state, watcher.recent, view.picture
-        upright = orientation(frame, self._eyes.reader(), state.settings.mirrored)
+        upright = orientation(frame, self._vision_parts.reader(), state.settings.mirrored)
         if upright.mirrored != state.settings.mirrored:
             self._session.configure(mirrored=upright.mirrored)
             recent, blanked = (), cv2.flip(blanked, 1)
         if not settled(recent):
-            recent = (observe_still(upright.picture, self._eyes.observer()),)
-        learned = state.sighting.seat_degrees or (None,) * (state.hand.seats if state.hand else 0)
+            recent = (observe_still(upright.picture, self._vision_parts.observer()),)
+        learned = state.overlay.seat_degrees or (None,) * (state.hand.seats if state.hand else 0)
         check = check_camera(upright, recent, learned, seats)
         number = next(self._check_numbers)
         self._checked = _Checked(number, watcher, Thumbnail(frame))
@@ -197,7 +197,7 @@ class Camera:
             self._session.configure(way=way)
             if way is not Way.CAMERA:
                 self.stop()
-                self._session.show(Sighting())
+                self._session.show(CameraOverlay())
             elif self._watcher is None and for_next_match:
                 self._reopen(self._session.state.settings.source or self._chosen_before(), None)
             elif self._watcher is None:
@@ -222,7 +222,7 @@ class Camera:
     def previews(self) -> list[CameraPreview]:
         """Slow. Only the camera in use can be blanked, so the rest are blurred. Raises `Unavailable`."""
         watcher, previews = self._watcher, []
-        for preview in self._eyes.cameras(watcher.source if watcher else None):
+        for preview in self._vision_parts.cameras(watcher.source if watcher else None):
             picture = None if preview.picture is None else illegible(preview.picture)
             if watcher and preview.watched:
                 with suppress(NoView):
@@ -245,7 +245,7 @@ class Camera:
             watcher, self._watcher, self._spec, self._refused = self._watcher, None, None, None
             if watcher:
                 watcher.stop()
-                self._session.show(self._session.state.sighting.lasting)
+                self._session.show(self._session.state.overlay.lasting)
 
     @property
     def _match_id(self) -> str | None:
@@ -288,7 +288,7 @@ class Camera:
         if match_id:
             self._keep_with_match(spec)
         self._watcher = Watcher(
-            source, match_id, self._session, self._eyes, self._album, self._decks, self._record
+            source, match_id, self._session, self._vision_parts, self._album, self._decks, self._record
         )
 
     def _reopen(self, spec: str | None, match_id: str | None) -> None:
@@ -304,7 +304,7 @@ class Camera:
         if spec == PHONE:
             return PushedSource("A phone's camera", waiting="Waiting for a phone to send its picture.")
         try:
-            return self._eyes.open(spec)
+            return self._vision_parts.open(spec)
         except SourceError as error:
             raise Refusal(str(error)) from None
 

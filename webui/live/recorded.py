@@ -18,9 +18,9 @@ from vision.sources import SourceError, video_frames, video_seconds
 from vision.stills.mirror import unmirrored_frames
 from vision.viewing import Viewer
 from webui.keeping.album import Album
-from webui.live.eyes import Eyes
 from webui.live.photographer import Photographer
 from webui.live.uploads import remove_leftovers, working_copy
+from webui.live.vision_parts import VisionParts
 
 _log = logging.getLogger(__name__)
 
@@ -38,9 +38,9 @@ class Progress:
 class RecordedGame:
     """One video at a time. The copy that is uploaded is removed as soon as it has been followed."""
 
-    def __init__(self, eyes: Eyes, album: Album) -> None:
+    def __init__(self, vision_parts: VisionParts, album: Album) -> None:
         self.progress: Progress | None = None
-        self._eyes, self._album = eyes, album
+        self._vision_parts, self._album = vision_parts, album
         self._busy, self._cancelled = threading.Lock(), threading.Event()
         self._thread: threading.Thread | None = None
         remove_leftovers()
@@ -90,11 +90,11 @@ class RecordedGame:
         trouble = None
         with copy:
             try:
-                self._eyes.reader().copies = match.hand.rules.decks
-                viewer = Viewer(self._eyes.observer())
+                self._vision_parts.reader().copies = match.hand.rules.decks
+                viewer = Viewer(self._vision_parts.observer())
                 game = _IllustratedMatch(match, self._album, viewer)
                 try:
-                    follow(self._observations(path, seconds, viewer, game), game, self._eyes.tracker)
+                    follow(self._observations(path, seconds, viewer, game), game, self._vision_parts.tracker)
                 finally:
                     game.end()
                     match = game.match
@@ -107,7 +107,7 @@ class RecordedGame:
     def _observations(
         self, path: Path, seconds: float | None, viewer: Viewer, game: UnattendedMatch
     ) -> Iterator[Observation]:
-        for frame in unmirrored_frames(path, self._eyes.reader()):
+        for frame in unmirrored_frames(path, self._vision_parts.reader()):
             if self._cancelled.is_set():
                 return
             yield viewer.observe(frame)

@@ -25,11 +25,11 @@ from vision.report import Report
 from webui.keeping.archive import Archive
 from webui.keeping.settings import Settings, Way, load_settings, settings_note
 from webui.live.actions import Action, Enter, Rematch, Resume, Seat, Start, change_for
-from webui.live.sighting import Sighting, load_sighting, sighting_note
+from webui.live.overlay import CameraOverlay, load_overlay, overlay_note
 
 COUNTDOWN_SECONDS = 10
 
-_SETTINGS, _MEMORY, _SIGHTING = "settings", "camera_memory", "sighting"
+_SETTINGS, _MEMORY, _OVERLAY = "settings", "camera_memory", "sighting"
 
 
 class Stale(Refusal):
@@ -39,7 +39,7 @@ class Stale(Refusal):
         super().__init__("the table changed just now: have a look, and try again")
 
 
-class HostsAlone(Refusal):
+class HostOnly(Refusal):
     """A phone asked for what only the host may do."""
 
 
@@ -51,7 +51,7 @@ class State:
     settings: Settings
     log: Log | None = None
     hand: Hand | None = None
-    sighting: Sighting = field(default_factory=Sighting)
+    overlay: CameraOverlay = field(default_factory=CameraOverlay)
     countdown: int | None = None
     rules_asked: HouseRules | None = None
     """What the command line asked for. Set-up offers it until a match has been started."""
@@ -87,7 +87,7 @@ class Session:
         self.camera: TableCamera | None = None
         # Counting on from the clock makes every revision from before a restart stale.
         self.state = State(time.time_ns() // 1_000_000, load_settings(archive.notes.get(_SETTINGS)))
-        self.state = replace(self.state, sighting=load_sighting(archive.notes.get(_SIGHTING)))
+        self.state = replace(self.state, overlay=load_overlay(archive.notes.get(_OVERLAY)))
         self._changed_at = self.state.revision
         self._bank_at: float | None = None
         self._held_hand: str | None = None
@@ -109,7 +109,7 @@ class Session:
             self._check_on_table(match_id)
             playing = self.state.log and not self.state.log.match.finished
             if playing and not by_host and isinstance(action, Start | Rematch | Resume):
-                raise HostsAlone("a match is being played, and only the host can put it aside")
+                raise HostOnly("a match is being played, and only the host can put it aside")
             match action:
                 case Start():
                     self._begin(new_match(replace(action, players=self._archive.spelled(action.players))), "")
@@ -130,7 +130,7 @@ class Session:
                     self._store([], log, self._memory() if wanted == self.state.settings.match_id else "")
                 case _:
                     match, watched = self._log().match, bool(self.camera and self.camera.follows)
-                    self._change(change_for(action, match, self.state.sighting.as_shown(match.hand), watched))
+                    self._change(change_for(action, match, self.state.overlay.as_shown(match.hand), watched))
                     if isinstance(action, Enter) and self._log().match.hand.deal.stock_is_spent:
                         self._change(Banked(Result()))
         # Outside the lock, since stopping a source waits for its thread.
@@ -145,7 +145,7 @@ class Session:
                 raise Stale
             self._change(amendment(hand, mend(hand)))
 
-    def follow(self, shown: Hand | None, report: Report, sighting: Sighting) -> None:
+    def follow(self, shown: Hand | None, report: Report, overlay: CameraOverlay) -> None:
         """Take the tracker's report, unless the hand has changed since it was shown.
 
         A source that was shown no hand can only report a cut.
@@ -153,27 +153,27 @@ class Session:
         with self._lock:
             log = self.state.log
             if shown is None or log is None or log.match.finished:
-                self.show(replace(self.state.sighting.lasting, cut=sighting.cut))
+                self.show(replace(self.state.overlay.lasting, cut=overlay.cut))
                 return
             if shown is not self.state.hand:
                 return
             changes = changes_for(report, log.match)
             after = reduce(Log.then, changes, log)
-            sighting = Sighting() if report.next_deal else sighting.of(after.match.hand)
+            overlay = CameraOverlay() if report.next_deal else overlay.of(after.match.hand)
             if changes:
-                self._store(changes, after, _kept(report.camera_memory, log, after), sighting)
+                self._store(changes, after, _kept(report.camera_memory, log, after), overlay)
                 return
             if report.camera_memory != shown.camera_memory:
-                self._archive.note(self._news(self.state.settings, report.camera_memory, sighting))
+                self._archive.note(self._news(self.state.settings, report.camera_memory, overlay))
                 self.state = replace(self.state, hand=replace(shown, camera_memory=report.camera_memory))
-            self.show(sighting)
+            self.show(overlay)
 
-    def show(self, sighting: Sighting) -> None:
+    def show(self, overlay: CameraOverlay) -> None:
         with self._lock:
-            if sighting != self.state.sighting:
-                if notes := self._news(self.state.settings, self._memory(), sighting):
+            if overlay != self.state.overlay:
+                if notes := self._news(self.state.settings, self._memory(), overlay):
                     self._archive.note(notes)
-                self._publish(sighting=sighting)
+                self._publish(overlay=overlay)
 
     def forget_memory(self) -> None:
         """The tracker must do without what it has stored."""
@@ -246,7 +246,7 @@ class Session:
             return False
         if state.settings.way_for(state.hand.rules) is not Way.CAMERA:
             return False
-        shown = state.sighting.as_shown(state.hand)
+        shown = state.overlay.as_shown(state.hand)
         asked = shown.question or shown.fouls or state.hand.open_fouls
         waits = asked or state.hand.reopened or state.hand.key == self._held_hand
         return not (waits or state.log.match.finished or state.hand.deal.declared) and state.hand.sure
@@ -270,7 +270,7 @@ class Session:
         if log:
             self._store([], log, self._memory() if match_id == self.state.settings.match_id else "")
         else:
-            self._publish(log=None, hand=None, sighting=Sighting(), countdown=None)
+            self._publish(log=None, hand=None, overlay=CameraOverlay(), countdown=None)
             self._changed_at = self.state.revision
 
     def _begin(self, match: Match, memory: str) -> None:
@@ -285,28 +285,28 @@ class Session:
         self._store([change], log, _kept(self._memory(), before, log))
 
     def _store(
-        self, changes: Sequence[Change], log: Log, memory: str, sighting: Sighting | None = None
+        self, changes: Sequence[Change], log: Log, memory: str, overlay: CameraOverlay | None = None
     ) -> None:
         state, match = self.state, log.match
         settings = replace(state.settings, match_id=match.id)
-        if sighting is None:
-            sighting = state.sighting if state.sighting.hand_key == match.hand.key else Sighting()
-        notes = self._news(settings, memory, sighting)
+        if overlay is None:
+            overlay = state.overlay if state.overlay.hand_key == match.hand.key else CameraOverlay()
+        notes = self._news(settings, memory, overlay)
         if changes:
             self._archive.add(changes, match, notes)
         else:
             self._archive.note(notes)
         hand = replace(match.hand, camera_memory=memory)
         self._bank_at = None
-        self._publish(settings=settings, log=log, hand=hand, sighting=sighting, countdown=None)
+        self._publish(settings=settings, log=log, hand=hand, overlay=overlay, countdown=None)
         self._changed_at = self.state.revision
 
-    def _news(self, settings: Settings, memory: str, sighting: Sighting) -> dict[str, bytes]:
+    def _news(self, settings: Settings, memory: str, overlay: CameraOverlay) -> dict[str, bytes]:
         """The notes that these would change."""
         notes = {
             _SETTINGS: settings_note(settings),
             _MEMORY: memory.encode(),
-            _SIGHTING: sighting_note(sighting),
+            _OVERLAY: overlay_note(overlay),
         }
         return {name: note for name, note in notes.items() if note != self._archive.notes.get(name)}
 

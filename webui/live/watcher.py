@@ -18,11 +18,11 @@ from vision.sources.paced import PacedSource
 from vision.stills.mirror import MirrorWatch, flipped
 from vision.viewing import NoView, View, Viewer
 from webui.keeping.album import Album
-from webui.keeping.decks import Decks
-from webui.live.eyes import Eyes
+from webui.live.deck_in_use import Decks
+from webui.live.overlay import overlay_of
 from webui.live.photographer import Photographer
 from webui.live.session import Session
-from webui.live.sighting import sighting_of
+from webui.live.vision_parts import VisionParts
 
 SHORTEST_FRAME_SECONDS = 0.08
 """Just under a tenth, so that no frame of a ten-a-second film is dropped."""
@@ -43,7 +43,7 @@ class Watcher:
         source: Source,
         match_id: str | None,
         session: Session,
-        eyes: Eyes,
+        vision_parts: VisionParts,
         album: Album,
         decks: Decks,
         record: Callable[[Observation], None],
@@ -52,12 +52,12 @@ class Watcher:
         self.unblanked: Picture | None = None
         """The last frame as it came. It is for measuring only: what is shown or stored comes from `view`."""
         self.recent: tuple[Observation, ...] = ()
-        self._session, self._eyes, self._album, self._decks = session, eyes, album, decks
+        self._session, self._vision_parts, self._album, self._decks = session, vision_parts, album, decks
         self._record = record
         self._viewer: Viewer | None = None
         self._fault: str | None = None
         self._tracking = False
-        self._pictures = dict(session.state.sighting.pictures)
+        self._pictures = dict(session.state.overlay.pictures)
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="watcher", daemon=True)
         self._thread.start()
@@ -96,7 +96,7 @@ class Watcher:
                 Photographer(self._album, log.match.id, self._viewer, report), report, shown
             )
         self._decks.notice(shown or BEFORE_THE_MATCH, seen.cards)
-        self._session.follow(shown, report, sighting_of(report, self._pictures))
+        self._session.follow(shown, report, overlay_of(report, self._pictures))
         self._fault = None
 
     def stop(self) -> None:
@@ -115,7 +115,7 @@ class Watcher:
             pass
         while not self._stopped.is_set() and not self.source.finished:
             try:
-                follow(self._observations(), self, self._eyes.tracker)
+                follow(self._observations(), self, self._vision_parts.tracker)
             except Exception as error:  # whatever went wrong, the page and the match must outlive it
                 known = isinstance(error, Refusal)
                 fault = f"{error}." if known else "Reading the table failed. It is starting again."
@@ -131,15 +131,15 @@ class Watcher:
         mirrored = self._session.state.settings.mirrored
         self.recent, self._tracking = (), False
         recent: list[Observation] = []
-        viewer = self._viewer = Viewer(self._eyes.observer())
-        mirror = MirrorWatch(self._eyes.reader())
+        viewer = self._viewer = Viewer(self._vision_parts.observer())
+        mirror = MirrorWatch(self._vision_parts.reader())
         while not self._stopped.is_set() and not self.source.finished:
             if mirrored != self._session.state.settings.mirrored:
                 return
             frame = self.source.next_frame(0.25)
             if frame is None:
                 continue
-            self._eyes.reader().copies = (self.hand or BEFORE_THE_MATCH).rules.decks
+            self._vision_parts.reader().copies = (self.hand or BEFORE_THE_MATCH).rules.decks
             began, self.unblanked = time.monotonic(), frame.picture
             if mirror.is_due(frame.seconds):
                 mirror.look(frame)

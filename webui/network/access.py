@@ -48,7 +48,7 @@ def host_only(route: Callable[P, R]) -> Callable[P, R]:
     return guarded
 
 
-class Gate:
+class AccessGuard:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock, self._lock = clock, threading.Lock()
         self._wrong: dict[str, dict[int, float]] = {}

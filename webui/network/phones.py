@@ -19,7 +19,7 @@ RECHECK_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
-class Door:
+class PhoneAddress:
     """Where phones reach the page on one network. Only the secure address can use a phone's camera."""
 
     address: str
@@ -33,7 +33,7 @@ class Door:
 
 class Phones:
     def __init__(self, session: Session, certificate: Path, addresses: Callable[[], list[str]]) -> None:
-        self.doors: tuple[Door, ...] = ()
+        self.open_addresses: tuple[PhoneAddress, ...] = ()
         self.invitation = Invitation()
         self._session, self._certificate, self._addresses = session, certificate, addresses
         self._lock = threading.RLock()
@@ -47,7 +47,7 @@ class Phones:
         self._served = app, port
 
     def switch(self, on: bool) -> None:
-        """With no network yet, the doors open when there is one."""
+        """With no network yet, listening starts when there is one."""
         with self._lock:
             if not on:
                 self._session.configure(phones=False)
@@ -61,10 +61,10 @@ class Phones:
                 self._listen(self._addresses())
 
     def _listen(self, addresses: list[str]) -> None:
-        if addresses == self._listening_on and bool(self.doors) == bool(addresses):
+        if addresses == self._listening_on and bool(self.open_addresses) == bool(addresses):
             return
         self._listeners.close()
-        self.doors, self._listening_on = (), addresses
+        self.open_addresses, self._listening_on = (), addresses
         if not addresses or self._served is None:
             return
         (app, port), certificate = self._served, self._certified(addresses)
@@ -79,7 +79,7 @@ class Phones:
                 self._listeners.enter_context(closing(secure))
             except OSError:  # an adapter that is listed but down
                 continue
-            self.doors += (Door(address, plain.url, secure.url, adapters.get(address, "")),)
+            self.open_addresses += (PhoneAddress(address, plain.url, secure.url, adapters.get(address, "")),)
 
     def _certified(self, addresses: list[str]) -> Path:
         # Imported here, so that the page starts sooner, and also where cryptography does not load.

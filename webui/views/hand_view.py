@@ -14,14 +14,14 @@ from scorekeeper.referee import contradiction, fouls
 from scorekeeper.repairs import position_of
 from scorekeeper.rulings import LET_IT_STAND
 from webui.keeping.album import Album
-from webui.live.sighting import Sighting
+from webui.live.overlay import CameraOverlay
 from webui.views.count_view import outcome_view
 
 
-def hand_view(hand: Hand, sighting: Sighting, album: Album) -> dict[str, Any]:
+def hand_view(hand: Hand, overlay: CameraOverlay, album: Album) -> dict[str, Any]:
     deal, game = hand.deal, game_of(hand.rules)
-    pictures = {key: name for key, name in sighting.pictures if name}
-    question = sighting.question
+    pictures = {key: name for key, name in overlay.pictures if name}
+    question = overlay.question
     top = deal.top_discard
     return {
         "key": hand.key,
@@ -39,9 +39,9 @@ def hand_view(hand: Hand, sighting: Sighting, album: Album) -> dict[str, Any]:
         "deal_size": game.deal_size(hand.rules, hand.seats),
         "reminder": game.reminder(deal),
         "question": question and encode(question) | {"picture": pictures.get(question.key)},
-        "fouls": _foul_views(hand, sighting, album),
-        "notices": sighting.notices,
-        "seat_degrees": sighting.seat_degrees,
+        "fouls": _foul_views(hand, overlay, album),
+        "notices": overlay.notices,
+        "seat_degrees": overlay.seat_degrees,
     }
 
 
@@ -50,9 +50,9 @@ def cut_view(cards: tuple[Card, ...]) -> dict[str, Any] | None:
     return {"cards": encode(cards), "lowest": lowest_in_cut(dict(enumerate(cards)))} if cards else None
 
 
-def _foul_views(hand: Hand, sighting: Sighting, album: Album) -> list[dict[str, Any]]:
-    pictures = dict(sighting.pictures)
-    fouls = {foul.key: encode(foul) | {"picture": None} for foul in sighting.fouls}
+def _foul_views(hand: Hand, overlay: CameraOverlay, album: Album) -> list[dict[str, Any]]:
+    pictures = dict(overlay.pictures)
+    fouls = {foul.key: encode(foul) | {"picture": None} for foul in overlay.fouls}
     for foul in hand.open_fouls:
         fouls[foul.key] = encode(foul) | {"picture": _picture(hand.entries[foul.position], album)}
     return [

@@ -58,7 +58,7 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
         "camera": asdict(room.camera.status),
         "unsaved": room.archive.trouble,
         "host": _host_view(room, state) if for_host else None,
-        "cut": cut_view(state.sighting.cut),
+        "cut": cut_view(state.overlay.cut),
         "letter": encode(room.letters.ambiguous),
         "people": encode(room.archive.players),
         "match": None,
@@ -66,11 +66,11 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
     public: dict[str, Any] = {"players": [], "turn": None, "melds": [], "totals": {}}
     if state.log and state.hand:
         log, match, deal = state.log, state.log.match, state.hand.deal
-        sighting = state.sighting.as_shown(state.hand)
-        melds = meld_views(state.hand, sighting.in_progress)
+        overlay = state.overlay.as_shown(state.hand)
+        melds = meld_views(state.hand, overlay.in_progress)
         page |= {
             "match": match_view(match),
-            "hand": hand_view(state.hand, sighting, room.album) | {"melds": melds},
+            "hand": hand_view(state.hand, overlay, room.album) | {"melds": melds},
             "undo": undo_label(log),
             "redo": redo_label(log),
             "countdown": state.countdown,
@@ -86,18 +86,18 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
 
 def _host_view(room: Room, state: State) -> dict[str, Any]:
     settings, archive, progress = state.settings, room.archive, room.recorded.progress
-    doors = [
-        {"link": door.link(settings.secret), "camera_link": door.link(settings.secret, as_camera=True)}
-        | {"address": door.address, "adapter": door.adapter}
-        for door in room.phones.doors
+    addresses = [
+        {"link": address.link(settings.secret), "camera_link": address.link(settings.secret, as_camera=True)}
+        | {"address": address.address, "adapter": address.adapter}
+        for address in room.phones.open_addresses
     ]
     backup = archive.backup_offered
     backed_up = backup and encode(datetime.fromtimestamp(round(backup.stat().st_mtime), UTC))
     return {
         "phones": settings.phones,
-        "doors": doors,
-        "decks": room.decks.names,
-        "deck_troubles": list(room.decks.troubles.items()),
+        "doors": addresses,
+        "decks": room.decks.stored.names,
+        "deck_troubles": list(room.decks.stored.troubles.items()),
         "deck": settings.deck,
         "damaged": archive.damaged
         and {"folder": str(archive.damaged), "backup": backed_up, "lacks": encode(archive.lacking)},

@@ -9,10 +9,10 @@ import numpy as np
 
 from models.arrays import Floats, Picture, placed
 from models.drawing.dice import Dice
-from models.drawing.laying import lay
-from models.people import MASK_STRIDE, STRIDE, TIP_UNIT
+from models.drawing.placing import lay
+from models.people_finder import MASK_STRIDE, STRIDE, TIP_UNIT
 from models.training.art import Art, ArtError
-from models.training.decks import CardMaker
+from models.training.invented_decks import CardMaker
 from models.training.people.flat_arms import flat_arm, with_flat_arms
 from models.training.people.rooms import HAND_STEP, Room, cloth_colour, skin_tone
 from models.training.people.studio import SIZE

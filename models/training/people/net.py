@@ -8,7 +8,7 @@ from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 from torchvision.models import resnet18
 
-from models.people import MASK_STRIDE, STRIDE
+from models.people_finder import MASK_STRIDE, STRIDE
 
 _PRETRAINED = "timm/resnet18.a1_in1k"
 _WIDTH, _CHANGE_WIDTH = 64, 16
@@ -29,7 +29,7 @@ def _fix(block: nn.Module, convolution: str, norm: str) -> None:
 
 class PeopleNet(nn.Module):
     """Takes bytes (n, row, column, 6): a BGR picture, and the table as remembered. Gives logits and
-    the values that `models.people` describes, for each cell, and logits of the masks."""
+    the values that `models.people_finder` describes, for each cell, and logits of the masks."""
 
     def __init__(self, *, pretrained: bool) -> None:
         super().__init__()

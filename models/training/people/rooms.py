@@ -10,7 +10,7 @@ from models.arrays import Floats, Picture, project
 from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT
 from models.training.art import Art
-from models.training.decks import CardMaker
+from models.training.invented_decks import CardMaker
 from models.training.layouts import random_pile
 from models.training.people.bodies import UP, Body, HandPose, Mesh, Posed, frame, turn, unit
 from models.training.people.studio import SIZE, Shape, Studio

@@ -6,7 +6,7 @@ from scorekeeper.cards import Card, without
 from scorekeeper.deal import cards_dealt
 from scorekeeper.events import Reshuffled, Source, Swap, Turn
 from scorekeeper.house_rules import EmptyStock, HouseRules
-from scorekeeper.tabled import Meld
+from scorekeeper.laid_meld import Meld
 from vision.simulation.staging.tactics import (
     Cards,
     Plan,

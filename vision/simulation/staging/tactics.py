@@ -8,8 +8,8 @@ from itertools import combinations
 from scorekeeper.cards import ACE, KING, Card, without
 from scorekeeper.events import LayOff, Swap
 from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.laid_meld import Meld
 from scorekeeper.melds import meld_problem
-from scorekeeper.tabled import Meld
 
 Cards = tuple[Card, ...]
 

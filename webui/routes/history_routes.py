@@ -17,7 +17,7 @@ from webui.live.actions import Start
 from webui.live.session import new_match
 from webui.network.access import host_only
 from webui.room import Room
-from webui.routes.bodies import body_of, bytes_in, file_name
+from webui.routes.messages import body_of, bytes_in, file_name
 from webui.views.match_view import match_view
 
 

@@ -9,10 +9,10 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.cards import Card
-from webui.keeping.decks import Clash
+from webui.live.deck_in_use import Clash
 from webui.network.access import host_only
 from webui.room import Room
-from webui.routes.bodies import data_url, json_in, picture_in
+from webui.routes.messages import data_url, json_in, picture_in
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from webui.keeping.settings import Way, new_secret
 from webui.limits import INVITATION_MINUTES
 from webui.network.access import host_only
 from webui.room import Room
-from webui.routes.bodies import json_in
+from webui.routes.messages import json_in
 
 
 @dataclass(frozen=True)

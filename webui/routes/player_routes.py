@@ -10,7 +10,7 @@ from scorekeeper.history import Record
 from webui.limits import MATCHES_A_PAGE
 from webui.network.access import host_only
 from webui.room import Room
-from webui.routes.bodies import json_in
+from webui.routes.messages import json_in
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.cards import Card
 from scorekeeper.codec import encode
 from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.laid_meld import Meld
 from scorekeeper.melds import MeldKind, Problem, in_order, meld_kind, meld_problem
 from scorekeeper.photos import Photo
 from scorekeeper.referee import may_be_counted
 from scorekeeper.refusal import Refusal
-from scorekeeper.tabled import Meld
 from vision.stills.groups import groups_in
 from vision.stills.photo_reading import read_photo
 from vision.stills.pictures import Cutout
@@ -23,7 +23,7 @@ from webui.keeping.montage import pictured
 from webui.limits import PHOTO_BYTES
 from webui.live.photo_count import counted_from
 from webui.room import Room
-from webui.routes.bodies import as_picture, data_url, json_in, spooled
+from webui.routes.messages import as_picture, data_url, json_in, spooled
 from webui.views.photo_view import photo_view
 
 _NO_CARDS = (

@@ -10,7 +10,7 @@ from webui.live.actions import Action
 from webui.live.photo_count import SettleCard, card_at
 from webui.network.access import is_host
 from webui.room import Room
-from webui.routes.bodies import json_in
+from webui.routes.messages import json_in
 from webui.views.hand_view import cut_view
 from webui.views.snapshot import Snapshots
 

@@ -12,7 +12,7 @@ from vision.sources import CameraPreview, Source, list_cameras, open_source
 from vision.tracker import Tracker
 
 
-class Eyes:
+class VisionParts:
     """The nets load when first needed, so scoring by taps never waits for them."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ from webui.limits import FRAME_BYTES
 from webui.live.camera import BROWSER, PHONE
 from webui.network.access import host_only, is_host
 from webui.room import Room
-from webui.routes.bodies import data_url, jpeg_of, json_in, picture_in
+from webui.routes.messages import data_url, jpeg_of, json_in, picture_in
 
 PREVIEW_PIXELS, LIVE_PIXELS = 320, 1280
 

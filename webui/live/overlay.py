@@ -18,7 +18,7 @@ _DEGREES_SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Sighting:
+class CameraOverlay:
     in_progress: Turn | None = None
     question: Question | None = None
     fouls: tuple[Foul, ...] = ()
@@ -33,17 +33,17 @@ class Sighting:
     """The hand that it is of, and what the players had said by then."""
 
     @property
-    def lasting(self) -> "Sighting":
+    def lasting(self) -> "CameraOverlay":
         """The part that stays on the page while no camera watches, and is stored."""
         return replace(self, notices=(), cut=())
 
-    def of(self, hand: Hand) -> "Sighting":
+    def of(self, hand: Hand) -> "CameraOverlay":
         """As it is kept beside the hand that the camera has just reported on."""
         entered = {foul.key for foul in hand.open_fouls}
         fouls = tuple(foul for foul in self.fouls if foul.key not in entered)
         return replace(self, fouls=fouls, hand_key=hand.key, pins=hand.pins)
 
-    def as_shown(self, hand: Hand) -> "Sighting":
+    def as_shown(self, hand: Hand) -> "CameraOverlay":
         """With whatever the players have said since, so that no tap waits for the camera."""
         was, now = true_names(self.pins), true_names(hand.pins)
         names = {was.get(seen, seen): now.get(seen, seen) for seen in was | now}
@@ -66,24 +66,24 @@ class Sighting:
         return replace(self, in_progress=turn, question=question, fouls=tuple(fouls))
 
 
-def sighting_of(report: Report, pictures: dict[str, str]) -> Sighting:
+def overlay_of(report: Report, pictures: dict[str, str]) -> CameraOverlay:
     degrees = tuple(
         None if exact is None else round(exact / _DEGREES_SHOWN) * _DEGREES_SHOWN
         for exact in report.seat_degrees
     )
     fouls = tuple(foul for foul in report.fouls if foul.open)
-    return Sighting(
+    return CameraOverlay(
         report.in_progress, report.question, fouls, report.notices, degrees, report.cut, (*pictures.items(),)
     )
 
 
-def sighting_note(sighting: Sighting) -> bytes:
-    return json.dumps(encode(sighting.lasting)).encode()
+def overlay_note(overlay: CameraOverlay) -> bytes:
+    return json.dumps(encode(overlay.lasting)).encode()
 
 
-def load_sighting(note: bytes | None) -> Sighting:
+def load_overlay(note: bytes | None) -> CameraOverlay:
     """One that cannot be read is only waited for again."""
-    sighting = Sighting()
+    overlay = CameraOverlay()
     with suppress(ValueError):
-        sighting = decode(parse_json(note or b"{}"), Sighting)
-    return sighting
+        overlay = decode(parse_json(note or b"{}"), CameraOverlay)
+    return overlay

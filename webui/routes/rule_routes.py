@@ -16,7 +16,7 @@ from webui.keeping.settings import RuleSet
 from webui.limits import MOST_RULE_SETS
 from webui.network.access import host_only
 from webui.room import Room
-from webui.routes.bodies import json_in
+from webui.routes.messages import json_in
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from scorekeeper.codec import encode
 from webui.keeping.bin import goes_at
 from webui.network.access import host_only
 from webui.room import Room
-from webui.routes.bodies import json_in
+from webui.routes.messages import json_in
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,8 @@ def blueprint(room: Room) -> Blueprint:
         return {
             "matches": [encode(m) | {"goes": encode(goes_at(m.binned))} for m in matches if m.binned],
             "decks": [
-                {"id": d.id, "name": d.name, "goes": encode(goes_at(d.since))} for d in room.decks.in_bin
+                {"id": d.id, "name": d.name, "goes": encode(goes_at(d.since))}
+                for d in room.decks.stored.in_bin
             ],
         }
 
