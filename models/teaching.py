@@ -29,7 +29,7 @@ class Unknown:
 
 
 @dataclass
-class _Sighting:
+class _SeenCard:
     reading: CardReading
     jpeg: bytes
     name: str | None
@@ -46,62 +46,62 @@ class Teaching:
 
     def __init__(self, reader: Reader) -> None:
         self._reader, self._start = reader, reader.deck or TaughtDeck()
-        self._sightings: list[_Sighting] = []
+        self._seen_cards: list[_SeenCard] = []
 
     @property
     def read(self) -> frozenset[str]:
         """The cards that have been read or named so far."""
-        return frozenset(sighting.name for sighting in self._sightings if sighting.name)
+        return frozenset(seen.name for seen in self._seen_cards if seen.name)
 
     def add_view(self, picture: Picture) -> list[CardReading]:
         """Read one more view. The ids of unknown cards count through all the readings returned."""
         readings = self._reader.read(picture)
         if areas := [reading.area for reading in readings if reading.sure or len(reading.indices) > 1]:
             readings = [r for r in readings if r.sure or r.area > _SCRAP_SHARE * median(areas)]
-        first = len(self._sightings)
+        first = len(self._seen_cards)
         for reading in readings:
-            new = _Sighting(reading, _upright_jpeg(picture, reading), reading.name if reading.sure else None)
+            new = _SeenCard(reading, _upright_jpeg(picture, reading), reading.name if reading.sure else None)
             # A deck has one of each. Where two cards claim a name, either may be the impostor,
             # unless they are one card seen in two views.
-            for number, old in enumerate(self._sightings):
+            for number, old in enumerate(self._seen_cards):
                 rivals = (
                     old.reading.name == reading.name and min(old.reading.confidence, reading.confidence) > 0.4
                 )
                 if rivals and (number >= first or likeness(old.reading, reading) < _SAME_CARD):
                     new.name, old.name = None, old.name if old.answered else None
-            self._sightings.append(new)
+            self._seen_cards.append(new)
         return readings
 
     def questions(self) -> list[Unknown]:
         """The cards to ask about, those most surely cards first. None once all 52 are known."""
         missing = np.array([name not in self.read for name in CARD_NAMES])
         unknowns = []
-        for number, sighting in enumerate(self._sightings):
-            if missing.any() and not (sighting.name or sighting.answered):
-                likeliest = [card for card in np.argsort(-sighting.reading.odds) if missing[card]]
+        for number, seen in enumerate(self._seen_cards):
+            if missing.any() and not (seen.name or seen.answered):
+                likeliest = [card for card in np.argsort(-seen.reading.odds) if missing[card]]
                 guesses = tuple(CARD_NAMES[card] for card in likeliest[:_MOST_GUESSES])
-                unknowns.append(Unknown(number, sighting.jpeg, guesses))
-        return sorted(unknowns, key=lambda unknown: self._sightings[unknown.id].urgency, reverse=True)
+                unknowns.append(Unknown(number, seen.jpeg, guesses))
+        return sorted(unknowns, key=lambda unknown: self._seen_cards[unknown.id].urgency, reverse=True)
 
     def doubt(self, name: str) -> None:
         """Ask again, before all else, about whatever was read or named as this card."""
-        for sighting in self._sightings:
-            if sighting.name == name:
-                sighting.name, sighting.answered, sighting.doubted = None, False, True
+        for seen in self._seen_cards:
+            if seen.name == name:
+                seen.name, seen.answered, seen.doubted = None, False, True
 
     def answer(self, id: int, name: str | None) -> None:
         """Name an unknown card, or say with None that it is none. Raises `ValueError` for bad values."""
-        if id not in range(len(self._sightings)):
+        if id not in range(len(self._seen_cards)):
             raise ValueError("that card is not among those asked about")
         if name is not None and name not in CARD_NAMES:
             raise ValueError(f"{name!r} is not a card")
-        self._sightings[id].name, self._sightings[id].answered = name, True
+        self._seen_cards[id].name, self._seen_cards[id].answered = name, True
 
     def deck(self) -> TaughtDeck:
         deck = self._start
-        for sighting in self._sightings:
-            if sighting.name:
-                deck = deck.with_example(sighting.name, sighting.reading)
+        for seen in self._seen_cards:
+            if seen.name:
+                deck = deck.with_example(seen.name, seen.reading)
         return deck
 
 

@@ -125,7 +125,9 @@ def recounted_in_photo(hand: Hand, was: _Held, now: _Held | None) -> Hand | None
 def with_letter_told(hand: Hand, letter: str, rank: str) -> Hand:
     """With the cards named that wait for the meaning of this letter."""
     photos = tuple(with_letter(photo, letter, rank) for photo in hand.photos)
-    return _counting(hand, photos, _tapped(hand)) if hand.outcome and photos != hand.photos else hand
+    if not hand.outcome or photos == hand.photos:
+        return hand
+    return _counting(hand, photos, _tapped(hand), _tapped_lots(hand))
 
 
 def card_at(hand: Hand | None, move: SettleCard) -> PhotoCard | None:
