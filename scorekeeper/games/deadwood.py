@@ -27,10 +27,10 @@ class Arrangement:
 @lru_cache(maxsize=1024)
 def showdown(knocker: Cards, defender: Cards) -> tuple[Arrangement, Arrangement]:
     """The knocker keeps the least deadwood and, of several ways to, leaves the defender the most."""
-    pairs = (
-        (own, least_deadwood(defender, own.melds if own.deadwood else ())[0])
-        for own in least_deadwood(knocker)
-    )
+    ways = least_deadwood(knocker)
+    if not ways[0].deadwood:
+        return ways[0], least_deadwood(defender)[0]
+    pairs = ((own, least_deadwood(defender, own.melds)[0]) for own in ways)
     return max(pairs, key=lambda pair: pair[1].points)
 
 
