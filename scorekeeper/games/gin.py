@@ -14,7 +14,7 @@ from scorekeeper.outcomes import Ending, Group, Outcome, Role, card_points
 
 HAND = 10
 _MOST_DEADWOOD = 100
-_MOST_CARDS_ARRANGED = 16
+MOST_CARDS_ARRANGED = 13
 """A count with more is wrong anyway, and the time to arrange cards grows fast with their number."""
 _USUAL = HouseRules(game=GameName.GIN, knock=10, empty_stock=EmptyStock.END_HAND)
 _KNOCKING = EndingWords("knocks", "knocked", "Big gin", doubles=False)
@@ -58,7 +58,7 @@ class Gin(Game):
             return None
         seats, numbers = (deal.winner, 1 - deal.winner), dict(deal.count.numbers)
         cards = [() if seat in numbers else _cards_of(deal, seat) for seat in seats]
-        arranged = showdown(*(tuple(sorted(own))[:_MOST_CARDS_ARRANGED] for own in cards))
+        arranged = showdown(*(tuple(sorted(own))[:MOST_CARDS_ARRANGED] for own in cards))
         own, other = (numbers.get(seat, each.points) for seat, each in zip(seats, arranged, strict=True))
         big = deal.rummy if deal.winner in numbers else len(cards[0]) == HAND + 1
         impossible = (*_wrong_counts(deal, cards), *_wrong_knock(deal, cards[0], own, big))

@@ -15,6 +15,7 @@ from scorekeeper.deal import Deal, after
 from scorekeeper.events import Counted, Scored
 from scorekeeper.games import GAMES
 from scorekeeper.games.deadwood import least_deadwood, showdown
+from scorekeeper.games.gin import MOST_CARDS_ARRANGED
 from scorekeeper.outcomes import Role
 from scorekeeper.scoring import outcome
 
@@ -101,13 +102,13 @@ def compare(number, seed=0):
 
 
 def slowest(tries=3000):
-    """Seconds for the worst showdown found, among hands packed into few ranks, up to 16 cards each."""
+    """Seconds for the worst showdown found, among hands that are packed into few ranks."""
     dice, worst = random.Random(0), (0.0, "")
     for _ in range(tries):
-        size, low = dice.choice([10, 11, 11, 16]), dice.randint(1, 5)
-        ranks = range(low, low + 9)
+        size, low = dice.choice([10, 11, MOST_CARDS_ARRANGED]), dice.randint(1, 5)
+        ranks, spread = range(low, low + 9), dice.uniform(1, 4)
         block = sorted(
-            (Card(r, s) for r in ranks for s in "CDHS"), key=lambda c: c.rank + 1.5 * dice.random()
+            (Card(r, s) for r in ranks for s in "CDHS"), key=lambda c: c.rank + spread * dice.random()
         )
         hands = tuple(sorted(block[:size])), tuple(sorted(block[size : 2 * size]))
         showdown.cache_clear()
@@ -119,5 +120,5 @@ def slowest(tries=3000):
 
 if __name__ == "__main__":
     seconds, hands = slowest()
-    print(f"The slowest arrangement took {1000 * seconds:.1f} ms: {hands}")
+    print(f"The slowest arrangement took {1000 * seconds:.1f} ms: {hands}", flush=True)
     print("All agree:", dict(compare(int(sys.argv[1]) if sys.argv[1:] else 10_000)))
