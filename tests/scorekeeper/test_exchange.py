@@ -45,7 +45,7 @@ def test_what_a_released_version_wrote_still_opens(release, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
 def test_export_import_and_export_again_gives_the_same_however_the_file_was_saved(encoding):
     edited = json.dumps(json.loads(LATEST), indent=2, ensure_ascii=False).replace("\n", "\r\n")
-    assert as_json(from_json(edited.encode(encoding))) == LATEST.replace('"format": 2', '"format": 3')
+    assert as_json(from_json(edited.encode(encoding))) == LATEST
 
 
 @pytest.mark.parametrize(

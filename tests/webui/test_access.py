@@ -23,6 +23,9 @@ FOR_PHONES = {
     "/api/player",
     "/api/player/rename",
     "/api/check-photo/card",
+    "/api/rules",
+    "/api/rules/explain",
+    "/api/rules/keep",
     "/api/pictures/<path:name>",
 }
 

@@ -11,7 +11,7 @@ from scorekeeper.store import Store, StoreError
 from tests.webui.evening import evening, full_disk
 
 RELEASED = Path(__file__).parents[1] / "scorekeeper" / "released"
-FORMAT_1, FORMAT_2 = RELEASED / "format-1-evening", RELEASED / "format-2"
+FORMAT_1, FORMAT_2, FORMAT_3 = (RELEASED / name for name in ("format-1-evening", "format-2", "format-3"))
 SHEETS = [[21], [25], [30], [35, 40]]
 
 
@@ -109,3 +109,24 @@ def test_a_format_2_database_opens_whole(folder):
             "Nroth"
         ]
         check_settings_deck_and_undo_history(host)
+
+
+def test_a_format_2_backup_is_restored_whole(folder):
+    file = with_file(folder, FORMAT_2 / "matches.sqlite")
+    file.rename(file.with_name("backup.sqlite"))
+    with evening(folder) as host:
+        host.post("backup/restore")
+        assert host.client.get("/api/export.csv").data == (FORMAT_2 / "export.csv").read_bytes()
+        check_settings_deck_and_undo_history(host)
+
+
+def test_a_format_3_database_opens_whole(folder):
+    with_file(folder, FORMAT_3 / "matches.sqlite")
+    with evening(folder) as host:
+        assert host.client.get("/api/export.csv").data == (FORMAT_3 / "export.csv").read_bytes()
+        assert host.take_in((FORMAT_3 / "export.json").read_bytes()).endswith("4 already here")
+        assert (host.page["hints"], [kept["name"] for kept in host.page["rule_sets"]]) == (
+            False,
+            ["Granny's"],
+        )
+        assert host.act("undone")["totals"] == {"North": 5, "East": 105, "South": 10}
