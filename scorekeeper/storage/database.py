@@ -61,14 +61,14 @@ def open_to_read(path: Path) -> sqlite3.Connection:
     """Writes nothing to the file or its write-ahead log, and works on a disk that is full or read-only."""
     log = path.with_name(path.name + "-wal")
     if not log.exists():
-        return _readable(path, "immutable=1")
+        return _readable(path, "mode=ro&immutable=1")
     try:
         return _readable(path, "mode=ro")
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
             raise
     # The log's index cannot be written, so SQLite must keep it in memory, or do without an empty log.
-    return _readable(path, "mode=ro&readonly_shm=1" if log.stat().st_size else "immutable=1")
+    return _readable(path, "mode=ro&readonly_shm=1" if log.stat().st_size else "mode=ro&immutable=1")
 
 
 def format_of(database: sqlite3.Connection) -> int:

@@ -1,12 +1,12 @@
 """The page's main flows in WebKitGTK and Firefox, driven through WebDriver."""
 
 import shutil
-from contextlib import suppress
 
 import pytest
 from selenium import webdriver
 from selenium.common import (
     ElementClickInterceptedException,
+    ElementNotInteractableException,
     NoSuchElementException,
     StaleElementReferenceException,
 )
@@ -19,7 +19,14 @@ from tests.webui.stand_ins import photo, reading, until
 from vision.report import Choice, Foul, Question, Report
 from webui.live.actions import Start
 
-NOT_YET = ElementClickInterceptedException, NoSuchElementException, StaleElementReferenceException
+pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium's own WebKitGTK does
+
+NOT_YET = (
+    ElementClickInterceptedException,
+    ElementNotInteractableException,
+    NoSuchElementException,
+    StaleElementReferenceException,
+)
 
 
 def webkit():
@@ -50,7 +57,7 @@ def driver(request):
 class Page:
     def __init__(self, driver, tools):
         self.driver, self.tools = driver, tools
-        self.wait = WebDriverWait(driver, 90, 0.3, NOT_YET).until
+        self.wait = WebDriverWait(driver, 45, 0.3, NOT_YET).until
 
     def find(self, path):
         return self.wait(lambda _: self.driver.find_element(By.XPATH, path))
@@ -90,9 +97,9 @@ def page(driver, url, tools):
         "  addEventListener(type, (e) => errors.push(`${e.message ?? e.reason ?? e.blockedURI}`));"
     )
     yield Page(driver, tools)
+    driver.save_screenshot(tools / f"{driver.name}-last.png")
     errors = driver.execute_script("return errors")
-    with suppress(*NOT_YET):
-        driver.get("about:blank")
+    driver.get("about:blank")
     assert errors == []
 
 

@@ -50,5 +50,7 @@ def test_the_doctor_runs(windows, tmp_path):
     command = [*python, "-m", "rummycam", "doctor", "--data-dir", data]
     done = subprocess.run(command, env=system, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     print(done.stdout)
-    assert (done.returncode in (0, 1), done.stderr) == (True, "")
+    problems = [line for line in done.stdout.splitlines() if "PROBLEM" in line]
+    assert all("cryptography" in line for line in problems)  # Wine 8 lacks a library that it needs
+    assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (bool(problems), "", [])
     assert all(word in done.stdout for word in ("Windows", "DSHOW", "FFMPEG", "for a whole frame"))

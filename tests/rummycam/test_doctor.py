@@ -62,6 +62,8 @@ def test_nothing_is_made_before_the_first_match_and_no_camera_is_no_problem(
     computer.plugged = []
     status, report = examine()
     assert (status, "no camera is plugged in" in report, folder.path.exists()) == (0, True, False)
+    folder.path.mkdir()
+    assert ("no match has been stored yet" in examine()[1], list(folder.path.iterdir())) == (True, [])
 
 
 def test_each_problem_comes_with_what_to_do(examine, settings, computer, folder, monkeypatch, untimed):

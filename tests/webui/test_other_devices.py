@@ -12,6 +12,7 @@ import webui
 from tests.scorekeeper.records import events
 from tests.webui.stand_ins import reading, until
 from tests.webui.test_page import NAMES, PHOTO, headline, tap, visit_screen
+from tests.webui.test_screens import Looker
 from webui.limits import INVITATION_GUESSES, INVITATION_MINUTES
 from webui.live.actions import Bank, GoOut, KeyIn, Start
 from webui.network.invitation import Invitation
@@ -159,6 +160,37 @@ def test_a_television_joins_by_a_number_shows_the_game_stays_awake_and_reconnect
     television.context.set_offline(False)
     headline(television, "East’s turn")
     expect(television.get_by_role("status")).to_be_empty()
+
+
+def test_the_scoreboard_keeps_the_knocked_out_and_fits_many_melds_or_eight_players(
+    visit, url, room, eyes, act
+):
+    page = visit(f"{url}#tv", viewport={"width": 1920, "height": 1080})
+    look, overflows = Looker(page, "television"), "document.documentElement.scrollHeight > innerHeight"
+    room.camera.choose("0")
+    rules, goal = {"scoring": "penalty", "knockout": True}, {"kind": "total", "number": 50}
+    act("start", players=["Bo", "North", "East"], dealer=0, rules=rules, goal=goal)
+    for action in (GoOut(1), KeyIn(0, 60), KeyIn(2, 11), Bank()):
+        room.session.act(action)
+    act("seat", players=["North", "East"], dealer=0)
+    eyes.see(room, events("East meld AH 2H 3H  discard 2C"))
+    expect(page.locator(".standing")).to_have_text(["Bo60", "North0", "East11"])
+    expect(page.locator("li.out")).to_have_count(1)
+    look.at("scoreboard-knockout", "Out at 50")
+    assert not page.evaluate(overflows)
+
+    act("start", players=["North", "East"], rules={"deal": 15})
+    eyes.see(
+        room, events("East meld AH 2H 3H  meld 6D 6C 6S  meld 9S 10S JS  meld 7C 8C 9C JC 10C  discard 2C")
+    )
+    expect(page.locator(".laid .card")).to_have_count(14)
+    look.at("scoreboard-many-melds", "First to")
+    assert not page.evaluate(overflows)
+
+    act("start", players=[*"ABCDEFGH"], rules={"game": "pad", "scoring": "penalty"})
+    expect(page.locator(".standing")).to_have_count(8)
+    look.at("scoreboard-eight", "deals")
+    assert (page.evaluate(overflows), look.faults) == (False, [])
 
 
 def test_a_televisions_number_runs_out_with_time_or_wrong_guesses():

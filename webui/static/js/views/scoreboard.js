@@ -4,7 +4,7 @@ import { card, fan } from "../cards.js";
 import { icon } from "../controls.js";
 import { h } from "../dom.js";
 import { live } from "../server.js";
-import { counted, goalText, listed, named, sentence } from "../words.js";
+import { counted, goalText, listed, named, sentence, signed } from "../words.js";
 
 /** @typedef {{owner: number, cards: string[], firm: boolean, problem: string | null}} Meld */
 
@@ -14,13 +14,14 @@ export function scoreboard(page) {
   if (!match) return h("div.felt.scoreboard", h("header", h("h1", "Waiting for a match")), warning(page));
   const followed = page.way === "camera" && !match.winners.length;
   const playing = followed && hand.phase === "playing";
-  const seated = match.standings.filter((/** @type {{name: string}} */ { name }) => match.players.includes(name));
+  const seated = match.standings.filter((/** @type {{name: string}} */ { name }) => match.table.includes(name));
   /** @param {{name: string, total: number}} standing */
   const line = ({ name, total }) => {
     const seat = match.players.indexOf(name);
     const melds = followed ? hand.melds.filter((/** @type {Meld} */ { owner }) => owner === seat) : [];
     const lit = match.winners.includes(name) || (playing && hand.turn === seat);
-    return h("li", { class: { lit } }, h("div.standing", h("span", named(name)), h("b", String(total).replace("-", "−"))), followed && laid(melds));
+    const out = match.knocked_out.includes(name);
+    return h("li", { class: { lit, out } }, h("div.standing", h("span", named(name)), h("b", signed(total))), followed && (out ? h("p", "Out") : laid(melds)));
   };
   return h(
     "div.felt.scoreboard",
@@ -44,7 +45,7 @@ function headline({ match, hand }, followed) {
   /** @param {number} seat */
   const player = (seat) => h("strong", named(match.players[seat]));
   if (match.winners.length) return [h("strong", listed(match.winners)), match.winners.length > 1 ? " share the win" : " wins"];
-  if (hand.outcome) return "Counting the cards";
+  if (hand.outcome?.begun) return "Counting the cards";
   return followed && hand.phase === "playing" ? [player(hand.turn), "’s turn"] : [player(hand.dealer), " deals"];
 }
 
