@@ -97,7 +97,6 @@ def page(driver, url, tools):
         "  addEventListener(type, (e) => errors.push(`${e.message ?? e.reason ?? e.blockedURI}`));"
     )
     yield Page(driver, tools)
-    driver.save_screenshot(tools / f"{driver.name}-last.png")
     errors = driver.execute_script("return errors")
     driver.get("about:blank")
     assert errors == []
