@@ -16,7 +16,7 @@ from scorekeeper.match import Goal, GoalKind, Match
 from scorekeeper.melds import meld_problem
 from scorekeeper.referee import IllegalMove, apply
 
-NAMES = ("North", "East", "South", "West", "Window", "PhoneAddress")
+NAMES = ("North", "East", "South", "West", "Window", "Door")
 EVENING = datetime(2026, 1, 31, 20, 15, tzinfo=UTC)
 
 

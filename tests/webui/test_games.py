@@ -6,6 +6,7 @@ from scorekeeper.cards import DECK
 from scorekeeper.exchange import from_json
 from tests.webui.photographed import spread
 from tests.webui.stand_ins import photo
+from webui.keeping.settings import Way
 
 THREE, TWO = ["North", "East", "South"], ["North", "South"]
 PENALTY = {"scoring": "penalty"}
@@ -194,6 +195,16 @@ def test_500_is_counted_from_photos_of_what_is_tabled_and_what_is_held(act, phot
     assert photograph("KH QH 9S", seat=0)["scores"] == [-11, 45]
     act("table_cards", seat=0, was=["5D", "6D", "7D"], cards=["5D", "6D", "7D", "JK"])
     assert act("bank")["totals"] == {"North": 4, "South": 45}
+
+
+def test_no_camera_stays_open_for_a_game_that_it_cannot_follow(act, room, eyes):
+    room.camera.choose("0")
+    act("start", players=TWO, rules={"game": "500"})
+    room.camera.play_by(Way.CAMERA)
+    assert (eyes.source.finished, room.camera.status.label) == (True, None)
+    room.camera.play_by(Way.CAMERA, for_next_match=True)
+    act("start", players=TWO)
+    assert room.camera.follows
 
 
 def test_a_score_pad_takes_signed_numbers_and_a_tied_hand_is_nobodys(act, score):

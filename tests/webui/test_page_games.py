@@ -133,6 +133,7 @@ def test_500_says_that_the_camera_cannot_follow_it_and_scores_below_nought(phone
     add(phone, "North", "KH QH 9S", "Add held")
     add(phone, "South", "AS AD AC", "Add tabled", "Table")
     expect(phone.locator(".seat-count h2 b")).to_have_text(["−11", "45"])
+    expect(phone.get_by_text("Not watching")).to_have_count(0)
     fits(phone, "500")
     tap(phone, "Bank the scores")
     totals(phone, "−11", 45)
@@ -153,7 +154,7 @@ def test_at_a_large_table_one_tap_gives_a_card_to_a_neighbour(room, phone):
     room.session.act(Start(NAMES, rules=HouseRules(scoring=Scoring.PENALTY)))
     room.session.act(GoOut(0))
     room.session.act(Count(parse_cards("KS 2H 5C"), seat=1))
-    tap(phone, "Give the 2 of hearts to PhoneAddress", "Give the 5 of clubs to South")
+    tap(phone, "Give the 2 of hearts to Door", "Give the 5 of clubs to South")
     expect(phone.locator(".seat-count h2 b")).to_have_text(["10", "5", "0", "0", "2"])
     fits(phone, "neighbours")
 

@@ -37,7 +37,7 @@ FULL_TABLE = """
     South  meld 6D 6C 6S  discard KD
     West   meld 9S 10S JS QS  discard 4S
     Window meld 7C 8C 9C  discard 5D
-    PhoneAddress   meld 2D 3D 4D  lay-off 6H 7H on 0  discard 8S
+    Door   meld 2D 3D 4D  lay-off 6H 7H on 0  discard 8S
     North  meld JH JC JD  discard QD
 """
 

@@ -10,6 +10,7 @@ from itertools import count
 import cv2
 
 from models.arrays import Picture
+from scorekeeper.games import game_of
 from scorekeeper.refusal import Refusal
 from scorekeeper.store import match_note
 from vision.observation import Observation
@@ -200,7 +201,7 @@ class Camera:
                 self._session.show(CameraOverlay())
             elif self._watcher is None and for_next_match:
                 self._reopen(self._session.state.settings.source or self._chosen_before(), None)
-            elif self._watcher is None:
+            elif self._watcher is None and self._can_follow_the_game:
                 self._reopen(self._chosen_before(), self._match_id)
 
     def turn_to_match(self, new: bool) -> None:
@@ -208,6 +209,9 @@ class Camera:
         with self._lock:
             watcher, match_id = self._watcher, self._match_id
             if match_id is None or (watcher and watcher.match_id == match_id):
+                return
+            if not self._can_follow_the_game:
+                self.stop()
                 return
             own = self._archive.notes.get(match_note(match_id, _SOURCE), b"").decode(errors="replace") or None
             if watcher and not watcher.is_film_under_way and (new or (own and own == self._spec)):
@@ -251,6 +255,11 @@ class Camera:
     def _match_id(self) -> str | None:
         log = self._session.state.log
         return log.match.id if log else None
+
+    @property
+    def _can_follow_the_game(self) -> bool:
+        hand = self._session.state.hand
+        return hand is None or game_of(hand.rules).by_camera
 
     def _sender_within(self, seconds: float) -> str | None:
         sender, heard_at = self._sender

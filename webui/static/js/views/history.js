@@ -7,7 +7,7 @@ import { say } from "../message.js";
 import { redraw } from "../screen.js";
 import { get, upload } from "../server.js";
 import { keptFresh } from "../stored.js";
-import { named } from "../words.js";
+import { named, signed } from "../words.js";
 import { bin } from "./bin.js";
 import { matchList } from "./match_list.js";
 import { playerPlace } from "./player_dialogs.js";
@@ -46,7 +46,7 @@ async function importFile(file) {
 
 function records(list) {
   const line = ({ id, name, matches, wins, average, rummies }) =>
-    h("tr", h("th", { scope: "row" }, h("a", { href: `#${playerPlace(id)}` }, named(name))), [`${wins} of ${matches}`, average === null ? "–" : Math.round(average), rummies].map((value) => h("td", value)));
+    h("tr", h("th", { scope: "row" }, h("a", { href: `#${playerPlace(id)}` }, named(name))), [`${wins} of ${matches}`, average === null ? "–" : signed(Math.round(average)), rummies].map((value) => h("td", value)));
   const heads = ["Player", "Wins", "Average", "Rummies"].map((head) => h("th", { scope: "col" }, head));
   return h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Records" }, h("table.sheet.records", h("thead", h("tr", heads)), h("tbody", list.map(line))));
 }

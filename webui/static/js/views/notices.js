@@ -61,7 +61,7 @@ function waysBack(page) {
 function tableNotices(page) {
   const { camera, hand, host, match } = page;
   const trouble = camera.for_next_match ? "the camera was chosen for a new match: start that, or choose it again for this one" : (host && sending.trouble) || camera.trouble;
-  if (match.winners.length) return [];
+  if (match.winners.length || page.way !== "camera") return [];
   return [
     trouble && notice(false, [h("b", "Not watching. "), sentence(trouble), " Taps still work."], waysBack(page)),
     !trouble && hand.notices.map((text) => notice(false, sentence(text))),

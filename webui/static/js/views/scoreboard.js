@@ -64,7 +64,7 @@ function laid(melds) {
  * The one thing that most needs saying. It is answered on another screen.
  * @param {any} page
  */
-function warning({ match, hand, camera, unsaved }) {
+function warning({ match, hand, way, camera, unsaved }) {
   const inPlay = match && !match.winners.length;
   const foul = inPlay && hand.fouls[0];
   const doubtful = match?.sheet.filter((/** @type {{warnings: string[]}} */ { warnings }) => warnings.length).length;
@@ -73,7 +73,7 @@ function warning({ match, hand, camera, unsaved }) {
     (unsaved && "Nothing is being saved: see the laptop.") ||
     (foul && ["Foul by ", named(match.players[foul.seat]), ". ", sentence(foul.reason)]) ||
     (inPlay && hand.question && "A question is waiting on the laptop.") ||
-    (inPlay && camera.trouble && "The camera is not watching.") ||
+    (inPlay && way === "camera" && camera.trouble && "The camera is not watching.") ||
     (doubtful && `${counted(doubtful, "hand")} worth a look.`);
   return h("p.warning", { role: "status", class: { shown: Boolean(text) } }, text ? [icon("warning"), " ", text] : null);
 }
