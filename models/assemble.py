@@ -23,11 +23,17 @@ _CORNER_ORDERS = np.array([(0, 1, 2, 3), (1, 0, 3, 2), (2, 3, 0, 1), (3, 2, 1, 0
 _SHARED_GLYPH_GAPS = 0.4
 """Two candidates this close at the rank or at the suit are readings of the same ink."""
 
+_SAME_NAME_GAPS = 0.55
+"""So are two with one name whose middles are this close: a copy so near would cover the other's index."""
+
 _SAME_CARD_HEIGHTS = 0.75
 """Indices with one name are one card if its centre, as each tells it, is no farther apart than this."""
 
 _OWN_CORNER_HEIGHTS = 0.14
 """Or else they are copies: both are plainly read, and neither is this near a corner of the other's card."""
+
+_MOST_SHOWING = 2.3
+"""Where two cards overlap only one shows, so the shares that show and the overlap add up to 2, or about."""
 
 _SAME_OUTLINE_HEIGHTS = 0.16
 """Indices with different names are one card only if their outlines agree this well."""
@@ -100,9 +106,10 @@ def _placed(reading: CardReading, over: tuple[int, ...], *, alone: bool) -> Card
 
 
 def is_ghost(card: CardReading, others: Sequence[CardReading]) -> bool:
-    """Whether a doubtful reading is only a sure card's ink: lying where it claims, it would cover that."""
-    return not card.sure and any(
+    """Whether a doubtful reading or a joker is only a sure card's ink: lying there, it would cover that."""
+    return (card.is_joker or not card.sure) and any(
         other.sure
+        and not (other.is_joker and card.sure)
         and other.exposed > _MOSTLY
         and all(depth_inside(other.outline, index) > 0 for index in card.indices)
         and overlap(other.outline, card.outline) > 0.5
@@ -137,8 +144,11 @@ def _distinct(indices: Sequence[IndexReading]) -> list[IndexReading]:
     apart = np.minimum.reduce([abs(a[:, None] - b) for a in (ranks, suits) for b in (ranks, suits)])
     # A plain index owns the whole of its glyphs, though one stroke of them may pass for a small index.
     reach = np.where([i.clarity >= SURE for i in ranked], gaps, np.minimum.outer(gaps, gaps))
+    names, middles = np.array([i.plainest for i in ranked]), (ranks + suits) / 2
+    near = abs(middles[:, None] - middles) < _SAME_NAME_GAPS * np.maximum.outer(gaps, gaps)
+    clashes = (apart < _SHARED_GLYPH_GAPS * reach) | (near & (names[:, None] == names))
     kept: list[int] = []
-    for row, clash in enumerate((apart < _SHARED_GLYPH_GAPS * reach).tolist()):
+    for row, clash in enumerate(clashes.tolist()):
         if not any(clash[other] for other in kept):
             kept.append(row)
     return [ranked[row] for row in kept]
@@ -170,6 +180,10 @@ def _same_card(group: list[IndexReading], index: IndexReading) -> bool:
 
 def _are_copies(first: IndexReading, second: IndexReading) -> bool:
     if min(first.clarity, second.clarity) < SURE:
+        return False
+    outlinings = first.outlining, second.outlining
+    showing = sum(outlining.grid_seen.mean() for outlining in outlinings)
+    if showing + overlap(*(outlining.corners for outlining in outlinings)) > _MOST_SHOWING:
         return False
     reach = _OWN_CORNER_HEIGHTS * first.outlining.height
     return not (_could_share_a_card(first, second, reach) or _could_share_a_card(second, first, reach))
