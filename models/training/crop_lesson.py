@@ -12,7 +12,7 @@ from models.arrays import Floats, Picture
 from models.drawing.dice import Dice
 from models.finder import Finder
 from models.rectify import Pyramid, Window, normalised
-from models.training.candidates import false_alarms
+from models.training.candidates import guessed
 from models.training.lesson import Pupil, export
 from models.training.scenes import Scene
 
@@ -71,8 +71,12 @@ class CropLesson(ABC):
         while len(examples) < count:
             scene = dice.pick(scenes)
             picture = scene.picture()
-            decoys = list(false_alarms(scene, picture, finder, dice)) if dice.chance(_SEARCHED_SHARE) else []
-            # Decoding a scene costs more than cutting it, so each index is cut twice, with new jitter.
-            examples += self.examples(np.repeat(scene.indices, 2), decoys, Pyramid(picture), dice)
+            # Decoding a scene costs more than cutting it, so each rank is cut twice, with new jitter.
+            labels = np.repeat(scene.indices, np.where(scene.indices["suit"] < 0, 1, 2))
+            decoys: list[Floats] = []
+            if dice.chance(_SEARCHED_SHARE):
+                jokers, decoys = guessed(scene, picture, finder, dice)
+                labels = np.concatenate([labels, jokers])
+            examples += self.examples(labels, decoys, Pyramid(picture), dice)
         crops, truths = zip(*examples[:count], strict=True)
         return np.array(crops), np.array(truths, np.float32)

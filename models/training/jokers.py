@@ -77,7 +77,7 @@ def _cap(dice: Dice) -> Picture:
 
 def _mark(typeface: Typeface, dice: Dice) -> Mark:
     kind = dice.pick(["down"] * 8 + ["sign"] * 6 + ["sign and word"] * 2 + ["across", "sideways", "J"] * 2)
-    size = dice.between(17, 36)
+    size = dice.ratio(16, 46)
     if kind == "down":
         letters = _letters(typeface, size, dice)
         return _stacked(letters, dice.between(-1, 8), min(48, max(30, 1.6 * size)))

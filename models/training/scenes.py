@@ -151,7 +151,7 @@ def training_scenes(art: Art, count: int, seed: int) -> Iterator[Scene]:
     """Random scenes, made from a stock of cards that is invented afresh for each seed."""
     dice = Dice(seed)
     maker = CardMaker(art, dice)
-    faces = [maker.face() for _ in range(count * 4)] + [maker.joker() for _ in range(count // 3)]
+    faces = [maker.face() for _ in range(count * 4)] + [maker.joker() for _ in range(count * 3 // 4)]
     backs = [maker.back() for _ in range(count // 8 + 1)]
     arms = [draw_arm(dice) for _ in range(count // 16 + 1)]
     clutter = [draw_clutter(maker, dice) for _ in range(count // 6 + 1)]

@@ -15,7 +15,10 @@ from models.training.candidates import gaps, jittered
 from models.training.crop_lesson import CropLesson, Example
 from models.training.lesson import Pupil, convolutions, stem_of
 
-_NOT_AN_INDEX = np.array([-1, -1, 0])
+_NOT_AN_INDEX = np.array([-1, -1, 0, 0])
+_BARELY_AN_INDEX = 0.5
+"""The truth for one that is mostly covered: what is left of a 10 may be a perfect ace, but is never sure."""
+
 _LOPSIDED = [GLYPHS.index(glyph) for glyph in (*"2345679JKBDER", "Kn")]
 """Ranks that look different in a mirror. The namer refuses them mirrored, which shows a mirrored camera."""
 
@@ -58,15 +61,18 @@ class NamerLesson(CropLesson):
 
         for label in labels[gaps(labels["points"]) > 5.5]:
             points, joker = label["points"], label["suit"] < 0
+            name = label["glyph"], label["suit"], label["beside"]
             # Half-covered indices keep their true name, so that the namer's doubt about them is honest.
             if label["rank_seen"] > 0.55 and label["suit_seen"] > 0.35:
                 for _ in range(2 if label["rank_seen"] < 0.9 else 1):
-                    yield cut(points, joker), np.array([label["glyph"], label["suit"], label["beside"]])
+                    yield cut(points, joker), np.array([*name, 1])
                 if not joker and dice.chance(0.03):
                     yield cut(points[::-1]), _NOT_AN_INDEX
                 if label["glyph"] in _LOPSIDED and not label["beside"] and dice.chance(0.03):
                     yield cut(points)[:, ::-1], _NOT_AN_INDEX
-            elif (label["rank_seen"] < 0.35 or label["suit_seen"] < 0.15) and dice.chance(0.4):
+            elif label["rank_seen"] > 0.35 and label["suit_seen"] > 0.15:
+                yield cut(points, joker), np.array([*name, _BARELY_AN_INDEX])
+            elif dice.chance(0.55):
                 yield cut(points), _NOT_AN_INDEX
         for points in decoys:
             yield pyramid.cut(index_frame(points), self.window), _NOT_AN_INDEX
@@ -77,6 +83,6 @@ class NamerLesson(CropLesson):
         return (
             functional.cross_entropy(glyphs[real], truth[real, 0].long(), label_smoothing=0.002)
             + functional.cross_entropy(suits[suited], truth[suited, 1].long(), label_smoothing=0.002)
-            + functional.binary_cross_entropy_with_logits(is_index[:, 0], real.float())
+            + functional.binary_cross_entropy_with_logits(is_index[:, 0], truth[:, 3])
             + 0.5 * functional.binary_cross_entropy_with_logits(beside[real, 0], truth[real, 2])
         )
