@@ -85,6 +85,7 @@ class Page:
         self.wait(lambda _: text in self.driver.execute_script(script, within), text)
 
     def keep_picture(self, name):
+        self.driver.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
         self.driver.save_screenshot(self.tools / f"{self.driver.name}-{name}.png")
 
 

@@ -2,9 +2,7 @@
 
 # ruff: noqa: RUF001 - the page uses typographic quotes and signs
 
-import os
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +10,7 @@ from playwright.sync_api import expect
 from scorekeeper.cards import parse_cards
 from scorekeeper.house_rules import HouseRules, Scoring
 from tests.scorekeeper.records import NAMES, events
+from tests.webui.looks import PICTURES, faults_of
 from tests.webui.photographed import spread
 from tests.webui.test_held_cards import HEAR_SPEECH
 from tests.webui.test_page import PHOTO, closed, headline, tap, totals, visit_screen
@@ -48,9 +47,8 @@ def key_in(page, **numbers):
 
 
 def fits(page, name):
-    """RUMMYCAM_SCREENSHOTS names a folder for a picture of it."""
-    if folder := os.environ.get("RUMMYCAM_SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"games-{name}.png", full_page=True)
+    if PICTURES:
+        assert faults_of(page, f"games-{name}") == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
 
 

@@ -1,29 +1,20 @@
-"""Every screen, on a phone and on a television. RUMMYCAM_SCREENSHOTS names a folder for pictures of them."""
-
-import os
-from pathlib import Path
+"""Every screen, on a phone and on a television."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from scorekeeper.cards import parse_card, parse_cards
 from tests.scorekeeper.records import events, turn
+from tests.webui.looks import SIZES, faults_of
 from tests.webui.stand_ins import photo, reading, write_video
 from vision.report import Choice, Foul, Question, Report
 from webui.keeping.settings import Way
 from webui.live.actions import Bank, GoOut, KeyIn, Start
 
 DEVICES = {
-    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"},
-    "television": {"viewport": {"width": 1920, "height": 1080}, "color_scheme": "light"},
+    "phone": {"viewport": SIZES["phone"], "has_touch": True, "color_scheme": "dark"},
+    "television": {"viewport": SIZES["television"], "color_scheme": "light"},
 }
-if os.environ.get("RUMMYCAM_SCREENSHOTS"):  # then a laptop too, and each in both colours
-    DEVICES = {
-        f"{device}-{colours}": options | {"color_scheme": colours}
-        for device, options in (DEVICES | {"laptop": {"viewport": {"width": 1366, "height": 768}}}).items()
-        for colours in ("light", "dark")
-    }
 
 PLAY = """
     East   meld 7H 8H 9H  discard 2C
@@ -43,27 +34,16 @@ FULL_TABLE = """
 
 
 class Looker:
-    def __init__(self, page, device):
-        self.page, self.device, self.faults = page, device, []
+    def __init__(self, page, device, sizes=tuple(SIZES)):
+        self.page, self.device, self.sizes, self.faults = page, device, sizes, []
 
     def at(self, name, text):
-        page = self.page
-        expect(page.get_by_text(text).first).to_be_visible()
-        if folder := os.environ.get("RUMMYCAM_SCREENSHOTS"):
-            whole = not page.get_by_role("dialog").count()
-            page.screenshot(path=Path(folder) / f"{self.device}-{name}.png", full_page=whole)
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(Axe().axe_script)
-        audit = "axe.run(dialog.open ? dialog : document, {resultTypes: ['violations']})"
-        found = page.evaluate(f"{audit}.then(all => all.violations)")
-        self.faults += [(name, rule["id"], rule["nodes"][0]["html"]) for rule in found]
-        spills = "[document.documentElement, dialog].some(box => box.scrollWidth > box.clientWidth)"
-        if page.evaluate(spills):
-            self.faults.append((name, "wider than the screen"))
+        expect(self.page.get_by_text(text).first).to_be_visible()
+        self.faults += faults_of(self.page, name, self.sizes)
 
     def press(self, name, role="button"):
         target = self.page.get_by_role(role, name=name).first
-        target.tap() if self.device.startswith("phone") else target.press("Enter")
+        target.tap() if self.device == "phone" else target.press("Enter")
 
     def scoreboard(self, name, text):
         self.page.evaluate("location.hash = 'tv'")
@@ -80,7 +60,8 @@ class Looker:
 @pytest.mark.parametrize("device", DEVICES)
 def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, room, eyes, device, tmp_path):
     page = visit(**DEVICES[device])
-    look, act = Looker(page, device), room.session.act
+    look = Looker(page, device, ["phone"] if device == "phone" else ["laptop", "television"])
+    act = room.session.act
     look.at("set-up", "Camera 1")
     look.press("Cut for dealer")
     look.press("Draw for us")
