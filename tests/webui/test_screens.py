@@ -117,7 +117,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.dialog("connect-television", "Connect a television", "Type this")
     look.press("Teach a deck", "link")
     eyes.readings = [reading("AS"), reading("2S", 1), reading("3S", 2), reading("JH", 9, 0.6)]
-    page.get_by_label("Read a photo").set_input_files(
+    page.locator("[type=file]").last.set_input_files(
         {"name": "a", "mimeType": "image/jpeg", "buffer": photo()}
     )
     look.at("teach", "Which card is this?")

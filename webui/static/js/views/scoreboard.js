@@ -21,7 +21,8 @@ export function scoreboard(page) {
     const melds = followed ? hand.melds.filter((/** @type {Meld} */ { owner }) => owner === seat) : [];
     const lit = match.winners.includes(name) || (playing && hand.turn === seat);
     const out = match.knocked_out.includes(name);
-    return h("li", { class: { lit, out } }, h("div.standing", h("span", named(name)), h("b", signed(total))), followed && (out ? h("p", "Out") : laid(melds)));
+    const plate = h("div.standing", h("span", { style: { "--letters": name.length } }, named(name)), h("b", signed(total)));
+    return h("li", { class: { lit, out } }, plate, followed && (out ? h("p", "Out") : laid(melds)));
   };
   return h(
     "div.felt.scoreboard",
