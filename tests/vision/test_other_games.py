@@ -13,7 +13,7 @@ from scorekeeper.games.choosing import chosen_rules
 from scorekeeper.match import Match, Result
 from scorekeeper.outcomes import Ending
 from scorekeeper.referee import apply
-from tests.vision.scripted import FACE_DOWN, MELD_PLACES, Table, go_rummy, show_hands
+from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, Table, go_rummy, show_hands
 from vision.follow import changes_for
 from vision.report import Report
 from vision.simulation.marking.grading import grade
@@ -68,6 +68,26 @@ def test_twins_are_two_cards_in_a_meld_on_the_pile_and_in_the_count():
     table.wait(2)
     assert table.turns[-1] == "0: 7D 7H 7S 7S JC JD JS > 9D"
     assert scores(table) == [138, 0, 0] and table.hand.sure and not table.report.question
+
+
+def test_a_heap_that_is_spread_gives_no_twins():
+    table = Table(rules=rules("decks=2"))
+    go_rummy(table)
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    table.lay(2, "2S 3S", 5)
+    table.reach(2, MELD_PLACES[5])
+    table.rows[MELD_PLACES[5]] = ["2S", "4S", "3S", "10H", "QH", "KH", "8C"]
+    table.wait(5)
+    assert scores(table) == [150, 0, 0] and table.hand.sure
+
+
+def test_a_losers_card_that_passes_for_its_melded_twin_is_not_left_out_in_silence():
+    table = Table(rules=rules("decks=2"))
+    go_rummy(table)
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    table.lay(2, "JS 3S 4S 10H QH KH 8C 2S", 1)
+    table.wait(4)
+    assert table.hand.warnings == ("cards lie on the table that are not in the count",)
 
 
 def test_a_joker_stands_for_the_card_whose_place_it_takes():
@@ -175,12 +195,57 @@ def test_eleven_cards_with_no_discard_are_big_gin():
     assert table.hand.outcome.ending is Ending.BIG_GIN and scores(table) == [55, 0] and table.hand.sure
 
 
+@pytest.mark.parametrize(
+    ("knocker", "defender", "read", "really"),
+    [
+        ("7H 8D 9H KS KD KC 2C 2D 3S AS", "4C 5C 6C 10H JH KH QD QS 9C 3D", "8D", "8H"),
+        ("7H 8H 9H KS KD KC 2C 2D 3S AS", "4C 5C 6S, 10H JH KH QD QS 9C 3D", "6S", "6C"),
+    ],
+    ids=["the knock is too high", "a lot is no meld"],
+)
+def test_the_card_whose_misreading_would_explain_an_odd_hand_is_asked_about(knocker, defender, read, really):
+    table = gin()
+    table.discard(0, FACE_DOWN)
+    table.lay(0, knocker, 0)
+    for row, lot in enumerate(defender.split(","), 4):
+        table.lay(1, lot, row)
+    table.wait(2)
+    assert not table.hand.sure and table.report.question.key == f"card:{read}:{really}"
+    table.answer(really)
+    assert scores(table) == [24, 0] and table.hand.sure
+
+
+def test_a_card_that_was_taken_and_is_not_in_the_count_is_looked_for():
+    table = Table("8S")
+    table.plain_turns("8H")
+    table.take(1)
+    table.discard(1, "9D")
+    table.plain_turns("2C", first=2)
+    go_rummy(table)
+    table.lay(1, "AC AD 2D 3D 4C 7S 6D", 4)
+    table.lay(2, "2S 3S 4S 10H QH KH 8D", 5)
+    table.wait(2)
+    assert not table.hand.sure and table.report.question.key == "card:8D:8H"
+
+
+def test_a_meld_that_is_laid_straight_after_the_knock_is_the_knockers():
+    table = gin()
+    table.reach(0, PILE, hides=0.1)
+    table.pile.append((FACE_DOWN, PILE))
+    table.wait(0.2)
+    table.rows[MELD_PLACES[0]] = ["7H", "8H", "9H"]
+    table.wait(2)
+    table.lay(0, "KS KD KC 2C 2D 3S AS", 6)
+    table.lay(1, "10H JH KH 4C 5C 6C QD QS 9C 3D", 4)
+    assert scores(table) == [24, 0] and table.hand.sure
+
+
 def test_a_knock_above_oklahomas_upcard_is_not_vouched_for():
     table = gin("oklahoma=yes")
     table.discard(0, FACE_DOWN)
     lay_out(table)
     table.lay(1, "10H JH KH 4C 5C 6C QD QS 9C 3D", 4)
-    assert table.hand.warnings == ("a knock takes deadwood of at most 5, and the least deadwood is 8",)
+    assert table.hand.warnings[0] == "a knock takes deadwood of at most 5, and the least deadwood is 8"
 
 
 def test_the_dealer_may_take_an_upcard_that_was_passed():

@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tests.vision.scripted import reading
-from vision.table.spots import Spot
+from tests.vision.scripted import CLEAR, PLANE, SIZE, reading
+from vision.observation import Observation
+from vision.table.spots import Spot, Spots
+from vision.table.view import Projector
 
 
 def test_a_spot_learns_its_far_index_but_not_a_neighbours_that_was_read_in_a_blur():
@@ -11,3 +13,13 @@ def test_a_spot_learns_its_far_index_but_not_a_neighbours_that_was_read_in_a_blu
     spot = Spot(card, 0, card_id=0)
     spot.take(replace(card, indices=np.array([(-7.0, -35.0), (-25.0, -35.0), (25.0, 35.0)])))
     assert spot.indices == [[-25, -35], [25, 35]]
+
+
+def test_a_doubtful_card_is_not_taken_for_another_that_has_gone_from_its_place():
+    projector, spots = Projector(), Spots()
+    shown = [reading("9S", (400, 400), 0.3)] * 30 + [None] * 20 + [reading("4H/4D", (403, 400), 0.3)]
+    for number, card in enumerate(shown):
+        seen = projector.view(Observation(number / 10, SIZE, (card,) if card else (), (), (), CLEAR, PLANE))
+        spots.update(seen)
+        spots.check_missing(seen)
+    assert [str(spot.card) for spot in spots.visible] == ["4H"]

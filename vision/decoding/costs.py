@@ -165,6 +165,9 @@ UPCARD_PASSED = 1.5
 OPEN_KNOCK, BIG_GIN = 2.5, 2.5
 """A knock with no card seen face down on the pile, and one with no discard at all."""
 
+BROKEN_MELD = 4.0
+"""A hand of Gin is laid out with a lot of three or more that is neither a meld nor its deadwood."""
+
 ARMLESS_KNOCK = 3.0
 """On top of those, if no arm laid the first card. A fan that was let through must be the cheaper story."""
 

@@ -17,12 +17,12 @@ from vision.decoding.story import Story
 from vision.table.acts import CardId, Laid, Naming, NewTop
 from vision.table.lookalikes import likeliest_first, misreading_nats
 
-_MOST_NAMES = 6
+MOST_NAMES = 6
 
 
 @dataclass(frozen=True)
 class DoubtfulCard:
-    """A counted card that may be one of another value. It is counted by the first of `names`."""
+    """A counted card that may be one of another value. `names` has the likeliest first."""
 
     act: Laid | NewTop
     names: tuple[Card, ...]
@@ -33,6 +33,8 @@ class Count:
     counted: Counted
     doubtful: tuple[DoubtfulCard, ...]
     disputed: tuple[Dispute, ...] = ()
+    named: tuple[tuple[Laid | NewTop, Card], ...] = ()
+    """The name by which each shown card is counted."""
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -65,16 +67,17 @@ def _count(
         if names := _names(act, deal, with_no_copy_left(deal, cards), elsewhere):
             cards.append(names[0])
             named[act] = names
+    first = {act: names[0] for act, names in named.items()}
     counted, disputed = Counted(tuple(cards), deal.count.numbers), tuple[Dispute, ...]()
     if (by_seat or game_of(deal.rules).asks(deal.rules).by_seat) and deal.winner is not None:
-        counted, disputed = shared_out(deal, {act: names[0] for act, names in named.items()}, seats, holders)
+        counted, disputed = shared_out(deal, first, seats, holders)
     several = {act: names for act, names in named.items() if len(names) > 1}
     doubtful = (
         DoubtfulCard(act, names)
         for act, names in several.items()
         if _matters(names, deal, counted, alone=len(several) == 1)
     )
-    return Count(counted, tuple(doubtful), disputed)
+    return Count(counted, tuple(doubtful), disputed, tuple(first.items()))
 
 
 def _matters(names: tuple[Card, ...], deal: Deal, counted: Counted, alone: bool) -> bool:
@@ -129,4 +132,4 @@ def _names(
         nats[card] = misreading_nats(card, read) + costs.MISREAD * (card not in known_held)
     ranked = sorted(sorted(nats), key=nats.__getitem__)
     # The other card of this name may be the misread one.
-    return tuple(dict.fromkeys([*ranked[: _MOST_NAMES - len(close)], *close])) if ranked else ()
+    return tuple(dict.fromkeys([*ranked[: MOST_NAMES - len(close)], *close])) if ranked else ()

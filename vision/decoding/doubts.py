@@ -26,6 +26,7 @@ class Doubt(StrEnum):
     CARDS_LEFT_OUT = auto()
     DOUBTFUL_OWNER = auto()
     DOUBTFUL_UPCARD = auto()
+    PERHAPS_MISREAD = auto()
 
 
 class Trouble(Enum):

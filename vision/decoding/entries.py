@@ -1,7 +1,7 @@
 """Writing the best story down as a hand's entries, with every reason not to be sure of it."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from scorekeeper.events import Event, Scored, Source, Turn
@@ -11,11 +11,13 @@ from vision.decoding import costs
 from vision.decoding.counting import count_of, score_of
 from vision.decoding.doubts import Doubt
 from vision.decoding.endings import lies_as_lay_off
+from vision.decoding.laying import AT_ONCE_SECONDS
 from vision.decoding.steps import Draft, Step
 from vision.decoding.story import Story
+from vision.decoding.suspects import to_ask_about
 from vision.decoding.wording import doubt_words
 from vision.report import Amendment
-from vision.table.acts import Laid, Naming, NewTop
+from vision.table.acts import Act, Laid, Naming, NewTop
 
 
 class TurnEntries:
@@ -58,6 +60,7 @@ def count_entry(story: Story, said: tuple[Entry, ...]) -> Iterator[Entry]:
         last = said[-1].event if said else None
         if not (isinstance(last, Scored) and Counter(last.count.owned) == Counter(count.counted.owned)):
             doubts = [Doubt.DOUBTFUL_CARD] if count.doubtful else []
+            doubts += [Doubt.PERHAPS_MISREAD] if not doubts and to_ask_about(story.deal, count) else []
             doubts += [Doubt.DOUBTFUL_OWNER] if count.disputed else []
             yield Entry(count.counted, Author.CAMERA, story.shown[-1].seconds, doubt_words(doubts))
 
@@ -76,6 +79,17 @@ def count_doubts(stories: list[Story], tapped: bool) -> Iterator[Doubt]:
         yield Doubt.PERHAPS_PLAYED
     if any(_has_loose_card(step) for step in best.steps):
         yield Doubt.LOOSE_CARD
+
+
+def leaves_out_a_card(story: Story, acts: Iterable[Act]) -> bool:
+    """Whether the count lacks a plain card that came in one spread with counted ones."""
+    shown = {act.card_id: act for act in story.shown}
+    others = (act for act in acts if isinstance(act, Laid) and not (act.weak or act.card_id in shown))
+    return any(
+        abs(act.seconds - shown[under].seconds) < AT_ONCE_SECONDS and act.sides == shown[under].sides != ()
+        for act in others
+        for under in act.overlaps.ids.intersection(shown)
+    )
 
 
 def _may_have_been_played(act: Laid | NewTop, story: Story) -> bool:

@@ -10,7 +10,7 @@ from vision.decoding.counting import by_the_deadwood
 from vision.decoding.decoder import Decoder
 from vision.decoding.doubts import Doubt
 from vision.decoding.endings import as_ended
-from vision.decoding.entries import TurnEntries, amendment, count_doubts, count_entry
+from vision.decoding.entries import TurnEntries, amendment, count_doubts, count_entry, leaves_out_a_card
 from vision.decoding.fouls import NamedFouls
 from vision.decoding.happenings import Ended, Happening, Unseen, bundled
 from vision.decoding.offers import OfferedAgain, first_tabling
@@ -225,6 +225,8 @@ class FollowedHand:
         if not (named and hand.count_is_tapped):
             yield from (*self._beginning.doubts, *self._stretch.doubts)
             yield from count_doubts(self._stories, hand.count_is_tapped)
+            if not hand.count_is_tapped and leaves_out_a_card(best, self._open_acts()):
+                yield Doubt.CARDS_LEFT_OUT
             if any(is_missing(meld.cards, best) for meld in best.deal.melds):
                 yield Doubt.VANISHED_MELD
         if not named:

@@ -46,7 +46,7 @@ def shared_out(
             (seat, _misfit(spread, seat, seats) + _taken_by_another(spread, names, seat, deal))
             for seat in holders
         ]
-        under = [n for n in range(number) if any(_overlap(a, b) for a in spread for b in spreads[n])]
+        under = [n for n in range(number) if any(overlap(a, b) for a in spread for b in spreads[n])]
         longer = []
         for cost, owners in guesses:
             for seat, misfit in options:
@@ -93,13 +93,13 @@ def against_the_rules(deal: Deal, counted: Counted) -> float:
 def _spreads(acts: list[Shown]) -> list[Spread]:
     def together(first: int, second: int) -> bool:
         a, b = acts[first], acts[second]
-        return abs(a.seconds - b.seconds) < _AT_ONE_GO_SECONDS and _overlap(a, b)
+        return abs(a.seconds - b.seconds) < _AT_ONE_GO_SECONDS and overlap(a, b)
 
     groups = sorted(map(sorted, connected(len(acts), together)))
     return [tuple(acts[member] for member in group) for group in groups]
 
 
-def _overlap(a: Shown, b: Shown) -> bool:
+def overlap(a: Shown, b: Shown) -> bool:
     if not (isinstance(a, Laid) and isinstance(b, Laid)):
         return False
     return a.card_id in b.overlaps.ids or b.card_id in a.overlaps.ids

@@ -15,6 +15,7 @@ from vision.decoding.withdrawals import after_return
 from vision.table.acts import (
     Laid,
     Naming,
+    NewTop,
 )
 
 _MOST_UNEXPLAINED = 5
@@ -33,9 +34,7 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
     if seen_again or (story.gathering and story.is_out):
         yield story
         return
-    all_shown = story.is_out and len(story.shown) >= sum(deal.held)
-    turned_up = (story.gathering or all_shown) and any(place.card == act.card for place in deal.pile)
-    yield story.paying(costs.WEAK_PHANTOM if act.weak or turned_up else _no_new_card(story, act))
+    yield story.paying(_no_new_card(story, act))
     if not story.is_out:
         yield from _in_a_fan(story, act)
         if _came_with(act, story.fan):
@@ -72,9 +71,17 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
 
 
 def _no_new_card(story: Story, act: Laid) -> float:
-    """The cost of a plain reading that is nothing new. With several decks it may be a melded card again."""
-    own = [meld for meld in story.deal.melds if act.card in meld.cards]
-    if story.deal.rules.copies(act.card) == 1 or not own:
+    """The cost of a reading that is nothing new: no card, a discard that has turned up, or a melded card."""
+    deal, has_twins = story.deal, story.deal.rules.copies(act.card) > 1
+    if act.weak:
+        return costs.WEAK_PHANTOM
+    if has_twins and _came_with(act, tuple(each for each in story.shown if each.sides == act.sides != ())):
+        return costs.PHANTOM
+    all_shown = story.is_out and len(story.shown) >= sum(deal.held)
+    if (story.gathering or all_shown) and any(place.card == act.card for place in deal.pile):
+        return costs.WEAK_PHANTOM
+    own = [meld for meld in deal.melds if act.card in meld.cards]
+    if not (has_twins and own):
         return costs.PHANTOM
     beside = any(not act.touches.names.isdisjoint(meld.cards) for meld in own)
     return costs.SEEN_AGAIN if beside else costs.TWIN_SEEN_AGAIN
@@ -90,7 +97,7 @@ def _in_a_fan(story: Story, act: Laid) -> Iterator[Story]:
         yield replace(story.paying(costs.FAN_BY_ARM if act.sides else costs.FAN), fan=(act,))
 
 
-def _came_with(act: Laid, others: tuple[Laid, ...]) -> bool:
+def _came_with(act: Laid, others: tuple[Laid | NewTop, ...]) -> bool:
     at_once = (other for other in others if act.seconds - other.seconds < AT_ONCE_SECONDS)
     return any(other.card_id in act.touches.ids for other in at_once)
 

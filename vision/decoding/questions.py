@@ -30,6 +30,7 @@ from vision.decoding.doubts import Doubt
 from vision.decoding.holders import Dispute
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
+from vision.decoding.suspects import to_ask_about
 from vision.report import Choice, Question
 from vision.table import tuning
 from vision.table.acts import CardId, Laid, Naming, NewTop
@@ -125,7 +126,7 @@ def _questions(stories: list[Story], answers: Mapping[str, str], quiet_seconds: 
     if best.is_out:
         told = {act.card for act in best.shown if act.naming is Naming.TOLD}
         count = count_of(best)
-        for each in count.doubtful:
+        for each in to_ask_about(best.deal, count):
             question = _which_card(each.act, each.names)
             yield replace(question, key=f"{question.key}:twin") if each.act.card in told else question
         if laid_out:

@@ -1,5 +1,6 @@
 """What it means that a tabled card has gone: it was taken back, or it lies unseen. Melds only grow."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -51,8 +52,10 @@ def after_return(story: Story, act: Laid) -> Story | None:
 
 
 def is_missing(meld: tuple[Card, ...], story: Story) -> bool:
-    """Whether every card of a meld has left its place."""
-    return {card for gone in story.missing for card, _ in gone.guesses}.issuperset(meld)
+    """Whether every card of a meld has left its place. A wild one that was swapped is no longer of it."""
+    swapped = {laid.replaces for _, draft, _ in _turns_backwards(story) for laid in draft.laid}
+    missing = (gone for gone in story.missing if gone.card_id not in swapped)
+    return Counter(card for gone in missing for card, _ in gone.guesses) >= Counter(meld)
 
 
 def _turns_backwards(story: Story) -> Iterator[tuple[int, Draft, Play]]:

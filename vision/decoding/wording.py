@@ -20,6 +20,7 @@ _DOUBTS = {
     Doubt.OTHER_SCORE: "the turns can also be read in a way that gives another score",
     Doubt.PERHAPS_PLAYED: "a counted card lies on the discards or in a meld, and may have been played",
     Doubt.DOUBTFUL_CARD: "a counted card is hard to read",
+    Doubt.PERHAPS_MISREAD: "a counted card may have been misread",
     Doubt.SEATS_UNSEEN: "the camera missed the first turns, so check who sits where",
     Doubt.PERHAPS_RUMMY: "the camera saw the winner lay nothing before the last turn, so check the double",
     Doubt.ODD_COUNT: "the cards counted are not as many as the losers should hold",

@@ -68,8 +68,16 @@ class PileWatch:
         elif not spot.on_pile and spot.most_exposed < tuning.ON_TOP_EXPOSED:
             # A buried card's outline is a guess, but its index sticks out of the heap.
             near = spot.distance([list(self.place)]) < tuning.PILE_INDEX_MM
-            return near and any(other.card == spot.card for other in self.shown)
+            return near and self._was_on_top(spot) and not self._came_in_a_meld(spot)
         return spot.on_pile
+
+    def _was_on_top(self, spot: Spot) -> bool:
+        return any(other.card == spot.card for other in self.shown)
+
+    def _came_in_a_meld(self, spot: Spot) -> bool:
+        """A discard that was taken may be laid against the pile, under a card that was never on it."""
+        with_it = (s for s in spot.covered_by if abs(s.first_seen - spot.first_seen) < tuning.SETTLE_SECONDS)
+        return any(not (s.on_pile or self.is_central(s) or self._was_on_top(s)) for s in with_it)
 
     def is_near(self, spot: Spot) -> bool:
         places = [self.place, self.stock] if self.stock else [self.place]
@@ -121,10 +129,12 @@ class PileWatch:
             return False
         discards = self.discards - tabled
         bare = self.bare_since is not None and seen.seconds - self.bare_since >= tuning.EMPTY_SECONDS
-        bare |= self.no_top is not None and self.no_top.face_down  # the stock may lie there now
+        face_down = self.no_top is not None and self.no_top.face_down
+        bare |= face_down  # the stock may lie there now
         bare |= self.top in uncovered and self._clear(self.place, seen)  # it has slid a little way off
-        if spots.rules.decks > 1:
-            # Any meld may be made of the discards' twins, so the pile must be gone and its top found.
+        if spots.rules.decks > 1 or (face_down and spots.rules.knock is not None):
+            # A meld may be made of the discards' twins, or in Gin of discards that were taken unseen.
+            # So the pile must be gone, and its top found.
             top = self.top.card if self.top else self._last_top
             uncovered = [spot for spot in uncovered if bare and (spot.card == top or len(discards) == 1)]
         for spot in uncovered:
@@ -265,7 +275,8 @@ class PileWatch:
             over = self.bare_since is not None and now - self.bare_since >= tuning.EMPTY_SECONDS
             over = over and self._clear(self.place, seen)
         if over:
-            self.no_top = NoTop(now, self._sides(now, seen), face_down)
+            # A face-down card is dated from when it came, since a hand may be laid out straight after it.
+            self.no_top = NoTop(self._face_down_since or now, self._sides(now, seen), face_down)
             self._acts.add(self.no_top)
             # A lone card that comes back was picked up; a heap that does was moved.
             self._last_top = self.top.card if self.top and len(self.shown) > 1 else None

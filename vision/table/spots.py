@@ -90,6 +90,10 @@ class Spot:
     def credible(self) -> bool:
         return self.real >= tuning.LEAST_REAL and self.identity.told != ()
 
+    @property
+    def is_fleeting(self) -> bool:
+        return self.last_seen - self.first_seen < tuning.GLIMPSE_SECONDS
+
     def gone(self, seconds: float) -> bool:
         return self.missing_since is not None and seconds - self.missing_since >= tuning.GONE_SECONDS
 
@@ -247,7 +251,9 @@ class Spots:
         if card.name == str(spot.read_as):
             return 0.1 + miss / 10
         if _is_glimpse(card):
-            return 0.5 + miss / 2
+            # Another card may have come to the place of one that has gone, or that only passed through.
+            replaced = spot.gone(seen.seconds) or (spot.is_fleeting and not spot.visible)
+            return math.inf if replaced and not _alike(spot, card) else 0.5 + miss / 2
         # A discard can land exactly on the last, so another name is a misreading only if nothing came near.
         same_ink = all(spot.distance([point]) < tuning.SAME_INK_MM for point in points[:2])
         if same_ink and math.dist(spot.centre, card.centre) < 2 * tuning.SAME_PLACE_MM:

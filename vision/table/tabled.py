@@ -142,9 +142,13 @@ class TabledWatch:
         """
         for name, _ in spot.guesses:
             for card in missing:
-                if name not in (card.act.card, card.spot.read_as):
+                near = math.dist(card.spot.centre, spot.centre) < _NEAR_MM
+                half_read = (
+                    near and card.spot.weak and card.spot.is_fleeting and name in dict(card.spot.guesses)
+                )
+                if name not in (card.act.card, card.spot.read_as) and not half_read:
                     continue
-                if math.dist(card.spot.centre, spot.centre) < _NEAR_MM:
+                if near:
                     return card
                 slid = spot.first_seen - card.spot.last_seen < tuning.SLIDE_SECONDS and not card.spot.weak
                 old = card.reported and spot.first_seen - card.act.seconds > tuning.REVISE_SECONDS
@@ -299,8 +303,7 @@ class TabledWatch:
             )
             many = missed > _MOST_TAKEN_BACK or self._pile.heap_is_gone
             return Gone(spot.missing_since, card.act.card_id, card.act.guesses, among_many=many)
-        shown, since = spot.last_seen - spot.first_seen, seconds - spot.last_seen
-        if not card.moved_mm and shown < tuning.GLIMPSE_SECONDS < since:
+        if not card.moved_mm and spot.is_fleeting and seconds - spot.last_seen > tuning.GLIMPSE_SECONDS:
             return Gone(spot.last_seen + 0.06, card.act.card_id, card.act.guesses, certain=False)
         return None
 
