@@ -89,8 +89,12 @@ class _Sense:
         act, elsewhere = doubtful.act, list(self._elsewhere)
         elsewhere.remove(self._names[act])
         nats = {card: nats + odd for card, nats, odd in self._unseen(act, elsewhere)}
-        read = [card for card in doubtful.names if card == act.card]
-        return DoubtfulCard(act, (*sorted(nats, key=nats.__getitem__)[: MOST_NAMES - len(read)], *read))
+        guessed = [card for card, cost in act.guesses if cost <= costs.CLOSE_CALL]
+        kept = {place: card for place, card in enumerate(doubtful.names) if card in guessed}
+        names = sorted((card for card in nats if card not in guessed), key=nats.__getitem__)
+        for place, card in kept.items():
+            names.insert(place, card)
+        return DoubtfulCard(act, tuple(names[:MOST_NAMES]))
 
     def _unseen(self, act: Shown, elsewhere: list[Card]) -> Iterator[tuple[Card, float, float]]:
         """Each card that this may be, with the cost of such a misreading and the count's oddness then."""
