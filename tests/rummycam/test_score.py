@@ -125,7 +125,7 @@ def test_an_impossible_hand_is_bad_input(capsys, line, reason):
 def test_every_rule_of_a_game_is_a_flag_and_a_line_of_the_manual(capsys, game):
     manual = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("rules.md", "games.md"))
     for option in GAMES[game].options:
-        value = option.choices[-1].word if option.choices else 1
+        value = option.choices[-1].word if option.choices else option.span[1]
         assert run(capsys, f"check 7H 8H 9H --game {game} --rule {option.key}={value}")[0] == 0, option.key
         assert f"`{option.key}`" in manual
 
