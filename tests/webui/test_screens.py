@@ -113,7 +113,8 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.press("Settings", "link")
     room.phones.switch(True)
     page.get_by_text("House rules").click()
-    look.at("settings", "Scan this")
+    look.press("Check the seats")
+    look.at("settings", "Cards are in view at")
     look.dialog("connect-television", "Connect a television", "Type this")
     look.press("Teach a deck", "link")
     eyes.readings = [reading("AS"), reading("2S", 1), reading("3S", 2), reading("JH", 9, 0.6)]
