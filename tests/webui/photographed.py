@@ -13,8 +13,8 @@ def spread(names, scale=2):
 
 
 def _seen(name, place):
-    if name == "JK":
-        return replace(reading("AS", place), is_joker=True)
+    if name.startswith("JK"):
+        return replace(_seen(name.replace("JK", "AS"), place), is_joker=True)
     if name.startswith("V"):
         return replace(reading("J" + name[1], place, 0.5), letter="V", doubt=Doubt.LETTER)
     if name == "??":
