@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from models.alphabets import ANY, Alphabets, glyph_odds, meant, ranks_of
-from models.arrays import Floats, depth_inside, overlap, sigmoid
+from models.arrays import Floats, area, depth_inside, overlap, sigmoid
 from models.indices import IndexReading
 from models.labels import CARD_NAMES, GLYPHS
 from models.reading import SURE, CardReading, Doubt
@@ -23,8 +23,8 @@ _CORNER_ORDERS = np.array([(0, 1, 2, 3), (1, 0, 3, 2), (2, 3, 0, 1), (3, 2, 1, 0
 _SHARED_GLYPH_GAPS = 0.4
 """Two candidates this close at the rank or at the suit are readings of the same ink."""
 
-_SAME_NAME_GAPS = 0.55
-"""So are two with one name whose middles are this close: a copy so near would cover the other's index."""
+_SAME_NAME_GAPS = 0.6
+"""So is a weaker one with the same name, or a joker's, if their middles are this close."""
 
 _SAME_CARD_HEIGHTS = 0.75
 """Indices with one name are one card if its centre, as each tells it, is no farther apart than this."""
@@ -41,6 +41,9 @@ _SAME_OUTLINE_HEIGHTS = 0.16
 _ODD_SIZE_RATIO = 1.9
 """A card this much larger or smaller than its neighbours is probably none, unless two indices
 show and it is either whole or plainly read."""
+
+_NAMED, _SHOWS = 0.8, 0.9
+"""A card named with the first confidence owns the ink of each part that shows with the second."""
 
 _WHOLE = 0.7
 """A card counts as whole if this share of it shows."""
@@ -76,24 +79,59 @@ def assemble(
     indices: Sequence[IndexReading], alphabets: Alphabets = ANY, copies: int = 1
 ) -> list[CardReading]:
     """The cards and jokers that these indices belong to, surest first. The pack has `copies` of a card."""
-    groups: list[list[IndexReading]] = []
-    for index in _distinct(indices):
-        group = next((group for group in groups if _same_card(group, index)), None)
-        if group is None:
-            groups.append([index])
-        else:
-            group.append(index)
-    cards = sorted(
-        (_card(tuple(group), alphabets) for group in groups), key=lambda card: -card.reading.confidence
-    )
-    plain = [card.reading for card in cards if card.reading.sure]
-    cards = [card for card in cards if not (card.reading.is_joker and is_ghost(card.reading, plain))]
+    distinct = _distinct(indices)
+    cards = _grouped(distinct, alphabets)
+    if any(index.is_joker for index in distinct):
+        cards = _without_false_jokers(cards, distinct, alphabets)
     readings, covers = _doubting_the_odd([card.reading for card in cards], copies), _covers(cards)
     on_others = {position for over in covers for position in over}
     return [
         _placed(reading, over, alone=not over and position not in on_others)
         for position, (reading, over) in enumerate(zip(readings, covers, strict=True))
     ]
+
+
+def _grouped(indices: Sequence[IndexReading], alphabets: Alphabets) -> list[_Card]:
+    groups: list[list[IndexReading]] = []
+    for index in indices:
+        group = next((group for group in groups if _same_card(group, index)), None)
+        if group is None:
+            groups.append([index])
+        else:
+            group.append(index)
+    return sorted(
+        (_card(tuple(group), alphabets) for group in groups), key=lambda card: -card.reading.confidence
+    )
+
+
+def _without_false_jokers(
+    cards: list[_Card], indices: Sequence[IndexReading], alphabets: Alphabets
+) -> list[_Card]:
+    """Any mark may pass for a joker's, so one must be on no named card, and of the same size as those."""
+    named = [card for card in cards if card.reading.confidence > _NAMED and not card.reading.is_joker]
+    readings = [card.reading for card in named]
+
+    def is_false(index: IndexReading) -> bool:
+        odd = _is_odd(index.outlining.corners, readings)
+        return odd or any(_shows_at(card, index.points[0]) for card in named)
+
+    cards = _grouped([index for index in indices if not (index.is_joker and is_false(index))], alphabets)
+    plain = [card.reading for card in cards if card.reading.sure]
+    return [card for card in cards if not (card.reading.is_joker and is_ghost(card.reading, plain))]
+
+
+def _shows_at(card: _Card, point: Floats) -> bool:
+    if depth_inside(card.reading.outline, point) <= 0:
+        return False
+    return bool(card.grid_seen[np.linalg.norm(card.grid - point, axis=1).argmin()] > _SHOWS)
+
+
+def _is_odd(outline: Floats, others: Sequence[CardReading]) -> bool:
+    """Whether a card is far larger or smaller than each of its nearest neighbours."""
+    centre, size = outline.mean(0).tolist(), area(outline)
+    nearest = sorted(others, key=lambda other: math.dist(other.centre.tolist(), centre))[:3]
+    ratios = [size / max(other.area, 1) for other in nearest]
+    return bool(ratios) and all(not _ODD_SIZE_RATIO**-2 < ratio < _ODD_SIZE_RATIO**2 for ratio in ratios)
 
 
 @lru_cache(maxsize=128)
@@ -106,10 +144,9 @@ def _placed(reading: CardReading, over: tuple[int, ...], *, alone: bool) -> Card
 
 
 def is_ghost(card: CardReading, others: Sequence[CardReading]) -> bool:
-    """Whether a doubtful reading or a joker is only a sure card's ink: lying there, it would cover that."""
-    return (card.is_joker or not card.sure) and any(
+    """Whether a doubtful reading is only a sure card's ink: lying where it claims, it would cover that."""
+    return not card.sure and any(
         other.sure
-        and not (other.is_joker and card.sure)
         and other.exposed > _MOSTLY
         and all(depth_inside(other.outline, index) > 0 for index in card.indices)
         and overlap(other.outline, card.outline) > 0.5
@@ -146,7 +183,8 @@ def _distinct(indices: Sequence[IndexReading]) -> list[IndexReading]:
     reach = np.where([i.clarity >= SURE for i in ranked], gaps, np.minimum.outer(gaps, gaps))
     names, middles = np.array([i.plainest for i in ranked]), (ranks + suits) / 2
     near = abs(middles[:, None] - middles) < _SAME_NAME_GAPS * np.maximum.outer(gaps, gaps)
-    clashes = (apart < _SHARED_GLYPH_GAPS * reach) | (near & (names[:, None] == names))
+    alike = (names[:, None] == names) | np.array([[i.is_joker] for i in ranked])
+    clashes = (apart < _SHARED_GLYPH_GAPS * reach) | (near & alike)
     kept: list[int] = []
     for row, clash in enumerate(clashes.tolist()):
         if not any(clash[other] for other in kept):
@@ -265,13 +303,9 @@ def _doubting_the_odd(readings: list[CardReading], copies: int = 1) -> list[Card
     sure = [reading for reading in readings if reading.sure]
     doubted, named = [], Counter[str]()
     for reading in readings:
-        odd = False
         witnessed = len(reading.indices) > 1 and (reading.exposed >= _WHOLE or reading.confidence > _PLAIN)
-        if not witnessed and (others := [other for other in sure if other is not reading]):
-            others.sort(key=lambda other: math.dist(other.centre.tolist(), reading.centre.tolist()))
-            ratios = [reading.area / max(other.area, 1) for other in others[:3]]
-            odd = all(not _ODD_SIZE_RATIO**-2 < ratio < _ODD_SIZE_RATIO**2 for ratio in ratios)
-        if odd:
+        others = [other for other in sure if other is not reading]
+        if not witnessed and _is_odd(reading.outline, others):
             doubted.append(replace(reading, confidence=reading.confidence / 2, real=reading.real / 2))
         elif named[reading.name] >= copies and not reading.is_joker:
             doubt = Doubt.EXTRA_COPY if reading.sure else reading.doubt

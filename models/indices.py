@@ -9,7 +9,7 @@ import numpy as np
 
 from models.alphabets import ANY, meant
 from models.arrays import Floats, Picture, project
-from models.labels import CARD_NAMES
+from models.labels import CARD_NAMES, JOKER, PRINTS
 from models.outliner import Outlining
 from models.taught import weighed
 
@@ -43,6 +43,10 @@ class IndexReading:
     def plainest(self) -> int:
         """The position in `PRINTS` of what it most probably shows."""
         return int(self.printed.argmax())
+
+    @property
+    def is_joker(self) -> bool:
+        return PRINTS[self.plainest] == JOKER
 
     @cached_property
     def clarity(self) -> float:

@@ -46,14 +46,21 @@ def _overprinted(deck: ArtDeck, letters: dict[str, str], typeface: Typeface, dic
 def unseen_jokers(art: Path, typefaces: list[Typeface]) -> dict[str, list[Face]]:
     """The art's jokers, whose corners training never sees, and invented ones in these typefaces."""
     pictures, dice = [load_picture(path) for path in sorted(art.glob("decks/*/JOKER*.png"))], Dice(7)
+    drawn = [
+        Face(faces.cut_out(sized(picture, faces.POKER_WIDTH, HEIGHT)), _JOKERS_CORNER, JOKER)
+        for picture in pictures
+    ]
     groups = {
-        "the art's": [
-            Face(faces.cut_out(sized(picture, faces.POKER_WIDTH, HEIGHT)), _JOKERS_CORNER, JOKER)
-            for picture in pictures
-        ],
+        "the art's, with marked corners": [joker for joker in drawn if _is_marked(joker)],
+        "the art's, with bare corners": [joker for joker in drawn if not _is_marked(joker)],
         "invented": [
             draw_joker(faces.POKER_WIDTH, typeface, dice.pick([(25, 25, 25), (35, 30, 200)]), None, dice)
             for typeface in typefaces
         ],
     }
     return {title: group for title, group in groups.items() if group}
+
+
+def _is_marked(joker: Face) -> bool:
+    left, top, right, bottom = map(round, _JOKERS_CORNER.rank)
+    return bool(joker.picture[top:bottom, left:right, :3].min() < 128)
