@@ -45,3 +45,19 @@ def bought_back(match: Match, player: str) -> Match:
     if total is None or player not in match.knocked_out:
         raise Refusal("only a player who is knocked out can buy back in, and only while the match goes on")
     return replace(match, buy_ins=(*match.buy_ins, BuyIn(player, len(match.sheet), total)))
+
+
+def with_buy_ins_redone(before: Match, after: Match, row: int) -> Match:
+    """`after`, in which `row` is corrected, with each later buy-in at its new total, or gone if needless."""
+    redone = replace(after, buy_ins=tuple(each for each in after.buy_ins if each.rows <= row))
+    for each in after.buy_ins[len(redone.buy_ins) :]:
+        out = redone.knocked_out_by(each.rows)
+        was, now = (match.running_totals[each.rows][each.player] for match in (before, redone))
+        if each.player not in out and now < was:
+            continue
+        table = after.sheet[each.rows].players if each.rows < len(after.sheet) else after.players
+        totals = redone.running_totals[each.rows]
+        playing = (totals[name] for name in table if name not in out and name != each.player)
+        bought = replace(each, total=max(playing, default=each.total))
+        redone = replace(redone, buy_ins=(*redone.buy_ins, bought))
+    return redone

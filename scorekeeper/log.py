@@ -23,7 +23,7 @@ from scorekeeper.changes import (
 )
 from scorekeeper.games import game_of
 from scorekeeper.hand import Author, Hand
-from scorekeeper.knockouts import bought_back, reseated
+from scorekeeper.knockouts import bought_back, reseated, with_buy_ins_redone
 from scorekeeper.match import Match, Row, Score, Terms
 from scorekeeper.redo import with_later_entries
 from scorekeeper.refusal import Refusal
@@ -141,6 +141,7 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
             if number not in range(len(before.sheet)):
                 raise Refusal("there is no such hand on the sheet")
             row = replace(before.sheet[number], result=result, edited=True)
-            return replace(before, sheet=(*before.sheet[:number], row, *before.sheet[number + 1 :]))
+            after = replace(before, sheet=(*before.sheet[:number], row, *before.sheet[number + 1 :]))
+            return with_buy_ins_redone(before, after, number)
         case _:
             assert_never(change)
