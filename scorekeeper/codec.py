@@ -62,6 +62,10 @@ class BadData(Refusal):
         self.problem, self.where = problem, where
 
 
+class BrokenRule(BadData):
+    """Data of the right shape that is refused, in words that a player can follow without the path."""
+
+
 def parse_json(
     text: str | bytes | bytearray, object_hook: Callable[[dict[str, Any]], Any] | None = None
 ) -> Any:
@@ -124,7 +128,7 @@ def _first_fault(error: BaseException, where: str) -> BadData:
         return BadData(f"{min(error.extra_fields)[:40]!a} is not a known field", where)
     if isinstance(error, BadData):
         return BadData(error.problem, where + error.where)
-    return BadData(str(error), where)
+    return (BrokenRule if isinstance(error, Refusal) else BadData)(str(error), where)
 
 
 def _expect(data: Any, kind: type) -> Any:

@@ -62,6 +62,8 @@ class BasicRummy(Game):
 
     def explained(self, rules: HouseRules, players: int) -> Iterator[tuple[str, str]]:
         yield from rule_words.pack_and_melds(rules, cards_dealt(players, rules))
+        if rules.knockout and rules.deal is None:
+            yield "The cards", "The deal goes by those still in: 10 for two, 7 for three or four, 6 for more."
         if rule_words.has_wilds(rules):
             swap = "In your turn you may swap a tabled wild card for the card that it stands for."
             yield "Wild cards", swap if rules.swap_wilds else "A wild card stays in its meld."

@@ -167,6 +167,20 @@ def test_a_correction_brings_back_a_player_who_was_knocked_out_by_mistake(act, s
     assert (state["players"], state["totals"]["East"]) == (THREE, 75)
 
 
+@pytest.mark.parametrize(
+    ("corrected", "east", "buy_ins"),
+    [([5, 15, 0], 75, 0), ([50, 45, 0], 50, 1), ([5, 55, 0], 10, 1)],
+    ids=["never out", "another highest total", "out all the same"],
+)
+def test_a_buy_in_follows_a_correction_of_the_hand_before_it(act, score, corrected, east, buy_ins):
+    knock_out_east(act, score)
+    act("bought_back", player="East")
+    score(1, 1, None, 1)
+    state = act("correct", row=1, winner="South", scores=corrected)
+    assert (state["totals"]["East"], len(state["page"]["match"]["buy_ins"])) == (east, buy_ins)
+    assert act("undone")["totals"]["East"] == 10
+
+
 def test_gin_adds_its_bonuses_when_the_match_is_over(act, score, client):
     act("start", players=TWO, rules={"game": "gin"})
     assert score(0, 6, "7C 7D 7H 2S 3S 4S 5S KD 9H 4C")["totals"] == {"North": 17, "South": 0}
@@ -253,6 +267,7 @@ def test_named_rules_are_offered_again_and_stated_in_plain_words(act, client):
     book = client.get("/api/rules").json
     assert (book["names"], dict(book["parts"])["The cards"][0]) == (["Granny's"], "One deck, with 2 jokers.")
     assert "Whoever reaches 100 is out" in dict(book["parts"])["The match"][0]
+    assert "The deal goes by those still in" in dict(book["parts"])["The cards"][-1]
     client.post("/api/rules/forget", json={"name": "granny's"})
     assert client.get("/api/state").json["page"]["rule_sets"] == []
 
@@ -268,3 +283,8 @@ def test_named_rules_are_offered_again_and_stated_in_plain_words(act, client):
 )
 def test_rules_that_cannot_be_played_are_refused(act, players, rules, reason):
     assert reason in act("start", 400, players=players, rules=rules)["error"]
+
+
+def test_a_refused_rule_is_told_without_the_path_of_its_field(act):
+    assert act("start", 400, players=TWO, rules={"jokers": 5})["error"].startswith("each deck brings")
+    assert act("start", 400, players=TWO, rules={"jokers": "5"})["error"].startswith("action.rules.jokers")

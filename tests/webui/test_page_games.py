@@ -14,6 +14,7 @@ from tests.webui.looks import PICTURES, faults_of
 from tests.webui.photographed import spread
 from tests.webui.test_held_cards import HEAR_SPEECH
 from tests.webui.test_page import PHOTO, closed, headline, tap, totals, visit_screen
+from webui.keeping.settings import Way
 from webui.live.actions import Count, Enter, GoOut, Start
 
 
@@ -94,6 +95,28 @@ def test_rummy_with_named_house_rules_a_knock_out_and_a_buy_in(phone):
     expect(phone.get_by_label("Points that put a player out")).to_have_value("50")
 
 
+def test_a_large_table_sees_the_decks_and_jokers_that_it_will_play_with(room, phone):
+    start(phone, "500 Rummy", *NAMES)
+    phone.get_by_text("House rules").click()
+    decks = phone.get_by_role("group", name="Decks").get_by_role("button")
+    expect(decks).to_have_text(["2", "3"])
+    expect(phone.get_by_label("Jokers, in all")).to_have_value("4")
+    phone.get_by_label("Jokers, in all").fill("0")
+    tap(phone, "Start the match")
+    headline(phone, "Count the hand")
+    assert (room.session.state.hand.rules.decks, room.session.state.hand.rules.jokers) == (2, 0)
+    visit_screen(phone, "Settings")
+    phone.get_by_text("House rules").click()
+    expect(decks).to_have_text(["2", "3"])
+
+
+def test_the_tap_after_typing_a_rule_lands_where_it_was_aimed(phone):
+    phone.get_by_text("House rules").click()
+    phone.get_by_label("Jokers, in all").fill("2")
+    tap(phone, "Void the hand")
+    expect(phone.get_by_role("button", name="Void the hand")).to_have_attribute("aria-pressed", "true")
+
+
 def test_gin_shows_the_arrangement_that_was_scored_and_its_bonuses(phone, eyes):
     start(phone, "Gin", "North", "South")
     tap(phone, re.compile("^Photo"), "Start the match")
@@ -155,6 +178,16 @@ def test_at_a_large_table_one_tap_gives_a_card_to_a_neighbour(room, phone):
     tap(phone, "Give the 2 of hearts to Door", "Give the 5 of clubs to South")
     expect(phone.locator(".seat-count h2 b")).to_have_text(["10", "5", "0", "0", "2"])
     fits(phone, "neighbours")
+
+
+def test_banking_a_long_count_brings_the_totals_into_view(room, phone):
+    room.session.configure(way=Way.TAPS)
+    room.session.act(Start(NAMES, rules=HouseRules(scoring=Scoring.PENALTY)))
+    room.session.act(GoOut(0))
+    room.session.act(Count(parse_cards("KS 2H 5C"), seat=1))
+    tap(phone, "Bank the scores")
+    headline(phone, "Who went out?")
+    expect(phone.locator(".standings")).to_be_in_viewport(ratio=1)
 
 
 def test_a_score_pad_for_eight_with_a_hand_corrected(phone):

@@ -14,7 +14,7 @@ from werkzeug.wsgi import LimitedStream
 
 from models.arrays import Picture
 from models.photo import PhotoError, decode_photo
-from scorekeeper.codec import decode, parse_json
+from scorekeeper.codec import BrokenRule, decode, parse_json
 from scorekeeper.refusal import Refusal
 from webui.limits import JSON_BYTES, PHOTO_BYTES
 
@@ -46,7 +46,10 @@ def bytes_in(request: Request, most_bytes: int) -> bytes:
 def json_in(request: Request, kind: type[T]) -> T:
     if not request.is_json:
         abort(415, "send JSON, with the content type application/json")
-    value: T = decode(parse_json(bytes_in(request, JSON_BYTES)), kind)
+    try:
+        value: T = decode(parse_json(bytes_in(request, JSON_BYTES)), kind)
+    except BrokenRule as error:
+        raise Refusal(error.problem) from None
     return value
 
 

@@ -42,3 +42,10 @@ export function withRule(rules, key, value) {
   for (const option of options.filter((each) => isIdle(each, changed))) changed[option.key] = usual[option.key];
   return changed;
 }
+
+/** With the decks that so many players need, and their jokers, as the match would have them. @param {Rules} rules @param {number} players */
+export function fitted(rules, players) {
+  const { fewest_decks: fewest, usual } = gameOf(rules);
+  const added = fewest[players] - Number(rules.decks);
+  return added > 0 ? { ...rules, decks: fewest[players], jokers: Number(rules.jokers) + Number(usual.jokers) * added } : rules;
+}

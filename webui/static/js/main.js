@@ -68,6 +68,8 @@ function draw() {
   shown = `${name}/${detail}`;
   handKey = page.hand?.key;
   if (replaced && page.match && lastMatch && !lastMatch.winners.length) say("the last match is put aside, and History can resume it", { bad: false });
+  // On a phone, Bank lies far below the totals that it changes.
+  const banked = name === "table" && page.match.sheet.length > lastMatch?.sheet.length;
   lastMatch = page.match;
   sendFrames(page, name === "camera");
   const screen = SCREENS.get(name)(page, opened, detail);
@@ -78,7 +80,7 @@ function draw() {
   const stage = name === "table" && [handKey, Boolean(page.hand.outcome), page.match.winners.length];
   const rows = name === "score" && page.match.sheet.length;
   settle(JSON.stringify([shown, page.match?.id, stage, rows, frontDialog()]));
-  if (opened) scrollTo(0, 0);
+  if (opened || banked) scrollTo(0, 0);
   sound(page);
   stayAwake(["camera", "tv"].includes(name) || isChosen(page) || (Boolean(page.match) && !page.match.winners.length));
   holdOffStandby(name === "tv");

@@ -2,7 +2,7 @@
 
 import { button, choices, fileButton, hint, paper, row } from "../controls.js";
 import { h } from "../dom.js";
-import { gameOf } from "../game.js";
+import { fitted, gameOf } from "../game.js";
 import { say } from "../message.js";
 import { changing, go } from "../screen.js";
 import { post, upload } from "../server.js";
@@ -54,7 +54,7 @@ export function recorded(page) {
       ? following(host.recorded)
       : h(
           "div.columns",
-          paper("Who played?", playersForm(draft, page), game, rulesForm(draft.rules, choose)),
+          paper("Who played?", playersForm(draft, page), game, rulesForm(fitted(draft.rules, draft.players.length), draft.players.length, choose, { asTyped: true })),
           paper(
             "The video",
             hint("It should look down on the table from the first deal. It stays on this computer, and only the scores and pictures of the cards are kept."),

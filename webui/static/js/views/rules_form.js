@@ -2,7 +2,7 @@
 
 import { button, choices, hint, numberField, row, toggle } from "../controls.js";
 import { h } from "../dom.js";
-import { gameOf, isIdle, sameRules, withRule } from "../game.js";
+import { fitted, gameOf, isIdle, sameRules, withRule } from "../game.js";
 
 const USUAL_HANDS = 5;
 const MOST_BUTTONS = 5;
@@ -18,12 +18,12 @@ export function goalForm(goal, target, change, rules) {
   ];
 }
 
-function control({ key, label, choices: named, span }, rules, change) {
+function control({ key, label, choices: named, span }, rules, change, asTyped) {
   const [value, set] = [rules[key], (chosen) => change(withRule(rules, key, chosen))];
   if (typeof value === "boolean") return toggle(label, value, set);
   if (!named.length) {
-    const onchange = ({ target }) => target.value !== "" && set(Number(target.value));
-    return h("label.rule", h("span", label), h("input", { type: "number", inputmode: "numeric", title: `${span[0]} to ${span[1]}`, value, onchange }));
+    const entered = { [asTyped ? "oninput" : "onchange"]: ({ target }) => target.value !== "" && set(Number(target.value)) };
+    return h("label.rule", h("span", label), h("input", { type: "number", inputmode: "numeric", title: `${span[0]} to ${span[1]}`, value, ...entered }));
   }
   const numbers = span ? Array.from({ length: span[1] - span[0] + 1 }, (_, above) => span[0] + above) : [];
   const all = [...named, ...numbers.map((number) => [number, `${number}`])];
@@ -33,10 +33,12 @@ function control({ key, label, choices: named, span }, rules, change) {
   return h("label.rule", h("span", label), h("select", { "aria-label": label, value: all.findIndex(([each]) => each === value), onchange }, options));
 }
 
-export function rulesForm(rules, change, ...buttons) {
-  const { presets, options } = gameOf(rules);
-  const preset = ({ name, rules: whole }) => button(name, () => change(whole), { "aria-pressed": sameRules(whole, rules) });
-  const line = (option) => !isIdle(option, rules) && h("div", { "data-key": option.key }, control(option, rules, change));
+/** A number can show or hide other rules. Taken `asTyped`, it does not move them under the tap that leaves its field. */
+export function rulesForm(rules, players, change, { buttons, asTyped = false }) {
+  const { presets, options, fewest_decks: fewest } = gameOf(rules);
+  const playable = (option) => (option.key === "decks" ? { ...option, choices: option.choices.filter(([decks]) => decks >= (fewest[players] ?? 1)) } : option);
+  const preset = ({ name, rules: whole }) => button(name, () => change(whole), { "aria-pressed": sameRules(fitted(whole, players), rules) });
+  const line = (option) => !isIdle(option, rules) && h("div", { "data-key": option.key }, control(playable(option), rules, change, asTyped));
   const topic = (name) => h("div", h("h3", name), options.filter((option) => option.topic === name).map(line));
   const topics = [...new Set(options.map((option) => option.topic))];
   return h("details", h("summary", "House rules"), h("div.stack", row(presets.map(preset)), topics.map(topic), row(buttons)));

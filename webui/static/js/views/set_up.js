@@ -4,7 +4,7 @@ import { fan } from "../cards.js";
 import { button, choices, form, hint, numberField, paper, submitButton } from "../controls.js";
 import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
-import { gameOf, sameRules } from "../game.js";
+import { fitted, gameOf, sameRules } from "../game.js";
 import { changing, go } from "../screen.js";
 import { act } from "../server.js";
 import { counted, listed, named } from "../words.js";
@@ -58,7 +58,8 @@ export function setUp(page, opened) {
   const start = inPlay && page.host ? askFirst : begin;
   const cut = () => openCut(draft.players.map(shownName), changing((seat) => (draft.dealer = seat)));
   const proposed = { rules: draft.rules, players: draft.players.length, goal };
-  const houseRules = rulesForm(draft.rules, changing((rules) => (draft.rules = rules)), readButton(proposed), nameButton(draft.rules, draft.goal));
+  const buttons = [readButton(proposed), nameButton(draft.rules, draft.goal)];
+  const houseRules = rulesForm(fitted(draft.rules, proposed.players), proposed.players, changing((rules) => (draft.rules = rules)), { buttons, asTyped: true });
   return h(
     "div.felt",
     form(

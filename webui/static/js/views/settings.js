@@ -54,7 +54,7 @@ function thisMatch({ match }) {
   return paper(
     "This match",
     form(saveGoal, goalForm(goal ?? match.goal, gameOf(match.rules).targets[match.players.length], changing((chosen) => (goal = chosen)), match.rules), goal && row(submitButton("Change the goal"))),
-    rulesForm(match.rules, (rules) => agree({ rules }), nameButton(match.rules, match.goal)),
+    rulesForm(match.rules, match.players.length, (rules) => agree({ rules }), { buttons: nameButton(match.rules, match.goal) }),
     row(
       link("Our rules", "#rules"),
       button("Players and seats", openSeats),
