@@ -100,7 +100,8 @@ class Reader:
 
     def read_at(self, picture: Picture, scale: float) -> list[IndexReading]:
         """The indices that a quick look at one scale shows."""
-        return self.read_indices(Pyramid(picture), self.quick_finder.search(picture, scale, FINDER_FLOOR)[0])
+        found = self.quick_finder.search(picture, scale, FINDER_FLOOR)[0]
+        return self.read_indices(Pyramid(picture, found.points), found)
 
     def read_indices(self, pyramid: Pyramid, found: Found) -> list[IndexReading]:
         """Name and outline the finder's candidates, leaving out those that are plainly nothing."""

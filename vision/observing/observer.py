@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, depth_inside
-from models.finder import shrunk
+from models.finder import halved, shrunk
 from models.people_finder import PeopleFinder, input_size
 from models.reader import Reader
 from models.reading import CardReading
@@ -70,8 +70,10 @@ class Observer:
         if frame.seconds - self._probed_at >= _PROBE_SECONDS and not self._stillness.resting:
             self._probed_at = frame.seconds
             view = self._rescaled(view, frame)
-        reduced, (height, width) = view.reduced(frame), frame.picture.shape[:2]
-        small = shrunk(reduced, input_size(width, height))
+        height, width = frame.picture.shape[:2]
+        for_people, for_gate = input_size(width, height), view.small_size
+        reduced = halved(frame.picture, (max(for_people[0], for_gate[0]), max(for_people[1], for_gate[1])))
+        small = shrunk(reduced, for_people)
         people = people or People(self._people_finder, small, (width, height), frame.seconds)
         people_seen = people.look(small, frame.seconds)
         return _Look(view, people, people_seen, view.observe(frame, reduced, people_seen, self._lying))
@@ -116,45 +118,42 @@ class _View:
         rows, columns = (
             max(2, round(side * pixels / max(height, width) / TILE_PIXELS)) for side in (height, width)
         )
-        self._reduced_size = columns * TILE_PIXELS, rows * TILE_PIXELS
-        self._small_size = columns * TILE_CELLS, rows * TILE_CELLS
-        self._cell: Floats = np.array([width, height]) / self._small_size
+        self.small_size = columns * TILE_CELLS, rows * TILE_CELLS
+        self._cell: Floats = np.array([width, height]) / self.small_size
         self._card_area = _USUAL_CARD_CELLS
         self.scanner, self._gate = Scanner(reader, (rows, columns)), Gate()
-
-    def reduced(self, frame: Frame) -> Picture:
-        return shrunk(frame.picture, self._reduced_size)
 
     def observe(
         self, frame: Frame, reduced: Picture, people_seen: PeopleSeen, lying: Sequence[CardReading]
     ) -> Observation:
         """A raw observation. `lying` are the cards that lay on the table a frame ago."""
-        small = shrunk(reduced, self._small_size)
-        self.scanner.scan(frame.picture, reduced, self._gate.changed_tiles(small, frame.seconds))
+        small = shrunk(reduced, self.small_size)
+        people = self._mask(np.maximum(people_seen.person, people_seen.held_cards))
+        around_people = cv2.dilate(people, np.ones((5, 5), np.uint8))
+        self.scanner.scan(frame.picture, self._gate.changed_tiles(small, around_people, frame.seconds))
         cards = self.scanner.cards
         if areas := [card.area for card in lying or cards if card.sure and len(card.indices) > 1]:
             self._card_area += 0.1 * (median(areas) / self._cell.prod() - self._card_area)
         faces, backs, _ = cv2.split(self._mask(self.scanner.surfaces))
-        people = self._mask(np.maximum(people_seen.person, people_seen.held_cards))
         for card in cards:
             if card.confidence > 0.5 and not card.is_joker:
                 outline = (card.centre + 1.15 * (card.outline - card.centre)) / self._cell
                 cv2.fillConvexPoly(faces, outline.round().astype(np.int32), 0)
         unread = cv2.morphologyEx(faces, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-        blocked = cv2.max(cv2.dilate(people, np.ones((5, 5), np.uint8)), unread)[1::2, 1::2] > 0
+        blocked = cv2.max(around_people, unread)[1::2, 1::2] > 0
         size = self.shape[1], self.shape[0]
         return Observation(
             frame.seconds, size, cards, self._free_backs(backs, people), people_seen.arms, blocked
         )
 
     def _mask(self, probabilities: Floats) -> Picture:
-        return (cv2.resize(probabilities, self._small_size) > 0.5).view(np.uint8)
+        return (cv2.resize(probabilities, self.small_size) > 0.5).view(np.uint8)
 
     def _free_backs(self, backs: Picture, people: Picture) -> tuple[Point, ...]:
         # Lines on a patterned cloth can pass for a back; a real one is wider.
         wide = np.ones((round(0.3 * self._card_area**0.5) | 1,) * 2, np.uint8)
         backs = cv2.morphologyEx(backs, cv2.MORPH_OPEN, wide)
-        free, (columns, rows) = [], self._small_size
+        free, (columns, rows) = [], self.small_size
         for contour in cv2.findContours(backs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(contour)
             moments = cv2.moments(contour)

@@ -29,6 +29,9 @@ _SHADOW_DIMMING, _EVEN = -0.15, 0.05
 _TABLE_SECONDS, _PERSON_SECONDS = 1.5, 40.0
 """How soon what is there becomes the remembered picture: where there is nobody, and where there is."""
 
+_MOVED_LEVELS, _MOVED_PIXELS, _PAUSE_SECONDS = 12, 6, 0.4
+"""Swaying only changes thin edges. Until a thicker patch has changed, the net runs no oftener than this."""
+
 
 @dataclass(frozen=True, eq=False)
 class PeopleSeen:
@@ -46,8 +49,15 @@ class People:
         self._finder, self._seconds = finder, seconds
         self._remembered: Floats = small.astype(np.float32)
         self._hands = HandTracks(small.shape[1::-1], size)
+        self._last: tuple[Picture, PeopleSeen] | None = None
 
     def look(self, small: Picture, seconds: float) -> PeopleSeen:
+        due = not 0 <= seconds - self._seconds < _PAUSE_SECONDS - 0.01
+        if self._last is None or due or _has_moved(self._last[0], small):
+            self._last = small, self._found(small, seconds)
+        return self._last[1]
+
+    def _found(self, small: Picture, seconds: float) -> PeopleSeen:
         now, elapsed = small.astype(np.float32), min(abs(seconds - self._seconds), 1.0)
         self._seconds = seconds
         self._remembered = cv2.transform(self._remembered, _relighting(self._remembered, now))
@@ -72,6 +82,11 @@ class People:
         return bool(usual < _SHADOW_DIMMING and np.quantile(abs(dimming - usual), 0.75) < _EVEN)
 
 
+def _has_moved(before: Picture, now: Picture) -> bool:
+    alike = cv2.inRange(cv2.absdiff(now, before), np.zeros(3, np.uint8), np.full(3, _MOVED_LEVELS, np.uint8))
+    return alike.size - cv2.countNonZero(cv2.dilate(alike, np.ones((3, 3), np.uint8))) >= _MOVED_PIXELS
+
+
 def _relighting(before: Floats, now: Floats) -> Floats:
     """The gain of each channel from one picture to the other, as a matrix. People are too few to sway it."""
     return np.diag(np.median(((now[::8, ::8] + 4) / (before[::8, ::8] + 4)).reshape(-1, 3), 0))
@@ -87,8 +102,8 @@ class _Track:
         """How unlike this hand a found one is. From 1 up it is another."""
         length = max(hand.length, self.hand.length)
         reach = length * (_JITTER_LENGTHS + _LENGTHS_A_SECOND * min(seconds - self.seen_at, 0.3))
-        turned = 1 - float(_unit(hand.seatward) @ _unit(self.seatward))
-        return math.dist(hand.centre, self.hand.centre) / reach + 0.5 * turned
+        moved = math.dist(hand.centre, self.hand.centre) / reach
+        return moved if moved >= 1 else moved + 0.5 * (1 - float(_unit(hand.seatward) @ _unit(self.seatward)))
 
     def is_listed(self, found: FoundPeople, seconds: float) -> bool:
         if seconds == self.seen_at or not self.confirmed:

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture
 from models.assemble import assemble
-from models.finder import STRIDE, Found, merged
+from models.finder import STRIDE, Found, merged, shrunk
 from models.indices import IndexReading
 from models.labels import SURFACES
 from models.reader import Reader
@@ -37,23 +37,22 @@ class Scanner:
         """Whether more has been learned about the deck since the cards were named."""
         return self._pack != (self._reader.alphabets, self._reader.copies)
 
-    def scan(self, picture: Picture, reduced: Picture, changed: Picture) -> None:
-        """`reduced` is `picture` at the finder's scale, and `changed` a mask of its tiles."""
+    def scan(self, picture: Picture, changed: Picture) -> None:
+        """`changed` is a mask of the picture's tiles."""
         if self.outdated:
             self._pack = self._reader.alphabets, self._reader.copies
             self.cards = tuple(assemble(self.indices, *self._pack))
         if not changed.any():
             return
-        enlarge = np.array(picture.shape[1::-1]) / reduced.shape[1::-1]
-        tile = TILE_PIXELS * enlarge
+        tile = np.array(picture.shape[1::-1]) / changed.shape[::-1]
         points = np.array([index.points for index in self.indices]).reshape(-1, 2, 2)
         outlines = np.array([index.outlining.corners for index in self.indices]).reshape(-1, 4, 2)
         touched = _any_within(changed, outlines / tile)
         kept = list(compress(self.indices, ~touched))
         # A card's outline can change while its index does not.
         again = touched & ~_any_within(changed, points.mean(1, keepdims=True) / tile)
-        seen = self._candidates(reduced, changed)
-        pairs = (seen.points + 0.5) * enlarge - 0.5
+        seen = self._candidates(picture, tile, changed)
+        pairs = seen.points
         misses = np.abs(pairs[:, None] - points[~touched]).max((2, 3))
         known = (misses < 0.3 * np.array([index.gap for index in kept])).any(1)
         new = ~known & _any_within(changed, pairs.mean(1, keepdims=True) / tile)
@@ -68,8 +67,11 @@ class Scanner:
             self.indices = kept + [index.within(picture) for index in fresh]
             self.cards = tuple(assemble(self.indices, *self._pack))
 
-    def _candidates(self, reduced: Picture, changed: Picture) -> Found:
-        """Run the finder over each patch of changed tiles, and bring `surfaces` up to date."""
+    def _candidates(self, picture: Picture, tile: Floats, changed: Picture) -> Found:
+        """Run the finder over each patch of changed tiles, and bring `surfaces` up to date.
+
+        `tile` is the size of one in the picture. Only the patches are brought to the finder's scale.
+        """
         padded = cv2.dilate(changed, np.ones((2 * _CONTEXT_TILES + 1,) * 2, np.uint8))
         boxes = cv2.connectedComponentsWithStats(padded)[2][1:, :4]
         if (boxes[:, 2] * boxes[:, 3]).sum() > changed.size:
@@ -79,13 +81,13 @@ class Scanner:
         cells = cv2.bitwise_or(cells, cv2.erode(inner, np.ones((5, 5), np.uint8)))
         points, scores = [], []
         for x, y, width, height in boxes:
-            patch = reduced[y * TILE_PIXELS :, x * TILE_PIXELS :][
-                : height * TILE_PIXELS, : width * TILE_PIXELS
-            ]
+            (left, top), (right, bottom) = (tile * [(x, y), (x + width, y + height)]).round().astype(int)
+            patch = shrunk(picture[top:bottom, left:right], (width * TILE_PIXELS, height * TILE_PIXELS))
             found, surfaces = self._reader.quick_finder.look(patch, _FINDER_FLOOR)
             window = slice(2 * y, 2 * (y + height)), slice(2 * x, 2 * (x + width))
             cv2.copyTo(np.ascontiguousarray(surfaces), cells[window], self.surfaces[window])
-            points.append(found.points + TILE_PIXELS * np.array([x, y]))
+            enlarge = np.array([right - left, bottom - top]) / patch.shape[1::-1]
+            points.append((found.points + 0.5) * enlarge - 0.5 + (left, top))
             scores.append(found.scores)
         return Found(np.concatenate(points), np.concatenate(scores))
 
