@@ -166,7 +166,9 @@ def _unsqueezings(cards: list[CardReading]) -> list[Floats]:
     if not whole:
         return [] if sum(card.sure for card in cards) > 2 else [np.diag([1, 1.9]), np.diag([1.9, 1])]
     amount, direction = max(map(squeeze, whole), key=lambda squeezed: squeezed[0])
-    return [np.eye(2) + (min(amount, 2.6) - 1) * np.outer(direction, direction)] * (amount > _SQUEEZED)
+    if amount <= _SQUEEZED:
+        return []
+    return [np.eye(2) + (min(amount, 2.6) - 1) * np.outer(direction, direction)]
 
 
 def _fitted(stretch: Floats, picture: Picture) -> tuple[Floats, tuple[int, int]]:

@@ -1,6 +1,7 @@
-"""`python -m tests.speed FILM...`: what rummycam costs, beside YOLO11n and beside decoding alone.
+"""`python -m tests.speed [FILM...]`: what rummycam costs, beside YOLO11n and beside decoding alone.
 
-Everything runs on one thread, on Linux or macOS. It needs the `train` extra. docs/figures.md has the results.
+Everything runs on one thread, on Linux or macOS. It needs the `train` extra and `ffmpeg`.
+docs/figures.md has the results.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -23,6 +25,7 @@ import onnxruntime
 
 from models.assemble import assemble
 from models.reader import Reader
+from tests.demo_film import converted, rendered_film
 from vision.frame import Frame
 from vision.sources import video_frames
 from webui.data_folder import DataFolder
@@ -96,15 +99,26 @@ def players_of(film):
     return ",".join(json.loads(truth.read_bytes())["players"]) if truth.exists() else "North,South"
 
 
+def replay(film, players):
+    """The CPU seconds of a replay, and of decoding alone."""
+    decoding = cost_of(sys.executable, "-c", DECODE, film)[0]
+    seconds, megabytes = cost_of(*RUMMYCAM, "replay", film, "--players", players)
+    times = f"{seconds:.1f} s, {seconds / decoding:.2f} times decoding alone"
+    print(f"Replay of {film.stem}: {times}; {megabytes:.0f} MB")
+    return seconds, decoding
+
+
 def replays(films):
-    ours, theirs = [], []
-    for film in films:
-        theirs.append(cost_of(sys.executable, "-c", DECODE, film)[0])
-        seconds, megabytes = cost_of(*RUMMYCAM, "replay", film, "--players", players_of(film))
-        ours.append(seconds)
-        times = f"{seconds:.1f} s, {seconds / theirs[-1]:.2f} times decoding alone"
-        print(f"Replay of {film.stem}: {times}; {megabytes:.0f} MB")
+    ours, theirs = zip(*(replay(film, players_of(film)) for film in films), strict=True)
     print(f"All films: {sum(ours) / sum(theirs):.2f} times decoding alone")
+
+
+def other_sources(film, folder):
+    """The first minute. Frames that are blended or enlarged decode more cheaply than a camera's."""
+    for name, change in (("at-30-fps", "framerate=30"), ("in-4K", "scale=3840:2160")):
+        replay(
+            converted(film, folder / f"{film.stem}-{name}.mp4", "-t", "60", "-vf", change), players_of(film)
+        )
 
 
 def ten_times_as_long(film, folder):
@@ -164,20 +178,25 @@ def start(folder):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.speed", description=__doc__)
     parser.add_argument(
-        "films", type=Path, nargs="+", help="the first, in 1080p, also supplies single frames"
+        "films",
+        type=Path,
+        nargs="*",
+        help="the first, in 1080p, also supplies single frames (default: the demo)",
     )
     parser.add_argument("--quick", action="store_true", help="leave out the replays")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     sys.stdout.reconfigure(line_buffering=True)
-    first = arguments.films[0]
-    pictures = [frame.picture for number, frame in enumerate(video_frames(first)) if number % 100 == 99][:20]
     with tempfile.TemporaryDirectory() as scratch:
+        films = arguments.films or [rendered_film(Path(scratch))]
+        first = films[0]
+        pictures = [frame.picture for frame in islice(video_frames(first), 99, 2000, 100)]
         whole_frames(pictures, Path(scratch))
         still_table(pictures[len(pictures) * 2 // 3], Path(scratch))
         start(Path(scratch))
         if not arguments.quick:
-            replays(arguments.films)
+            replays(films)
+            other_sources(first, Path(scratch))
             ten_times_as_long(first, Path(scratch))
 
 

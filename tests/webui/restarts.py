@@ -11,8 +11,12 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from models.reader import Reader
+from tests.demo_film import demo_truth
 from tests.webui.lockstep import Lockstep
+from vision.observing.observer import Observer
 from vision.recording import read_recording
+from vision.simulation.demo import demo_frames
 
 
 def scores(observations, truth, restart_at):
@@ -31,13 +35,19 @@ def scores(observations, truth, restart_at):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.webui.restarts", description=__doc__)
-    parser.add_argument("recording", type=Path)
+    parser.add_argument("recording", type=Path, nargs="?", help="default: the demo's first hand")
     parser.add_argument(
-        "truth", type=Path, help="JSON with players, dealer, and hands with winner and points"
+        "truth", type=Path, nargs="?", help="JSON with players, dealer, and hands with winner and points"
     )
     parser.add_argument("--at", type=int, nargs="+", help="only these seconds")
     arguments = parser.parse_args()
-    observations, truth = list(read_recording(arguments.recording)), json.loads(arguments.truth.read_bytes())
+    if arguments.truth:
+        observations = list(read_recording(arguments.recording))
+        truth = json.loads(arguments.truth.read_bytes())
+    elif arguments.recording:
+        parser.error("a recording needs its truth")
+    else:
+        observations, truth = list(map(Observer(Reader()).observe, demo_frames(1))), demo_truth()
     true = [(hand["winner"], hand["points"]) for hand in truth["hands"]]
     times = arguments.at or range(5, math.ceil(observations[-1].seconds), 5)
     exact = sure = 0
