@@ -181,7 +181,7 @@ def main():
         "films",
         type=Path,
         nargs="*",
-        help="the first, in 1080p, also supplies single frames (default: the demo)",
+        help="the first, in 1080p, supplies single frames (default: the demo)",
     )
     parser.add_argument("--quick", action="store_true", help="leave out the replays")
     arguments = parser.parse_args()
