@@ -20,6 +20,7 @@ from rummycam.errors import UserError, import_advice, printable
 from scorekeeper.refusal import Refusal
 from scorekeeper.store import Damaged, Store, TooNew
 from webui.data_folder import DataFolder
+from webui.keeping.backups import SET_ASIDE
 
 PROBLEM_FOUND = 1
 
@@ -71,7 +72,7 @@ def doctor(arguments: Namespace) -> int:
         print(title, flush=True)
         for fact in _even_if_it_fails(facts):
             problems += fact.problem
-            subject = f"{_nameless(fact.subject, names)}: " if fact.subject else ""
+            subject = f"{_nameless(fact.subject, names)}: " if fact.subject and names is not None else ""
             mark = "PROBLEM" if fact.problem else "note" if fact.advice else "ok"
             print(f"  {mark:8}{printable(subject + fact.text)}")
             if fact.advice:
@@ -88,10 +89,16 @@ def _even_if_it_fails(facts: Iterator[Fact]) -> Iterator[Fact]:
         yield Fact(f"this could not be examined ({type(error).__name__})", _REINSTALL, problem=True)
 
 
-def _players(folder: DataFolder) -> list[str]:
-    with suppress(Refusal), closing(Store(folder.database, read_only=True)) as store:
-        return [player.name for player in store.players()]
-    return []
+def _players(folder: DataFolder) -> list[str] | None:
+    """None if damage may have hidden some, in which case no subject is safe to print."""
+    with suppress(Refusal, OSError):
+        if not folder.database.exists():
+            return None if folder.database_is_lost else []
+        if not folder.database.stat().st_size:
+            return None
+        with closing(Store(folder.database, read_only=True)) as store:
+            return None if SET_ASIDE in store.notes() else [player.name for player in store.players()]
+    return None
 
 
 def _nameless(subject: str, names: list[str]) -> str:
@@ -182,29 +189,36 @@ def _network() -> Iterator[Fact]:
 def _data(folder: DataFolder) -> Iterator[Fact]:
     path = folder.path.absolute()
     nearest = next(each for each in (path, *path.parents) if each.exists())
-    if os.access(nearest, os.W_OK):
-        yield Fact("it can be written to", subject=str(path))
+    if nearest.is_dir() and os.access(nearest, os.W_OK):
+        yield Fact("the folder can be written to", subject=str(path))
     else:
-        yield Fact("it cannot be written to", "Choose another with --data-dir.", True, str(path))
+        yield Fact("the folder cannot be written to", "Choose another with --data-dir.", True, str(path))
+        if not os.access(nearest, os.X_OK):
+            return
     free = shutil.disk_usage(nearest).free
     full = free < LEAST_FREE_BYTES
     yield Fact(f"{free / 1e9:.1f} GB free", "Make room on the disk." if full else "", full)
-    mend = "Run rummycam: it saves what it can, and the page offers the backup."
+    backed_up = folder.backup.exists() or folder.older_backups
+    offer = "and the page offers the backup" if backed_up else "but there is no backup"
+    mend = f"Run rummycam: it saves what it can, {offer}."
     if folder.database_is_lost:
         yield Fact("the database is empty or gone", mend, problem=True)
     elif not folder.database.exists():
         yield Fact("no match has been stored yet")
     else:
-        yield _soundness("the database", folder.database, mend)
+        yield _soundness("the database", folder.database, mend, is_in_use=True)
     if folder.backup.exists():
         made = date.fromtimestamp(folder.backup.stat().st_mtime)
         yield _soundness(f"the backup of {made}", folder.backup, "Run rummycam, which makes a new one.")
 
 
-def _soundness(what: str, path: Path, mend: str) -> Fact:
+def _soundness(what: str, path: Path, mend: str, *, is_in_use: bool = False) -> Fact:
+    if not path.stat().st_size:
+        return Fact(f"{what} is empty", mend, problem=True)
     try:
         with closing(Store(path, read_only=True)) as store:
             store.check()
+            notes = store.notes()
     except Damaged:
         return Fact(f"{what} is damaged", mend, problem=True)
     except TooNew:
@@ -213,6 +227,9 @@ def _soundness(what: str, path: Path, mend: str) -> Fact:
         return Fact(
             f"{what} cannot be opened", "Keep the folder on this computer, and let yourself read it.", True
         )
+    if SET_ASIDE in notes and is_in_use:
+        advice = "Run rummycam: the page says what was lost, and offers the backup if there is one."
+        return Fact(f"{what} replaces a damaged one, and may lack matches", advice, problem=True)
     return Fact(f"{what} is sound, and takes {path.stat().st_size / 1e6:.1f} MB")
 
 

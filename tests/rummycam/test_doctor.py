@@ -1,5 +1,6 @@
 """What `rummycam doctor` finds, and what it keeps to itself."""
 
+import sqlite3
 import sys
 from contextlib import closing
 
@@ -11,6 +12,7 @@ from rummycam.cli import main
 from tests.vision.plugged_cameras import Computer, Plugged
 from tests.webui.stand_ins import ScriptedVision
 from webui.data_folder import DataFolder
+from webui.keeping.backups import back_up
 from webui.live.actions import Start
 from webui.room import Room
 
@@ -87,3 +89,59 @@ def test_each_problem_comes_with_what_to_do(examine, settings, computer, folder,
     assert (status, len(advised), "Xanthe" in report) == (1, len(wanted), False)
     for (problem, advice), (line, following) in zip(wanted.items(), advised.items(), strict=True):
         assert (problem in line, advice in following) == (True, True), line
+
+
+def overwrite(folder):
+    folder.database.write_bytes(b"x" * 9000)
+
+
+def alter(statement):
+    def run(folder):
+        with closing(sqlite3.connect(folder.database)) as database:
+            database.executescript(statement)
+
+    return run
+
+
+def set_aside(folder):
+    overwrite(folder)
+    Room(folder, ScriptedVision()).close()
+
+
+def lose_the_backups_too(folder):
+    overwrite(folder)
+    for path in (folder.backup, *folder.older_backups):
+        path.unlink()
+
+
+@pytest.fixture
+def played(folder):
+    with closing(Room(folder, ScriptedVision())) as room:
+        room.session.act(Start(("Zebedee", "Quilla")))
+    back_up(folder)
+
+
+@pytest.mark.parametrize(
+    ("harm", "said"),
+    [
+        (overwrite, "offers the backup"),
+        (lambda folder: folder.database.unlink(), "empty or gone"),
+        (lambda folder: folder.database.write_bytes(b""), "empty or gone"),
+        (alter("DROP TABLE notes"), "the database is damaged"),
+        (alter("PRAGMA user_version = 99"), "Update rummycam"),
+        (set_aside, "replaces a damaged one"),
+        (lose_the_backups_too, "there is no backup"),
+        (lambda folder: folder.backup.write_bytes(b""), "makes a new one"),
+    ],
+)
+def test_a_harmed_folder_is_one_problem_and_gives_no_name_away(examine, played, folder, untimed, harm, said):
+    harm(folder)
+    status, report = examine()
+    assert (status, report.count("PROBLEM"), said in report) == (1, 1, True), report
+    assert not any(name in report for name in ("Zebedee", "Quilla")), report
+
+
+def test_a_folder_that_would_be_inside_a_file_cannot_be_written_to(computer, tmp_path, untimed, capsys):
+    (tmp_path / "file").touch()
+    assert main(["doctor", "--data-dir", str(tmp_path / "file" / "data")]) == 1
+    assert "cannot be written to" in capsys.readouterr().out
