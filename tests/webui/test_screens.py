@@ -79,7 +79,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     eyes.see(room, events(PLAY))
     eyes.report = Report(in_progress=turn("East meld 5S 5H 5C"), seat_degrees=(0, 90, 180, 270))
     look.at("table", "Set…")
-    look.scoreboard("scoreboard", "Hand 5 ·")
+    look.scoreboard("scoreboard", "Discard")
     look.dialog("player", "Ann", "went out")
     look.dialog("picker", "Change the 8 of hearts", "the 8 really?")
     look.dialog("turn", "Correct entry 5", "Laid off")
@@ -165,3 +165,32 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.page = visit(link, **DEVICES[device])
     look.at("phone-camera", "Watching the table")
     assert not look.faults
+
+
+def test_the_guide_lights_one_step_and_brings_a_phones_code_into_view(visit):
+    page = visit(viewport=SIZES["laptop"])
+    expect(page.locator(".guide .step")).to_have_count(3)
+    colours = "steps => steps.map(step => getComputedStyle(step).backgroundColor)"
+    present, second, third = page.locator(".guide .step").evaluate_all(colours)
+    assert present != second == third
+    page.get_by_role("button", name="A phone").click()
+    expect(page.locator(".qr img")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".forewarning")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(("players", "unfolded"), [(4, ()), (8, ()), (2, ["House rules"])])
+def test_the_start_button_covers_no_control(visit, url, room, players, unfolded):
+    room.session.act(Start(tuple("ABCDEFGH"[:players])))
+    page = visit(f"{url}#new", viewport=SIZES["laptop"])
+    for summary in unfolded:
+        page.get_by_text(summary).click()
+    covered = """start => {
+        scrollTo(0, 0);
+        const over = start.getBoundingClientRect();
+        return [...document.querySelectorAll(".paper button, .paper input")].filter(control => {
+            const { left, right, top, bottom } = control.getBoundingClientRect();
+            const meet = left < over.right && right > over.left && top < over.bottom && bottom > over.top;
+            return meet && control.checkVisibility();
+        }).map(control => control.outerHTML);
+    }"""
+    assert page.get_by_role("button", name="Start the match").evaluate(covered) == []

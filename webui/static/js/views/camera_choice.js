@@ -6,6 +6,7 @@ import { closeAfter, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { redraw } from "../screen.js";
 import { post } from "../server.js";
+import { pauseTaps } from "../settling.js";
 import { named, sentence } from "../words.js";
 import { guide } from "./camera_guide.js";
 import { livePicture } from "./live_picture.js";
@@ -30,6 +31,12 @@ async function search() {
 function choose(source) {
   verdict = null;
   return post("/api/camera/choose", { source, sender, for_next_match: forNextMatch });
+}
+
+async function choosePhone() {
+  await choose("phone");
+  pauseTaps();
+  document.querySelector(".guide .qr")?.scrollIntoView({ block: "nearest" });
 }
 
 async function check(seats) {
@@ -96,7 +103,7 @@ export function cameraChoice(page, seats, opened, settingUp) {
     row(
       button(cameras ? "Look again" : "Look for cameras", search, { disabled: searching }),
       button("This browser", () => choose("browser"), { "aria-pressed": postedBy === "browser" }),
-      button("A phone", () => choose("phone"), { "aria-pressed": postedBy === "phone" }),
+      button("A phone", choosePhone, { "aria-pressed": postedBy === "phone" }),
       button("An address…", askAddress),
     ),
     h("div.stack", postedBy === "phone" && trouble ? cameraCode(page.host) : []),
