@@ -193,6 +193,26 @@ def test_the_scoreboard_keeps_the_knocked_out_and_fits_many_melds_or_eight_playe
     assert (page.evaluate(overflows), look.faults) == (False, [])
 
 
+def test_the_scoreboard_spells_out_a_long_name_and_says_how_to_get_back_in(opened, url, room, eyes, act):
+    room.camera.choose("0")
+    act("start", players=["Ann", "Aunt Christabel", *"CDEFGH"], dealer=0, rules={"scoring": "penalty"})
+    eyes.see(room, events(""))
+    room.phones.switch(True)
+    link = room.phones.open_addresses[0].link(room.session.state.settings.secret)
+    television = opened("", f"{link}#tv", viewport={"width": 1920, "height": 1080}, refusals=["ERR_", 403])
+    headline(television, "Aunt Christabel’s turn")
+    assert television.locator("h1 strong").evaluate("name => name.scrollWidth <= name.clientWidth")
+    room.phones.switch(False)  # as at a clean exit
+    expect(television.get_by_role("status")).to_contain_text("tap Connect a television")
+    assert television.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    host = opened("", f"{url}#settings")
+    host.get_by_role("button", name="Connect a television").evaluate("it => { it.click(); it.click(); }")
+    expect(television.get_by_role("status")).to_be_empty()
+    assert room.phones.invitation.accepts(host.locator(".typed").inner_text()[-6:])
+    tap(host, "Close")
+    assert host.get_by_role("dialog").count() == 0
+
+
 def test_a_televisions_number_runs_out_with_time_or_wrong_guesses():
     now = [0]
     invitation = Invitation(lambda: now[0])

@@ -24,13 +24,15 @@ export function scoreboard(page) {
     const plate = h("div.standing", h("span", { style: { "--letters": name.length } }, named(name)), h("b", signed(total)));
     return h("li", { class: { lit, out } }, plate, followed && (out ? h("p", "Out") : laid(melds)));
   };
+  const heading = h("h1", { "aria-live": "polite" }, headline(page, followed));
+  heading.style.setProperty("--letters", String(heading.textContent?.length));
   return h(
     "div.felt.scoreboard",
     { class: { "totals-only": !followed }, style: { "--players": seated.length } },
     h(
       "header",
-      h("h1", { "aria-live": "polite" }, headline(page, followed)),
-      h("p", !match.winners.length && `Hand ${match.hands_played + 1} · `, goalText(match)),
+      heading,
+      h("p", !match.winners.length && h("span", `Hand ${match.hands_played + 1}`), h("span", goalText(match))),
       playing && hand.pile.top && h("figure", h("figcaption", "Discard"), card(hand.pile.top)),
     ),
     h("ul", seated.map(line)),
@@ -62,15 +64,23 @@ function laid(melds) {
 }
 
 /**
+ * Phones are off after each start, and a new code shuts a television out, so waiting may not be enough.
+ * @param {unknown} host
+ */
+function lostText(host) {
+  return host ? "Out of touch with rummycam, so this may be old. Trying again…" : "Out of touch. If it lasts, tap Connect a television on the laptop.";
+}
+
+/**
  * The one thing that most needs saying. It is answered on another screen.
  * @param {any} page
  */
-function warning({ match, hand, way, camera, unsaved }) {
+function warning({ match, hand, way, camera, unsaved, host }) {
   const inPlay = match && !match.winners.length;
   const foul = inPlay && hand.fouls[0];
   const doubtful = match?.sheet.filter((/** @type {{warnings: string[]}} */ { warnings }) => warnings.length).length;
   const text =
-    (live.lost && "Out of touch with the laptop, so this may be old. Trying again…") ||
+    (live.lost && lostText(host)) ||
     (unsaved && "Nothing is being saved: see the laptop.") ||
     (foul && ["Foul by ", named(match.players[foul.seat]), ". ", sentence(foul.reason)]) ||
     (inPlay && hand.question && "A question is waiting on the laptop.") ||

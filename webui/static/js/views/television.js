@@ -6,8 +6,14 @@ import { h } from "../dom.js";
 import { post } from "../server.js";
 import { chosenDoor, networkChoice } from "./phones.js";
 
+let inviting = false;
+
+/** A double tap asks once, since each number ends the one before. */
 async function invite() {
+  if (inviting) return;
+  inviting = true;
   const invitation = await post("/api/television/invite");
+  inviting = false;
   if (!invitation) return;
   openDialog("The scoreboard on a television", (/** @type {any} */ { host: { doors } }) => {
     const door = chosenDoor(doors);
