@@ -32,6 +32,9 @@ _SAME_CARD_HEIGHTS = 0.75
 _OWN_CORNER_HEIGHTS = 0.14
 """Or else they are copies: both are plainly read, and neither is this near a corner of the other's card."""
 
+_LENGTHWISE = 3.5
+"""A corner may be this many times as far off along the card: some are far longer than usual."""
+
 _MOST_SHOWING = 2.3
 """Where two cards overlap only one shows, so the shares that show and the overlap add up to 2, or about."""
 
@@ -234,13 +237,15 @@ def _could_share_a_card(index: IndexReading, other: IndexReading, reach: float) 
         return True
     own, across, diagonal, down = index.outlining.corners
     inwards, downwards = (across - own) / math.dist(own, across), (down - own) / math.dist(own, down)
-    inset, drop = np.linalg.lstsq(np.column_stack([inwards, downwards]), index.centre - own, rcond=None)[0]
+    axes = np.column_stack([inwards, downwards])
+    inset, drop = np.linalg.lstsq(axes, index.centre - own, rcond=None)[0]
     if np.diff(index.points, axis=0)[0] @ np.diff(other.points, axis=0)[0] > 0:
         beside = across - inset * inwards + drop * downwards
         places = [beside, 2 * index.centre - beside]  # the outliner may have put the card on the wrong side
         return any(math.dist(place, other.centre) < reach / 2 for place in places)
     places = [diagonal - inset * inwards - drop * downwards, down + inset * inwards - drop * downwards]
-    return any(math.dist(place, other.centre) < reach for place in places)
+    misses = np.linalg.lstsq(axes, (np.array(places) - other.centre).T, rcond=None)[0]
+    return bool((np.hypot(misses[0], misses[1] / _LENGTHWISE) < reach).any())
 
 
 def _shares(odds: Floats) -> Floats:

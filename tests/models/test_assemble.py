@@ -46,3 +46,7 @@ def test_a_joker_in_the_ink_of_an_uncovered_card_is_none():
     joker = index("JK", (40, 20))
     assert names(index("6C"), joker) == ["6C"]
     assert names(index("6C", showing=0.25), joker) == ["6C", "JK"]
+
+
+def test_the_two_ends_of_a_long_card_are_one_card():
+    assert names(index("2C", showing=0.8), index("2C", (200, 390), 0.8, turned=True)) == ["2C"]
