@@ -34,7 +34,7 @@ class Course:
     outliner_steps: int = 650
 
 
-REFINING = Course(rounds=5, shards=2, finder_steps=450, namer_steps=1000, outliner_steps=180)
+REFINING = Course(rounds=8, shards=2, finder_steps=450, namer_steps=1000, outliner_steps=180)
 """For nets that start from trained weights."""
 
 TRIAL = Course(rounds=2, shards=1, scenes_per_shard=16, finder_steps=2, namer_steps=2, outliner_steps=2)
