@@ -28,7 +28,7 @@ from models.training.trials import (
     table_scene,
     true_name,
 )
-from models.training.unseen import foreign_courts, unseen_jokers
+from models.training.unseen import drawn_deck, foreign_courts, stroked_typeface, unseen_jokers
 
 _PARTS = "overall", "letters", "jokers", "sweeps", "teaching"
 _LIGHTS = {"well lit": WELL_LIT, "any light and blur": Conditions()}
@@ -120,15 +120,19 @@ def _scores(marks: Marks) -> str:
     return f"recall {marks.recall:.4f} of {marks.legible}, precision {marks.precision:.4f} ({wrong})"
 
 
-def report(
-    art: Path, fonts: Path | None, weights: Path | None, scenes: int, parts: list[str]
-) -> Iterator[str]:
-    folders = [path.parent for path in sorted(art.glob("*decks/*/deck.json"))]
-    held_out = [folder for folder in folders if folder.name in HELD_OUT]
-    if not held_out:
+def _held_out_decks(art: Path) -> list[ArtDeck]:
+    folders = [path.parent for path in sorted(art.glob("*decks/*/deck.json")) if path.parent.name in HELD_OUT]
+    if not folders:
         raise ArtError(f"{art}: holds none of the held-out decks ({', '.join(HELD_OUT)})")
-    bench, decks = Bench(Reader(weights=weights), load_art(art).textures, scenes), [*map(load_deck, held_out)]
-    typefaces = load_typefaces(fonts, held_out=True) if fonts else []
+    return [*map(load_deck, folders)]
+
+
+def report(
+    art: Path | None, fonts: Path | None, weights: Path | None, scenes: int, parts: list[str]
+) -> Iterator[str]:
+    decks = _held_out_decks(art) if art else [drawn_deck(number) for number in range(3)]
+    bench = Bench(Reader(weights=weights), load_art(art).textures, scenes)
+    typefaces = load_typefaces(fonts, held_out=True) if fonts else [stroked_typeface()]
     if "overall" in parts:
         yield from bench.overall(decks)
     if "letters" in parts:
@@ -144,7 +148,7 @@ def report(
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.training.evaluate", description=__doc__)
-    parser.add_argument("--art", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--art", type=Path, metavar="DIR", help="without it, three decks are drawn")
     parser.add_argument(
         "--fonts", type=Path, metavar="DIR", help="as for training; the held-out ones are used"
     )

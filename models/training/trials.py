@@ -92,6 +92,16 @@ def _legible(labels: Floats) -> Floats:
     return np.asarray(labels[(labels["rank_seen"] > 0.9) & (labels["suit_seen"] > 0.9)])
 
 
+def _joker_under(reading: CardReading, jokers: Floats) -> int | None:
+    """The layer of the joker whose own mark was read. Failing that, of the top one that lies there."""
+    shown = _legible(jokers)
+    misses = np.linalg.norm(shown["points"].mean(1) - reading.indices[0], axis=1) / gaps(shown["points"])
+    if (misses < 1).any():
+        return int(shown["layer"][misses.argmin()])
+    under = [int(each["layer"]) for each in jokers if depth_inside(each["corners"], reading.indices[0]) > 0]
+    return max(under, default=None)
+
+
 @dataclass
 class JokerMarks:
     """Found: a likely joker is reported on it. False: one is reported elsewhere, or a sure card on it."""
@@ -105,9 +115,9 @@ class JokerMarks:
         legible, found = set(_legible(jokers)["layer"]), set()
         for reading in readings:
             if reading.is_joker and reading.confidence > LIKELY:
-                under = [each for each in jokers if depth_inside(each["corners"], reading.indices[0]) > 0]
-                found |= {max(each["layer"] for each in under)} if under else set()
-                self.false += not under
+                layer = _joker_under(reading, jokers)
+                found.add(layer)
+                self.false += layer is None
             elif reading.sure:
                 self.false += true_name(scene, reading) == JOKER
         self.legible += len(legible)

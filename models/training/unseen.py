@@ -1,4 +1,4 @@
-"""Courts with other letters, and jokers, made of designs and typefaces that training never saw."""
+"""Decks, courts with other letters, and jokers, made of designs and typefaces that training never saw."""
 
 from dataclasses import replace
 from itertools import product
@@ -8,16 +8,39 @@ from models.drawing import faces
 from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT, Corner, Face
 from models.drawing.ink import sized
-from models.drawing.lettering import spell
-from models.labels import JOKER
+from models.drawing.lettering import draw_alphabet, spell
+from models.drawing.pips import draw_pip
+from models.labels import JOKER, RANKS, SUITS
 from models.training.art import ArtDeck, load_picture
 from models.training.invented_decks import art_face, relettered
 from models.training.jokers import draw_joker
 from models.training.typefaces import Typeface
 
 _ALPHABETS = "1 V D R", "A B D K", "A B V H", "E Kn D K", "T B Д K"
+_BLACK, _RED = (25, 25, 25), (35, 30, 200)
 _JOKERS_CORNER = Corner((8, 12, 34, 40), (8, 46, 34, 74), False)
 """What must show of a drawn joker for it to count as legible."""
+
+
+def drawn_deck(number: int) -> ArtDeck:
+    """A deck of strokes and shapes, for measuring with no art. Training draws others of its kind."""
+    dice, style, pictures = Dice(number, 8), faces.IndexStyle(all_four=number % 2 == 1), {}
+    alphabet = draw_alphabet(dice)
+    for suit in SUITS:
+        pip, colour = draw_pip(suit, dice), _RED if suit in "DH" else _BLACK
+        for value, rank in enumerate(RANKS, 1):
+            picture = pictures[rank + suit] = faces.blank(faces.POKER_WIDTH)
+            faces.print_body(picture, value, pip, colour, 46, dice)
+            corner = faces.print_indices(picture, spell(rank, alphabet, dice), pip, colour, style)
+    rank_box, suit_box = (
+        (left / faces.POKER_WIDTH, top / HEIGHT, right / faces.POKER_WIDTH, bottom / HEIGHT)
+        for left, top, right, bottom in (corner.rank, corner.suit)
+    )
+    return ArtDeck(f"drawn {number + 1}", False, pictures, rank_box, suit_box, style.all_four)
+
+
+def stroked_typeface() -> Typeface:
+    return Typeface(draw_alphabet(Dice(8), rarer=True))
 
 
 def foreign_courts(decks: list[ArtDeck], typefaces: list[Typeface]) -> dict[str, list[ArtDeck]]:
@@ -43,9 +66,9 @@ def _overprinted(deck: ArtDeck, letters: dict[str, str], typeface: Typeface, dic
     return replace(deck, pictures=pictures, letters=letters)
 
 
-def unseen_jokers(art: Path, typefaces: list[Typeface]) -> dict[str, list[Face]]:
+def unseen_jokers(art: Path | None, typefaces: list[Typeface]) -> dict[str, list[Face]]:
     """The art's jokers, whose corners training never sees, and invented ones in these typefaces."""
-    pictures, dice = [load_picture(path) for path in sorted(art.glob("decks/*/JOKER*.png"))], Dice(7)
+    pictures, dice = map(load_picture, sorted(art.glob("decks/*/JOKER*.png")) if art else ()), Dice(7)
     drawn = [
         Face(faces.cut_out(sized(picture, faces.POKER_WIDTH, HEIGHT)), _JOKERS_CORNER, JOKER)
         for picture in pictures
@@ -54,7 +77,7 @@ def unseen_jokers(art: Path, typefaces: list[Typeface]) -> dict[str, list[Face]]
         "the art's, with marked corners": [joker for joker in drawn if _is_marked(joker)],
         "the art's, with bare corners": [joker for joker in drawn if not _is_marked(joker)],
         "invented": [
-            draw_joker(faces.POKER_WIDTH, typeface, dice.pick([(25, 25, 25), (35, 30, 200)]), None, dice)
+            draw_joker(faces.POKER_WIDTH, typeface, dice.pick([_BLACK, _RED]), None, dice)
             for typeface in typefaces
         ],
     }
