@@ -464,3 +464,17 @@ def test_a_dealer_who_hardly_moves_still_shows_that_the_wrong_player_began():
     table.wait(2)
     table.plain_turns("2C 5H 9S QD 7D", first=1)
     assert table.report.question.key.startswith("who:")
+
+
+@pytest.mark.parametrize("names", ["10H 5C 5D", "5C 10H 5D", "5C 5D 10H"])
+def test_a_foul_is_taken_back_whole_though_one_of_its_cards_fits_a_meld(table, names):
+    table.draw(0)
+    table.lay(0, "7H 8H 9H", 0)
+    table.discard(0, "QC")
+    table.draw(1)
+    table.lay(1, names, 3)
+    table.wait(3)
+    table.pick_up(1, 3)
+    table.discard(1, "QD")
+    table.wait(3)
+    assert table.turns[-1] == "1: > QD"

@@ -34,6 +34,9 @@ def after_gone(story: Story, act: Gone) -> Iterator[Story]:
                 cards = {each.card_id for each in draft.laid if _name(each, play) in meld}
                 yield _without(story, position, draft, cards)
                 yield unseen.paying(costs.VANISHED_MELD)
+            elif recent and act.certain and not meld and _went_with_a_foul(laid, story):
+                yield _without(story, position, draft, {act.card_id})
+                yield unseen.paying(costs.WITHDRAWN_LAY_OFF)
             else:
                 yield unseen
                 if recent and act.certain and not meld:
@@ -75,6 +78,11 @@ def _is_legal(laid: Laid, play: Play) -> bool:
     added: tuple[LayOff | Swap, ...] = (*play.lay_offs, *play.swaps)
     tabled = any(name in meld for meld in play.melds) or any(each.card == name for each in added)
     return tabled and not any(name in group for group in play.illegal)
+
+
+def _went_with_a_foul(laid: Laid, story: Story) -> bool:
+    """The rest of an illegal meld may pass for a lay-off, though it never lay by the meld that it fits."""
+    return bool(story.taken_back) and not story.melded_among(laid.touches)
 
 
 def _without(story: Story, position: int, draft: Draft, cards: set[CardId]) -> Story:
