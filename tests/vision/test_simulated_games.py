@@ -2,6 +2,7 @@
 
 import pytest
 
+from scorekeeper.house_rules import HouseRules
 from vision.follow import replay
 from vision.simulation.marking.figures import Figures
 from vision.simulation.marking.grading import grade
@@ -69,3 +70,10 @@ def test_accuracy_at_the_usual_noise_keeps_above_its_floor():
     sums = figures.sums
     assert sums["exact"] >= FLOOR_HANDS - 1 and sums["right"] >= 0.94 * sums["turns"]
     assert sums["unexcused"] == sums["named"] == 0
+
+
+def test_naming_the_winner_does_not_vouch_for_a_rummy_that_was_taken_for_two_turns():
+    match = stage_match(500006, 3, 2, rules=HouseRules(decks=2, jokers=4))
+    hand = grade(match).hands[1]
+    assert hand.true.hand.outcome.rummy
+    assert hand.exact or not hand.sure

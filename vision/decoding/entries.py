@@ -35,8 +35,8 @@ class TurnEntries:
         causes = [*(step.cause for step in story.steps), story.open]
         for step, following in zip(story.steps, causes[1:], strict=True):
             doubts = tuple(doubt for doubt in step.doubts if doubt not in settled)
-            # Their word settles who went out, but not whether a missed card forfeited a rummy.
-            if confirmed and step is story.steps[-1] and not story.deal.rummy:
+            # Their word settles who went out, but not whether it was a rummy.
+            if confirmed and step is story.steps[-1] and not _may_be_rummy(story):
                 doubts = tuple(doubt for doubt in doubts if doubt is not Doubt.MISCOUNTED)
             for event in step.events:
                 shown = self._first_shown.setdefault(_identity(event, entries), seconds)
@@ -44,6 +44,15 @@ class TurnEntries:
                 told = _as_told(event, step, following)
                 entries.append(Entry(told, Author.CAMERA, shown, words))
         return entries[len(before) :]
+
+
+def _may_be_rummy(story: Story) -> bool:
+    """Also if the winner's cards came in two turns running, with no draw seen to part them."""
+    seat, last = story.deal.winner, story.last_turn
+    if story.deal.rummy or seat is None or last is None or last.drew is not Source.UNSEEN:
+        return story.deal.rummy
+    own = [step for step in story.steps if isinstance(step.cause, Draft) and step.cause.seat == seat]
+    return not (story.start.has_tabled[seat] or any(step.play.tabled for step in own[:-2]))
 
 
 def _as_told(event: Event, step: Step, following: object) -> Event:
