@@ -4,10 +4,12 @@ import pytest
 
 from scorekeeper.house_rules import HouseRules
 from vision.follow import replay
+from vision.simulation import benchmark
 from vision.simulation.marking.figures import Figures
 from vision.simulation.marking.grading import grade
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import stage_match
+from vision.simulation.troubles import USUAL
 from vision.simulation.truth import timed_turns
 
 FLOOR_HANDS = 10
@@ -73,7 +75,6 @@ def test_accuracy_at_the_usual_noise_keeps_above_its_floor():
 
 
 def test_naming_the_winner_does_not_vouch_for_a_rummy_that_was_taken_for_two_turns():
-    match = stage_match(500006, 3, 2, rules=HouseRules(decks=2, jokers=4))
-    hand = grade(match).hands[1]
+    hand = benchmark.play(500006, USUAL, 10, HouseRules(decks=2, jokers=4)).hands[1]
     assert hand.true.hand.outcome.rummy
     assert hand.exact or not hand.sure
