@@ -49,3 +49,11 @@ def test_a_video_is_turned_back_from_before_its_first_card(reader, tmp_path, mir
     first, *later = unmirrored_frames(tmp_path / "game.avi", reader)
     assert first.picture[:, :40].max() < 20
     assert [cv2.absdiff(frame.picture, TABLE).mean() < 3 for frame in later] == [True, True]
+
+
+def test_plain_tens_outweigh_the_less_sure_sixes_that_they_pass_for_in_a_mirror():
+    tens, sixes = (
+        [seen(rank + suit, confidence=confidence) for suit in "CDS"]
+        for rank, confidence in (("10", 0.9999), ("6", 0.98))
+    )
+    assert reads_better(tens, sixes) and not reads_better(sixes, tens)

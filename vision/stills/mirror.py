@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from math import fsum
+from math import fsum, log
 from pathlib import Path
 
 import cv2
@@ -19,11 +19,11 @@ _LOPSIDED_RANKS = frozenset("2345679JK")
 _OTHER_RANK_WEIGHT = 0.4
 """An ace, eight, ten or queen reads both ways, and is what a mirrored rank is most often taken for."""
 
-_LEAD_IN_A_PHOTO, _LEAD_IN_A_VIDEO = 0.5, 1.5
-"""One card settles a photo. A video can wait for a second, since the first may be a misreading."""
+_LEAD_IN_A_VIDEO = 1.5
+"""A video can wait for a second card, since the first may be a misreading."""
 
-_SURER_TIMES = 20
-"""Where both ways round give as many cards, the mirror image must be this much surer of those that differ."""
+_SURER_TIMES, _LEAST_DOUBT = 20, 1e-6
+"""The mirror image of a photo must be this much surer of the cards that differ."""
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 1.0, 8.0
 """Between looks at a video. The wait doubles, since a table may stay bare for long."""
@@ -38,11 +38,9 @@ def flipped(picture: Picture) -> Picture:
 
 def reads_better(these: Sequence[CardReading], those: Sequence[CardReading]) -> bool:
     """Whether one reading of a picture beats that of its mirror image."""
-    own, other = _sure_names(these), _sure_names(those)
-    if lead := _evidence(own) - _evidence(other):
-        return lead > _LEAD_IN_A_PHOTO
     # One rank may pass for another in a mirror, but less surely.
-    return _doubt(those, other - own) > _SURER_TIMES * _doubt(these, own - other)
+    differing = _sure_names(these) ^ _sure_names(those)
+    return _certainty(these, differing) - _certainty(those, differing) > log(_SURER_TIMES)
 
 
 def is_plainly_unmirrored(cards: Sequence[CardReading]) -> bool:
@@ -54,9 +52,10 @@ def _sure_names(cards: Iterable[CardReading]) -> set[str]:
     return {card.name for card in cards if card.sure and not card.is_joker}
 
 
-def _doubt(cards: Iterable[CardReading], names: set[str]) -> float:
-    """About the probability that one of the cards with these names is misread."""
-    return sum(1 - card.confidence for card in cards if card.sure and card.name in names)
+def _certainty(cards: Sequence[CardReading], names: set[str]) -> float:
+    """How plainly these names are read, in nats."""
+    best = (max((card.confidence for card in cards if card.name == name), default=0.0) for name in names)
+    return fsum(-log(max(1 - confidence, _LEAST_DOUBT)) for confidence in best)
 
 
 def _is_lopsided(name: str) -> bool:
