@@ -295,3 +295,21 @@ def test_the_bots_keep_the_rules_and_their_orderly_play_is_followed_exactly(game
         for entry in true.entries:
             deal = apply(deal, entry.event)
         assert graded.exact and graded.sure == (true.outcome is not None)
+
+
+@pytest.mark.parametrize("dealers_chair", [0, 1])
+def test_gin_that_starts_with_the_upcard_asks_who_is_who_if_the_other_chair_dealt(dealers_chair):
+    table = gin()
+    table.discard(0, "2C")
+    table.plain_turns("3C 4D 8S", first=1)
+    table.hand = replace(table.hand, key="second", dealer=0, entries=())
+    table.pile = []
+    table.wait(8)
+    table.reach(dealers_chair, PILE)
+    table.pile = [("KC", PILE)]
+    table.wait(2)
+    table.take(0)
+    table.discard(0, "JD")
+    table.plain_turns("2H 5D 9S 7D", first=1)
+    question = table.report.question
+    assert bool(question and question.key.startswith("who:")) == (dealers_chair == 1)

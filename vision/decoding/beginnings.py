@@ -72,7 +72,9 @@ def opened(now: TableNow, hand: Hand, memory: Memory, opening: Opening, back_at:
         if opening.late or (not any(seats.votes) and was_hidden(upcard, seen, before))
         else ()
     )
-    beginning = Beginning(stretch, doubts, not (saw_deal or any(seats.votes)), first_clue)
+    # In Gin either player may start, so a change of chairs shows only in who dealt.
+    clue = first_clue if hand.rules.knock is None else dealer_sides
+    beginning = Beginning(stretch, doubts, not (saw_deal or any(seats.votes)), clue)
     return FollowedHand(table, Progress.new(beginning, hand))
 
 

@@ -203,18 +203,32 @@ class FollowedHand:
         return self._seats_question
 
     def _dealer_is_elsewhere(self) -> bool:
+        if self._knew_the_seats and not self._upcard_started_gin():
+            return False
         return self.best.seats.cost(self._shown.dealer, self._beginning.dealer_sides) >= costs.WRONG_SIDE
+
+    @property
+    def _knew_the_seats(self) -> bool:
+        return sum(self._beginning.stretch.seats.votes) > 1
+
+    def _first_turn(self) -> Draft | None:
+        return next((step.cause for step in self.best.steps if isinstance(step.cause, Draft)), None)
+
+    def _upcard_started_gin(self) -> bool:
+        """Either player may take the upcard, so that turn does not show who is who."""
+        first = self._first_turn()
+        return self.best.ends_by_knocking and first is not None and first.drew is not Source.STOCK
 
     def _start_unseen(self) -> bool:
         """Whether at most the dealer's arm ties the names to the seats. The first turn must be seen, or
         a turn may have been made up to fit a wrong arm."""
-        if sum(self._beginning.stretch.seats.votes) > 1 or not self.is_camera_alone:
+        if self._knew_the_seats or not self.is_camera_alone:
             return False
-        first = next((step.cause for step in self.best.steps if isinstance(step.cause, Draft)), None)
+        first = self._first_turn()
         if first is None or (first.discard is None and not first.laid):
             return first is not None
-        if self.best.ends_by_knocking and first.drew is not Source.STOCK:
-            return True  # either player may take the upcard
+        if self._upcard_started_gin():
+            return True
         hidden = (act for act in self._all_acts if isinstance(act, PileHidden))
         earlier = (act.seconds < (first.closed or 0) - costs.HASTY_SECONDS for act in hidden)
         return not self._beginning.dealer_sides and any(earlier)

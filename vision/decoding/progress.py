@@ -18,7 +18,7 @@ class Beginning:
     nameless: bool = False
     """The first deal went unseen, so nothing ties the players' names to their seats."""
     dealer_sides: tuple[float, ...] = ()
-    """The arm that dealt, if it is all that is known of the seats."""
+    """The arm that dealt, if it is all that is known of the seats, or the game is Gin."""
     warnings: tuple[str, ...] = ()
     """The doubts that the hand had already."""
 

@@ -268,7 +268,8 @@ class Spots:
         if any(spot.settled for spot in matched.values()):
             self._backs, self._steady_plane = seen.backs or self._backs, seen.plane
             return None
-        known = {str(spot.read_as): spot for spot in self.all if spot.settled}
+        lately = (s for s in self.all if seen.seconds - (s.missing_since or math.inf) < tuning.BUMP_SECONDS)
+        known = {str(spot.read_as): spot for spot in lately if spot.settled}
         again = [card for card in readings if card.sure and card.name in known]
         if not self.rules.plain_pack:
             copies = Counter(card.name for card in again)

@@ -31,6 +31,9 @@ NAMESAKE_SECONDS = 0.4
 GONE_SECONDS = 1.5
 """A card is gone once its place has been in clear view this long without it."""
 
+BUMP_SECONDS = 6.0
+"""A card that turns up elsewhere after longer than this has been dealt again: the camera has not moved."""
+
 SLIDE_SECONDS = 6.0
 """A card that is pushed to another place is out of sight for less time than this."""
 
