@@ -2,6 +2,8 @@
 
 import pytest
 
+from scorekeeper.games import GAMES
+from scorekeeper.games.choosing import chosen_rules
 from scorekeeper.house_rules import HouseRules
 from vision.follow import replay
 from vision.simulation import benchmark
@@ -78,3 +80,9 @@ def test_naming_the_winner_does_not_vouch_for_a_rummy_that_was_taken_for_two_tur
     hand = benchmark.play(500006, USUAL, 10, HouseRules(decks=2, jokers=4)).hands[1]
     assert hand.true.hand.outcome.rummy
     assert hand.exact or not hand.sure
+
+
+def test_an_old_discard_that_is_the_next_upcard_is_no_sign_that_the_camera_has_turned():
+    first, second, *_ = benchmark.play(600007, USUAL, 10, chosen_rules(GAMES["gin"], [])).hands
+    assert second.true.hand.entries[0].event.upcard in [turn.discard for _, turn in first.true.turns]
+    assert second.exact

@@ -478,13 +478,3 @@ def test_a_foul_is_taken_back_whole_though_one_of_its_cards_fits_a_meld(table, n
     table.discard(1, "QD")
     table.wait(3)
     assert table.turns[-1] == "1: > QD"
-
-
-def test_an_old_discard_that_is_the_next_upcard_is_no_sign_that_the_camera_has_turned(table):
-    table.plain_turns("QC QD QS 2C 5D 9S")
-    before = table.report.seat_degrees
-    table.pile = []
-    table.wait(8)
-    table.stock, table.pile = PILE, [("KD", STOCK)]
-    table.wait(2)
-    assert table.report.seat_degrees == pytest.approx(before, abs=20)
