@@ -87,7 +87,7 @@ class AccessGuard:
                 return
             if offered:
                 self._wrong.setdefault(device, {})[hash(offered)] = now
-            abort(403, "scan the QR code on the host's page to join")
+            abort(403, "to join, scan the QR code on the host's page, or tap Connect a television there")
 
 
 def _sent_on(place: str, secret: str) -> Response:
