@@ -19,7 +19,7 @@ from models.runtime import WeightsError
 from rummycam.errors import BAD_INPUT, UserError, complain, printable
 from rummycam.rule_flags import rules_in
 from scorekeeper.cards import JOKER
-from scorekeeper.photos import Photo
+from scorekeeper.photos import Doubt, Photo
 from vision.stills.groups import Group
 from vision.stills.photo_reading import PhotoReading, advice_on
 from vision.stills.photo_series import PhotoSeries
@@ -115,5 +115,7 @@ def _as_text(found: dict[str, Any], photo: Photo) -> str:
     if found["unsure"]:
         doubts = (f"{card['card']} ({card['confidence']:.0%})" for card in found["unsure"])
         lines.append(f"  unsure: {', '.join(doubts)}")
-    left_out = [photo.warning(shown) for shown in photo.cards if not shown.counted]
-    return "\n".join([*lines, *(f"  {words}" for words in (*left_out, *advice_on(photo)))])
+    reasons = [
+        photo.warning(shown) for shown in photo.cards if shown.doubt is Doubt.LETTER or not shown.counted
+    ]
+    return "\n".join([*lines, *(f"  {words}" for words in (*reasons, *advice_on(photo)))])

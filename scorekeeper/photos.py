@@ -97,6 +97,8 @@ class Photo:
                 return f"a card in the photo could not be named, and is not counted{closer}"
             case Doubt.JOKER:
                 return "a joker was seen and is not counted, since the rules have none"
+            case Doubt.COPY if (alike := sum(other.card == name for other in self.cards)) > 2:
+                return f"{alike} cards in the photo look like {name} and this one is not counted"
             case Doubt.COPY:
                 return f"two cards in the photo look like {name} and the second was seen and is not counted"
             case Doubt.ELSEWHERE if shown.counted:

@@ -6,6 +6,7 @@ import pytest
 
 from rummycam.cli import main
 from scorekeeper.cards import parse_cards
+from tests.models.layout import face, picture_of
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind, Piece, Pose, Script, Stay
 from vision.simulation.viewpoint import View
@@ -64,3 +65,9 @@ def test_marked_up_copies_overwrite_neither_photos_nor_each_other(table, tmp_pat
 def test_a_folder_that_cannot_be_made_is_named(table, capsys):
     assert main(["read", "table.jpg", "--annotate", "table.jpg"]) == 2
     assert "table.jpg: cannot make this folder" in capsys.readouterr().err
+
+
+def test_text_says_why_a_lone_v_is_unsure(tmp_path, capsys):
+    cv2.imwrite(str(tmp_path / "v.png"), picture_of((face("JH", "V"), 150, 150), size=(300, 300)))
+    assert main(["read", str(tmp_path / "v.png")]) == 0
+    assert "V is a jack in some decks and a queen in others" in capsys.readouterr().out

@@ -8,9 +8,10 @@ from models.photo import load_photo
 from models.reader import Reader
 from scorekeeper.cards import parse_cards
 from scorekeeper.house_rules import HouseRules
-from scorekeeper.photos import Doubt
+from scorekeeper.photos import Doubt, Photo, PhotoCard
 from vision.stills.mirror import flipped
 from vision.stills.photo_reading import DISTANT, read_photo
+from vision.stills.tally import tallied
 
 ROYAL = sorted(parse_cards("10D JD QD KD AD"))
 
@@ -76,3 +77,9 @@ def test_german_courts_are_counted_untaught(reader, shared):
     files = "non-english/JS.jpg non-english/QH.jpg 4C.jpg"
     reading = read_photo(laid_apart(shared / "art/real-decks/kalkaran", files), reader)
     assert sorted(reading.counted) == sorted(parse_cards("JS QH 4C"))
+
+
+def test_a_third_copy_is_not_called_the_second():
+    [eight] = parse_cards("8D")
+    [photo] = tallied([Photo((PhotoCard(eight, True, eight),) * 3)], HouseRules(decks=2))
+    assert photo.warnings == ("3 cards in the photo look like 8D and this one is not counted",)

@@ -46,6 +46,14 @@ def settled(photo: Photo, place: int, card: Card | None) -> Photo:
     return with_letter(photo, *told) if (told := meaning_told(shown)) else photo
 
 
+def meanings_of(shown: PhotoCard) -> tuple[Card, ...]:
+    """The cards that it may be, if it waits for the meaning of its letter."""
+    if not shown.card or shown.doubt is not Doubt.LETTER:
+        return ()
+    ranks = ranks_of(shown.letter, ANY)
+    return tuple(parse_card(rank + shown.card.suit) for rank in RANK_NAMES if rank in ranks)
+
+
 def meaning_told(shown: PhotoCard) -> tuple[str, str] | None:
     """Its letter and the rank that this stands for, if the players' word on a card says so."""
     rank = RANK_NAMES[shown.card.rank - 1] if shown.card and shown.card is not JOKER else ""

@@ -7,13 +7,17 @@ from scorekeeper.codec import encode
 from scorekeeper.hand import Hand
 from scorekeeper.photos import Photo, PhotoCard
 from vision.stills.photo_reading import advice_on
+from vision.stills.tally import meanings_of
 from webui.keeping.album import Album
 from webui.live.photo_count import tallied_now
 
 
 def photo_view(photo: Photo, source: str | None) -> dict[str, Any]:
     """`source` is the address of its masked picture."""
-    cards = [encode(shown) | {"warning": photo.warning(shown)} for shown in photo.cards]
+    cards = [
+        encode(shown) | {"warning": photo.warning(shown), "meanings": encode(meanings_of(shown))}
+        for shown in photo.cards
+    ]
     return {
         "source": source,
         "size": photo.size,

@@ -79,7 +79,8 @@ function draw() {
   drawDialog(page);
   const stage = name === "table" && [handKey, Boolean(page.hand.outcome), page.match.winners.length];
   const rows = name === "score" && page.match.sheet.length;
-  settle(JSON.stringify([shown, page.match?.id, stage, rows, frontDialog()]));
+  const doubts = name === "table" && page.hand.outcome?.photos.map(({ cards }) => cards.map(({ doubt }) => doubt));
+  settle(JSON.stringify([shown, page.match?.id, stage, rows, doubts, frontDialog()]));
   if (opened || banked) scrollTo(0, 0);
   sound(page);
   stayAwake(["camera", "tv"].includes(name) || isChosen(page) || (Boolean(page.match) && !page.match.winners.length));

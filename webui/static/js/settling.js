@@ -13,6 +13,13 @@ export function pauseTaps() {
   timer = setTimeout(() => classList.remove("settling"), SETTLING_MILLISECONDS);
 }
 
+/** For an answer that moves other buttons under the finger. @template T @param {T | Promise<T>} answer */
+export async function pauseTapsAfter(answer) {
+  const result = await answer;
+  pauseTaps();
+  return result;
+}
+
 /** @param {string} scene Differs whenever other buttons may have come under the finger. */
 export function settle(scene) {
   if (shown !== null && scene !== shown) pauseTaps();

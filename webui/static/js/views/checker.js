@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { deckGrid, toggled } from "../picker.js";
 import { redraw } from "../screen.js";
 import { live, post, upload } from "../server.js";
+import { pauseTapsAfter } from "../settling.js";
 import { sentence } from "../words.js";
 import { doubtLines, markedPhoto } from "./marked_photo.js";
 import { wildMeanings } from "./melds.js";
@@ -37,7 +38,7 @@ async function checkPhoto(file) {
 
 async function settle(place, card) {
   const before = checked;
-  const answer = await post("/api/check-photo/card", { read: before.read, place, card });
+  const answer = await pauseTapsAfter(post("/api/check-photo/card", { read: before.read, place, card }));
   if (answer && checked === before) show({ ...answer, photo: { ...answer.photo, source: before.photo.source } });
   return answer;
 }
@@ -65,7 +66,7 @@ export function checker(_, opened) {
   return h(
     "div.felt.stack",
     h(
-      "div.page-head",
+      "div.page-head.checker-head",
       h("h1", "Is it a meld?"),
       row(photoButton("Check a photo", checkPhoto), button("Clear", () => check([]), { disabled: !groups.length && !checked })),
     ),

@@ -7,7 +7,7 @@ import { post } from "../server.js";
 /** @typedef {{letter: string, ranks: string[], means: string | null}} AmbiguousLetter */
 
 /** @type {Record<string, string>} */
-const RANK_NAMES = { A: "An ace", J: "A jack", Q: "A queen", K: "A king" };
+export const RANK_NAMES = { A: "An ace", J: "A jack", Q: "A queen", K: "A king" };
 
 /**
  * The question, with the present answer pressed.

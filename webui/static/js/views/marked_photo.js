@@ -5,6 +5,7 @@ import { button, icon } from "../controls.js";
 import { h } from "../dom.js";
 import { pickCard } from "../picker.js";
 import { sentence } from "../words.js";
+import { RANK_NAMES } from "./letters.js";
 
 /**
  * @typedef {[number, number]} Point
@@ -16,6 +17,7 @@ import { sentence } from "../words.js";
  * @property {boolean} [counts] Whether it is counted once its doubt is answered, if that may differ.
  * @property {string | null} doubt
  * @property {string | null} warning
+ * @property {string[]} meanings The cards that it may be, if its letter is in doubt.
  * @property {number | null} seat
  * @typedef {{source: string | null, size: Point, cards: PhotoCard[], advice: string[]}} Photo
  * @typedef {(place: number, card: string | null) => Promise<unknown>} Settle Gives the players' word on a card.
@@ -66,14 +68,22 @@ export function doubtLines(photo, settle) {
     const name = nameOf(shown) ? `the ${spoken(nameOf(shown))}` : "the unnamed card";
     /** @param {string} text @param {string} meaning @param {() => unknown} onclick */
     const answer = (text, meaning, onclick) => button(text, onclick, { "aria-label": `${text}: ${meaning}` });
+    /** @param {string} card */
+    const meaning = (card) => answer(RANK_NAMES[card.slice(0, -1)], `the ${spoken(card)}`, () => settle(place, card));
+    const { read } = shown;
     return h(
       "li.doubt-line",
       { "data-key": place },
       h("span.why", icon("warning"), sentence(shown.warning)),
       h(
         "span.answers",
-        answer(counts ? "Keep it" : "Leave it out", name, () => settle(place, shown.card)),
-        counts && answer("Remove it", name, () => settle(place, null)),
+        shown.meanings.length > 0
+          ? shown.meanings.map(meaning)
+          : [
+              answer(counts ? "Keep it" : "Leave it out", name, () => settle(place, shown.card)),
+              counts && answer("Remove it", name, () => settle(place, null)),
+            ],
+        shown.doubt === "mended" && read && button(["It is ", chip(read)], () => settle(place, read), { "aria-label": `It is the ${spoken(read)}` }),
         answer(shown.card ? "Change it" : "Name it", name, () => mend(shown, place, settle)),
       ),
     );
@@ -104,8 +114,17 @@ function described(shown) {
   return `${name}${shown.doubt ? ", in doubt" : ""}${shown.counted ? "" : ", not counted"}`;
 }
 
+/** @param {Point[]} outline @param {Point} point */
+function covers(outline, [x, y]) {
+  const sides = outline.map(([left, top], corner) => {
+    const [right, bottom] = outline[(corner + 1) % outline.length];
+    return (right - left) * (y - top) - (bottom - top) * (x - left);
+  });
+  return sides.every((side) => side > 0) || sides.every((side) => side < 0);
+}
+
 /**
- * Each name goes on the edge that runs down from its card's index, which shows even in a fan, clear of the others.
+ * Each name goes on its card, clear of the others. In a fan only the edge that runs down from the index shows, so it goes there.
  * @param {Photo} photo
  */
 function labelPlaces({ size: [width, height], cards }) {
@@ -120,8 +139,12 @@ function labelPlaces({ size: [width, height], cards }) {
     taken.reduce((sum, [left, top]) => sum + Math.max(0, wide - Math.abs(x - left)) * Math.max(0, tall - Math.abs(y - top)), 0);
   for (const { outline } of cards) {
     const [corner, across, , down] = outline;
+    /** @param {number} inward @param {number} share */
+    const at = (inward, share) =>
+      /** @type {Point} */ (corner.map((start, axis) => start + inward * (across[axis] - start) + share * (down[axis] - start)));
+    const fanned = cards.some((other) => other.outline !== outline && covers(other.outline, at(0.6, 0.45)));
     const spots = [0.45, 0.6, 0.75, 0.9, 0.3].map((share) => {
-      const [x, y] = corner.map((start, axis) => start + 0.14 * (across[axis] - start) + share * (down[axis] - start));
+      const [x, y] = at(fanned ? 0.14 : 0.5, share);
       return /** @type {Point} */ ([within(x, wide, width), within(y, tall, height)]);
     });
     taken.push(spots.reduce((best, spot) => (crowding(spot) < crowding(best) ? spot : best)));

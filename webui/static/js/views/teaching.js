@@ -5,9 +5,11 @@ import { button, field, form, hint, paper, photoButton, row, submitButton } from
 import { closeDialog, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { ONE_DECK } from "../game.js";
+import { say } from "../message.js";
 import { pickCard } from "../picker.js";
 import { go, redraw } from "../screen.js";
 import { live, post, upload } from "../server.js";
+import { pauseTapsAfter } from "../settling.js";
 import { counted, named } from "../words.js";
 import { livePicture } from "./live_picture.js";
 
@@ -22,8 +24,16 @@ async function step(request) {
   redraw();
 }
 
+async function show(request) {
+  const before = lesson;
+  await step(request);
+  if (lesson !== before && lesson.read.length === before.read.length && lesson.left === before.left) {
+    say("no new card was read: spread the cards face up, with their corners showing, and move closer");
+  }
+}
+
 function question({ id, picture, guesses }, left) {
-  const answer = (card) => step(post("/api/decks/teach/answer", { id, card }));
+  const answer = (card) => pauseTapsAfter(step(post("/api/decks/teach/answer", { id, card })));
   return paper(
     "Which card is this?",
     h(
@@ -84,8 +94,8 @@ export function teaching(page, opened) {
           page.camera.label && livePicture(page),
           lesson &&
             row(
-              page.camera.label && button(working ? "Reading…" : "Read the table", () => step(post("/api/decks/teach/camera")), { picture: "camera", disabled: working }),
-              photoButton("Read a photo", (file) => step(upload("/api/decks/teach/photo", file))),
+              page.camera.label && button(working ? "Reading…" : "Read the table", () => show(post("/api/decks/teach/camera")), { picture: "camera", disabled: working }),
+              photoButton("Read a photo", (file) => show(upload("/api/decks/teach/photo", file))),
             ),
         ),
       ),
