@@ -109,6 +109,11 @@ def test_the_onlooker_tells_the_truth_as_it_stands_at_the_time():
         answer("weather:today", "01", 1)
 
 
+def test_the_onlooker_has_no_answer_before_the_first_deal():
+    later = replace(MATCH, hands=(replace(MATCH.hands[0], start_seconds=5.0),))
+    assert answer("out:1.0", [*"012", "nobody"], 1, later) is None
+
+
 def test_the_onlooker_names_a_misread_card():
     match = replace(MATCH, chances={"misread": 1})
     piece, seen = next(iter(SimulatedCamera(match).misreader.misread.items()))

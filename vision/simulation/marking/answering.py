@@ -27,7 +27,9 @@ class Onlooker:
 
     def answer(self, question: Question, pictured: Floats | None) -> str | None:
         """The key of the true choice; None if the truth is not among the choices."""
-        true = next(hand for hand in reversed(self._match.hands) if hand.start_seconds <= self._now)
+        true = next((hand for hand in reversed(self._match.hands) if hand.start_seconds <= self._now), None)
+        if true is None:
+            return None
         match question.key.split(":"):
             case ["card", first, second, *_]:
                 piece = None if pictured is None else self._camera.piece_at(pictured)
