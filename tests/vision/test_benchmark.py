@@ -1,5 +1,6 @@
 """The marking is checked against stand-in trackers whose faults are known."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -124,7 +125,7 @@ def test_the_onlooker_names_a_misread_card():
 def test_the_command_runs_the_real_tracker(monkeypatch, capsys):
     monkeypatch.setattr(benchmark, "HANDS_A_MATCH", 1)
     benchmark.main(["--hands", "1", "--seed", "3", "--noise", "0", "--fps", "5"])
-    assert "100.00% (1 of 1)" in capsys.readouterr().out.splitlines()[1]
+    assert re.search(r"Exact +100.00% \(1 of 1\)", capsys.readouterr().out)
     benchmark.main(["--show", "3", "--noise", "0", "--fps", "5"])
     lines = capsys.readouterr().out.splitlines()
     assert lines[1] == "Hand 1: exact"

@@ -13,6 +13,8 @@ from models.reader import Reader
 from scorekeeper.cards import DECK, parse_card
 from scorekeeper.deal import Deal
 from scorekeeper.events import Source, Turn
+from scorekeeper.games import GAMES
+from scorekeeper.games.choosing import chosen_rules
 from scorekeeper.melds import meld_problem
 from scorekeeper.referee import apply, fouls
 from vision.observing.plane import Plane
@@ -89,11 +91,12 @@ def test_no_piece_is_in_two_places_and_no_time_runs_backward(seed):
 
 def test_every_trouble_can_be_switched_on_and_none_happens_unasked():
     happened = set()
-    for seed in range(40):
+    for seed in range(44):
         # Some troubles crowd out others, so each match gets a different few.
         chances = dict.fromkeys(Random(seed).sample(list(USUAL), len(USUAL) // 2), 0.5)
         chances |= {"hoarding": 0.5, "no_discard": 0.9}
-        match = stage_match(seed, 2 + seed % 3, 2, chances)
+        game, seats = ("rummy", 2 + seed % 3) if seed < 40 else ("gin", 2)
+        match = stage_match(seed, seats, 2, chances, rules=chosen_rules(GAMES[game], []))
         camera = SimulatedCamera(match, 0.1)
         list(camera.observations())
         names = {name for _, name in (*match.troubles, *camera.troubles)} - {"reshuffle"}
