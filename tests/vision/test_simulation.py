@@ -91,7 +91,7 @@ def test_no_piece_is_in_two_places_and_no_time_runs_backward(seed):
 
 def test_every_trouble_can_be_switched_on_and_none_happens_unasked():
     happened = set()
-    for seed in range(44):
+    for seed in range(50):
         # Some troubles crowd out others, so each match gets a different few.
         chances = dict.fromkeys(Random(seed).sample(list(USUAL), len(USUAL) // 2), 0.5)
         chances |= {"hoarding": 0.5, "no_discard": 0.9}
