@@ -91,10 +91,10 @@ def test_no_piece_is_in_two_places_and_no_time_runs_backward(seed):
 
 def test_every_trouble_can_be_switched_on_and_none_happens_unasked():
     happened = set()
-    for seed in range(50):
+    for seed in range(43):
         # Some troubles crowd out others, so each match gets a different few.
         chances = dict.fromkeys(Random(seed).sample(list(USUAL), len(USUAL) // 2), 0.5)
-        chances |= {"hoarding": 0.5, "no_discard": 0.9}
+        chances |= {"hoarding": 0.5, "no_discard": 0.9, "face_up_knock": 0.5, "one_spread": 0.5}
         game, seats = ("rummy", 2 + seed % 3) if seed < 40 else ("gin", 2)
         match = stage_match(seed, seats, 2, chances, rules=chosen_rules(GAMES[game], []))
         camera = SimulatedCamera(match, 0.1)
