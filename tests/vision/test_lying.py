@@ -202,3 +202,23 @@ def test_cards_tossed_on_the_table_lie_though_a_hand_rests_on_them():
     nothing_held = np.zeros((40, 64), np.float32)
     shown = room.show(1.2, *rows, room.fan(grip), arms=(room.hand_at(3.5j),), in_hand=nothing_held)
     assert shown == f"{EVERYTHING} {HAND}"
+
+
+def held_map(share):
+    return np.full((40, 64), share, np.float32)
+
+
+def test_a_low_flat_fan_that_half_looks_held_stays_secret_though_its_hand_is_missed():
+    room = Room(camera())
+    rows, fan = room.set_table(), room.fan(Grip(4j, 0, 1j, math.pi / 2))
+    assert room.show(10, *rows, fan, in_hand=held_map(0.4)) == EVERYTHING
+
+
+def test_a_fan_in_the_fingers_is_not_given_away_by_a_moment_of_not_looking_held():
+    room = Room(camera())
+    rows, fan = room.set_table(), room.fan(Grip(4j, 0, 1j, math.pi / 2), "AC 6D JH")
+    for seconds, share in (4, 0.15), (1, 0.05):
+        assert (
+            room.show(seconds, *rows, fan, arms=(room.hand_at(3.5j),), in_hand=held_map(share)) == EVERYTHING
+        )
+    assert room.show(4, *rows, fan, in_hand=held_map(0.05)) == f"{EVERYTHING} AC 6D JH"

@@ -108,6 +108,14 @@ class Cluster:
             member.touched_at = now
             member.touched_seconds += elapsed
 
+    @property
+    def has_looked_held(self) -> bool:
+        return 2 * sum(member.looked_held for member in self.members) > len(self.members)
+
+    def note_looking_held(self) -> None:
+        for member in self.members:
+            member.looked_held = True
+
     def is_let_go(self, now: float) -> bool:
         touched = max(member.touched_seconds for member in self.members)
         free_seconds = now - max(member.touched_at for member in self.members)

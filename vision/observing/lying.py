@@ -95,6 +95,8 @@ class LyingCards:
         gripped = held is not None and held > _IN_HAND
         if gripped or cluster.within_a_hands_reach(seen):
             cluster.touch(now, min(now - self._seconds, 0.5))
+        if held is not None and held > _NOT_IN_HAND and cluster.still_seconds(now) > _FAN_SECONDS:
+            cluster.note_looking_held()
         if gripped or cluster.still_seconds(now) < _STILL_SECONDS:
             return False
         free, carried = cluster.is_let_go(now), cluster.carried_seconds > _CARRIED_SECONDS
@@ -124,9 +126,12 @@ class LyingCards:
         looks_held = held is not None and held > _PERHAPS_IN_HAND
         if not cluster.is_fan and (free or not (carried or looks_held)):
             return 0 if free and cluster.whole and not carried else _DOUBTFUL_SECONDS
-        if not free and (held is None or held > _NOT_IN_HAND):
+        if not free and (held is None or held > _NOT_IN_HAND or cluster.has_looked_held):
             return math.inf
-        if carried:
+        # The hand may be missed for any length of time, so the net's word on the cards counts by itself.
+        if looks_held and cluster.is_a_hand_of_cards:
+            return math.inf
+        if carried or looks_held:
             return _CARRIED_STILL_SECONDS
         return _FAN_SECONDS if free else _DOUBTFUL_SECONDS
 

@@ -34,6 +34,8 @@ class Resting:
         """When it last seemed to be in a hand."""
         self.touched_seconds = 0.0
         """For how long it has seemed so, here or nearby."""
+        self.looked_held = False
+        """The people net has doubted it while it rested here, which one plain frame does not undo."""
         self.held_seconds = 0.0
         """For how long it has been withheld, here or nearby. Time spent lying wears this off."""
         self.carried_seconds = 0.0
