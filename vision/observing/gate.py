@@ -43,7 +43,7 @@ class Gate:
         tiles: Picture = (cv2.resize(differs, (columns, rows), interpolation=cv2.INTER_AREA) > 0.1).astype(
             np.uint8
         )
-        tiles = cv2.dilate(tiles & ~self._put_off(people, seconds), np.ones((3, 3), np.uint8))
+        tiles = cv2.dilate(cv2.subtract(tiles, self._put_off(people, seconds)), np.ones((3, 3), np.uint8))
         if abs(seconds - self._swept_at) > _SWEEP_SECONDS - 0.01:
             self._sweeps, self._swept_at = self._sweeps + 1, seconds
             strip = self._sweeps % _SWEEP_STRIPS
