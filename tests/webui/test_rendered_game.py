@@ -2,6 +2,7 @@
 
 import os
 import threading
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -93,10 +94,11 @@ def test_the_camera_check_turns_a_mirrored_picture_back(client, room):
     match = demo_match()
     picture = UnhurriedFilm(match).picture_at(match.hands[0].turns[4][0] + 1)
     client.post("/api/camera/choose", json={"source": "browser"})
-    mirrored = cv2.imencode(".jpg", cv2.flip(picture, 1))[1].tobytes()
+    qualities = cycle((93, 95))  # a picture that repeats exactly is dropped as frozen
 
     def checked():
-        client.post("/api/camera/frame", data=mirrored)
+        mirrored = cv2.imencode(".jpg", cv2.flip(picture, 1), (cv2.IMWRITE_JPEG_QUALITY, next(qualities)))[1]
+        client.post("/api/camera/frame", data=mirrored.tobytes())
         return client.post("/api/camera/check", json={"seats": 6}).json.get("findings")
 
     findings = until(checked)
