@@ -204,6 +204,31 @@ def test_cards_tossed_on_the_table_lie_though_a_hand_rests_on_them():
     assert shown == f"{EVERYTHING} {HAND}"
 
 
+def test_cards_tossed_beside_a_resting_hand_lie_once_they_have_kept_still_on_the_plane():
+    room = Room(camera())
+    rows, hand = room.set_table(), (room.hand_at(3.5j),)
+    low, flat = (room.fan(Grip(4j, height, 1j, math.pi / 2), "AC 6D JH") for height in (0.7, 0))
+    assert room.show(6, *rows, low, arms=hand) == EVERYTHING
+    room.show(2, *rows)
+    assert room.show(1.5, *rows, flat, arms=hand) == EVERYTHING
+    assert room.show(1, *rows, flat, arms=hand) == f"{EVERYTHING} AC 6D JH"
+
+
+def test_a_whole_hand_that_turns_up_in_an_orderly_fan_waits_as_if_it_had_been_carried():
+    room = Room(camera())
+    rows, fan = room.set_table(), room.fan(Grip(4j, 0, 1j, math.pi / 2))
+    assert room.show(2.5, *rows, fan) == EVERYTHING
+    assert room.show(4, *rows, fan, in_hand=held_map(0.15)) == EVERYTHING
+
+
+def test_a_card_that_was_let_through_for_a_moment_does_not_vouch_for_others():
+    room = Room(camera())
+    rows = room.set_table()
+    assert room.show(0.3, *rows, room.lying("AC", 4j)) == f"{EVERYTHING} AC"
+    fan = room.fan(Grip(4.8j, 0.3, 1j, math.pi / 2), "6D JH 3S")
+    assert room.show(3, *rows, fan, arms=(room.hand_at(4.8j, 0.3),), in_hand=held_map(0.2)) == EVERYTHING
+
+
 def held_map(share):
     return np.full((40, 64), share, np.float32)
 

@@ -124,6 +124,7 @@ class Cluster:
     def lay(self, chosen: Sequence[bool], still_since: float) -> None:
         for member, is_chosen in zip(self.members, chosen, strict=True):
             member.lying = is_chosen and member.since <= still_since
+            member.lying_since = still_since
 
     def within_a_hands_reach(self, seen: Observation) -> bool:
         """Whether fingertips are at these cards, or could be, just outside the picture."""

@@ -5,9 +5,10 @@ the table's plane. Then it lies for as long as it stays where it is.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -22,11 +23,15 @@ from vision.observing.survey import Survey
 _STILL_SECONDS = 0.09
 """A card must be seen in one place in two frames at the least."""
 
-_FAN_SECONDS, _DOUBTFUL_SECONDS, _CARRIED_STILL_SECONDS = 0.6, 1.0, 3.0
-"""A hand sways, so these wait: any fan, cards that may be in a hand, and those that plainly were."""
+_FAN_SECONDS, _DOUBTFUL_SECONDS, _BY_A_HAND_SECONDS, _CARRIED_STILL_SECONDS = 0.6, 1.0, 2.0, 3.0
+"""A hand sways, so these wait: any fan, cards that may be in a hand, cards that stay by fingertips, and
+those that plainly were in a hand."""
 
 _LOOSE_FIT_WAITS = 2.5
 """Cards that had to wait must fit the plane closely, or wait this many times as long, free of any hand."""
+
+_PILE_SECONDS = 1.5
+"""A card that has lain this long vouches for those that land on it. One let through by mistake moves on."""
 
 _CARRIED_SECONDS = 1.0
 """Cards that were withheld this long before they came to rest are probably still in the same hand."""
@@ -34,10 +39,21 @@ _CARRIED_SECONDS = 1.0
 _IN_HAND, _PERHAPS_IN_HAND, _NOT_IN_HAND = 0.5, 0.25, 0.1
 """What the people net says of cards that are held, that are if a hand is by them, and that plainly lie."""
 
-_FITS, _FAN_FITS, _FITS_CLOSELY, _WILD = 3.0, 2.3, 1.8, 6.0
-"""Misfits, in errors: of a cluster, of a fan, of one that may be in a hand, and of one card among others."""
+_FITS, _FAN_FITS, _FITS_CLOSELY, _FITS_EXACTLY, _WILD = 3.0, 2.3, 1.8, 0.8, 6.0
+"""Misfits, in errors: of a cluster, of a fan, of one that may be in a hand, of one that seems to be, and of
+one card among others."""
 
 _FEW = 3
+
+
+class _Trial(NamedTuple):
+    """For how long cards must keep still, and how well they must then fit the plane."""
+
+    seconds: float
+    misfit: float = _FITS_CLOSELY
+
+
+_AT_ONCE, _NEVER = _Trial(0, _FITS), _Trial(math.inf)
 
 
 class LyingCards:
@@ -103,37 +119,43 @@ class LyingCards:
         if not carried and not cluster.whole and _all_under_lying_cards(cluster, in_view):
             cluster.lay([True] * len(cluster.members), now - _STILL_SECONDS)
             return False
-        wait, still = self._wait(cluster, free, carried, held), cluster.still_seconds(now)
-        if still < wait:
+        trial, still = self._trial(cluster, free, carried, held), cluster.still_seconds(now)
+        if still < trial.seconds:
             return False
-        patient = free and not (carried and cluster.is_fan) and still >= _LOOSE_FIT_WAITS * wait
-        loosely = _FAN_FITS if wait and cluster.is_fan else _FITS
-        most_misfit = loosely if patient or not wait else _FITS_CLOSELY
+        patient = free and not (carried and cluster.is_fan) and still >= _LOOSE_FIT_WAITS * trial.seconds
+        loosely = _FAN_FITS if trial.seconds and cluster.is_fan else _FITS
         fit = self._survey and self._survey.fit
         together, each = fit.misfits(cluster.cards) if fit else (math.inf, np.empty(0))
-        if together < most_misfit:
+        if together < (loosely if patient else trial.misfit):
             cluster.lay((each < _WILD).tolist(), now - _STILL_SECONDS)
         # Few cards leave the plane free to bend, so nothing that may be held has a say in it.
         suspect = (carried and fit is not None) or (held is not None and held > _NOT_IN_HAND)
         return free and together >= loosely and not suspect
 
-    def _wait(self, cluster: Cluster, free: bool, carried: bool, held: float | None) -> float:
-        """For how long a cluster that may be in a hand must keep still. Zero if nothing suggests that."""
+    def _trial(self, cluster: Cluster, free: bool, carried: bool, held: float | None) -> _Trial:
         # A discard may be taken before the hand that laid it has left, and the pile can look like a fan.
-        known = (each.card for each in self._resting.remembered if each.lying)
-        if not carried and cluster.legible <= _FEW and any(map(cluster.overlaps, known)):
-            return 0
+        if not carried and cluster.legible <= _FEW and any(map(cluster.overlaps, self._long_lying())):
+            return _AT_ONCE
         looks_held = held is not None and held > _PERHAPS_IN_HAND
         if not cluster.is_fan and (free or not (carried or looks_held)):
-            return 0 if free and cluster.whole and not carried else _DOUBTFUL_SECONDS
-        if not free and (held is None or held > _NOT_IN_HAND or cluster.has_looked_held):
-            return math.inf
+            return _AT_ONCE if free and cluster.whole and not carried else _Trial(_DOUBTFUL_SECONDS)
+        vouched_for = held is not None and held <= _NOT_IN_HAND and not cluster.has_looked_held
+        as_if_held = cluster.is_a_hand_of_cards and cluster.is_orderly_fan and not vouched_for
+        if not (free or vouched_for):
+            # The hand may only rest beside them.
+            doubted_fan = held is not None and cluster.is_fan
+            hopeless = looks_held or as_if_held or doubted_fan or not cluster.whole
+            return _NEVER if hopeless else _Trial(_BY_A_HAND_SECONDS, _FITS_EXACTLY)
         # The hand may be missed for any length of time, so the net's word on the cards counts by itself.
-        if looks_held and cluster.is_a_hand_of_cards:
-            return math.inf
-        if carried or looks_held:
-            return _CARRIED_STILL_SECONDS
-        return _FAN_SECONDS if free else _DOUBTFUL_SECONDS
+        if (looks_held and cluster.is_a_hand_of_cards) or (as_if_held and (held or 0) > _NOT_IN_HAND):
+            return _NEVER
+        if carried or looks_held or as_if_held:
+            return _Trial(_CARRIED_STILL_SECONDS)
+        return _Trial(_FAN_SECONDS if free else _DOUBTFUL_SECONDS)
+
+    def _long_lying(self) -> Iterator[CardReading]:
+        lying = (each for each in self._resting.remembered if each.lying)
+        return (each.card for each in lying if each.last_seen - each.lying_since > _PILE_SECONDS)
 
     def _list(self, cards: tuple[CardReading, ...], lying: tuple[bool, ...]) -> None:
         """What has not changed stays the same object, which spares the tracker and a recording."""

@@ -28,6 +28,7 @@ class Resting:
         self.card = card
         self.since = self.last_seen = seconds
         self.lying = False
+        self.lying_since = seconds
         self.measured = False
         """Its outline has gone into the plane's fit."""
         self.touched_at = -math.inf
