@@ -19,14 +19,14 @@ from vision.decoding.seating import Seats
 from vision.decoding.wording import notice_words
 from vision.observation import Observation
 from vision.observing.plane import Plane
-from vision.report import Amendment, Report
+from vision.report import Amendment, Question, Report
 from vision.table import sides, tuning
 from vision.table.acts import Act, Away
 from vision.table.leftovers import Leftovers
 from vision.table.pins import Pins
 from vision.table.reaches import Reaches
 from vision.table.recent_views import RecentViews
-from vision.table.spots import Spots
+from vision.table.spots import Spot, Spots
 from vision.table.stored_table import restored_table, stored_table
 from vision.table.upcard import (
     Opening,
@@ -213,6 +213,8 @@ class Tracker:
         asked = None
         if (question := report.question) and question.card:
             asked = self._pins.asking(question.key, question.card, question.card_id, self._spots)
+            if asked and question.card_id is not None and self._waits_for_a_picture(question, asked):
+                report = replace(report, question=None)
         return replace(
             report,
             asked_about=plane.to_picture(asked.outline) if asked and asked in resting else None,
@@ -220,6 +222,12 @@ class Tracker:
             camera_memory=self._memory.text,
             outlines=dict(zip([spot.card for spot in resting], outlines, strict=True)),
         )
+
+    def _waits_for_a_picture(self, question: Question, asked: Spot) -> bool:
+        """With no picture, the players might answer for another card. An arm over it soon moves on."""
+        shown = self._report.question and self._report.question.key == question.key
+        hidden = not asked.visible and asked.missing_since is None
+        return hidden and not shown and self._looked_at - asked.last_seen < tuning.SLIDE_SECONDS
 
     def _begin(self, hand: Hand, seen: TableView) -> bool:
         """Turn to another hand. True if it is taken up from memory."""

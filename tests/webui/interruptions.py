@@ -118,7 +118,9 @@ class Players:
         if kind == "again":
             choice = None  # left to the camera, which is the harder case
         elif kind == "add":
-            counted = set(map(parse_card, about.split())) <= set(self.true.hand.deal.count.cards)
+            key = self.server.match.hand.key
+            true = next((h for h in self.match.hands if self.keys.get(h.start_seconds) == key), self.true)
+            counted = set(map(parse_card, about.split())) <= set(true.hand.deal.count.cards)
             choice = "add" if counted else "leave"
         else:
             key = f"who:{asked['card']}:{self.now}" if kind == "who" else asked["key"]

@@ -10,7 +10,7 @@ from scorekeeper.events import Counted
 from scorekeeper.games import game_of
 from scorekeeper.scoring import card_points
 from vision.decoding import costs
-from vision.decoding.copies import with_no_copy_left
+from vision.decoding.copies import is_among_loose_cards, with_no_copy_left
 from vision.decoding.holders import Dispute, against_the_rules, scores_with, shared_out
 from vision.decoding.seating import Seats
 from vision.decoding.story import Story
@@ -119,8 +119,8 @@ def _names(
     nats = {
         card: cost + costs.MISREAD * (card in deal.all_buried) for card, cost in guesses if card not in taken
     }
-    lies_by_its_namesake = isinstance(act, Laid) and read in act.touches.names
-    if not nats and act.naming is Naming.READ and not lies_by_its_namesake:
+    is_another = isinstance(act, Laid) and (read in act.touches.names or is_among_loose_cards(act, deal))
+    if not nats and act.naming is Naming.READ and not is_another:
         return ()
     # The pile's card of that name may be the misread one, so the pile rules out no close guess.
     close = [card for card, cost in guesses if cost <= costs.CLOSE_CALL]

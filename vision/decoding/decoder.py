@@ -9,7 +9,7 @@ from scorekeeper.events import Resync
 from vision.decoding import costs
 from vision.decoding.discards import NEARLY_EMPTY_STOCK
 from vision.decoding.explain import continuations
-from vision.decoding.happenings import Happening, Unseen
+from vision.decoding.happenings import Happening, Relaid, Unseen
 from vision.decoding.seating import Seats
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
@@ -68,7 +68,10 @@ class _Search:
         least = math.inf
         for story in beam[: costs.BEAM_STORIES_OVER_A_GAP] if isinstance(act, Unseen) and act.laid else beam:
             # Only a card that completes a meld or the count can make a story cheaper.
-            if story.paid + (costs.FULL_COUNT if isinstance(act, Laid) else 0) < least + costs.BEAM_NATS:
+            if (
+                story.paid + (costs.FULL_COUNT if isinstance(act, Laid | Relaid) else 0)
+                < least + costs.BEAM_NATS
+            ):
                 longer = list(continuations(story, act))
                 stories += longer
                 least = min(least, *(each.cost for each in longer))

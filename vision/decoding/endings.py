@@ -17,7 +17,6 @@ from vision.table.acts import (
     NewTop,
     Pushed,
     Swept,
-    TableCards,
 )
 
 _MOST_MISSED_CARDS = 5
@@ -28,19 +27,9 @@ def being_gathered(story: Story) -> Story:
     return replace(story, gathering=True) if story.is_out and story.shown else story
 
 
-def after_pushing(story: Story, act: Pushed) -> Iterator[Story]:
+def after_pushing(story: Story, act: Pushed) -> Story:
     complete = len(story.shown) + len(story.deal.count.cards) >= sum(story.deal.held)
-    if complete or len(story.melded_among(act.cards)) > 2:
-        yield being_gathered(story)
-        return
-    if story.is_out and not story.gathering:
-        # A card that no turn has used was in a loser's hand when it was first seen, and is now laid down.
-        shown, used = {each.card_id for each in story.shown}, story.deal.all_melded | story.deal.all_buried
-        for laid in act.laid:
-            melded = story.melded_among(TableCards(frozenset([laid.card_id]), frozenset([laid.card])))
-            if laid.card_id not in shown and not melded and used.isdisjoint(card for card, _ in laid.guesses):
-                story = with_shown(story, laid, laid.card, 0.0)
-    yield story
+    return being_gathered(story) if complete or len(story.melded_among(act.cards)) > 2 else story
 
 
 def after_sweeping(story: Story, act: Swept) -> Iterator[Story]:

@@ -86,8 +86,21 @@ def count_doubts(stories: list[Story], tapped: bool) -> Iterator[Doubt]:
         yield Doubt.DOUBTFUL_CARD
     if any(_may_have_been_played(act, best) for act in best.shown):
         yield Doubt.PERHAPS_PLAYED
+    if _tabled_only_just_before(best):
+        yield Doubt.WAS_AWAY
     if any(_has_loose_card(step) for step in best.steps):
         yield Doubt.LOOSE_CARD
+
+
+def _tabled_only_just_before(story: Story) -> bool:
+    """Whether the winning turn began in an outage which also hid all that the winner had laid before.
+    Those cards may be that turn's, and the hand a rummy."""
+    last, seat = story.last_turn, story.deal.winner
+    if last is None or seat is None or story.start.has_tabled[seat]:
+        return False
+    tabling = (step.cause for step in story.steps[:-1] if step.play.tabled)
+    earlier = [draft for draft in tabling if isinstance(draft, Draft) and draft.seat == seat]
+    return bool(earlier) and all(draft.closed == last.opened for draft in earlier)
 
 
 def leaves_out_a_card(story: Story, acts: Iterable[Act]) -> bool:

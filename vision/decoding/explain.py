@@ -7,8 +7,8 @@ from typing import assert_never
 from vision.decoding.discards import after_new_top, after_no_top
 from vision.decoding.draws import after_reach
 from vision.decoding.endings import after_ended, after_pushing, after_sweeping, being_gathered
-from vision.decoding.happenings import Ended, Happening, Unseen
-from vision.decoding.laying import AT_ONCE_SECONDS, after_laid
+from vision.decoding.happenings import Ended, Happening, Relaid, Unseen
+from vision.decoding.laying import AT_ONCE_SECONDS, after_laid, after_relaid
 from vision.decoding.story import Story
 from vision.decoding.unseen_turns import after_unseen
 from vision.decoding.withdrawals import after_gone
@@ -41,7 +41,9 @@ def continuations(story: Story, act: Happening) -> Iterator[Story]:
         case Gone():
             return after_gone(story, act)
         case Pushed():
-            return after_pushing(story, act)
+            return iter([after_pushing(story, act)])
+        case Relaid():
+            return after_relaid(story, act.laid)
         case PileMoved():
             return iter([being_gathered(story)])
         case PileHidden():

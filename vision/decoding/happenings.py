@@ -1,13 +1,13 @@
 """The acts as stories read them: what an outage or an Undo left behind comes as one piece."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from scorekeeper.cards import Card
 from vision.decoding import costs
 from vision.table import tuning
-from vision.table.acts import Act, Away, Laid, NewTop, NoTop
+from vision.table.acts import Act, Away, CardId, Laid, NewTop, NoTop, Pushed
 
 _SAME_LOOK_SECONDS = 1.0
 """The cards of a pile that comes back into view are all reported within this time."""
@@ -49,14 +49,26 @@ class Ended:
     winner: int
 
 
-Happening = Act | Unseen | Ended
+@dataclass(frozen=True, eq=False)
+class Relaid:
+    """One card of a `Pushed`. If no turn has used it, it was in a hand before and is played only now."""
+
+    laid: Laid
+
+    @property
+    def seconds(self) -> float:
+        return self.laid.seconds
+
+
+Happening = Act | Unseen | Ended | Relaid
 
 unseen = lru_cache(maxsize=64)(Unseen)
 """The same object for the same parts, so that the search does not go back without need."""
 
 
 def bundled(acts: Iterable[Act], owners: Mapping[Card, int]) -> list[Happening]:
-    """With each outage, and the cards that were found after it, made one `Unseen`."""
+    """With each outage, and the cards that were found after it, made one `Unseen`, and with a `Relaid` for
+    each card that was pushed."""
     acts = list(acts)
     happenings: list[Happening] = list(acts)
     for away in reversed([act for act in acts if isinstance(act, Away)]):
@@ -67,7 +79,19 @@ def bundled(acts: Iterable[Act], owners: Mapping[Card, int]) -> list[Happening]:
         told = tuple((act.card, owners[act.card]) for act in laid if act.card in owners)
         whole = unseen(away, laid, tops, told)
         happenings = [whole if a is away else a for a in happenings if a not in laid and a not in tops]
-    return happenings
+    named = {act.card_id: act for act in acts if isinstance(act, Laid)}
+    return [part for each in happenings for part in (each, *_relaid_in(each, named))]
+
+
+def _relaid_in(happening: Happening, named: Mapping[CardId, Laid]) -> list[Relaid]:
+    pushed = happening.laid if isinstance(happening, Pushed) else ()
+    return [_relaid(act, happening.seconds, named[act.card_id]) for act in pushed if act.card_id in named]
+
+
+@lru_cache(maxsize=256)
+def _relaid(act: Laid, seconds: float, first: Laid) -> Relaid:
+    """Later looks and answers revise only the `first` act of a card, so that one has its name."""
+    return Relaid(replace(act, seconds=seconds, guesses=first.guesses, naming=first.naming, weak=first.weak))
 
 
 def _found_on_the_pile(soon: list[Happening]) -> tuple[NewTop, ...]:

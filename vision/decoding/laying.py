@@ -5,17 +5,19 @@ from dataclasses import replace
 
 from scorekeeper.deal import Deal
 from vision.decoding import costs
+from vision.decoding.copies import is_among_loose_cards
 from vision.decoding.discards import discarding
 from vision.decoding.endings import shown_by_winner, unnoticed_endings, with_shown
 from vision.decoding.knocks import unannounced_knocks
 from vision.decoding.steps import Draft, play_of
 from vision.decoding.story import Story
 from vision.decoding.turn_taking import possible_turns, too_soon
-from vision.decoding.withdrawals import after_return
+from vision.decoding.withdrawals import after_return, without_stray
 from vision.table.acts import (
     Laid,
     Naming,
     NewTop,
+    TableCards,
 )
 
 _MOST_UNEXPLAINED = 5
@@ -31,7 +33,8 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
         yield returned
         return
     seen_again = act.card in story.used_up and len(act.guesses) == 1 and act.naming is Naming.READ
-    if seen_again or (story.gathering and story.is_out):
+    in_a_spread = story.is_out and is_among_loose_cards(act, deal)
+    if (seen_again and not in_a_spread) or (story.gathering and story.is_out):
         yield story
         return
     yield story.paying(_no_new_card(story, act))
@@ -68,6 +71,30 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
                 yield laying.then(replace(laying.open, closed=act.seconds))
                 laying = laying.paying(costs.MISCOUNT_A_CARD)
             yield laying
+
+
+def after_relaid(story: Story, act: Laid) -> Iterator[Story]:
+    """A card that no turn has used was in a hand when it was first seen, or was on its way."""
+    deal, own = story.deal, TableCards(frozenset([act.card_id]), frozenset([act.card]))
+    melded = story.melded_among(own)
+    freed = None if melded else without_stray(story, act)
+    if story.gathering or any(each.card_id == act.card_id for each in story.shown):
+        yield story
+    elif melded and (story.is_out or deal.rules.copies(act.card) > 1) and is_among_loose_cards(act, deal):
+        yield from after_laid(story, act)  # it may only share its name with a card that lies covered
+    elif freed is None:
+        yield story
+    elif not story.is_out:
+        yield story.paying(
+            costs.WEAK_PHANTOM if act.weak or not act.sides else costs.IDLE_REACH + costs.STRAY
+        )
+        yield from after_laid(freed, act)
+    elif (deal.all_melded | deal.all_buried).isdisjoint(card for card, _ in act.guesses):
+        yield with_shown(story, act, act.card, 0.0)
+        if freed is not story:
+            yield from after_laid(freed, act)
+    else:
+        yield story
 
 
 def _no_new_card(story: Story, act: Laid) -> float:

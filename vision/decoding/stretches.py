@@ -22,7 +22,7 @@ ActKey = tuple[float, CardId | None]
 
 UNSEEN_DEAL = Entry(Dealt(None), Author.CAMERA)
 
-_MOST_KEPT = 50
+_MOST_KEPT = 100
 
 
 def key_of(act: Act) -> ActKey:
@@ -117,7 +117,8 @@ class Stretches:
                 self.present, self._former = former, self._former[:position]
                 return
         if same_dealer:
-            self._former = [*self._former[-_MOST_KEPT:], (stretch, was.entries)]
+            # The last report may have been written and undone again between two looks.
+            self._former = [*self._former[-_MOST_KEPT:], (stretch, was.entries), (stretch, seen.proposed)]
         in_step = same_dealer and stretch.parts(was.entries)[0] == stretch.parts(seen.proposed)[0]
         if in_step and (edited := _after_edit(stretch, was, hand, seen)):
             self.present = edited
@@ -178,6 +179,10 @@ def _after_takeover(stretch: Stretch, hand: Hand, seen: Seen) -> Stretch:
     }
     doubts = {*stretch.doubts, *([Doubt.OTHER_SCORE] if _rummy_is_in_doubt(seen.stories) else [])}
     passed_over = frozenset(key_of(act) for act in acts if act not in pending) | stretch.passed_over
+    if stretch.offer and play != hand.entries:
+        # Redo has brought back the camera's count, which is written anew from its cards as more come.
+        counted = (act for act in seen.lying if isinstance(act, Laid) and act.card in hand.deal.count.cards)
+        passed_over -= stretch.offer.acts.intersection(map(key_of, counted))
     return Stretch(play, best.seats, passed_over=passed_over, doubts=tuple(doubts))
 
 

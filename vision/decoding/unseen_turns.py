@@ -73,8 +73,9 @@ def _drafts(story: Story, gap: Unseen, lots: list[Lot], owners: tuple[Owner, ...
             return []
         # One meld a turn, unless they are all the player's cards, which were more likely held for a rummy.
         cards = sum(len(each.cards) for each, seat in zip(lots, owners, strict=True) if seat == owner)
-        at_once = lot.kind is not Kind.MELD or cards >= story.deal.held[owner]
-        position = own[-1] if at_once else own[min(melds[owner], len(own) - 1)]
+        on_new_cards = any(act.card_id in lot.cards[0].touches.ids for act in gap.laid)
+        last = cards >= story.deal.held[owner] or (lot.kind is not Kind.MELD and on_new_cards)
+        position = own[-1] if last else own[min(melds[owner] * (lot.kind is Kind.MELD), len(own) - 1)]
         melds[owner] += lot.kind is Kind.MELD
         draft = replace(drafts[position], laid=(*drafts[position].laid, *lot.cards))
         if turns and gap.lasted(costs.TURN_SECONDS) and not any(act.card in told for act in lot.cards):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from scorekeeper.cards import Card
 from scorekeeper.events import LayOff, Swap
 from vision.decoding import costs
+from vision.decoding.copies import is_among_loose_cards
 from vision.decoding.plays import Play
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
@@ -34,13 +35,13 @@ def after_gone(story: Story, act: Gone) -> Iterator[Story]:
                 cards = {each.card_id for each in draft.laid if _name(each, play) in meld}
                 yield _without(story, position, draft, cards)
                 yield unseen.paying(costs.VANISHED_MELD)
-            elif recent and act.certain and not meld and _went_with_a_foul(laid, story):
-                yield _without(story, position, draft, {act.card_id})
-                yield unseen.paying(costs.WITHDRAWN_LAY_OFF)
+            elif recent and act.certain and not meld:
+                with_a_foul = _went_with_a_foul(laid, story)
+                yield unseen.paying(costs.WITHDRAWN_LAY_OFF * with_a_foul)
+                withdrawn = _without(story, position, draft, {act.card_id})
+                yield withdrawn.paying(costs.WITHDRAWN_LAY_OFF * (not with_a_foul))
             else:
                 yield unseen
-                if recent and act.certain and not meld:
-                    yield _without(story, position, draft, {act.card_id}).paying(costs.WITHDRAWN_LAY_OFF)
             return
     yield unseen
 
@@ -49,9 +50,21 @@ def after_return(story: Story, act: Laid) -> Story | None:
     """The story, if this is a card that it has on the table still."""
     others = tuple(gone for gone in story.missing if gone.card_id != act.card_id)
     melded = act.card in story.deal.melded or any(act.card in meld for meld in story.play.melds)
-    if melded and others != story.missing:
+    # Elsewhere, it may be a wild card that was swapped, or a loser's card that only has this one's name.
+    another = story.deal.rules.is_wild(act.card) or (story.is_out and is_among_loose_cards(act, story.deal))
+    if melded and others != story.missing and (act.back_in_place or not another):
         return replace(story, missing=others) if act.back_in_place else story
     return story if any(shown.card_id == act.card_id for shown in story.shown) else None
+
+
+def without_stray(story: Story, act: Laid) -> Story | None:
+    """The story with this card in no turn, unless a turn has made use of it."""
+    for position, draft, play in _turns_backwards(story):
+        if laid := next((each for each in draft.laid if each.card_id == act.card_id), None):
+            if _name(laid, play) not in play.loose:
+                return None
+            return replace(_without(story, position, draft, {act.card_id}), taken_back=story.taken_back)
+    return story
 
 
 def is_missing(meld: tuple[Card, ...], story: Story) -> bool:

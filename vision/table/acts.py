@@ -137,7 +137,7 @@ class Gone:
 
 @dataclass(frozen=True, eq=False)
 class Pushed:
-    """Tabled cards were slid to another place. `laid` is how each first came, dated now."""
+    """Tabled cards were slid to another place. `laid` has each as if it had been laid there."""
 
     seconds: float
     cards: TableCards

@@ -57,9 +57,10 @@ class Clearing:
             self._played = sum(
                 c.act.card in self.ours and c.spot.last_seen > since for c in self._tabled.cards
             )
-            if self._pile.top:
-                self._last_top = self._pile.top.card
-                self.ours.add(self._last_top)
+        # An arm over the pile can make the table look empty, but no deal is as quick as a discard.
+        if self._pile.top and seen.seconds - (self._empty_since or math.inf) < _CLEARED_SECONDS:
+            self._last_top = self._pile.top.card
+            self.ours.add(self._last_top)
         in_view = [s.card for s in spots.visible if s.settled and not s.weak and s.card in self.ours]
         leftovers = min(2, self._played // _CARDS_A_LEFTOVER)
         if self.cleared:

@@ -132,8 +132,8 @@ class PileWatch:
         face_down = self.no_top is not None and self.no_top.face_down
         bare |= face_down  # the stock may lie there now
         bare |= self.top in uncovered and self._clear(self.place, seen)  # it has slid a little way off
-        if spots.rules.decks > 1 or (face_down and spots.rules.knock is not None):
-            # A meld may be made of the discards' twins, or in Gin of discards that were taken unseen.
+        if spots.rules.decks > 1 or face_down:
+            # A meld may be made of the discards' twins, and a loser may show discards taken unseen.
             # So the pile must be gone, and its top found.
             top = self.top.card if self.top else self._last_top
             uncovered = [spot for spot in uncovered if bare and (spot.card == top or len(discards) == 1)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from models.arrays import overlap
+from scorekeeper.cards import Card
 from scorekeeper.house_rules import USUAL
 from vision.stills.groups import touching
 from vision.table import tuning
@@ -15,7 +16,7 @@ from vision.table.recent_views import RecentViews
 from vision.table.sides import bearing
 from vision.table.spots import Spot, Spots
 from vision.table.tuning import CARD_WIDTH_MM
-from vision.table.twins import NUDGED_MM, Kinship, kinship, stayed_beside
+from vision.table.twins import HEAPED_SECONDS, NUDGED_MM, Kinship, kinship, stayed_beside
 
 _NEAR_MM = 1.5 * CARD_WIDTH_MM
 _MOST_TAKEN_BACK = 5
@@ -106,8 +107,8 @@ class TabledWatch:
         for card in arrived:
             self._find_neighbours(card)
         if pushed:
-            laid = tuple(replace(card.act, seconds=seconds, sides=()) for card in pushed if card.reported)
-            self._acts.add(Pushed(seconds, _as_cards(pushed), laid))
+            laid = (self._with_neighbours(c, self._laid_now(c.spot, seconds)) for c in pushed if c.reported)
+            self._acts.add(Pushed(seconds, _as_cards(pushed), tuple(laid)))
 
     def _part_from_twin(self, spot: Spot, spots: Spots) -> None:
         """A new card was taken for this one while a hand hid it. Now both show, so they are two."""
@@ -143,14 +144,11 @@ class TabledWatch:
         for name, _ in spot.guesses:
             for card in missing:
                 near = math.dist(card.spot.centre, spot.centre) < _NEAR_MM
-                half_read = (
-                    near and card.spot.weak and card.spot.is_fleeting and name in dict(card.spot.guesses)
-                )
-                if name not in (card.act.card, card.spot.read_as) and not half_read:
+                if not _may_be_named(card, name, spot, near):
                     continue
                 if near:
                     return card
-                slid = spot.first_seen - card.spot.last_seen < tuning.SLIDE_SECONDS and not card.spot.weak
+                slid = _just_went(card.spot, spot) and not card.spot.weak
                 old = card.reported and spot.first_seen - card.act.seconds > tuning.REVISE_SECONDS
                 corrected_long_ago = card.spot.identity.told is not None and not slid
                 followed = (slid and not old) or self._has_neighbours(card)
@@ -178,10 +176,15 @@ class TabledWatch:
         return any(card.act.card_id in other.act.touches.ids for other in self.cards)
 
     def _laid(self, spot: Spot, seconds: float, back_in_place: bool = False) -> Laid:
+        act = replace(self._laid_now(spot, seconds), back_in_place=back_in_place)
+        self._acts.add(act)
+        return act
+
+    def _laid_now(self, spot: Spot, seconds: float) -> Laid:
         since = self._recent.hidden_since(spot.indices, spot.first_seen)
         earliest = min(since, spot.first_seen - tuning.LISTED_SECONDS) - 1
         ends = self._reaches.near(spot.centre, 1.3 * tuning.TOUCH_MM, earliest, spot.first_seen + 0.3)
-        act = Laid(
+        return Laid(
             min(seconds, spot.first_seen + 0.05),  # it is dated from when it came, not from when it settled
             spot.identity.id,
             spot.guesses,
@@ -189,18 +192,18 @@ class TabledWatch:
             since,
             weak=spot.weak,
             near_pile=self._pile.is_near(spot),
-            back_in_place=back_in_place,
             naming=spot.identity.naming,
             lies_towards=(bearing(self._pile.place, spot.centre) - self._reaches.turned_degrees) % 360,
             place=spot.centre,
         )
-        self._acts.add(act)
-        return act
 
     def _find_neighbours(self, card: TabledCard) -> None:
+        # Sliding a meld about changes nothing that was settled.
+        if not card.moved_mm or card.act.seconds >= card.spot.first_seen - tuning.SLIDE_SECONDS:
+            self._revise(card, self._with_neighbours(card, card.act))
+
+    def _with_neighbours(self, card: TabledCard, act: Laid) -> Laid:
         spot = card.spot
-        if card.moved_mm and card.act.seconds < spot.first_seen - tuning.SLIDE_SECONDS:
-            return  # sliding a meld about changes nothing that was settled
         near = [
             other
             for other in self.lying
@@ -208,7 +211,7 @@ class TabledWatch:
         ]
         firm = [other for other in near if overlap(other.spot.outline, spot.outline) > tuning.FIRM_OVERLAP]
         beside = [other for other in near if touching(other.spot.outline, spot.outline)]
-        self._revise(card, replace(card.act, overlaps=_as_cards(firm), touches=_as_cards(beside)))
+        return replace(act, overlaps=_as_cards(firm), touches=_as_cards(beside))
 
     def _follow_names(self, seconds: float) -> None:
         """Revise the acts of the cards that later looks, or the players, name otherwise."""
@@ -336,6 +339,20 @@ class TabledWatch:
     def _is_covered(self, spot: Spot) -> bool:
         later = (c.spot for c in self.cards if c.spot.visible and c.spot.first_seen > spot.first_seen)
         return any(overlap(other.outline, spot.outline) > 0.1 for other in later)
+
+
+def _may_be_named(card: TabledCard, name: Card, new: Spot, near: bool) -> bool:
+    """Whether a card out of view may be the one that a new spot shows, by this guess at its name."""
+    old = card.spot
+    if name in (card.act.card, old.read_as):
+        # A second guess is too little to say that a card which has long been covered has come up.
+        return name == new.card or new.card in dict(old.guesses) or _just_went(old, new)
+    half_read = old.weak and old.last_seen - old.first_seen < HEAPED_SECONDS
+    return near and half_read and name in dict(old.guesses)
+
+
+def _just_went(old: Spot, new: Spot) -> bool:
+    return new.first_seen - old.last_seen < tuning.SLIDE_SECONDS
 
 
 def _as_cards(cards: list[TabledCard]) -> TableCards:

@@ -10,7 +10,7 @@ from vision.table.tuning import CARD_WIDTH_MM
 NUDGED_MM = 0.13 * CARD_WIDTH_MM
 """Neighbours in a meld are farther apart than this."""
 
-_HEAPED_SECONDS = 4.0
+HEAPED_SECONDS = 4.0
 """A heap is spread within this time. Nobody swaps a wild card so soon after it was laid."""
 
 _PATIENCE_SECONDS = 3.0
@@ -32,7 +32,7 @@ def kinship(old: Spot, new: Spot, neighbours: Sequence[Spot], wild: bool) -> Kin
     if distance < NUDGED_MM:
         return Kinship.PERHAPS_THE_SAME
     # Cards that land in a heap are spread a moment later, and one of them may stay where it is.
-    in_a_heap = old.last_seen - old.first_seen < _HEAPED_SECONDS
+    in_a_heap = old.last_seen - old.first_seen < HEAPED_SECONDS
     settled = not in_a_heap and stayed_beside(old, neighbours, new.first_seen)
     if settled and (wild or distance < CARD_WIDTH_MM):
         return Kinship.ANOTHER

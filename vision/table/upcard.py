@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from models.reading import CardReading
+from scorekeeper.melds import meld_problem
 from vision.table import tuning
 from vision.table.reaches import Reaches
 from vision.table.spots import Spot, Spots
@@ -36,11 +37,21 @@ def lone_cards(spots: Spots) -> list[Spot]:
         if spot.settled
         and spot.credible
         and spot.most_exposed > tuning.ON_TOP_EXPOSED
-        and not any(
-            o is not spot and o.credible and math.dist(o.centre, spot.centre) < 0.9 * CARD_WIDTH_MM
-            for o in spots.visible
-        )
+        and _heap_of(spot, spots) == [spot]
     ]
+
+
+def _heap_of(spot: Spot, spots: Spots) -> list[Spot]:
+    """With the cards on it and under it, also those that an arm has only just hidden."""
+    since = max(spot.first_seen, spot.last_seen - tuning.HIDDEN_SECONDS)
+    there = (other for other in spots.all if other.last_seen >= since and other.missing_since is None)
+    return [o for o in there if o.credible and math.dist(o.centre, spot.centre) < 0.9 * CARD_WIDTH_MM]
+
+
+def _is_a_meld(heap: list[Spot], spots: Spots) -> bool:
+    """The end of a row may show only two of its cards near the last."""
+    row = {other for spot in heap for other in _heap_of(spot, spots)}
+    return not meld_problem([spot.card for spot in row], spots.rules)
 
 
 def cut_cards(spots: Spots) -> list[Spot]:
@@ -66,12 +77,13 @@ def find_opening(spots: Spots, seen: TableView) -> Opening | None:
             and spot.most_exposed > tuning.ON_TOP_EXPOSED
             and not spot.covered_by
         ):
-            stock, age = stock_beside(spot, seen), seen.seconds - spot.first_seen
+            stock, heap = stock_beside(spot, seen), _heap_of(spot, spots)
             if spot in lone:
                 wait = tuning.UPCARD_SECONDS if stock else tuning.LONE_UPCARD_SECONDS
             else:
-                wait = tuning.HEAP_SECONDS if stock else math.inf
-            if age >= wait:
+                wait = tuning.HEAP_SECONDS if stock and not _is_a_meld(heap, spots) else math.inf
+            # The top of a pile changes with every turn, so its age is that of the oldest card in view.
+            if seen.seconds - min(each.first_seen for each in heap) >= wait:
                 openings.append(Opening(spot, stock, late=spot not in lone))
     return min(openings, key=unlikeliness, default=None)
 

@@ -3,16 +3,21 @@
 It knows nothing of turns or scores. Whoever reads the acts never changes them.
 """
 
+from itertools import pairwise
+
 from vision.table import tuning
-from vision.table.acts import Act, Acts, Away, NewTop, PileMoved, Reach
+from vision.table.acts import Act, Acts, Away, Laid, NewTop, PileMoved, Reach
 from vision.table.clearing import Clearing
 from vision.table.comeback import Comeback
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches
 from vision.table.recent_views import RecentViews
+from vision.table.sides import degrees_apart
 from vision.table.spots import Spot, Spots
-from vision.table.tabled import TabledWatch
+from vision.table.tabled import TabledCard, TabledWatch
 from vision.table.view import Place, TableView
+
+_QUICKEST_TURN_SECONDS = 2.0
 
 
 class TableWatch:
@@ -88,8 +93,13 @@ class TableWatch:
         top = self.pile.top
         if top and top.visible and top.exposed_since is not None and self.pile.is_central(top):
             return
-        # Cards that lay beside the pile while it was still in its place are no part of it.
-        before = [card for card in self.tabled.lying if card.act.seconds < self.pile.last_seen]
+        # Cards that lay beside the pile while it was in its place are no part of it. Nor is a discard that
+        # has come in a meld.
+        before = [
+            card
+            for card in self.tabled.lying
+            if card.act.seconds < self.pile.last_seen or len(card.act.touches.names - self.pile.discards) > 1
+        ]
         if self.pile.follow_move(seen, spots, {card.act.card for card in before}):
             self.acts.add(PileMoved(seen.seconds))
             for card in self.tabled.lying:
@@ -97,17 +107,38 @@ class TableWatch:
                     self.tabled.retract(card)
 
     def _follow_discards(self) -> None:
-        """Move the pile to two cards beside it that came one on the other, with a draw between them."""
+        """Move the pile to cards beside it that came one on the other, turn by turn."""
         cards = self.tabled.cards
-        if len(cards) < 2 or not cards[-1].act.near_pile or len(cards[-1].act.touches.ids) != 1:
+        if len(cards) < 2 or not (cards[-1].act.near_pile and cards[-1].act.overlaps.ids):
             return
-        top = cards[-1]
-        under = next((card for card in cards if card.act.card_id in top.act.overlaps.ids), None)
-        if under is None or under.act.touches.ids or not under.reported:
+        heap = _heap_under(cards)
+        if not all(each.reported and each.act.near_pile for each in heap) or len(heap) < 2:
             return
-        between = [act for act in self.acts.all if under.act.seconds < act.seconds < top.act.seconds]
-        drawn = any(isinstance(act, Reach) and act.to_stock for act in between)
+        if not _came_turn_by_turn([card.act for card in heap]):
+            return
+        between = [act for act in self.acts.all if heap[0].act.seconds < act.seconds < heap[-1].act.seconds]
+        drawn = len(heap) > 2 or any(isinstance(act, Reach) and act.to_stock for act in between)
         if drawn and not any(isinstance(act, NewTop) and act.moved for act in between):
-            for card in (under, top):
+            for card in heap:
                 self.tabled.retract(card)
                 self.pile.adopt(card.spot, card.act.as_discard())
+
+
+def _heap_under(cards: list[TabledCard]) -> list[TabledCard]:
+    """The last card with those that it touches, and those that they touch, in the order that they came."""
+    heap, touched = [cards[-1]], set(cards[-1].act.touches.ids)
+    for card in reversed(cards[:-1]):
+        if card.act.card_id in touched:
+            heap.insert(0, card)
+            touched |= card.act.touches.ids
+    return heap
+
+
+def _came_turn_by_turn(heap: list[Laid]) -> bool:
+    """A meld that is laid card by card comes sooner, and from one side."""
+    slowly = all(over.seconds - under.seconds > _QUICKEST_TURN_SECONDS for under, over in pairwise(heap))
+    return slowly and not all(_from_one_side(under, over) for under, over in pairwise(heap))
+
+
+def _from_one_side(first: Laid, second: Laid) -> bool:
+    return any(degrees_apart(a, b) < tuning.SAME_ARM_DEGREES for a in first.sides for b in second.sides)
