@@ -37,11 +37,12 @@ class Namer:
             return []
         crops = _cut(pyramid, points)
         logits, features = self.net.in_batches(normalised(crops))
+        logits = _widened(logits)
         doubtful = [row for row, values in enumerate(logits) if _in_doubt(values)]
         if doubtful:
             gaps = np.linalg.norm(points[doubtful, 0] - points[doubtful, 1], axis=1)
             moved = points[doubtful, None] + _SECOND_LOOKS * gaps[:, None, None, None]
-            more = self.net.in_batches(normalised(_cut(pyramid, moved.reshape(-1, 2, 2))))[0]
+            more = _widened(self.net.in_batches(normalised(_cut(pyramid, moved.reshape(-1, 2, 2))))[0])
             more = more.reshape(*moved.shape[:2], -1)
             logits[doubtful] = (logits[doubtful] + more.sum(1)) / (1 + len(_SECOND_LOOKS))
         glyphs, suits = _softmax(logits[:, : len(GLYPHS)]), _softmax(logits[:, len(GLYPHS) : -2])
@@ -60,6 +61,12 @@ def features_of(namer: Net, crops: Picture) -> Floats:
 
 def _cut(pyramid: Pyramid, points: Floats) -> list[Picture]:
     return [pyramid.cut(index_frame(pair), NAMER_WINDOW) for pair in points]
+
+
+def _widened(logits: Floats) -> Floats:
+    """Weights that were trained by an earlier release know fewer of `GLYPHS`, and never see the rest."""
+    known = logits.shape[1] - len(SUITS) - 2
+    return np.insert(logits, [known] * (len(GLYPHS) - known), -30, axis=1)
 
 
 def _in_doubt(logits: Floats) -> bool:
