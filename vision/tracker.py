@@ -7,8 +7,9 @@ import numpy as np
 
 from scorekeeper.cards import Card
 from scorekeeper.deal import Phase
+from scorekeeper.events import Dealt
 from scorekeeper.games import game_of
-from scorekeeper.hand import Hand
+from scorekeeper.hand import Author, Hand
 from vision.decoding.beginnings import TableNow, is_false_start, joined, opened
 from vision.decoding.doubts import Notice, Trouble
 from vision.decoding.followed_hand import FollowedHand
@@ -148,9 +149,11 @@ class Tracker:
                 return Report(Amendment(0, (), ()))
         elif hand.deal.phase is not Phase.VOID:
             self._opening = None
-            begun = joined(self._now(seen), hand, self._memory) if hand.entries else self._opened(hand, seen)
+            # An upcard that only the camera has named may have been a cut, or a card flashed in the deal.
+            played = any(e.by is Author.PLAYER or not isinstance(e.event, Dealt) for e in hand.entries)
+            begun = joined(self._now(seen), hand, self._memory) if played else self._opened(hand, seen)
             following = self._follow(begun)
-            if following is None and hand.entries and self._table_is_in_sight(seen):
+            if following is None and played and self._table_is_in_sight(seen):
                 return _WAITING
         cut = self._cut(following, seen.seconds)
         if following is None or self._notices is None:

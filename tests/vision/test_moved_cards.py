@@ -129,3 +129,18 @@ def test_a_hand_that_is_joined_late_does_not_take_a_meld_beside_the_stock_for_it
     table.pile.append(("KD", PILE))
     table.wait(2)
     assert str(table.hand.entries[0].event.upcard) == "KD"
+
+
+def test_a_cut_card_that_is_undone_and_redone_gives_way_to_the_true_upcard():
+    table = Table(upcard="AC")
+    dealt, table.pile = table.hand, []
+    table.hand = dealt.amended(0, ())
+    table.stock = (500, 800)
+    table.restart()
+    table.hand, table.stock = dealt, STOCK
+    table.wait(8)
+    table.reach(2, PILE)
+    table.pile.append(("KD", PILE))
+    table.wait(2)
+    table.plain_turns("2C 5D")
+    assert (str(table.hand.entries[0].event.upcard), table.turns) == ("KD", ["0: > 2C", "1: > 5D"])

@@ -198,8 +198,9 @@ class TabledWatch:
         )
 
     def _find_neighbours(self, card: TabledCard) -> None:
-        # Sliding a meld about changes nothing that was settled.
-        if not card.moved_mm or card.act.seconds >= card.spot.first_seen - tuning.SLIDE_SECONDS:
+        # Sliding a meld about changes nothing that was settled. What no arm laid may have been in a hand.
+        just_laid = card.act.seconds >= card.spot.first_seen - tuning.SLIDE_SECONDS
+        if not card.moved_mm or (just_laid and (card.act.sides or card.moved_mm < tuning.PUSHED_MM)):
             self._revise(card, self._with_neighbours(card, card.act))
 
     def _with_neighbours(self, card: TabledCard, act: Laid) -> Laid:
