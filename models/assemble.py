@@ -309,8 +309,7 @@ def _doubting_the_odd(readings: list[CardReading], copies: int = 1) -> list[Card
     doubted, named = [], Counter[str]()
     for reading in readings:
         witnessed = len(reading.indices) > 1 and (reading.exposed >= _WHOLE or reading.confidence > _PLAIN)
-        others = [other for other in sure if other is not reading]
-        if not witnessed and _is_odd(reading.outline, others):
+        if not witnessed and _is_odd(reading.outline, [other for other in sure if other is not reading]):
             doubted.append(replace(reading, confidence=reading.confidence / 2, real=reading.real / 2))
         elif named[reading.name] >= copies and not reading.is_joker:
             doubt = Doubt.EXTRA_COPY if reading.sure else reading.doubt

@@ -1,5 +1,7 @@
 """Cards that turn up in another place: melds that were first seen in a hand, and piles that move."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
@@ -131,13 +133,10 @@ def test_a_hand_that_is_joined_late_does_not_take_a_meld_beside_the_stock_for_it
     assert str(table.hand.entries[0].event.upcard) == "KD"
 
 
-def test_a_cut_card_that_is_undone_and_redone_gives_way_to_the_true_upcard():
+def test_a_cut_card_that_was_entered_as_the_deal_gives_way_to_the_true_upcard():
     table = Table(upcard="AC")
-    dealt, table.pile = table.hand, []
-    table.hand = dealt.amended(0, ())
-    table.stock = (500, 800)
+    table.hand, table.pile = replace(table.hand, camera_memory=""), []
     table.restart()
-    table.hand, table.stock = dealt, STOCK
     table.wait(8)
     table.reach(2, PILE)
     table.pile.append(("KD", PILE))

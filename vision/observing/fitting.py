@@ -32,6 +32,9 @@ _STEEPEST_RADIANS = math.radians(70)
 _START_LEANS = (0.0, -0.6), (0.0, 0.6), (0.6, 0.0), (-0.6, 0.0)
 _NUDGE, _STEPS = 1e-4, 12
 
+_SETTLING_CARDS = 16
+"""So many lie in enough places to have shown which side of the table is the far one."""
+
 
 def is_whole(card: CardReading) -> bool:
     """Whether a card shows enough of itself to have an outline to go by."""
@@ -88,6 +91,8 @@ def fitted(size: tuple[int, int], cards: Sequence[CardReading]) -> Fit:
 def refitted(fit: Fit, cards: Sequence[CardReading]) -> Fit:
     """The same, for cards that mostly suit `fit` already. A card that leans away looks just like one
     that leans forward, until cards elsewhere show which side is the far one, so both are tried."""
+    if len(cards) >= _SETTLING_CARDS:
+        return _improved(fit, cards)
     mirrored = Fit(fit.size, fit.numbers * (1, -1, -1, 1, 1, 1))
     return min(_improved(fit, cards), _improved(mirrored, cards), key=lambda fit: fit.cost)
 
