@@ -75,7 +75,7 @@ def opened(now: TableNow, hand: Hand, memory: Memory, opening: Opening, back_at:
     # In Gin either player may start, so a change of chairs shows only in who dealt.
     clue = first_clue if hand.rules.knock is None else dealer_sides
     beginning = Beginning(stretch, doubts, not (saw_deal or any(seats.votes)), clue)
-    return FollowedHand(table, Progress.new(beginning, hand))
+    return FollowedHand(table, replace(Progress.new(beginning, hand), shown=hand))
 
 
 def joined(now: TableNow, hand: Hand, memory: Memory) -> FollowedHand | None:
