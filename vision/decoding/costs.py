@@ -194,6 +194,9 @@ NO_SIGN_OF_TURNS = 3.0
 MELD_ELSEWHERE, HOARDED_MELD = 2.5, 1.0
 """A meld lies on another side of the table than its owner, and a loser shows cards that make a meld."""
 
+ADDED_TO_NEW_MELD = 1.2
+"""One player laid a meld and another added to it, both unseen."""
+
 MELD_DEGREES = 35.0
 """The spread of a player's melds round their seat."""
 

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from heapq import nsmallest
 
 from scorekeeper.cards import Card
 from scorekeeper.deal import Meld
+from scorekeeper.melds import meld_problem
 from vision.decoding import costs
 from vision.decoding.copies import with_no_copy_left
 from vision.decoding.endings import lies_as_lay_off
@@ -25,6 +26,8 @@ _LARGEST_FOUL = 5
 class Kind(Enum):
     MELD = auto()
     LAY_OFF = auto()
+    ADDED = auto()
+    """A card of a new meld, taken for a lay-off by someone else. The answer about the meld is not about it."""
     JUMBLE = auto()
 
 
@@ -46,7 +49,27 @@ class Lot:
     cards: tuple[Laid, ...]
 
 
-def lots_of(story: Story, gap: Unseen) -> list[Lot]:
+def sortings(story: Story, gap: Unseen) -> Iterator[list[Lot]]:
+    """The lots as they lie, and then with one card of a long meld as another player's lay-off."""
+    yield (lots := _lots_of(story, gap))
+    if gap.away.joined or not gap.lasted(costs.TURN_SECONDS):
+        return
+    for position, lot in enumerate(lots):
+        for act in _outer_cards(lot, story) if lot.kind is Kind.MELD else ():
+            rest = replace(lot, cards=tuple(other for other in lot.cards if other is not act))
+            yield [*lots[:position], rest, *lots[position + 1 :], Lot(Kind.ADDED, (act,))]
+
+
+def _outer_cards(meld: Lot, story: Story) -> list[Laid]:
+    """Up to two cards that the meld can do without. Those that were once discarded come first, since the
+    record may tell who took them."""
+    deal, names = story.deal, [act.card for act in meld.cards]
+    known = frozenset(place.card for place in deal.pile).union(*deal.known_held)
+    spare = (a for n, a in enumerate(meld.cards) if not meld_problem(names[:n] + names[n + 1 :], deal.rules))
+    return sorted(spare, key=lambda act: act.card not in known)[:2]
+
+
+def _lots_of(story: Story, gap: Unseen) -> list[Lot]:
     deal, draft = story.deal, story.open
     new = (Meld.laid(draft.seat, cards, deal.rules) for cards in story.play.melds) if draft else ()
     melds = (*deal.melds, *new)
@@ -103,6 +126,9 @@ def likely_owners(
 
 
 def _owners(story: Story, gap: Unseen, lot: Lot, ended: bool) -> Iterator[tuple[Owner, float]]:
+    if lot.kind is Kind.ADDED:
+        yield from ((seat, costs.ADDED_TO_NEW_MELD) for seat in range(story.deal.seats))
+        return
     told = dict(gap.owners)
     if seats := {told[act.card] for act in lot.cards if act.card in told}:
         yield from ((seat, 0.0) for seat in seats if seat in range(story.deal.seats))

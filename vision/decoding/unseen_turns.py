@@ -11,7 +11,7 @@ from vision.decoding.discards import after_new_top
 from vision.decoding.doubts import Doubt
 from vision.decoding.endings import with_shown
 from vision.decoding.happenings import Unseen
-from vision.decoding.lots import Elsewhere, Kind, Lot, Owner, likely_owners, lots_of
+from vision.decoding.lots import Elsewhere, Kind, Lot, Owner, likely_owners, sortings
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
 from vision.table.acts import Laid
@@ -27,7 +27,11 @@ def after_unseen(story: Story, gap: Unseen) -> Iterator[Story]:
         yield _with_the_rest_of_the_count(story, gap)
         return
     yield story.paying(costs.OVERRULED)
-    lots = lots_of(story, gap)
+    for lots in sortings(story, gap):
+        yield from _with_lots(story, gap, lots)
+
+
+def _with_lots(story: Story, gap: Unseen, lots: list[Lot]) -> Iterator[Story]:
     for ended in (False, True) if lots and not gap.away.joined else (False,):
         for cost, owners in likely_owners(story, gap, lots, ended):
             counted = [lot for lot, owner in zip(lots, owners, strict=True) if owner is Elsewhere.COUNT]
@@ -78,7 +82,8 @@ def _drafts(story: Story, gap: Unseen, lots: list[Lot], owners: tuple[Owner, ...
         position = own[-1] if last else own[min(melds[owner] * (lot.kind is Kind.MELD), len(own) - 1)]
         melds[owner] += lot.kind is Kind.MELD
         draft = replace(drafts[position], laid=(*drafts[position].laid, *lot.cards))
-        if turns and gap.lasted(costs.TURN_SECONDS) and not any(act.card in told for act in lot.cards):
+        settled = lot.kind is Kind.ADDED or any(act.card in told for act in lot.cards)
+        if turns and gap.lasted(costs.TURN_SECONDS) and not settled:
             # No answer could make sure of a hand that was joined late, so nothing is asked there.
             guessed = () if gap.away.joined else (*draft.guessed, tuple(act.card for act in lot.cards))
             draft = replace(draft, guessed=guessed, doubts=(Doubt.WAS_AWAY,))

@@ -1,9 +1,10 @@
 """A player who answers the tracker's questions truthfully."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from models.arrays import Floats
-from scorekeeper.cards import Card, parse_card
+from scorekeeper.cards import Card, parse_card, parse_cards
 from vision.decoding.questions import NOBODY
 from vision.observation import Observation
 from vision.report import Question
@@ -39,8 +40,7 @@ class Onlooker:
             case ["who", card, seconds]:
                 truth = self._who_discarded(true, parse_card(card), float(seconds))
             case ["laid", cards, *_]:
-                laid = parse_card(cards.split()[0])
-                truth = next((str(turn.seat) for _, turn in true.turns if laid in turn.tabled), None)
+                truth = _who_laid_most(true, parse_cards(cards))
             case ["whose", _]:
                 piece = None if pictured is None else self._camera.piece_at(pictured)
                 alike = (
@@ -70,3 +70,8 @@ class Onlooker:
         made = [each for each in true.discards if each.at_seconds <= self._now]
         alike = [each for each in made if card in self._guises(each.piece)]
         return str(min(alike, key=lambda each: abs(each.at_seconds - seconds)).seat) if alike else None
+
+
+def _who_laid_most(true: TrueHand, cards: Iterable[Card]) -> str | None:
+    seats = Counter(turn.seat for card in cards for _, turn in true.turns if card in turn.tabled)
+    return str(seats.most_common()[0][0]) if seats else None
