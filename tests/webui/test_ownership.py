@@ -397,6 +397,24 @@ def test_turns_that_were_played_unseen_are_entered_and_asked_about(table, restar
     assert table.banked == [("North", 176, [WAS_AWAY] * restart)]
 
 
+def test_a_meld_laid_unseen_may_have_been_added_to_by_another_player(table):
+    table.first_turns()
+    table.lose_camera()
+    table.play(table.east_melds, table.south_plays)
+    table.draw(0)
+    table.lay(0, "JS", 1)
+    table.discard(0, "2H")
+    table.watched = True
+    table.wait(4)
+    answer(table, "1")
+    table.plain_turns("2D 2C", first=1)
+    table.draw(0)
+    table.lay(0, "3C 3H 3S", 7)
+    table.lay(0, "5C 5D 5H", 6)
+    table.play(table.north_discards, table.next_deal)
+    assert table.banked == [("North", 88, [])]  # no rummy, since North had laid off before
+
+
 def test_a_meld_laid_unseen_may_have_two_cards_that_are_read_alike(table):
     table.first_turns()
     table.lose_camera()
