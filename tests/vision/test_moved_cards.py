@@ -65,6 +65,20 @@ def test_a_table_of_squared_melds_is_not_swept_because_an_arm_hid_the_pile(table
     assert not any(type(act).__name__ == "Swept" for act in table.tracker.acts)
 
 
+def test_the_top_card_of_a_meld_squared_two_turns_ago_is_no_leftover_of_a_sweep(table):
+    table.draw(0)
+    table.lay(0, "3H 4H 5H 6H 7H", 0)
+    table.discard(0, "QC")
+    table.reach(0, MELD_PLACES[0])
+    table.rows[MELD_PLACES[0]] = ["3H"]
+    table.wait(3)
+    table.plain_turns("KC 6D", first=1)
+    table.draw(0)
+    table.pile.append((None, PILE))
+    table.wait(6)
+    assert not any(type(act).__name__ == "Swept" for act in table.tracker.acts)
+
+
 def test_a_losers_card_that_is_read_as_a_covered_melded_one_is_asked_about(table):
     go_rummy(table)
     table.rows[MELD_PLACES[0]] = ["3H"]

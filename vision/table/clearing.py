@@ -10,7 +10,7 @@ from scorekeeper.house_rules import EmptyStock, HouseRules
 from vision.table.acts import Acts, Swept
 from vision.table.pile import PileWatch
 from vision.table.spots import Spots
-from vision.table.tabled import TabledWatch
+from vision.table.tabled import TabledCard, TabledWatch
 from vision.table.view import TableView
 
 _CLEARED_SECONDS, _UNSEEN_CLEARED_SECONDS = 1.0, 3.0
@@ -34,7 +34,7 @@ class Clearing:
         self.ours: set[Card] = set()
         self._played = 0
         """How many tabled cards were in view in the last few turns. The rest lie in squared melds."""
-        self._discarded_at = deque([-math.inf], maxlen=_RECENT_DISCARDS)
+        self._discarded_at = deque([-math.inf] * _RECENT_DISCARDS, maxlen=_RECENT_DISCARDS)
         self._last_top: Card | None = None
         self._swept: Swept | None = None
         self._empty_since: float | None = None
@@ -53,9 +53,8 @@ class Clearing:
             self.ours.update(card.act.card for card in self._tabled.cards if card.reported)
             if self._pile.top and self._pile.top.card not in self.ours:
                 self._discarded_at.append(seen.seconds)
-            since = self._discarded_at[0]
             self._played = sum(
-                c.act.card in self.ours and c.spot.last_seen > since for c in self._tabled.cards
+                card.act.card in self.ours and self._shows(card) for card in self._tabled.cards
             )
         # An arm over the pile can make the table look empty, but no deal is as quick as a discard.
         if self._pile.top and seen.seconds - (self._empty_since or math.inf) < _CLEARED_SECONDS:
@@ -76,6 +75,10 @@ class Clearing:
             if seen.seconds - self._empty_since >= wait:
                 self.cleared, self._swept = True, Swept(seen.seconds)
                 self._acts.add(self._swept)
+
+    def _shows(self, card: TabledCard) -> bool:
+        """Whether it has been in view lately. If it was seen to go, play must not have gone on for long."""
+        return card.spot.last_seen > self._discarded_at[1 if card.left else 0]
 
     def _pile_stays(self, in_view: list[Card]) -> bool:
         return self._last_top in in_view and self._pile.top is not None and self._pile.top.visible
