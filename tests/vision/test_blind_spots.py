@@ -103,11 +103,15 @@ def test_a_fan_that_was_taken_for_lying_cards_is_still_not_named(table, fan):
     assert not any(report.fouls or report.in_progress or report.question for report in table.reports)
 
 
-def test_three_cards_that_turn_up_with_no_arm_where_the_table_never_showed_are_a_fan_and_no_foul(table):
+@pytest.mark.parametrize(("hidden_seconds", "one_by_one"), [(21, False), (7, True)])
+def test_cards_that_turn_up_with_no_arm_in_a_long_hidden_place_are_no_foul(table, hidden_seconds, one_by_one):
     table.behind_a_shoulder = RIGHT
-    table.wait(21)
+    table.wait(hidden_seconds)
     table.draw(0)
-    table.rows[MELD_PLACES[RIGHT]], table.behind_a_shoulder = ["6C", "6S", "8H"], None
+    table.rows[MELD_PLACES[RIGHT]], table.behind_a_shoulder = [], None
+    for card in ("6C", "6S", "8H"):
+        table.rows[MELD_PLACES[RIGHT]].append(card)
+        table.wait(0.2 * one_by_one)
     table.wait(5)
     table.discard(0, "QC")
     table.plain_turns("6D 8D", first=1)

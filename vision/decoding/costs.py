@@ -101,9 +101,6 @@ PHANTOM, WEAK_PHANTOM = 7.5, 2.0
 FAN, FAN_BY_ARM = 4.0, 7.0
 """A bunch of cards is in someone's hand after all: if no arm was seen to lay it, and if one was."""
 
-UNSEEN_FOUL = 3.0
-"""On top of `FOUL`, if nobody was seen to lay the cards. A fan of three must be the cheaper story."""
-
 IMPOSSIBLE = 7.0
 """A discard turns up in someone's hand, although it was seen to go to someone else."""
 

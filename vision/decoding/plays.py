@@ -19,6 +19,7 @@ from vision.stills.groups import connected
 from vision.table.acts import Laid
 
 _MOST_DOUBTFUL = 2
+_LONG_HIDDEN_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -150,10 +151,9 @@ class _Sorter:
         for cards in dict.fromkeys([cluster, frozenset([first])]):
             yield from ((cards, None, play) for play in self._bad_lay_offs(cards))
         names = names_of(cluster)
-        if len(cluster) >= 3 and meld_problem(names, rules) and _passes_for_a_meld(names, rules):
-            unseen = all(_turned_up_unseen(self._acts[card]) for card in cluster)
-            cost = costs.FOUL + costs.UNSEEN_FOUL * unseen
-            yield cluster, None, Play(cost, melds=(in_order(names),), illegal=(in_order(names),))
+        illegal = len(cluster) >= 3 and meld_problem(names, rules) and _passes_for_a_meld(names, rules)
+        if illegal and not all(_turned_up_unseen(self._acts[card]) for card in cluster):
+            yield cluster, None, Play(costs.FOUL, melds=(in_order(names),), illegal=(in_order(names),))
         if len(cluster) == 2 and any(not meld_problem([*names, card], rules) for card in DECK):
             yield cluster, None, Play(costs.PART_HIDDEN, loose=names)
         attached = any(self._overlap(first, other) for other in self._acts if other != first)
@@ -237,8 +237,11 @@ def _passes_for_a_meld(cards: tuple[Card, ...], rules: HouseRules) -> bool:
 
 
 def _turned_up_unseen(act: Laid) -> bool:
-    """Whether no arm laid a card, and its place was never clear, as with a fan that has been held there."""
-    return not act.sides and act.hidden_since == -math.inf
+    """Whether no arm laid a card, and its place had long been hidden, as with a fan that has been held there.
+
+    Such cards are never a foul, which would name them.
+    """
+    return not act.sides and act.seconds - act.hidden_since > _LONG_HIDDEN_SECONDS
 
 
 def _lay_offs(cards: Group, meld: int) -> tuple[LayOff, ...]:
