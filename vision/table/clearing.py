@@ -51,14 +51,14 @@ class Clearing:
     def update(self, seen: TableView, spots: Spots) -> None:
         if self._empty_since is None:
             self.ours.update(card.act.card for card in self._tabled.cards if card.reported)
-            if self._pile.top and self._pile.top.card not in self.ours:
-                self._discarded_at.append(seen.seconds)
             self._played = sum(
                 card.act.card in self.ours and self._shows(card) for card in self._tabled.cards
             )
         # An arm over the pile can make the table look empty, but no deal is as quick as a discard.
         if self._pile.top and seen.seconds - (self._empty_since or math.inf) < _CLEARED_SECONDS:
             self._last_top = self._pile.top.card
+            if self._last_top not in self.ours:
+                self._discarded_at.append(seen.seconds)
             self.ours.add(self._last_top)
         in_view = [s.card for s in spots.visible if s.settled and not s.weak and s.card in self.ours]
         leftovers = min(2, self._played // _CARDS_A_LEFTOVER)
