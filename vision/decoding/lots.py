@@ -27,7 +27,7 @@ class Kind(Enum):
     MELD = auto()
     LAY_OFF = auto()
     ADDED = auto()
-    """A card of a new meld, taken for a lay-off by someone else. The answer about the meld is not about it."""
+    """A new meld's card, taken for a lay-off by someone else. The answer about the meld is not about it."""
     JUMBLE = auto()
 
 
