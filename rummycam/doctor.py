@@ -230,7 +230,16 @@ def _soundness(what: str, path: Path, mend: str, *, is_in_use: bool = False) -> 
     if SET_ASIDE in notes and is_in_use:
         advice = "Run rummycam: the page says what was lost, and offers the backup if there is one."
         return Fact(f"{what} replaces a damaged one, and may lack matches", advice, problem=True)
+    if is_in_use and (damaged := _damaged_decks(notes)):
+        advice = "Run rummycam: Settings names each one. Forget it there, and teach it again."
+        return Fact(f"taught decks that are damaged: {damaged}", advice, problem=True)
     return Fact(f"{what} is sound, and takes {path.stat().st_size / 1e6:.1f} MB")
+
+
+def _damaged_decks(notes: dict[str, bytes]) -> int:
+    from webui.keeping.decks import count_damaged
+
+    return count_damaged(notes)
 
 
 def _reader() -> Iterator[Fact]:

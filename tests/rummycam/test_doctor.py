@@ -129,6 +129,7 @@ def played(folder):
         (lambda folder: folder.database.write_bytes(b""), "empty or gone"),
         (alter("DROP TABLE notes"), "the database is damaged"),
         (alter("PRAGMA user_version = 99"), "Update rummycam"),
+        (alter("INSERT INTO notes VALUES ('deck:Quilla', x'00')"), "taught decks that are damaged: 1"),
         (set_aside, "replaces a damaged one"),
         (lose_the_backups_too, "there is no backup"),
         (lambda folder: folder.backup.write_bytes(b""), "makes a new one"),

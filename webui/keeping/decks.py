@@ -1,6 +1,7 @@
 """Taught decks as they are stored: by name, or in the bin."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -75,6 +76,11 @@ class StoredDecks:
 
     def destroy(self, deck: BinnedDeck) -> None:
         self._archive.note({_BINNED + deck.id: None})
+
+
+def count_damaged(notes: Mapping[str, bytes]) -> int:
+    """How many of the decks in a store's notes cannot be used. Those in the bin are left out."""
+    return sum(name.startswith(_NOTE) and _trouble(note) is not None for name, note in notes.items())
 
 
 def _binned(name: str) -> str:
