@@ -96,8 +96,8 @@ class Stretches:
 
     def __init__(self, present: Stretch) -> None:
         self.present = present
-        self._former: list[tuple[Stretch, Entries]] = []
-        """Each with the entries that it had come to."""
+        self._former: list[tuple[Stretch, tuple[Entries, Entries]]] = []
+        """Each with the entries that it had come to, as last shown and as last reported."""
 
     def holds(self, was: Hand, hand: Hand) -> bool:
         """Whether the present stretch goes on, as it does if the players change only the ending or a pin."""
@@ -112,13 +112,13 @@ class Stretches:
         undone = fewer and _players_entries(was) == _players_entries(hand)
         if not same_dealer:
             self._former = []
-        for position, (former, entries) in reversed(list(enumerate(self._former))):
-            if not undone and is_cameras_from(hand.entries, entries):
+        for position, (former, reached) in reversed(list(enumerate(self._former))):
+            if not undone and any(is_cameras_from(hand.entries, entries) for entries in reached):
                 self.present, self._former = former, self._former[:position]
                 return
         if same_dealer:
             # The last report may have been written and undone again between two looks.
-            self._former = [*self._former[-_MOST_KEPT:], (stretch, was.entries), (stretch, seen.proposed)]
+            self._former = [*self._former[-_MOST_KEPT:], (stretch, (was.entries, seen.proposed))]
         in_step = same_dealer and stretch.parts(was.entries)[0] == stretch.parts(seen.proposed)[0]
         if in_step and (edited := _after_edit(stretch, was, hand, seen)):
             self.present = edited
