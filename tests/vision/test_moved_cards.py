@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from scorekeeper.house_rules import USUAL
 from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
+from vision.table.acts import NewTop, Swept
 
 
 @pytest.fixture
@@ -62,7 +64,7 @@ def test_a_table_of_squared_melds_is_not_swept_because_an_arm_hid_the_pile(table
     table.pile.pop()
     table.discard(1, "KC")
     table.wait(4)
-    assert not any(type(act).__name__ == "Swept" for act in table.tracker.acts)
+    assert not any(isinstance(act, Swept) for act in table.tracker.acts)
 
 
 def test_the_top_card_of_a_meld_squared_two_turns_ago_is_no_leftover_of_a_sweep(table):
@@ -76,7 +78,7 @@ def test_the_top_card_of_a_meld_squared_two_turns_ago_is_no_leftover_of_a_sweep(
     table.draw(0)
     table.pile.append((None, PILE))
     table.wait(6)
-    assert not any(type(act).__name__ == "Swept" for act in table.tracker.acts)
+    assert not any(isinstance(act, Swept) for act in table.tracker.acts)
 
 
 def test_a_losers_card_that_is_read_as_a_covered_melded_one_is_asked_about(table):
@@ -157,3 +159,37 @@ def test_a_cut_card_that_was_entered_as_the_deal_gives_way_to_the_true_upcard():
     table.wait(2)
     table.plain_turns("2C 5D")
     assert (str(table.hand.entries[0].event.upcard), table.turns) == ("KD", ["0: > 2C", "1: > 5D"])
+
+
+def test_a_moved_pile_is_followed_though_the_twin_of_its_top_is_melded():
+    table = Table(rules=replace(USUAL, decks=2))
+    table.draw(0)
+    table.lay(0, "3H 4H 5H", 0)
+    table.discard(0, "2C")
+    table.plain_turns("KH 3H", first=1)
+    elsewhere = PILE[0] + 60, PILE[1] + 260
+    table.pile = []
+    table.wait(1.5)
+    table.rows[elsewhere] = ["KH", "3H"]
+    table.wait(3)
+    table.draw(0)
+    table.reach(0, elsewhere)
+    table.rows[elsewhere].append("9D")
+    table.wait(2)
+    assert isinstance(table.tracker.acts[-1], NewTop)
+    assert table.turns == ["0: 3H 4H 5H > 2C", "1: > KH", "2: > 3H", "0: > 9D"]
+
+
+def test_a_melded_card_that_comes_back_in_its_place_is_not_counted_as_its_twin():
+    table = Table(rules=replace(USUAL, decks=2))
+    table.draw(0)
+    table.lay(0, "3H 4H 5H 6H", 0)
+    table.lay(0, "JC JD JS", 1)
+    table.discard(0, "QC")
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    table.lay(2, "2S 3S 4S 10H QH KH", 5)
+    melds = {place: table.rows.pop(place) for place in MELD_PLACES[:2]}
+    table.wait(8)
+    table.rows[MELD_PLACES[0]] = melds[MELD_PLACES[0]][:1]
+    table.wait(3)
+    assert len(table.hand.deal.count.cards) == 13

@@ -75,7 +75,7 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
 
 def after_relaid(story: Story, act: Laid) -> Iterator[Story]:
     """A card that no turn has used was in a hand when it was first seen, or was on its way."""
-    deal, own = story.deal, TableCards(frozenset([act.card_id]), frozenset([act.card]))
+    deal, own = story.deal, TableCards.of(act)
     melded = story.melded_among(own)
     freed = None if melded else without_stray(story, act)
     if story.gathering or any(each.card_id == act.card_id for each in story.shown):

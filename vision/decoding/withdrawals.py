@@ -11,7 +11,7 @@ from vision.decoding.copies import is_among_loose_cards
 from vision.decoding.plays import Play
 from vision.decoding.steps import Draft
 from vision.decoding.story import Story
-from vision.table.acts import CardId, Gone, Laid
+from vision.table.acts import CardId, Gone, Laid, TableCards
 
 _RECENT_TURNS = 2
 _SECOND_THOUGHT_SECONDS = 6.0
@@ -49,6 +49,8 @@ def after_gone(story: Story, act: Gone) -> Iterator[Story]:
 def after_return(story: Story, act: Laid) -> Story | None:
     """The story, if this is a card that it has on the table still."""
     others = tuple(gone for gone in story.missing if gone.card_id != act.card_id)
+    if act.back_in_place and story.melded_among(TableCards.of(act)):
+        return replace(story, missing=others)
     melded = act.card in story.deal.melded or any(act.card in meld for meld in story.play.melds)
     # Elsewhere, it may be a wild card that was swapped, or a loser's card that only has this one's name.
     another = story.deal.rules.is_wild(act.card) or (story.is_out and is_among_loose_cards(act, story.deal))

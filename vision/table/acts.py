@@ -41,6 +41,10 @@ class TableCards:
     ids: frozenset[CardId] = frozenset()
     names: frozenset[Card] = frozenset()
 
+    @classmethod
+    def of(cls, act: "Laid") -> "TableCards":
+        return cls(frozenset([act.card_id]), frozenset([act.card]))
+
 
 _NO_CARDS = TableCards()
 

@@ -122,12 +122,13 @@ class PileWatch:
             self._idle.append(self._waiting.pop(0))
             self._acts.add(self._idle[-1])
 
-    def follow_move(self, seen: TableView, spots: Spots, tabled: set[Card]) -> bool:
-        """If the discards now lie somewhere else, take that as the pile's place."""
+    def follow_move(self, seen: TableView, spots: Spots, tabled: dict[Spot, Card]) -> bool:
+        """If the discards now lie somewhere else, take that as the pile's place. `tabled` are not of it."""
         uncovered = [spot for spot in spots.visible if spot.credible and spot.exposed_since is not None]
         if any(self.is_central(spot) for spot in uncovered):
             return False
-        discards = self.discards - tabled
+        twinless = {card for card in tabled.values() if spots.rules.copies(card) == 1}
+        discards = self.discards - twinless
         bare = self.bare_since is not None and seen.seconds - self.bare_since >= tuning.EMPTY_SECONDS
         face_down = self.no_top is not None and self.no_top.face_down
         bare |= face_down  # the stock may lie there now
@@ -143,15 +144,17 @@ class PileWatch:
                 for s in spots.visible
                 if s.credible and math.dist(s.centre, spot.centre) < 0.6 * CARD_WIDTH_MM
             ]
-            known = sum(other.card in discards for other in heap)
+            known = sum(other.card in discards and other not in tabled for other in heap)
             # One card alone may be the top, taken for a meld, unless it has left no pile behind
             # or the stock has gone with it.
             as_heap = known >= (1 if bare and len(discards) > 1 else 2) and len(heap) - known <= known // 2
             stock = stock_beside(spot, seen) if self.stock_missing_since else None
             with_stock = bare and stock and known
-            if spot.settled and spot.card not in tabled and (as_heap or with_stock):
+            if spot.settled and spot not in tabled and spot.card not in twinless and (as_heap or with_stock):
                 self.place, self.bare_since, self.beside = spot.centre, None, ()
                 self.stock = stock or self.stock
+                buried = (other for other in heap if other not in uncovered and other.card in discards)
+                self.shown = dict.fromkeys(buried) | self.shown
                 return True
         return False
 

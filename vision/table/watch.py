@@ -100,7 +100,7 @@ class TableWatch:
             for card in self.tabled.lying
             if card.act.seconds < self.pile.last_seen or len(card.act.touches.names - self.pile.discards) > 1
         ]
-        if self.pile.follow_move(seen, spots, {card.act.card for card in before}):
+        if self.pile.follow_move(seen, spots, {card.spot: card.act.card for card in before}):
             self.acts.add(PileMoved(seen.seconds))
             for card in self.tabled.lying:
                 if card not in before and self.pile.holds(card.spot):
