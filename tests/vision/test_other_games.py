@@ -13,7 +13,7 @@ from scorekeeper.games.choosing import chosen_rules
 from scorekeeper.match import Match, Result
 from scorekeeper.outcomes import Ending
 from scorekeeper.referee import apply
-from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, Table, go_rummy, show_hands
+from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
 from vision.follow import changes_for
 from vision.report import Report
 from vision.simulation.marking.grading import grade
@@ -238,6 +238,20 @@ def test_a_meld_that_is_laid_straight_after_the_knock_is_the_knockers():
     table.lay(0, "KS KD KC 2C 2D 3S AS", 6)
     table.lay(1, "10H JH KH 4C 5C 6C QD QS 9C 3D", 4)
     assert scores(table) == [24, 0] and table.hand.sure
+
+
+def test_a_cut_for_dealer_is_no_hand_of_gin():
+    table = Table(upcard="10H", rules=rules(game="gin"), seats=2)
+    table.draw(0)
+    table.lay(0, "6H", 0)
+    table.pile, table.rows, table.stock = [], {}, MELD_PLACES[5]
+    table.wait(10)
+    table.stock = STOCK
+    table.reach(1, PILE)
+    table.pile.append(("7C", PILE))
+    table.wait(3)
+    assert not any(report.next_deal for report in table.reports)
+    assert [str(entry.event.upcard) for entry in table.hand.entries] == ["7C"]
 
 
 def test_a_knock_above_oklahomas_upcard_is_not_vouched_for():

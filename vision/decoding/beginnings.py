@@ -122,7 +122,7 @@ def is_false_start(now: TableNow, following: FollowedHand, hand: Hand, started: 
         return False
     if following.best.deal.melds and not table.cleared:
         return False
-    if table.cleared and following.turns_seen <= 2 and not following.best.is_out:
+    if table.cleared and following.turns_seen <= 2 and not _was_played_out(following):
         return True
     pile = table.pile
     stock_came_later = started.stock is None and pile.stock and pile.top is None
@@ -138,6 +138,12 @@ def is_false_start(now: TableNow, following: FollowedHand, hand: Hand, started: 
     if pile.top is None and not same_stock:
         return other.stock is not None
     return unlikeliness(other) < unlikeliness(replace(started, stock=pile.stock)) - _CLEARLY_NEARER_MM
+
+
+def _was_played_out(following: FollowedHand) -> bool:
+    """In Gin the second card of a cut can pass for a knock in the first turn, but that shows a whole hand."""
+    best = following.best
+    return best.is_out and (following.turns_seen > 0 or len(best.shown) > max(best.deal.held) / 2)
 
 
 def _dealer_sides(now: TableNow, upcard: Spot, looks: int) -> tuple[float, ...]:
