@@ -193,3 +193,15 @@ def test_a_melded_card_that_comes_back_in_its_place_is_not_counted_as_its_twin()
     table.rows[MELD_PLACES[0]] = melds[MELD_PLACES[0]][:1]
     table.wait(3)
     assert len(table.hand.deal.count.cards) == 13
+
+
+def test_a_losers_card_that_is_moved_is_not_counted_again_as_its_twin():
+    table = Table(rules=replace(USUAL, decks=2))
+    go_rummy(table)
+    table.lay(2, "2S 3S 4S 10H QH KH", 5)
+    table.lay(1, "7H", 6)
+    table.wait(20)
+    table.pick_up(1, 6)
+    table.lay(1, "AC AD 2D 3D 4C KS 7H", 4)
+    table.wait(4)
+    assert list(map(str, table.hand.deal.count.cards)).count("7H") == 1

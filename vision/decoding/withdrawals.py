@@ -21,7 +21,8 @@ def after_gone(story: Story, act: Gone) -> Iterator[Story]:
     # Nobody goes out with a foul that they then pick up again.
     out_fairly = story.is_out and (len(story.shown) > 1 or not any(s.play.illegal for s in story.steps[-1:]))
     if out_fairly or story.gathering or act.among_many:
-        yield story
+        may_move = not story.gathering and story.deal.rules.copies(act.card) > 1 and _is_shown(act, story)
+        yield replace(story, missing=(*story.missing, act)) if may_move else story
         return
     unseen = replace(story, missing=(*story.missing, act)) if act.certain else story
     for position, draft, play in _turns_backwards(story):
@@ -56,7 +57,15 @@ def after_return(story: Story, act: Laid) -> Story | None:
     another = story.deal.rules.is_wild(act.card) or (story.is_out and is_among_loose_cards(act, story.deal))
     if melded and others != story.missing and (act.back_in_place or not another):
         return replace(story, missing=others) if act.back_in_place else story
-    return story if any(shown.card_id == act.card_id for shown in story.shown) else None
+    if _is_shown(act, story):
+        return replace(story, missing=others)
+    # A loser's card that has left its place is moved, and is not followed by its twin.
+    moved = next((gone for gone in others if gone.card == act.card and _is_shown(gone, story)), None)
+    return replace(story, missing=tuple(gone for gone in others if gone is not moved)) if moved else None
+
+
+def _is_shown(act: Laid | Gone, story: Story) -> bool:
+    return any(shown.card_id == act.card_id for shown in story.shown)
 
 
 def without_stray(story: Story, act: Laid) -> Story | None:
@@ -72,7 +81,7 @@ def without_stray(story: Story, act: Laid) -> Story | None:
 def is_missing(meld: tuple[Card, ...], story: Story) -> bool:
     """Whether every card of a meld has left its place. A wild one that was swapped is no longer of it."""
     swapped = {laid.replaces for _, draft, _ in _turns_backwards(story) for laid in draft.laid}
-    missing = (gone for gone in story.missing if gone.card_id not in swapped)
+    missing = (gone for gone in story.missing if gone.card_id not in swapped and not _is_shown(gone, story))
     return Counter(card for gone in missing for card, _ in gone.guesses) >= Counter(meld)
 
 

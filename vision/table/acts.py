@@ -138,6 +138,10 @@ class Gone:
     among_many: bool = False
     """More cards went with it than anyone takes back."""
 
+    @property
+    def card(self) -> Card:
+        return self.guesses[0][0]
+
 
 @dataclass(frozen=True, eq=False)
 class Pushed:

@@ -8,6 +8,7 @@ import numpy as np
 
 from scorekeeper.cards import Card
 from scorekeeper.house_rules import HouseRules
+from scorekeeper.melds import meld_problem
 from vision.table import tuning
 from vision.table.acts import Acts, NewTop, NoTop, PileHidden, Reach, is_news
 from vision.table.reaches import Reaches, Touch
@@ -133,12 +134,13 @@ class PileWatch:
         face_down = self.no_top is not None and self.no_top.face_down
         bare |= face_down  # the stock may lie there now
         bare |= self.top in uncovered and self._clear(self.place, seen)  # it has slid a little way off
+        tops = uncovered
         if spots.rules.decks > 1 or face_down:
             # A meld may be made of the discards' twins, and a loser may show discards taken unseen.
-            # So the pile must be gone, and its top found.
+            # So the top must be found.
             top = self.top.card if self.top else self._last_top
-            uncovered = [spot for spot in uncovered if bare and (spot.card == top or len(discards) == 1)]
-        for spot in uncovered:
+            tops = [spot for spot in uncovered if spot.card == top or (bare and len(discards) == 1)]
+        for spot in tops:
             heap = [
                 s
                 for s in spots.visible
@@ -148,6 +150,8 @@ class PileWatch:
             # One card alone may be the top, taken for a meld, unless it has left no pile behind
             # or the stock has gone with it.
             as_heap = known >= (1 if bare and len(discards) > 1 else 2) and len(heap) - known <= known // 2
+            if spots.rules.decks > 1 and not bare:
+                as_heap = as_heap and known > 2 and bool(meld_problem([s.card for s in heap], spots.rules))
             stock = stock_beside(spot, seen) if self.stock_missing_since else None
             with_stock = bare and stock and known
             if spot.settled and spot not in tabled and spot.card not in twinless and (as_heap or with_stock):
