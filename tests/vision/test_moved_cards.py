@@ -205,3 +205,15 @@ def test_a_losers_card_that_is_moved_is_not_counted_again_as_its_twin():
     table.lay(1, "AC AD 2D 3D 4C KS 7H", 4)
     table.wait(4)
     assert list(map(str, table.hand.deal.count.cards)).count("7H") == 1
+
+
+def test_a_meld_that_was_picked_up_leaves_the_rummy_in_doubt_though_it_is_laid_there_again(table):
+    table.draw(0)
+    table.lay(0, "JC JD JS", 1)
+    table.discard(0, "KC")
+    table.plain_turns("6D 9D 5C 6C 9C", first=1)
+    table.pick_up(0, 1)
+    table.wait(8)
+    go_rummy(table)
+    show_hands(table)
+    assert "a meld left the table before the hand was over" in table.hand.warnings

@@ -50,13 +50,15 @@ def after_gone(story: Story, act: Gone) -> Iterator[Story]:
 def after_return(story: Story, act: Laid) -> Story | None:
     """The story, if this is a card that it has on the table still."""
     others = tuple(gone for gone in story.missing if gone.card_id != act.card_id)
+    # A card that an arm brings back was truly away, so its meld stays in doubt.
+    back = story if act.sides else replace(story, missing=others)
     if act.back_in_place and story.melded_among(TableCards.of(act)):
-        return replace(story, missing=others)
+        return back
     melded = act.card in story.deal.melded or any(act.card in meld for meld in story.play.melds)
     # Elsewhere, it may be a wild card that was swapped, or a loser's card that only has this one's name.
     another = story.deal.rules.is_wild(act.card) or (story.is_out and is_among_loose_cards(act, story.deal))
     if melded and others != story.missing and (act.back_in_place or not another):
-        return replace(story, missing=others) if act.back_in_place else story
+        return back if act.back_in_place else story
     if _is_shown(act, story):
         return replace(story, missing=others)
     # A loser's card that has left its place is moved, and is not followed by its twin.
