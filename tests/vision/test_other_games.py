@@ -134,6 +134,26 @@ def test_a_card_beside_a_joker_that_stays_is_a_lay_off():
     assert table.turns[1] == "1: +7D > KS"
 
 
+@pytest.mark.parametrize("stays_in_view", [True, False])
+def test_a_lay_off_that_could_be_a_swap_is_sure_only_if_the_joker_was_seen_to_stay(stays_in_view):
+    table = Table(rules=rules("jokers=2"))
+    table.draw(0)
+    table.lay(0, "7H 7S JK", 0)
+    table.discard(0, "QC")
+    table.draw(1)
+    table.lay(1, "7D", 0)
+    table.behind_a_shoulder = None if stays_in_view else 0
+    table.discard(1, "KS")
+    table.plain_turns("2C", first=2)
+    table.draw(0)
+    table.lay(0, "3H 4H 5H 6H", 1)
+    table.discard(0, "9D")
+    table.lay(1, "AC AD 2D 3D 4C 8S", 4)
+    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    table.wait(2)
+    assert any("swap" in warning for warning in table.hand.warnings) is not stays_in_view
+
+
 def test_a_swap_is_a_foul_where_wild_cards_stay_and_outlasts_a_restart():
     table = Table(rules=rules("jokers=2 swap_wilds=no"))
     table.draw(0)

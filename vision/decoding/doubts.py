@@ -27,6 +27,7 @@ class Doubt(StrEnum):
     DOUBTFUL_OWNER = auto()
     DOUBTFUL_UPCARD = auto()
     PERHAPS_MISREAD = auto()
+    PERHAPS_SWAPPED = auto()
 
 
 class Trouble(Enum):

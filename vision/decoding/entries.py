@@ -114,6 +114,18 @@ def leaves_out_a_card(story: Story, acts: Iterable[Act]) -> bool:
     )
 
 
+def swappable_lay_offs(story: Story) -> Iterator[Laid]:
+    """The cards that were laid off on a meld whose wild card they could have been swapped for."""
+    rules = story.deal.rules
+    deals = (story.start, *(step.deal for step in story.steps))
+    for before, step in zip(deals, story.steps, strict=False):
+        if rules.swap_wilds and isinstance(step.cause, Draft):
+            unswapped = set(range(len(before.melds))) - {swap.meld for swap in step.play.swaps}
+            onto_old = (each for each in step.play.lay_offs if each.meld in unswapped)
+            cards = {each.card for each in onto_old if before.melds[each.meld].swapping(each.card, rules)}
+            yield from (act for act in step.cause.laid if act.card in cards)
+
+
 def _may_have_been_played(act: Laid | NewTop, story: Story) -> bool:
     """Whether a counted card lies on the pile, by itself on a meld that it fits, or in a meld that
     nobody was seen to lay, in a place that had been hidden since before the last turn."""

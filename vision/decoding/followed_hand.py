@@ -10,7 +10,14 @@ from vision.decoding.counting import by_the_deadwood
 from vision.decoding.decoder import Decoder
 from vision.decoding.doubts import Doubt
 from vision.decoding.endings import as_ended
-from vision.decoding.entries import TurnEntries, amendment, count_doubts, count_entry, leaves_out_a_card
+from vision.decoding.entries import (
+    TurnEntries,
+    amendment,
+    count_doubts,
+    count_entry,
+    leaves_out_a_card,
+    swappable_lay_offs,
+)
 from vision.decoding.fouls import NamedFouls
 from vision.decoding.happenings import Ended, Happening, Unseen, bundled
 from vision.decoding.offers import OfferedAgain, first_tabling
@@ -243,6 +250,8 @@ class FollowedHand:
                 yield Doubt.CARDS_LEFT_OUT
             if any(is_missing(meld.cards, best) for meld in best.deal.melds):
                 yield Doubt.VANISHED_MELD
+            if not all(map(self.table.tabled.wild_card_stayed, swappable_lay_offs(best))):
+                yield Doubt.PERHAPS_SWAPPED
         if not named:
             yield from self._doubts_of_winner(confirmed)
         if self._ended:

@@ -27,6 +27,7 @@ _DOUBTS = {
     Doubt.CARDS_LEFT_OUT: "cards lie on the table that are not in the count",
     Doubt.DOUBTFUL_OWNER: "the camera could not tell whose some of the counted cards are",
     Doubt.DOUBTFUL_UPCARD: "the upcard is hard to read, and the hand depends on it",
+    Doubt.PERHAPS_SWAPPED: "a lay-off may have been a swap for a wild card, so check the count and double",
 }
 
 _TROUBLES = {

@@ -24,6 +24,9 @@ _MOST_TAKEN_BACK = 5
 _SWAP_SECONDS = 5.0
 """A card that takes a wild one's place comes within this time of its going."""
 
+_STAYED_SECONDS = 2.0
+"""A wild card that is still seen this long after a card came beside it was not swapped."""
+
 
 @dataclass(eq=False)
 class TabledCard:
@@ -74,6 +77,15 @@ class TabledWatch:
         self.cards.remove(card)
         self._placed.discard(card.spot)
         self._acts.retract(card.act, *filter(None, [card.gone]))
+
+    def wild_card_stayed(self, act: Laid) -> bool:
+        """Whether a wild card near this one was seen in one place both before and after it came."""
+        wild = (card.spot for card in self.cards if self._rules.is_wild(card.act.card))
+        return any(
+            spot.first_seen < act.seconds < spot.last_seen - _STAYED_SECONDS
+            and math.dist(spot.centre, act.place or spot.centre) < 2 * _NEAR_MM
+            for spot in wild
+        )
 
     def _follow_arrivals(self, spots: Spots, seconds: float) -> None:
         arrived, pushed = [], []
