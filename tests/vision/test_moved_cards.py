@@ -182,10 +182,7 @@ def test_a_moved_pile_is_followed_though_the_twin_of_its_top_is_melded():
 
 def test_a_melded_card_that_comes_back_in_its_place_is_not_counted_as_its_twin():
     table = Table(rules=replace(USUAL, decks=2))
-    table.draw(0)
-    table.lay(0, "3H 4H 5H 6H", 0)
-    table.lay(0, "JC JD JS", 1)
-    table.discard(0, "QC")
+    go_rummy(table)
     table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
     table.lay(2, "2S 3S 4S 10H QH KH", 5)
     melds = {place: table.rows.pop(place) for place in MELD_PLACES[:2]}

@@ -123,25 +123,25 @@ def test_a_swap_is_followed_and_its_wild_card_is_used_again(words, wild, meld, c
     assert table.hand.deal.held == (4, 4, 7) and not table.report.fouls
 
 
-def test_a_card_beside_a_joker_that_stays_is_a_lay_off():
+def seven_laid_beside_a_joker():
     table = Table(rules=rules("jokers=2"))
     table.draw(0)
     table.lay(0, "7H 7S JK", 0)
     table.discard(0, "QC")
     table.draw(1)
     table.lay(1, "7D", 0)
+    return table
+
+
+def test_a_card_beside_a_joker_that_stays_is_a_lay_off():
+    table = seven_laid_beside_a_joker()
     table.discard(1, "KS")
     assert table.turns[1] == "1: +7D > KS"
 
 
 @pytest.mark.parametrize("stays_in_view", [True, False])
 def test_a_lay_off_that_could_be_a_swap_is_sure_only_if_the_joker_was_seen_to_stay(stays_in_view):
-    table = Table(rules=rules("jokers=2"))
-    table.draw(0)
-    table.lay(0, "7H 7S JK", 0)
-    table.discard(0, "QC")
-    table.draw(1)
-    table.lay(1, "7D", 0)
+    table = seven_laid_beside_a_joker()
     table.behind_a_shoulder = None if stays_in_view else 0
     table.discard(1, "KS")
     table.plain_turns("2C", first=2)

@@ -75,10 +75,9 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
 
 def after_relaid(story: Story, act: Laid) -> Iterator[Story]:
     """A card that no turn has used was in a hand when it was first seen, or was on its way."""
-    deal, own = story.deal, TableCards.of(act)
-    melded = story.melded_among(own)
+    deal, melded = story.deal, story.melded_among(TableCards.of(act))
     freed = None if melded else without_stray(story, act)
-    if story.gathering or any(each.card_id == act.card_id for each in story.shown):
+    if story.gathering or story.shows(act.card_id):
         yield story
     elif melded and (story.is_out or deal.rules.copies(act.card) > 1) and is_among_loose_cards(act, deal):
         yield from after_laid(story, act)  # it may only share its name with a card that lies covered

@@ -75,6 +75,10 @@ class Story:
             return self.deal.all_melded.difference(wilds)
         return self.deal.all_melded
 
+    def shows(self, card_id: CardId) -> bool:
+        """Whether this card is among those that the losers have laid out."""
+        return any(each.card_id == card_id for each in self.shown)
+
     def melded_among(self, cards: TableCards) -> frozenset[Card]:
         """The names of those of these cards that are in melds, and not just twins of cards that are."""
         named = cards.names & self.deal.melded

@@ -21,7 +21,8 @@ def after_gone(story: Story, act: Gone) -> Iterator[Story]:
     # Nobody goes out with a foul that they then pick up again.
     out_fairly = story.is_out and (len(story.shown) > 1 or not any(s.play.illegal for s in story.steps[-1:]))
     if out_fairly or story.gathering or act.among_many:
-        may_move = not story.gathering and story.deal.rules.copies(act.card) > 1 and _is_shown(act, story)
+        has_twin = story.deal.rules.copies(act.card) > 1
+        may_move = not story.gathering and has_twin and story.shows(act.card_id)
         yield replace(story, missing=(*story.missing, act)) if may_move else story
         return
     unseen = replace(story, missing=(*story.missing, act)) if act.certain else story
@@ -59,15 +60,11 @@ def after_return(story: Story, act: Laid) -> Story | None:
     another = story.deal.rules.is_wild(act.card) or (story.is_out and is_among_loose_cards(act, story.deal))
     if melded and others != story.missing and (act.back_in_place or not another):
         return back if act.back_in_place else story
-    if _is_shown(act, story):
+    if story.shows(act.card_id):
         return replace(story, missing=others)
     # A loser's card that has left its place is moved, and is not followed by its twin.
-    moved = next((gone for gone in others if gone.card == act.card and _is_shown(gone, story)), None)
+    moved = next((gone for gone in others if gone.card == act.card and story.shows(gone.card_id)), None)
     return replace(story, missing=tuple(gone for gone in others if gone is not moved)) if moved else None
-
-
-def _is_shown(act: Laid | Gone, story: Story) -> bool:
-    return any(shown.card_id == act.card_id for shown in story.shown)
 
 
 def without_stray(story: Story, act: Laid) -> Story | None:
@@ -83,7 +80,9 @@ def without_stray(story: Story, act: Laid) -> Story | None:
 def is_missing(meld: tuple[Card, ...], story: Story) -> bool:
     """Whether every card of a meld has left its place. A wild one that was swapped is no longer of it."""
     swapped = {laid.replaces for _, draft, _ in _turns_backwards(story) for laid in draft.laid}
-    missing = (gone for gone in story.missing if gone.card_id not in swapped and not _is_shown(gone, story))
+    missing = (
+        gone for gone in story.missing if gone.card_id not in swapped and not story.shows(gone.card_id)
+    )
     return Counter(card for gone in missing for card, _ in gone.guesses) >= Counter(meld)
 
 
