@@ -201,6 +201,7 @@ def test_a_score_pad_for_eight_with_a_hand_corrected(phone):
     expect(phone.get_by_role("spinbutton", name="Hal")).to_have_value("")
     visit_screen(phone, "Score")
     fits(phone, "pad-sheet")
+    expect(phone.get_by_role("button", name="Edit hand 1")).to_be_in_viewport(ratio=1)
     tap(phone, "Edit hand 1")
     key_in(phone, Bo=160)
     tap(phone, "Save the scores")

@@ -192,6 +192,22 @@ def test_set_up_follows_a_rename_and_keeps_what_was_typed(visit, url, other):
     assert other.totals == {"Mama": 0, "South": 0, "Wes": 15}
 
 
+def test_set_up_outlasts_a_reload_but_not_another_match(visit, url, other):
+    page = visit(f"{url}#new")
+    page.get_by_label("Player 1").fill("Ann")
+    page.get_by_label("Player 2").fill("Bo")
+    page.get_by_text("Starting scores").click()
+    page.get_by_label("Bo starts on").fill("15")
+    page.reload()
+    expect(page.get_by_label("Player 1")).to_have_value("Ann")
+    tap(page, "Start the match")
+    totals(page, 0, 15)
+    other.start(("North", "East"), hands=1)
+    page.goto("about:blank")
+    page.goto(f"{url}#new")
+    expect(page.get_by_label("Player 1")).to_have_value("North")
+
+
 def test_a_rename_asks_before_it_changes_past_matches_and_keeps_a_typed_starting_score(visit, other):
     other.start(hands=1)
     other.win("North", 9)

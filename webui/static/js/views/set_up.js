@@ -4,6 +4,7 @@ import { fan } from "../cards.js";
 import { button, choices, form, hint, numberField, paper, submitButton } from "../controls.js";
 import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
+import { drafts } from "../draft.js";
 import { fitted, gameOf, sameRules } from "../game.js";
 import { changing, go } from "../screen.js";
 import { act } from "../server.js";
@@ -15,6 +16,7 @@ import { nameButton, ruleSetChoice } from "./rule_sets.js";
 import { goalForm, rulesForm } from "./rules_form.js";
 import { wayChoice } from "./way_choice.js";
 
+const beginDraft = drafts("set-up");
 let draft = null;
 
 function startingScores(names) {
@@ -40,7 +42,7 @@ export function setUp(page, opened) {
   if (opened && (match || !draft)) {
     const rules = page.rules_asked ?? match?.rules ?? offered.usual_rules;
     const kept = page.rule_sets.find((each) => sameRules(each.rules, rules));
-    draft = { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: kept?.goal ?? null, rules, starts: [] };
+    draft = beginDraft(match?.id, { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: kept?.goal ?? null, rules, starts: [] });
   }
   const game = gameOf(draft.rules);
   const target = game.targets[draft.players.length];
