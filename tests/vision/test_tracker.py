@@ -7,6 +7,7 @@ from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Answered, Author, Entry, Hand, Misread
 from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
 from vision.report import LET_IT_STAND
+from vision.table.acts import NewTop
 from vision.table.sides import degrees_apart
 from vision.tracker import Tracker
 
@@ -134,6 +135,35 @@ def test_a_hand_whose_deal_was_not_seen_is_sure_only_once_the_seats_are_answered
     assert table.report.question.text == "Who discarded the 7 of clubs?"
     table.answer("1")
     assert table.hand.outcome.winner == 0 and table.hand.sure
+
+
+@pytest.mark.parametrize("discards_seen", [0, 1, 2])
+def test_an_outage_in_a_matchs_first_turns_has_the_seats_asked_about(discards_seen):
+    table, discards = Table(), ["2C", "5D", "9S", "AS", "7C", "7D"]
+    table.plain_turns(" ".join(discards[:discards_seen]))
+    table.restart()
+    table.plain_turns(" ".join(discards[discards_seen:]), first=discards_seen)
+    go_rummy(table)
+    show_hands(table)
+    assert table.hand.sure == (discards_seen == 2)
+    if not table.hand.sure:
+        assert table.report.question.text == "Who discarded the ace of spades?"
+        table.answer("0")
+    assert table.hand.outcome.winner == 0 and table.hand.sure
+
+
+def test_naming_who_made_a_discard_that_was_only_found_does_not_settle_the_seats():
+    table = Table()
+    table.watched = False
+    table.plain_turns("2C 5D")
+    table.watched = True
+    table.wait(4)
+    found = next(act for act in reversed(table.tracker.acts) if isinstance(act, NewTop))
+    table.pin(Answered(f"who:5D:{found.seconds!r}", "1"))
+    table.plain_turns("9S AS 7C 7D", first=2)
+    go_rummy(table)
+    show_hands(table)
+    assert "the camera did not see the deal, so check who sits where" in table.hand.warnings
 
 
 def test_a_foul_may_be_let_stand(table):

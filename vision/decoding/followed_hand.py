@@ -32,6 +32,7 @@ from vision.decoding.questions import (
     next_question,
     seats_question,
 )
+from vision.decoding.seat_evidence import any_seen_made, was_away_early
 from vision.decoding.seating import Seats
 from vision.decoding.steps import Draft, turn_of
 from vision.decoding.story import Story
@@ -90,18 +91,19 @@ class FollowedHand:
     @property
     def trusted_seats(self) -> Seats:
         """What a hand in doubt says of the seats must not make the next hand sure."""
-        return self._beginning.stretch.seats if self._seats_question or self.nameless else self.best.seats
+        in_doubt = self._seats_question or self._names_are_a_guess()
+        return self._beginning.stretch.seats if in_doubt else self.best.seats
 
     def report(self, hand: Hand, seconds: float, in_doubt: bool) -> Report:
         """`in_doubt` holds back the deal, while its upcard may still be one card of a cut."""
         if hand is not self._shown:
             self._heed(hand, seconds)
         answers = _answers(hand)
-        self._seated = bool(named_discarders(answers))
         if self.table.acts.all is not self._all_acts:
             if any(not isinstance(act, Away) for act in set(self.table.acts.all) ^ set(self._all_acts)):
                 self._changed_at = seconds
             self._all_acts = self.table.acts.all
+        self._seated = any_seen_made(named_discarders(answers), self._all_acts)
         inputs = self._all_acts, answers, in_doubt, self._ended, self._stretch.said(hand)
         if inputs != self._inputs:
             self._search(hand, answers)
@@ -197,16 +199,18 @@ class FollowedHand:
         question = next_question(self._stories, hand, answers, seconds - self._changed_at)
         if hand.count_is_tapped:
             return question or left_out_question(self.best, hand, answers)
-        return question or (None if self._ended else self._about_the_seats())
+        return question or (None if self._ended else self._about_the_seats(answers))
 
-    def _about_the_seats(self) -> Question | None:
+    def _about_the_seats(self, answers: dict[str, str]) -> Question | None:
         """One question for as long as the seats are in doubt, once a round of play has not settled it."""
         best = self.best
         odd = any({Doubt.WRONG_STARTER, Doubt.SEATS_UNSEEN}.intersection(step.doubts) for step in best.steps)
-        if self._seated or not (odd or self.nameless or self._dealer_is_elsewhere() or self._start_unseen()):
+        if self._seated or not (odd or self._dealer_is_elsewhere() or self._names_are_a_guess()):
             self._seats_question = None
         elif self._seats_question is None and (len(best.steps) > 3 or best.is_out) and self.is_camera_alone:
             self._seats_question = seats_question(best)
+        if self._seats_question and self._seats_question.key in answers:
+            self._seats_question = None  # the answer seated nobody, so a later discard is asked about
         return self._seats_question
 
     def _dealer_is_elsewhere(self) -> bool:
@@ -226,10 +230,17 @@ class FollowedHand:
         first = self._first_turn()
         return self.best.ends_by_knocking and first is not None and first.drew is not Source.STOCK
 
+    def _names_are_a_guess(self) -> bool:
+        """Whether nothing that was seen or said ties the names to the seats."""
+        if self._seated or self._knew_the_seats:
+            return self.nameless
+        joined_late = Doubt.JOINED_LATE in self._beginning.doubts
+        return self.nameless or joined_late or was_away_early(self._all_acts) or self._start_unseen()
+
     def _start_unseen(self) -> bool:
         """Whether at most the dealer's arm ties the names to the seats. The first turn must be seen, or
         a turn may have been made up to fit a wrong arm."""
-        if self._knew_the_seats or not self.is_camera_alone:
+        if not self.is_camera_alone:
             return False
         first = self._first_turn()
         if first is None or (first.discard is None and not first.laid):
@@ -261,7 +272,7 @@ class FollowedHand:
         best = self.best
         if self._dealer_is_elsewhere() and not self._seated:
             yield Doubt.OTHER_DEALER
-        if self.nameless or (self._start_unseen() and not self._seated):
+        if self._names_are_a_guess():
             yield Doubt.DEAL_UNSEEN
         if best.seats.overturn(self._beginning.stretch.seats):
             yield Doubt.MOVED_SEATS
