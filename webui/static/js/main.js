@@ -10,6 +10,7 @@ import { keepPolling, live } from "./server.js";
 import { settle } from "./settling.js";
 import { sound } from "./sound.js";
 import { holdOffStandby } from "./standby.js";
+import { keepTypedFor } from "./typed_numbers.js";
 import { bar } from "./views/bar.js";
 import { checker } from "./views/checker.js";
 import { history } from "./views/history.js";
@@ -71,6 +72,7 @@ function draw() {
   // On a phone, Bank lies far below the totals that it changes.
   const banked = name === "table" && page.match.sheet.length > lastMatch?.sheet.length;
   lastMatch = page.match;
+  keepTypedFor(page.hand);
   sendFrames(page, name === "camera");
   const screen = SCREENS.get(name)(page, opened, detail);
   const framed = name !== "tv";

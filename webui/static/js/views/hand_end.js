@@ -4,9 +4,9 @@ import { cardButton, chip } from "../cards.js";
 import { button, choices, form, icon, numberField, row, submitButton, toggle } from "../controls.js";
 import { closeAfter, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
-import { say } from "../message.js";
 import { pickCard, pickCards } from "../picker.js";
 import { act, live, post } from "../server.js";
+import { anyTyped, dropTypedAt, sendTyped, type, typedAt } from "../typed_numbers.js";
 import { capitalised, counted, listed, named, sentence } from "../words.js";
 import { melds } from "./melds.js";
 import { clearButton, countPhotoButton, countedPhotos, otherWarnings, photoReminder, photoSources } from "./photo_count.js";
@@ -14,34 +14,6 @@ import { picture } from "./picture.js";
 import { changeCard } from "./repairs.js";
 import { countedSeats, seatCounts, takenCards } from "./seat_counts.js";
 import { whoDeals } from "./who_went_out.js";
-
-const TYPING_MILLISECONDS = 600;
-
-/** Numbers that are typed but not yet stored, by seat. */
-const typed = { hand: null, bySeat: new Map(), timer: null, sent: Promise.resolve(true) };
-
-function sendTyped() {
-  clearTimeout(typed.timer);
-  typed.sent = typed.sent.then(async () => {
-    for (const [seat, text] of [...typed.bySeat]) {
-      if (live.page.hand?.key !== typed.hand) return false;
-      if (!/^(-?\d+)?$/.test(text)) {
-        say("Key in a whole number, such as 25.");
-        return false;
-      }
-      if (!(await act("key_in", { seat, points: text === "" ? null : Number(text) }))) return false;
-      if (typed.bySeat.get(seat) === text) typed.bySeat.delete(seat);
-    }
-    return true;
-  });
-  return typed.sent;
-}
-
-function type(seat, text) {
-  typed.bySeat.set(seat, text);
-  clearTimeout(typed.timer);
-  typed.timer = setTimeout(sendTyped, TYPING_MILLISECONDS);
-}
 
 async function bank(fields = {}) {
   const { key } = live.page.hand;
@@ -62,10 +34,8 @@ export function handEnd(page) {
   const { outcome } = hand;
   const { asks } = match;
   const name = match.players[outcome.winner];
-  const banks = asks.scores_each ? "Bank the scores" : [`Bank ${outcome.points} for `, named(name)];
-  if (typed.hand !== hand.key) typed.bySeat.clear();
-  typed.hand = hand.key;
-  if (!asks.everyone) typed.bySeat.delete(outcome.ender);
+  if (!asks.everyone) dropTypedAt(outcome.ender);
+  const banks = asks.scores_each || anyTyped() ? "Bank the scores" : [`Bank ${outcome.points} for `, named(name)];
   return h(
     "div.hand-end",
     { "data-key": hand.key },
@@ -152,7 +122,7 @@ function sum({ subtotal, points, rummy, ender, winner, ending, reckoning, number
   return h(
     "div.sum",
     ending && h("p.lead", `${capitalised(ending)}: `, named(players[winner]), ` scores ${reckoning}`),
-    !asks.scores_each && h("p.equation", { role: "status" }, rummy && h("span", `${subtotal} × 2 = `), h("b", points), h("small", points === 1 ? " point" : " points")),
+    !asks.scores_each && h("p.equation", { role: "status" }, rummy && !anyTyped() && h("span", `${subtotal} × 2 = `), h("b", anyTyped() ? "…" : points), h("small", points === 1 ? " point" : " points")),
     asked && toggle(doubles ? doubling : word, on, (now) => act("go_out", { winner: ender, rummy: now })),
   );
 }
@@ -162,7 +132,7 @@ function numbers(page) {
   const keyed = new Map(page.hand.outcome.numbers);
   // A phone's keypad for digits has no minus sign.
   const limits = { min: asks.lowest, max: asks.highest, inputmode: asks.lowest < 0 ? null : "numeric", onkeydown: onToNext };
-  const input = (name, seat) => countedSeats(page).includes(seat) && numberField(named(name), typed.bySeat.get(seat) ?? keyed.get(seat) ?? "", (text) => type(seat, text), limits);
+  const input = (name, seat) => countedSeats(page).includes(seat) && numberField(named(name), typedAt(seat) ?? keyed.get(seat) ?? "", (text) => type(seat, text), limits);
   return h("fieldset.numbers", h("legend", asks.number), row(players.map(input)));
 }
 

@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { changing } from "../screen.js";
 import { act, live, upload } from "../server.js";
 import { pauseTapsAfter } from "../settling.js";
+import { dropTyped } from "../typed_numbers.js";
 import { counted, named } from "../words.js";
 import { doubtLines, markedPhoto, mend } from "./marked_photo.js";
 
@@ -128,5 +129,5 @@ export function photoSources({ cards, photos }) {
 
 /** @param {Outcome} outcome */
 export function clearButton({ cards, photos }) {
-  return cards.length + photos.length > 0 && button("Clear the count", () => pauseTapsAfter(act("clear_count")));
+  return cards.length + photos.length > 0 && button("Clear the count", () => pauseTapsAfter(dropTyped().then(() => act("clear_count"))));
 }

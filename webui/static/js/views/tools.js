@@ -4,16 +4,31 @@ import { button, row } from "../controls.js";
 import { closeAfter, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { say } from "../message.js";
-import { act } from "../server.js";
+import { act, live } from "../server.js";
+import { pauseTapsAfter } from "../settling.js";
+import { anyTyped, dropTyped } from "../typed_numbers.js";
 import { named } from "../words.js";
 import { livePicture } from "./live_picture.js";
 import { openSeats } from "./seats.js";
 
-export function undoAndRedo({ undo, redo }) {
-  // The camera adds steps of its own, so the last one may not be the one that the player has in mind.
-  const step = (label, type, what, done) =>
-    button(label, async () => (await act(type)) && say(done, { bad: false }), { picture: label.toLowerCase(), disabled: !what, title: what && `${label} ${what}` });
-  return [step("Undo", "undone", undo, `Took back ${undo}. Redo puts it back.`), step("Redo", "redone", redo, `Put back ${redo}.`)];
+const TYPED = "what was typed";
+
+// The camera adds steps of its own, so the last one may not be the one that the player has in mind.
+async function undo() {
+  if (await dropTyped()) return say(`Took back ${TYPED}.`, { bad: false });
+  const what = live.page.undo;
+  if (await act("undone")) say(`Took back ${what}. Redo puts it back.`, { bad: false });
+}
+
+async function redo() {
+  const what = live.page.redo;
+  if (await act("redone")) say(`Put back ${what}.`, { bad: false });
+}
+
+export function undoAndRedo(page) {
+  const step = (label, take, what) =>
+    button(label, () => pauseTapsAfter(take()), { picture: label.toLowerCase(), disabled: !what, title: what && `${label} ${what}` });
+  return [step("Undo", undo, anyTyped() ? TYPED : page.undo), step("Redo", redo, !anyTyped() && page.redo)];
 }
 
 function endHand({ did }) {
