@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.webui.test_page import alerted, headline, tap, totals
+from tests.webui.test_page_games import key_in
+from tests.webui.test_page_ownership import counted
 from webui.keeping.settings import Way
 from webui.live.actions import Start
 
@@ -14,8 +16,8 @@ def page(visit, room):
     room.session.act(Start(("Ann", "Bo")))
     page = visit(refusals=(400, "ERR_FAILED"))
     tap(page, "Ann")
-    field(page).fill("12")
-    expect(page.locator(".equation")).to_have_text("12 points")
+    key_in(page, Bo=12)
+    counted(page, "12 points")
     return page
 
 
@@ -25,9 +27,9 @@ def field(page):
 
 def test_a_number_typed_in_an_outage_hides_the_old_sum_and_is_stored_afterwards(page):
     page.route("**/api/**", lambda route: route.abort())
-    field(page).fill("30")
+    key_in(page, Bo=30)
     alerted(page, "may not have been done")
-    expect(page.locator(".equation")).to_have_text("… points")
+    counted(page, "… points")
     expect(page.get_by_role("button", name="Bank 12")).to_have_count(0)
     expect(page.locator(".notice")).to_contain_text("cannot be reached")
     page.unroute("**/api/**")
@@ -37,7 +39,7 @@ def test_a_number_typed_in_an_outage_hides_the_old_sum_and_is_stored_afterwards(
 
 @pytest.mark.parametrize("text", ["21", "2500"])
 def test_undo_takes_back_the_typing_whether_or_not_it_was_stored(page, text):
-    field(page).fill(text)
+    key_in(page, Bo=text)
     tap(page, "Undo")
     expect(field(page)).to_have_value("12")
     page.wait_for_timeout(800)  # past the pause after which it would have been stored
@@ -47,7 +49,7 @@ def test_undo_takes_back_the_typing_whether_or_not_it_was_stored(page, text):
 
 def test_clearing_the_count_clears_a_refused_number(page):
     tap(page, "Add cards", "ace of spades", "Add 1 card")
-    field(page).fill("2500")
+    key_in(page, Bo=2500)
     alerted(page, "2500")
     tap(page, "Clear the count")
     expect(field(page)).to_have_value("")
