@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, placed
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 
 _WIDTH, _LENGTH = 240, 720
 _FINGERTIP = 120, 14
@@ -17,36 +17,36 @@ def fingertip_at(x: float, y: float, degrees: float, size: float = 1.0) -> Float
     return placed(x, y, degrees, _FACE_PIXELS * size) @ placed(-_FINGERTIP[0], -_FINGERTIP[1])
 
 
-def draw_arm(dice: Dice) -> Picture:
+def draw_arm(rng: Rng) -> Picture:
     """A BGRA hand and forearm of any skin tone, often with a sleeve."""
-    tone = np.array([dice.between(0.42, 0.8), dice.between(0.62, 0.84), 1.0]) * dice.between(70, 250)
+    tone = np.array([rng.between(0.42, 0.8), rng.between(0.62, 0.84), 1.0]) * rng.between(70, 250)
     sprite = np.zeros((_LENGTH, _WIDTH, 4), np.uint8)
     sprite[..., :3] = tone * 0.6
     forearm = np.array([(88, 200), (152, 200), (180, _LENGTH), (60, _LENGTH)], np.int32)
     palm = np.zeros((_LENGTH, _WIDTH), np.uint8)
     cv2.fillPoly(palm, [forearm], 255)
     cv2.ellipse(palm, (120, 160), (50, 66), 0, 0, 360, 255, -1)
-    spread, curl = dice.between(0, 0.26), dice.pick([1.0, 1.0, 0.8, 0.55])
+    spread, curl = rng.between(0, 0.26), rng.pick([1.0, 1.0, 0.8, 0.55])
     for finger, length in enumerate((92, 104, 98, 78, 74)):
         root = np.array([86 + 23 * finger, 122] if finger < 4 else [84, 186], float)
-        angle = (finger - 1.3) * spread if finger < 4 else -dice.between(0.25, 0.9)
+        angle = (finger - 1.3) * spread if finger < 4 else -rng.between(0.25, 0.9)
         tip = root + length * (curl if finger else 1) * np.array([np.sin(angle), -np.cos(angle)])
         mask = np.zeros_like(palm)
-        cv2.line(mask, root.astype(int).tolist(), tip.astype(int).tolist(), 255, dice.whole(19, 24))
+        cv2.line(mask, root.astype(int).tolist(), tip.astype(int).tolist(), 255, rng.whole(19, 24))
         _shade(sprite, mask, tone, 13)
         cv2.circle(sprite, tip.astype(int).tolist(), 6, (*np.minimum(tone * 1.15 + 12, 255), 255), -1)
     _shade(sprite, palm, tone, 27)
-    if dice.chance(0.7):
-        cuff = dice.whole(230, 420)
+    if rng.chance(0.7):
+        cuff = rng.whole(230, 420)
         sleeve = np.zeros_like(palm)
         cv2.fillPoly(sleeve, [np.array([(70, cuff), (170, cuff), (194, _LENGTH), (46, _LENGTH)])], 255)
-        colour = dice.colour(10, 220) if dice.chance(0.6) else (dice.between(15, 235),) * 3
-        stripes = np.sin(np.arange(_LENGTH) / dice.between(2, 9))[:, None, None] > 0
-        _shade(sprite, sleeve, np.array(colour) * (1 - dice.pick([0, 0, 0.08, 0.4]) * stripes), 35)
-    mottle = cv2.resize(dice.numpy.uniform(0.88, 1.08, (36, 12)), (_WIDTH, _LENGTH))
+        colour = rng.colour(10, 220) if rng.chance(0.6) else (rng.between(15, 235),) * 3
+        stripes = np.sin(np.arange(_LENGTH) / rng.between(2, 9))[:, None, None] > 0
+        _shade(sprite, sleeve, np.array(colour) * (1 - rng.pick([0, 0, 0.08, 0.4]) * stripes), 35)
+    mottle = cv2.resize(rng.numpy.uniform(0.88, 1.08, (36, 12)), (_WIDTH, _LENGTH))
     sprite[..., :3] = np.minimum(sprite[..., :3] * mottle[..., None], 255)
-    sprite = np.ascontiguousarray(sprite[:, ::-1]) if dice.chance(0.5) else sprite
-    return cv2.GaussianBlur(sprite, (0, 0), dice.ratio(0.5, 2.5))
+    sprite = np.ascontiguousarray(sprite[:, ::-1]) if rng.chance(0.5) else sprite
+    return cv2.GaussianBlur(sprite, (0, 0), rng.ratio(0.5, 2.5))
 
 
 def _shade(sprite: Picture, mask: Picture, colour: Floats, roundness: int) -> None:

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from models.arrays import Picture
-from models.drawing.dice import Colour, Dice
 from models.drawing.ink import Box, paint, sized
+from models.drawing.rng import Colour, Rng
 
 HEIGHT = 350
 """Every face is this many pixels tall."""
@@ -96,21 +96,21 @@ def print_indices(picture: Picture, rank: Picture, pip: Picture, colour: Colour,
     return Corner(rank_box, suit_box, style.all_four, style.beside)
 
 
-def print_body(picture: Picture, value: int, pip: Picture, colour: Colour, margin: float, dice: Dice) -> None:
+def print_body(picture: Picture, value: int, pip: Picture, colour: Colour, margin: float, rng: Rng) -> None:
     """Print the pips of a card from 1 (ace) to 10, or a court picture, inside a side margin."""
     width = picture.shape[1]
-    pip_width = min(dice.between(42, 58), (width - 2 * margin) / 2.7)
-    small = sized(pip, pip_width, pip_width * dice.between(1.05, 1.25))
+    pip_width = min(rng.between(42, 58), (width - 2 * margin) / 2.7)
+    small = sized(pip, pip_width, pip_width * rng.between(1.05, 1.25))
     if value > 10:
-        left, top = round(margin), round(dice.between(0.7, 1.2) * margin)
-        _print_court(picture[top : HEIGHT - top, left : width - left], dice)
+        left, top = round(margin), round(rng.between(0.7, 1.2) * margin)
+        _print_court(picture[top : HEIGHT - top, left : width - left], rng)
         for side in (picture[::-1, ::-1], picture):
             paint(side, small, (left + pip_width * 0.6, top + pip_width * 0.75), colour)
     elif value == 1:
-        size = pip_width * dice.ratio(1, 2.6)
+        size = pip_width * rng.ratio(1, 2.6)
         paint(picture, sized(pip, size, size * 1.15), (width / 2, HEIGHT / 2), colour)
     else:
-        edge, first_row = margin + pip_width / 2, dice.between(52, 80)
+        edge, first_row = margin + pip_width / 2, rng.between(52, 80)
         rows = np.linspace(0, 1, _SIDE_ROWS.get(value, 0))
         places = [(x, row) for x in (edge, width - edge) for row in rows]
         for x, row in places + [(width / 2, row) for row in _MIDDLE_PIPS.get(value, ())]:
@@ -118,13 +118,13 @@ def print_body(picture: Picture, value: int, pip: Picture, colour: Colour, margi
             paint(picture, small[::-1] if row > 0.5 else small, centre, colour)
 
 
-def _print_court(panel: Picture, dice: Dice) -> None:
+def _print_court(panel: Picture, rng: Rng) -> None:
     height, width = panel.shape[:2]
     figure = np.full_like(panel, 255)
     for _ in range(46):
-        centre = np.array([dice.between(0.1, 0.9) * width, dice.between(0.22, 0.55) * height])
-        shape = [(centre + dice.numpy.normal(0, width / 7, (3, 2))).astype(np.int32)]
-        cv2.fillPoly(figure, shape, dice.pick(_COURT_COLOURS), cv2.LINE_AA)
+        centre = np.array([rng.between(0.1, 0.9) * width, rng.between(0.22, 0.55) * height])
+        shape = [(centre + rng.numpy.normal(0, width / 7, (3, 2))).astype(np.int32)]
+        cv2.fillPoly(figure, shape, rng.pick(_COURT_COLOURS), cv2.LINE_AA)
         cv2.polylines(figure, shape, True, (30, 30, 30), 1, cv2.LINE_AA)
     head = round(width * 0.58), round(height * 0.18)
     cv2.circle(figure, head, width // 6, (215, 232, 250), -1, cv2.LINE_AA)
@@ -136,26 +136,26 @@ def _print_court(panel: Picture, dice: Dice) -> None:
     panel[:] = figure
 
 
-def draw_back(width: int, dice: Dice, motif: Picture | None = None) -> Face:
+def draw_back(width: int, rng: Rng, motif: Picture | None = None) -> Face:
     """A patterned back, tiled with `motif` if one is given."""
-    ground = dice.pick([(40, 35, 180), (150, 70, 25), (30, 30, 30), dice.colour(0, 200)])
-    line = dice.colour(200, 255) if dice.chance(0.8) else dice.colour()
-    pitch = dice.whole(6, 26) if motif is None else dice.whole(22, 50)
+    ground = rng.pick([(40, 35, 180), (150, 70, 25), (30, 30, 30), rng.colour(0, 200)])
+    line = rng.colour(200, 255) if rng.chance(0.8) else rng.colour()
+    pitch = rng.whole(6, 26) if motif is None else rng.whole(22, 50)
     tile = np.full((pitch, pitch, 3), ground, np.uint8)
     if motif is not None:
         paint(tile, sized(motif, pitch * 0.6, pitch * 0.7), (pitch / 2, pitch / 2), line)
-    elif dice.chance(0.6):
+    elif rng.chance(0.6):
         cv2.line(tile, (0, 0), (pitch, pitch), line, 1, cv2.LINE_AA)
         cv2.line(tile, (pitch, 0), (0, pitch), line, 1, cv2.LINE_AA)
     else:
         cv2.circle(tile, (pitch // 2, pitch // 2), pitch // 3, line, 1, cv2.LINE_AA)
     picture = np.tile(tile, (HEIGHT // pitch + 1, width // pitch + 1, 1))[:HEIGHT, :width].copy()
-    if dice.chance(0.5):
-        centre, axes = (width // 2, HEIGHT // 2), (dice.whole(25, 70), dice.whole(40, 90))
+    if rng.chance(0.5):
+        centre, axes = (width // 2, HEIGHT // 2), (rng.whole(25, 70), rng.whole(40, 90))
         cv2.ellipse(picture, centre, axes, 0, 0, 360, ground, -1, cv2.LINE_AA)
         cv2.ellipse(picture, centre, axes, 0, 0, 360, line, 3, cv2.LINE_AA)
-    if dice.chance(0.8):
-        cv2.rectangle(picture, (0, 0), (width - 1, HEIGHT - 1), (250, 250, 250), dice.whole(12, 34))
+    if rng.chance(0.8):
+        cv2.rectangle(picture, (0, 0), (width - 1, HEIGHT - 1), (250, 250, 250), rng.whole(12, 34))
     return Face(cut_out(picture), is_back=True)
 
 

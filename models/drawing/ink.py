@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Picture
-from models.drawing.dice import Colour
+from models.drawing.rng import Colour
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.drawing.dice import Dice
 from models.drawing.ink import sized, trimmed
+from models.drawing.rng import Rng
 
 Alphabet = Mapping[str, Picture]
 """A mask for each character."""
@@ -79,13 +79,13 @@ _RARER_FORMS = {
 _WIDTH, _HEIGHT, _MARGIN = 54, 96, 14
 
 
-def draw_alphabet(dice: Dice, *, rarer: bool = False) -> Alphabet:
+def draw_alphabet(rng: Rng, *, rarer: bool = False) -> Alphabet:
     """The index characters in one random weight and style, with the `rarer` ones if asked."""
-    weight, serifs, roundness = dice.whole(7, 18), dice.chance(0.65), dice.between(16, 40)
+    weight, serifs, roundness = rng.whole(7, 18), rng.chance(0.65), rng.between(16, 40)
     alphabet = {}
     for character, forms in (_FORMS | _RARER_FORMS if rarer else _FORMS).items():
         mask = np.zeros((_HEIGHT + 2 * _MARGIN, _WIDTH + 2 * _MARGIN), np.uint8)
-        for stroke in dice.pick(forms).split(";"):
+        for stroke in rng.pick(forms).split(";"):
             words = stroke.split()
             if words[0] == "_" and not serifs:
                 continue
@@ -112,17 +112,17 @@ def _rounded(points: Floats, radius: float) -> Floats:
     return np.vstack([*path, points[-1:]])
 
 
-def spell(glyph: str, alphabet: Alphabet, dice: Dice) -> Picture:
+def spell(glyph: str, alphabet: Alphabet, rng: Rng) -> Picture:
     """The mask of a rank such as "7" or "10", 100 pixels tall."""
-    gap = np.zeros((100, dice.whole(3, 14)), np.uint8)
+    gap = np.zeros((100, rng.whole(3, 14)), np.uint8)
     if glyph == "10":
         one = alphabet["1"]
-        if dice.chance(0.4):
-            one = np.full((100, dice.whole(8, 17)), 255, np.uint8)
+        if rng.chance(0.4):
+            one = np.full((100, rng.whole(8, 17)), 255, np.uint8)
         one = sized(one, min(34, 100 * one.shape[1] / one.shape[0]), 100)
-        return np.hstack([one, gap, sized(alphabet[dice.pick("00O")], dice.between(40, 62), 100)])
+        return np.hstack([one, gap, sized(alphabet[rng.pick("00O")], rng.between(40, 62), 100)])
     if glyph == "Kn":
-        small = np.pad(sized(alphabet["n"], dice.between(36, 58), 66), ((34, 0), (0, 0)))
+        small = np.pad(sized(alphabet["n"], rng.between(36, 58), 66), ((34, 0), (0, 0)))
         return np.hstack([sized(alphabet["K"], 66, 100), gap[:, :5], small])
     if glyph == "1":
         return sized(alphabet["1"], min(62, 100 * alphabet["1"].shape[1] / alphabet["1"].shape[0]), 100)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.finder import Finder
 from models.training.scenes import SIZE, Scene
 
@@ -16,24 +16,24 @@ def gaps(points: Floats) -> Floats:
     return np.asarray(np.linalg.norm(points[..., 0, :] - points[..., 1, :], axis=-1))
 
 
-def jittered(points: Floats, dice: Dice, *, joker: bool = False) -> Floats:
+def jittered(points: Floats, rng: Rng, *, joker: bool = False) -> Floats:
     """An index's two points, off by about as much as the finder's are. A joker's second one marks no ink."""
-    spread = (0.035 * gaps(points) + 0.35) * dice.ratio(0.5, 1.8)
+    spread = (0.035 * gaps(points) + 0.35) * rng.ratio(0.5, 1.8)
     if joker:
-        points = points[0] + (points - points[0]) * np.exp(dice.about(0.18))
+        points = points[0] + (points - points[0]) * np.exp(rng.about(0.18))
         spread *= 1.5
-    return np.asarray(points + dice.numpy.normal(0, spread, 2) + dice.numpy.normal(0, spread, (2, 2)))
+    return np.asarray(points + rng.numpy.normal(0, spread, 2) + rng.numpy.normal(0, spread, (2, 2)))
 
 
-def guessed(scene: Scene, picture: Picture, finder: Finder, dice: Dice) -> tuple[Floats, list[Floats]]:
+def guessed(scene: Scene, picture: Picture, finder: Finder, rng: Rng) -> tuple[Floats, list[Floats]]:
     """The labels of the jokers that the finder finds, with its own points, and then its false alarms.
 
     One pair of points at random is added to the false alarms.
     """
-    scale = dice.pick([0.5, 0.5, 0.5, 0.3, 0.2, 0.7])
+    scale = rng.pick([0.5, 0.5, 0.5, 0.3, 0.2, 0.7])
     guesses = list(finder.search(picture, scale, 0.02)[0].points[:40])
-    start = dice.numpy.uniform(0, SIZE, 2)
-    guesses.append(np.array([start, start + dice.numpy.normal(0, 16, 2) + 1]))
+    start = rng.numpy.uniform(0, SIZE, 2)
+    guesses.append(np.array([start, start + rng.numpy.normal(0, 16, 2) + 1]))
     labels, jokers, false_alarms = scene.indices, [scene.indices[:0]], []
     true_gaps = gaps(labels["points"])
     for guess in guesses:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import cv2
 
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.labels import RANKS, SUITS
 from models.reader import Reader
 from models.reading import LIKELY
@@ -23,10 +23,10 @@ from models.training.trials import Conditions, table_scene, true_name
 SHIPPED = Path(__file__).parents[1] / "confusions.json"
 
 
-def hard_conditions(dice: Dice) -> Conditions:
+def hard_conditions(rng: Rng) -> Conditions:
     """Small print and enough blur that the reader still finds most indices, but often errs."""
-    index_pixels = dice.ratio(16, 30)
-    return Conditions(index_pixels=index_pixels, blur_pixels=index_pixels * dice.between(0.06, 0.1))
+    index_pixels = rng.ratio(16, 30)
+    return Conditions(index_pixels=index_pixels, blur_pixels=index_pixels * rng.between(0.06, 0.1))
 
 
 def readings(reader: Reader, art: Path, scenes: int) -> Iterator[tuple[str, str]]:
@@ -36,8 +36,8 @@ def readings(reader: Reader, art: Path, scenes: int) -> Iterator[tuple[str, str]
     for place, folder in enumerate(folders):
         deck = load_deck(folder)
         for number in range(place, scenes, len(folders)):
-            dice = Dice(number, 4)
-            scene = table_scene(deck, textures, hard_conditions(dice), dice)
+            rng = Rng(number, 4)
+            scene = table_scene(deck, textures, hard_conditions(rng), rng)
             labels = scene.indices
             whole = labels[(labels["rank_seen"] > 0.9) & (labels["suit_seen"] > 0.9)]
             legible = {RANKS[label["rank"]] + SUITS[label["suit"]] for label in whole}

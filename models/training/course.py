@@ -8,7 +8,7 @@ import cv2
 import torch
 from tqdm import tqdm
 
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.finder import QUICK_FINDER
 from models.runtime import shipped_weights
 from models.training.art import load_art
@@ -91,14 +91,14 @@ def train(
         for shard_number in tqdm(wanted, f"{title}: scenes", unit="shard", mininterval=2):
             scenes += shard(work, shard_number, course.scenes_per_shard, art)
         torch.manual_seed(number)
-        dice = Dice(number, 1)
+        rng = Rng(number, 1)
         for lesson, steps in lessons.items():
             if start and number == 0:
-                lesson.start_from(start / f"{lesson.name}.onnx", scenes, dice)
+                lesson.start_from(start / f"{lesson.name}.onnx", scenes, rng)
             schedule = [(number + step / steps) / course.rounds for step in range(steps)]
             with tqdm(desc=f"{title}: {lesson.name}", total=steps, unit="step", mininterval=2) as bar:
                 total = 0.0
-                for count, loss in enumerate(lesson.practise(scenes, schedule, dice), 1):
+                for count, loss in enumerate(lesson.practise(scenes, schedule, rng), 1):
                     total += loss
                     bar.set_postfix_str(f"loss {total / count:.3f}", refresh=False)
                     bar.update()

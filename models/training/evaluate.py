@@ -12,8 +12,8 @@ import cv2
 
 from models.alphabets import DeckLetters
 from models.arrays import Picture
-from models.drawing.dice import Dice
 from models.drawing.faces import Face
+from models.drawing.rng import Rng
 from models.reader import Reader
 from models.runtime import WeightsError
 from models.teaching import Teaching
@@ -50,7 +50,7 @@ class Bench:
         """The same arguments always give the same scenes. Each deck's letters are remembered, as in play."""
         marks, letters = Marks(), [DeckLetters() for _ in decks]
         for number in range(scenes):
-            scene = table_scene(decks[number % len(decks)], self.textures, conditions, Dice(number, 2))
+            scene = table_scene(decks[number % len(decks)], self.textures, conditions, Rng(number, 2))
             self.reader.letters = letters[number % len(decks)]
             readings = self.reader.read(scene.picture())
             self.reader.letters.notice(readings)
@@ -70,7 +70,7 @@ class Bench:
             marks = JokerMarks()
             for number in range(max(1, self.scenes // 25)):
                 deck, joker = decks[number % len(decks)], jokers[number % len(jokers)]
-                scene = table_scene(deck, self.textures, conditions, Dice(number, 5), joker)
+                scene = table_scene(deck, self.textures, conditions, Rng(number, 5), joker)
                 marks.add(scene, self.reader.read_all(scene.picture()))
             yield f"  {title}, {light}: {marks.found} of {marks.legible} found, {marks.false} false"
 
@@ -100,7 +100,7 @@ class Bench:
         before = self.marks([deck], Conditions(), scenes)
         teaching, asked, seconds = Teaching(self.reader), 0, 0.0
         truths: list[str | None] = []
-        for scene in spread_scenes(deck, self.textures, Dice(3)):
+        for scene in spread_scenes(deck, self.textures, Rng(3)):
             start = time.process_time()
             readings = teaching.add_view(scene.picture())
             seconds += time.process_time() - start

@@ -8,10 +8,10 @@ import numpy as np
 
 from models.arrays import Floats, Picture, placed, project
 from models.drawing.arms import draw_arm, fingertip_at
-from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT, Face
 from models.drawing.ink import Box
 from models.drawing.placing import Footprint, face_corners, lay, lay_card
+from models.drawing.rng import Rng
 from models.labels import GLYPHS, RANKS, SUITS
 from models.rectify import CARD_GRID, grid_points
 from models.training.art import Art
@@ -58,39 +58,39 @@ class Scene:
 class Stage:
     """A square of table on which cards are laid one by one, keeping track of what covers what."""
 
-    def __init__(self, table: Picture, card_pixels: float, tilt_degrees: float, dice: Dice) -> None:
-        self.picture, self._dice = table, dice
+    def __init__(self, table: Picture, card_pixels: float, tilt_degrees: float, rng: Rng) -> None:
+        self.picture, self._rng = table, rng
         self._owner = np.full(table.shape[:2], _TABLE, np.int16)
         self._laid: list[tuple[Face, Floats]] = []
-        tilt, distance = np.radians(tilt_degrees), len(table) * dice.between(1.9, 5)
+        tilt, distance = np.radians(tilt_degrees), len(table) * rng.between(1.9, 5)
         lean = np.array([[1, 0, 0], [0, np.cos(tilt), 0], [0, np.sin(tilt) / distance, 1]])
         middle = len(table) / 2
         self._view = (
-            placed(middle, middle, dice.between(0, 360)) @ lean @ placed(0, 0, 0, card_pixels / HEIGHT)
+            placed(middle, middle, rng.between(0, 360)) @ lean @ placed(0, 0, 0, card_pixels / HEIGHT)
         )
-        self._paper = np.array([dice.between(0.88, 1), dice.between(0.96, 1), 1]) * dice.between(0.8, 1)
-        self._shadow = dice.between(0, 0.45)
+        self._paper = np.array([rng.between(0.88, 1), rng.between(0.96, 1), 1]) * rng.between(0.8, 1)
+        self._shadow = rng.between(0, 0.45)
 
     def lay(self, face: Face, where: Floats) -> None:
         """Lay a card with its centre at `where`, in face pixels from the middle of the table."""
         # A bowed card does not lie quite in the table's plane.
         bow = np.eye(3)
-        bow[2, :2] = self._dice.about(7e-5), self._dice.about(5e-5)
+        bow[2, :2] = self._rng.about(7e-5), self._rng.about(5e-5)
         matrix = self._view @ where @ bow @ placed(-face.width / 2, -HEIGHT / 2)
         if (face_corners(face) @ matrix[2, :2] + matrix[2, 2]).min() < 0.4:
             return  # so near the lens that it would fill the picture
-        tint = self._paper * self._dice.between(0.96, 1)
+        tint = self._paper * self._rng.between(0.96, 1)
         if self._claim(lay_card(self.picture, face, matrix, self._shadow, tint), len(self._laid)):
             self._laid.append((face, matrix))
 
     def reach(self, arm: Picture) -> None:
         """Put an arm over whatever has been laid."""
-        dice, size = self._dice, len(self.picture)
+        rng, size = self._rng, len(self.picture)
         scale = float(np.sqrt(abs(np.linalg.det(self._view[:2, :2]))))
-        matrix = placed(dice.between(0, size), dice.between(0, size), 0, scale)
-        matrix = matrix @ fingertip_at(0, 0, dice.between(0, 360), dice.between(0.9, 1.4))
-        matrix = matrix @ placed(0, -dice.pick([0, 0, 120, 300]))
-        self._claim(lay(self.picture, arm, matrix, dice.between(0.1, 0.5), 31), _ARM)
+        matrix = placed(rng.between(0, size), rng.between(0, size), 0, scale)
+        matrix = matrix @ fingertip_at(0, 0, rng.between(0, 360), rng.between(0.9, 1.4))
+        matrix = matrix @ placed(0, -rng.pick([0, 0, 120, 300]))
+        self._claim(lay(self.picture, arm, matrix, rng.between(0.1, 0.5), 31), _ARM)
 
     def scene(self, blur_pixels: float | None = None, light: float | None = None) -> Scene:
         rows = [row for layer in range(len(self._laid)) for row in self._labels(layer)]
@@ -98,7 +98,7 @@ class Stage:
         kinds = np.array([(not back, back, 0) for back in is_back] + [(0, 0, 1), (0, 0, 0)], np.uint8) * 255
         cells = SURFACE_CELLS, SURFACE_CELLS
         surfaces = cv2.resize(kinds[self._owner[2::4, 2::4]], cells, interpolation=cv2.INTER_AREA)
-        jpeg = photograph(self.picture, self._dice, blur_pixels, light)
+        jpeg = photograph(self.picture, self._rng, blur_pixels, light)
         return Scene(jpeg, np.array(rows, INDEX_LABEL), surfaces)
 
     def _claim(self, footprint: Footprint | None, owner: int) -> bool:
@@ -149,28 +149,28 @@ def _samples(box: Box) -> Floats:
 
 def training_scenes(art: Art, count: int, seed: int) -> Iterator[Scene]:
     """Random scenes, made from a stock of cards that is invented afresh for each seed."""
-    dice = Dice(seed)
-    maker = CardMaker(art, dice)
+    rng = Rng(seed)
+    maker = CardMaker(art, rng)
     faces = [maker.face() for _ in range(count * 4)] + [maker.joker() for _ in range(count * 3 // 4)]
     backs = [maker.back() for _ in range(count // 8 + 1)]
-    arms = [draw_arm(dice) for _ in range(count // 16 + 1)]
-    clutter = [draw_clutter(maker, dice) for _ in range(count // 6 + 1)]
+    arms = [draw_arm(rng) for _ in range(count // 16 + 1)]
+    clutter = [draw_clutter(maker, rng) for _ in range(count // 6 + 1)]
     for _ in range(count):
-        table = draw_table(SIZE, art.textures, dice)
-        if dice.chance(0.4):
-            scatter(table, clutter, dice)
-        card_pixels = dice.ratio(88, 440)
-        stage = Stage(table, card_pixels, dice.between(0, 66) if dice.chance(0.5) else 0, dice)
+        table = draw_table(SIZE, art.textures, rng)
+        if rng.chance(0.4):
+            scatter(table, clutter, rng)
+        card_pixels = rng.ratio(88, 440)
+        stage = Stage(table, card_pixels, rng.between(0, 66) if rng.chance(0.5) else 0, rng)
         reach = SIZE / 2 * HEIGHT / card_pixels
-        for _ in range(round(min(8, 1.3 + dice.between(0.6, 1.4) * (330 / card_pixels) ** 1.7))):
-            _lay_pile(stage, faces, backs, reach, dice)
-        if dice.chance(0.3):
-            stage.reach(dice.pick(arms))
+        for _ in range(round(min(8, 1.3 + rng.between(0.6, 1.4) * (330 / card_pixels) ** 1.7))):
+            _lay_pile(stage, faces, backs, reach, rng)
+        if rng.chance(0.3):
+            stage.reach(rng.pick(arms))
         yield stage.scene()
 
 
-def _lay_pile(stage: Stage, faces: Sequence[Face], backs: Sequence[Face], reach: float, dice: Dice) -> None:
-    where = placed(dice.between(-reach, reach), dice.between(-reach, reach), dice.between(0, 360))
-    back, face_down = dice.pick(backs), dice.chance(0.12)
-    for place in random_pile(dice):
-        stage.lay(back if face_down or dice.chance(0.015) else dice.pick(faces), where @ place)
+def _lay_pile(stage: Stage, faces: Sequence[Face], backs: Sequence[Face], reach: float, rng: Rng) -> None:
+    where = placed(rng.between(-reach, reach), rng.between(-reach, reach), rng.between(0, 360))
+    back, face_down = rng.pick(backs), rng.chance(0.12)
+    for place in random_pile(rng):
+        stage.lay(back if face_down or rng.chance(0.015) else rng.pick(faces), where @ place)

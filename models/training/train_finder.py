@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.labels import SURFACES
 from models.training.lesson import Pupil, export
 from models.training.scenes import SIZE, Scene
@@ -97,15 +97,15 @@ class FinderLesson:
         self.pupil = Pupil(finder, learning_rate=5e-3, weight_decay=0.03, stem=finder.pose.model[:2])
         self._criterion = finder.pose.init_criterion()
 
-    def practise(self, scenes: list[Scene], schedule: list[float], dice: Dice) -> Iterator[float]:
+    def practise(self, scenes: list[Scene], schedule: list[float], rng: Rng) -> Iterator[float]:
         """Take one step for each point of the schedule, and yield its loss."""
         for progress in schedule:
-            pictures, truth = _batch([dice.pick(scenes) for _ in range(_BATCH)], dice)
+            pictures, truth = _batch([rng.pick(scenes) for _ in range(_BATCH)], rng)
             yield self.pupil.step(pictures, lambda output: self._loss(output, truth), progress)  # noqa: B023
 
-    def start_from(self, path: Path, scenes: list[Scene], dice: Dice) -> None:
+    def start_from(self, path: Path, scenes: list[Scene], rng: Rng) -> None:
         """Take up the weights of an exported net."""
-        self.pupil.start_from(path, _batch([dice.pick(scenes) for _ in range(4 * _BATCH)], dice)[0])
+        self.pupil.start_from(path, _batch([rng.pick(scenes) for _ in range(4 * _BATCH)], rng)[0])
 
     def export(self, path: Path) -> None:
         example = torch.zeros(1, _INPUT, _INPUT, 3, dtype=torch.uint8)
@@ -121,17 +121,17 @@ class FinderLesson:
         )
 
 
-def _batch(scenes: list[Scene], dice: Dice) -> tuple[Tensor, dict[str, Tensor]]:
+def _batch(scenes: list[Scene], rng: Rng) -> tuple[Tensor, dict[str, Tensor]]:
     """Half-size scenes, each turned by a multiple of 90 degrees. Never mirrored: indices are not."""
     pictures, maps, keypoints = [], [], []
     for scene in scenes:
         picture, surfaces = scene.picture(cv2.IMREAD_REDUCED_COLOR_2), scene.surfaces
         legible = (scene.indices["rank_seen"] > 0.6) & (scene.indices["suit_seen"] > 0.45)
         points = (scene.indices["points"][legible] + 0.5) / SIZE
-        for _ in range(dice.whole(0, 3)):
+        for _ in range(rng.whole(0, 3)):
             picture, surfaces = (cv2.rotate(p, cv2.ROTATE_90_CLOCKWISE) for p in (picture, surfaces))
             points = np.stack([1 - points[..., 1], points[..., 0]], -1)
-        gains = dice.ratio(0.75, 1.25) * dice.numpy.uniform(0.93, 1.07, 3)
+        gains = rng.ratio(0.75, 1.25) * rng.numpy.uniform(0.93, 1.07, 3)
         pictures.append(cv2.transform(picture, np.diag(gains)))
         maps.append(surfaces)
         keypoints.append(torch.from_numpy(points))

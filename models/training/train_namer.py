@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.arrays import Floats, Picture
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.labels import GLYPHS, SUITS
 from models.rectify import NAMER_WINDOW, Pyramid, index_frame
 from models.training.candidates import gaps, jittered
@@ -51,12 +51,10 @@ class NamerLesson(CropLesson):
         net = _Namer()
         super().__init__(Pupil(net, learning_rate=3e-3, weight_decay=0.06, stem=stem_of(net.stack)), weights)
 
-    def examples(
-        self, labels: Floats, decoys: list[Floats], pyramid: Pyramid, dice: Dice
-    ) -> Iterator[Example]:
+    def examples(self, labels: Floats, decoys: list[Floats], pyramid: Pyramid, rng: Rng) -> Iterator[Example]:
         def cut(points: Floats, joker: bool = False) -> Picture:
-            frame = index_frame(jittered(points, dice, joker=joker))
-            frame[:, 0] *= np.exp(dice.about(0.09))
+            frame = index_frame(jittered(points, rng, joker=joker))
+            frame[:, 0] *= np.exp(rng.about(0.09))
             return pyramid.cut(frame, self.window)
 
         for label in labels[gaps(labels["points"]) > 5.5]:
@@ -66,13 +64,13 @@ class NamerLesson(CropLesson):
             if label["rank_seen"] > 0.55 and label["suit_seen"] > 0.35:
                 for _ in range(2 if label["rank_seen"] < 0.9 else 1):
                     yield cut(points, joker), np.array([*name, 1])
-                if not joker and dice.chance(0.03):
+                if not joker and rng.chance(0.03):
                     yield cut(points[::-1]), _NOT_AN_INDEX
-                if label["glyph"] in _LOPSIDED and not label["beside"] and dice.chance(0.03):
+                if label["glyph"] in _LOPSIDED and not label["beside"] and rng.chance(0.03):
                     yield cut(points)[:, ::-1], _NOT_AN_INDEX
             elif label["rank_seen"] > 0.35 and label["suit_seen"] > 0.15:
                 yield cut(points, joker), np.array([*name, _BARELY_AN_INDEX])
-            elif dice.chance(0.55):
+            elif rng.chance(0.55):
                 yield cut(points), _NOT_AN_INDEX
         for points in decoys:
             yield pyramid.cut(index_frame(points), self.window), _NOT_AN_INDEX

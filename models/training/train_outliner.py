@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.arrays import Floats
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.rectify import CARD_GRID, OUTLINER_WINDOW, Pyramid, index_frame
 from models.training.candidates import gaps, jittered
 from models.training.crop_lesson import CropLesson, Example
@@ -57,12 +57,10 @@ class OutlinerLesson(CropLesson):
         net = _Outliner()
         super().__init__(Pupil(net, learning_rate=3e-3, weight_decay=0.05, stem=stem_of(net.stack)), weights)
 
-    def examples(
-        self, labels: Floats, decoys: list[Floats], pyramid: Pyramid, dice: Dice
-    ) -> Iterator[Example]:
+    def examples(self, labels: Floats, decoys: list[Floats], pyramid: Pyramid, rng: Rng) -> Iterator[Example]:
         legible = (labels["rank_seen"] > 0.6) & (labels["suit_seen"] > 0.45) & (gaps(labels["points"]) > 6)
         for label in labels[legible]:
-            frame = index_frame(jittered(label["points"], dice, joker=label["suit"] < 0), label["beside"])
+            frame = index_frame(jittered(label["points"], rng, joker=label["suit"] < 0), label["beside"])
             back = cv2.invertAffineTransform(frame)
             corners = label["corners"] @ back[:, :2].T + back[:, 2]
             truth = np.concatenate([corners.flatten(), label["grid_seen"], [label["on_right"], 1]])

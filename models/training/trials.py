@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from models.arrays import Floats, Picture, depth_inside, placed
-from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT, Face
+from models.drawing.rng import Rng
 from models.labels import JOKER, RANKS, SUITS
 from models.reading import LIKELY, CardReading
 from models.training.art import ArtDeck
@@ -41,32 +41,32 @@ def _card_pixels(deck: ArtDeck, index_pixels: float) -> float:
 
 
 def table_scene(
-    deck: ArtDeck, textures: list[Picture], conditions: Conditions, dice: Dice, joker: Face | None = None
+    deck: ArtDeck, textures: list[Picture], conditions: Conditions, rng: Rng, joker: Face | None = None
 ) -> Scene:
     """Piles of cards from one deck, with no card twice. A joker takes the place of one card in each pile."""
-    card_pixels = _card_pixels(deck, conditions.index_pixels or dice.ratio(24, 70))
-    tilt = dice.pick([0, dice.between(0, 60)]) if conditions.tilt_degrees is None else conditions.tilt_degrees
-    stage, width = Stage(draw_table(_SIZE, textures, dice), card_pixels, tilt, dice), _width(deck)
-    names = [str(name) for name in dice.numpy.permutation(sorted(deck.pictures))]
+    card_pixels = _card_pixels(deck, conditions.index_pixels or rng.ratio(24, 70))
+    tilt = rng.pick([0, rng.between(0, 60)]) if conditions.tilt_degrees is None else conditions.tilt_degrees
+    stage, width = Stage(draw_table(_SIZE, textures, rng), card_pixels, tilt, rng), _width(deck)
+    names = [str(name) for name in rng.numpy.permutation(sorted(deck.pictures))]
     reach = min(900, 0.36 * _SIZE * HEIGHT / card_pixels)
     for _ in range(4):
-        where = placed(dice.between(-reach, reach), dice.between(-reach, reach), dice.between(0, 360))
-        places = random_pile(dice)[: len(names)]
-        jokers_place = dice.whole(0, len(places) - 1) if joker else None
+        where = placed(rng.between(-reach, reach), rng.between(-reach, reach), rng.between(0, 360))
+        places = random_pile(rng)[: len(names)]
+        jokers_place = rng.whole(0, len(places) - 1) if joker else None
         for number, place in enumerate(places):
-            face = art_face(deck, names.pop(), dice, width)
+            face = art_face(deck, names.pop(), rng, width)
             stage.lay(joker if joker and number == jokers_place else face, where @ place)
     return stage.scene(conditions.blur_pixels, conditions.light)
 
 
-def spread_scenes(deck: ArtDeck, textures: list[Picture], dice: Dice) -> Iterator[Scene]:
+def spread_scenes(deck: ArtDeck, textures: list[Picture], rng: Rng) -> Iterator[Scene]:
     """The whole deck laid out for teaching, six cards to a view."""
     names = sorted(deck.pictures)
     for start in range(0, len(names), 6):
-        stage = Stage(draw_table(_SIZE, textures, dice), 0.27 * _SIZE, 0, dice)
+        stage = Stage(draw_table(_SIZE, textures, rng), 0.27 * _SIZE, 0, rng)
         for slot, name in enumerate(names[start : start + 6]):
-            where = placed(290 * (slot % 3 - 1), 390 * (slot // 3 - 0.5), dice.about(3))
-            stage.lay(art_face(deck, name, dice, _width(deck)), where)
+            where = placed(290 * (slot % 3 - 1), 390 * (slot // 3 - 0.5), rng.about(3))
+            stage.lay(art_face(deck, name, rng, _width(deck)), where)
         yield stage.scene(EASY.blur_pixels, EASY.light)
 
 

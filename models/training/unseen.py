@@ -5,11 +5,11 @@ from itertools import product
 from pathlib import Path
 
 from models.drawing import faces
-from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT, Corner, Face
 from models.drawing.ink import sized
 from models.drawing.lettering import draw_alphabet, spell
 from models.drawing.pips import draw_pip
+from models.drawing.rng import Rng
 from models.labels import JOKER, RANKS, SUITS
 from models.training.art import ArtDeck, load_picture
 from models.training.invented_decks import art_face, relettered
@@ -24,14 +24,14 @@ _JOKERS_CORNER = Corner((8, 12, 34, 40), (8, 46, 34, 74), False)
 
 def drawn_deck(number: int) -> ArtDeck:
     """A deck of strokes and shapes, for measuring with no art. Training draws others of its kind."""
-    dice, style, pictures = Dice(number, 8), faces.IndexStyle(all_four=number % 2 == 1), {}
-    alphabet = draw_alphabet(dice)
+    rng, style, pictures = Rng(number, 8), faces.IndexStyle(all_four=number % 2 == 1), {}
+    alphabet = draw_alphabet(rng)
     for suit in SUITS:
-        pip, colour = draw_pip(suit, dice), _RED if suit in "DH" else _BLACK
+        pip, colour = draw_pip(suit, rng), _RED if suit in "DH" else _BLACK
         for value, rank in enumerate(RANKS, 1):
             picture = pictures[rank + suit] = faces.blank(faces.POKER_WIDTH)
-            faces.print_body(picture, value, pip, colour, 46, dice)
-            corner = faces.print_indices(picture, spell(rank, alphabet, dice), pip, colour, style)
+            faces.print_body(picture, value, pip, colour, 46, rng)
+            corner = faces.print_indices(picture, spell(rank, alphabet, rng), pip, colour, style)
     rank_box, suit_box = (
         (left / faces.POKER_WIDTH, top / HEIGHT, right / faces.POKER_WIDTH, bottom / HEIGHT)
         for left, top, right, bottom in (corner.rank, corner.suit)
@@ -40,17 +40,17 @@ def drawn_deck(number: int) -> ArtDeck:
 
 
 def stroked_typeface() -> Typeface:
-    return Typeface(draw_alphabet(Dice(8), rarer=True))
+    return Typeface(draw_alphabet(Rng(8), rarer=True))
 
 
 def foreign_courts(decks: list[ArtDeck], typefaces: list[Typeface]) -> dict[str, list[ArtDeck]]:
     """Aces and courts alone: of the decks with other letters, and of the rest overprinted with each."""
     courts = [replace(d, pictures={n: p for n, p in d.pictures.items() if n[0] in "AJQK"}) for d in decks]
-    upright, dice = [typeface for typeface in typefaces if not typeface.slanted], Dice(6)
+    upright, rng = [typeface for typeface in typefaces if not typeface.slanted], Rng(6)
     groups = {
         "as printed": [deck for deck in courts if deck.letters],
         "overprinted": [
-            _overprinted(deck, dict(zip("AJQK", letters.split(), strict=True)), dice.pick(upright), dice)
+            _overprinted(deck, dict(zip("AJQK", letters.split(), strict=True)), rng.pick(upright), rng)
             for letters, deck in product(_ALPHABETS, courts)
             if upright and not deck.letters
         ],
@@ -58,17 +58,17 @@ def foreign_courts(decks: list[ArtDeck], typefaces: list[Typeface]) -> dict[str,
     return {title: group for title, group in groups.items() if group}
 
 
-def _overprinted(deck: ArtDeck, letters: dict[str, str], typeface: Typeface, dice: Dice) -> ArtDeck:
+def _overprinted(deck: ArtDeck, letters: dict[str, str], typeface: Typeface, rng: Rng) -> ArtDeck:
     pictures = {}
     for name, picture in deck.pictures.items():
-        face, letter = art_face(deck, name, dice, picture.shape[1]), letters[name[0]]
-        pictures[name] = relettered(face, letter, spell(letter, typeface.masks, dice), dice).picture[..., :3]
+        face, letter = art_face(deck, name, rng, picture.shape[1]), letters[name[0]]
+        pictures[name] = relettered(face, letter, spell(letter, typeface.masks, rng), rng).picture[..., :3]
     return replace(deck, pictures=pictures, letters=letters)
 
 
 def unseen_jokers(art: Path | None, typefaces: list[Typeface]) -> dict[str, list[Face]]:
     """The art's jokers, whose corners training never sees, and invented ones in these typefaces."""
-    pictures, dice = map(load_picture, sorted(art.glob("decks/*/JOKER*.png")) if art else ()), Dice(7)
+    pictures, rng = map(load_picture, sorted(art.glob("decks/*/JOKER*.png")) if art else ()), Rng(7)
     drawn = [
         Face(faces.cut_out(sized(picture, faces.POKER_WIDTH, HEIGHT)), _JOKERS_CORNER, JOKER)
         for picture in pictures
@@ -77,7 +77,7 @@ def unseen_jokers(art: Path | None, typefaces: list[Typeface]) -> dict[str, list
         "the art's, with marked corners": [joker for joker in drawn if _is_marked(joker)],
         "the art's, with bare corners": [joker for joker in drawn if not _is_marked(joker)],
         "invented": [
-            draw_joker(faces.POKER_WIDTH, typeface, dice.pick([_BLACK, _RED]), None, dice)
+            draw_joker(faces.POKER_WIDTH, typeface, rng.pick([_BLACK, _RED]), None, rng)
             for typeface in typefaces
         ],
     }

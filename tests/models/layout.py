@@ -4,21 +4,21 @@ import numpy as np
 
 from models.arrays import placed
 from models.drawing import faces
-from models.drawing.dice import Dice
 from models.drawing.lettering import draw_alphabet, spell
 from models.drawing.pips import draw_pip
 from models.drawing.placing import lay_card
+from models.drawing.rng import Rng
 from models.labels import RANKS
 
 STYLE = faces.IndexStyle()
 
 
 def face(name, glyph=None, style=STYLE):
-    dice, picture = Dice(1), faces.blank(faces.POKER_WIDTH)
-    pip, colour = draw_pip(name[-1], dice), (35, 30, 200) if name[-1] in "DH" else (25, 25, 25)
-    faces.print_body(picture, RANKS.index(name[:-1]) + 1, pip, colour, 46, dice)
+    rng, picture = Rng(1), faces.blank(faces.POKER_WIDTH)
+    pip, colour = draw_pip(name[-1], rng), (35, 30, 200) if name[-1] in "DH" else (25, 25, 25)
+    faces.print_body(picture, RANKS.index(name[:-1]) + 1, pip, colour, 46, rng)
     faces.print_indices(
-        picture, spell(glyph or name[:-1], draw_alphabet(Dice(2), rarer=True), dice), pip, colour, style
+        picture, spell(glyph or name[:-1], draw_alphabet(Rng(2), rarer=True), rng), pip, colour, style
     )
     return faces.Face(faces.cut_out(picture))
 

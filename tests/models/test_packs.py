@@ -3,8 +3,8 @@
 import pytest
 
 from models.drawing import faces
-from models.drawing.dice import Dice
 from models.drawing.ink import paint, sized
+from models.drawing.rng import Rng
 from models.reader import Reader
 from models.reading import Doubt
 from models.training.art import Art
@@ -14,7 +14,7 @@ from vision.frame import Frame
 from vision.observing.observer import Observer
 from vision.recording import Recorder, read_recording
 
-MAKER = CardMaker(Art(), Dice(5))
+MAKER = CardMaker(Art(), Rng(5))
 JOKERS = [MAKER.joker() for _ in range(3)]
 SIZE = 720, 300
 

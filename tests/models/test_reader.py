@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from models.assemble import _doubting_the_odd, by_elimination
-from models.drawing.dice import Dice
 from models.drawing.faces import draw_back
+from models.drawing.rng import Rng
 from models.labels import CARD_NAMES, GLYPHS
 from models.reader import Reader
 from models.reading import SURE
@@ -75,8 +75,8 @@ def test_a_view_squeezed_two_and_a_half_times_is_read(reader):
 
 
 def test_jokers_and_backs_are_not_cards(reader):
-    maker = CardMaker(Art(), Dice(5))
-    things = [maker.joker(), maker.joker(), maker.back(), draw_back(250, Dice(1), maker.pip("S"))]
+    maker = CardMaker(Art(), Rng(5))
+    things = [maker.joker(), maker.joker(), maker.back(), draw_back(250, Rng(1), maker.pip("S"))]
     assert sure(reader, picture_of(*((thing, 130 + 210 * n, 300) for n, thing in enumerate(things)))) == []
 
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from models.arrays import depth_inside, placed
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.training.art import HELD_OUT, Art, ArtError, load_art
 from models.training.invented_decks import CardMaker
 from models.training.scenes import Stage, training_scenes
@@ -16,8 +16,8 @@ def test_with_no_art_scenes_are_drawn_and_a_seed_repeats_them():
 
 
 def test_labels_give_corners_and_stacking_order():
-    dice = Dice(4)
-    maker, stage = CardMaker(Art(), dice), Stage(np.zeros((512, 512, 3), np.uint8), 200, 0, dice)
+    rng = Rng(4)
+    maker, stage = CardMaker(Art(), rng), Stage(np.zeros((512, 512, 3), np.uint8), 200, 0, rng)
     stage.lay(maker.face(), placed(-70, 0))
     stage.lay(maker.face(), placed(70, 0))
     labels = stage.scene().indices

@@ -4,9 +4,9 @@ import pytest
 
 from models.arrays import placed
 from models.drawing.arms import draw_arm, fingertip_at
-from models.drawing.dice import Dice
 from models.drawing.faces import draw_back
 from models.drawing.placing import lay
+from models.drawing.rng import Rng
 from models.reader import Reader
 from scorekeeper.events import Turn
 from scorekeeper.hand import Hand
@@ -18,7 +18,7 @@ from vision.sources import video_frames
 from vision.tracker import Tracker
 
 SIZE = 1280, 720
-STOCK = draw_back(250, Dice(1)), 500, 360
+STOCK = draw_back(250, Rng(1)), 500, 360
 TABLE = picture_of(STOCK, ("KD", 700, 360), size=SIZE, scale=0.45)
 
 
@@ -49,7 +49,7 @@ def test_noise_exposure_and_a_passing_shadow_change_nothing():
 
 
 def test_an_arm_is_traced_to_its_edge_and_blocks_what_it_covers():
-    arm, pictures = draw_arm(Dice(3)), [TABLE] * 10
+    arm, pictures = draw_arm(Rng(3)), [TABLE] * 10
     for x in range(1150, 550, -70):
         pictures.append(TABLE.copy())
         lay(pictures[-1], arm, placed(x, 360, 0, 0.45) @ fingertip_at(0, 0, -90), 0.2, 15)

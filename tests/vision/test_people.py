@@ -4,8 +4,8 @@ import pytest
 
 from models.arrays import placed
 from models.drawing.arms import draw_arm, fingertip_at
-from models.drawing.dice import Dice
 from models.drawing.placing import lay
+from models.drawing.rng import Rng
 from models.finder import shrunk
 from models.people_finder import FoundHand, FoundPeople, PeopleFinder, input_size
 from tests.models.layout import picture_of
@@ -13,7 +13,7 @@ from vision.observing.people import HandTracks, People
 
 SIZE = 1280, 720
 TABLE = picture_of(("KD", 700, 360), ("4C", 300, 200), size=SIZE, scale=0.45)
-ARM = draw_arm(Dice(3))
+ARM = draw_arm(Rng(3))
 
 
 def arms_in(pictures):

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.training.art import ArtError
 
 _DATA = "anny/data/mpfb2/"
@@ -103,10 +103,10 @@ class Mesh:
 class Body:
     """One person's shape and clothes. `parts` gives each vertex its share of cloth, hair and jewellery."""
 
-    def __init__(self, mesh: Mesh, dice: Dice) -> None:
+    def __init__(self, mesh: Mesh, rng: Rng) -> None:
         self._mesh = mesh
-        shares = dice.numpy.dirichlet(np.full(3, 0.7))
-        vertices = mesh.vertices + sum(share * dice.pick(mesh.shapes) for share in shares)
+        shares = rng.numpy.dirichlet(np.full(3, 0.7))
+        vertices = mesh.vertices + sum(share * rng.pick(mesh.shapes) for share in shares)
         self._heads = {bone: self._joint(vertices, mesh.rig[bone]["head"]) for bone in mesh.bones}
         self._tails = {bone: self._joint(vertices, mesh.rig[bone]["tail"]) for bone in mesh.bones}
         self.rest = vertices[:_BODY_VERTICES]
@@ -115,9 +115,9 @@ class Body:
         np.add.at(self._normals, mesh.triangles, np.cross(second - first, third - first)[:, None])
         self._normals = unit(self._normals)
         self.hands = np.column_stack([mesh.share("hand", "thumb", *_FINGERS, side=f"_{s}") for s in SIDES])
-        self.parts = self._dressed(dice)
-        bulk = self.parts[:, 0] * dice.between(4, 24) + self.parts[:, 1] * dice.between(6, 24)
-        bulk += dice.between(0, 2) + (1 - self.hands.sum(1)) * dice.between(0, 7)
+        self.parts = self._dressed(rng)
+        bulk = self.parts[:, 0] * rng.between(4, 24) + self.parts[:, 1] * rng.between(6, 24)
+        bulk += rng.between(0, 2) + (1 - self.hands.sum(1)) * rng.between(0, 7)
         self.rest = self.rest + self._normals * bulk[:, None]
 
     def _joint(self, vertices: Floats, mark: dict[str, object]) -> Floats:
@@ -128,34 +128,34 @@ class Body:
         first, last = self._mesh.groups[mark["cube_name"]][0]
         return np.asarray(vertices[first : last + 1].mean(0))
 
-    def _dressed(self, dice: Dice) -> Floats:
+    def _dressed(self, rng: Rng) -> Floats:
         mesh, wrist, head = self._mesh, self._heads["hand_l"], self._heads["head"]
         mirrored = np.column_stack([np.abs(self.rest[:, 0]), self.rest[:, 1:]])
         up_the_arm = (mirrored - wrist) @ unit(self._heads["upperarm_l"] - wrist)
-        cuff = dice.pick([-15, 10, 30, 60, 130, 220, 330, 380]) + dice.about(10)
+        cuff = rng.pick([-15, 10, 30, 60, 130, 220, 330, 380]) + rng.about(10)
         bare = ((mesh.share("lowerarm", "upperarm") + self.hands.sum(1)) > 0.5) & (up_the_arm < cuff)
         cloth = ~bare & (mesh.share("head", "neck") < 0.5)
-        above_the_hairline = (self.rest - head) @ (0, 1, -dice.between(0.5, 1.1)) > dice.between(-45, 5)
-        hair = (mesh.share("head") > 0.5) & above_the_hairline & dice.chance(0.9)
-        watch = bare & (np.abs(up_the_arm - 28) < 13) & (self.rest[:, 0] > 0) & dice.chance(0.3)
-        ring = (mesh.share("ring_01") > 0.93) & dice.chance(0.25)
+        above_the_hairline = (self.rest - head) @ (0, 1, -rng.between(0.5, 1.1)) > rng.between(-45, 5)
+        hair = (mesh.share("head") > 0.5) & above_the_hairline & rng.chance(0.9)
+        watch = bare & (np.abs(up_the_arm - 28) < 13) & (self.rest[:, 0] > 0) & rng.chance(0.3)
+        ring = (mesh.share("ring_01") > 0.93) & rng.chance(0.25)
         return np.column_stack([cloth, hair, watch | ring]).astype(float)
 
-    def posed(self, seat: Floats, facing: Floats, lean: Floats, hands: list[HandPose], dice: Dice) -> Posed:
+    def posed(self, seat: Floats, facing: Floats, lean: Floats, hands: list[HandPose], rng: Rng) -> Posed:
         """Seated with the pelvis at `seat`. `lean` is the trunk's way and angle, as one vector."""
         upright = np.column_stack([np.cross(UP, facing), UP, facing])
         bend = np.cross(UP, lean)
         turns: dict[str, Floats] = {"Root": upright}
         for bone, share in (("pelvis", 0.4), ("spine_01", 0.6), ("spine_02", 0.85), ("spine_03", 1.0)):
             turns[bone] = turn(bend, share * float(np.linalg.norm(lean))) @ upright
-        nod = turn(upright[:, 0], dice.between(-0.2, 0.6))
-        turns["head"] = turn(UP, dice.about(0.4)) @ nod @ turns["spine_03"]
+        nod = turn(upright[:, 0], rng.between(-0.2, 0.6))
+        turns["head"] = turn(UP, rng.about(0.4)) @ nod @ turns["spine_03"]
         for side in SIDES:
             turns[f"thigh_{side}"] = turn(upright[:, 0], -1.5) @ upright
             turns[f"calf_{side}"] = upright
         arms = []
         for side, hand in zip(SIDES, hands, strict=True):
-            self._reach(side, hand, turns, seat, dice)
+            self._reach(side, hand, turns, seat, rng)
             moves = self._moves(turns, seat)
             tips = [
                 moves[bone] @ (*self._tails[bone], 1) for bone in (f"index_03_{side}", f"middle_03_{side}")
@@ -182,7 +182,7 @@ class Body:
 
         return {bone: move_of(bone) for bone in self._mesh.bones}
 
-    def _reach(self, side: str, hand: HandPose, turns: dict[str, Floats], seat: Floats, dice: Dice) -> None:
+    def _reach(self, side: str, hand: HandPose, turns: dict[str, Floats], seat: Floats, rng: Rng) -> None:
         """Add the turns that bring one hand as near its pose as the arm allows."""
         upper, lower, palm = (f"{name}_{side}" for name in ("upperarm", "lowerarm", "hand"))
         heads, outward = self._heads, 1 if side == "l" else -1
@@ -192,7 +192,7 @@ class Body:
         way = unit(hand.wrist - shoulder)
         span = float(np.clip(np.linalg.norm(hand.wrist - shoulder), 150, 0.99 * (first + second)))
         along = (span**2 + first**2 - second**2) / (2 * span)
-        bow = frame(way, outward * turns["Root"][:, 0] * dice.between(0.3, 1.6) - UP)[:, 1]
+        bow = frame(way, outward * turns["Root"][:, 0] * rng.between(0.3, 1.6) - UP)[:, 1]
         elbow = along * way + np.sqrt(max(first**2 - along**2, 0)) * bow
         reach = span * way - elbow
         pointing = heads[f"middle_01_{side}"] - heads[palm]

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.training.art import Art, load_art
 from models.training.command import CourseError
 from models.training.lesson import Pupil, export
@@ -17,8 +17,8 @@ from models.training.people import net
 from models.training.people.bodies import Mesh
 from models.training.people.examples import Examples, photographed_things
 from models.training.people.flat_arms import photographed_hands
+from models.training.people.renderer import Renderer
 from models.training.people.rooms import Room, rooms
-from models.training.people.studio import Studio
 from models.training.quantise import quantise_people
 
 _BATCH = 16
@@ -45,7 +45,12 @@ def train(
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(0)
-    art, hands, mesh, studio = load_art(art_folder), photographed_hands(art_folder), Mesh(bodies), Studio()
+    art, hands, mesh, renderer = (
+        load_art(art_folder),
+        photographed_hands(art_folder),
+        Mesh(bodies),
+        Renderer(),
+    )
     things = photographed_things(things_folder)
     weights, checkpoint = work / "weights" / "people.onnx", work / "people.pt"
     weights.parent.mkdir(parents=True, exist_ok=True)
@@ -58,15 +63,15 @@ def train(
         pupil.restore(saved)
     rendered: list[Room] = []
     for number in range(course.rounds):
-        rendered += _shard(work / f"rooms-{number}.pickle", studio, mesh, art, course.rooms, number)
+        rendered += _shard(work / f"rooms-{number}.pickle", renderer, mesh, art, course.rooms, number)
         if number >= done:
             _practise(
-                pupil, Examples(art, hands, things, course.stock, Dice(number, 3)), rendered, course, number
+                pupil, Examples(art, hands, things, course.stock, Rng(number, 3)), rendered, course, number
             )
             state = pupil.state() | {"rounds": number + 1, "course": asdict(course)}
             torch.save(state, checkpoint.with_suffix(".partial"))
             checkpoint.with_suffix(".partial").replace(checkpoint)
-    examples = Examples(art, hands, things, course.stock, Dice(course.rounds, 3))
+    examples = Examples(art, hands, things, course.stock, Rng(course.rounds, 3))
     pictures = [examples.make(rendered).pictures for _ in range(course.stock)]
     exact = work / "people-float.onnx"
     export(net.ForPlay(pupil.average), torch.from_numpy(pictures[0][None]), {1: "height", 2: "width"}, exact)
@@ -74,9 +79,9 @@ def train(
     return weights
 
 
-def _shard(path: Path, studio: Studio, mesh: Mesh, art: Art, count: int, seed: int) -> list[Room]:
+def _shard(path: Path, renderer: Renderer, mesh: Mesh, art: Art, count: int, seed: int) -> list[Room]:
     if not path.exists():
-        made = list(tqdm(rooms(studio, mesh, art, count, seed), "rooms", count, mininterval=5))
+        made = list(tqdm(rooms(renderer, mesh, art, count, seed), "rooms", count, mininterval=5))
         path.with_suffix(".partial").write_bytes(pickle.dumps(made))
         path.with_suffix(".partial").replace(path)
     return list(pickle.loads(path.read_bytes()))

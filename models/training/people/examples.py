@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, placed
-from models.drawing.dice import Dice
 from models.drawing.placing import lay
+from models.drawing.rng import Rng
 from models.people_finder import MASK_STRIDE, STRIDE, TIP_UNIT
 from models.training.art import Art, ArtError
 from models.training.invented_decks import CardMaker
 from models.training.people.flat_arms import flat_arm, with_flat_arms
+from models.training.people.renderer import SIZE
 from models.training.people.rooms import HAND_STEP, Room, cloth_colour, skin_tone
-from models.training.people.studio import SIZE
 from models.training.tables import draw_clutter, draw_table, scatter
 
 SIDE = 160
@@ -39,64 +39,62 @@ class Example:
 class Examples:
     """Holds a stock of surfaces and flat arms, which is made afresh for each round."""
 
-    def __init__(self, art: Art, hands: list[Picture], things: list[Picture], stock: int, dice: Dice) -> None:
-        self._dice, maker = dice, CardMaker(art, dice)
-        clutter = [draw_clutter(maker, dice) for _ in range(stock // 8 + 1)]
+    def __init__(self, art: Art, hands: list[Picture], things: list[Picture], stock: int, rng: Rng) -> None:
+        self._rng, maker = rng, CardMaker(art, rng)
+        clutter = [draw_clutter(maker, rng) for _ in range(stock // 8 + 1)]
         self._things = things or clutter
-        self._surfaces = [_surface(art, clutter, self._things, dice) for _ in range(stock)]
-        self._arms = [flat_arm(hands, art, dice) for _ in range(stock // 2 + 1)]
-        self._noise = dice.numpy.standard_normal((2 * SIDE, 2 * SIDE, 3), np.float32)
+        self._surfaces = [_surface(art, clutter, self._things, rng) for _ in range(stock)]
+        self._arms = [flat_arm(hands, art, rng) for _ in range(stock // 2 + 1)]
+        self._noise = rng.numpy.standard_normal((2 * SIDE, 2 * SIDE, 3), np.float32)
 
     def make(self, rooms: list[Room]) -> Example:
-        dice = self._dice
+        rng = self._rng
         # Few rooms show a held card plainly, so those that do are picked more often.
-        tried = (dice.pick(rooms) for _ in range(dice.pick([1, 1, 4])))
+        tried = (rng.pick(rooms) for _ in range(rng.pick([1, 1, 4])))
         room = self._peopled(max(tried, key=lambda each: np.count_nonzero(each.marks[40:-40:4, 40:-40:4, 2])))
-        earlier = dice.pick(rooms)
-        top, floor = dice.pick(self._surfaces), dice.pick(self._surfaces)
-        on_table = room.ground[..., 0] | dice.pick([0, 0, 255])
-        bare = cv2.copyTo(top, on_table, cv2.convertScaleAbs(floor, alpha=dice.ratio(0.15, 1)))
+        earlier = rng.pick(rooms)
+        top, floor = rng.pick(self._surfaces), rng.pick(self._surfaces)
+        on_table = room.ground[..., 0] | rng.pick([0, 0, 255])
+        bare = cv2.copyTo(top, on_table, cv2.convertScaleAbs(floor, alpha=rng.ratio(0.15, 1)))
         laid = _over(bare, room.things)
-        shade = (
-            _soft(room.ground[..., 1], dice.ratio(1, 25)) * np.float32(-dice.between(0.05, 0.75) / 255) + 1
-        )
+        shade = _soft(room.ground[..., 1], rng.ratio(1, 25)) * np.float32(-rng.between(0.05, 0.75) / 255) + 1
         shaded = cv2.multiply(laid, cv2.merge([shade] * 3), dtype=cv2.CV_8U)
         picture = _over(shaded, self._moving(self._recoloured(room)))
-        remembered = _over(bare, earlier.things) if dice.chance(0.3) else laid
-        if dice.chance(0.25):  # something has been put down, or taken away
-            _put_things(dice.pick([picture, remembered]), self._things, 1, dice, room.marks[..., 3])
-        if dice.chance(0.3):  # someone who has since moved
-            remembered = _faded(remembered, _over(remembered, self._peopled(earlier).people), dice)
-        if dice.chance(0.5):  # these people have been here all along
-            remembered = _faded(remembered, picture, dice)
+        remembered = _over(bare, earlier.things) if rng.chance(0.3) else laid
+        if rng.chance(0.25):  # something has been put down, or taken away
+            _put_things(rng.pick([picture, remembered]), self._things, 1, rng, room.marks[..., 3])
+        if rng.chance(0.3):  # someone who has since moved
+            remembered = _faded(remembered, _over(remembered, self._peopled(earlier).people), rng)
+        if rng.chance(0.5):  # these people have been here all along
+            remembered = _faded(remembered, picture, rng)
         return self._photographed(picture, remembered, room)
 
     def _peopled(self, room: Room) -> Room:
-        dice = self._dice
-        if dice.chance(0.07):  # shadows alone
+        rng = self._rng
+        if rng.chance(0.07):  # shadows alone
             return replace(room, people=0 * room.people, marks=0 * room.marks)
-        if dice.chance(0.36):
-            return with_flat_arms(room, [dice.pick(self._arms) for _ in range(dice.whole(1, 3))], dice)
+        if rng.chance(0.36):
+            return with_flat_arms(room, [rng.pick(self._arms) for _ in range(rng.whole(1, 3))], rng)
         return room
 
     def _recoloured(self, room: Room) -> Picture:
         """New clothes, and another shade of skin."""
-        dice = self._dice
-        clothes = np.eye(4)[[*dice.numpy.permutation(3), 3]] * [*[dice.ratio(0.5, 1.5)] * 3, 1]
-        grey = dice.between(-0.1, 0.55)
+        rng = self._rng
+        clothes = np.eye(4)[[*rng.numpy.permutation(3), 3]] * [*[rng.ratio(0.5, 1.5)] * 3, 1]
+        grey = rng.between(-0.1, 0.55)
         skin = np.eye(4)
         skin[:3, :3] = (
-            ((1 - grey) * np.eye(3) + grey / 3) * dice.ratio(0.8, 1.4) * dice.numpy.normal(1, 0.03, (3, 1))
+            ((1 - grey) * np.eye(3) + grey / 3) * rng.ratio(0.8, 1.4) * rng.numpy.normal(1, 0.03, (3, 1))
         )
         people = cv2.copyTo(cv2.transform(room.people, skin), room.marks[..., 1] // 128, room.people.copy())
         dressed = (room.marks[..., 3] > 127) & (room.marks[..., 1] < 128) & (len(room.arms) % 2 == 0)
         return cv2.copyTo(cv2.transform(room.people, clothes), dressed.view(np.uint8), people)
 
     def _moving(self, people: Picture) -> Picture:
-        dice = self._dice
-        if dice.chance(0.65):
+        rng = self._rng
+        if rng.chance(0.65):
             return people
-        reach, angle = dice.ratio(1.5, 11), dice.between(0, np.pi)
+        reach, angle = rng.ratio(1.5, 11), rng.between(0, np.pi)
         shifts = (
             np.outer(np.linspace(-1, 1, 5), (reach * np.cos(angle), reach * np.sin(angle)))
             .round()
@@ -107,29 +105,29 @@ class Examples:
         return cv2.blur(np.asarray(total // 5, np.uint8), (round(reach / 4) * 2 + 1,) * 2)
 
     def _photographed(self, picture: Picture, remembered: Picture, room: Room) -> Example:
-        dice = self._dice
-        side = dice.whole(_LEAST_CUT, SIZE)
-        corner = placed(-dice.between(0, SIZE - side), -dice.between(0, SIZE - side))
-        turned = placed(SIDE / 2, SIDE / 2, dice.pick([0, 0, 90, 180, 270])) @ np.diag(
-            [dice.pick([1, -1]), 1, 1]
+        rng = self._rng
+        side = rng.whole(_LEAST_CUT, SIZE)
+        corner = placed(-rng.between(0, SIZE - side), -rng.between(0, SIZE - side))
+        turned = placed(SIDE / 2, SIDE / 2, rng.pick([0, 0, 90, 180, 270])) @ np.diag(
+            [rng.pick([1, -1]), 1, 1]
         )
         view = (turned @ placed(-SIDE / 2, -SIDE / 2) @ placed(0, 0, 0, SIDE / side) @ corner)[:2]
         exposure = np.clip(235 / (np.percentile(picture[::8, ::8], 97) + 1), 0.9, 2.2)
-        gains = exposure * dice.between(0.55, 1.25) * dice.numpy.normal(1, 0.06, 3)
-        saturation = dice.between(0.55, 1.25)
+        gains = exposure * rng.between(0.55, 1.25) * rng.numpy.normal(1, 0.06, 3)
+        saturation = rng.between(0.55, 1.25)
         cast = np.diag(gains) @ (saturation * np.eye(3) + (1 - saturation) / 3)
         lamp = cv2.resize(
-            dice.numpy.uniform(dice.between(0.5, 1), 1.1, (3, 3)).astype(np.float32), (SIDE, SIDE)
+            rng.numpy.uniform(rng.between(0.5, 1), 1.1, (3, 3)).astype(np.float32), (SIDE, SIDE)
         )
-        curve = (255 * np.linspace(dice.between(0, 0.04), 1, 256) ** dice.ratio(0.7, 1.25)).astype(np.uint8)
-        softness, pictures = dice.ratio(0.35, 1.0), []
+        curve = (255 * np.linspace(rng.between(0, 0.04), 1, 256) ** rng.ratio(0.7, 1.25)).astype(np.uint8)
+        softness, pictures = rng.ratio(0.35, 1.0), []
         for layer, drift, noise in (
-            (picture, 1, dice.ratio(0.5, 6)),
-            (remembered, dice.numpy.normal(1, 0.04, 3), 0.5),
+            (picture, 1, rng.ratio(0.5, 6)),
+            (remembered, rng.numpy.normal(1, 0.04, 3), 0.5),
         ):
             cut = cv2.warpAffine(layer, view, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
             lit = cv2.transform(cv2.GaussianBlur(cut, (5, 5), softness).astype(np.float32), cast * drift)
-            grain = self._noise[dice.whole(0, SIDE) :, dice.whole(0, SIDE) :][:SIDE, :SIDE]
+            grain = self._noise[rng.whole(0, SIDE) :, rng.whole(0, SIDE) :][:SIDE, :SIDE]
             pictures.append(cv2.LUT(cv2.convertScaleAbs(lit * cv2.merge([lamp] * 3) + noise * grain), curve))
         marks = cv2.warpAffine(
             room.marks, view, (SIDE, SIDE), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
@@ -139,46 +137,44 @@ class Examples:
         return Example(np.dstack(pictures), cells, masks[..., [3, 2]])
 
 
-def _surface(art: Art, clutter: list[Picture], things: list[Picture], dice: Dice) -> Picture:
+def _surface(art: Art, clutter: list[Picture], things: list[Picture], rng: Rng) -> Picture:
     """A table top, often with mats, boards or paper on it. Some are the colour of skin."""
-    surface = draw_table(2 * SIZE, art.textures, dice)
-    if dice.chance(0.2):
-        surface = cv2.transform(
-            surface, np.diag(230 * skin_tone(dice) / (surface[::9, ::9].mean((0, 1)) + 1))
-        )
-    for _ in range(dice.pick([0, 0, 1, 3])):
+    surface = draw_table(2 * SIZE, art.textures, rng)
+    if rng.chance(0.2):
+        surface = cv2.transform(surface, np.diag(230 * skin_tone(rng) / (surface[::9, ::9].mean((0, 1)) + 1)))
+    for _ in range(rng.pick([0, 0, 1, 3])):
         mat = np.zeros(surface.shape[:2], np.uint8)
         box = (
-            tuple(dice.numpy.uniform(0, 2 * SIZE, 2)),
-            (dice.ratio(30, 500), dice.ratio(30, 500)),
-            dice.between(0, 90),
+            tuple(rng.numpy.uniform(0, 2 * SIZE, 2)),
+            (rng.ratio(30, 500), rng.ratio(30, 500)),
+            rng.between(0, 90),
         )
         cv2.fillConvexPoly(mat, cv2.boxPoints(box).astype(np.int32), 1)
-        colour = 255 * (skin_tone(dice) if dice.chance(0.3) else cloth_colour(dice))
+        colour = 255 * (skin_tone(rng) if rng.chance(0.3) else cloth_colour(rng))
         cv2.copyTo(
-            draw_table(2 * SIZE, art.textures, dice)
-            if dice.chance(0.6)
+            draw_table(2 * SIZE, art.textures, rng)
+            if rng.chance(0.6)
             else np.full_like(surface, colour.clip(0, 255)),
             mat,
             surface,
         )
-    if dice.chance(0.3):
-        scatter(surface, clutter, dice)
+    if rng.chance(0.3):
+        scatter(surface, clutter, rng)
     surface = cv2.resize(surface, (SIZE, SIZE), interpolation=cv2.INTER_AREA)
-    _put_things(surface, things, dice.pick([0, 0, 1, 3, 8, 25]), dice)
+    _put_things(surface, things, rng.pick([0, 0, 1, 3, 8, 25]), rng)
     return surface
 
 
 def _put_things(
-    picture: Picture, things: list[Picture], count: int, dice: Dice, spare: Picture | None = None
+    picture: Picture, things: list[Picture], count: int, rng: Rng, spare: Picture | None = None
 ) -> None:
     """Paste photographed things in place, but not where `spare` is set."""
     before = picture.copy()
     for _ in range(count):
-        thing = dice.pick(things)
-        scale = dice.ratio(25, 220 if count < 5 else 90) / max(thing.shape)
-        where = placed(dice.between(0, SIZE), dice.between(0, SIZE), dice.between(0, 360), scale)
-        lay(picture, thing, where, dice.between(0, 0.4), 5)
+        thing = rng.pick(things)
+        scale = rng.ratio(25, 220 if count < 5 else 90) / max(thing.shape)
+        where = placed(rng.between(0, SIZE), rng.between(0, SIZE), rng.between(0, 360), scale)
+        lay(picture, thing, where, rng.between(0, 0.4), 5)
     if spare is not None:
         cv2.copyTo(before, np.ascontiguousarray(spare), picture)
 
@@ -205,8 +201,8 @@ def _soft(mask: Picture, pixels: float) -> Picture:
     return cv2.blur(np.ascontiguousarray(mask), (round(pixels),) * 2)
 
 
-def _faded(before: Picture, after: Picture, dice: Dice) -> Picture:
-    share = min(1.0, dice.between(0.3, 2))
+def _faded(before: Picture, after: Picture, rng: Rng) -> Picture:
+    share = min(1.0, rng.between(0.3, 2))
     return cv2.addWeighted(before, 1 - share, after, share, 0)
 
 

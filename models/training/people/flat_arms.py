@@ -8,10 +8,10 @@ import numpy as np
 
 from models.arrays import Floats, Picture, placed, project
 from models.drawing.arms import draw_arm
-from models.drawing.dice import Dice
+from models.drawing.rng import Rng
 from models.training.art import Art, ArtError
+from models.training.people.renderer import SIZE
 from models.training.people.rooms import HAND_STEP, Room, cloth_colour, skin_tone
-from models.training.people.studio import SIZE
 from models.training.tables import draw_table
 
 _HEIGHT, _LENGTH, _WRIST = 100, 640, 150
@@ -38,35 +38,35 @@ def photographed_hands(folder: Path | None) -> list[Picture]:
     return [hand for hand in hands if (hand[:, -3, 3] > 127).sum() > 10]
 
 
-def flat_arm(hands: list[Picture], art: Art, dice: Dice) -> FlatArm:
-    return _photographed(dice.pick(hands), art, dice) if hands and dice.chance(0.75) else _painted(dice)
+def flat_arm(hands: list[Picture], art: Art, rng: Rng) -> FlatArm:
+    return _photographed(rng.pick(hands), art, rng) if hands and rng.chance(0.75) else _painted(rng)
 
 
-def _painted(dice: Dice) -> FlatArm:
-    sprite = cv2.resize(cv2.rotate(draw_arm(dice), cv2.ROTATE_90_COUNTERCLOCKWISE), None, fx=0.5, fy=0.5)
+def _painted(rng: Rng) -> FlatArm:
+    sprite = cv2.resize(cv2.rotate(draw_arm(rng), cv2.ROTATE_90_COUNTERCLOCKWISE), None, fx=0.5, fy=0.5)
     sprite = cv2.copyMakeBorder(sprite, 0, 0, 0, _LENGTH - sprite.shape[1], cv2.BORDER_REPLICATE)
     return _marked(sprite, np.array([110.0, 60.0]), 105)
 
 
-def _photographed(hand: Picture, art: Art, dice: Dice) -> FlatArm:
+def _photographed(hand: Picture, art: Art, rng: Rng) -> FlatArm:
     solid = hand[..., 3] > 127
     hand = hand[:, :-2].astype(np.float32)
     colours = hand[..., :3] / hand[solid[:, :-2], :3].mean(0)
-    hand[..., :3] = 235 * skin_tone(dice) * colours ** dice.between(0.7, 1.5)
+    hand[..., :3] = 235 * skin_tone(rng) * colours ** rng.between(0.7, 1.5)
     rows = np.flatnonzero(solid[:, -3])
     middle, width = float(rows.mean()), len(rows)
     # The forearm is the last of the wrist, drawn out and widened.
     x, y = np.meshgrid(np.arange(_LENGTH, dtype=np.float32), np.arange(_HEIGHT, dtype=np.float32))
     beyond = np.maximum(x - hand.shape[1] + 1, 0)
-    widening = 1 + np.minimum(beyond / 130, 1) * dice.between(0.2, 0.55)
+    widening = 1 + np.minimum(beyond / 130, 1) * rng.between(0.2, 0.55)
     source_x = np.minimum(x, hand.shape[1] - 1) - 4 * np.abs(np.sin(beyond / 25))
     arm = cv2.remap(hand, source_x, middle + (y - middle) / widening, cv2.INTER_LINEAR)
-    if dice.chance(0.65):
-        cuff = _WRIST + dice.pick([-22, -10, 0, 30, 120]) + dice.about(4) + dice.about(0.15) * (y - middle)
-        across = np.abs(y - middle) / np.minimum(width * dice.between(0.56, 0.8) * widening, 49)
-        folds = cv2.resize(dice.numpy.normal(1, dice.between(0, 0.22), (4, 30)), (_LENGTH, _HEIGHT))
-        weave = cv2.resize(draw_table(128, art.textures, dice), (_LENGTH, _HEIGHT)) / 255
-        cloth = 255 * cloth_colour(dice) * weave ** dice.pick([0, 0.3, 1])
+    if rng.chance(0.65):
+        cuff = _WRIST + rng.pick([-22, -10, 0, 30, 120]) + rng.about(4) + rng.about(0.15) * (y - middle)
+        across = np.abs(y - middle) / np.minimum(width * rng.between(0.56, 0.8) * widening, 49)
+        folds = cv2.resize(rng.numpy.normal(1, rng.between(0, 0.22), (4, 30)), (_LENGTH, _HEIGHT))
+        weave = cv2.resize(draw_table(128, art.textures, rng), (_LENGTH, _HEIGHT)) / 255
+        cloth = 255 * cloth_colour(rng) * weave ** rng.pick([0, 0.3, 1])
         cloth *= (folds * (1 - 0.5 * np.minimum(across, 1) ** 3))[..., None]
         sleeve = (x > cuff) & (across < 0.9 + 0.4 * (folds - 1))
         arm[sleeve] = np.dstack([cloth, np.full_like(x, 255)])[sleeve]
@@ -83,16 +83,16 @@ def _marked(sprite: Picture, wrist: Floats, hand_pixels: float) -> FlatArm:
     return FlatArm(picture, marks, np.array([columns[front].mean(), rows[front].mean()]), wrist, hand_pixels)
 
 
-def with_flat_arms(room: Room, arms: list[FlatArm], dice: Dice) -> Room:
+def with_flat_arms(room: Room, arms: list[FlatArm], rng: Rng) -> Room:
     """The room with these arms reaching in, in place of its people."""
     people, marks = np.zeros_like(room.people), np.zeros_like(room.marks)
-    usual = dice.ratio(48, 110) if dice.chance(0.75) else dice.ratio(110, 290)
-    joints, lengths, first = [], [], dice.between(0, 360)
+    usual = rng.ratio(48, 110) if rng.chance(0.75) else rng.ratio(110, 290)
+    joints, lengths, first = [], [], rng.between(0, 360)
     for number, arm in enumerate(arms[: 1 if usual > 150 else None], 1):
-        degrees, length = first + number * 360 / len(arms) + dice.about(25), usual * dice.ratio(0.85, 1.2)
+        degrees, length = first + number * 360 / len(arms) + rng.about(25), usual * rng.ratio(0.85, 1.2)
         inward = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
-        x, y = SIZE / 2 + inward * dice.between(-40, 140) + dice.numpy.normal(0, 35, 2)
-        girth = np.diag([1, dice.ratio(0.75, 1.15) * dice.pick([1, -1]), 1])
+        x, y = SIZE / 2 + inward * rng.between(-40, 140) + rng.numpy.normal(0, 35, 2)
+        girth = np.diag([1, rng.ratio(0.75, 1.15) * rng.pick([1, -1]), 1])
         matrix = placed(x, y, degrees, length / arm.hand_pixels) @ girth @ placed(*-arm.tip)
         picture = cv2.warpAffine(arm.picture, matrix[:2], (SIZE, SIZE))
         labels = cv2.warpAffine(arm.marks, matrix[:2], (SIZE, SIZE), flags=cv2.INTER_NEAREST)
@@ -105,7 +105,7 @@ def with_flat_arms(room: Room, arms: list[FlatArm], dice: Dice) -> Room:
         lengths.append(length)
     ground = room.ground.copy()
     ground[..., 1] = cv2.warpAffine(
-        people[..., 3], placed(dice.about(usual / 4), dice.about(usual / 4))[:2], (SIZE, SIZE)
+        people[..., 3], placed(rng.about(usual / 4), rng.about(usual / 4))[:2], (SIZE, SIZE)
     )
     return replace(
         room,

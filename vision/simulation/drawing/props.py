@@ -7,7 +7,6 @@ import numpy as np
 from PIL import Image
 
 from models.arrays import Picture, placed
-from models.drawing.dice import Dice
 from models.drawing.faces import (
     POKER_WIDTH,
     Face,
@@ -21,6 +20,7 @@ from models.drawing.faces import (
 from models.drawing.ink import paint, sized
 from models.drawing.lettering import draw_alphabet, spell
 from models.drawing.pips import draw_pip
+from models.drawing.rng import Rng
 from scorekeeper.cards import JOKER, RANK_NAMES, SUIT_WORDS, Card
 from vision.simulation.fans import fanned
 from vision.simulation.script import Kind, Piece
@@ -40,10 +40,10 @@ class Props:
     """One deck, drawn card by card as they are needed."""
 
     def __init__(self, seed: int) -> None:
-        self._seed, dice = seed, Dice(seed)
-        self._alphabet = draw_alphabet(dice)
-        self._pips = {suit: draw_pip(suit, dice) for suit in SUIT_WORDS}
-        self._back = draw_back(POKER_WIDTH, dice)
+        self._seed, rng = seed, Rng(seed)
+        self._alphabet = draw_alphabet(rng)
+        self._pips = {suit: draw_pip(suit, rng) for suit in SUIT_WORDS}
+        self._back = draw_back(POKER_WIDTH, rng)
         self._faces: dict[tuple[Kind, Card | None, bool], Face] = {}
         self.fan = lru_cache(_FANS_KEPT)(self._fan)
 
@@ -74,21 +74,21 @@ class Props:
             return self._back
         if piece.kind is Kind.MUG:
             return _mug()
-        picture, card, dice = blank(POKER_WIDTH), piece.card, Dice(self._seed)
+        picture, card, rng = blank(POKER_WIDTH), piece.card, Rng(self._seed)
         if card is None or card is JOKER:
-            print_body(picture, 11, self._pips["D"], _BLACK, 50 if card else 30, dice)
+            print_body(picture, 11, self._pips["D"], _BLACK, 50 if card else 30, rng)
             if card:
-                _print_joker(picture, dice)
+                _print_joker(picture, rng)
             return Face(cut_out(picture))
         colour, pip = _RED if card.suit in "DH" else _BLACK, self._pips[card.suit]
-        print_body(picture, card.rank, pip, colour, 50, Dice(self._seed, max(10, card.rank)))
-        print_indices(picture, spell(RANK_NAMES[card.rank - 1], self._alphabet, dice), pip, colour, _INDEX)
+        print_body(picture, card.rank, pip, colour, 50, Rng(self._seed, max(10, card.rank)))
+        print_indices(picture, spell(RANK_NAMES[card.rank - 1], self._alphabet, rng), pip, colour, _INDEX)
         return Face(cut_out(picture))
 
 
-def _print_joker(picture: Picture, dice: Dice) -> None:
+def _print_joker(picture: Picture, rng: Rng) -> None:
     """The word, down two corners."""
-    alphabet = draw_alphabet(dice, rarer=True)
+    alphabet = draw_alphabet(rng, rarer=True)
     for side in (picture[::-1, ::-1], picture):
         for place, letter in enumerate("JOKER"):
             paint(side, sized(alphabet[letter], 24, 28), (26, 28 + 32 * place), _BLACK)

@@ -8,8 +8,8 @@ import numpy as np
 
 from models.arrays import Picture, placed
 from models.drawing.arms import draw_arm, fingertip_at
-from models.drawing.dice import Dice
 from models.drawing.faces import HEIGHT, POKER_WIDTH
+from models.drawing.rng import Rng
 from vision.simulation.drawing.backdrop import draw_cloth, draw_room
 from vision.simulation.drawing.canvas import Canvas, Layer, Patch, warped
 from vision.simulation.drawing.props import Props
@@ -30,7 +30,7 @@ class Renderer:
 
     def __init__(self, script: Script, seats: int, seed: int) -> None:
         self._script, self._seed, self._props = script, seed, Props(seed)
-        self._arms = [draw_arm(Dice(seed, seat)) for seat in range(seats)]
+        self._arms = [draw_arm(Rng(seed, seat)) for seat in range(seats)]
         self._resting = Playhead(stay for stay in script.stays if not stay.to)
         self._moving = Playhead(stay for stay in script.stays if stay.to)
         self._reaches, self._fans = Playhead(script.reaches), Playhead(script.fans)

@@ -10,7 +10,7 @@ import numpy as np
 
 from models.arrays import Picture
 from models.drawing.arms import draw_arm
-from models.drawing.dice import Colour, Dice
+from models.drawing.rng import Colour, Rng
 from scorekeeper.cards import Card
 from vision.simulation.drawing import trunks
 from vision.simulation.drawing.backdrop import RIM_WIDTHS
@@ -50,7 +50,7 @@ class Player:
     def __init__(self, view: View, direction: complex, looks: Looks, props: Props) -> None:
         self._view, self._direction, self._looks, self._props = view, direction, looks, props
         self._spine = direction * (view.play_radius + RIM_WIDTHS + SEAT_WIDTHS)
-        hand = draw_arm(Dice(5, looks.hand))[:_HAND_ROWS]
+        hand = draw_arm(Rng(5, looks.hand))[:_HAND_ROWS]
         mirrored, (thumb_left, thumb_right) = (
             np.ascontiguousarray(hand[:, ::-1]),
             np.hsplit(hand[140:, :, 3], 2),

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, project
-from models.drawing.dice import Colour
+from models.drawing.rng import Colour
 from vision.simulation.drawing.backdrop import RIM_WIDTHS
 from vision.simulation.drawing.canvas import Box, Patch, as_points
 from vision.simulation.viewpoint import View

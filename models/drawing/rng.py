@@ -11,7 +11,7 @@ Colour = tuple[float, float, float]
 """Blue, green and red, from 0 to 255."""
 
 
-class Dice:
+class Rng:
     """A random generator; the same seed draws the same picture."""
 
     def __init__(self, *seed: int) -> None:
