@@ -1,4 +1,4 @@
-"""A painted arm, as a sprite that reaches up the picture."""
+"""A painted or photographed arm, as a sprite that reaches up the picture."""
 
 import cv2
 import numpy as np
@@ -47,6 +47,14 @@ def draw_arm(rng: Rng) -> Picture:
     sprite[..., :3] = np.minimum(sprite[..., :3] * mottle[..., None], 255)
     sprite = np.ascontiguousarray(sprite[:, ::-1]) if rng.chance(0.5) else sprite
     return cv2.GaussianBlur(sprite, (0, 0), rng.ratio(0.5, 2.5))
+
+
+def photographed_arm(hand: Picture, rng: Rng) -> Picture:
+    """Make the same sprite of a BGRA hand that points left. Its wrist is drawn out into a forearm."""
+    upright = cv2.resize(cv2.rotate(hand, cv2.ROTATE_90_CLOCKWISE), (_WIDTH - 40, 300))[:-4]
+    upright = upright[(upright[..., 3] > 127).any(1).argmax() :]
+    upright[..., :3] = cv2.convertScaleAbs(upright[..., :3], alpha=rng.between(0.45, 1.2))
+    return cv2.copyMakeBorder(upright, 0, _LENGTH - len(upright), 20, 20, cv2.BORDER_REPLICATE)
 
 
 def _shade(sprite: Picture, mask: Picture, colour: Floats, roundness: int) -> None:

@@ -21,6 +21,12 @@ def sized(picture: Picture, width: float, height: float) -> Picture:
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
 
+def shrunk_to(picture: Picture, longest_side: int) -> Picture:
+    """Return the picture in its own proportions, and never larger than it was."""
+    scale = min(1.0, longest_side / max(picture.shape[:2]))
+    return sized(picture, picture.shape[1] * scale, picture.shape[0] * scale)
+
+
 def paint(picture: Picture, mask: Picture, centre: tuple[float, float], colour: Colour) -> Box:
     """Print a mask in place and return where it went. It is moved in from the top and left edges."""
     height, width = mask.shape

@@ -1,1 +1,1 @@
-"""Renders scenes, trains the three nets and exports them. Play never imports this. Private."""
+"""Renders scenes, trains the nets on them and exports the nets. Play never imports this package."""

@@ -10,8 +10,9 @@ from PIL import Image
 
 from models.arrays import Picture
 from models.drawing.faces import HEIGHT, Corner
-from models.drawing.ink import Box, trimmed
+from models.drawing.ink import Box, shrunk_to, trimmed
 from models.labels import CARD_NAMES, SUITS
+from models.training.plan import TrainingError
 from models.training.typefaces import Typeface, load_typeface
 
 HELD_OUT = ("ahmad", "feliksh", "neoclassical")
@@ -26,8 +27,11 @@ _LETTERS = {"kalkaran": {"J": "B", "Q": "D"}, "ahmad": {"A": "E", "J": "Kn", "Q"
 _TRACED_FONT_WEIGHT = 5
 """Fonts traced from card indices are few, and closest to the real thing."""
 
+_THING_PIXELS = 220
+"""Photographed things are shrunk to about the size that scenes show them at, or they would alias."""
 
-class ArtError(ValueError):
+
+class ArtError(TrainingError):
     """The art folder cannot be used."""
 
 
@@ -63,13 +67,16 @@ class Art:
     jokers: list[Picture] = field(default_factory=list)
     backs: list[Picture] = field(default_factory=list)
     textures: list[Picture] = field(default_factory=list)
+    hands: list[Picture] = field(default_factory=list)
+    things: list[Picture] = field(default_factory=list)
 
 
-def load_art(folder: Path | None, fonts: Path | None = None) -> Art:
-    """The art that training may use, with any typefaces in the tree under `fonts`."""
+def load_art(folder: Path | None, fonts: Path | None = None, things: Path | None = None) -> Art:
+    """The art that training may use, with the typefaces and the cut-outs in the other two trees."""
     typefaces = load_typefaces(fonts) if fonts else []
+    cut_outs = _load_things(things) if things else []
     if folder is None:
-        return Art(typefaces=typefaces)
+        return Art(typefaces=typefaces, things=cut_outs)
     if not folder.is_dir():
         raise ArtError(f"{folder}: there is no such art folder")
 
@@ -86,10 +93,17 @@ def load_art(folder: Path | None, fonts: Path | None = None) -> Art:
         jokers=[load_picture(path) for path in usable("decks/*/JOKER*.png")],
         backs=[load_picture(path) for path in usable("backs/*.png")],
         textures=[load_picture(path) for path in usable("textures/*.jpg")],
+        hands=[_load_cut_out(path) for path in usable("hands/*.webp")],
+        things=cut_outs,
     )
-    if not (art.decks or art.typefaces or art.textures or art.backs or any(art.pips.values())):
-        raise ArtError(f"{folder}: holds no decks, fonts, pips, backs or textures")
+    if not (art.decks or art.typefaces or art.textures or art.backs or art.hands or any(art.pips.values())):
+        raise ArtError(f"{folder}: holds no decks, fonts, pips, backs, textures or hands")
     return art
+
+
+def art_summary(*folders: Path | None) -> list[int]:
+    """Count the files in each folder. That tells other art from the same art in a new place."""
+    return [sum(path.is_file() for path in folder.rglob("*")) if folder else 0 for folder in folders]
 
 
 def load_typefaces(folder: Path, *, held_out: bool = False) -> list[Typeface]:
@@ -120,13 +134,34 @@ def load_deck(folder: Path) -> ArtDeck:
 
 
 def load_picture(path: Path) -> Picture:
-    try:
-        with Image.open(path) as image:
-            layer = image.convert("RGBA")
-    except OSError as error:
-        raise ArtError(f"{path}: cannot be read as a picture") from error
+    """Return BGR pixels, with white for a clear background."""
+    layer = _load_layer(path)
     flat = Image.alpha_composite(Image.new("RGBA", layer.size, "white"), layer)
     return cv2.cvtColor(np.asarray(flat), cv2.COLOR_RGBA2BGR)
+
+
+def _load_cut_out(path: Path) -> Picture:
+    return cv2.cvtColor(np.asarray(_load_layer(path)), cv2.COLOR_RGBA2BGRA)
+
+
+def _load_layer(path: Path) -> Image.Image:
+    try:
+        with Image.open(path) as image:
+            return image.convert("RGBA")
+    except OSError as error:
+        raise ArtError(f"{path}: cannot be read as a picture") from error
+
+
+def _load_things(folder: Path) -> list[Picture]:
+    """Tux Paint's stamps of people show hands, and its symbols include letters and suits."""
+    paths = sorted(folder.rglob("*.png"))
+    wanted = (path for path in paths if not {"people", "symbols"} & {*path.relative_to(folder).parts})
+    things = [
+        shrunk_to(thing, _THING_PIXELS) for thing in map(_load_cut_out, wanted) if not thing[..., 3].all()
+    ]
+    if not things:
+        raise ArtError(f"{folder}: holds no PNG pictures with a clear background")
+    return things
 
 
 def _typeface(path: Path) -> Typeface:

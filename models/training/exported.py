@@ -8,7 +8,7 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 
 from models.labels import GLYPHS
-from models.training.command import CourseError
+from models.training.plan import TrainingError
 
 _WEIGHT_SIZE = 0.11
 """The size that training gives a filter's weights. A batch norm follows, so it only sets their pace."""
@@ -20,8 +20,14 @@ def load_exported(net: nn.Module, path: Path, pictures: Tensor) -> None:
 
     The export folded each batch norm into its convolution. Layers are matched in the order that they run.
     """
-    graph = onnx.load(path).graph
-    arrays = {part.name: torch.tensor(numpy_helper.to_array(part)) for part in graph.initializer}
+    try:
+        graph = onnx.load(path).graph
+    except Exception as error:  # protobuf's errors and the file system's share no narrower base
+        raise TrainingError(f"{path}: cannot be read as an exported net") from error
+    device = pictures.device
+    arrays = {
+        part.name: torch.tensor(numpy_helper.to_array(part), device=device) for part in graph.initializer
+    }
     nodes = (node for node in graph.node if node.op_type in ("Conv", "Gemm", "BatchNormalization"))
     saved = ([arrays[name] for name in node.input[1:]] for node in nodes)
     folded: list[Tensor] = []
@@ -47,7 +53,7 @@ def load_exported(net: nn.Module, path: Path, pictures: Tensor) -> None:
     try:
         net(pictures)
     except (RuntimeError, StopIteration, ValueError) as error:
-        raise CourseError(f"{path}: this is not an export of the same net") from error
+        raise TrainingError(f"{path}: this is not an export of the same net") from error
     for hook in hooks:
         hook.remove()
     net.train()

@@ -15,6 +15,7 @@ from models.drawing.rng import Colour, Rng
 from models.labels import RANKS, STRANGE, SUITS
 from models.training.art import Art, ArtDeck
 from models.training.jokers import draw_joker, star
+from models.training.ornament import ornament, print_word
 from models.training.typefaces import STRANGE_LETTERS, Typeface
 
 _WIDTHS = (faces.POKER_WIDTH, faces.POKER_WIDTH, 240, faces.BRIDGE_WIDTH, 218)
@@ -103,6 +104,8 @@ class CardMaker:
 
     def back(self) -> Face:
         rng, width = self._rng, self._rng.pick(_WIDTHS)
+        if rng.chance(0.45):
+            return self._ornamented_back(width)
         if self._art.backs and rng.chance(0.5):
             picture = sized(rng.pick(self._art.backs), width, HEIGHT)
             if rng.chance(0.3):
@@ -122,6 +125,17 @@ class CardMaker:
     def pip(self, suit: str) -> Picture:
         shapes = self._art.pips.get(suit)
         return self._rng.pick(shapes) if shapes and self._rng.chance(0.88) else draw_pip(suit, self._rng)
+
+    def _ornamented_back(self, width: int) -> Face:
+        rng = self._rng
+        ground = rng.pick([(40, 35, 180), (150, 70, 25), (110, 60, 40), rng.colour(0, 200)])
+        ink = ornament(width, HEIGHT, self._art, rng)[..., None]
+        picture = (245 * ink + np.array(ground) * (1 - ink)).astype(np.uint8)
+        for _ in range(rng.whole(0, 3)):
+            inset, colour = rng.whole(14, 50), rng.pick([(245, 245, 245), ground])
+            cv2.rectangle(picture, (inset, inset), (width - inset, HEIGHT - inset), colour, rng.whole(1, 5))
+        cv2.rectangle(picture, (0, 0), (width - 1, HEIGHT - 1), (250, 250, 250), rng.whole(14, 40))
+        return Face(faces.cut_out(picture), is_back=True)
 
     def _style(self) -> IndexStyle:
         rng = self._rng
@@ -200,6 +214,11 @@ class CardMaker:
                 panel = picture[top : HEIGHT - top, left : width - left]
                 panel[:] = panel * np.array([rng.between(0.6, 0.92), rng.between(0.9, 1), 1], np.float32)
             cv2.rectangle(picture, (left, top), (width - left, HEIGHT - top), rng.colour(0, 160), 1)
+        if rng.chance(0.5 if value == 1 else 0.04):  # the maker's name
+            room = max(40, width - 2 * (style.left + style.column + 6))
+            for _ in range(rng.whole(1, 3)):
+                centre = width / 2, rng.pick([rng.between(25, 90), rng.between(250, 325)])
+                print_word(picture, centre, (room, rng.ratio(7, 26)), colour, self._art, rng)
         return picture
 
     def _pip_by_the_index(self, picture: Picture, pip: Picture, colour: Colour, style: IndexStyle) -> None:

@@ -1,17 +1,13 @@
 """Eight-bit copies of the nets that run on video, many times a second."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-import cv2
 import onnx
 from onnxruntime import quantization
 
 from models.arrays import Picture
-from models.training.scenes import Scene
-
-_CALIBRATION_SCENES = 200
 
 
 class _Samples(quantization.CalibrationDataReader):  # type: ignore[misc]
@@ -22,14 +18,13 @@ class _Samples(quantization.CalibrationDataReader):  # type: ignore[misc]
         return next(({"pictures": picture[None]} for picture in self._pictures), None)
 
 
-def quantise_finder(source: Path, target: Path, scenes: Sequence[Scene]) -> None:
-    """Quantise the body of the net, with the ranges that these scenes give rise to."""
+def quantise_finder(source: Path, target: Path, pictures: Iterable[Picture]) -> None:
+    """Quantise the body of the net, with the ranges that these pictures give rise to."""
     nodes = list(onnx.load(source).graph.node)
     kinds = [node.op_type for node in nodes]
     # The first convolution is slower in eight bits than in floats, and the heads' last ones need precision.
     body = nodes[kinds.index("Relu") + 1 : len(kinds) - kinds[::-1].index("Relu")]
     heads = [node for node in nodes if node.op_type == "Conv" and body[-1].output[0] in node.input]
-    pictures = (scene.picture(cv2.IMREAD_REDUCED_COLOR_2) for scene in scenes[:_CALIBRATION_SCENES])
     _quantise(source, target, pictures, body + heads)
 
 

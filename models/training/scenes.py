@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, placed, project
-from models.drawing.arms import draw_arm, fingertip_at
+from models.drawing.arms import draw_arm, fingertip_at, photographed_arm
 from models.drawing.faces import HEIGHT, Face
 from models.drawing.ink import Box
 from models.drawing.placing import Footprint, face_corners, lay, lay_card
@@ -18,7 +18,7 @@ from models.training.art import Art
 from models.training.camera_flaws import photograph
 from models.training.invented_decks import CardMaker
 from models.training.layouts import random_pile
-from models.training.tables import draw_clutter, draw_table, scatter
+from models.training.tables import draw_busy_table, draw_clutter, draw_printed_thing, scatter
 
 SIZE = 512
 SURFACE_CELLS = 32
@@ -39,6 +39,9 @@ INDEX_LABEL = np.dtype(
     ]
 )
 
+_FAR_SHARE = 0.14
+"""This share of the scenes has cards as small as a 720p camera shows them."""
+
 _TABLE, _ARM = -1, -2
 _BOX_SAMPLES = np.array([(x, y) for x in (0.12, 0.37, 0.63, 0.88) for y in (0.1, 0.37, 0.63, 0.9)])
 
@@ -51,8 +54,8 @@ class Scene:
     indices: Floats
     surfaces: Picture
 
-    def picture(self, flags: int = cv2.IMREAD_COLOR) -> Picture:
-        return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), flags))
+    def picture(self) -> Picture:
+        return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
 class Stage:
@@ -153,13 +156,19 @@ def training_scenes(art: Art, count: int, seed: int) -> Iterator[Scene]:
     maker = CardMaker(art, rng)
     faces = [maker.face() for _ in range(count * 4)] + [maker.joker() for _ in range(count * 3 // 4)]
     backs = [maker.back() for _ in range(count // 8 + 1)]
-    arms = [draw_arm(rng) for _ in range(count // 16 + 1)]
-    clutter = [draw_clutter(maker, rng) for _ in range(count // 6 + 1)]
+    arms = [
+        photographed_arm(rng.pick(art.hands), rng) if art.hands and rng.chance(0.55) else draw_arm(rng)
+        for _ in range(count // 16 + 1)
+    ]
+    clutter = [
+        draw_clutter(maker, rng) if rng.chance(0.5) else draw_printed_thing(art, rng)
+        for _ in range(count // 6 + 1)
+    ]
     for _ in range(count):
-        table = draw_table(SIZE, art.textures, rng)
+        table = draw_busy_table(SIZE, art, rng)
         if rng.chance(0.4):
             scatter(table, clutter, rng)
-        card_pixels = rng.ratio(88, 440)
+        card_pixels = rng.ratio(64, 110) if rng.chance(_FAR_SHARE) else rng.ratio(88, 440)
         stage = Stage(table, card_pixels, rng.between(0, 66) if rng.chance(0.5) else 0, rng)
         reach = SIZE / 2 * HEIGHT / card_pixels
         for _ in range(round(min(8, 1.3 + rng.between(0.6, 1.4) * (330 / card_pixels) ** 1.7))):

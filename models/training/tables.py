@@ -8,8 +8,10 @@ from models.drawing.ink import paint, sized
 from models.drawing.placing import lay
 from models.drawing.rng import Rng
 from models.labels import SUITS
+from models.training.art import Art
 from models.training.invented_decks import CardMaker
 from models.training.jokers import star
+from models.training.ornament import ornament, print_word
 
 
 def draw_table(size: int, textures: list[Picture], rng: Rng) -> Picture:
@@ -26,6 +28,26 @@ def draw_table(size: int, textures: list[Picture], rng: Rng) -> Picture:
         top = _checked(top, rng)
     view = placed(rng.between(0, size), rng.between(0, size), rng.between(0, 360), rng.ratio(0.5, 2.5))
     return cv2.warpAffine(top, view[:2], (size, size), borderMode=cv2.BORDER_REFLECT)
+
+
+def draw_busy_table(size: int, art: Art, rng: Rng) -> Picture:
+    """The same, but some have a damask cloth, and some have photographed things lying on them."""
+    top = draw_table(size, art.textures, rng)
+    if rng.chance(0.2):
+        view = placed(0, 0, rng.between(0, 360), rng.ratio(0.8, 2))
+        ink = cv2.warpAffine(
+            ornament(256, 256, art, rng), view[:2], (size, size), borderMode=cv2.BORDER_REFLECT
+        )
+        ink = ink * np.float32(rng.between(0.2, 1))
+        thread = np.full_like(top, rng.pick([rng.colour(), (10, 10, 10), (240, 240, 240)]))
+        top = cv2.blendLinear(top, thread, 1 - ink, ink)
+    for _ in range(rng.pick([0, 0, 0, 1, 2, 6]) if art.things else 0):
+        thing = rng.pick(art.things)
+        scale = rng.ratio(60, 380) / max(thing.shape)
+        lay(
+            top, thing, placed(rng.between(0, size), rng.between(0, size), rng.between(0, 360), scale), 0.3, 7
+        )
+    return top
 
 
 def _checked(top: Picture, rng: Rng) -> Picture:
@@ -71,6 +93,29 @@ def draw_clutter(maker: CardMaker, rng: Rng) -> Picture:
     if kind == "lettering":
         return np.dstack([picture, writing])
     paint(picture, writing, (width / 2, height / 2), pen)
+    return np.dstack([picture, alpha])
+
+
+def draw_printed_thing(art: Art, rng: Rng) -> Picture:
+    """A BGRA leaflet, chip or coaster, with lines of words on it."""
+    ground, pen = (
+        (rng.colour(215, 255), rng.colour(0, 90)) if rng.chance(0.6) else (rng.colour(), rng.colour())
+    )
+    width, height, line = rng.whole(100, 280), rng.whole(100, 280), rng.ratio(7, 34)
+    picture, alpha = np.full((height, width, 3), ground, np.uint8), np.full((height, width), 255, np.uint8)
+    if rng.chance(0.3):
+        centre, radius, step = (
+            (width // 2, height // 2),
+            min(width, height) // 2 - 1,
+            rng.pick([20, 30, 45, 60]),
+        )
+        alpha[:] = 0
+        cv2.circle(alpha, centre, radius, 255, -1, cv2.LINE_AA)
+        for start in range(0, 360, step):
+            rim = radius * 7 // 8, radius * 7 // 8
+            cv2.ellipse(picture, centre, rim, 0, start, start + step // 2, pen, radius // 5, cv2.LINE_AA)
+    for y in range(rng.whole(12, 60), height - 10, round(line * rng.between(1.3, 3.5))):
+        print_word(picture, (width * rng.between(0.3, 0.6), y), (width * 0.85, line), pen, art, rng)
     return np.dstack([picture, alpha])
 
 

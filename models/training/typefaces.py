@@ -15,6 +15,9 @@ STRANGE_LETTERS = "CFGLMNPUWXYZ"
 
 RUSSIAN_JOKER = "ДЖОКЕР"
 
+WORD_PIXELS = 40
+"""Words are written at this size, which is a little more than a scene ever shows."""
+
 _CHARACTERS = "AJQK0123456789OERBDVHTnSjoker$" + STRANGE_LETTERS + RUSSIAN_JOKER
 _IN_NO_FONT = "\uffff"
 
@@ -23,6 +26,8 @@ _IN_NO_FONT = "\uffff"
 class Typeface:
     masks: Alphabet
     slanted: bool = False
+    font: ImageFont.FreeTypeFont | None = None
+    """The font itself, at a size for writing words, if it is a text font and not one for indices alone."""
 
     def has(self, characters: str) -> bool:
         return all(character in self.masks for character in characters)
@@ -39,11 +44,9 @@ def load_typeface(path: Path) -> Typeface:
 
     missing, style = printed(_IN_NO_FONT), str(font.getname()[1]).lower()
     masks = {character: printed(character) for character in _CHARACTERS}
+    present = {key: mask for key, mask in masks.items() if mask.any() and not np.array_equal(mask, missing)}
     return Typeface(
-        {
-            character: mask
-            for character, mask in masks.items()
-            if mask.any() and not np.array_equal(mask, missing)
-        },
+        present,
         slanted=any(word in style for word in ("italic", "oblique", "slanted")),
+        font=font.font_variant(size=WORD_PIXELS) if "Д" in present else None,
     )

@@ -4,10 +4,13 @@ import pytest
 
 from models.arrays import depth_inside, placed
 from models.drawing.rng import Rng
+from models.finder import Finder
 from models.training.art import HELD_OUT, Art, ArtError, load_art
+from models.training.examples import ReaderExamples
 from models.training.invented_decks import CardMaker
+from models.training.round_files import RoundWriter, take_round
 from models.training.scenes import Stage, training_scenes
-from models.training.shards import shard
+from models.training.tables import draw_busy_table
 
 
 def test_with_no_art_scenes_are_drawn_and_a_seed_repeats_them():
@@ -26,11 +29,26 @@ def test_labels_give_corners_and_stacking_order():
     assert all(depth_inside(label["corners"], point) > 0 for label in labels for point in label["points"])
 
 
-def test_a_shard_reads_back_from_disk(tmp_path):
-    rendered = list(training_scenes(Art(), 10, 3))
-    for _ in range(2):
-        for stored, scene in zip(shard(tmp_path, 3, 10, Art()), rendered, strict=True):
-            assert stored.jpeg == scene.jpeg and np.array_equal(stored.indices, scene.indices)
+def test_a_round_reaches_the_finder_with_points_that_lie_on_its_indices(tmp_path):
+    RoundWriter(lambda: ReaderExamples(None, None, None, tmp_path), 6, ["finder"], tmp_path)(3)
+    pictures, _, points = take_round(tmp_path, "finder", 3)
+    finder, misses = Finder(), []
+    for picture, pairs in zip(pictures, points * pictures.shape[1] - 0.5, strict=True):
+        found = finder.look(picture, 0.2)[0].points
+        misses += [abs(found - pair).max((1, 2)).min(initial=99) for pair in pairs if np.isfinite(pair).all()]
+    assert len(misses) > 20 and np.median(misses) < 1.5
+    assert not list(tmp_path.iterdir())
+
+
+def test_things_lie_on_some_tables_but_never_stamps_of_people_or_symbols(tmp_path):
+    for folder, colour in (("food", (255, 0, 255)), ("people", (0, 0, 0)), ("symbols", (0, 0, 0))):
+        (tmp_path / folder).mkdir()
+        stamp = cv2.circle(np.zeros((400, 400, 4), np.uint8), (200, 200), 190, (*colour, 255), -1)
+        cv2.imwrite(str(tmp_path / folder / "stamp.png"), stamp)
+    art = load_art(None, things=tmp_path)
+    assert [thing.shape for thing in art.things] == [(220, 220, 4)]
+    shown = [(draw_busy_table(256, art, Rng(seed)) == (255, 0, 255)).all(-1).any() for seed in range(20)]
+    assert any(shown) and not all(shown)
 
 
 def test_held_out_decks_and_other_letters_never_reach_training(tmp_path):

@@ -1,6 +1,6 @@
 """Training examples for the people net: a room's layers, mixed with fresh surfaces, light and noise."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -8,14 +8,17 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, placed
+from models.drawing.ink import shrunk_to
 from models.drawing.placing import lay
 from models.drawing.rng import Rng
 from models.people_finder import MASK_STRIDE, STRIDE, TIP_UNIT
-from models.training.art import Art, ArtError
+from models.training.art import Art, load_art
 from models.training.invented_decks import CardMaker
-from models.training.people.flat_arms import flat_arm, with_flat_arms
-from models.training.people.renderer import SIZE
-from models.training.people.rooms import HAND_STEP, Room, cloth_colour, skin_tone
+from models.training.people.bodies import Mesh
+from models.training.people.flat_arms import flat_arm, usable_hands, with_flat_arms
+from models.training.people.renderer import SIZE, Renderer
+from models.training.people.rooms import HAND_STEP, Room, cloth_colour, rooms, skin_tone
+from models.training.round_files import Example
 from models.training.tables import draw_clutter, draw_table, scatter
 
 SIDE = 160
@@ -26,24 +29,37 @@ _CELL_CENTRES = (np.dstack(np.meshgrid(np.arange(_CELLS), np.arange(_CELLS))) + 
 _PLAIN_HAND = 0.055
 """A hand counts once it covers this share of the square of its length. A whole one covers about 0.3."""
 
+_EXAMPLES_PER_ROOM = 28
+"""A room is dear to render, so it is mixed with this many surfaces and lights."""
 
-@dataclass(frozen=True)
-class Example:
-    pictures: Picture
-    """The picture, then the table as remembered: six channels."""
-    cells: Floats
-    """For each cell: the net's eight outputs, how much its score counts, and how much the rest do."""
-    masks: Picture
+_THING_PIXELS = 128
+"""Things are pasted small, and larger ones would alias."""
 
 
-class Examples:
+class PeopleExamples:
+    """An example is six channels (the picture, then the table as remembered), its cells and its masks.
+
+    Each cell has the net's eight outputs, how much its score counts, and how much the rest do.
+    """
+
+    def __init__(self, art: Path | None, things: Path | None, bodies: Path) -> None:
+        self._art, self._mesh, self._renderer = load_art(art, things=things), Mesh(bodies), Renderer()
+
+    def __call__(self, scenes: int, seed: int) -> dict[str, list[Example]]:
+        rendered = list(rooms(self._renderer, self._mesh, self._art, scenes, seed))
+        mixer = _Mixer(self._art, scenes, Rng(seed, 3))
+        return {"people": [mixer.make(rendered) for _ in range(scenes * _EXAMPLES_PER_ROOM)]}
+
+
+class _Mixer:
     """Holds a stock of surfaces and flat arms, which is made afresh for each round."""
 
-    def __init__(self, art: Art, hands: list[Picture], things: list[Picture], stock: int, rng: Rng) -> None:
+    def __init__(self, art: Art, stock: int, rng: Rng) -> None:
         self._rng, maker = rng, CardMaker(art, rng)
         clutter = [draw_clutter(maker, rng) for _ in range(stock // 8 + 1)]
-        self._things = things or clutter
+        self._things = [shrunk_to(thing, _THING_PIXELS) for thing in art.things] or clutter
         self._surfaces = [_surface(art, clutter, self._things, rng) for _ in range(stock)]
+        hands = usable_hands(art)
         self._arms = [flat_arm(hands, art, rng) for _ in range(stock // 2 + 1)]
         self._noise = rng.numpy.standard_normal((2 * SIDE, 2 * SIDE, 3), np.float32)
 
@@ -134,7 +150,7 @@ class Examples:
         )
         masks = cv2.resize(marks, None, fx=1 / MASK_STRIDE, fy=1 / MASK_STRIDE, interpolation=cv2.INTER_AREA)
         cells = _cells(marks[..., 0], room.arms @ view[:, :2].T + view[:, 2], room.hand_pixels * SIDE / side)
-        return Example(np.dstack(pictures), cells, masks[..., [3, 2]])
+        return np.dstack(pictures), cells, masks[..., [3, 2]]
 
 
 def _surface(art: Art, clutter: list[Picture], things: list[Picture], rng: Rng) -> Picture:
@@ -177,19 +193,6 @@ def _put_things(
         lay(picture, thing, where, rng.between(0, 0.4), 5)
     if spare is not None:
         cv2.copyTo(before, np.ascontiguousarray(spare), picture)
-
-
-def photographed_things(folder: Path | None) -> list[Picture]:
-    """Tux Paint's stamps, less those of people and symbols: real things that are not hands."""
-    things = []
-    for path in sorted(folder.rglob("*.png")) if folder else []:
-        thing = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
-        if not {"people", "symbols"} & {*path.parts} and thing is not None and thing.shape[2:] == (4,):
-            scale = min(1.0, 128 / max(thing.shape))
-            things.append(cv2.resize(cv2.convertScaleAbs(thing), None, None, scale, scale, cv2.INTER_AREA))
-    if folder and not things:
-        raise ArtError(f"{folder}: holds no PNG pictures with a clear background")
-    return things
 
 
 def _over(under: Picture, layer: Picture) -> Picture:

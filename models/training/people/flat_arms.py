@@ -1,7 +1,6 @@
 """Flat arms to paste over a table: photographed hands with a forearm added, and painted ones."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from models.arrays import Floats, Picture, placed, project
 from models.drawing.arms import draw_arm
 from models.drawing.rng import Rng
-from models.training.art import Art, ArtError
+from models.training.art import Art
 from models.training.people.renderer import SIZE
 from models.training.people.rooms import HAND_STEP, Room, cloth_colour, skin_tone
 from models.training.tables import draw_table
@@ -28,13 +27,9 @@ class FlatArm:
     hand_pixels: float
 
 
-def photographed_hands(folder: Path | None) -> list[Picture]:
-    hands = []
-    for path in sorted(folder.glob("hands/*.webp")) if folder else []:
-        hand = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
-        if hand is None or hand.shape[2:] != (4,):
-            raise ArtError(f"{path}: cannot be read as a picture with a clear background")
-        hands.append(cv2.resize(hand, (_WRIST, _HEIGHT), interpolation=cv2.INTER_AREA))
+def usable_hands(art: Art) -> list[Picture]:
+    """Return the photographed hands that have a wrist to join a forearm to."""
+    hands = [cv2.resize(hand, (_WRIST, _HEIGHT), interpolation=cv2.INTER_AREA) for hand in art.hands]
     return [hand for hand in hands if (hand[:, -3, 3] > 127).sum() > 10]
 
 

@@ -1,5 +1,7 @@
 """The people net: the first three stages of ResNet-18, which have seen real photos, and a small head."""
 
+from pathlib import Path
+
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
@@ -8,11 +10,16 @@ from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 from torchvision.models import resnet18
 
+from models.arrays import Picture
 from models.people_finder import MASK_STRIDE, STRIDE
+from models.training.quantise import quantise_people
+from models.training.trainable import TrainableNet, write_onnx
 
 _PRETRAINED = "timm/resnet18.a1_in1k"
-_WIDTH, _CHANGE_WIDTH = 64, 16
-_CELL_OUTPUTS, _MASKS = 8, 2
+_WIDTH = 64
+_CHANGE_WIDTH = 16
+_CELL_OUTPUTS = 8
+_MASKS = 2
 
 
 def _layer(before: int, after: int, kernel: int, stride: int = 1) -> nn.Sequential:
@@ -27,9 +34,12 @@ def _fix(block: nn.Module, convolution: str, norm: str) -> None:
     setattr(block, norm, nn.Identity())
 
 
-class PeopleNet(nn.Module):
+class PeopleNet(TrainableNet):
     """Takes bytes (n, row, column, 6): a BGR picture, and the table as remembered. Gives logits and
     the values that `models.people_finder` describes, for each cell, and logits of the masks."""
+
+    learning_rate = 3e-3
+    weight_decay = 0.03
 
     def __init__(self, *, pretrained: bool) -> None:
         super().__init__()
@@ -70,8 +80,34 @@ class PeopleNet(nn.Module):
         features = self.blend(features)
         return self.cells(features), functional.pixel_shuffle(self.masks(features), STRIDE // MASK_STRIDE)
 
+    def augmented(self, pictures: Tensor, *truths: Tensor) -> tuple[Tensor, tuple[Tensor, ...]]:
+        """Each example already has its own light and view, and is seen about once."""
+        return pictures, truths
 
-class ForPlay(nn.Module):
+    def loss(self, output: tuple[Tensor, Tensor], truth: tuple[Tensor, Tensor]) -> Tensor:
+        said, said_masks = (part.float().permute(0, 2, 3, 1) for part in output)
+        cells, masks = truth
+        score, counts, near = cells[..., 0], cells[..., 8], cells[..., 9]
+        surprise = functional.binary_cross_entropy_with_logits(said[..., 0], score, reduction="none")
+        # Most cells are plainly empty, so each counts by how wrong it is.
+        finding = (surprise * (said[..., 0].sigmoid() - score).abs() * counts).sum() / (score.sum() + 10)
+        misses = (said[..., 1:] - cells[..., 1:8]).abs()
+        weights = torch.ones_like(misses) * said.new_tensor([3, 3, 0.5, 0.5, 0.7, 0.7, 0.5])
+        weights[..., :2] *= torch.exp(-cells[..., 7:8])
+        placing = ((misses * weights).sum(-1) * near).sum() / (near.sum() + 1)
+        masking = functional.binary_cross_entropy_with_logits(
+            said_masks, masks / 255, said.new_tensor([3, 8])
+        )
+        return 3 * finding + 0.7 * placing + masking
+
+    def export(self, path: Path, samples: Picture | None) -> None:
+        example = torch.zeros(1, 160, 160, 6, dtype=torch.uint8)
+        write_onnx(_ForPlay(self), example, {1: "height", 2: "width"}, path)
+        if samples is not None:
+            quantise_people(path, path, samples)
+
+
+class _ForPlay(nn.Module):
     """The same with channels last, and probabilities in place of logits."""
 
     def __init__(self, net: nn.Module) -> None:
@@ -82,20 +118,3 @@ class ForPlay(nn.Module):
         cells, masks = self.net(pictures)
         cells = torch.cat([cells[:, :1].sigmoid(), cells[:, 1:]], 1)
         return cells.permute(0, 2, 3, 1), masks.sigmoid().permute(0, 2, 3, 1)
-
-
-def loss(output: tuple[Tensor, Tensor], cells: Tensor, masks: Tensor) -> Tensor:
-    """`cells` and `masks` are those of a batch of examples."""
-    said = output[0].float().permute(0, 2, 3, 1)
-    score, counts, near = cells[..., 0], cells[..., 8], cells[..., 9]
-    surprise = functional.binary_cross_entropy_with_logits(said[..., 0], score, reduction="none")
-    # Most cells are plainly empty, so each counts by how wrong it is.
-    finding = (surprise * (said[..., 0].sigmoid() - score).abs() * counts).sum() / (score.sum() + 10)
-    misses = (said[..., 1:] - cells[..., 1:8]).abs()
-    weights = torch.ones_like(misses) * torch.tensor([3, 3, 0.5, 0.5, 0.7, 0.7, 0.5])
-    weights[..., :2] *= torch.exp(-cells[..., 7:8])
-    placing = ((misses * weights).sum(-1) * near).sum() / (near.sum() + 1)
-    masking = functional.binary_cross_entropy_with_logits(
-        output[1].float().permute(0, 2, 3, 1), masks / 255, torch.tensor([3.0, 8.0])
-    )
-    return 3 * finding + 0.7 * placing + masking
