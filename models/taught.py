@@ -23,13 +23,18 @@ _FIRST_GLYPHS = GLYPHS[:19]
 
 _CROP_SHAPE = NAMER_WINDOW.height, NAMER_WINDOW.width, 3
 _MOST_EXAMPLES_A_CARD = 16
-_RIVALLED, _UNRIVALLED = (0.5, 25.0), (0.75, 45.0)
-"""The cosine from which an example counts for its card, and the nats that each unit beyond it is worth.
-If the card that the namer itself prefers has no example to compete with, the second pair holds:
-different cards hardly ever reach its cosine."""
-_NAMER_WEIGHT = 0.6
+
+_RIVALLED = 0.5, 25.0
+"""An example counts for its card from this cosine, and each unit beyond it is worth this many nats.
+A lower cosine or a steeper slope makes more wrong cards sure."""
+
+_UNRIVALLED = 0.75, 45.0
+"""This pair holds instead if the card that the namer itself prefers has no example to compete with.
+Different cards seldom reach its cosine, and then only just."""
+
+_NAMER_WEIGHT = 0.8
 """The namer and the examples judge the same pixels, so they err together. At full weight, their
-agreement would make a blurred index sure."""
+agreement doubles the sure mistakes; at 0.6, teaching makes hardly any more cards sure."""
 
 
 @dataclass(frozen=True, eq=False)
