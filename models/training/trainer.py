@@ -37,7 +37,7 @@ _CPU_POOL_BYTES = 2**30
 """Three pools of this size fit in a laptop's memory."""
 
 _GPU_POOL_SHARE = 0.2
-"""Three pools that each take this share of a GPU's memory leave room for the nets."""
+"""Three pools that each take this share of a GPU's free memory leave room for the nets."""
 
 _CALIBRATION_PICTURES = 200
 """An eight-bit net takes its ranges from this many pictures at most, since each one costs memory."""
@@ -67,7 +67,7 @@ class Trainer:
         # Without bfloat16 in the hardware, autocast is many times slower than plain floats.
         if hardware.gpu:
             self._bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
-            self._pool = ExamplePool(round(_GPU_POOL_SHARE * torch.cuda.mem_get_info()[1]), self._device)
+            self._pool = ExamplePool(round(_GPU_POOL_SHARE * torch.cuda.mem_get_info()[0]), self._device)
         else:
             self._bfloat16 = torch.cpu._is_avx512_bf16_supported()
             self._pool = ExamplePool(_CPU_POOL_BYTES, self._device)
