@@ -8,7 +8,7 @@ from models.reader import Reader
 from scorekeeper.cards import parse_cards
 from tests.models.layout import picture_of, row
 from tests.webui.stand_ins import reading as seen
-from vision.stills.mirror import flipped, reads_better, unmirrored_frames
+from vision.setup.mirror import flipped, is_mirrored, reads_better, unmirrored_frames
 from vision.stills.photo_reading import read_photo
 
 TABLE = picture_of(*row("KS 7H 4D", 200, 200, step=150), size=(700, 400))
@@ -24,6 +24,11 @@ def test_a_photo_reads_the_same_either_way_round(reader, mirrored):
     reading = read_photo(flipped(TABLE) if mirrored else TABLE, reader)
     assert (set(reading.counted), reading.warnings) == (set(parse_cards("KS 7H 4D")), ())
     assert reading.photo.mirrored == mirrored and np.array_equal(reading.picture, TABLE)
+
+
+def test_a_frame_is_called_mirrored_only_by_its_cards(reader):
+    pictures = TABLE, flipped(TABLE), picture_of()
+    assert [is_mirrored(picture, reader) for picture in pictures] == [False, True, None]
 
 
 def test_cards_that_read_both_ways_are_left_as_they_are(reader):

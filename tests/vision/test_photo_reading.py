@@ -9,7 +9,7 @@ from models.reader import Reader
 from scorekeeper.cards import parse_cards
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.photos import Doubt, Photo, PhotoCard
-from vision.stills.mirror import flipped
+from vision.setup.mirror import flipped
 from vision.stills.photo_reading import DISTANT, read_photo
 from vision.stills.tally import tallied
 

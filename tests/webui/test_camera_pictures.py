@@ -9,7 +9,7 @@ import pytest
 from models.reader import Reader
 from tests.models.layout import picture_of
 from tests.scorekeeper.records import events
-from tests.webui.stand_ins import outline, table_picture, until
+from tests.webui.stand_ins import outline, reading, table_picture, until
 from vision.sources import CameraPreview
 from webui.live.actions import Start
 
@@ -64,11 +64,32 @@ def test_no_card_can_be_read_in_the_preview_of_a_camera_that_is_not_watched(eyes
     eyes.cameras = lambda _: [CameraPreview(1, "", "1", close_up)]
     preview = decoded(client.post("/api/camera/search").json["cameras"][0]["preview"])
     merely_small = cv2.resize(close_up, preview.shape[1::-1], interpolation=cv2.INTER_AREA)
-    names = [
-        {card.name for card in reader.read(cv2.resize(picture, (900, 600))) if card.confidence > 0.3}
-        for picture in (merely_small, preview)
-    ]
-    assert names == [{"5H", "KS"}, set()]
+    small, blurred = (reader.read(cv2.resize(picture, (900, 600))) for picture in (merely_small, preview))
+    assert {card.name for card in small if card.sure} == {"5H", "KS"}
+    assert not any(card.sure or card.name in ("5H", "KS") for card in blurred)
+
+
+def test_the_check_asks_for_room_for_the_players_of_the_match_or_of_the_set_up(watching, eyes, client):
+    def findings(**asked):
+        return " ".join(client.post("/api/camera/check", json=asked).json["findings"])
+
+    eyes.readings = [reading("AS")]
+    assert "2 players' melds" in findings()
+    assert "5 players' melds" in findings(players=5)
+    assert client.post("/api/camera/check", json={"players": 9}).status_code == 400
+
+
+def test_a_picture_that_the_check_turns_over_is_watched_afresh_before_it_is_judged(
+    watching, room, eyes, client
+):
+    eyes.glance = lambda picture: [reading("KS")] if np.array_equal(picture, table_picture()) else []
+    room.session.configure(mirrored=True)
+    until(lambda: not np.array_equal(eyes.frame.picture, table_picture()))
+    verdict = client.post("/api/camera/check", json={}).json
+    assert not room.session.state.settings.mirrored
+    assert [text.partition(".")[0] for text in verdict["findings"]] == ["No card can be read"]
+    room.tick(0)
+    assert room.camera.status.check == verdict["check"]
 
 
 @pytest.mark.parametrize("change", ["moved", "unplugged", "another camera"])

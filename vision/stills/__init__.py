@@ -1,1 +1,1 @@
-"""Single pictures: groups of cards, pictures to show, and the camera check."""
+"""Single pictures: their cards and groups, and pictures to show."""

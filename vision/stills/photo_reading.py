@@ -11,8 +11,8 @@ from models.reading import LIKELY, SURE, CardReading, Doubt
 from scorekeeper.cards import Card, parse_card
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.photos import Photo, PhotoCard
+from vision.setup.mirror import flipped, is_plainly_unmirrored, reads_better
 from vision.stills.groups import Group, groups_in, piles_of
-from vision.stills.mirror import flipped, is_plainly_unmirrored, reads_better
 from vision.stills.tally import tallied
 
 MIRRORED = "the photo is mirrored, and was turned back"

@@ -2,12 +2,10 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
-
-import cv2
 
 from models.arrays import Picture
 from scorekeeper.games import game_of
@@ -15,14 +13,17 @@ from scorekeeper.refusal import Refusal
 from scorekeeper.store import match_note
 from vision.observation import Observation
 from vision.recording import Recorder, RecordingError
+from vision.setup.camera_check import check_camera, settled
+from vision.setup.drawing import place_in_survey, survey
+from vision.setup.findings import MIRRORED, Finding
+from vision.setup.mirror import flipped, is_mirrored
+from vision.setup.seats import Seating
+from vision.setup.standing_check import StandingCheck
 from vision.sources import CameraPreview, PushedSource, Source, SourceError
 from vision.sources.cameras import CameraSource
 from vision.sources.opening import camera_in
 from vision.sources.paced import PacedSource
-from vision.stills.camera_check import Finding, check_camera, observe_still, orientation, settled
-from vision.stills.drawing import place_in_survey, survey
 from vision.stills.pictures import illegible
-from vision.stills.thumbnail import Thumbnail
 from vision.viewing import NoView, View
 from webui.keeping.album import Album
 from webui.keeping.archive import Archive
@@ -31,7 +32,7 @@ from webui.live.deck_in_use import Decks
 from webui.live.overlay import CameraOverlay
 from webui.live.session import Session
 from webui.live.vision_parts import VisionParts
-from webui.live.watcher import Watcher
+from webui.live.watcher import SHORTEST_FRAME_SECONDS, Watcher
 
 BROWSER, PHONE = "browser", "phone"
 """The sources whose frames are posted, by the host's page and by a phone."""
@@ -45,6 +46,14 @@ busy, or waiting for permission."""
 
 _SOURCE = "source"
 """The note in which a match keeps its camera or stream. It is empty if there is none to open again."""
+
+_LONGEST_CHECK_SECONDS = 12.0
+"""A check waits this long at most for a camera that has only just started to be watched for long enough."""
+
+_STALLED_SECONDS = 3.0
+"""It stops waiting when no frame has been observed for this long."""
+
+_FEWEST_PLAYERS = 2
 
 _NO_PICTURE = "there is no picture from the camera yet"
 
@@ -75,7 +84,7 @@ class Verdict:
 class _Checked:
     number: int
     watcher: Watcher
-    view: Thumbnail
+    standing: StandingCheck
 
 
 class Camera:
@@ -131,39 +140,45 @@ class Camera:
                 return watcher.view()
         raise Refusal(self.status.trouble or _NO_PICTURE)
 
-    def check(self, seats: int | None) -> Verdict:
-        """Judge the view, and undo any mirroring. With `seats`, look for a card at each of that many."""
+    def check(self, players: int | None = None, *, card_at_each_seat: bool = False) -> Verdict:
+        """Undo any mirroring, and judge the view for this many players, or for those of the match.
+
+        It takes a few seconds if the camera has only just started. Raises `Refusal` if there is no picture.
+        """
         watcher, view = self._watcher, self.view()
         if watcher is None or (frame := watcher.unblanked) is None:
             raise Refusal(_NO_PICTURE)
-        state, recent, blanked = self._session.state, watcher.recent, view.picture
-        upright = orientation(frame, self._vision_parts.reader(), state.settings.mirrored)
-        if upright.mirrored != state.settings.mirrored:
-            self._session.configure(mirrored=upright.mirrored)
-            recent, blanked = (), cv2.flip(blanked, 1)
-        if not settled(recent):
-            recent = (observe_still(upright.picture, self._vision_parts.observer()),)
-        learned = state.overlay.seat_degrees or (None,) * (state.hand.seats if state.hand else 0)
-        check = check_camera(upright, recent, learned, seats)
-        number = next(self._check_numbers)
-        self._checked = _Checked(number, watcher, Thumbnail(frame))
-        players = state.log.match.players if state.log and watcher.match_id == self._match_id else ()
-        names: dict[int | None, str] = dict(enumerate(players))
+        mirrored, stale = is_mirrored(frame, self._vision_parts.reader()), None
+        if mirrored not in (None, self._session.state.settings.mirrored):
+            self._session.configure(mirrored=mirrored)
+            stale = view.seen
+        recent, view, picture = _settled_observations(watcher, stale), self.view(), self._upright(watcher)
+        if not recent or picture is None or picture.shape[1::-1] != recent[-1].size:
+            raise Refusal(_NO_PICTURE)
+        state = self._session.state
+        names = state.log.match.players if state.log and watcher.match_id == self._match_id else ()
+        learned = state.overlay.seat_degrees if names and players in (None, len(names)) else ()
+        seating = Seating(players or len(names) or _FEWEST_PLAYERS, learned, card_at_each_seat)
+        check, number = check_camera(recent, picture, seating), next(self._check_numbers)
+        self._checked = _Checked(number, watcher, StandingCheck(check, picture, seating))
         labels = tuple(
-            (names.get(seat.number), place_in_survey(seat.label_at, blanked)) for seat in check.seats
+            (
+                None if seat.number is None else names[seat.number],
+                place_in_survey(seat.label_at, view.picture),
+            )
+            for seat in check.seats
         )
-        return Verdict(
-            number, check.findings, survey(blanked, check.seen, check.blocked, check.seats), labels
-        )
+        findings = (MIRRORED, *check.findings) if state.settings.mirrored else check.findings
+        return Verdict(number, findings, survey(view.picture, check.seen, check.seats), labels)
 
     def tick(self) -> None:
-        """The last check stands only until the camera is moved, relit, changed or lost."""
+        """The last verdict stands only while the same camera is watched, and what was judged still holds."""
         self._remember_which_camera()
         if checked := self._checked:
-            watcher, frame = checked.watcher, checked.watcher.unblanked
-            watching = watcher is self._watcher and not watcher.trouble
-            same = watching and frame is not None and checked.view.is_same_view(Thumbnail(frame))
-            if not same and checked is self._checked:
+            watcher = checked.watcher
+            picture = self._upright(watcher) if watcher is self._watcher and not watcher.trouble else None
+            holds = picture is not None and checked.standing.holds(watcher.recent, picture)
+            if not holds and checked is self._checked:
                 self._checked = None
 
     def choose(
@@ -261,6 +276,11 @@ class Camera:
         hand = self._session.state.hand
         return hand is None or game_of(hand.rules).by_camera
 
+    def _upright(self, watcher: Watcher) -> Picture | None:
+        """The last frame, the way round that it is observed. It is unblanked, and only for measuring."""
+        frame = watcher.unblanked
+        return flipped(frame) if frame is not None and self._session.state.settings.mirrored else frame
+
     def _sender_within(self, seconds: float) -> str | None:
         sender, heard_at = self._sender
         return sender if sender and time.monotonic() - heard_at < seconds else None
@@ -317,9 +337,28 @@ class Camera:
         except SourceError as error:
             raise Refusal(str(error)) from None
 
-    def _record(self, observation: Observation) -> None:
+    def _record(self, observation: Observation, told: Collection[int]) -> None:
         if self._recorder:
             try:
-                self._recorder.write(observation)
+                self._recorder.write(observation, told)
             except RecordingError as error:
                 self._recorder, self._recording_trouble = None, str(error)
+
+
+def _settled_observations(watcher: Watcher, stale: Observation | None) -> tuple[Observation, ...]:
+    """Wait until the recent observations span long enough to judge, or no more are coming.
+
+    Those that were made with `stale` are of a picture that has been turned over since, and do not count.
+    """
+    began = heard_at = time.monotonic()
+    before = None
+    while True:
+        latest, now = watcher.recent, time.monotonic()
+        recent = () if stale and latest and latest[0].seconds <= stale.seconds else latest
+        heard_at, before = heard_at if latest is before else now, latest
+        given_up = (
+            watcher.trouble or now - heard_at > _STALLED_SECONDS or now - began > _LONGEST_CHECK_SECONDS
+        )
+        if settled(recent) or given_up:
+            return recent
+        time.sleep(SHORTEST_FRAME_SECONDS)

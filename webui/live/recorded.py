@@ -14,8 +14,8 @@ from scorekeeper.refusal import Refusal
 from vision.follow import UnattendedMatch, follow
 from vision.observation import Observation
 from vision.report import Report
+from vision.setup.mirror import unmirrored_frames
 from vision.sources import SourceError, video_frames, video_seconds
-from vision.stills.mirror import unmirrored_frames
 from vision.viewing import Viewer
 from webui.keeping.album import Album
 from webui.live.photographer import Photographer

@@ -31,9 +31,11 @@ class Check:
     """With `seats`, the check also looks for one card at each of that many."""
 
     seats: int | None = None
+    players: int | None = None
+    """How many need room for their melds, if not those of the match."""
 
     def __post_init__(self) -> None:
-        if self.seats not in (None, *range(2, 9)):
+        if not {self.seats, self.players} <= {None, *range(2, 9)}:
             raise Refusal("a table has 2 to 8 seats")
 
 
@@ -87,7 +89,8 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/check")
     @host_only
     def check() -> ResponseReturnValue:
-        verdict = room.camera.check(json_in(request, Check).seats)
+        asked = json_in(request, Check)
+        verdict = room.camera.check(asked.seats or asked.players, card_at_each_seat=bool(asked.seats))
         return {
             "check": verdict.number,
             "findings": [finding.text for finding in verdict.findings],

@@ -39,9 +39,9 @@ async function choosePhone() {
   document.querySelector(".guide .qr")?.scrollIntoView({ block: "nearest" });
 }
 
-async function check(seats) {
+async function check(seats, players) {
   [checking, verdict] = [true, null];
-  const answer = await post("/api/camera/check", { seats });
+  const answer = await post("/api/camera/check", { seats, players });
   if (checking) verdict = answer;
   checking = false;
   redraw();
@@ -115,7 +115,7 @@ export function cameraChoice(page, seats, opened, settingUp) {
     hint("Spread a few cards face up to check the picture. Lay one at each seat to check that every player’s melds will be in view."),
     label &&
       row(
-        button(checking ? "Checking…" : "Check the camera", () => check(null), { disabled: checking || !pictured }),
+        button(checking ? "Checking…" : "Check the camera", () => check(null, seats), { disabled: checking || !pictured }),
         button("Check the seats", () => check(seats), { disabled: checking || !pictured }),
       ),
     h("div", { role: "status" }, report(page.camera)),

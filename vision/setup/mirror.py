@@ -43,6 +43,13 @@ def reads_better(these: Sequence[CardReading], those: Sequence[CardReading]) -> 
     return _certainty(these, differing) - _certainty(those, differing) > log(_SURER_TIMES)
 
 
+def is_mirrored(picture: Picture, reader: Reader) -> bool | None:
+    """None if no card can be read either way round."""
+    # The game may be going on, and a thorough reading would starve its observer.
+    as_is, in_mirror = reader.glance(picture), reader.glance(flipped(picture))
+    return reads_better(in_mirror, as_is) if _sure_names([*as_is, *in_mirror]) else None
+
+
 def is_plainly_unmirrored(cards: Sequence[CardReading]) -> bool:
     """Whether the mirror image is not worth reading."""
     return all(card.sure for card in cards) and sum(map(_is_lopsided, _sure_names(cards))) >= 3
@@ -97,12 +104,12 @@ def unmirrored_frames(path: Path, reader: Reader) -> Iterator[Frame]:
 
 
 def _turned_back(frames: Iterable[Frame], path: Path, reader: Reader) -> Iterator[Frame]:
-    mirrored = _is_mirrored(path, reader)
+    mirrored = _video_is_mirrored(path, reader)
     for frame in frames:
         yield replace(frame, picture=flipped(frame.picture)) if mirrored else frame
 
 
-def _is_mirrored(path: Path, reader: Reader) -> bool:
+def _video_is_mirrored(path: Path, reader: Reader) -> bool:
     watch = MirrorWatch(reader)
     for still in video_film(path):
         if watch.is_due(still.seconds):

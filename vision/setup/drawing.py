@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from models.arrays import Floats, Picture
 from vision.observation import Observation
-from vision.observing.plane import Plane
+from vision.perception.plane import Plane
+from vision.setup.seats import Seat
 from vision.stills.pictures import annotated
-from vision.stills.seats import Seat
 
 GRID_MM, _GRID_RADIUS_MM = 100, 550
 
@@ -23,24 +22,24 @@ _BLIND, _SEAT, _HAND, _BACK = (150, 140, 255), (99, 205, 246), (255, 190, 60), (
 
 def inspection(picture: Picture, seen: Observation) -> Picture:
     """A copy with the table's grid, blocked places, face-down piles, lying cards and hands."""
-    drawn = annotated(_with_table(picture, seen, seen.blocked), seen.cards)
+    drawn = annotated(_with_table(picture, seen), seen.cards)
     pen = _pen(drawn)
     for back in seen.backs:
         cv2.drawMarker(drawn, _point(back), _BACK, cv2.MARKER_SQUARE, 10 * pen, pen, cv2.LINE_AA)
     for arm in seen.arms:
         cv2.line(drawn, _point(arm.entry), _point(arm.tip), _HAND, pen, cv2.LINE_AA)
         cv2.circle(drawn, _point(arm.tip), 5 * pen, _HAND, cv2.FILLED, cv2.LINE_AA)
-    tilt = f"   {seen.plane.tilt_degrees:.0f} degrees from overhead" if seen.plane else ""
+    tilt = f"   {seen.plane.tilt_degrees:.0f} degrees from overhead" if seen.cards else ""
     text = f"{seen.seconds:.1f} s   lying {len(seen.cards)}   held {seen.held}   hands {len(seen.arms)}{tilt}"
     _write(drawn, text, (drawn.shape[1] / 2, 9 * pen), _WHITE)
     return drawn
 
 
-def survey(picture: Picture, seen: Observation, blocked: NDArray[np.bool_], seats: Sequence[Seat]) -> Picture:
+def survey(picture: Picture, seen: Observation, seats: Sequence[Seat]) -> Picture:
     """A bordered copy with the table's grid, the seats' room for melds and the blind spots. No words."""
     margin, pen = _margin(picture), _pen(picture)
     drawn = cv2.copyMakeBorder(
-        _with_table(picture, seen, blocked),
+        _with_table(picture, seen),
         margin,
         margin,
         margin,
@@ -72,10 +71,10 @@ def _margin(picture: Picture) -> int:
     return round(_MARGIN * int(max(picture.shape)))
 
 
-def _with_table(picture: Picture, seen: Observation, blocked: NDArray[np.bool_]) -> Picture:
+def _with_table(picture: Picture, seen: Observation) -> Picture:
     drawn = picture.copy()
-    hidden = cv2.resize(blocked.astype(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-    if seen.plane:
+    hidden = cv2.resize(seen.blocked.astype(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    if seen.cards:  # until a card lies, the plane is a guess
         lines = np.zeros_like(hidden)
         cv2.polylines(lines, _grid(seen.plane), False, 1, _pen(picture))
         for card in seen.cards:

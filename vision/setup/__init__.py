@@ -1,0 +1,1 @@
+"""Setting a camera up: the camera check, mirrors and light."""
