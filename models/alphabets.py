@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from models.arrays import Floats
-from models.labels import GLYPHS, JOKER, RANKS, STRANGE, SUITS
+from models.labels import GLYPHS, JOKER, NUMBERS, RANKS, STRANGE, SUITS
 from models.reading import CardReading
 
 
@@ -114,7 +114,7 @@ def _meanings(alphabets: Alphabets) -> Floats:
     """For each glyph, the weight of each rank. The last column is for none."""
     table = np.zeros((len(GLYPHS), len(RANKS) + 1))
     for row, glyph in enumerate(GLYPHS):
-        if glyph in RANKS[1:10]:
+        if glyph in NUMBERS:
             table[row, RANKS.index(glyph)] = 1
         elif ranks := ranks_of(glyph, alphabets):
             weight = _UNLIKELY if Alphabet.ENGLISH in alphabets and glyph not in RANKS else 1

@@ -11,9 +11,11 @@ import numpy as np
 
 from models.alphabets import ANY, Alphabets, glyph_odds, meant, ranks_of
 from models.arrays import Floats, area, depth_inside, overlap, sigmoid
-from models.indices import IndexReading
+from models.courts import heeding_faces
+from models.indices import IndexReading, court_logit_of
+from models.joker_card import has_a_card_under
 from models.labels import CARD_NAMES, GLYPHS
-from models.reading import SURE, CardReading, Doubt
+from models.reading import SURE, UNSURE, CardReading, Doubt
 from models.rectify import grid_points
 from models.taught import weighed
 
@@ -45,6 +47,9 @@ _ODD_SIZE_RATIO = 1.9
 """A card this much larger or smaller than its neighbours is probably none, unless two indices
 show and it is either whole or plainly read."""
 
+_NEIGHBOURS = 3
+"""A card is compared with this many of the nearest, since the farther ones differ by perspective."""
+
 _NAMED, _SHOWS = 0.8, 0.9
 """A card named with the first confidence owns the ink of each part that shows with the second."""
 
@@ -63,9 +68,15 @@ _MOSTLY = 0.7
 _PLAIN_LETTER = 0.95
 """A letter read with this probability says something about the deck's alphabet."""
 
-_LEAST_GAP_PIXELS, _UNSURE = 6.0, 0.9
-"""With fewer pixels from rank to suit, a spade is the same blot as a club. Such a card gets the second
-as its confidence at most."""
+_LEAST_GAP_PIXELS = 6.0
+"""With fewer pixels from rank to suit, a spade is the same blot as a club."""
+
+_ODD_GAP_RATIO = 1.35
+"""A deck's indices are of one size, and its pips are larger. In rendered scenes, over half of the false
+lone indices were this much larger or smaller than each of their neighbours, and one true one in 160."""
+
+_ODD_GAP_LOGIT = 9.0
+"""The log odds of being an index that one of odd size needs to be sure. No false one reached them."""
 
 _FLOOR = 0.1
 """Candidates less likely than this to be cards are not reported, even as unsure."""
@@ -76,6 +87,8 @@ class _Card:
     reading: CardReading
     grid: Floats
     grid_seen: Floats
+    indices: tuple[IndexReading, ...]
+    court_logit: float | None
 
 
 def assemble(
@@ -86,7 +99,9 @@ def assemble(
     cards = _grouped(distinct, alphabets)
     if any(index.is_joker for index in distinct):
         cards = _without_false_jokers(cards, distinct, alphabets)
-    readings, covers = _doubting_the_odd([card.reading for card in cards], copies), _covers(cards)
+    readings = [_halved(card.reading) if _may_be_a_pip(card, cards) else card.reading for card in cards]
+    readings = heeding_faces(readings, [card.court_logit for card in cards])
+    readings, covers = _doubting_the_odd(readings, copies), _covers(cards)
     on_others = {position for over in covers for position in over}
     return [
         _placed(reading, over, alone=not over and position not in on_others)
@@ -110,7 +125,7 @@ def _grouped(indices: Sequence[IndexReading], alphabets: Alphabets) -> list[_Car
 def _without_false_jokers(
     cards: list[_Card], indices: Sequence[IndexReading], alphabets: Alphabets
 ) -> list[_Card]:
-    """Any mark may pass for a joker's, so one must be on no named card, and of the same size as those."""
+    """Any mark may pass for a joker's, so one must be on no named card, and on a card like those."""
     named = [card for card in cards if card.reading.confidence > _NAMED and not card.reading.is_joker]
     readings = [card.reading for card in named]
 
@@ -120,7 +135,38 @@ def _without_false_jokers(
 
     cards = _grouped([index for index in indices if not (index.is_joker and is_false(index))], alphabets)
     plain = [card.reading for card in cards if card.reading.sure]
-    return [card for card in cards if not (card.reading.is_joker and is_ghost(card.reading, plain))]
+
+    def is_on_a_card(joker: _Card) -> bool:
+        mark = max(joker.indices, key=lambda index: index.real_logit)
+        neighbours = [card.reading for card in _nearest(joker, named)]
+        return has_a_card_under(mark, neighbours) and not is_ghost(joker.reading, plain)
+
+    return [card for card in cards if not card.reading.is_joker or is_on_a_card(card)]
+
+
+def _may_be_a_pip(card: _Card, cards: Sequence[_Card]) -> bool:
+    """Whether a sure card rests on one index that is not of its deck's size, as a pip beside a corner is."""
+    index = card.indices[0]
+    if len(card.indices) > 1 or index.real_logit > _ODD_GAP_LOGIT or not _is_sure_and_named(card):
+        return False
+    others = [other for other in cards if other is not card and _is_sure_and_named(other)]
+    ratios = [index.gap / other.indices[0].gap for other in _nearest(card, others)]
+    return bool(ratios) and all(max(ratio, 1 / ratio) > _ODD_GAP_RATIO for ratio in ratios)
+
+
+def _is_sure_and_named(card: _Card) -> bool:
+    return card.reading.sure and not card.reading.is_joker
+
+
+def _nearest(card: _Card, others: Sequence[_Card]) -> list[_Card]:
+    centre = card.reading.centre.tolist()
+    return sorted(others, key=lambda other: math.dist(other.reading.centre.tolist(), centre))[:_NEIGHBOURS]
+
+
+@lru_cache(maxsize=64)
+def _halved(reading: CardReading) -> CardReading:
+    """As likely to be no card as one. Cached, for the reason that `_placed` is."""
+    return replace(reading, confidence=reading.confidence / 2, real=reading.real / 2)
 
 
 def _shows_at(card: _Card, point: Floats) -> bool:
@@ -132,7 +178,7 @@ def _shows_at(card: _Card, point: Floats) -> bool:
 def _is_odd(outline: Floats, others: Sequence[CardReading]) -> bool:
     """Whether a card is far larger or smaller than each of its nearest neighbours."""
     centre, size = outline.mean(0).tolist(), area(outline)
-    nearest = sorted(others, key=lambda other: math.dist(other.centre.tolist(), centre))[:3]
+    nearest = sorted(others, key=lambda other: math.dist(other.centre.tolist(), centre))[:_NEIGHBOURS]
     ratios = [size / max(other.area, 1) for other in nearest]
     return bool(ratios) and all(not _ODD_SIZE_RATIO**-2 < ratio < _ODD_SIZE_RATIO**2 for ratio in ratios)
 
@@ -275,7 +321,7 @@ def _card(group: tuple[IndexReading, ...], alphabets: Alphabets) -> _Card:
         outline=outline,
         indices=np.array([i.centre for i in group]),
         odds=_shares(named),
-        confidence=min(_UNSURE if doubt else 1.0, confidence),
+        confidence=min(UNSURE if doubt else 1.0, confidence),
         exposed=float(np.mean([i.outlining.grid_seen.mean() for i in group])),
         features=np.array([i.features for i in group]),
         crops=np.array([i.crop for i in group]),
@@ -285,7 +331,8 @@ def _card(group: tuple[IndexReading, ...], alphabets: Alphabets) -> _Card:
         doubt=doubt,
     )
     grid = np.vstack([grid_points(i.outlining.corners) for i in group])
-    return _Card(reading, grid, np.concatenate([i.outlining.grid_seen for i in group]))
+    seen = np.concatenate([i.outlining.grid_seen for i in group])
+    return _Card(reading, grid, seen, group, court_logit_of(group))
 
 
 def _named(group: tuple[IndexReading, ...], alphabets: Alphabets) -> tuple[Floats, str]:
@@ -310,7 +357,7 @@ def _doubting_the_odd(readings: list[CardReading], copies: int = 1) -> list[Card
     for reading in readings:
         witnessed = len(reading.indices) > 1 and (reading.exposed >= _WHOLE or reading.confidence > _PLAIN)
         if not witnessed and _is_odd(reading.outline, [other for other in sure if other is not reading]):
-            doubted.append(replace(reading, confidence=reading.confidence / 2, real=reading.real / 2))
+            doubted.append(_halved(reading))
         elif named[reading.name] >= copies and not reading.is_joker:
             doubt = Doubt.EXTRA_COPY if reading.sure else reading.doubt
             doubted.append(replace(reading, confidence=reading.confidence / 2, doubt=doubt))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 
 import numpy as np
 
@@ -33,6 +34,10 @@ class IndexReading:
     crop: Picture
     likeness: Floats | None = None
     """How like it is to the taught examples of each card."""
+    court_logit: float | None = None
+    """The log odds that the face is a court's, if the index was read as a number and the face was judged."""
+    on_blank_paper: bool = False
+    """Whether it was read as a joker's mark, and nothing is printed where the joker should be."""
 
     @cached_property
     def odds(self) -> Floats:
@@ -84,6 +89,12 @@ class IndexReading:
         return replace(self, points=project(matrix, self.points), outlining=outlining)
 
 
+def court_logit_of(indices: Sequence[IndexReading]) -> float | None:
+    """What readings of one card say of its face. They judge the same pixels, so they do not add up."""
+    logits = [index.court_logit for index in indices if index.court_logit is not None]
+    return median(logits) if logits else None
+
+
 def pooled(indices: Sequence[IndexReading]) -> list[IndexReading]:
     """One reading for each index that was read several times. The best cut crops have most say."""
     ranked = sorted(indices, key=lambda index: -index.real_logit)
@@ -98,5 +109,5 @@ def pooled(indices: Sequence[IndexReading]) -> list[IndexReading]:
             members = [ranked[other] for other in np.flatnonzero(same)]
             weights = np.exp([0.5 * (member.real_logit - best.real_logit) for member in members])
             printed = np.exp(weights @ np.log([member.printed + 1e-7 for member in members]) / weights.sum())
-            pools.append(replace(best, printed=printed / printed.sum()))
+            pools.append(replace(best, printed=printed / printed.sum(), court_logit=court_logit_of(members)))
     return pools

@@ -1,6 +1,7 @@
 """The classes that the nets tell apart, in the order of their outputs."""
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+NUMBERS = RANKS[1:10]
 SUITS = ("C", "D", "H", "S")
 
 OTHER_LETTERS = ("B", "D", "E", "R", "V", "Kn", "1", "H", "T", "Д")

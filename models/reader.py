@@ -10,8 +10,10 @@ import numpy as np
 from models.alphabets import ANY, Alphabets, DeckLetters, meant, narrowed, shown_by
 from models.arrays import Floats, Picture, squeeze
 from models.assemble import assemble, by_elimination, is_ghost
+from models.face_print import court_logit, is_blank
 from models.finder import Finder, Found
 from models.indices import IndexReading, pooled
+from models.labels import NUMBERS, PRINTS
 from models.namer import Namer
 from models.outliner import Outliner
 from models.reading import CardReading
@@ -41,6 +43,12 @@ _HOPELESS_LOGIT = -4.0
 _REAL_WEIGHTS = np.array([0.7, 0.45, 0.6])
 _REAL_BIAS = 0.3
 """How the log odds of namer, outliner and finder add up to those of a real index."""
+
+_FACE_LOGIT = 0.0
+"""The face is looked at only under a candidate that is more likely an index than not."""
+
+_TAUGHT_COSINE = 0.75
+"""An index this like a taught example shows that card. Different cards hardly ever reach it."""
 
 _UNTAUGHT = TaughtDeck()
 
@@ -119,18 +127,10 @@ class Reader:
             real = float(_REAL_WEIGHTS @ logits + _REAL_BIAS)
             if likeness is not None:
                 real += 0.1 * float(familiarity(meant(naming.printed, ANY), likeness).max())
-            indices.append(
-                IndexReading(
-                    pair,
-                    float(score),
-                    naming.printed,
-                    real,
-                    outlining,
-                    naming.features,
-                    naming.crop,
-                    likeness,
-                )
+            index = IndexReading(
+                pair, float(score), naming.printed, real, outlining, naming.features, naming.crop, likeness
             )
+            indices.append(_with_its_face(index, pyramid) if real > _FACE_LOGIT else index)
         return indices
 
     def _recognising(self) -> Recognition:
@@ -138,6 +138,17 @@ class Reader:
         if self._recognition.deck is not deck:
             self._recognition = Recognition(deck, self._namer.net)
         return self._recognition
+
+
+def _with_its_face(index: IndexReading, pyramid: Pyramid) -> IndexReading:
+    """The face has no say against a taught example of the card that the index shows."""
+    if index.is_joker:
+        return replace(index, on_blank_paper=is_blank(pyramid, index.outlining, index.crop))
+    glyph = PRINTS[index.plainest][:-1]
+    if glyph not in NUMBERS or (index.likeness is not None and index.likeness[index.best] > _TAUGHT_COSINE):
+        return index
+    logit = court_logit(pyramid, index.outlining, index.crop, int(glyph))
+    return index if logit is None else replace(index, court_logit=logit)
 
 
 def _without_jokers(cards: Sequence[CardReading]) -> list[CardReading]:

@@ -12,6 +12,9 @@ from models.labels import CARD_NAMES, JOKER
 SURE = 0.95
 """From this confidence up, a card is reported as certain. docs/figures.md gives the error rate."""
 
+UNSURE = 0.9
+"""The most confidence that a card with a `Doubt` may have."""
+
 LIKELY = 0.3
 """Below this confidence a reading is more probably a mark on the table than a card."""
 
@@ -26,6 +29,8 @@ class Doubt(StrEnum):
     """All is plain but what its letter stands for, since this deck's alphabet is not settled."""
     EXTRA_COPY = "extra_copy"
     """The picture holds more of this card than the pack does."""
+    FACE = "face"
+    """Its index was read as a number, but its face looks like a court's."""
 
 
 @dataclass(frozen=True, eq=False)

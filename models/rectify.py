@@ -1,5 +1,6 @@
-"""Upright crops around an index. Training and play cut them with this same code."""
+"""Upright crops of an index or its card. Training and play cut them with this same code."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -55,9 +56,7 @@ class Pyramid:
     def cut(self, frame: Floats, window: Window) -> Picture:
         """The crop that `window` shows of an index whose `index_frame` is given."""
         step = frame[:, :2] / window.pixels_per_gap
-        level = int(np.log2(max(1.0, 1.3 * float(np.hypot(*step[:, 1])))))
-        while len(self._levels) <= level:
-            self._levels.append(cv2.pyrDown(self._levels[-1]))
+        level = self._level_for(float(np.hypot(*step[:, 1])))
         origin = frame[:, 2] - self._corner - step @ np.array([(window.width - 1) / 2, window.index_row])
         return cv2.warpAffine(
             self._levels[level],
@@ -66,6 +65,25 @@ class Pyramid:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
+
+    def cut_card(self, corners: Floats, places: Floats, size: tuple[int, int]) -> Picture:
+        """A crop of this width and height, in which a card's four corners fall at `places` (float32)."""
+        level = self._level_for(math.dist(corners[0], corners[3]) / math.dist(places[0], places[3]))
+        shrunk = ((corners - self._corner) / 2**level).astype(np.float32)
+        return cv2.warpPerspective(
+            self._levels[level],
+            cv2.getPerspectiveTransform(places, shrunk),
+            size,
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+
+    def _level_for(self, step_pixels: float) -> int:
+        """The level to cut from when a crop's pixels lie this far apart. It is made if it is missing."""
+        level = int(math.log2(max(1.0, 1.3 * step_pixels)))
+        while len(self._levels) <= level:
+            self._levels.append(cv2.pyrDown(self._levels[-1]))
+        return level
 
 
 def index_frame(points: Floats, beside: bool = False) -> Floats:

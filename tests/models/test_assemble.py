@@ -1,11 +1,14 @@
 """Putting indices together, from readings that are made by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from models.assemble import assemble
 from models.indices import IndexReading
 from models.labels import PRINTS
 from models.outliner import Outlining
+from models.reading import LIKELY, SURE
 from models.rectify import CARD_GRID, NAMER_WINDOW
 
 CARD = np.array([(0, 0), (200, 0), (200, 280), (0, 280)], float)
@@ -50,3 +53,25 @@ def test_a_joker_in_the_ink_of_an_uncovered_card_is_none():
 
 def test_the_two_ends_of_a_long_card_are_one_card():
     assert names(index("2C", showing=0.8), index("2C", (200, 390), 0.8, turned=True)) == ["2C"]
+
+
+def test_a_lone_index_of_a_pips_size_is_unsure_but_one_of_the_decks_size_is_sure():
+    cards = index("7S", showing=0.5), index("9H", (110, 60))
+
+    def third_card(times):
+        lone = index("JS", (60, 130), 0.2)
+        lone = replace(lone, points=lone.centre + times * (lone.points - lone.centre), real_logit=6.0)
+        *others, third = assemble([*cards, lone])
+        assert [other.sure for other in others] == [True, True]
+        return third
+
+    assert third_card(1.0).sure
+    assert LIKELY < third_card(1.6).confidence < SURE
+
+
+def test_a_jokers_mark_needs_an_outline_that_is_known_and_shaped_like_its_neighbours():
+    card, mark = index("6C"), replace(index("JK", (300, 0)), real_logit=2.0)
+    mark = replace(mark, outlining=replace(mark.outlining, error_pixels=8.0))
+    vague = replace(mark, outlining=replace(mark.outlining, error_pixels=40.0))
+    narrow = replace(mark, outlining=replace(mark.outlining, corners=CARD * (0.45, 1.2) + (300, 0)))
+    assert [names(card, each) for each in (mark, vague, narrow)] == [["6C", "JK"], ["6C"], ["6C"]]
