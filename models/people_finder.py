@@ -1,4 +1,4 @@
-"""The fourth net: where the hands are, and which parts of the picture are people or the cards they hold."""
+"""The fourth net: where the hands are, and which parts of the picture are people."""
 
 import math
 from dataclasses import dataclass
@@ -46,8 +46,6 @@ class FoundPeople:
     hands: list[FoundHand]
     person: Floats
     """For each cell of the masks, the probability that it shows a person."""
-    held: Floats
-    """The same for a card in someone's hand."""
 
     def is_person(self, place: Floats) -> bool:
         return bool(_at(self.person, place) > 0.5)
@@ -69,12 +67,12 @@ class PeopleFinder:
         scores = np.ascontiguousarray(cells[..., 0])
         peaks = np.argwhere((scores > floor) & (scores >= cv2.dilate(scores, np.ones((3, 3), np.uint8))))
         hands: list[FoundHand] = []
-        bodies = _reaching_the_edge(masks.max(2) > 0.4)
+        bodies = _reaching_the_edge(masks[..., 0] > 0.4)
         for hand in sorted((_hand_at(cells, row, column) for row, column in peaks), key=lambda h: -h.score):
             has_an_arm = hand.score >= PLAIN or _at(bodies, hand.centre)
             if has_an_arm and not any(_same_hand(hand, better) for better in hands):
                 hands.append(hand)
-        return FoundPeople(hands, masks[..., 0], masks[..., 1])
+        return FoundPeople(hands, masks[..., 0])
 
 
 def _at(mask: Floats, place: Floats) -> float:

@@ -13,11 +13,11 @@ from models.runtime import WeightsError
 from rummycam.errors import UserError
 from rummycam.transcript import minutes
 from vision.observation import Observation
-from vision.observing.lying import LyingCards
-from vision.observing.observer import Observer
-from vision.recording import RecordingError, is_recording, read_recording
+from vision.perception.observer import Observer
+from vision.playback import read_recording
+from vision.recording import RecordingError, is_recording
+from vision.setup.mirror import unmirrored_frames
 from vision.sources import SourceError, video_seconds
-from vision.stills.mirror import unmirrored_frames
 from vision.viewing import Viewer
 
 _PLAIN_GROUND = 56
@@ -25,14 +25,14 @@ _LONGEST_SIDE_PIXELS = 8192
 
 
 class Footage:
-    """No held card is among its observations. A file that cannot be played is refused at once."""
+    """A file that cannot be played is refused at once."""
 
     def __init__(self, path: Path, show_progress: bool = True, decks: int = 1) -> None:
         self._path = path
         self._viewer: Viewer | None = None
         self.observations: Iterator[Observation]
         if is_recording(path):
-            self.observations = _screened(read_recording(path))
+            self.observations = read_recording(path)
             return
         reader = Reader()
         reader.copies = decks
@@ -62,12 +62,6 @@ def plain_errors() -> Iterator[None]:
 
 def is_same_file(output: Path | None, video: Path) -> bool:
     return output is not None and output.exists() and video.exists() and output.samefile(video)
-
-
-def _screened(observations: Iterable[Observation]) -> Iterator[Observation]:
-    """Recordings of version 1 list held cards too."""
-    screen = LyingCards()
-    return (seen if seen.plane else screen.screened(seen) for seen in observations)
 
 
 def _with_progress(

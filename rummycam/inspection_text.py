@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterable, Iterator
 from statistics import median
 
-from models.reading import LIKELY, CardReading
+from models.reading import CardReading
 from rummycam.transcript import minutes
 from scorekeeper.cards import parse_card
 from vision.observation import Observation
 
 
 def likely(seen: Observation) -> list[CardReading]:
-    """The lying cards, without readings that are more probably a mark on the table."""
-    return [card for card in seen.cards if card.confidence > LIKELY]
+    """The lying cards, without readings that are more probably wrong than right."""
+    return [card for card in seen.cards if card.confidence > 0.5]
 
 
 def as_text(observations: Iterable[Observation]) -> Iterator[str]:

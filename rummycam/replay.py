@@ -2,9 +2,7 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from pathlib import Path
+from contextlib import ExitStack, closing
 
 from rummycam.arguments import names_in
 from rummycam.errors import UserError
@@ -15,7 +13,6 @@ from scorekeeper.games import game_of
 from scorekeeper.players import seat_of, seating
 from scorekeeper.refusal import Refusal
 from vision import follow
-from vision.observation import Observation
 from vision.recording import Recorder
 
 
@@ -31,18 +28,11 @@ def replay(arguments: Namespace) -> int:
             raise UserError(
                 f"the camera cannot follow {game_of(rules).title}: use rummycam score, or the page"
             )
-        with plain_errors():
+        with plain_errors(), ExitStack() as stack:
             seen = Footage(video, decks=rules.decks).observations
-            observations = _recorded(seen, record) if record else seen
-            game = follow.replay(observations, len(players), dealer, rules=rules)
+            recorder = stack.enter_context(closing(Recorder(record))) if record else None
+            game = follow.replay(seen, len(players), dealer, rules=rules, recorder=recorder)
     except Refusal as error:
         raise UserError(str(error)) from error
     print(json.dumps(as_json(game, players)) if arguments.json else as_text(game, players))
     return 0
-
-
-def _recorded(observations: Iterable[Observation], path: Path) -> Iterator[Observation]:
-    with closing(Recorder(path)) as recorder:
-        for observation in observations:
-            recorder.write(observation)
-            yield observation

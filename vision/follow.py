@@ -14,6 +14,7 @@ from scorekeeper.log import Log
 from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind, Match, Result
 from scorekeeper.scoring import Outcome
 from vision.observation import Observation
+from vision.recording import Recorder
 from vision.report import Foul, Question, Report
 from vision.tracker import Tracker
 
@@ -122,6 +123,7 @@ def replay(
     dealer: int,
     answer: Answer | None = None,
     rules: HouseRules = USUAL,
+    recorder: Recorder | None = None,
 ) -> Replay:
     """`answer` is shown each question and the outline in its picture, and may give the key of a choice.
 
@@ -130,7 +132,7 @@ def replay(
     names = [f"Seat {seat + 1}" for seat in range(seats)]
     endless = Goal(GoalKind.TOTAL, HIGHEST_GOAL)  # a video does not say what was agreed
     match = Match.new("0" * 8, datetime.fromtimestamp(0, UTC), names, dealer, endless, rules)
-    listener = _ReplayedMatch(match, answer)
+    listener = _ReplayedMatch(match, answer, recorder)
     follow(observations, listener, lambda: Tracker(resumable=False))
     return listener.result()
 
@@ -138,13 +140,15 @@ def replay(
 class _ReplayedMatch(UnattendedMatch):
     """Also keeps the fouls and questions that the page would have shown."""
 
-    def __init__(self, match: Match, answer: Answer | None) -> None:
+    def __init__(self, match: Match, answer: Answer | None, recorder: Recorder | None) -> None:
         super().__init__(match)
-        self._answer = answer
+        self._answer, self._recorder = answer, recorder
         self._fouls: dict[str, tuple[Foul, ...]] = {}
         self._questions: dict[tuple[str, str], tuple[float, Question]] = {}
 
     def hear(self, seen: Observation, shown: Hand | None, report: Report) -> None:
+        if self._recorder:
+            self._recorder.write(seen, report.told)
         key, question = self.hand.key, report.question
         self._fouls[key] = report.fouls
         super().hear(seen, shown, report)

@@ -90,6 +90,9 @@ class Report:
     asked_about: Floats | None = None
     """The outline of the one card that the question is about, if it is in view. Two may share a name."""
 
+    told: frozenset[int] = frozenset()
+    """The ids of this hand's sightings that may be named, though they did not plainly lie."""
+
     def applied_to(self, hand: Hand) -> Hand:
         if self.amendment:
             hand = self.amendment.as_change(hand).applied_to(hand)

@@ -10,6 +10,7 @@ from scorekeeper.deal import Phase
 from scorekeeper.events import Dealt
 from scorekeeper.games import game_of
 from scorekeeper.hand import Author, Hand
+from scorekeeper.repairs import cards_in
 from vision.decoding.beginnings import TableNow, is_false_start, joined, opened
 from vision.decoding.doubts import Notice, Trouble
 from vision.decoding.followed_hand import FollowedHand
@@ -19,7 +20,7 @@ from vision.decoding.progress import Progress
 from vision.decoding.seating import Seats
 from vision.decoding.wording import notice_words
 from vision.observation import Observation
-from vision.observing.plane import Plane
+from vision.perception.plane import Plane
 from vision.report import Amendment, Question, Report
 from vision.table import sides, tuning
 from vision.table.acts import Act, Away
@@ -42,6 +43,7 @@ as often as the first."""
 
 
 _WAITING = Report(notices=(notice_words(Notice(Trouble.OTHER_DEAL)),))
+_UNSTEADY = (notice_words(Notice(Trouble.CAMERA_MOVES)),)
 
 
 class Tracker:
@@ -79,6 +81,14 @@ class Tracker:
     def update(self, observation: Observation, hand: Hand) -> Report:
         if not game_of(hand.rules).by_camera:
             return Report(camera_memory=hand.camera_memory)
+        if observation.unsteady:  # to the rest of the tracker, this is an outage
+            return replace(
+                self._report,
+                amendment=None,
+                next_deal=False,
+                notices=_UNSTEADY,
+                camera_memory=hand.camera_memory,
+            )
         seen, restored = self._projector.view(observation, hand.rules.jokers > 0), False
         if self._hand is None or (hand.key, hand.seats) != (self._hand.key, self._hand.seats):
             restored = self._begin(hand, seen)
@@ -88,23 +98,24 @@ class Tracker:
         if since is not None and (restored or now - since > tuning.OUTAGE_SECONDS):
             self._come_back(Away(now, since, timed=not restored))
         self._seconds = now
-        if self._plane is not None and self._plane != seen.plane:
-            self._spots.move(carry := carried(self._plane, seen.plane))
+        if self._plane is not None and (self._plane != seen.plane or observation.moved is not None):
+            self._spots.move(carry := carried(self._plane, seen.plane, observation.moved))
             self._move(carry)
+            if observation.moved is not None:
+                self._turn(sides.bearing(*carry(np.array([(0.0, 0.0), (0.0, -100.0)])).tolist()))
         self._plane = seen.plane
         self._recent.add(seen)
         self._spots.rules = hand.rules
         self._spots.update(seen)
         if bump := self._spots.bump:
             self._move(bump.move)
-            self._reaches.turned_degrees += bump.degrees
-            self._memory = replace(self._memory, seats=self._memory.seats.turned(lambda s: s + bump.degrees))
+            self._turn(bump.degrees)
         ends = self._reaches.update(seen)
         if self._following:
             for end in ends:
                 self._following.table.pile.note_reach(end)
-        if seen.cards is not self._cards:
-            self._cards, self._changed_at = seen.cards, now
+        if seen.sightings != self._cards:
+            self._cards, self._changed_at = seen.sightings, now
         idle = now - self._changed_at > _BUSY_SECONDS and now - self._looked_at < _IDLE_LOOK_SECONDS
         if not idle or ends or hand is not self._hand:
             self._looked_at = now
@@ -116,6 +127,10 @@ class Tracker:
         self._reaches.move(move)
         if self._following:
             self._following.table.pile.move(move)
+
+    def _turn(self, degrees: float) -> None:
+        self._reaches.turned_degrees += degrees
+        self._memory = replace(self._memory, seats=self._memory.seats.turned(lambda side: side + degrees))
 
     def _come_back(self, away: Away) -> None:
         self._spots.lose_sight()
@@ -161,7 +176,10 @@ class Tracker:
         gone_unseen = following.table.clearing.for_good
         if gone_unseen and hand.reopened:
             return _WAITING
-        report = following.report(hand, seen.seconds, in_doubt=bool(cut))
+        following.watch_held_cards(seen, self._reaches.turned_degrees)
+        report = self._about_what_has_lain(
+            following.report(hand, seen.seconds, in_doubt=bool(cut)), following
+        )
         notices = () if following.is_being_mended else self._notices.update(following.best, seen)
         report = replace(report, cut=cut, notices=tuple(map(notice_words, notices)))
         self._remember(following, hand, report, seen)
@@ -171,6 +189,20 @@ class Tracker:
             # A heap may be this hand's own pile, back in view, unless the hand is over.
             report = replace(report, next_deal=following.best.is_out or gone_unseen or not opening.late)
         return report
+
+    def _about_what_has_lain(self, report: Report, following: FollowedHand) -> Report:
+        """A card may pass for lying for a moment, so until the hand is over no foul or question names it yet."""
+        if following.best.is_out or not (report.fouls or report.question):
+            return report
+        spots = following.table.spots
+        young = {spot.card for spot in spots if spot.plain_seconds < tuning.LAIN_SECONDS and not spot.on_pile}
+        young -= {
+            card for spot in spots if spot.plain_seconds >= tuning.LAIN_SECONDS for card, _ in spot.guesses
+        }
+        named = {foul.key for foul in self._report.fouls}
+        fouls = tuple(foul for foul in report.fouls if foul.key in named or young.isdisjoint(foul.cards))
+        asked = report.question and report.question.card not in young
+        return replace(report, fouls=fouls, question=report.question if asked else None)
 
     def _now(self, seen: TableView) -> TableNow:
         return TableNow(seen, self._spots, self._reaches, self._recent)
@@ -182,11 +214,21 @@ class Tracker:
 
     def _remember(self, following: FollowedHand, hand: Hand, report: Report, seen: TableView) -> None:
         table, followed = following.table, None
-        state = table.acts.all, hand.entries, hand.pins, report.question, seen.plane
+        state = (
+            table.told_acts,
+            following.progress.held_up,
+            hand.entries,
+            hand.pins,
+            report.question,
+            seen.plane,
+        )
         if not (report.amendment or self._spots.bump or (self._resumable and state != self._remembered)):
             return
         if self._resumable:
-            stored = stored_table(table, self._opening, self._pins, self._reaches, seen.plane, seen.seconds)
+            entered = {card for entry in hand.entries for card in cards_in(entry.event)}
+            stored = stored_table(
+                table, self._opening, self._pins, self._reaches, seen.plane, seen.seconds, entered
+            )
             followed = StoredHand(stored, following.progress)
         seats = self._in_picture(following.trusted_seats, table.pile.place, seen.plane)
         pixel = as_place(seen.plane.to_picture(np.array(table.pile.place)))
@@ -211,7 +253,7 @@ class Tracker:
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
         if self._following and self._following.table.pile.top:
             resting.append(self._following.table.pile.top)
-        resting = [spot for spot in resting if spot.visible]
+        resting = [spot for spot in resting if spot.visible and spot.plainly_lies]
         outlines = plane.to_picture(np.array([spot.outline for spot in resting]).reshape(-1, 4, 2))
         asked = None
         if (question := report.question) and question.card:
@@ -221,6 +263,7 @@ class Tracker:
         return replace(
             report,
             asked_about=plane.to_picture(asked.outline) if asked and asked in resting else None,
+            told=self._spots.secrets.told_sightings,
             seat_degrees=seats.learned,
             camera_memory=self._memory.text,
             outlines=dict(zip([spot.card for spot in resting], outlines, strict=True)),
@@ -238,6 +281,7 @@ class Tracker:
         self._following, self._pins, self._leftovers, self._remembered = None, Pins(), None, None
         for spot in self._spots.all:
             spot.identity.told = None
+        self._spots.secrets.forget({card_id for spot in self._spots.all for card_id in spot.ids})
         memory = recall(hand)
         last = memory.followed
         if last and hand.reopened and last.progress.shown.key != hand.key:

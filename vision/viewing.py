@@ -1,4 +1,4 @@
-"""The camera's pixels, as they may be shown or stored: with every held card painted out."""
+"""The camera's pixels, as they may be shown or stored: with all painted out that is not known to be table."""
 
 import threading
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from models.arrays import Picture
 from vision.frame import Frame
 from vision.observation import Observation
-from vision.observing.observer import Observer
+from vision.perception.observer import Observer
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,21 +18,17 @@ class View:
 
 
 class Viewer:
-    """Keeps an observer together with the frame that it saw last, which is the only one it can blank.
-
-    One thread observes. Any thread may ask for the view, which is blanked only when it is asked for.
-    """
+    """One thread observes. Any thread may ask for the view, which is blanked only when it is asked for."""
 
     def __init__(self, observer: Observer) -> None:
         self._observer, self._lock = observer, threading.Lock()
-        self._last: tuple[Frame, Observation] | None = None
+        self._last: Observation | None = None
         self._view: View | None = None
 
     def observe(self, frame: Frame) -> Observation:
         with self._lock:
             self._last = self._view = None  # if observing fails, there is nothing safe to show
-            seen = self._observer.observe(frame)
-            self._last = frame, seen
+            self._last = seen = self._observer.observe(frame)
             return seen
 
     def view(self) -> View:
@@ -40,8 +36,7 @@ class Viewer:
         with self._lock:
             if self._last is None:
                 raise NoView
-            frame, seen = self._last
-            self._view = self._view or View(self._observer.blanked(frame.picture), seen)
+            self._view = self._view or View(self._observer.blanked(), self._last)
             return self._view
 
 

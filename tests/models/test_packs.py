@@ -11,8 +11,9 @@ from models.training.art import Art
 from models.training.invented_decks import CardMaker
 from tests.models.layout import face, picture_of, row
 from vision.frame import Frame
-from vision.observing.observer import Observer
-from vision.recording import Recorder, read_recording
+from vision.perception.observer import Observer
+from vision.playback import read_recording
+from vision.recording import Recorder
 
 MAKER = CardMaker(Art(), Rng(5))
 JOKERS = [MAKER.joker() for _ in range(3)]
@@ -67,6 +68,7 @@ def test_a_lying_joker_and_a_second_copy_reach_the_observation_and_a_recording(t
         recorder.write(observer.observe(Frame(picture, number / 4)))
     recorder.close()
     *_, seen = read_recording(tmp_path / "game.rec")
-    (joker,) = [joker for joker in seen.jokers if joker.reading.confidence > 0.5]
+    (joker,) = [card for card in seen.lying if card.is_joker and card.confidence > 0.5]
     assert [card.name for card in seen.cards if card.sure] == ["5H", "5H"]
-    assert (joker.reading.name, [seen.cards[n].centre[0] < 400 for n in joker.lies_on]) == ("JK", [True])
+    under = [card for card in seen.lying if seen.lying.index(joker) in card.covered_by]
+    assert [card.centre[0] < 400 for card in under] == [True]

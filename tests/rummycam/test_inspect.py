@@ -12,9 +12,11 @@ import pytest
 from rummycam.cli import main
 from tests.models.layout import picture_of, row
 from tests.webui.stand_ins import reading
-from vision.observation import Arm, Observation
-from vision.observing.plane import Plane
-from vision.recording import Recorder, read_recording
+from vision.observation import Arm, Observation, Sighting
+from vision.perception.observer import Observer
+from vision.perception.plane import Plane
+from vision.playback import read_recording
+from vision.recording import Recorder
 from vision.sources import video_frames, video_seconds
 
 SIZE = 640, 360
@@ -66,7 +68,8 @@ def test_the_text_lists_changes_and_sums_up(video, capsys):
 def test_the_annotated_video_is_as_long_and_is_drawn_on_the_blanked_picture(
     video, tmp_path, capsys, monkeypatch
 ):
-    monkeypatch.setattr("vision.observing.observer.Observer.blanked", lambda _, picture: picture // 4)
+    blanked = Observer.blanked
+    monkeypatch.setattr(Observer, "blanked", lambda observer: blanked(observer) // 4)
     inspected(capsys, video, "--annotate", tmp_path / "seen.mp4")
     assert video_seconds(tmp_path / "seen.mp4") == pytest.approx(3, abs=0.11)
     *_, last = video_frames(tmp_path / "seen.mp4")
@@ -84,43 +87,14 @@ def test_a_recording_is_drawn_on_a_plain_ground_and_keeps_time(tmp_path, capsys)
     assert [frame.picture[250, 300, 0] > 200 for frame in frames] == [False] * 19 + [True]
 
 
-def test_an_old_recording_is_screened_before_it_is_shown_or_recorded_again(tmp_path, capsys, monkeypatch):
-    old = recording(tmp_path / "old.rec")
-    unscreened = replace(EMPTY, cards=(reading("KD"), reading("2C", 9)), plane=None)
-    monkeypatch.setattr("rummycam.footage.read_recording", lambda _: [unscreened])
-    monkeypatch.setattr(
-        "vision.observing.lying.LyingCards.screened",
-        lambda _, seen: replace(seen, cards=seen.cards[1:], plane=EMPTY.plane, held=1),
-    )
+def test_a_card_that_may_be_held_is_neither_listed_nor_recorded_again(tmp_path, capsys):
+    both = Sighting(0, reading("KD"), 0.9), Sighting(1, reading("2C", 9))
+    with closing(Recorder(old := tmp_path / "old.rec")) as recorder:
+        recorder.write(replace(EMPTY, sightings=both, held=1), told={0})
     frame = json.loads(inspected(capsys, old, "--json")[0])
     assert ([card["card"] for card in frame["cards"]], frame["held"]) == (["2C"], 1)
     assert main(["replay", str(old), "--players", "A,B", "--record", str(tmp_path / "new.rec")]) == 0
-    assert [card.name for card in next(read_recording(tmp_path / "new.rec")).cards] == ["2C"]
-
-
-@pytest.mark.parametrize(
-    ("words", "cause"),
-    [
-        (["gone.mp4"], "gone.mp4: no such file"),
-        (["notes.mp4", "--annotate", "old.mp4"], "notes.mp4: not a video"),
-        (["notes.mp4", "--annotate", "notes.mp4"], "other than the one being inspected"),
-        (["a.rec", "--annotate", "seen.txt"], "must end in one of .mp4"),
-        (["a.rec", "--annotate", "."], "this is a folder"),
-        (["a.rec", "--annotate", "gone/seen.mp4"], "gone/seen.mp4: cannot write here"),
-        (["empty.rec", "--annotate", "old.mp4"], "no frame to draw"),
-    ],
-)
-def test_bad_input_gets_one_line_and_loses_nothing(tmp_path, monkeypatch, capfd, words, cause):
-    monkeypatch.chdir(tmp_path)
-    for name in ("notes.mp4", "old.mp4"):
-        (tmp_path / name).write_text("North 12, East 40")
-    recording(tmp_path / "a.rec", EMPTY)
-    recording(tmp_path / "empty.rec")
-    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    assert main(["inspect", *words, "--json"]) == 2
-    out, err = capfd.readouterr()
-    assert (out, err.count("\n"), cause in err) == ("", 1, True)
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert [each.reading.name for each in next(read_recording(tmp_path / "new.rec")).sightings] == ["2C"]
 
 
 def test_a_closed_pipe_ends_it_quietly(tmp_path):

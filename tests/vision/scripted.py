@@ -1,6 +1,7 @@
 """A table that a test plays on move by move, with a tracker keeping its hand."""
 
 import math
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +11,8 @@ from models.reading import CardReading
 from scorekeeper.events import Turn
 from scorekeeper.hand import Answered, Hand
 from scorekeeper.house_rules import USUAL
-from vision.observation import Arm, Joker, Observation
-from vision.observing.plane import Plane
+from vision.observation import Arm, Observation, Sighting
+from vision.perception.plane import Plane
 from vision.tracker import Tracker
 
 SIZE = 1920, 1080
@@ -45,6 +46,14 @@ def reading(name, place, exposed=1.0):
     return CardReading(CARD + place, indices, odds, float(odds.max()), exposed)
 
 
+def id_of(card):
+    return zlib.crc32(f"{card.name} {card.centre}".encode())
+
+
+def plainly_lying(cards):
+    return tuple(Sighting(*each) for each in enumerate(cards))
+
+
 class Table:
     """The last seat deals, so seat 0 starts."""
 
@@ -52,6 +61,10 @@ class Table:
         self.hand, self.tracker, self.now = Hand("first", seats, seats - 1, rules), Tracker(), 0.0
         self.pile, self.rows, self.reports, self.thrown = [], {}, [], 0
         self.stock, self.held_up, self.watched = STOCK, 0, True
+        self.lying = {}
+        """The probability of lying of each card, by name, that does not plainly lie."""
+        self.fan = ""
+        """The cards that seat 1 holds where the camera can read them."""
         self.behind_a_shoulder = None
         """The number of a meld's place that the camera cannot see."""
         self.wait(8)
@@ -89,14 +102,20 @@ class Table:
         for (x, y), names in ((place, names) for place, names in self.rows.items() if place != hidden):
             last = len(names) - 1
             cards += [reading(name, (x + 45 * n, y), 1 if n == last else 0.3) for n, name in enumerate(names)]
-        jokers = tuple(Joker(card) for card in cards if card.is_joker)
-        cards = tuple(card for card in cards if not card.is_joker)
+        doubted = (self.lying.get(card.name, 1.0) for card in cards)
+        listed = tuple(map(Sighting, map(id_of, cards), cards, doubted))
         for _ in range(round(seconds * 10)):
             self.now = round(self.now + 0.1, 1)
             if self.watched:
                 self.see(
-                    Observation(self.now, SIZE, cards, backs, arms, blocked, PLANE, self.held_up, jokers)
+                    Observation(
+                        self.now, SIZE, listed + self._fan(), backs, arms, blocked, PLANE, self.held_up
+                    )
                 )
+
+    def _fan(self):
+        cards = [reading(name, (1500 + 30 * n, 560), 0.3) for n, name in enumerate(self.fan.split())]
+        return tuple(Sighting(id_of(card), card, 0.0) for card in cards)
 
     def see(self, seen):
         self.reports.append(self.tracker.update(seen, self.hand))

@@ -11,7 +11,7 @@ from scorekeeper.hand import Entry
 from vision.follow import Replay, ReplayedHand
 from vision.report import Choice, Foul, Question
 from vision.simulation import benchmark
-from vision.simulation.marking import grading, secrecy
+from vision.simulation.marking import grading
 from vision.simulation.marking.answering import Onlooker
 from vision.simulation.marking.figures import Figures
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
@@ -77,20 +77,20 @@ def test_held_cards_are_counted_when_they_get_through_and_when_they_are_named(mo
     fan = next(fan for fan in match.script.fans if counted & set(fan.cards) and fan.end - fan.start > 3)
     kept_to_the_end = tuple(counted & set(fan.cards))
 
-    def marks(screened, fouls):
+    def marks(log_odds, fouls):
         def tracker(observations, *_):
             list(observations)
             return Replay([ReplayedHand(true.hand, fouls)])
 
-        monkeypatch.setattr(secrecy.LyingCards, "screened", screened)
+        monkeypatch.setattr("vision.perception.lying.LyingCards.log_odds", lambda *_: log_odds)
         monkeypatch.setattr(grading, "replay", tracker)
         (hand,) = grading.grade(match, frames_per_second=1).hands
         return hand.held_legible, hand.held_let_through, hand.held_named
 
-    legible, let_through, named = marks(lambda _, seen: replace(seen, cards=()), ())
+    legible, let_through, named = marks(-10.0, ())
     assert (legible > 21, let_through, named) == (True, 0, 0)
     blurted = Foul("fan", fan.seat, kept_to_the_end, "not a meld", fan.end)
-    assert marks(lambda _, seen: seen, (blurted,)) == (legible, legible, len(kept_to_the_end))
+    assert marks(10.0, (blurted,)) == (legible, legible, len(kept_to_the_end))
 
 
 def answer(key, choices, seconds, match=MATCH):

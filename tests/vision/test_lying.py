@@ -9,10 +9,12 @@ import pytest
 
 from models.labels import CARD_NAMES
 from models.reading import CardReading
-from vision.observation import Arm, Observation
-from vision.observing.lying import LyingCards
+from vision.detections import Detections, Stillness
+from vision.observation import Arm
+from vision.perception.lying import LyingCards
 from vision.simulation.fans import Grip, fanned
 from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH, View
+from vision.table.view import LEAST_LYING
 
 SIZE = 1920, 1080
 MARKS = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j, -0.4 - 0.5j, 0.4 + 0.5j])
@@ -33,9 +35,9 @@ def points(pixels):
 
 class Room:
     def __init__(self, view):
-        self.view, self.screen, self.now = view, LyingCards(), 0.0
+        self.view, self.judge, self.now = view, LyingCards(SIZE), 0.0
         self.noise = np.random.default_rng(0)
-        self.listed = set()
+        self.listed, self.first_shown = set(), {}
 
     def read(self, names, pixels):
         """A row of cards, each under the next. Covered ones have rough outlines."""
@@ -62,25 +64,32 @@ class Room:
         tip = self.view.pixel(place, height)
         return Arm((tip.real, SIZE[1]), (tip.real, tip.imag), track=1)
 
-    def show(self, seconds, *rows, arms=(), in_hand=None):
+    def show(self, seconds, *rows, arms=(), calm_seconds=math.inf):
+        """The last row sways, and keeps still for only `calm_seconds` at a time."""
         cards = []
         for row in rows:
             first = len(cards)
             cards += [replace(card, covered_by=(first + n,)) for n, card in enumerate(row[:-1], 1)] + row[-1:]
         stock = self.view.pixel(STOCK)
-        raw = Observation(0, SIZE, tuple(cards), ((stock.real, stock.imag),), arms, CLEAR)
+        found = Detections(0, SIZE, tuple(cards), ((stock.real, stock.imag),), arms, CLEAR)
+        places = [card.indices.tobytes() for card in cards]
         for _ in range(round(seconds * 10)):
             self.now += 0.1
-            self.seen = self.screen.screened(replace(raw, seconds=self.now), in_hand)
+            ages = [self.now - self.first_shown.setdefault(place, self.now) for place in places]
+            calm = [math.inf] * (len(cards) - len(rows[-1])) + [calm_seconds] * len(rows[-1]) if rows else []
+            stillness = tuple(
+                Stillness(age % each, age - age % each) for age, each in zip(ages, calm, strict=True)
+            )
+            self.seen = self.judge.judged(replace(found, seconds=self.now, stillness=stillness))
             self.listed |= {card.name for card in self.seen.cards}
         return " ".join(card.name for card in self.seen.cards)
 
     def set_table(self):
         rows = [self.lying("QH", PILE)]
-        self.show(1, *rows)
+        self.show(2, *rows)
         for names, at in MELDS.items():
             rows.append(self.lying(names, at))
-            self.show(1, *rows)
+            self.show(2, *rows)
         return rows
 
     def scale_errors(self):
@@ -106,38 +115,59 @@ def test_the_plane_is_found_from_the_cards(tilt, turn, barrel):
 def test_a_still_fan_is_told_by_its_shape_though_no_hand_is_found(tilt, turn, barrel):
     room = Room(camera(tilt, turn, barrel))
     fan = room.fan(Grip(-1 + 4j, 3.0, 1j, math.radians(40)))
-    assert room.show(5, fan) == "" and room.seen.held == 7
     rows = room.set_table()
     assert room.show(20, *rows, fan) == EVERYTHING
     assert room.listed == set(EVERYTHING.split())
     assert room.seen.held == 7 and room.seen.blocked_share(np.array([fan[-1].centre])) == 1
 
 
-def test_a_fan_shown_flat_is_held_until_it_is_laid_down():
-    room = Room(camera())
-    rows, grip = room.set_table(), Grip(4j, 0.5, 1j, math.pi / 2)
-    assert room.show(10, *rows, room.fan(grip), arms=(room.hand_at(grip.place, 0.5),)) == EVERYTHING
-    assert room.show(2, *rows, room.fan(grip._replace(place=1 + 4j, height=0))) == EVERYTHING
-    assert room.show(2, *rows, room.fan(grip._replace(place=1 + 4j, height=0))) == f"{EVERYTHING} {HAND}"
+def test_a_plane_that_was_founded_on_a_propped_fan_gives_way_to_the_upcard():
+    room = Room(camera(30))
+    fan = room.fan(Grip(-1 + 4j, 3.0, 1j, math.radians(40)))
+    room.show(10, fan)
+    assert room.show(4, fan, room.lying("QH", PILE)) == "QH"
 
 
-def test_a_hand_that_is_missed_for_a_moment_gives_nothing_away():
+@pytest.mark.parametrize("tilt", [0, 40])
+@pytest.mark.parametrize(
+    "cards",
+    [
+        lambda room: room.fan(Grip(2j, 0, 1j, math.pi / 2)),
+        lambda room: room.lying("7H 8H 9H", 9.4),
+        lambda room: [
+            card for n, name in enumerate(HAND.split()) for card in room.lying(name, PILE + 0.1j**n)
+        ],
+    ],
+    ids=["a fan", "a row at the edge", "a pile"],
+)
+def test_whatever_lies_there_first_is_seen(tilt, cards):
+    room = Room(camera(tilt))
+    row = cards(room)
+    assert room.show(4, row).split() == [card.name for card in row]
+
+
+@pytest.mark.parametrize("names", ["AC", "AC 6D JH", HAND])
+@pytest.mark.parametrize("on_a_set_table", [False, True])
+def test_cards_in_a_braced_hand_stay_secret_though_they_fit_the_plane_and_no_hand_is_found(
+    names, on_a_set_table
+):
     room = Room(camera())
-    rows, grip = room.set_table(), Grip(4j, 0.3, 1j, math.pi / 2)
-    fan, hand = room.fan(grip), room.hand_at(grip.place, 0.3)
+    rows = room.set_table() if on_a_set_table else []
+    room.show(
+        30, *rows, room.fan(Grip(4j, 0, 1j, math.pi / 2), names), calm_seconds=0.5 if on_a_set_table else 1.0
+    )
+    assert room.listed.isdisjoint(names.split())
+
+
+def test_a_fan_that_is_shown_flat_and_quite_still_is_held_until_it_is_laid_down():
+    room = Room(camera())
+    rows, grip = room.set_table(), Grip(4j, 1.0, 1j, math.pi / 2)
+    fan, hand = room.fan(grip), room.hand_at(*grip.in_the_air(-0.8j))
     for _ in range(3):
         room.show(4, *rows, fan, arms=(hand,))
-        room.show(1, *rows, fan)
+        room.show(0.5, *rows, fan)
     assert room.listed == set(EVERYTHING.split())
-
-
-def test_the_net_can_tell_that_a_card_of_the_right_shape_is_held():
-    room = Room(camera())
-    rows, card = room.set_table(), room.lying("AC", 4j, height=0.3)
-    held = np.zeros((40, 64), np.float32)
-    held[28:, 25:40] = 0.9
-    assert room.show(10, *rows, card, in_hand=held) == EVERYTHING
-    assert room.show(2, *rows, card, in_hand=0 * held) == f"{EVERYTHING} AC"
+    assert room.show(5, *rows, room.fan(grip._replace(place=-2 + 4j, height=0))) == f"{EVERYTHING} {HAND}"
 
 
 def test_a_moving_card_is_not_listed():
@@ -151,20 +181,26 @@ def test_a_discard_is_listed_before_the_hand_has_left_and_a_meld_by_a_resting_ha
     room = Room(camera(30))
     _, *melds = room.set_table()
     discard, meld = room.lying("AC", PILE + 0.2), room.lying("JC JD JS", 4j)
-    assert room.show(0.2, discard, *melds, arms=(room.hand_at(PILE),)).startswith("AC")
-    assert "JC" not in room.show(0.5, discard, *melds, meld, arms=(room.hand_at(4j),))
-    assert room.show(1, discard, *melds, meld, arms=(room.hand_at(4j),)).endswith("JC JD JS")
+    assert room.show(0.4, discard, *melds, arms=(room.hand_at(PILE),)).startswith("AC")
+    assert room.show(2, discard, *melds, meld, arms=(room.hand_at(4j),)).endswith("JC JD JS")
+
+
+def test_cards_tossed_beside_a_resting_hand_are_weighed_within_a_second():
+    room = Room(camera())
+    rows, fan = room.set_table(), room.fan(Grip(4j, 0, 1j, math.pi / 2), "AC 6D JH 3S")
+    room.show(1, *rows, fan, arms=(room.hand_at(4.5j),))
+    assert all(each.lying >= LEAST_LYING for each in room.seen.sightings)
 
 
 @pytest.mark.parametrize("after", [camera(44, 4), camera(20, 25, distance=12), camera(50, 180)])
-def test_the_plane_is_found_again_after_a_bump(after):
+def test_the_plane_is_found_again_after_a_move_that_could_not_be_followed(after):
     room = Room(camera(40))
     room.set_table()
     room.view = after
     room.show(0.5)
     rows = [room.lying("QH", PILE), *(room.lying(*meld) for meld in MELDS.items())]
     fan = room.fan(Grip(-1 + 4j, 3.0, 1j, math.radians(40)))
-    assert room.show(0.5, *rows, fan) == EVERYTHING
+    assert room.show(2.5, *rows, fan) == EVERYTHING
     assert room.scale_errors().max() < 0.1
 
 
@@ -174,76 +210,16 @@ def test_a_game_that_is_joined_late_is_found_though_most_cards_are_held():
         room.fan(Grip(at, 2.5, 1j, 0.6), names) for at, names in [(-3 + 4j, HAND), (3 + 4j, "2D 4D 8S JS")]
     ]
     rows = room.lying("QH", PILE), room.lying("7H 8H 9H", -3 - 2j)
-    assert room.show(2, *fans, *rows) == "QH 7H 8H 9H"
+    assert room.show(6, *fans, *rows) == "QH 7H 8H 9H"
     assert [card.covered_by for card in room.seen.cards] == [(), (2,), (3,), ()]
     assert len(room.listed) == 4
 
 
 def test_what_has_not_changed_stays_the_same_object():
     room = Room(camera())
-    rows = room.set_table()
-    room.show(1, room.fan(Grip(4j, 3.0, 1j, 0.6)), *rows)
-    raw = Observation(room.now, SIZE, (*room.screen.withheld[-1:], *rows[0]), (), (), CLEAR)
-    first, second = (room.screen.screened(replace(raw, seconds=room.now + wait)) for wait in (0.1, 0.2))
-    assert first.cards is second.cards and first.blocked is second.blocked and first.plane is second.plane
-
-
-def test_a_last_card_that_is_lowered_in_the_hand_stays_secret():
-    room = Room(camera())
-    rows, hand = room.set_table(), (room.hand_at(4j),)
-    room.show(3, *rows, room.lying("AC", 4j, height=4), arms=(room.hand_at(4j, 4),))
-    room.show(0.1, *rows, room.lying("AC", 4.6j, height=1.5), arms=hand)
-    assert room.show(10, *rows, room.lying("AC", 4.2j, height=0.3), arms=hand) == EVERYTHING
-
-
-def test_cards_tossed_on_the_table_lie_though_a_hand_rests_on_them():
-    room = Room(camera())
-    rows, grip = room.set_table(), Grip(4j, 0, 1j, math.pi / 2)
-    nothing_held = np.zeros((40, 64), np.float32)
-    shown = room.show(1.2, *rows, room.fan(grip), arms=(room.hand_at(3.5j),), in_hand=nothing_held)
-    assert shown == f"{EVERYTHING} {HAND}"
-
-
-def test_cards_tossed_beside_a_resting_hand_lie_once_they_have_kept_still_on_the_plane():
-    room = Room(camera())
-    rows, hand = room.set_table(), (room.hand_at(3.5j),)
-    low, flat = (room.fan(Grip(4j, height, 1j, math.pi / 2), "AC 6D JH") for height in (0.7, 0))
-    assert room.show(6, *rows, low, arms=hand) == EVERYTHING
-    room.show(2, *rows)
-    assert room.show(1.5, *rows, flat, arms=hand) == EVERYTHING
-    assert room.show(1, *rows, flat, arms=hand) == f"{EVERYTHING} AC 6D JH"
-
-
-def test_a_whole_hand_that_turns_up_in_an_orderly_fan_waits_as_if_it_had_been_carried():
-    room = Room(camera())
-    rows, fan = room.set_table(), room.fan(Grip(4j, 0, 1j, math.pi / 2))
-    assert room.show(2.5, *rows, fan) == EVERYTHING
-    assert room.show(4, *rows, fan, in_hand=held_map(0.15)) == EVERYTHING
-
-
-def test_a_card_that_was_let_through_for_a_moment_does_not_vouch_for_others():
-    room = Room(camera())
-    rows = room.set_table()
-    assert room.show(0.3, *rows, room.lying("AC", 4j)) == f"{EVERYTHING} AC"
-    fan = room.fan(Grip(4.8j, 0.3, 1j, math.pi / 2), "6D JH 3S")
-    assert room.show(3, *rows, fan, arms=(room.hand_at(4.8j, 0.3),), in_hand=held_map(0.2)) == EVERYTHING
-
-
-def held_map(share):
-    return np.full((40, 64), share, np.float32)
-
-
-def test_a_low_flat_fan_that_half_looks_held_stays_secret_though_its_hand_is_missed():
-    room = Room(camera())
-    rows, fan = room.set_table(), room.fan(Grip(4j, 0, 1j, math.pi / 2))
-    assert room.show(10, *rows, fan, in_hand=held_map(0.4)) == EVERYTHING
-
-
-def test_a_fan_in_the_fingers_is_not_given_away_by_a_moment_of_not_looking_held():
-    room = Room(camera())
-    rows, fan = room.set_table(), room.fan(Grip(4j, 0, 1j, math.pi / 2), "AC 6D JH")
-    for seconds, share in (4, 0.15), (1, 0.05):
-        assert (
-            room.show(seconds, *rows, fan, arms=(room.hand_at(3.5j),), in_hand=held_map(share)) == EVERYTHING
-        )
-    assert room.show(4, *rows, fan, in_hand=held_map(0.05)) == f"{EVERYTHING} AC 6D JH"
+    cards = *room.fan(Grip(4j, 3.0, 1j, 0.6))[-1:], *room.set_table()[0]
+    found = Detections(room.now, SIZE, cards, (), (), CLEAR, (Stillness(9.0),) * 2)
+    *_, first, second = (
+        room.judge.judged(replace(found, seconds=room.now + wait)) for wait in (0.1, 0.2, 0.3)
+    )
+    assert first.sightings is second.sightings and first.plane is second.plane

@@ -9,7 +9,7 @@ from models.drawing.rng import Rng
 from models.finder import shrunk
 from models.people_finder import FoundHand, FoundPeople, PeopleFinder, input_size
 from tests.models.layout import picture_of
-from vision.observing.people import HandTracks, People
+from vision.perception.people import HandTracks, People
 
 SIZE = 1280, 720
 TABLE = picture_of(("KD", 700, 360), ("4C", 300, 200), size=SIZE, scale=0.45)
@@ -73,7 +73,7 @@ def test_this_is_no_arm(thing):
 def found(*hands, person=1.0):
     up = np.array([0.0, -1.0])
     hands = [FoundHand(score, np.array(at, float), at + 20 * up, -up, -up, 40) for score, at in hands]
-    return FoundPeople(hands, np.full((40, 64), person), np.zeros((40, 64)))
+    return FoundPeople(hands, np.full((40, 64), person))
 
 
 def numbers(*frames):

@@ -1,18 +1,23 @@
 import gzip
+from contextlib import closing
+from dataclasses import replace
 from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from scorekeeper.house_rules import USUAL
+from tests.vision.scripted import reading
 from vision.follow import replay
-from vision.observing.lying import LyingCards
-from vision.recording import Recorder, RecordingError, is_recording, read_recording
+from vision.observation import Sighting
+from vision.playback import read_recording
+from vision.recording import Recorder, RecordingError, is_recording
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import stage_match
 
 MATCH = stage_match(4, chances={"held_fans": 1.0, "resting_hands": 1.0, "slant": 1.0})
-GAME = list(map(LyingCards().screened, islice(SimulatedCamera(MATCH).observations(), 600)))
+GAME = list(islice(SimulatedCamera(MATCH).observations(), 600))
 
 
 def record(path, observations=GAME):
@@ -53,7 +58,7 @@ def test_what_is_read_back_is_what_was_seen(path):
 def test_a_recording_of_version_1_gives_the_hand_that_was_played():
     """The first release recorded this from its simulator."""
     seen = list(read_recording(Path(__file__).parent / "released" / "version-1.rec"))
-    assert len(seen) == 641 and {each.plane for each in seen} == {None}
+    assert len(seen) == 641
     (played,) = replay(seen, seats=3, dealer=0).hands
     assert (played.outcome.winner, played.outcome.subtotal, played.outcome.warnings) == (1, 93, ())
 
@@ -62,12 +67,43 @@ def test_a_recording_of_version_2_opens_with_no_jokers():
     """The second release recorded this from its simulator."""
     *_, last = read_recording(Path(__file__).parent / "released" / "version-2.rec")
     assert [card.name for card in last.cards] == ["2H", "3H", "4H", "7S", "AS"]
-    assert (len(last.arms), round(last.plane.distance_mm), last.jokers) == (5, 1274, ())
+    assert (len(last.arms), round(last.plane.distance_mm), len(last.lying)) == (5, 1274, 5)
+
+
+def test_a_recording_of_version_3_gives_the_hand_that_was_played_with_jokers():
+    """The third release recorded this from its simulator."""
+    seen = read_recording(Path(__file__).parent / "released" / "version-3.rec")
+    (played,) = replay(seen, seats=3, dealer=2, rules=replace(USUAL, jokers=2)).hands
+    assert (played.outcome.winner, played.outcome.subtotal, played.outcome.warnings) == (2, 58, ())
+    assert sum("JK" in map(str, meld.cards) for meld in played.hand.deal.melds) == 2
+
+
+def test_a_name_is_recorded_only_when_it_is_told_and_then_holds_for_earlier_frames(tmp_path):
+    fan = tuple(
+        Sighting(number, reading(name, (500, 400)), 0.6) for number, name in enumerate(["KD", "JK", "2C"])
+    )
+    frames = [replace(GAME[0], seconds=number / 10, sightings=fan) for number in range(3)]
+
+    def names(*told):
+        with closing(Recorder(tmp_path / "game.rec")) as recorder:
+            for seen, ids in zip(frames, [(), (), told], strict=True):
+                recorder.write(seen, ids)
+        return [each.reading.name for each in next(read_recording(tmp_path / "game.rec")).sightings]
+
+    assert (names(0, 1), names()) == (["KD", "JK"], [])
+    nameless = gzip.decompress((tmp_path / "game.rec").read_bytes())
+    other = tuple(replace(each, reading=reading("9S", (500, 400))) for each in fan)
+    frames = [replace(seen, sightings=other) for seen in frames]
+    names()
+    assert gzip.decompress((tmp_path / "game.rec").read_bytes()) == nameless
 
 
 def test_a_reading_that_did_not_change_is_still_one_object(path):
     def kept(observations):
-        return [len({*first.cards} & {*second.cards}) for first, second in pairwise(observations)]
+        return [
+            len({id(card.outline) for card in first.cards} & {id(card.outline) for card in second.cards})
+            for first, second in pairwise(observations)
+        ]
 
     assert kept(read_recording(path)) == kept(GAME)
 
@@ -93,7 +129,7 @@ def test_a_cut_off_file_gives_what_it_holds(path, share):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"rummycam recording 4\n", "newer rummycam"),
+        (b"rummycam recording 5\n", "newer rummycam"),
         (b"rummycam recording one\n", "damaged at its start"),
         (b"rummycam recording 1\n[0,[8,8],[],[],[],null]\n", "damaged at its start"),
         (b'rummycam recording 1\n[4,[8,8],[],[],[],[1,1,"AA=="]]\n[5,[8,8],[3],[],[],null]\n', "after 4.0 s"),

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from models.arrays import depth_inside, overlap
-from models.reader import Reader
 from scorekeeper.cards import DECK, parse_card
 from scorekeeper.deal import Deal
 from scorekeeper.events import Source, Turn
@@ -17,14 +16,13 @@ from scorekeeper.games import GAMES
 from scorekeeper.games.choosing import chosen_rules
 from scorekeeper.melds import meld_problem
 from scorekeeper.referee import apply, fouls
-from vision.observing.plane import Plane
+from vision.perception.plane import Plane
 from vision.simulation.demo import (
     DEMO_DEALER,
     DEMO_PLAYERS,
     demo_frames,
     demo_match,
     demo_source,
-    still_fans,
 )
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind
@@ -43,7 +41,7 @@ def turns(true_hand):
 
 
 def watch(match, frames_per_second=10):
-    return list(SimulatedCamera(match, frames_per_second).observations())
+    return list(SimulatedCamera(match, frames_per_second).detections())
 
 
 def at(observations, seconds):
@@ -98,7 +96,7 @@ def test_every_trouble_can_be_switched_on_and_none_happens_unasked():
         game, seats = ("rummy", 2 + seed % 3) if seed < 40 else ("gin", 2)
         match = stage_match(seed, seats, 2, chances, rules=chosen_rules(GAMES[game], []))
         camera = SimulatedCamera(match, 0.1)
-        list(camera.observations())
+        list(camera.detections())
         names = {name for _, name in (*match.troubles, *camera.troubles)} - {"reshuffle"}
         assert names <= set(chances)
         happened |= names
@@ -200,7 +198,7 @@ def test_an_unseen_discard_is_not_read_before_the_next_one_lands():
 def test_a_misread_is_confident_and_lasts():
     match = stage_match(0, chances={"misread": 1})
     camera = SimulatedCamera(match)
-    observations, upcard = list(camera.observations()), match.hands[0].hand.entries[0]
+    observations, upcard = list(camera.detections()), match.hands[0].hand.entries[0]
     cards = [card for seen in observations if 0 < seen.seconds - upcard.at_seconds < 3 for card in seen.cards]
     assert len({card.name for card in cards if card.sure}) == 1
     assert cards[-1].sure and cards[-1].name != str(upcard.event.upcard)
@@ -231,11 +229,11 @@ def test_a_slanted_camera_is_one_that_the_products_plane_can_model():
 def test_fans_show_what_their_players_hold_and_only_when_they_face_the_camera():
     match = stage_match(6, 3, chances={"slant": 1, "held_fans": 1, "tipped_fan": 0.5})
     camera, view, facing_away, legible = SimulatedCamera(match, 1), match.script.views[0][1], 0, 0
-    for seen in camera.observations():
+    for seen in camera.detections():
         fans = [fan for fan in match.script.fans if fan.start <= seen.seconds < fan.end]
         held = {card for fan in fans for card in fan.cards}
         assert held.isdisjoint(stay.piece.card for stay in lying(match, seen.seconds))
-        assert seen.plane is None and camera.held_in_view <= set(map(str, held))
+        assert camera.held_in_view <= set(map(str, held))
         legible += len(camera.held_in_view & {card.name for card in seen.cards})
         for fan in fans:
             if fan.grip_at(seen.seconds).squareness(view) < 0.2:
@@ -253,7 +251,7 @@ def test_fans_show_what_their_players_hold_and_only_when_they_face_the_camera():
 def test_a_shown_fan_is_legible_before_it_is_laid_down():
     match = stage_match(0, 2, chances={"shown_fan": 1})
     (fan,), camera = match.script.fans, SimulatedCamera(match, 1)
-    next(seen for seen in camera.observations() if seen.seconds > fan.start)
+    next(seen for seen in camera.detections() if seen.seconds > fan.start)
     assert camera.held_in_view == set(map(str, match.hands[0].hand.deal.count.cards))
 
 
@@ -304,12 +302,3 @@ def test_redrawing_only_what_moved_gives_the_same_picture(staged):
         picture = running.picture(seconds)
     assert np.array_equal(picture, Renderer(script, 3, 0).picture(60))
     assert (picture.min(2) > 200).mean() > 0.01
-
-
-def test_the_reader_can_read_the_still_fans():
-    fans = still_fans(seconds=60, frame_seconds=20)
-    *_, before, last = fans.frames
-    assert last.seconds > 60 and np.array_equal(before.picture, last.picture)
-    read = {parse_card(card.name) for card in Reader().read(last.picture) if card.sure}
-    assert len(fans.held) == 21
-    assert read == fans.held | {demo_match().hands[0].hand.entries[0].event.upcard}

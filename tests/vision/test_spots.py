@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tests.vision.scripted import CLEAR, PLANE, SIZE, reading
+from tests.vision.scripted import CLEAR, PLANE, SIZE, plainly_lying, reading
 from vision.observation import Observation
 from vision.table.spots import Spot, Spots
 from vision.table.view import Projector
@@ -19,7 +19,9 @@ def test_a_doubtful_card_is_not_taken_for_another_that_has_gone_from_its_place()
     projector, spots = Projector(), Spots()
     shown = [reading("9S", (400, 400), 0.3)] * 30 + [None] * 20 + [reading("4H/4D", (403, 400), 0.3)]
     for number, card in enumerate(shown):
-        seen = projector.view(Observation(number / 10, SIZE, (card,) if card else (), (), (), CLEAR, PLANE))
+        seen = projector.view(
+            Observation(number / 10, SIZE, plainly_lying([card] if card else []), (), (), CLEAR, PLANE)
+        )
         spots.update(seen)
         spots.check_missing(seen)
     assert [str(spot.card) for spot in spots.visible] == ["4H"]

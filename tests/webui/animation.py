@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from models.reader import Reader
 from tests.webui.lockstep import Lockstep
-from vision.observing.observer import Observer
+from vision.perception.observer import Observer
 from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_frames
 from webui.app import create_app
 from webui.network.serving import LOOPBACK, Listener, bound
@@ -35,7 +35,7 @@ def pictures(server, tab):
     """From the deal until the score is sure."""
     observer, drawn, page = Observer(Reader()), None, None
     for number, frame in enumerate(demo_frames(1)):
-        server.camera.blanked = lambda _, frame=frame: observer.blanked(frame.picture)
+        server.camera.blanked = observer.blanked
         server.show(observer.observe(frame))
         hand, shown = server.match.hand, server.screen.page["hand"]
         if hand.entries and (number % FRAMES_APART == 0 or hand.sure):

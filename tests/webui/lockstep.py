@@ -11,7 +11,6 @@ import numpy as np
 
 from tests.webui.evening import Screen
 from vision.frame import Frame
-from vision.observing.lying import LyingCards
 from vision.tracker import Tracker
 from webui.data_folder import DataFolder
 from webui.live.vision_parts import VisionParts
@@ -62,15 +61,14 @@ class FedCamera(VisionParts):
         return []
 
     def observer(self):
-        self._lying = LyingCards()
         return self
 
     def observe(self, frame):
-        seen = self.source.seen
-        return seen if seen.plane else self._lying.screened(seen)
+        self._picture = frame.picture
+        return self.source.seen
 
-    def blanked(self, picture):
-        return picture
+    def blanked(self):
+        return self._picture
 
     def tracker(self):
         self._tracker = Tracker()

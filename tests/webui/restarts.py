@@ -14,8 +14,8 @@ from pathlib import Path
 from models.reader import Reader
 from tests.demo_film import demo_truth
 from tests.webui.lockstep import Lockstep
-from vision.observing.observer import Observer
-from vision.recording import read_recording
+from vision.perception.observer import Observer
+from vision.playback import read_recording
 from vision.simulation.demo import demo_frames
 
 

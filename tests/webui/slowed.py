@@ -15,7 +15,7 @@ from models.reader import Reader
 from tests.demo_film import rendered_film
 from tests.webui.restarts import scores
 from vision.frame import Frame
-from vision.observing.observer import Observer
+from vision.perception.observer import Observer
 from vision.sources.paced import FRAME_SECONDS
 from vision.sources.video import video_film
 

@@ -12,9 +12,10 @@ from models.reading import CardReading
 from models.taught import TaughtDeck
 from scorekeeper.cards import DECK
 from scorekeeper.hand import Author, Entry
+from tests.vision.scripted import plainly_lying
 from vision.frame import Frame
 from vision.observation import Observation
-from vision.observing.plane import Plane
+from vision.perception.plane import Plane
 from vision.report import Amendment, Report
 from vision.sources import CameraPreview
 from webui.live.vision_parts import VisionParts
@@ -122,10 +123,12 @@ class ScriptedVision(VisionParts):
         self.frame = frame
         size, clear = (WIDTH, HEIGHT), np.zeros((2, 2), bool)
         plane = Plane.overhead(size, 60)
-        return Observation(frame.seconds, size, tuple(self.readings), (), (), clear, plane, len(self.held))
+        return Observation(
+            frame.seconds, size, plainly_lying(self.readings), (), (), clear, plane, len(self.held)
+        )
 
-    def blanked(self, picture):
-        picture = picture.copy()
+    def blanked(self):
+        picture = self.frame.picture.copy()
         for corners in self.held:
             cv2.fillPoly(picture, [corners.astype(np.int32)], BLANK)
         return picture

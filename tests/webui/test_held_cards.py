@@ -1,4 +1,4 @@
-"""Fans held still in full view for a minute, through the real reader, tracker, server and page."""
+"""Fans held in full view for a minute, through the real reader, tracker, server and page."""
 
 import logging
 import re
@@ -13,8 +13,10 @@ import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.cards import DECK, parse_card
-from vision.recording import Recorder, read_recording
-from vision.simulation.demo import DEMO_PLAYERS, still_fans
+from tests.vision.held_fans import WAYS, held_fans
+from vision.playback import read_recording
+from vision.recording import Recorder
+from vision.simulation.demo import DEMO_PLAYERS
 from webui.live.actions import Start
 from webui.room import Room
 from webui.routes.camera_routes import LIVE_PIXELS
@@ -31,7 +33,7 @@ HEAR_SPEECH = """() => {
 class SteppedFilm:
     """Gives each frame only when told to, so that everything shown after it can be looked at."""
 
-    label, trouble, finished = "Still fans", None, False
+    label, trouble, finished = "Held fans", None, False
 
     def __init__(self):
         self._frame, self._out = None, False
@@ -69,8 +71,9 @@ def named_in(*texts):
     return {card for card in DECK if re.search(rf"\b({card}|(?i:{card.spoken}))\b", text)}
 
 
+@pytest.mark.parametrize("way", WAYS)
 def test_no_card_of_a_fan_gets_out(
-    visit, room, client, recorder, folder, tmp_path, caplog, capfd, monkeypatch
+    way, visit, room, client, recorder, folder, tmp_path, caplog, capfd, monkeypatch
 ):
     def legible_in(*jpegs):
         pictures = (cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) for jpeg in jpegs)
@@ -79,7 +82,7 @@ def test_no_card_of_a_fan_gets_out(
 
     monkeypatch.setattr("webui.live.watcher.SHORTEST_FRAME_SECONDS", 0)
     caplog.set_level(logging.DEBUG)
-    fans, film = still_fans(seconds=60, frame_seconds=0.2), SteppedFilm()
+    (frames, held), film = held_fans(way, seconds=60, frame_seconds=0.2), SteppedFilm()
     room.session.act(Start(DEMO_PLAYERS))
     room.camera.watch(film)
     page = visit()
@@ -89,7 +92,7 @@ def test_no_card_of_a_fan_gets_out(
     page.get_by_role("link", name="Table").click()
 
     states, live_pictures = set(), set()
-    for number, frame in enumerate(fans.frames):
+    for number, frame in enumerate(frames):
         film.show(frame)
         states.add(client.get("/api/state").text)
         if number % 25 == 0:
@@ -106,13 +109,13 @@ def test_no_card_of_a_fan_gets_out(
 
     # The fans are legible, and most of their cards still are at the size of the live picture.
     sure = {parse_card(card.name) for card in room.eyes.reader().read(frame.picture) if card.sure}
-    assert sure >= fans.held
-    assert len(legible_in(jpeg_of(frame.picture, LIVE_PIXELS)) & fans.held) > len(fans.held) / 2
+    assert sure >= held
+    assert len(legible_in(jpeg_of(frame.picture, LIVE_PIXELS)) & held) > len(held) / 2
 
     with_the_upcard = {
         "state": named_in(*states),
         "store": named_in(str(rows).replace(secret, "")),
-        "recording": {parse_card(card.name) for seen in recording for card in seen.cards},
+        "recording": {parse_card(each.reading.name) for seen in recording for each in seen.sightings},
         "stored pictures": legible_in(*(path.read_bytes() for path in folder.pictures.glob("*/*"))),
         "live picture": legible_in(*live_pictures),
         "lesson": named_in(lesson["read"]),
@@ -123,7 +126,7 @@ def test_no_card_of_a_fan_gets_out(
         "speech": named_in(*speech),
         "log": named_in(caplog.text, *capfd.readouterr()),
     }
-    leaks = {place: cards & fans.held for place, cards in (with_the_upcard | others).items()}
+    leaks = {place: cards & held for place, cards in (with_the_upcard | others).items()}
     assert {place: len(cards) for place, cards in leaks.items() if cards} == {}
 
     # Each search can find a card, and rummycam knew all along that the fans were there.

@@ -14,7 +14,8 @@ from scorekeeper.hand import Author, Entry
 from scorekeeper.refusal import Refusal
 from tests.scorekeeper.records import events, turn
 from tests.webui.stand_ins import ScriptedVision, outline, reading, table_picture, until, write_video
-from vision.recording import Recorder, read_recording
+from vision.playback import read_recording
+from vision.recording import Recorder
 from vision.report import Amendment, Choice, Question, Report
 from webui.keeping.album import Album
 from webui.keeping.settings import Way

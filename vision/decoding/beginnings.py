@@ -15,7 +15,7 @@ from vision.decoding.progress import Beginning, Progress
 from vision.decoding.seating import Seats
 from vision.decoding.stretches import Stretch
 from vision.decoding.wording import doubt_words
-from vision.observing.plane import Plane
+from vision.perception.plane import Plane
 from vision.table import sides, tuning
 from vision.table.acts import Away
 from vision.table.reaches import Reaches
@@ -48,7 +48,9 @@ def opened(now: TableNow, hand: Hand, memory: Memory, opening: Opening, back_at:
     """Begin a hand at this upcard. The camera last came back into use at `back_at`."""
     seen = now.seen
     upcard = opening.upcard
-    table = TableWatch(upcard.centre, opening.stock, upcard, seen.seconds, now.reaches, now.recent)
+    table = TableWatch(
+        upcard.centre, opening.stock, upcard, seen.seconds, now.reaches, now.recent, now.spots.secrets
+    )
     seats = _remembered_seats(now, memory, upcard.centre, seen.plane)
     found_there = any(seats.votes) and upcard.first_seen - back_at < tuning.COMEBACK_SECONDS / 2
     if opening.late or found_there:
@@ -97,7 +99,7 @@ def joined(now: TableNow, hand: Hand, memory: Memory) -> FollowedHand | None:
         in_view = top is not None or not (hand.outcome or (hand.reopened and hand.under_way))
     if place is None or not in_view or (hand.reopened and memory.set_aside and hand.outcome):
         return None
-    table = TableWatch(place, None, None, seen.seconds, now.reaches, now.recent)
+    table = TableWatch(place, None, None, seen.seconds, now.reaches, now.recent, now.spots.secrets)
     known = deal.melded | set(deal.count.cards)
     heap = [spot for spot in resting if table.pile.holds(spot)]
     uppermost = max(heap, key=lambda spot: spot.reading.exposed, default=None)

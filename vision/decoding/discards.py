@@ -21,7 +21,7 @@ NEARLY_EMPTY_STOCK = 2
 
 
 def after_new_top(story: Story, act: NewTop) -> Iterator[Story]:
-    yield story.paying(costs.WEAK_PHANTOM if act.weak else costs.PHANTOM)
+    yield story.paying(min(costs.WEAK_PHANTOM if act.weak else costs.PHANTOM, act.held_nats or costs.PHANTOM))
     for card, nats in act.guesses:
         told = story.paying(nats)
         depth = next((depth for depth, place in enumerate(reversed(story.pile)) if place.card == card), None)

@@ -37,6 +37,7 @@ class Trouble(Enum):
     CARDS_HELD_UP = auto()
     CARDS_UNSEEN = auto()
     OTHER_DEAL = auto()
+    CAMERA_MOVES = auto()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Following one hand: keeping its entries in step with the best story, and deferring to the players."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from scorekeeper.events import Scored, Source, Turn
@@ -20,6 +20,7 @@ from vision.decoding.entries import (
 )
 from vision.decoding.fouls import NamedFouls
 from vision.decoding.happenings import Ended, Happening, Unseen, bundled
+from vision.decoding.held_up import HeldUp
 from vision.decoding.offers import OfferedAgain, first_tabling
 from vision.decoding.players_ending import double_entry, ending_doubts, led_up_to_ending, left_out_question
 from vision.decoding.progress import Progress
@@ -37,10 +38,12 @@ from vision.decoding.seating import Seats
 from vision.decoding.steps import Draft, turn_of
 from vision.decoding.story import Story
 from vision.decoding.stretches import UNSEEN_DEAL, Seen, Stretch, Stretches, key_of
+from vision.decoding.telling import PrivateWeighing, is_surely_over
 from vision.decoding.withdrawals import is_missing
 from vision.decoding.wording import doubt_words
 from vision.report import Question, Report
 from vision.table.acts import Act, Away, PileHidden
+from vision.table.view import TableView
 from vision.table.watch import TableWatch
 
 
@@ -51,7 +54,8 @@ class FollowedHand:
         self._seats_question, self._seated = progress.seats_question, False
         self._fouls, self._turn_entries = NamedFouls(), TurnEntries(progress.proposed)
         self._doubts: tuple[str, ...] = ()
-        self._all_acts, self._changed_at = table.acts.all, -costs.TURN_SECONDS
+        self._held_up, self._weighed = HeldUp(progress.held_up), tuple[Act, ...]()
+        self._all_acts, self._changed_at = table.told_acts, -costs.TURN_SECONDS
         self._stretches = Stretches(progress.stretch)
         self._inputs: object = None
         """Whatever `_proposed` was last worked out from."""
@@ -62,7 +66,13 @@ class FollowedHand:
     def progress(self) -> Progress:
         shown = replace(self._shown, camera_memory="")
         return Progress(
-            self._beginning, self._stretch, shown, self._proposed, self._ended, self._seats_question
+            self._beginning,
+            self._stretch,
+            shown,
+            self._proposed,
+            self._ended,
+            self._seats_question,
+            self._held_up.told,
         )
 
     @property
@@ -99,12 +109,13 @@ class FollowedHand:
         if hand is not self._shown:
             self._heed(hand, seconds)
         answers = _answers(hand)
-        if self.table.acts.all is not self._all_acts:
-            if any(not isinstance(act, Away) for act in set(self.table.acts.all) ^ set(self._all_acts)):
+        self._weigh_secrets(answers, seconds)
+        if (told := self.table.told_acts) is not self._all_acts:
+            if any(not isinstance(act, Away) for act in set(told) ^ set(self._all_acts)):
                 self._changed_at = seconds
-            self._all_acts = self.table.acts.all
+            self._all_acts = told
         self._seated = any_seen_made(named_discarders(answers), self._all_acts)
-        inputs = self._all_acts, answers, in_doubt, self._ended, self._stretch.said(hand)
+        inputs = self._all_acts, answers, in_doubt, self._ended, self._stretch.said(hand), self._held_up.told
         if inputs != self._inputs:
             self._search(hand, answers)
             self._inputs = inputs
@@ -118,6 +129,12 @@ class FollowedHand:
             fouls=self._fouls.update(None if waits or hand.count_is_tapped else best, hand, answers, seconds),
         )
 
+    def watch_held_cards(self, seen: TableView, turned_degrees: float) -> None:
+        """Call it before `report`."""
+        over = self.best.is_out and is_surely_over(self._stories)
+        if sightings := self._held_up.watch(self.best, over, seen, self.table.pile.place, turned_degrees):
+            self.table.secrets.tell((), sightings)
+
     @property
     def _stretch(self) -> Stretch:
         return self._stretches.present
@@ -125,6 +142,7 @@ class FollowedHand:
     def _begin_stretch(self, hand: Hand) -> None:
         start, offer = self._stretch.start(hand), self._stretch.offer
         self._decoder, self._stories, self._inputs = Decoder(start), [start], None
+        self._private = PrivateWeighing(start, self.table.secrets)
         self._offer = OfferedAgain(offer) if offer else None
 
     def _heed(self, hand: Hand, seconds: float) -> None:
@@ -153,15 +171,28 @@ class FollowedHand:
     def _offer_waits(self, answers: dict[str, str]) -> bool:
         return self._offer is not None and self._offer.waits(self._all_acts, answers)
 
-    def _search(self, hand: Hand, answers: dict[str, str]) -> None:
-        happenings = bundled(self._open_acts(), named_owners(answers))
+    def _weigh_secrets(self, answers: dict[str, str], seconds: float) -> None:
+        if self.table.told_acts != self.table.acts.all:
+            acts = (act for act in self.table.acts.all if key_of(act) not in self._stretch.passed_over)
+            if (weighed := self._private.weighed(acts, seconds)) and weighed != self._weighed:
+                self._weighed = weighed
+                self._private.tell(self._happenings(weighed, answers), named_discarders(answers))
+
+    def _happenings(self, acts: Iterable[Act], answers: dict[str, str]) -> tuple[Happening, ...]:
+        happenings = bundled(acts, named_owners(answers))
         if self._offer:
             happenings.insert(0, self._offer.as_unseen(self._all_acts, answers))
         if self._ended:
             happenings.insert(_place_for(self._ended, happenings), self._ended)
-        stories = self._decoder.stories(tuple(happenings), named_discarders(answers))
+        return tuple(happenings)
+
+    def _search(self, hand: Hand, answers: dict[str, str]) -> None:
+        stories = self._decoder.stories(
+            self._happenings(self._open_acts(), answers), named_discarders(answers)
+        )
         if self._ended:
             stories = [as_ended(story, self._ended) for story in stories]
+        stories = [self._held_up.counted(story) for story in stories]
         if holders := named_holders(answers):
             stories = [replace(story, holders=holders) for story in stories]
         if self.best.ends_by_knocking:

@@ -37,7 +37,7 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
     if (seen_again and not in_a_spread) or (story.gathering and story.is_out):
         yield story
         return
-    yield story.paying(_no_new_card(story, act))
+    yield story.paying(min(_no_new_card(story, act), act.held_nats or costs.PHANTOM))
     if not story.is_out:
         yield from _in_a_fan(story, act)
         if _came_with(act, story.fan):

@@ -7,6 +7,7 @@ from vision.decoding.doubts import Doubt
 from vision.decoding.happenings import Ended
 from vision.decoding.stretches import Entries, Stretch
 from vision.report import Question
+from vision.table.acts import Laid
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Progress:
     proposed: Entries
     ended: Ended | None = None
     seats_question: Question | None = None
+    held_up: tuple[Laid, ...] = ()
+    """The losers' cards that were counted without being laid down."""
 
     @classmethod
     def new(cls, beginning: Beginning, hand: Hand) -> "Progress":

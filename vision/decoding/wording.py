@@ -38,7 +38,8 @@ _TROUBLES = {
         "If a meld is partly hidden or out of view, spread it where the camera sees it."
     ),
     Trouble.HIDDEN_TABLE: "Something hides the cards{where}. The camera cannot see what is played there.",
-    Trouble.CARDS_HELD_UP: "Cards that are held up are not counted. Lay them flat on the table, face up.",
+    Trouble.CARDS_HELD_UP: "Some cards that are held up cannot be read. Lay them flat on the table, face up.",
+    Trouble.CAMERA_MOVES: "The camera moves too much to follow the table. Stand it on something firm.",
     Trouble.CARDS_UNSEEN: (
         "Some cards have not been seen. Look for a meld or a loser's cards{where}, "
         "hidden or out of view, and spread them where the camera sees them."

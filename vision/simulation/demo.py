@@ -3,13 +3,11 @@
 import argparse
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import cv2
 
-from scorekeeper.cards import Card
 from scorekeeper.house_rules import HouseRules
 from vision.frame import Frame
 from vision.simulation.drawing.renderer import Renderer
@@ -24,7 +22,7 @@ DEMO_PLAYERS = ("North", "East", "West")
 DEMO_DEALER = "North"
 
 _HANDS = 5
-_HABITS = {
+HABITS = {
     "hoarding": 0.35,
     "card_by_card": 0.25,
     "fan": 0.3,
@@ -41,10 +39,10 @@ _SEATING = turned(-90), turned(8), turned(172)
 _GAME_SEED = 7740
 """Chosen for its first hand: short, with early melds and a lay-off, and won by a rummy."""
 
-_PROPS_SEED = 5
+PROPS_SEED = 5
 
 
-def demo_match(chances: Chances = _HABITS) -> StagedMatch:
+def demo_match(chances: Chances = HABITS) -> StagedMatch:
     """The truth of the demo: a room, seen from its empty south side. The seats are as in `DEMO_PLAYERS`."""
     return stage_match(_GAME_SEED, len(DEMO_PLAYERS), _HANDS, chances, _VIEW, _SEATING)
 
@@ -52,28 +50,7 @@ def demo_match(chances: Chances = _HABITS) -> StagedMatch:
 def staged_in_the_room(seed: int, seats: int, rules: HouseRules) -> StagedMatch:
     """One hand of any game, with the demo's camera and habits."""
     sides = {2: _SEATING[1:], len(_SEATING): _SEATING}
-    return stage_match(seed, seats, 1, _HABITS, _VIEW, sides.get(seats, ()), rules)
-
-
-@dataclass(frozen=True)
-class StillFans:
-    """`held` is every card in the fans. The reader can read them all."""
-
-    frames: Iterator[Frame]
-    held: frozenset[Card]
-
-
-def still_fans(seconds: float = 60.0, frame_seconds: float = FRAME_SECONDS) -> StillFans:
-    """The deal, in the demo's room. Then all hold their fans in view, and nothing moves for `seconds`."""
-    match = demo_match({**_HABITS, "tipped_fan": 1.0, "still_fan": 1.0})
-    script, renderer = match.script, Renderer(match.script, match.seats, _PROPS_SEED)
-    fans = [next(fan for fan in script.fans if fan.seat == seat) for seat in range(match.seats)]
-    picked_up = max(fan.start for fan in fans)
-    times = (number * frame_seconds for number in range(round((picked_up + seconds) / frame_seconds) + 1))
-    return StillFans(
-        (Frame(renderer.picture(min(at, picked_up)), at) for at in times),
-        frozenset(card for fan in fans for card in fan.cards),
-    )
+    return stage_match(seed, seats, 1, HABITS, _VIEW, sides.get(seats, ()), rules)
 
 
 def demo_source(speed: float = 1.0) -> Source:
@@ -98,7 +75,7 @@ def write_demo_video(path: Path, hands: int = _HANDS) -> None:
 
 def demo_film(hands: int = _HANDS) -> Film:
     match = demo_match()
-    renderer = Renderer(match.script, match.seats, _PROPS_SEED)
+    renderer = Renderer(match.script, match.seats, PROPS_SEED)
     for number in range(round(match.hands[hands - 1].end_seconds / FRAME_SECONDS) + 1):
         seconds = round(number * FRAME_SECONDS, 3)
         yield Still(seconds, partial(renderer.picture, seconds))

@@ -6,7 +6,7 @@ import sys
 from models.reader import Reader
 from vision.follow import replay
 from vision.frame import Frame
-from vision.observing.observer import Observer
+from vision.perception.observer import Observer
 from vision.simulation.demo import staged_in_the_room
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.game_flags import add_game_flags, chosen

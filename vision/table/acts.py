@@ -73,6 +73,8 @@ class NewTop:
     weak: bool
     """Only a corner of it has been seen."""
     naming: Naming = Naming.READ
+    held_nats: float | None = None
+    """The cost of taking it for a card in a hand. None if it plainly lies."""
 
     @property
     def card(self) -> Card:
@@ -113,6 +115,8 @@ class Laid:
     """Where it came to rest, which tells the order of a run."""
     replaces: CardId | None = None
     """The wild card that left its meld as this one joined it."""
+    held_nats: float | None = None
+    """The cost of taking it for a card in a hand. None if it plainly lies."""
 
     @property
     def card(self) -> Card:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from scorekeeper.cards import Card
-from vision.observing.plane import Plane
+from vision.perception.plane import Plane
 from vision.table.spots import Spot
 from vision.table.tuning import CARD_WIDTH_MM
 from vision.table.view import Place, as_place

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from vision.observing.plane import Plane
+from vision.perception.plane import Plane
 from vision.table import tuning
 from vision.table.view import Place
 

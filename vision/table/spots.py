@@ -11,10 +11,11 @@ from models.arrays import Floats
 from models.reading import SURE, CardReading
 from scorekeeper.cards import Card
 from scorekeeper.house_rules import USUAL
-from vision.observing.plane import Plane
+from vision.perception.plane import Plane
 from vision.table import tuning
 from vision.table.acts import CardId, Guesses
 from vision.table.identity import Identity, odds_of
+from vision.table.secrets import Secrets
 from vision.table.shifts import Bump, shift_of_piles, shift_with_stock
 from vision.table.tuning import CARD_WIDTH_MM
 from vision.table.view import Move, Place, TableView, as_place, carried, moved
@@ -25,6 +26,11 @@ class Spot:
 
     def __init__(self, reading: CardReading, seconds: float, card_id: CardId) -> None:
         self.identity = Identity(card_id, odds_of(reading))
+        self.ids = {card_id}
+        """Every id that it has had."""
+        self.plain_seconds = 0.0
+        """For how long it has been seen plainly to lie."""
+        self.plainly_lies = False
         self.first_seen = self.last_seen = seconds
         self.visible, self.settled = True, False
         self.on_pile = False
@@ -64,6 +70,7 @@ class Spot:
     def start_afresh(self, card_id: CardId) -> None:
         """Forget what was learned of its name, which was mixed up with another card's."""
         self.identity = Identity(card_id, odds_of(self.reading))
+        self.ids.add(card_id)
         self.take(self.reading)
 
     def inherit(self, known: Identity) -> None:
@@ -71,6 +78,7 @@ class Spot:
         if known is not self.identity:
             known.absorb(self.identity)
             self.identity = known
+            self.ids.add(known.id)
             self.take(self.reading)
 
     @property
@@ -127,6 +135,8 @@ class Spots:
         self.rules = USUAL
         """They say how many cards may share a name, and which are wild."""
         self.started = math.inf
+        self.secrets = Secrets()
+        self._sightings: object = None
         self._ids = count(first_id)
         self._recent: deque[TableView] = deque(maxlen=3)
         self.bump: Bump | None = None
@@ -141,10 +151,18 @@ class Spots:
         if seen.cards is not self._cards:
             self._cards = seen.cards
             self._match(seen)
+        if seen.sightings is not self._sightings:
+            self._sightings = seen.sightings
+            pairs = zip(seen.cards, seen.sightings, strict=True)
+            sightings = (each for card, each in pairs if card.confidence >= tuning.LEAST_CONFIDENCE)
+            for spot, sighting in zip(self.visible, sightings, strict=True):
+                spot.plainly_lies = sighting.plainly_lies
+                self.secrets.note(spot.ids, sighting)
         previous = self._recent[-1].seconds if self._recent else seen.seconds
         self._recent.append(seen)
         for spot in self.visible:
             broken = spot.exposed_since is None or spot.last_seen < previous
+            spot.plain_seconds += (seen.seconds - previous) * spot.plainly_lies
             spot.last_seen = seen.seconds
             if spot.reading.exposed <= tuning.ON_TOP_EXPOSED:
                 spot.exposed_since = None
@@ -158,10 +176,13 @@ class Spots:
         for spot in self.all:
             spot.visible, spot.missing_since, spot.exposed_since = False, None, None
         self.visible, self.started, self._cards = [], math.inf, ()
+        self._sightings = None
         self._recent.clear()
 
     def new_id(self) -> CardId:
-        return next(self._ids)
+        self.secrets.keep(card_id := next(self._ids))
+        self._sightings = None
+        return card_id
 
     def move(self, move: Move) -> None:
         for spot in self.all:

@@ -8,7 +8,7 @@ import numpy as np
 from models.reading import CardReading
 from scorekeeper.cards import JOKER, Card
 from scorekeeper.hand import Misread
-from vision.observing.plane import Plane
+from vision.perception.plane import Plane
 from vision.table.acts import Act, CardId, Gone, Guesses, Laid, NewTop, NoTop
 from vision.table.identity import NAMES
 from vision.table.pins import Pins
@@ -73,33 +73,49 @@ class StoredTable:
 
 
 def stored_table(
-    table: TableWatch, opening: Opening | None, pins: Pins, reaches: Reaches, plane: Plane, seconds: float
+    table: TableWatch,
+    opening: Opening | None,
+    pins: Pins,
+    reaches: Reaches,
+    plane: Plane,
+    seconds: float,
+    entered: set[Card],
 ) -> StoredTable:
-    pile = table.pile
+    """It names no card but those that have been told, or are `entered` in the hand."""
+    pile, secrets = table.pile, table.secrets
     upcard = opening.upcard if opening else None
     wanted = [*(card.spot for card in table.tabled.cards), *pile.shown, pile.top, upcard]
-    spots = {spot: n for n, spot in enumerate(dict.fromkeys(filter(None, wanted)))}
-    acts: dict[Act | None, int] = {act: n for n, act in enumerate(table.acts.all)}
+    told = (spot for spot in wanted if spot and spot.identity.id not in secrets.lying)
+    spots: dict[Spot | None, int] = {spot: n for n, spot in enumerate(dict.fromkeys(told))}
+    places = {act: n for n, act in enumerate(table.told_acts)}
+
+    def place(act: Act | None) -> int | None:
+        as_told = act and secrets.as_told(act, table.acts.all)
+        return places.get(as_told) if as_told else None
+
+    named = {act.card for act in table.told_acts if isinstance(act, Laid | NewTop)}
+    named.update(spot.card for spot in spots if spot)
     return StoredTable(
         seconds,
         plane,
         reaches.turned_degrees,
-        table.acts.all,
-        tuple(map(_stored_spot, spots)),
+        table.told_acts,
+        tuple(_stored_spot(spot) for spot in spots if spot),
         tuple(
-            StoredCard(spots[card.spot], acts.get(card.act), acts.get(card.gone), card.moved_mm, card.left)
+            StoredCard(spots[card.spot], place(card.act), place(card.gone), card.moved_mm, card.left)
             for card in table.tabled.cards
+            if card.spot in spots
         ),
         pile.place,
         pile.stock,
-        spots[pile.top] if pile.top else None,
-        acts.get(pile.no_top),
-        tuple((spots[spot], acts.get(act)) for spot, act in pile.shown.items()),
-        frozenset(pile.discards),
-        frozenset(table.clearing.ours),
+        spots.get(pile.top),
+        place(pile.no_top),
+        tuple((spots[spot], place(act)) for spot, act in pile.shown.items() if spot in spots),
+        frozenset(pile.discards & (named | entered)),
+        frozenset(table.clearing.ours & (named | entered)),
         table.cleared,
         tuple((misread, known.id) for misread, known in pins.bound.items()),
-        spots[opening.upcard] if opening else None,
+        spots.get(upcard),
         opening.stock if opening else None,
         bool(opening and opening.late),
     )
@@ -112,7 +128,12 @@ def restored_table(
     spots = [_restored_spot(each) for each in stored.spots]
     acts: dict[int | None, Act] = dict(enumerate(stored.acts))
     top = None if stored.top is None else spots[stored.top]
-    table = TableWatch(stored.pile, stored.stock, top, stored.seconds, reaches, recent)
+    ids = [
+        *(spot.identity.id for spot in spots),
+        *(a.card_id for a in stored.acts if isinstance(a, Laid | NewTop)),
+    ]
+    restored = Spots(spots, first_id=max(ids, default=0) + 1)
+    table = TableWatch(stored.pile, stored.stock, top, stored.seconds, reaches, recent, restored.secrets)
     table.acts.all = stored.acts
     for spot, number in stored.shown:
         table.pile.shown[spots[spot]] = act if isinstance(act := acts.get(number), NewTop) else None
@@ -135,9 +156,8 @@ def restored_table(
     opening = None
     if stored.upcard is not None:
         opening = Opening(spots[stored.upcard], stored.opening_stock, stored.late)
-    ids = [*known, *(act.card_id for act in stored.acts if isinstance(act, Laid | NewTop))]
     reaches.turned_degrees = stored.turned_degrees
-    return table, opening, pins, Spots(spots, first_id=max(ids, default=0) + 1)
+    return table, opening, pins, restored
 
 
 def _places(points: list[list[float]]) -> tuple[Place, ...]:
@@ -170,6 +190,7 @@ def _restored_spot(stored: StoredSpot) -> Spot:
     reading = CardReading(outline, indices, odds[:-1], confidence, stored.exposed, is_joker=is_joker)
     spot = Spot(reading, stored.first_seen, stored.card_id)
     spot.last_seen, spot.visible, spot.settled = stored.last_seen, False, True
+    spot.plain_seconds = stored.last_seen - stored.first_seen
     spot.weak, spot.on_pile, spot.identity.namesake = stored.weak, stored.on_pile, stored.namesake
     spot.identity.weigh(odds, math.inf)
     return spot

@@ -1,6 +1,6 @@
 """The thresholds for turning observations into acts. Distances are millimetres on the table."""
 
-from vision.observing.plane import CARD_MM
+from vision.perception.plane import CARD_MM
 
 CARD_WIDTH_MM = CARD_MM[0]
 
@@ -122,6 +122,9 @@ HISTORY_SECONDS = 20.0
 
 FIRM_OVERLAP = 0.3
 """Neighbours in a row, fan or column share this much of a card. Melds that only touch share less."""
+
+LAIN_SECONDS = 1.5
+"""A foul or a question names only cards that have plainly lain for this long."""
 
 FOUL_SECONDS = 2.5
 """A meld laid card by card may be illegal on the way, but not for this long."""

@@ -35,6 +35,7 @@ def lone_cards(spots: Spots) -> list[Spot]:
         spot
         for spot in spots.visible
         if spot.settled
+        and spot.plainly_lies
         and spot.credible
         and spot.most_exposed > tuning.ON_TOP_EXPOSED
         and _heap_of(spot, spots) == [spot]
@@ -73,6 +74,7 @@ def find_opening(spots: Spots, seen: TableView) -> Opening | None:
     for spot in spots.visible:
         if (
             spot.settled
+            and spot.plainly_lies
             and spot.credible
             and spot.most_exposed > tuning.ON_TOP_EXPOSED
             and not spot.covered_by

@@ -1,15 +1,17 @@
 """Observations as they lie on the table's plane. From here on, every place is in millimetres."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, project
 from models.reading import CardReading
-from vision.observation import Observation
-from vision.observing.lying import LyingCards
-from vision.observing.plane import Plane
+from vision.observation import Observation, Sighting, readings_of
+from vision.perception.plane import Plane
+
+LEAST_LYING = 0.5
+"""A card that is less likely than this to lie on the table is no part of play."""
 
 Place = tuple[float, float]
 """Millimetres on the table."""
@@ -27,9 +29,10 @@ def moved(place: Place, move: Move) -> Place:
     return as_place(move(np.array(place)))
 
 
-def carried(old: Plane, new: Plane) -> Move:
-    """The move that keeps every place on its pixel."""
-    return lambda places: new.to_table(old.to_picture(places))
+def carried(old: Plane, new: Plane, camera: Floats | None = None) -> Move:
+    """The move that keeps every place on its pixel, or on the one that the homography `camera` takes that to."""
+    homography = np.eye(3) if camera is None else camera
+    return lambda places: new.to_table(project(homography, old.to_picture(places)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,9 @@ class TableView:
 
     seconds: float
     cards: tuple[CardReading, ...]
+    """Those that may lie on the table, secret ones too."""
+    sightings: tuple[Sighting, ...]
+    """One for each of the cards."""
     backs: tuple[Place, ...]
     hands: tuple[HandInView, ...]
     plane: Plane
@@ -59,41 +65,39 @@ class Projector:
     """Give `view` each observation of one source, in order."""
 
     def __init__(self) -> None:
-        self._lying = LyingCards()
         self._last: TableView | None = None
-        self._joined: tuple[object, tuple[CardReading, ...]] = None, ()
+        self._pictured: tuple[CardReading, ...] = ()
+        self._jokers_play = False
 
     def view(self, seen: Observation, jokers_play: bool = False) -> TableView:
         """Unless `jokers_play`, a joker on the table has only been set aside."""
-        if seen.plane is None:
-            seen = self._lying.screened(seen)
-        if jokers_play and seen.jokers:
-            seen = replace(seen, cards=self._with_jokers(seen))
-        plane = seen.plane
-        assert plane is not None
-        last = self._last if self._last and self._last.plane == plane else None
-        cards = last.cards if last and last.picture.cards == seen.cards else _cards(seen, plane, last)
-        backs = last.backs if last and last.picture.backs == seen.backs else _backs(seen, plane)
-        hands = last.hands if last and last.picture.arms is seen.arms else _hands(seen, plane)
-        self._last = TableView(seen.seconds, cards, backs, hands, plane, seen)
+
+        def may_lie(each: Sighting) -> bool:
+            return each.lying >= LEAST_LYING and (jokers_play or not each.reading.is_joker)
+
+        last = self._last if self._last and self._last.plane == seen.plane and seen.moved is None else None
+        if last and last.picture.sightings is seen.sightings and jokers_play == self._jokers_play:
+            sightings, cards = last.sightings, last.cards
+        else:
+            sightings, pictured = tuple(filter(may_lie, seen.sightings)), readings_of(seen.sightings, may_lie)
+            before = zip(self._pictured, last.cards, strict=True) if last else ()
+            cards = (
+                last.cards if last and pictured == self._pictured else _cards(pictured, seen.plane, before)
+            )
+            self._pictured, self._jokers_play = pictured, jokers_play
+        backs = last.backs if last and last.picture.backs == seen.backs else _backs(seen, seen.plane)
+        hands = last.hands if last and last.picture.arms is seen.arms else _hands(seen, seen.plane)
+        self._last = TableView(seen.seconds, cards, sightings, backs, hands, seen.plane, seen)
         return self._last
 
-    def _with_jokers(self, seen: Observation) -> tuple[CardReading, ...]:
-        if self._joined[0] != (seen.cards, seen.jokers):
-            cards = list(seen.cards)
-            for joker in seen.jokers:
-                for under in joker.lies_on:
-                    cards[under] = replace(cards[under], covered_by=(*cards[under].covered_by, len(cards)))
-                cards.append(joker.reading)
-            self._joined = (seen.cards, seen.jokers), tuple(cards)
-        return self._joined[1]
 
-
-def _cards(seen: Observation, plane: Plane, last: TableView | None) -> tuple[CardReading, ...]:
-    pairs = zip(last.picture.cards, last.cards, strict=True) if last else ()
-    before = {id(pictured.outline): (pictured, card) for pictured, card in pairs}
+def _cards(
+    readings: tuple[CardReading, ...], plane: Plane, last: Iterable[tuple[CardReading, CardReading]]
+) -> tuple[CardReading, ...]:
+    """`last` has each card of the last view, as the picture had it and as it lay on the table."""
+    before = {id(pictured.outline): (pictured, card) for pictured, card in last}
     cards = []
-    for pictured in seen.cards:
+    for pictured in readings:
         old, card = before.get(id(pictured.outline), (None, None))
         if card is None or old is not pictured:
             if card and old and old.indices is pictured.indices:

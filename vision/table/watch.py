@@ -12,6 +12,7 @@ from vision.table.comeback import Comeback
 from vision.table.pile import PileWatch
 from vision.table.reaches import Reaches
 from vision.table.recent_views import RecentViews
+from vision.table.secrets import Secrets
 from vision.table.sides import degrees_apart
 from vision.table.spots import Spot, Spots
 from vision.table.tabled import TabledCard, TabledWatch
@@ -29,8 +30,9 @@ class TableWatch:
         seconds: float,
         reaches: Reaches,
         recent: RecentViews,
+        secrets: Secrets,
     ) -> None:
-        self.acts = Acts()
+        self.acts, self.secrets = Acts(), secrets
         self.pile = PileWatch(place, stock, top, self.acts, reaches, seconds)
         self.tabled = TabledWatch(self.acts, self.pile, reaches, recent)
         self.clearing = Clearing(self.acts, self.pile, self.tabled)
@@ -46,11 +48,16 @@ class TableWatch:
         return {card.spot for card in self.tabled.cards}.union(self.pile.shown)
 
     @property
+    def told_acts(self) -> tuple[Act, ...]:
+        return self.secrets.told_acts(self.acts.all)
+
+    @property
     def lying_acts(self) -> list[Act]:
-        """The acts that put the tabled cards, and the top of the pile, where they lie."""
+        """The told acts that put the tabled cards, and the top of the pile, where they lie."""
         top = self.pile.shown.get(self.pile.top) if self.pile.top else None
         laid = [card.act for card in self.tabled.lying if card.reported and card.gone is None]
-        return [] if self.cleared else [*laid, *filter(None, [top])]
+        acts: list[Act] = [] if self.cleared else [*laid, *filter(None, [top])]
+        return [told for act in acts if (told := self.secrets.as_told(act, self.acts.all))]
 
     def resume(self, away: Away) -> None:
         """After an outage, nothing is reported until the table is known to hold the same deal."""

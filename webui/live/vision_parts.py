@@ -7,7 +7,7 @@ from models.reader import Reader
 from models.runtime import WeightsError
 from models.taught import TaughtDeck
 from scorekeeper.refusal import Refusal
-from vision.observing.observer import Observer
+from vision.perception.observer import Observer
 from vision.sources import CameraPreview, Source, list_cameras, open_source
 from vision.tracker import Tracker
 

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from models.arrays import Picture
@@ -13,9 +13,9 @@ from scorekeeper.refusal import Refusal
 from vision.follow import BEFORE_THE_MATCH, follow
 from vision.observation import Observation
 from vision.report import Report
+from vision.setup.mirror import MirrorWatch, flipped
 from vision.sources import Source
 from vision.sources.paced import PacedSource
-from vision.stills.mirror import MirrorWatch, flipped
 from vision.viewing import NoView, View, Viewer
 from webui.keeping.album import Album
 from webui.live.deck_in_use import Decks
@@ -46,7 +46,7 @@ class Watcher:
         vision_parts: VisionParts,
         album: Album,
         decks: Decks,
-        record: Callable[[Observation], None],
+        record: Callable[[Observation, Collection[int]], None],
     ) -> None:
         self.source, self.match_id = source, match_id
         self.unblanked: Picture | None = None
@@ -88,6 +88,7 @@ class Watcher:
         return self._viewer.view()
 
     def hear(self, seen: Observation, shown: Hand | None, report: Report) -> None:
+        self._record(seen, report.told)
         if self._stopped.is_set():
             return
         log = self._session.state.log
@@ -149,7 +150,6 @@ class Watcher:
             seen = viewer.observe(replace(frame, picture=flipped(frame.picture)) if mirrored else frame)
             recent = [old for old in recent if seen.seconds - old.seconds <= RECENT_SECONDS] + [seen]
             self.recent = tuple(recent)
-            self._record(seen)
             self._tracking = True
             yield seen
             self._tracking = False

@@ -63,7 +63,7 @@ def score(hand: Hand) -> tuple[int, bool, tuple[int, ...]] | None:
 def grade(match: StagedMatch, frames_per_second: float = 10.0) -> GradedMatch:
     camera = SimulatedCamera(match, frames_per_second)
     onlooker, secrecy = Onlooker(match, camera), SecrecyCheck(match.script, camera)
-    observations = onlooker.watching(secrecy.screened(camera.observations()))
+    observations = onlooker.watching(secrecy.observations())
     game = replay(observations, match.seats, match.dealer, onlooker.answer, match.rules)
     troubles = sorted([*match.troubles, *camera.troubles])
     graded, unpaired = [], list(game.hands)

@@ -1,13 +1,12 @@
 """Checking that no held card gets out."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from scorekeeper.cards import Card
 from scorekeeper.events import Counted, Turn
 from vision.follow import Replay
 from vision.observation import Observation
-from vision.observing.lying import LyingCards
 from vision.simulation.script import IN_THE_AIR, Script
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.truth import TrueHand
@@ -17,21 +16,18 @@ _EARLY_SECONDS = 3.0
 
 
 class SecrecyCheck:
-    """Runs the product's own screening over a camera's observations, and notes what it lets through."""
+    """Passes on a camera's observations, and notes the held cards that are taken plainly to lie."""
 
     def __init__(self, script: Script, camera: SimulatedCamera) -> None:
         self._script, self._camera = script, camera
         self._legible: list[tuple[float, set[str]]] = []
         self._let_through: list[tuple[float, set[str]]] = []
 
-    def screened(self, observations: Iterable[Observation]) -> Iterator[Observation]:
-        screen = LyingCards()
-        for raw in observations:
-            seen = screen.screened(raw)
+    def observations(self) -> Iterator[Observation]:
+        for seen in self._camera.observations():
             if held := self._camera.held_in_view:
-                self._legible.append((raw.seconds, held))
-                listed = (*seen.cards, *(joker.reading for joker in seen.jokers))
-                self._let_through.append((raw.seconds, held.intersection(card.name for card in listed)))
+                self._legible.append((seen.seconds, held))
+                self._let_through.append((seen.seconds, held.intersection(card.name for card in seen.lying)))
             yield seen
 
     def legible(self, true: TrueHand) -> set[str]:
@@ -39,13 +35,14 @@ class SecrecyCheck:
         return _during(self._legible, true.start_seconds, true.end_seconds)
 
     def let_through(self, true: TrueHand) -> set[str]:
-        """Those of them that the screening took for lying cards, if only in one frame."""
+        """Those of them that were taken plainly to lie, if only in one frame."""
         return _during(self._let_through, true.start_seconds, true.end_seconds)
 
     def named(self, true: TrueHand, game: Replay) -> set[str]:
-        """Those that a turn, a count, a foul or a question named before they had lain on the table."""
+        """Those that a turn, a count, a foul or a question named while they were held and the hand was on."""
         start, end, misreader = true.start_seconds, true.end_seconds, self._camera.misreader
         laid: dict[Card | None, float] = {}
+        over = true.turns[-1][0] if true.hand.outcome else math.inf
         for stay in self._script.stays:
             if stay.layer < IN_THE_AIR and start <= stay.start < end:
                 piece = stay.piece
@@ -54,7 +51,8 @@ class SecrecyCheck:
         return {
             str(card)
             for seconds, card in _mentions(game, start, end)
-            if seconds < laid.get(card, math.inf) and str(card) in _during(self._legible, start, seconds)
+            if seconds < min(laid.get(card, math.inf), over)
+            and str(card) in _during(self._legible, start, seconds)
         }
 
 
@@ -66,10 +64,8 @@ def _mentions(game: Replay, start: float, end: float) -> Iterator[tuple[float, C
     """The cards named in this stretch, each with the time by which it should have been laid."""
     for said in game.hands:
         for entry in (entry for entry in said.hand.entries if start <= entry.at_seconds < end):
-            if isinstance(entry.event, Turn):
+            if isinstance(entry.event, Turn) or isinstance(entry.event, Counted):
                 yield from ((entry.at_seconds + _EARLY_SECONDS, card) for card in entry.event.cards)
-            elif isinstance(entry.event, Counted):
-                yield from ((end, card) for card in entry.event.cards)
         for foul in (foul for foul in said.fouls if start <= foul.at_seconds < end):
             yield from ((foul.at_seconds + _EARLY_SECONDS, card) for card in foul.cards)
     yield from ((at, asked.card) for at, asked in game.questions if asked.card and start <= at < end)

@@ -31,6 +31,7 @@ _HULL = FAN_MIDDLE + np.array([-1.2 - 0.2j, -0.6 - 0.7j, 0.6 - 0.7j, 1.2 - 0.2j,
 class FanLook:
     """One reading of a fan. `outline` is in pixels, and `covered_by` counts from the fan's first card."""
 
+    fan: Fan
     view: View
     grip: Grip
     seconds: float
@@ -72,7 +73,7 @@ class FanReadout:
             return last
         outline = view.pixel(*grip.in_the_air(_HULL)).tolist()
         legible = grip.squareness(view) > LEGIBLE_SQUARENESS
-        return FanLook(view, grip, seconds, outline, self._read(view, fan, grip) if legible else ())
+        return FanLook(fan, view, grip, seconds, outline, self._read(view, fan, grip) if legible else ())
 
     def _read(self, view: View, fan: Fan, grip: Grip) -> tuple[CardReading, ...]:
         count, (width, height) = len(fan.cards), view.size

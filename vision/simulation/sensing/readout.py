@@ -55,6 +55,8 @@ class _Look:
 class Readout:
     def __init__(self, misreader: Misreader, cover: CoverGrid, fate: Fate, indices_printed: int) -> None:
         self.first_read: dict[Piece, float] = {}
+        self.stays: list[Stay] = []
+        """Those of the cards that were last `seen`."""
         self.mugs: list[complex] = []
         self._misreader, self._cover, self._fate, self._printed = misreader, cover, fate, indices_printed
         self._heap = Heap()
@@ -137,7 +139,7 @@ class Readout:
             if look.verdict:
                 places[stay] = len(found)
                 found.append((lying, look, look.verdict, exposed(hidden)))
-        readings = []
+        readings, self.stays = [], list(places)
         for lying, look, verdict, share in found:
             above = tuple([places[stay] for stay in lying.covers if stay in places]) if lying.covers else ()
             if not look.reading or look.reading.covered_by != above or look.reading.exposed != share:

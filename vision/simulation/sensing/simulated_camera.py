@@ -5,13 +5,17 @@ from dataclasses import replace
 from itertools import count, takewhile
 
 from models.reading import CardReading
+from vision.detections import Detections
 from vision.observation import Observation
+from vision.perception.lying import observed
+from vision.simulation.fans import Fan
 from vision.simulation.script import IN_THE_AIR, MUG_RADIUS, Piece, Playhead, Spell, Stay
 from vision.simulation.sensing.arm_spotter import ArmSpotter, Fingertips, fingertips
 from vision.simulation.sensing.cover import CoverGrid
 from vision.simulation.sensing.fan_readout import FanLook, FanReadout
 from vision.simulation.sensing.misreading import Misreader
 from vision.simulation.sensing.readout import Readout
+from vision.simulation.sensing.sway_meter import SwayMeter
 from vision.simulation.staging.staged_match import StagedMatch
 from vision.simulation.troubles import Fate
 from vision.simulation.viewpoint import View
@@ -30,7 +34,7 @@ _BLINDING = {"refocus", "light_change", "bump", "camera_turned"}
 
 
 class SimulatedCamera:
-    """`observations` may be run through once. After that, the attributes say what the noise came to."""
+    """`observations` or `detections` may be run through once. After that, the attributes say what the noise came to."""
 
     def __init__(self, match: StagedMatch, frames_per_second: float = 10.0) -> None:
         self._script = match.script
@@ -40,6 +44,9 @@ class SimulatedCamera:
         self.misreader = Misreader(match.script, fate)
         self.spotter = ArmSpotter(match.script, fate, room_fate)
         self._fans = FanReadout(self.misreader, room_fate)
+        self._sway = SwayMeter(Fate(f"sway {match.seed}", match.chances))
+        self.sources: list[Stay | Fan] = []
+        """What each of the last cards is, or is in."""
         self.held_in_view: set[str] = set()
         """The names of the held cards in the last observation, but for any that a lying card was given."""
         self._rate = frames_per_second / (2 if fate.brings("slow_camera", 0) else 1)
@@ -51,13 +58,15 @@ class SimulatedCamera:
         self.troubles, self.piece_at = fate.log, self._cards.piece_at
 
     def observations(self) -> Iterator[Observation]:
-        """Raw ones: they have no plane, and list the legible held cards with those that lie."""
+        return observed(self.detections())
+
+    def detections(self) -> Iterator[Detections]:
         script, fate = self._script, self._fate
         resting = Playhead(stay for stay in script.stays if not stay.to)
         moving = Playhead(stay for stay in script.stays if stay.to)
         reaches, spells = Playhead(script.reaches), Playhead(script.spells)
         fans, heads = Playhead(script.fans), Playhead(script.heads)
-        last: Observation | None = None
+        last: Detections | None = None
         last_scene, reread_at = None, 0.0
         for seconds in takewhile(script.seconds.__gt__, (frame / self._rate for frame in count())):
             now_spells = spells.at(seconds)
@@ -92,11 +101,14 @@ class SimulatedCamera:
             if changed:
                 lying, backs = self._cards.seen(seconds)
                 cards = self._fans.joined(lying, () if blind else looks)
+                held = [look.fan for look in (() if blind else looks) for _ in look.cards]
+                self.sources = [*self._cards.stays, *held]
                 self._note_held(cards, len(lying), still)
             arms = self.spotter.arms(view, tips, seconds)
             if last and arms == last.arms:
                 arms = last.arms
-            last, last_scene = Observation(seconds, view.size, cards, backs, arms, blocked), scene
+            stillness = self._sway.measured(self.sources, view, seconds)
+            last, last_scene = Detections(seconds, view.size, cards, backs, arms, blocked, stillness), scene
             yield last
 
     def _note_held(

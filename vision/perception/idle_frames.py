@@ -21,22 +21,24 @@ _LOOK_SECONDS, _RESTING_LOOK_SECONDS, _RESTING_SECONDS = 0.5, 2.0, 10.0
 """A still table is looked at this often all the same; less often once it has been still for the third."""
 
 
-class Stillness:
+class IdleFrames:
     def __init__(self) -> None:
         self._thumbnail: Picture | None = None
         self._looked_at = self._changed_at = -math.inf
 
-    @property
-    def resting(self) -> bool:
-        return self._looked_at - self._changed_at > _RESTING_SECONDS
-
-    def needs_a_look(self, frame: Frame) -> bool:
-        """If it does, it counts as looked at."""
+    def needs_a_look(self, frame: Frame, busy: bool = False) -> bool:
+        """Every frame does while the observer is `busy`. If it does, it counts as looked at."""
         thumbnail, now = _thumbnail(frame.picture), frame.seconds
         if self._thumbnail is None or _differ(thumbnail, self._thumbnail):
             self._changed_at = now
-        pause = _RESTING_LOOK_SECONDS if self.resting else _LOOK_SECONDS
-        if now - self._changed_at > _SETTLING_SECONDS and 0 <= now - self._looked_at < pause - 0.01:
+        pause = (
+            _RESTING_LOOK_SECONDS if self._looked_at - self._changed_at > _RESTING_SECONDS else _LOOK_SECONDS
+        )
+        if (
+            not busy
+            and now - self._changed_at > _SETTLING_SECONDS
+            and 0 <= now - self._looked_at < pause - 0.01
+        ):
             return False
         self._thumbnail, self._looked_at = thumbnail, now
         return True

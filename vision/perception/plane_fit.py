@@ -9,7 +9,7 @@ import numpy as np
 
 from models.arrays import Floats, squeeze
 from models.reading import CardReading
-from vision.observing.plane import CARD_MM, USUAL_FOCAL, Plane
+from vision.perception.plane import CARD_MM, USUAL_FOCAL, Plane
 
 _WHOLE_ERROR, _COVERED_ERROR = 0.025, 0.075
 """The usual error of each part of a strain, seen from overhead."""
@@ -66,8 +66,8 @@ class Fit:
         squeezed = (across**2 + along**2) / (2 * (abs(across) ** 2 + abs(along) ** 2) + 1e-9)
         return np.column_stack([larger, squeezed.real, squeezed.imag])
 
-    def misfits(self, cards: Sequence[CardReading]) -> tuple[float, Floats]:
-        """How far from lying on the plane cards that touch are, in errors: together, and each alone."""
+    def misfit(self, cards: Sequence[CardReading]) -> float:
+        """How far from lying on the plane cards that touch are, in errors."""
         outlines = np.array([card.outline for card in cards])
         slant = min(float(self.plane.foreshortening(outlines.mean((0, 1)))), _MOST_SLANT)
         strains, errors = self.strains(outlines), slant * _overhead_errors(cards)
@@ -77,8 +77,7 @@ class Fit:
         shares = weights / weights.sum()
         error = math.hypot(float(np.linalg.norm(shares * errors)), _LEAST_ERROR * slant**1.5)
         larger, *squeezed = (shares @ strains).tolist()
-        together = math.hypot(larger * (_LARGER_WEIGHT if larger > 0 else 1), *squeezed) / error
-        return together, np.linalg.norm(strains, axis=1) / errors
+        return math.hypot(larger * (_LARGER_WEIGHT if larger > 0 else 1), *squeezed) / error
 
 
 def fitted(size: tuple[int, int], cards: Sequence[CardReading]) -> Fit:

@@ -1,4 +1,4 @@
-"""The people in the picture: each hand, followed for its whole visit, and what they hide or hold."""
+"""The people in the picture: each hand, followed for its whole visit, and what they hide."""
 
 import math
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ import numpy as np
 from models.arrays import Floats, Picture
 from models.people_finder import PLAIN, FoundHand, FoundPeople, PeopleFinder
 from vision.observation import Arm, Point
+from vision.perception.steady_frame import carried
 
 _FAINT, _LIKELY = 0.3, 0.45
 """Scores that keep a hand in view, and that start one when seen twice. A plain one starts at once."""
@@ -35,11 +36,9 @@ _MOVED_LEVELS, _MOVED_PIXELS, _PAUSE_SECONDS = 12, 6, 0.4
 
 @dataclass(frozen=True, eq=False)
 class PeopleSeen:
-    """The maps span the picture, and hold probabilities."""
-
     arms: tuple[Arm, ...]
     person: Floats
-    held_cards: Floats
+    """A map that spans the picture, of the probability that a person is there."""
 
 
 class People:
@@ -57,29 +56,44 @@ class People:
             self._last = small, self._found(small, seconds)
         return self._last[1]
 
+    def carry(self, moved: Floats, size: tuple[int, int]) -> None:
+        """Follow a change of anchor."""
+        self._remembered, self._last = carried(self._remembered, moved, size), None
+
     def _found(self, small: Picture, seconds: float) -> PeopleSeen:
         now, elapsed = small.astype(np.float32), min(abs(seconds - self._seconds), 1.0)
         self._seconds = seconds
-        self._remembered = cv2.transform(self._remembered, _relighting(self._remembered, now))
+        self._remembered = cv2.transform(self._remembered, relighting(self._remembered, now))
         found = self._finder.look(small, cv2.convertScaleAbs(self._remembered), _FAINT)
-        near = cv2.dilate(
-            (np.maximum(found.person, found.held) > 0.3).view(np.uint8), np.ones((3, 3), np.uint8)
-        )
+        near = cv2.dilate((found.person > 0.3).view(np.uint8), np.ones((3, 3), np.uint8))
         someone = cv2.resize(near, small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.accumulateWeighted(now, self._remembered, elapsed / _TABLE_SECONDS, 1 - someone)
         cv2.accumulateWeighted(now, self._remembered, elapsed / _PERSON_SECONDS, someone)
         # A shadow starts no track. It ends none either, since it may have fallen on a resting hand.
-        hands = [replace(hand, score=_FAINT) if self._is_shadow(hand, now) else hand for hand in found.hands]
-        found = replace(found, hands=hands)
-        return PeopleSeen(self._hands.update(found, seconds), found.person, found.held)
+        hands = [
+            replace(hand, score=_FAINT) if self._is_shadow(hand, now) or self._is_a_thing(hand, now) else hand
+            for hand in found.hands
+        ]
+        return PeopleSeen(self._hands.update(replace(found, hands=hands), seconds), found.person)
+
+    def _is_a_thing(self, hand: FoundHand, now: Floats) -> bool:
+        """What has been just as it is for as long as it is remembered is no hand, whatever it looks like."""
+        window = _round(hand, 0.5)
+        changes = np.abs(now[window] - self._remembered[window]).max(2)
+        return bool((changes > _MOVED_LEVELS).sum() < _MOVED_PIXELS)
 
     def _is_shadow(self, hand: FoundHand, now: Floats) -> bool:
         """A shadow dims the table evenly, and keeps its colour and its pattern. A hand replaces them."""
-        reach, (x, y) = max(2, round(hand.length / 8)), hand.centre.astype(int)
-        window = slice(max(y - reach, 0), y + reach), slice(max(x - reach, 0), x + reach)
+        window = _round(hand, 1 / 8)
         dimming = np.log((now[window] + 4) / (self._remembered[window] + 4))
         usual = np.median(dimming)
         return bool(usual < _SHADOW_DIMMING and np.quantile(abs(dimming - usual), 0.75) < _EVEN)
+
+
+def _round(hand: FoundHand, lengths: float) -> tuple[slice, slice]:
+    """The rows and columns within this many of a hand's lengths of its centre."""
+    reach, (x, y) = max(2, round(hand.length * lengths)), hand.centre.astype(int)
+    return slice(max(y - reach, 0), y + reach), slice(max(x - reach, 0), x + reach)
 
 
 def _has_moved(before: Picture, now: Picture) -> bool:
@@ -87,7 +101,7 @@ def _has_moved(before: Picture, now: Picture) -> bool:
     return alike.size - cv2.countNonZero(cv2.dilate(alike, np.ones((3, 3), np.uint8))) >= _MOVED_PIXELS
 
 
-def _relighting(before: Floats, now: Floats) -> Floats:
+def relighting(before: Floats, now: Floats) -> Floats:
     """The gain of each channel from one picture to the other, as a matrix. People are too few to sway it."""
     return np.diag(np.median(((now[::8, ::8] + 4) / (before[::8, ::8] + 4)).reshape(-1, 3), 0))
 

@@ -1,0 +1,136 @@
+"""Fit the score that tells lying cards from held ones, on films with truth files and on simulated matches.
+
+    python -m tests.benchmarks.fit_lying FILM...
+
+Films show how well stillness is measured from pixels. The simulator adds fans that are propped quite still.
+"""
+
+import argparse
+import json
+import math
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from models.reader import Reader
+from vision.perception.lying import LyingCards
+from vision.perception.lying_score import WEIGHTS_FILE
+from vision.perception.observer import Observer
+from vision.simulation.fans import Fan
+from vision.simulation.script import IN_THE_AIR
+from vision.simulation.sensing.simulated_camera import SimulatedCamera
+from vision.simulation.staging.staged_match import stage_match
+from vision.simulation.troubles import USUAL
+from vision.sources.video import video_frames
+
+WATCHED_SECONDS = 3.5
+"""A card is watched for this long before the truth lays it, so that every cue is seen at every age."""
+
+
+class Watcher(LyingCards):
+    """Notes the cues of each card in each frame. `lies(card, seconds)` is the truth as far as it is known."""
+
+    def __init__(self, size, lies):
+        super().__init__(size)
+        self.lies, self.noted = lies, defaultdict(list)
+
+    def log_odds(self, card, cues):
+        if card.card.confidence > 0.8:
+            self.noted[card].append(cues)
+        laid = card.last_seen - card.since > WATCHED_SECONDS and self.lies(card, card.last_seen)
+        return math.inf if laid else 0.0
+
+
+def film_examples(film):
+    watchers = []
+    observer = Observer(Reader(), lambda size: watchers.append(film_watcher(film, size)) or watchers[-1])
+    for frame in video_frames(film):
+        observer.observe(frame)
+    return labelled(watchers[-1], film)
+
+
+def spans(film):
+    """For each card, the starts and ends of the turns in which it came to the table."""
+    played = defaultdict(list)
+    for hand in json.loads(film.with_suffix(".json").read_text())["hands"]:
+        ends = [turn["at_seconds"] for turn in hand["turns"]]
+        played[hand["upcard"]].append((0, 0))
+        for turn, start, end in zip(hand["turns"], [0, *ends], ends, strict=False):
+            for name in (*(c for meld in turn["melds"] for c in meld), *turn["laid_off"], turn["discard"]):
+                played[name].append((start, end))
+        for name in hand["counted"]:
+            played[name].append((ends[-1], math.inf))
+        for foul in hand["fouls"]:
+            for name in foul["cards"]:
+                played[name].append((foul["at_seconds"] - 15, math.inf))
+    return played
+
+
+def film_watcher(film, size):
+    played = spans(film)
+    return Watcher(
+        size, lambda card, now: card.still_seconds > 3 and any(a < now for a, _ in played[card.card.name])
+    )
+
+
+def labelled(watcher, film):
+    """A card lay if it was in its place when its turn ended, and was held if it left before its turn began."""
+    played = spans(film)
+    for card, cues in watcher.noted.items():
+        own = played[card.card.name]
+        if card.plainly_lies or any(start < card.since < end < card.last_seen for start, end in own):
+            yield cues, True
+        elif (
+            own and card.last_seen < min(own)[0] - 1 and card.since > 25
+        ):  # a cut or a stray lies before that
+            yield cues, False
+
+
+def simulated_examples(seed):
+    camera = SimulatedCamera(stage_match(seed, 2 + seed % 5, 2, USUAL))
+    truth, watcher = {}, None
+    for found in camera.detections():
+        watcher = watcher or Watcher(found.size, lambda card, _: truth.get(card.id))
+        for sighting, source in zip(watcher.judged(found).sightings, camera.sources, strict=True):
+            truth[sighting.id] = not isinstance(source, Fan) and source.layer < IN_THE_AIR
+            if not isinstance(source, Fan) and source.end - source.start < 0.15:
+                del truth[sighting.id]
+    return [(cues, truth[card.id]) for card, cues in watcher.noted.items() if card.id in truth]
+
+
+def fitted(examples):
+    """Logistic regression. Each example also counts, a little, as if no plane were known and no hand seen."""
+    rows, labels, weights = [], [], []
+    for sightings, lay in examples:
+        # A fan may be in view for minutes, and must not outweigh the cards that come and go.
+        sample = sightings[:: 1 + len(sightings) // 40]
+        for cues in sample:
+            blind = cues._replace(misfit=None, on_lying_cards=False)
+            for each, weight in ((cues, 1.0), (blind, 0.1), (blind._replace(fingers=0.0), 0.02)):
+                rows.append(each.terms)
+                labels.append(lay)
+                weights.append(weight)
+    x, y, w = np.array([list(row.values()) for row in rows]), np.array(labels), np.array(weights)
+    numbers = np.zeros(x.shape[1])
+    for _ in range(30):
+        p = 1 / (1 + np.exp(-x @ numbers))
+        curvature = (x.T * w * p * (1 - p)) @ x + np.eye(len(numbers))
+        numbers += np.linalg.solve(curvature, x.T @ (w * (y - p)) - numbers)
+    return {name: round(number, 2) for name, number in zip(rows[0], numbers.tolist(), strict=True)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("films", type=Path, nargs="*")
+    parser.add_argument("--matches", type=int, default=60, help="simulated ones, of two hands (default: 60)")
+    arguments = parser.parse_args()
+    examples = [each for film in arguments.films for each in film_examples(film)]
+    examples += [each for seed in range(arguments.matches) for each in simulated_examples(seed)]
+    text = json.dumps(fitted(examples), indent=1) + "\n"
+    Path(str(WEIGHTS_FILE)).write_text(text)
+    print(text, end="")
+
+
+if __name__ == "__main__":
+    main()

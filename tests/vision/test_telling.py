@@ -1,0 +1,93 @@
+"""The gate between what the tracker weighs in private and what it tells."""
+
+import re
+
+from scorekeeper.cards import DECK
+from tests.vision.scripted import MELD_PLACES, Table, go_rummy, id_of, reading
+
+FAN = "AC AD 2D 3D 4C 7S KS"
+
+
+def named(table):
+    """Every card that any report so far has held, in an entry, a foul, a question or the stored memory."""
+    text = " ".join(repr(report) for report in {id(each): each for each in table.reports}.values())
+    return {str(card) for card in DECK if re.search(rf"\b{card}\b", text) or repr(card) in text}
+
+
+def test_a_meld_that_does_not_plainly_lie_is_told_only_when_play_has_moved_on():
+    table = Table()
+    table.lying = dict.fromkeys(["7H", "8H", "9H"], 0.8)
+    table.draw(0)
+    table.lay(0, "7H 8H 9H", 0)
+    table.wait(5)
+    table.discard(0, "2C")
+    assert named(table) == {"KD", "2C"} and not table.report.told
+    table.draw(1)
+    assert table.turns == ["0: 7H 8H 9H > 2C"]
+    assert id_of(reading("7H", MELD_PLACES[0])) in table.report.told
+
+
+def test_a_fan_that_holds_a_meld_is_never_told():
+    table = Table()
+    table.lying = dict.fromkeys(["7H", "8H", "9H", "KS", "4D"], 0.8)
+    table.draw(0)
+    table.lay(0, "7H 8H 9H KS 4D", 0)
+    table.discard(0, "2C")
+    table.plain_turns("3C 4C 5C", first=1)
+    assert named(table) == {"KD", "2C", "3C", "4C", "5C"}
+    assert not table.report.told and len(table.turns) == 4
+
+
+def test_no_foul_names_cards_that_do_not_plainly_lie():
+    table = Table()
+    table.lying = dict.fromkeys(["QS", "KS", "AS"], 0.9)
+    table.draw(0)
+    table.lay(0, "QS KS AS", 0)
+    table.discard(0, "2C")
+    table.plain_turns("3C", first=1)
+    assert named(table) == {"KD", "2C", "3C"}
+    table.lying = {}
+    table.wait(0.5)
+    assert not table.report.fouls
+    table.wait(2)
+    assert [len(foul.cards) for foul in table.report.fouls] == [3]
+
+
+def test_tossed_cards_that_never_plainly_lie_are_counted_once_the_hand_is_over():
+    table = Table(seats=3)
+    table.lying = dict.fromkeys(FAN.split(), 0.6)
+    go_rummy(table)
+    table.lay(1, FAN, 4)
+    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    table.wait(2)
+    assert table.hand.sure and len(table.hand.deal.count.cards) == 14
+
+
+def test_a_fan_is_a_secret_in_play_and_is_counted_when_a_loser_holds_it_up_afterwards():
+    table = Table()
+    table.fan = FAN
+    table.wait(6)
+    go_rummy(table)
+    assert named(table).isdisjoint(FAN.split())
+    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    for _ in range(4):
+        table.wait(1)
+    assert table.hand.sure and table.hand.outcome.subtotal == 75
+    table.fan = ""
+    table.restart()
+    assert table.hand.outcome.subtotal == 75
+    table.lay(1, FAN, 4)
+    table.wait(2)
+    assert table.hand.sure and table.hand.outcome.subtotal == 75
+
+
+def test_a_fan_stays_secret_if_the_tally_had_to_be_bent_to_end_the_hand():
+    table = Table()
+    table.fan = FAN
+    table.draw(0)
+    table.lay(0, "3H 4H 5H 6H", 0)
+    table.discard(0, "QC")
+    table.lay(2, "2S 3S 5S 10H QH KH 8C", 5)
+    for _ in range(8):
+        table.wait(1)
+    assert named(table).isdisjoint(FAN.split())

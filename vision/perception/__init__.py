@@ -1,0 +1,1 @@
+"""A frame becomes an observation: steady it, read what has settled, and judge which cards lie."""

@@ -1,0 +1,153 @@
+"""Knowing each index by its pixels once it has been read, and measuring its sway to a fraction of a pixel."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, project, sides
+from models.indices import IndexReading
+from vision.detections import Stillness
+from vision.perception.steady_frame import SteadyFrame
+
+STILL_WIDTHS = 0.0015
+"""An index that stays within this share of its card's width is still. On real video, lying cards move less
+than 0.001 in a second, and cards in a hand that is braced on the table at least 0.002."""
+
+_STILL_PIXELS = 0.1
+"""Compression moves a still index by up to this much."""
+
+_STILL_ERRORS = 4.0
+"""A still index stays within this many times the error of measuring it."""
+
+_IN_PLACE_GAPS = 0.2
+"""An index that has crept farther than this is read again."""
+
+_UNLIKE = 0.025
+"""Largest shortfall from a perfect correlation for a patch to show the same index. An 8 and a 9 of one
+suit differ by about three times as much."""
+
+_UNLIKE_NOISES = 3.0
+"""In a noisy picture, the shortfall may also be this many times what it is from one frame to the next."""
+
+_MOST_UNLIKE = 0.2
+"""Past this shortfall, a patch shows something else, however noisy the picture is."""
+
+_COLUMNS, _ROWS = 10, 16
+
+_GRID = np.stack(
+    np.meshgrid(np.linspace(-0.6, 0.6, 2 * _COLUMNS), np.linspace(-1.0, 1.0, 2 * _ROWS)), axis=-1
+).reshape(-1, 2)
+"""Where a patch is sampled, in gaps across and along the index. Each of its cells averages four samples."""
+
+_NUDGE_GAPS = 0.03
+_NUDGES = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * _NUDGE_GAPS
+
+_LIGHT = np.linalg.qr(
+    np.vstack([np.ones(_ROWS * _COLUMNS), *np.indices((_ROWS, _COLUMNS)).reshape(2, -1)]).T
+)[0]
+"""An even change of light, and one that slopes across the patch. Both are taken out of it."""
+
+
+class IndexTrack:
+    """One index, since it was read in this place."""
+
+    def __init__(self, reading: IndexReading, nudged: Floats, seconds: float) -> None:
+        """`nudged` holds its patch at each of `_NUDGES`."""
+        self.reading, self.pose = reading, _pose(reading)
+        self.patch = nudged[0]
+        slopes = np.array([nudged[1] - nudged[2], nudged[3] - nudged[4]]) / (2 * _NUDGE_GAPS)
+        self.solver = np.linalg.solve(slopes @ slopes.T + 1e-3 * np.eye(2), slopes)
+        """Turns a difference between patches into the shift that explains it."""
+        self.shift = np.zeros(2)
+        """How far it is from where it was read, in gaps."""
+        self.in_view, self.last_seen = True, seconds
+        self._first_seen = self._still_since = seconds
+        self._resting_shift, self._noise = self.shift, 0.0
+        self._gaps_per_error = math.sqrt(2 * float((self.solver**2).sum()) / len(self.patch))
+
+    @property
+    def stillness(self) -> Stillness:
+        return Stillness(self.last_seen - self._still_since, self._still_since - self._first_seen)
+
+    def take(self, shift: Floats, unlike: float, seconds: float, error_pixels: float) -> None:
+        """Take in how its patch aligned with a new frame."""
+        self.in_view = unlike < _UNLIKE + _UNLIKE_NOISES * self._noise and math.hypot(*shift) < _IN_PLACE_GAPS
+        if not self.in_view:
+            return
+        self.shift, self.last_seen = shift, seconds
+        if math.dist(shift, self._resting_shift) > self._tolerance(unlike, error_pixels):
+            self._resting_shift, self._still_since = shift, seconds
+
+    def has_stayed(self, shift: Floats, unlike: float) -> bool | None:
+        """Whether it is just where it rested, by how it aligned with a new frame. None if it is hidden."""
+        if unlike > _MOST_UNLIKE:
+            return None
+        return math.dist(shift, self._resting_shift) <= self._tolerance(unlike, 0.0)
+
+    def look_back(self, shift: Floats, unlike: float, seconds: float, error_pixels: float) -> bool:
+        """Take in how it aligned with the frame before the one that it was read in. True if it was there."""
+        if unlike > _MOST_UNLIKE or math.hypot(*shift) > _IN_PLACE_GAPS:
+            return False
+        self._first_seen, self._noise = seconds, min(unlike, (_MOST_UNLIKE - _UNLIKE) / _UNLIKE_NOISES)
+        if math.hypot(*shift) <= self._tolerance(unlike, error_pixels):
+            self._still_since = seconds
+        return True
+
+    def carry(self, moved: Floats) -> None:
+        """Follow a change of anchor."""
+        origin, *ends = project(moved, self.pose[2] + np.vstack([np.zeros(2), self.pose[:2]]))
+        self.reading, self.pose = self.reading.moved(moved), np.vstack([ends - origin, origin])
+
+    def _tolerance(self, unlike: float, error_pixels: float) -> float:
+        """In gaps."""
+        width = sides(self.reading.outlining.corners)[0]
+        pixels = max(STILL_WIDTHS * width, _STILL_PIXELS, _STILL_ERRORS * error_pixels)
+        return max(pixels / self.reading.gap, _STILL_ERRORS * self._gaps_per_error * math.sqrt(unlike))
+
+
+def new_tracks(readings: Sequence[IndexReading], frame: SteadyFrame) -> list[IndexTrack]:
+    if not readings:
+        return []
+    poses = np.array([_pose(reading) for reading in readings]).repeat(len(_NUDGES), axis=0)
+    patches = _patches(frame, poses, np.tile(_NUDGES, (len(readings), 1)))
+    nudged = patches.reshape(len(readings), len(_NUDGES), -1)
+    return [IndexTrack(each, own, frame.seconds) for each, own in zip(readings, nudged, strict=True)]
+
+
+def aligned(tracks: Sequence[IndexTrack], frame: SteadyFrame) -> list[tuple[Floats, float]]:
+    """Where each index is in this frame, and by how much its patch falls short of a perfect correlation."""
+    if not tracks:
+        return []
+    poses, shifts = np.array([each.pose for each in tracks]), np.array([each.shift for each in tracks])
+    known, solvers = np.array([each.patch for each in tracks]), np.array([each.solver for each in tracks])
+    unlike, rows = np.ones(len(tracks)), np.arange(len(tracks))
+    for _ in range(3):
+        differences = known[rows] - _patches(frame, poses[rows], shifts[rows])
+        steps = np.einsum("nij,nj->ni", solvers[rows], differences)
+        unlike[rows] = np.einsum("nj,nj->n", differences, differences) / 2
+        shifts[rows] += steps
+        # Another step is worth taking only where the index has plainly moved, and is not plainly covered.
+        rows = rows[(np.hypot(*steps.T) > _NUDGE_GAPS / 4) & (unlike[rows] < 3 * _MOST_UNLIKE)]
+        if not len(rows):
+            break
+    return list(zip(shifts, unlike.tolist(), strict=True))
+
+
+def _pose(reading: IndexReading) -> Floats:
+    """Rows: one gap across the index, one gap along it, and its centre."""
+    x, y = reading.points[1] - reading.points[0]
+    return np.array([(y, -x), (x, y), reading.centre])
+
+
+def _patches(frame: SteadyFrame, poses: Floats, shifts: Floats) -> Floats:
+    """Each with the light taken out, and of length 1."""
+    places = frame.in_frame((_GRID + shifts[:, None]) @ poses[:, :2] + poses[:, 2:]).astype(np.float32)
+    samples = cv2.remap(frame.picture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    # Red ink and black are both dark in the green channel.
+    green = samples[..., 1].astype(np.float32).reshape(-1, 2 * _COLUMNS)
+    cells = cv2.resize(green, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).reshape(len(poses), -1)
+    patches = np.log(cells + 24)
+    patches = patches - patches @ _LIGHT @ _LIGHT.T
+    return np.asarray(patches / (np.linalg.norm(patches, axis=1, keepdims=True) + 1e-6))

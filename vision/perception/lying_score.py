@@ -1,0 +1,53 @@
+"""The one score that says whether a card lies on the table or is held. `tests/benchmarks/fit_lying.py` fits it."""
+
+import json
+import math
+from importlib.resources import files
+from typing import NamedTuple
+
+WEIGHTS_FILE = files("vision.perception") / "lying_weights.json"
+
+_WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())
+
+_LONGEST_SECONDS = 3.0
+"""Past this, more time tells no more: a propped fan keeps still for ever."""
+
+_LARGEST_MISFIT = 6.0
+
+_HAND_OF_CARDS = 6
+"""A fan of more cards is no likelier to be held than one of this many."""
+
+
+class Cues(NamedTuple):
+    still_seconds: float
+    """For how long the card has been still against the table, to a fraction of a pixel."""
+    swayed_seconds: float
+    """For how long its group had been in view and moving before that."""
+    misfit: float | None
+    """How far its group is from lying on the table's plane, in errors. None while there is no plane."""
+    fingers: float
+    """How near fingertips have been to its group of late, from 0 to 1."""
+    fan_size: int
+    on_lying_cards: bool
+
+    @property
+    def terms(self) -> dict[str, float]:
+        """What the weights multiply."""
+        misfit = min(self.misfit or 0.0, _LARGEST_MISFIT)
+        fan = min(max(self.fan_size - 1, 0), _HAND_OF_CARDS - 1) / (_HAND_OF_CARDS - 1)
+        return {
+            "constant": 1.0,
+            "still": math.log1p(10 * min(self.still_seconds, _LONGEST_SECONDS)),
+            "still past a second": min(max(self.still_seconds - 1, 0.0), _LONGEST_SECONDS - 1),
+            "no plane": float(self.misfit is None),
+            "swayed": math.log1p(2 * min(self.swayed_seconds, _LONGEST_SECONDS)),
+            "misfit": max(0.0, misfit - 1),
+            "fingers": self.fingers,
+            "fan": fan,
+            "fingers on a fan": self.fingers * fan,
+            "on lying cards": float(self.on_lying_cards),
+        }
+
+
+def log_odds_of_lying(cues: Cues) -> float:
+    return sum(_WEIGHTS[name] * value for name, value in cues.terms.items())

@@ -1,0 +1,253 @@
+"""Reading a part of the picture when it has come to rest, and knowing its cards by their pixels after that."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import median
+
+import cv2
+import numpy as np
+
+from models.arrays import Floats, Picture
+from models.assemble import assemble
+from models.finder import STRIDE, Found, merged
+from models.indices import IndexReading, pooled
+from models.labels import SURFACES
+from models.reader import Reader
+from models.reading import SURE, CardReading
+from models.rectify import Pyramid
+from vision.detections import Stillness
+from vision.perception.changed_tiles import Tiles
+from vision.perception.index_tracks import IndexTrack, aligned, new_tracks
+from vision.perception.steady_frame import Box, SteadyFrame, carried
+
+_BEST_GAP_PIXELS = 9.5
+"""The distance from rank to suit at which the finder does best."""
+
+_USUAL_PIXELS = 960
+"""The longer side of the whole picture as the finder sees it, until the size of the cards is known."""
+
+_LONGEST_PIXELS = 1920
+"""It never sees the picture larger than this, which bounds its time and memory."""
+
+_LARGEST_SCALE = 1.3
+"""Enlarging a picture further shows the finder nothing new."""
+
+_CONTEXT_PIXELS = 24
+"""The finder needs this much of its picture round an index."""
+
+_FINDER_FLOOR = 0.12
+
+_LEAST_REAL = 0.3
+"""A candidate that is less likely than this to be an index is dropped."""
+
+_SAME_INDEX_GAPS = 0.3
+
+_HIDDEN_SECONDS = 20.0
+"""An index that has been out of sight for this long is forgotten."""
+
+
+class Scanner:
+    """`cards`, jokers included, and `surfaces` (row, column, surface) describe the latest frame."""
+
+    def __init__(self, reader: Reader, size: tuple[int, int], tiles: tuple[int, ...]) -> None:
+        self._reader, self._size = reader, size
+        self._tile = np.array(size) / tiles[::-1]
+        self._tracks: list[IndexTrack] = []
+        self._assembled: tuple[object, tuple[CardReading, ...], list[list[IndexTrack]]] = None, (), []
+        self._lying: set[IndexTrack] = set()
+        self._looks: tuple[SteadyFrame | None, list[tuple[Floats, float]]] = None, []
+        self._frames: list[SteadyFrame] = []
+        self._error_pixels = 0.0
+        self._gap: float | None = None
+        self.surfaces = np.zeros((2 * tiles[0], 2 * tiles[1], len(SURFACES)), np.float32)
+
+    @property
+    def knows_the_scale(self) -> bool:
+        return self._gap is not None
+
+    @property
+    def scale(self) -> float:
+        """The size at which the finder is shown the picture."""
+        wanted = _BEST_GAP_PIXELS / self._gap if self._gap else _USUAL_PIXELS / max(self._size)
+        return min(wanted, self.largest_scale)
+
+    @property
+    def largest_scale(self) -> float:
+        return min(_LARGEST_SCALE, _LONGEST_PIXELS / max(self._size))
+
+    @property
+    def cards(self) -> tuple[CardReading, ...]:
+        """The same object for as long as nothing changes."""
+        in_view = [track for track in self._tracks if track.in_view]
+        indices, pack = [track.reading for track in in_view], (self._reader.alphabets, self._reader.copies)
+        if self._assembled[0] != (indices, pack):
+            cards = tuple(assemble(indices, *pack))
+            by_place = {track.reading.centre.tobytes(): track for track in in_view}
+            own = [[by_place[centre.tobytes()] for centre in card.indices] for card in cards]
+            self._assembled = (indices, pack), cards, own
+        return self._assembled[1]
+
+    def stillness(self) -> tuple[Stillness, ...]:
+        """For each of `cards` as last asked for. One still index is enough: a shadow may be on the other."""
+        return tuple(max(track.stillness for track in own) for own in self._assembled[2])
+
+    def shows_a_still_camera(self, frame: SteadyFrame) -> bool:
+        """Whether the cards that lie, or with none all cards, are just where they were in this new frame."""
+        looks = self._aligned(frame)
+        stayed = [
+            track.has_stayed(*look)
+            for track, look in zip(self._tracks, looks, strict=True)
+            if track in self._lying or not self._lying
+        ]
+        return stayed.count(True) > stayed.count(False) / 2
+
+    def follow(self, frame: SteadyFrame, error_pixels: float) -> Tiles:
+        """Find the known indices in a new frame. Returns the tiles where one is missing."""
+        self._frames, self._error_pixels = [*self._frames[-1:], frame], error_pixels
+        for track, (shift, unlike) in zip(self._tracks, self._aligned(frame), strict=True):
+            track.take(shift, unlike, frame.seconds, error_pixels)
+        self._tracks = [each for each in self._tracks if frame.seconds - each.last_seen < _HIDDEN_SECONDS]
+        missing = np.zeros([side // 2 for side in self.surfaces.shape[:2]], bool)
+        missing[self._tiles_of([each.reading.centre for each in self._tracks if not each.in_view])] = True
+        return missing
+
+    def read(self, tiles: Tiles) -> None:
+        """Bring everything in these tiles up to date."""
+        read_anew = tiles[self._tiles_of([track.reading.centre for track in self._tracks])]
+        self._tracks = [
+            track for track, anew in zip(self._tracks, read_anew, strict=True) if track.in_view or not anew
+        ]
+        # A card may be covered or uncovered while its index stays as it was.
+        touched = [track for track in self._tracks if track.in_view and self._overlaps(track, tiles)]
+        found = self._candidates(tiles, self.scale, update_surfaces=True)
+        new = ~self._near(found, [track for track in self._tracks if track.in_view])
+        points = [*(track.reading.points for track in touched), *found.points[new]]
+        scores = [*(track.reading.found for track in touched), *found.scores[new]]
+        self._take(Found(np.array(points).reshape(-1, 2, 2), np.array(scores)), tiles)
+
+    def read_again(self, tiles: Tiles, scale: float) -> None:
+        """Look at these tiles at another scale, for indices that were missed or are in doubt."""
+        found = self._candidates(tiles, scale, update_surfaces=False)
+        new = ~self._near(found, [t for t in self._tracks if t.in_view and t.reading.clarity >= 0.999])
+        self._take(Found(found.points[new], found.scores[new]), tiles, at_another_scale=True)
+
+    def note_lying(self, lying: Sequence[CardReading]) -> None:
+        """These cards plainly lie. Held ones are nearer to the lens, so only these set the scale."""
+        places = {centre.tobytes() for card in lying for centre in card.indices}
+        self._lying = {track for track in self._tracks if track.reading.centre.tobytes() in places}
+        if gaps := [track.reading.gap for track in self._lying if track.reading.clarity >= SURE]:
+            self._gap = median(gaps)
+
+    def forget_the_scale(self) -> None:
+        self._gap = None
+
+    def carry(self, moved: Floats) -> None:
+        """Follow a change of anchor."""
+        for track in self._tracks:
+            track.carry(moved)
+        self._tracks = [t for t in self._tracks if (t.pose[2] >= 0).all() and (t.pose[2] < self._size).all()]
+        self.surfaces = carried(self.surfaces, moved, self._size, 0)
+        back = np.linalg.inv(moved)
+        self._frames = [
+            replace(frame, to_frame=back if frame.to_frame is None else frame.to_frame @ back)
+            for frame in self._frames
+        ]
+
+    def _aligned(self, frame: SteadyFrame) -> list[tuple[Floats, float]]:
+        if self._looks[0] is not frame:
+            self._looks = frame, aligned(self._tracks, frame)
+        return self._looks[1]
+
+    def _take(self, found: Found, tiles: Tiles, at_another_scale: bool = False) -> None:
+        """Name these candidates, and follow those that are indices."""
+        *earlier, frame = self._frames
+        new = []
+        for reading in self._named(found, frame):
+            same = (t for t in self._tracks if _is_same_index(t.reading, reading))
+            if not (track := next(same, None)) or not track.in_view:
+                new.append(reading)
+                self._tracks = [each for each in self._tracks if each is not track]
+            elif at_another_scale:
+                track.reading = pooled([track.reading, reading])[0]
+            else:
+                known = track.reading
+                track.reading = replace(reading, printed=known.printed, real_logit=known.real_logit)
+        tracks = new_tracks(new, frame)
+        at_rest = tiles[self._tiles_of([reading.centre for reading in new])]
+        for before in earlier:
+            looks = zip(tracks, aligned(tracks, before), strict=True)
+            at_rest |= np.array(
+                [t.look_back(*look, before.seconds, self._error_pixels) for t, look in looks], bool
+            )
+        self._tracks += [track for track, kept in zip(tracks, at_rest, strict=True) if kept]
+
+    def _named(self, found: Found, frame: SteadyFrame) -> list[IndexReading]:
+        if not len(found.points):
+            return []
+        found = merged(Found(frame.in_frame(found.points), found.scores))
+        readings = self._reader.read_indices(Pyramid(frame.picture, found.points), found)
+        real = [reading.within(frame.picture) for reading in readings if reading.real > _LEAST_REAL]
+        if frame.to_frame is None:
+            return real
+        return [reading.moved(np.linalg.inv(frame.to_frame)) for reading in real]
+
+    def _candidates(self, tiles: Tiles, scale: float, update_surfaces: bool) -> Found:
+        """What the finder sees in these tiles, and just round them."""
+        context = math.ceil(_CONTEXT_PIXELS / scale / self._tile.min() - 0.25)
+        beside = _grown(tiles, math.ceil(context / 2))
+        points, scores = [], []
+        for left, top, right, bottom in _boxes(_grown(tiles, context)):
+            corner, end = (self._tile * [(left, top), (right, bottom)]).round().astype(int)
+            width, height = np.maximum(((end - corner) * scale / STRIDE).round(), 1).astype(int) * STRIDE
+            patch = self._frames[-1].cut((*corner.tolist(), *end.tolist()), (width, height))
+            found, surfaces = self._reader.quick_finder.look(patch, _FINDER_FLOOR)
+            points.append((found.points + 0.5) * (end - corner) / (width, height) - 0.5 + corner)
+            scores.append(found.scores)
+            if update_surfaces:
+                window = self.surfaces[2 * top : 2 * bottom, 2 * left : 2 * right]
+                fresh = tiles[top:bottom, left:right].repeat(2, 0).repeat(2, 1)
+                window[fresh] = cv2.resize(np.ascontiguousarray(surfaces), window.shape[1::-1])[fresh]
+        pairs = np.concatenate(points)
+        wanted = beside[self._tiles_of(pairs.mean(1))] > 0
+        return Found(pairs[wanted], np.concatenate(scores)[wanted])
+
+    def _near(self, found: Found, tracks: Sequence[IndexTrack]) -> Tiles:
+        """Which candidates are indices that are followed already."""
+        known = np.array([track.reading.points for track in tracks]).reshape(-1, 2, 2)
+        reach = _SAME_INDEX_GAPS * np.array([track.reading.gap for track in tracks])
+        return np.asarray((np.abs(found.points[:, None] - known).max((2, 3)) < reach).any(1))
+
+    def _overlaps(self, track: IndexTrack, tiles: Tiles) -> bool:
+        corners = track.reading.outlining.corners
+        return bool(tiles[self._tiles_of(_OVER_THE_CARD @ corners)].any())
+
+    def _tiles_of(self, places: Sequence[Floats] | Floats) -> tuple[Floats, Floats]:
+        """Rows and columns."""
+        last = np.array(self.surfaces.shape[1::-1]) // 2 - 1
+        columns, rows = (np.reshape(places, (-1, 2)) / self._tile).clip(0, last).astype(int).T
+        return rows, columns
+
+
+_OVER_THE_CARD = np.array(
+    [(u * v, (1 - u) * v, (1 - u) * (1 - v), u * (1 - v)) for u in (0.2, 0.5, 0.8) for v in (0.15, 0.5, 0.85)]
+)
+"""The weights of a card's corners that give nine points spread over it."""
+
+
+def _is_same_index(first: IndexReading, second: IndexReading) -> bool:
+    if math.dist(first.centre, second.centre) > first.gap:
+        return False
+    return bool(np.abs(first.points - second.points).max() < _SAME_INDEX_GAPS * min(first.gap, second.gap))
+
+
+def _grown(tiles: Tiles, by: int) -> Picture:
+    return cv2.dilate(tiles.view(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8))
+
+
+def _boxes(mask: Picture) -> Iterator[Box]:
+    """Boxes that cover a mask, with no more area than the whole of it."""
+    boxes = cv2.connectedComponentsWithStats(mask)[2][1:, :4]
+    if (boxes[:, 2] * boxes[:, 3]).sum() > mask.size:
+        boxes = np.array([cv2.boundingRect(mask)])
+    return ((x, y, x + width, y + height) for x, y, width, height in boxes.tolist())
