@@ -9,20 +9,21 @@ from os.path import isfile
 from rummycam.errors import UserError, complain, printable
 from rummycam.outcome_text import outcome_lines
 from rummycam.rule_flags import rules_in
-from scorekeeper.cards import Card, parse_card, parse_cards
+from scorekeeper.cards import Card, parse_card
 from scorekeeper.deal import Deal, after
-from scorekeeper.events import Counted, Dealt, Lot, Scored
+from scorekeeper.events import Counted, Dealt, Scored
 from scorekeeper.games import game_of
+from scorekeeper.games.tabled import Tabled, laid_out
 from scorekeeper.house_rules import HouseRules
-from scorekeeper.melds import copies_problem, meld_problem
+from scorekeeper.melds import copies_problem
 from scorekeeper.players import seat_of, seating
 from scorekeeper.referee import apply
 from scorekeeper.refusal import Refusal
 from scorekeeper.scoring import outcome
+from scorekeeper.typed import parse_count
 
 _Piles = list[tuple[Card, ...]]
 
-_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 _FILE_NAME = re.compile(r".*\.[A-Za-z]{3,4}")
 
 
@@ -41,7 +42,7 @@ def score(arguments: Namespace) -> int:
         raise UserError("there is nothing to score: give a player's cards, or a number")
     if scored.impossible:
         raise UserError(scored.impossible[0])
-    warnings = [*count.warnings, *scored.warnings]
+    warnings = [*count.warnings, *scored.with_names(scored.warnings, players)]
     if arguments.json:
         points = {name: scored.score_of(seat) for seat, name in enumerate(players)}
         print(json.dumps({"points": points, "warnings": warnings}))
@@ -80,7 +81,8 @@ def _ended(arguments: Namespace, players: tuple[str, ...], rules: HouseRules, co
 def _counted(deal: Deal, count: Counted) -> Deal:
     """Each player's melds score by themselves, so a card that two have tabled is only remarked on."""
     for seat in range(deal.seats):
-        apply(deal, replace(count, tabled=tuple(lot for lot in count.tabled if lot.seat == seat)))
+        own = tuple(each for each in count.items if each.seat == seat or not each.tabled)
+        apply(deal, replace(count, items=own))
     if problem := copies_problem((card for lot in count.tabled for card in lot.cards), deal.rules):
         complain(f"{problem.reason}, but it is scored for each player who tabled it")
     return after(deal, count)
@@ -95,32 +97,29 @@ class _Count:
         self._asks = game_of(rules).asks(rules)
 
     def add(self, seat: int, name: str, text: str) -> None:
-        if _NUMBER.fullmatch(text):
-            self.counted = replace(self.counted, numbers=(*self.counted.numbers, (seat, int(text))))
+        if self._asks.tabled and isfile(text):  # noqa: PTH113 - Path.is_file raises on long cards
+            self._add_one_photo(seat, name, text)
             return
-        if text and not self._asks.cards:
-            raise Refusal(f"{name}: {text[:40]!r} is not a whole number")
-        tabled, held = (
-            self._tabled_and_held(name, text) if self._asks.tabled else ([], self._piles(name, text))
-        )
-        count = self.counted.adding((card for pile in held for card in pile), seat)
-        self.counted = replace(count, tabled=(*count.tabled, *(Lot(seat, pile) for pile in tabled if pile)))
+        try:
+            typed = parse_count(text, self._asks, lambda part: self._photographed(name, part))
+        except Refusal as error:
+            raise Refusal(f"{name}: {error}") from None
+        if isinstance(typed, int):
+            self.counted = replace(self.counted, numbers=(*self.counted.numbers, (seat, typed)))
+        else:
+            self.counted = self.counted.adding(typed.held, seat).tabling(typed.tabled, seat)
 
-    def _tabled_and_held(self, name: str, text: str) -> tuple[_Piles, _Piles]:
-        if isfile(text):  # noqa: PTH113 - cards may be too long for a path, which Path.is_file raises on
-            piles = self._piles(name, text)
-            melds = [pile for pile in piles if not meld_problem(pile, self.rules)]
-            self.warnings.append(
-                f"{name}: the photo's melds are taken as tabled, and its other cards as held"
-            )
-            return melds, [pile for pile in piles if pile not in melds]
-        # A photo's path has slashes too, so a slash between spaces counts first.
-        tabled, _, held = f" {text} ".partition(" / " if " / " in f" {text} " else "/")
-        return self._piles(name, tabled.strip()), self._piles(name, held.strip())
+    def _add_one_photo(self, seat: int, name: str, path: str) -> None:
+        piles = self._photographed(name, path) or []
+        layouts = (laid_out(tuple(Tabled(card, 0) for card in pile), self.rules) for pile in piles)
+        melds = [pile for pile, layout in zip(piles, layouts, strict=True) if not layout.misfits]
+        self.warnings.append(f"{name}: the photo's melds are taken as tabled, and its other cards as held")
+        held = (card for pile in piles if pile not in melds for card in pile)
+        self.counted = self.counted.adding(held, seat).tabling(melds, seat)
 
-    def _piles(self, name: str, text: str) -> _Piles:
+    def _photographed(self, name: str, text: str) -> _Piles | None:
         if not (isfile(text) or _FILE_NAME.fullmatch(text)):  # noqa: PTH113
-            return [parse_cards(part) for part in text.split(";")]
+            return None
         # Imported here, so that typed cards do not wait for OpenCV and ONNX Runtime.
         from rummycam.photo_cards import piles_in
 

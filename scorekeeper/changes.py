@@ -7,6 +7,9 @@ from scorekeeper.house_rules import HouseRules
 from scorekeeper.match import Goal, Match, Result
 from scorekeeper.photos import Photo
 
+_FORMAT = 4
+"""A change that can bring a player back names its format, since format 3 seated them otherwise."""
+
 
 @dataclass(frozen=True)
 class Began:
@@ -35,7 +38,7 @@ class Amended:
     doubts: tuple[str, ...] | None = None
     """The hand's doubts from now on, if they change."""
     photos: tuple[Photo, ...] | None = None
-    """Its photos from now on, if they change."""
+    """Its photos of format 3 from now on, if they change."""
 
     def applied_to(self, hand: Hand) -> Hand:
         doubts = hand.doubts if self.doubts is None else self.doubts
@@ -69,6 +72,7 @@ class Agreed:
 
     goal: Goal
     rules: HouseRules
+    format: int = _FORMAT
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,7 @@ class BoughtBack:
     """A player who is knocked out comes back, on the highest total still playing."""
 
     player: str
+    format: int = _FORMAT
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,14 @@ class Corrected:
 
     row: int
     result: Result
+    format: int = _FORMAT
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    """A row that was waiting goes into the totals."""
+
+    row: int
 
 
 @dataclass(frozen=True)
@@ -104,5 +117,16 @@ class Redone:
     pass
 
 
-Undoable = Continued | Amended | Banked | Redealt | Seated | Agreed | Handicapped | BoughtBack | Corrected
+Undoable = (
+    Continued
+    | Amended
+    | Banked
+    | Redealt
+    | Seated
+    | Agreed
+    | Handicapped
+    | BoughtBack
+    | Corrected
+    | Confirmed
+)
 Change = Began | Undoable | Undone | Redone

@@ -21,20 +21,22 @@ from cattrs import BaseValidationError, ClassValidationError, Converter, Forbidd
 from cattrs.cols import list_structure_factory
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
-from scorekeeper.cards import DECK, Card, parse_card
-from scorekeeper.changes import Amended
-from scorekeeper.events import Counted, LayOff, Turn
+from scorekeeper.cards import Card, CardOrRank, parse_card
+from scorekeeper.changes import Agreed, Amended, BoughtBack, Corrected
+from scorekeeper.count import Counted, CountedCard, Shot, Sighting
+from scorekeeper.events import LayOff, Turn
 from scorekeeper.games import GAMES
 from scorekeeper.hand import Entry, Hand
 from scorekeeper.house_rules import USUAL, GameName, HouseRules
-from scorekeeper.match import Match, Result
+from scorekeeper.match import BuyIn, Match, Result
+from scorekeeper.photos import PhotoCard
 from scorekeeper.refusal import Refusal
+from scorekeeper.stored_count import StoredCount
 
 DEEPEST_JSON = 32
 LONGEST_TEXT = 10_000
 LARGEST_NUMBER = 2**53
 
-_CARDS = {str(card): card for card in DECK}
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", list: "a list", dict: "an object"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -46,10 +48,16 @@ _SELDOM_SET: dict[Any, Sequence[str]] = {
     Amended: ("photos",),
     Turn: ("swaps", "unordered", "knocks"),
     LayOff: ("stands_for",),
-    Counted: ("owners", "tabled"),
-    Result: ("ending",),
-    Match: ("buy_ins",),
+    StoredCount: ("owners", "tabled", "items", "set_aside"),
+    CountedCard: [field.name for field in fields(CountedCard)][1:],
+    Sighting: ("likely", "letter"),
+    Shot: ("mirrored", "distant"),
+    PhotoCard: ("likely",),
+    Result: ("ending", "waiting"),
+    BuyIn: ("out_at",),
+    Match: ("buy_ins", "lapsed_buy_ins", "nobody_is_out"),
 }
+_WHEN_ABSENT: dict[Any, dict[str, Any]] = {kind: {"format": 3} for kind in (Agreed, BoughtBack, Corrected)}
 
 _Hook = Callable[[Any, Any], Any]
 
@@ -170,7 +178,7 @@ def _time(data: Any, _: type) -> datetime:
 
 def _object_reader(kind: Any) -> _Hook:
     read = make_dict_structure_fn(kind, _converter, **_unstored(kind))
-    return lambda data, _: read(_expect(data, dict), kind)
+    return lambda data, _: read(_WHEN_ABSENT.get(kind, {}) | _expect(data, dict), kind)
 
 
 def _unstored(kind: Any) -> dict[str, Any]:
@@ -265,7 +273,14 @@ def _teach(converter: Converter) -> None:
     writes(_is_tagged, _member_writer)
     for plain in (bool, int, float, str):
         converter.register_structure_hook(plain, _read_scalar)
-    converter.register_structure_hook(Card, lambda data, _: _CARDS.get(_plain(data, str)) or parse_card(data))
+    converter.register_structure_hook(Card, lambda data, _: parse_card(_plain(data, str)))
+    converter.register_structure_hook_func(
+        lambda kind: kind == CardOrRank, lambda data, _: parse_card(_plain(data, str), ranks_alone=True)
+    )
+    converter.register_structure_hook(
+        Counted, lambda data, _: converter.structure(data, StoredCount).counted()
+    )
+    converter.register_unstructure_hook(Counted, lambda count: encode(StoredCount.of(count)))
     converter.register_structure_hook(datetime, _time)
     converter.register_structure_hook(HouseRules, _read_rules)
     converter.register_unstructure_hook(HouseRules, _write_rules)

@@ -11,6 +11,7 @@ from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored
 from scorekeeper.house_rules import USUAL, EmptyStock, HouseRules
 from scorekeeper.laid_meld import Meld as Meld
 from scorekeeper.refusal import Refusal
+from scorekeeper.tally import tallied
 
 CARDS_DEALT = {2: 10, 3: 7, 4: 7, 5: 6, 6: 6, 7: 6, 8: 6}
 """Cards to each player, by the number of players, unless the rules name a number."""
@@ -152,14 +153,22 @@ def after(deal: Deal, event: Event) -> Deal:
                 return replace(deal, phase=Phase.PLAYING, winner=None, rummy=False, count=Counted())
             return deal
         case Counted():
-            return replace(deal, count=event)
+            return replace(deal, count=_by_the_rules(event, deal))
         case Scored(winner, rummy, count):
             declared = deal.declared or winner != deal.winner
+            count = _by_the_rules(count, deal)
             return replace(deal, phase=Phase.OUT, winner=winner, rummy=rummy, count=count, declared=declared)
         case Voided():
             return replace(deal, phase=Phase.VOID, winner=None, rummy=False)
         case _:
             assert_never(event)
+
+
+def _by_the_rules(count: Counted, deal: Deal) -> Counted:
+    """Which of a photo's cards count follows the rules and the melds, and either may have been corrected."""
+    if not any(each.seen for each in count.items):
+        return count
+    return replace(count, items=tallied(count.items, deal.rules, deal.in_melds.elements()))
 
 
 def _after_turn(deal: Deal, turn: Turn) -> Deal:

@@ -3,11 +3,11 @@
 A seat is a player's place in the clockwise order of that deal, from 0.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scorekeeper.cards import Card
+from scorekeeper.count import Counted as Counted
 
 
 class Source(StrEnum):
@@ -90,55 +90,12 @@ class Resync:
 
 
 @dataclass(frozen=True)
-class Lot:
-    """Some cards of one seat."""
-
-    seat: int
-    cards: tuple[Card, ...]
-
-
-@dataclass(frozen=True)
-class Counted:
-    """What the players were left with: cards, and (seat, points) for any who added up in hand."""
-
-    cards: tuple[Card, ...] = ()
-    numbers: tuple[tuple[int, int], ...] = ()
-    owners: tuple[Lot, ...] = ()
-    """Whose some or all of `cards` are. It adds no card to them."""
-    tabled: tuple[Lot, ...] = ()
-    """Where tabled cards score: each meld, and each group of lay-offs. These are not among `cards`."""
-
-    @property
-    def owned(self) -> tuple[tuple[Card, int | None], ...]:
-        """Each of `cards` with its seat, or None if that has not been said."""
-        claims = [(card, lot.seat) for lot in self.owners for card in lot.cards]
-        owned: list[tuple[Card, int | None]] = []
-        for card in self.cards:
-            place = next((place for place, claim in enumerate(claims) if claim[0] is card), None)
-            owned.append((card, None) if place is None else claims.pop(place))
-        return tuple(owned)
-
-    def cards_of(self, seat: int | None) -> tuple[Card, ...]:
-        return tuple(card for card, owner in self.owned if owner == seat)
-
-    def with_owned(self, owned: Iterable[tuple[Card, int | None]]) -> "Counted":
-        """With these in the place of its cards and their seats."""
-        owned = tuple(owned)
-        seats = sorted({seat for _, seat in owned if seat is not None})
-        lots = (Lot(seat, tuple(card for card, owner in owned if owner == seat)) for seat in seats)
-        return replace(self, cards=tuple(card for card, _ in owned), owners=tuple(lots))
-
-    def adding(self, cards: Iterable[Card], seat: int | None = None) -> "Counted":
-        return self.with_owned([*self.owned, *((card, seat) for card in cards)])
-
-
-@dataclass(frozen=True)
 class Scored:
     """Ends a deal on the players' word, with or without turns before it."""
 
     winner: int
     rummy: bool
-    count: Counted = Counted()
+    count: Counted = field(default_factory=Counted)
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,14 @@ from scorekeeper.cards import Card
 from scorekeeper.deal import Deal, Phase, after
 from scorekeeper.events import Counted, Event, Scored, Turn
 from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.photographed import doubt_words, with_format_3_photos
 from scorekeeper.photos import Photo
 from scorekeeper.referee import contradiction
 from scorekeeper.rulings import LET_IT_STAND, foul_key, fouls_to_rule_on
 from scorekeeper.scoring import Outcome, outcome
 
 OPEN_FOUL = "a foul was neither taken back nor allowed"
+OPEN_DOUBLE = "the camera did not see whether this was a rummy, which scores double"
 
 
 class Author(StrEnum):
@@ -56,6 +58,9 @@ class Answered:
 Pin = Misread | Answered
 """Something the players said about the pixels. It holds until the hand ends."""
 
+DOUBLE_ASKED = Answered("double", "asked")
+"""The record cannot tell whether the hand is a rummy, and the players have not said yet."""
+
 
 @dataclass(frozen=True)
 class OpenFoul:
@@ -85,12 +90,20 @@ class Hand:
     reopened: bool = field(default=False, compare=False)
     """Undo has brought it back after it was banked or redealt, so its cards may have left the table."""
     photos: tuple[Photo, ...] = ()
-    """The photos that its count was made from."""
+    """Format 3 stored the photos of a count here. The first change to the count moves them into it."""
 
     @cached_property
     def deal(self) -> Deal:
         start = Deal.new(self.seats, self.dealer, self.rules)
         return reduce(after, (entry.event for entry in self.entries), start)
+
+    @cached_property
+    def count(self) -> Counted:
+        return with_format_3_photos(self.deal.count, self.photos) if self.photos else self.deal.count
+
+    @property
+    def double_is_open(self) -> bool:
+        return DOUBLE_ASKED in self.pins and self.deal.winner is not None and not self.deal.rummy
 
     @property
     def outcome(self) -> Outcome | None:
@@ -107,7 +120,9 @@ class Hand:
         doubts = [doubt for entry in self.entries for doubt in entry.doubts]
         counted = self.outcome.warnings if self.outcome else ()
         if self.outcome:
-            doubts += [warning for photo in self.photos for warning in photo.warnings]
+            doubts += doubt_words(self.count.items).values()
+        if self.double_is_open:
+            doubts.append(OPEN_DOUBLE)
         # Throwing back a taken card, the one foul of a single card, cannot change a score.
         if any(len(foul.cards) != 1 for foul in self.open_fouls):
             doubts.append(OPEN_FOUL)

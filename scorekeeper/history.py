@@ -99,7 +99,7 @@ def standings(match: Match) -> tuple[Standing, ...]:
             total,
             name in winners,
             sum(result.won_by(name) for result in results),
-            sum(result.winner == name and result.rummy for result in results),
+            sum(result.won_by(name) and result.rummy for result in results),
         )
         for name, total in match.totals.items()
     )

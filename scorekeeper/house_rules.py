@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from scorekeeper.cards import ACE, DECK, JOKER, KING, Card
+from scorekeeper.cards import ACE, DECK, JOKER, KING, SUIT_WORDS, Card
 from scorekeeper.refusal import Refusal
 
 ACE_POINTS = (1, 11, 15)
@@ -129,7 +129,7 @@ class HouseRules:
         return DECK * self.decks + (JOKER,) * self.jokers
 
     def copies(self, card: Card) -> int:
-        return self.jokers if card is JOKER else self.decks
+        return self.jokers if card is JOKER else self.decks if card.suit else self.decks * len(SUIT_WORDS)
 
     def is_wild(self, card: Card) -> bool:
         return card is JOKER or card.rank == self.wild_rank

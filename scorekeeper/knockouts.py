@@ -1,63 +1,77 @@
-"""Who sits at the table when reaching the total puts a player out."""
+"""Who sits at the table when reaching the total puts a player out, and what buying back in costs."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from scorekeeper.hand import Hand
 from scorekeeper.match import BuyIn, Match
 from scorekeeper.refusal import Refusal
+from scorekeeper.seats import dealer_among, in_their_seats
 
 
 def reseated(before: Match, after: Match, new_key: str) -> Match:
-    """`after`, less those who are out and with those who no longer are. The last two keep their seats."""
+    """`after`, less those who are out and with those who no longer are. The last two keep their seats.
+
+    Whoever turns out to be out in the middle of a hand plays it to its end.
+    """
     out = after.knocked_out
-    table = with_seats_back(after, (name for name in before.knocked_out if name not in out))
-    staying = tuple(name for name in table if name not in out)
-    players = staying if len(staying) > 1 else table
-    if players == after.players:
+    table = in_their_seats(after, {*after.players, *(name for name in before.knocked_out if name not in out)})
+    players = still_in(table, out)
+    if players == after.players or (after.under_way and table == after.players):
         return after
     if after.under_way:
-        raise Refusal("that would change who is playing in the middle of a hand: bank or redeal it first")
-    dealer = table.index(after.players[after.hand.dealer])
-    deals = next(name for name in table[dealer:] + table[:dealer] if name in players)
-    return replace(
-        after, players=players, hand=Hand(new_key, len(players), players.index(deals), after.hand.rules)
-    )
+        raise Refusal("that would change who is playing in the middle of a hand: score or redeal it first")
+    hand = Hand(new_key, len(players), dealer_among(after, players), after.hand.rules)
+    return replace(after, players=players, hand=hand)
 
 
-def with_seats_back(match: Match, names: Iterable[str]) -> tuple[str, ...]:
-    """The players, with each of these after the nearest one who sat before them in their last hand."""
-    table = list(match.players)
-    for name in (name for name in names if name not in table):
-        sat = next((row.players for row in reversed(match.sheet) if name in row.players), (name,))
-        before = [other for other in sat[: sat.index(name)] if other in table]
-        table.insert(table.index(before[-1]) + 1 if before else 0, name)
-    return tuple(table)
+def still_in(table: tuple[str, ...], out: tuple[str, ...]) -> tuple[str, ...]:
+    staying = tuple(name for name in table if name not in out)
+    return staying if len(staying) > 1 else table
+
+
+def whole_table(match: Match) -> tuple[str, ...]:
+    """The players, and those who are knocked out."""
+    return in_their_seats(match, {*match.players, *match.knocked_out})
 
 
 def buy_in_total(match: Match) -> int | None:
     """The highest total still playing. None once the match is over."""
-    return None if match.finished else max(match.played_totals[name] for name in match.players)
+    playing = [match.played_totals[name] for name in match.players if name not in match.knocked_out]
+    return None if match.finished else max(playing, default=None)
 
 
 def bought_back(match: Match, player: str) -> Match:
     total = buy_in_total(match)
     if total is None or player not in match.knocked_out:
         raise Refusal("only a player who is knocked out can buy back in, and only while the match goes on")
-    return replace(match, buy_ins=(*match.buy_ins, BuyIn(player, len(match.sheet), total)))
+    return replace(match, buy_ins=(*match.buy_ins, BuyIn(player, len(match.sheet), total, match.out_at)))
 
 
 def with_buy_ins_redone(before: Match, after: Match, row: int) -> Match:
-    """`after`, in which `row` is corrected, with each later buy-in at its new total, or gone if needless."""
-    redone = replace(after, buy_ins=tuple(each for each in after.buy_ins if each.rows <= row))
-    for each in after.buy_ins[len(redone.buy_ins) :]:
-        out = redone.knocked_out_by(each.rows)
-        was, now = (match.running_totals[each.rows][each.player] for match in (before, redone))
-        if each.player not in out and now < was:
-            continue
-        table = after.sheet[each.rows].players if each.rows < len(after.sheet) else after.players
-        totals = redone.running_totals[each.rows]
-        playing = (totals[name] for name in table if name not in out and name != each.player)
-        bought = replace(each, total=max(playing, default=each.total))
-        redone = replace(redone, buy_ins=(*redone.buy_ins, bought))
+    """`after`, in which `row` has changed, with each later buy-in at its new total.
+
+    One that has become needless lapses, and holds again if the player turns out to have been out after all.
+    """
+    every = sorted((*after.buy_ins, *after.lapsed_buy_ins), key=lambda each: (each.rows, each.player))
+    earlier = (
+        tuple(each for each in some if each.rows <= row) for some in (after.buy_ins, after.lapsed_buy_ins)
+    )
+    redone = replace(after, buy_ins=next(earlier), lapsed_buy_ins=next(earlier))
+    for each in (each for each in every if each.rows > row):
+        if each.out_at is None:  # format 3 did not store it
+            was = before.running_totals[each.rows][each.player]
+            each = replace(each, out_at=min(was, before.out_at or was))
+        if redone.running_totals[each.rows][each.player] < (each.out_at or 0):
+            redone = replace(redone, lapsed_buy_ins=(*redone.lapsed_buy_ins, each))
+        else:
+            redone = with_buy_in_repriced(redone, each)
     return redone
+
+
+def with_buy_in_repriced(match: Match, buy_in: BuyIn) -> Match:
+    """With the buy-in added, at the highest total that was still playing then."""
+    table = match.sheet[buy_in.rows].players if buy_in.rows < len(match.sheet) else match.players
+    totals, out = match.running_totals[buy_in.rows], match.knocked_out_by(buy_in.rows)
+    returned = {each.player for each in match.buy_ins if each.rows == buy_in.rows}
+    playing = (totals[name] for name in table if name not in (*out, *returned, buy_in.player))
+    return replace(match, buy_ins=(*match.buy_ins, replace(buy_in, total=max(playing, default=buy_in.total))))

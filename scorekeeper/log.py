@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import assert_never
 
+from scorekeeper import format_3
 from scorekeeper.changes import (
     Agreed,
     Amended,
@@ -12,6 +13,7 @@ from scorekeeper.changes import (
     Began,
     BoughtBack,
     Change,
+    Confirmed,
     Continued,
     Corrected,
     Handicapped,
@@ -24,9 +26,10 @@ from scorekeeper.changes import (
 from scorekeeper.games import game_of
 from scorekeeper.hand import Author, Hand
 from scorekeeper.knockouts import bought_back, reseated, with_buy_ins_redone
-from scorekeeper.match import Match, Row, Score, Terms
+from scorekeeper.match import GoalKind, Match, Result, Row, Score, Terms
 from scorekeeper.redo import with_later_entries
 from scorekeeper.refusal import Refusal
+from scorekeeper.seats import next_dealer
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,9 @@ class Log:
             case _:
                 new_key = f"{self.match.id}-{length}"
                 changed = _changed(self.match, change, new_key)
-                if not isinstance(change, Amended | Continued):
+                if _is_of_format_3(change):
+                    changed = format_3.reseated(self.match, changed, new_key)
+                elif not isinstance(change, Amended | Continued):
                     changed = reseated(self.match, changed, new_key)
         past = (*self.past, Step(change, self.match, self.match.hand))
         if not (isinstance(change, Amended) and change.by is Author.CAMERA):
@@ -90,6 +95,10 @@ class Log:
         match = replace(step.match, hand=with_later_entries(step.match.hand, step.undone or now, now))
         past = (*self.past, replace(step, match=self.match, undone=None))
         return Log(match, self.length + 1, past, self.future[:-1])
+
+
+def _is_of_format_3(change: Change) -> bool:
+    return isinstance(change, Agreed | BoughtBack | Corrected) and change.format <= 3
 
 
 def _ends_with_a_player(change: Amended) -> bool:
@@ -126,22 +135,59 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
         case Seated(players, dealer):
             rules = game_of(hand.rules).fitted(hand.rules, len(players))
             return replace(before, players=players, hand=Hand(new_key, len(players), dealer, rules))
-        case Agreed(goal, rules):
-            rules = game_of(rules).fitted(rules, hand.seats)
-            return replace(
-                before, goal=goal, hand=replace(hand, rules=rules), first_terms=_first_terms(before)
-            )
+        case Agreed():
+            return _agreed(before, change)
         case Handicapped(player, points):
             others = tuple(score for score in before.starts if score.player != player)
             starts = (*others, Score(player, points)) if points else others
             return replace(before, starts=starts, first_terms=_first_terms(before))
         case BoughtBack(player):
-            return bought_back(before, player)
+            after = bought_back(before, player)
+            return format_3.without_limit(after) if _is_of_format_3(change) else after
+        case Corrected(number, result) if _is_of_format_3(change):
+            return format_3.with_buy_ins_redone(before, _with_result(before, number, result), number)
         case Corrected(number, result):
-            if number not in range(len(before.sheet)):
-                raise Refusal("there is no such hand on the sheet")
-            row = replace(before.sheet[number], result=result, edited=True)
-            after = replace(before, sheet=(*before.sheet[:number], row, *before.sheet[number + 1 :]))
-            return with_buy_ins_redone(before, after, number)
+            after = with_buy_ins_redone(before, _with_result(before, number, result), number)
+            return _with_the_deal_passed(before, after)
+        case Confirmed(number):
+            row = _row(before, number)
+            if not row.result.waiting:
+                raise Refusal("that hand is in the totals already")
+            result = replace(row.result, waiting=False, warnings=())
+            return with_buy_ins_redone(before, _with_result(before, number, result, row.edited), number)
         case _:
             assert_never(change)
+
+
+def _agreed(before: Match, change: Agreed) -> Match:
+    goal, rules = change.goal, game_of(change.rules).fitted(change.rules, before.hand.seats)
+    after = replace(
+        before, goal=goal, hand=replace(before.hand, rules=rules), first_terms=_first_terms(before)
+    )
+    if goal.kind is GoalKind.TOTAL:
+        return replace(after, nobody_is_out=False)
+    plays_on = goal != before.goal and goal.number > before.hands_played and not before.finished
+    return (
+        replace(after, nobody_is_out=True)
+        if plays_on and rules.knockout and not _is_of_format_3(change)
+        else after
+    )
+
+
+def _row(match: Match, number: int) -> Row:
+    if number not in range(len(match.sheet)):
+        raise Refusal("there is no such hand on the sheet")
+    return match.sheet[number]
+
+
+def _with_result(match: Match, number: int, result: Result, edited: bool = True) -> Match:
+    row = replace(_row(match, number), result=result, edited=edited)
+    return replace(match, sheet=(*match.sheet[:number], row, *match.sheet[number + 1 :]))
+
+
+def _with_the_deal_passed(before: Match, after: Match) -> Match:
+    """Whether the last hand was void decides who deals next, until cards are dealt or a dealer is named."""
+    hand, players = after.hand, after.players
+    if hand.entries or players[hand.dealer] != next_dealer(before, players):
+        return after
+    return replace(after, hand=replace(hand, dealer=players.index(next_dealer(after, players))))

@@ -62,6 +62,8 @@ class BuyIn:
     player: str
     rows: int
     total: int
+    out_at: int | None = None
+    """The total that had put them out."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class Result:
     scores: tuple[Score, ...] = ()
     """What goes on the sheet, where that is anything but `points` to the winner."""
     ending: Ending | None = None
+    waiting: bool = False
+    """It is in doubt and nobody has confirmed it, so it is on the sheet but not in the totals."""
 
     def __post_init__(self) -> None:
         if self.points not in range(MOST_POINTS_A_HAND + 1):
@@ -91,7 +95,7 @@ class Result:
             raise Refusal("a hand that nobody won scores nothing")
 
     def won_by(self, name: str) -> bool:
-        return name == self.winner and self.ending is not Ending.TIE
+        return name == self.winner and self.ending is not Ending.TIE and not self.waiting
 
 
 @dataclass(frozen=True)
@@ -112,7 +116,12 @@ class Row:
 
     @property
     def scores(self) -> dict[str, int]:
-        """The signed points of each who played the hand."""
+        """What the row adds to the total of each who played the hand."""
+        return dict.fromkeys(self.players, 0) if self.result.waiting else self.points
+
+    @property
+    def points(self) -> dict[str, int]:
+        """The signed points of each, whether or not the row is in the totals."""
         result = self.result
         if result.scores:
             return {name: _sum_for(name, result.scores) for name in self.players}
@@ -137,6 +146,10 @@ class Match:
     parted_from: str | None = None
     """The id of the match that this began as, if two copies of it were played on and both are kept."""
     buy_ins: tuple[BuyIn, ...] = ()
+    lapsed_buy_ins: tuple[BuyIn, ...] = ()
+    """Those that an edit of the sheet has made needless. Another edit may bring them back."""
+    nobody_is_out: bool = False
+    """The goal was changed to a number of hands that were still to be played, so everyone plays them."""
 
     def __post_init__(self) -> None:
         if not all(re.fullmatch(r"[0-9a-f]{8,64}", id) for id in (self.id, self.parted_from or self.id)):
@@ -199,13 +212,18 @@ class Match:
     def knocked_out(self) -> tuple[str, ...]:
         return self.knocked_out_by(len(self.sheet))
 
+    @property
+    def out_at(self) -> int | None:
+        """The total that puts a player out. Ending a match early lets nobody back."""
+        totals = (goal.number for goal in (self.goal, self.agreed.goal) if goal.kind is GoalKind.TOTAL)
+        return next(totals, None) if self.hand.rules.knockout and not self.nobody_is_out else None
+
     def knocked_out_by(self, rows: int) -> tuple[str, ...]:
-        """Whoever was out when the sheet had so many rows. Ending a match early lets nobody back."""
-        goals = [goal for goal in (self.goal, self.agreed.goal) if goal.kind is GoalKind.TOTAL]
-        if not (self.hand.rules.knockout and goals):
+        """Whoever was out when the sheet had so many rows."""
+        if (out_at := self.out_at) is None:
             return ()
         totals = self._bought_in(self.running_totals[rows], rows)
-        return tuple(name for name, total in totals.items() if total >= goals[0].number)
+        return tuple(name for name, total in totals.items() if total >= out_at)
 
     def start_of(self, name: str) -> int:
         return _sum_for(name, self.starts)
@@ -222,7 +240,9 @@ class Match:
 
     @property
     def winners(self) -> tuple[str, ...]:
-        """Nobody until the goal is reached; several in a tie."""
+        """Nobody until the goal is reached and every row is in the totals; several in a tie."""
+        if any(row.result.waiting for row in self.sheet):
+            return ()
         totals = {name: total for name, total in self.played_totals.items() if name in self.players}
         if self.goal.kind is GoalKind.HANDS:
             over = self.hands_played >= self.goal.number
@@ -244,13 +264,13 @@ class Match:
 
     @property
     def result(self) -> Result:
-        """What banking the present hand would write on the sheet."""
+        """What banking the present hand would write on the sheet. With a doubt, it waits there."""
         outcome = self.hand.outcome
         if outcome is None:
             return Result()
         scores = tuple(map(Score, self.players, outcome.scores))
-        winner = self.players[outcome.winner]
-        return Result(winner, outcome.rummy, outcome.points, self.hand.warnings, scores, outcome.ending)
+        winner, warnings = self.players[outcome.winner], outcome.with_names(self.hand.warnings, self.players)
+        return Result(winner, outcome.rummy, outcome.points, warnings, scores, outcome.ending, bool(warnings))
 
     def _bought_in(self, totals: Mapping[str, int], rows: int) -> dict[str, int]:
         bought = {buy_in.player: buy_in.total for buy_in in self.buy_ins if buy_in.rows == rows}
@@ -281,11 +301,12 @@ def _fits(event: Event, hand: Hand) -> bool:
         case Resync(turn, held):
             counts_fit = held is None or (len(held) == seats and all(count in pack for count in held))
             return counts_fit and (turn is None or turn in range(seats))
-        case Counted(_, numbers, owners, tabled):
-            asks = game_of(hand.rules).asks(hand.rules)
-            named = [*(seat for seat, _ in numbers), *(lot.seat for lot in (*owners, *tabled))]
+        case Counted(items=items, numbers=numbers, set_aside=set_aside):
+            asks, given = game_of(hand.rules).asks(hand.rules), (*numbers, *set_aside)
+            named = [*(seat for seat, _ in given), *(each.seat for each in items if each.seat is not None)]
             in_range = all(asks.lowest <= points <= asks.highest for _, points in numbers)
-            return in_range and all(seat in range(seats) for seat in named)
+            suited = all(each.card.suit for each in items if each.card and (each.tabled or asks.held_suits))
+            return in_range and suited and all(seat in range(seats) for seat in named)
         case Scored(winner, _, count):
             return winner in range(seats) and _fits(count, hand)
         case _:

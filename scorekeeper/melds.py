@@ -57,7 +57,10 @@ def _problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:
 
 def copies_problem(cards: Iterable[Card], rules: HouseRules = USUAL) -> Problem | None:
     """Why the pack cannot have given all these cards; None if it can."""
-    extra = tuple(card for card, count in Counter(cards).items() if count > rules.copies(card))
+    counts = Counter(cards)
+    for rank in [card for card in counts if not card.suit]:
+        counts[rank] = sum(count for card, count in counts.items() if card.rank == rank.rank)
+    extra = tuple(card for card, count in counts.items() if count > rules.copies(card))
     if JOKER in extra:
         few = (
             f"only {rules.jokers} {'joker' if rules.jokers == 1 else 'jokers'}"
@@ -65,6 +68,8 @@ def copies_problem(cards: Iterable[Card], rules: HouseRules = USUAL) -> Problem 
             else "no jokers"
         )
         return Problem(f"these rules have {few}", (JOKER,))
+    if ranks := [card for card in extra if not card.suit]:
+        return Problem(f"these rules have only {rules.copies(ranks[0])} cards of rank {ranks[0]}", extra)
     few = "the deck has only one" if rules.decks == 1 else f"{rules.decks} decks have only {rules.decks} of"
     return Problem(f"{few} {written(extra)}", extra) if extra else None
 

@@ -1,5 +1,6 @@
 """What cards are worth, and what a finished deal comes to."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -7,6 +8,8 @@ from scorekeeper.cards import ACE, Card
 from scorekeeper.house_rules import USUAL, HouseRules, Values
 
 SIMPLE_POINTS = 5
+
+SOMEBODY_AWAITED = "a player has no cards or number in the count"
 
 
 def card_points(card: Card, rules: HouseRules = USUAL) -> int:
@@ -66,6 +69,10 @@ class Outcome:
     arrangement: tuple[Group, ...] = ()
     reckoning: str = ""
     """The sum that leads to `points`, in words, where it is more than adding up."""
+    awaited: tuple[int, ...] = ()
+    """The seats that have given neither cards nor a number."""
+    open_aces: tuple[int, ...] = ()
+    """The places in the count of the tabled aces that may be high or low."""
 
     @property
     def points(self) -> int:
@@ -75,3 +82,10 @@ class Outcome:
         if self.scores:
             return self.scores[seat]
         return self.points if seat == self.winner else 0
+
+    def with_names(self, warnings: Iterable[str], players: Sequence[str]) -> tuple[str, ...]:
+        """The warnings, saying who is awaited."""
+        *others, last = [players[seat] for seat in self.awaited] or [""]
+        names = f"{', '.join(others)} and {last}" if others else last
+        named = f"nothing is counted for {names}"
+        return tuple(named if warning == SOMEBODY_AWAITED else warning for warning in warnings)

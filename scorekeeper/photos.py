@@ -1,4 +1,4 @@
-"""What is kept of the photos that a hand was counted from: each card in them, and its doubt."""
+"""A photo as it was read: each card in it, and its doubt."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,6 +6,14 @@ from typing import assert_never
 
 from scorekeeper.cards import Card
 from scorekeeper.refusal import Refusal
+
+Outline = tuple[tuple[int, int], ...]
+NO_OUTLINE: Outline = ((0, 0),) * 4
+
+
+def check_outline(outline: Outline) -> None:
+    if len(outline) != len(NO_OUTLINE):
+        raise Refusal("a card's outline has four corners")
 
 
 class Doubt(StrEnum):
@@ -22,7 +30,7 @@ class Doubt(StrEnum):
     ELSEWHERE = "elsewhere"
     """Another photo shows it too, or the count has it already."""
     MENDED = "mended"
-    """It took its name from a correction that was made to an earlier photo."""
+    """It took its name from a correction that was made to the photo that this one replaced."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +42,7 @@ class PhotoCard:
     card: Card | None
     pile: int = 0
     """Cards that lie together have one number."""
-    outline: tuple[tuple[int, int], ...] = ((0, 0),) * 4
+    outline: Outline = NO_OUTLINE
     """Its corners in the stored picture, from that of its index along a short side."""
     counted: bool = False
     doubt: Doubt | None = None
@@ -43,16 +51,17 @@ class PhotoCard:
     letter: str = ""
     """What is printed on it, if all that is in doubt is the rank that this stands for."""
     seat: int | None = None
-    """Whom the players have given it to, if not the photo's player."""
+    """In format 3, whom the players gave it to, if not the photo's player."""
+    likely: tuple[Card, ...] = ()
+    """The reader's likeliest names for it."""
 
     def __post_init__(self) -> None:
-        if len(self.outline) != 4:
-            raise Refusal("a card's outline has four corners")
+        check_outline(self.outline)
 
 
 @dataclass(frozen=True)
 class Photo:
-    """`seat` is the loser whose cards it shows, if it is one loser's."""
+    """Only format 3 set `seat`, `dropped` and `tabled`, since it stored photos beside the count."""
 
     cards: tuple[PhotoCard, ...]
     picture: str = ""
@@ -74,12 +83,9 @@ class Photo:
                 piles.setdefault(shown.pile, []).append(shown.card)
         return tuple(map(tuple, piles.values()))
 
-    def seat_of(self, shown: PhotoCard) -> int | None:
-        return self.seat if shown.seat is None else shown.seat
-
     @property
     def warnings(self) -> tuple[str, ...]:
-        return tuple(words for card in self.cards if (words := self.warning(card)) and not self.dropped)
+        return tuple(words for card in self.cards if (words := self.warning(card)))
 
     def warning(self, shown: PhotoCard) -> str | None:
         """The words for one card's doubt."""
@@ -102,9 +108,9 @@ class Photo:
             case Doubt.COPY:
                 return f"two cards in the photo look like {name} and the second was seen and is not counted"
             case Doubt.ELSEWHERE if shown.counted:
-                return f"{name} was in the count before this photo, and is counted again"
+                return f"{name} is in the count already, and is counted again"
             case Doubt.ELSEWHERE:
-                return f"{name} was in the count before this photo, and is not counted again"
+                return f"{name} is in the count already, and is not counted again"
             case Doubt.MENDED if shown.card:
                 return f"the photo reads {shown.read}, which was corrected to {shown.card} before"
             case Doubt.MENDED:

@@ -123,11 +123,11 @@ def _runs(
 
 
 def _legal(found: Iterable[Reading], rules: HouseRules) -> tuple[Reading, ...]:
-    legal = (reading for reading in dict.fromkeys(found) if _is_legal(reading, rules))
+    legal = (reading for reading in dict.fromkeys(found) if is_legal(reading, rules))
     return tuple(sorted(legal, key=lambda reading: -len(reading.naturals)))
 
 
-def _is_legal(reading: Reading, rules: HouseRules) -> bool:
+def is_legal(reading: Reading, rules: HouseRules) -> bool:
     cards, naturals = reading.cards, reading.naturals
     if len(naturals) <= (len(cards) // 2 if rules.naturals is Naturals.MOST else 0):
         return False

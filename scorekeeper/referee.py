@@ -212,7 +212,7 @@ def may_be_counted(deal: Deal) -> bool:
 
 def _count_problems(deal: Deal, winner: int | None, count: Counted) -> Iterator[Problem]:
     asks = game_of(deal.rules).asks(deal.rules)
-    if problem := copies_problem([*count.cards, *(c for lot in count.tabled for c in lot.cards)], deal.rules):
+    if problem := copies_problem(count.every_card, deal.rules):
         yield problem
     if melded := _melded_already(deal, count.cards):
         yield Problem(f"{written(melded)} is in a meld, so nobody holds it", melded)
@@ -220,8 +220,11 @@ def _count_problems(deal: Deal, winner: int | None, count: Counted) -> Iterator[
         yield Problem("this game is scored in numbers, not cards", count.cards)
     if count.tabled and not asks.tabled:
         yield Problem("tabled cards score nothing in this game")
-    for lot in (*count.owners, *count.tabled):
-        yield from _seat_problems(deal, lot.seat)
+    for each in count.items:
+        if each.seat is not None:
+            yield from _seat_problems(deal, each.seat)
+        if each.card and not each.card.suit and (each.tabled or asks.held_suits):
+            yield Problem(f"the suit of the {each.card.spoken} matters here", (each.card,))
     seats = [seat for seat, _ in count.numbers]
     for seat, points in count.numbers:
         yield from _seat_problems(deal, seat)
@@ -229,9 +232,8 @@ def _count_problems(deal: Deal, winner: int | None, count: Counted) -> Iterator[
             yield Problem("give at most one number for each player")
         elif not asks.everyone and (seat == winner or seats.count(seat) > 1):
             yield Problem("give at most one number for each loser, and none for the winner")
-        if not asks.lowest <= points <= asks.highest:
-            what = "a player's score is" if asks.lowest < 0 else "a player's cards add up to"
-            yield Problem(f"{what} between {asks.lowest:,} and {asks.highest:,} points, not {points}")
+        if reason := asks.number_problem(points):
+            yield Problem(reason)
 
 
 def _phase_problems(deal: Deal) -> Iterator[Problem]:

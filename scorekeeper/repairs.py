@@ -7,8 +7,7 @@ from typing import TypeVar
 from scorekeeper.cards import BadCard, Card, parse_card, without
 from scorekeeper.changes import Amended
 from scorekeeper.deal import Deal, Phase, cards_left
-from scorekeeper.events import Counted, Dealt, Event, LayOff, Lot, Reshuffled, Scored, Swap, Turn
-from scorekeeper.games import game_of
+from scorekeeper.events import Counted, Dealt, Event, LayOff, Reshuffled, Scored, Swap, Turn
 from scorekeeper.hand import Answered, Author, Entry, Hand, Misread, Pin
 from scorekeeper.referee import apply, contradiction, fouls
 from scorekeeper.refusal import Refusal
@@ -153,8 +152,8 @@ def count_position(hand: Hand) -> int | None:
     return positions[-1] if positions else None
 
 
-def recounted(hand: Hand, count: Counted) -> Hand:
-    """With another count. Doubts about the old count remain while all of its cards do."""
+def recounted(hand: Hand, count: Counted, keeps_doubts: bool = True) -> Hand:
+    """With another count, and perhaps the camera's doubts about the old one. `recounts` has the changes."""
     apply(hand.deal, count)
     position = count_position(hand)
     if position != len(hand.entries) - 1:
@@ -162,35 +161,10 @@ def recounted(hand: Hand, count: Counted) -> Hand:
     else:
         old = hand.entries[-1]
         event = replace(old.event, count=count) if isinstance(old.event, Scored) else count
-        doubts = old.doubts if set(count.cards) >= set(hand.deal.count.cards) else ()
-        mended = hand.amended(position, (replace(old, event=event, by=Author.PLAYER, doubts=doubts),))
+        new = replace(old, event=event, by=Author.PLAYER, doubts=old.doubts if keeps_doubts else ())
+        mended = hand.amended(position, (new,))
     put_back = {Misread(card, None) for card in count.cards}
-    mended = replace(mended, pins=tuple(pin for pin in hand.pins if pin not in put_back))
-    for card in hand.deal.count.cards:
-        if card not in count.cards:
-            mended = misread(mended, card, None)
-    return mended
-
-
-def with_counted_card(hand: Hand, was: tuple[Card, int | None], now: tuple[Card, int | None] | None) -> Hand:
-    """With one card of the count changed, given to another seat, or taken out. Each comes with its seat."""
-    owned = list(hand.deal.count.owned)
-    if was not in owned:
-        raise Refusal(f"{was[0]} is not there in the count any more")
-    place = owned.index(was)
-    owned[place : place + 1] = [now] if now else []
-    hand = recounted(hand, hand.deal.count.with_owned(owned))
-    return misread(hand, was[0], now[0]) if now and now[0] is not was[0] else hand
-
-
-def with_tabled(hand: Hand, was: Lot, now: Lot) -> Hand:
-    """With one lot of tabled cards in the place of another. Either may have no cards."""
-    lots = list(hand.deal.count.tabled)
-    if was.cards and was not in lots:
-        raise Refusal("those cards are not there in the count any more")
-    place = lots.index(was) if was.cards else len(lots)
-    lots[place : place + 1] = [now] if now.cards else []
-    return recounted(hand, replace(hand.deal.count, tabled=tuple(lots)))
+    return replace(mended, pins=tuple(pin for pin in hand.pins if pin not in put_back), photos=())
 
 
 def with_upcard(hand: Hand, upcard: Card) -> Hand:
@@ -200,19 +174,14 @@ def with_upcard(hand: Hand, upcard: Card) -> Hand:
     return entered(hand, Dealt(upcard), 0)
 
 
-def declared(hand: Hand, winner: int, rummy: bool) -> Hand:
-    """Ended on the players' word, keeping whatever has been counted."""
-    count = hand.deal.count if hand.outcome else Counted()
-    everyone = game_of(hand.rules).asks(hand.rules).everyone
-    numbers = tuple((seat, points) for seat, points in count.numbers if everyone or seat != winner)
-    event = Scored(winner, rummy, replace(count, numbers=numbers))
-    if hand.deal.rummy and not rummy and winner == hand.deal.winner:
-        hand = answered(hand, NO_DOUBLE.question, NO_DOUBLE.choice)
+def declared(hand: Hand, ending: Scored) -> Hand:
+    """Ended on the players' word."""
+    hand = replace(hand, photos=())
     if hand.entries and isinstance(hand.entries[-1].event, Scored):
-        apply(hand.deal, event)
-        said = replace(hand.entries[-1], event=event, by=Author.PLAYER)
+        apply(hand.deal, ending)
+        said = replace(hand.entries[-1], event=ending, by=Author.PLAYER)
         return hand.amended(len(hand.entries) - 1, (said,))
-    return entered(hand, event)
+    return entered(hand, ending)
 
 
 def without_ending(hand: Hand) -> Hand:
@@ -223,20 +192,18 @@ def without_ending(hand: Hand) -> Hand:
     return hand.amended(keep, ())
 
 
-def ended_with(hand: Hand, turn: Turn, rummy: bool) -> Hand:
-    """Ended on the players' word by the turn in progress, from which a rummy may follow.
+def with_last_turn(hand: Hand, turn: Turn) -> Hand:
+    """With the turn in progress entered as it stands, if it can have been played, since it ends the hand.
 
     The turn stays the camera's, since it may have more of it to see.
     """
     deal = hand.deal
     last = replace(turn, discarded=cards_left(deal, replace(turn, discarded=False)) > 0)
     if deal.phase is not Phase.PLAYING or contradiction(deal, last):
-        return declared(hand, turn.seat, rummy)
+        return hand
     just_enough = replace(deal, held=(len(last.tabled) + last.discarded - 1,) * deal.seats)
     last = replace(last, stands=any(fouls(just_enough, last)))
-    entry = Entry(last, Author.CAMERA, hand.entries[-1].at_seconds)
-    hand = hand.amended(len(hand.entries), (entry,))
-    return declared(hand, turn.seat, rummy or not deal.has_tabled[turn.seat])
+    return hand.amended(len(hand.entries), (Entry(last, Author.CAMERA, hand.entries[-1].at_seconds),))
 
 
 def position_of(hand: Hand, card: Card) -> int | None:
@@ -280,7 +247,10 @@ def _swapped(event: Event, seen: Card, really: Card | None, copy: int) -> Event:
         return next(names, seen) if card is seen else card
 
     def recount(count: Counted) -> Counted:
-        return count.with_owned((new, seat) for card, seat in count.owned if (new := rename(card)))
+        renamed = (
+            replace(each, card=rename(card)) if (card := each.counted_as) else each for each in count.items
+        )
+        return replace(count, items=tuple(each for each in renamed if each.card or each.seen))
 
     match event:
         case Turn():

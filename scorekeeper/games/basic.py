@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scorekeeper.cards import Card, written
+from scorekeeper.cards import Card, lacking, written
 from scorekeeper.deal import Deal, cards_dealt
 from scorekeeper.games import options, rule_words
 from scorekeeper.games.protocol import MOST_POINTS_HELD, Asks, EndingWords, Game
 from scorekeeper.house_rules import BY_THE_BOOK, USUAL, EmptyStock, HouseRules, Scoring
-from scorekeeper.outcomes import Outcome, card_points
+from scorekeeper.outcomes import SOMEBODY_AWAITED, Outcome, card_points
 
 _GOING_OUT = EndingWords("goes out", "went out", "Rummy", doubles=True)
-_ADDED_UP = "Added up in hand, instead of cards"
+_ADDED_UP = "Points left in hand"
 _MOST_PLAYERS_OF_ONE_DECK = 6
 _EMPTY_STOCK = {
     EmptyStock.SHUFFLE: "the discards are shuffled into a new one",
@@ -57,7 +57,9 @@ class BasicRummy(Game):
         subtotal = sum(card_points(card, deal.rules) for card in cards) + sum(numbers.values())
         showing = [seat for seat in range(deal.seats) if seat != deal.winner and seat not in numbers]
         expected = None if deal.declared else sum(deal.held[seat] for seat in showing)
-        pooled = Outcome(deal.winner, deal.rummy, subtotal, expected, (*_doubts(deal, showing, expected),))
+        awaited = _awaited(deal, showing, expected)
+        doubts = (*_doubts(deal, showing, expected, awaited),)
+        pooled = Outcome(deal.winner, deal.rummy, subtotal, expected, doubts, awaited=awaited)
         return _charged(deal, pooled, showing) if deal.rules.scoring is Scoring.PENALTY else pooled
 
     def explained(self, rules: HouseRules, players: int) -> Iterator[tuple[str, str]]:
@@ -88,19 +90,31 @@ class BasicRummy(Game):
         yield "Scoring", "Going out in one turn, with nothing laid before, is a rummy. It doubles the points."
 
 
-def _doubts(deal: Deal, showing: list[int], expected: int | None) -> Iterator[str]:
+def _awaited(deal: Deal, showing: list[int], expected: int | None) -> tuple[int, ...]:
+    """Cards that have no owner may be anybody's, and a count that is whole lacks nobody's."""
+    count = deal.count
+    if expected is not None and len(count.cards) >= expected:
+        return ()
+    empty = tuple(seat for seat in showing if seat not in count.seats_given)
+    unowned = len(count.cards_of(None) + count.cards_of(deal.winner))
+    return () if unowned >= len(empty) else empty
+
+
+def _doubts(deal: Deal, showing: list[int], expected: int | None, awaited: tuple[int, ...]) -> Iterator[str]:
     cards = deal.count.cards
     if expected is None:
-        if len(cards) < len(showing):
-            yield "a loser has no cards or number in the count"
+        if awaited:
+            yield SOMEBODY_AWAITED
         elif len(cards) > cards_dealt(deal.seats, deal.rules) * len(showing):
             yield "more cards are counted than the losers can hold"
+        elif deal.count.numbers and deal.count.cards_of(None):
+            yield "some cards have no owner: check that they are not in somebody's number too"
         return
     if len(cards) < expected:
         yield f"{len(cards)} of {expected} cards seen"
     elif len(cards) > expected:
         yield f"{len(cards)} cards counted, but the losers should hold {expected}"
-    elif missing := sorted(card for seat in showing for card in deal.known_held[seat] if card not in cards):
+    elif missing := lacking((card for seat in showing for card in deal.known_held[seat]), cards):
         yield f"{written(missing)} was taken from the discards but is not in the count"
     if buried := [card for card in cards if card in deal.all_buried]:
         yield f"{written(buried)} is counted but should be in the discard pile"
@@ -119,19 +133,18 @@ def _charged(deal: Deal, pooled: Outcome, showing: list[int]) -> Outcome:
     )
     impossible = (f"nobody is charged for {written(held[None])} yet: say whose",) if held[None] else ()
     warnings = (*pooled.warnings, *impossible) or tuple(_doubts_about_seats(deal, held, showing))
-    return replace(pooled, scores=scores, impossible=impossible, warnings=warnings)
+    awaited = pooled.awaited if impossible else tuple(seat for seat in showing if not held[seat])
+    return replace(pooled, scores=scores, impossible=impossible, warnings=warnings, awaited=awaited)
 
 
 def _doubts_about_seats(deal: Deal, held: dict[int | None, list[Card]], showing: list[int]) -> Iterator[str]:
     if any(held[seat] for seat, _ in deal.count.numbers):
         yield "a loser has both cards and a number, and is charged for both"
     elif not all(held[seat] for seat in showing):
-        yield "a loser has no cards or number in the count"
+        yield SOMEBODY_AWAITED
     elif deal.declared:
         return
     elif any(len(held[seat]) != deal.held[seat] for seat in showing):
         yield "a loser has more cards in the count than they should hold: check whose each is"
-    elif taken := sorted(
-        card for seat in showing for card in deal.known_held[seat] if card not in held[seat]
-    ):
+    elif taken := sorted(card for seat in showing for card in lacking(deal.known_held[seat], held[seat])):
         yield f"{written(taken)} was taken from the discards by another player than it is charged to"

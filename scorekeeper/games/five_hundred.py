@@ -1,22 +1,23 @@
 """500 Rummy: everyone scores the cards that they tabled, less those that they still hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from scorekeeper.cards import ACE, Card, written
+from scorekeeper.cards import Card, written
+from scorekeeper.count import Counted
 from scorekeeper.deal import Deal
-from scorekeeper.events import LayOff, Lot
 from scorekeeper.games import options, rule_words
 from scorekeeper.games.protocol import MOST_POINTS_A_HAND, Asks, Game
+from scorekeeper.games.tabled import Tabled, laid_out
 from scorekeeper.house_rules import ACE_POINTS_IN_500, GameName, HouseRules, Values
-from scorekeeper.laid_meld import Meld
 from scorekeeper.melds import meld_problem
-from scorekeeper.outcomes import SIMPLE_POINTS, Ending, Group, Outcome, Role, card_points
-from scorekeeper.readings import SHORTEST_MELD, Reading
-from scorekeeper.readings import readings as readings_of
+from scorekeeper.outcomes import SIMPLE_POINTS, SOMEBODY_AWAITED, Ending, Group, Outcome, Role, card_points
+from scorekeeper.readings import SHORTEST_MELD
 
 _USUAL = HouseRules(game=GameName.FIVE_HUNDRED, jokers=2, ace_high_too=True, ace_points=15)
 _MOST_PLAYERS_OF_ONE_DECK = 4
+
+_PileOrder = tuple[bool, list[tuple[Card, str]]]
 
 
 class FiveHundred(Game):
@@ -43,14 +44,14 @@ class FiveHundred(Game):
         return rules.deal or (13 if players == 2 else 7)
 
     def asks(self, rules: HouseRules) -> Asks:
-        number, most = "Tabled less held, instead of cards", MOST_POINTS_A_HAND
+        number, most = "Points for this hand", MOST_POINTS_A_HAND
         return Asks(None, number, -most, most, by_seat=True, everyone=True, tabled=True, scores_each=True)
 
     def outcome(self, deal: Deal) -> Outcome | None:
         count, rules, seats = deal.count, deal.rules, range(deal.seats)
         if deal.winner is None and not (count.cards or count.numbers or count.tabled):
             return None
-        table, numbers = _Table(count.tabled, rules), dict(count.numbers)
+        table, numbers = _Table(count, rules), dict(count.numbers)
         groups = list(table.groups())
         for seat in seats:
             if held := count.cards_of(seat):
@@ -59,21 +60,22 @@ class FiveHundred(Game):
             numbers.get(seat, sum(sum(group.points) for group in groups if group.seat == seat))
             for seat in seats
         )
-        impossible = tuple(table.misfits)
+        impossible = misfits = tuple(table.misfits())
         if unowned := count.cards_of(None):
             impossible += (f"nobody is charged for {written(unowned)} yet: say whose",)
-        showing, doubts = {group.seat for group in groups}, list(table.doubts)
+        showing, doubts = {group.seat for group in groups}, list(table.doubts())
         if showing & numbers.keys():
             doubts.append("a player has both cards and a number, and only the number counts")
-        if len(showing | numbers.keys()) < deal.seats:
-            doubts.append("a player has no cards or number in the count")
+        if awaited := tuple(seat for seat in seats if seat not in count.seats_given):
+            doubts.append(SOMEBODY_AWAITED)
         if numbers and not showing & numbers.keys():  # the meld that they go on may be in a number
-            impossible = tuple(text for text in impossible if text not in table.misfits)
-            doubts += table.misfits
+            impossible = tuple(text for text in impossible if text not in misfits)
+            doubts += misfits
         best = scores.index(max(scores))
         ending = Ending.TIE if scores.count(scores[best]) > 1 else None
         warnings = (*impossible, *doubts)
-        return Outcome(best, False, 0, None, warnings, scores, impossible, ending, tuple(groups))
+        scored = Outcome(best, False, 0, None, warnings, scores, impossible, ending, tuple(groups))
+        return replace(scored, awaited=awaited, open_aces=table.open_aces)
 
     def explained(self, rules: HouseRules, players: int) -> Iterator[tuple[str, str]]:
         yield from rule_words.pack_and_melds(rules, self.deal_size(rules, players))
@@ -81,86 +83,83 @@ class FiveHundred(Game):
         yield "A turn", "Lay any melds and lay-offs, and keep your lay-offs in front of you. Then discard."
         yield "Scoring", "Everyone scores the cards that they tabled, less the cards that they still hold."
         yield "Scoring", rule_words.card_values(rules)
-        yield "Scoring", f"An ace at the low end of a run counts {_low_ace_points(rules)}."
+        yield "Scoring", f"An ace at the low end of a run counts {low_ace_points(rules)}."
 
 
-def _low_ace_points(rules: HouseRules) -> int:
+def low_ace_points(rules: HouseRules) -> int:
     return min(rules.ace_points, SIMPLE_POINTS if rules.values is Values.SIMPLE else 1)
 
 
-def _is_low_in(reading: Reading, ace: Card) -> bool:
-    return reading.rank == ACE and reading.suit == ace.suit and reading.cards[0] is ace
-
-
 class _Table:
-    """The melds, with each lay-off put on one that takes it. An ace's place decides what it counts."""
+    """Everyone's tabled cards, arranged. The search gets them in an order that no seat or tap has chosen."""
 
-    def __init__(self, lots: tuple[Lot, ...], rules: HouseRules) -> None:
-        self._lots, self._rules = lots, rules
-        self.misfits: list[str] = []
-        self.doubts: list[str] = []
-        self._low_aces: set[tuple[int, Card]] = set()
-        self._melds: list[Meld] = []
-        waiting: list[tuple[int, Card]] = []
-        for number, lot in enumerate(lots):
-            if meld_problem(lot.cards, rules):
-                waiting += ((number, card) for card in lot.cards)
-            else:
-                self._melds.append(Meld.laid(lot.seat, lot.cards, rules, unordered=True))
-                self._low_aces |= {(number, c) for c in lot.cards if self._is_low(c, self._melds[-1])}
-        while waiting and self._lay_one_off(waiting):
-            pass
-        for number in dict.fromkeys(number for number, _ in waiting):
-            self.misfits.append(self._misfit(lots[number].cards, [c for n, c in waiting if n == number]))
+    def __init__(self, count: Counted, rules: HouseRules) -> None:
+        self._rules = rules
+        given = {
+            place: Tabled(card, each.seat, each.pile, each.low)
+            for place, each in enumerate(count.items)
+            if (card := each.counted_as) and each.tabled and each.seat is not None
+        }
+        self._given, piles = given, dict[tuple[int, int | None], list[int]]()
+        for place in sorted(given, key=self._face):
+            piles.setdefault((given[place].owner, given[place].pile), []).append(place)
+
+        def pile_order(key: tuple[int, int | None]) -> _PileOrder:
+            return key[1] is None, list(map(self._face, piles[key]))
+
+        def player_order(seat: int) -> tuple[list[_PileOrder], list[Card]]:
+            own = sorted(pile_order(key) for key in piles if key[0] == seat)
+            return own, sorted(count.cards_of(seat))
+
+        owners = sorted({seat for seat, _ in piles}, key=player_order)
+        keys = sorted(piles, key=lambda key: (owners.index(key[0]), pile_order(key)))
+        self._places = [place for key in keys for place in piles[key]]
+        cards = (
+            replace(given[place], owner=owners.index(key[0]), pile=None if key[1] is None else number)
+            for number, key in enumerate(keys)
+            for place in piles[key]
+        )
+        self._layout = laid_out(tuple(cards), rules)
+        self._low_aces = self._in_count(self._layout.low_aces)
+        matters = low_ace_points(rules) != rules.ace_points
+        self.open_aces = tuple(sorted(self._in_count(self._layout.open_aces))) if matters else ()
 
     def groups(self) -> Iterator[Group]:
-        for number, lot in enumerate(self._lots):
-            low = _low_ace_points(self._rules)
+        """Each player's share of each meld, and then what fits none."""
+        melds = [share for meld in self._layout.melds for share in self._shares(meld)]
+        for share in (*sorted(melds, key=min), *self._shares(self._layout.misfits)):
+            cards = tuple(self._given[place].card for place in share)
             points = (
-                low if (number, c) in self._low_aces else card_points(c, self._rules) for c in lot.cards
+                low_ace_points(self._rules) if place in self._low_aces else card_points(card, self._rules)
+                for place, card in zip(share, cards, strict=True)
             )
-            yield Group(lot.seat, Role.TABLED, lot.cards, tuple(points))
+            yield Group(self._given[share[0]].owner, Role.TABLED, cards, tuple(points))
 
-    def _is_low(self, card: Card, meld: Meld) -> bool:
-        if card.rank != ACE or self._rules.is_wild(card):
-            return False
-        return all(_is_low_in(each, card) for each in meld.readings or readings_of(meld.cards, self._rules))
+    def misfits(self) -> Iterator[str]:
+        for share in () if self._layout.gave_up else self._shares(self._layout.misfits):
+            cards = [self._given[place].card for place in share]
+            problem = meld_problem(cards, self._rules)
+            if problem and len(cards) >= SHORTEST_MELD:
+                yield f"{written(cards)} is not a meld: {problem.reason}"
+            else:
+                yield f"{written(cards)} is in no meld, and cannot be laid off on one"
 
-    def _lay_one_off(self, waiting: list[tuple[int, Card]]) -> bool:
-        """Plain cards go first, and on runs before sets, since a longer run may take more. Aces go last."""
-        is_wild = self._rules.is_wild
-        for number, card in sorted(waiting, key=lambda each: (each[1].rank == ACE, is_wild(each[1]))):
-            if grown := self._grown_by(card):
-                waiting.remove((number, card))
-                place = max(grown, key=lambda place: self._promise(grown[place], number, card, waiting))
-                if len({self._is_low(card, meld) for meld in grown.values()}) > 1:
-                    self.doubts.append(f"{card} could have been laid off high or low: check what it counts")
-                if self._is_low(card, grown[place]):
-                    self._low_aces.add((number, card))
-                self._melds[place] = grown[place]
-                return True
-        return False
+    def doubts(self) -> Iterator[str]:
+        if self._layout.gave_up:
+            yield "the tabled cards can be arranged in too many ways to check that they are all in melds"
+        for ace in sorted({self._given[place].card for place in self.open_aces}):
+            yield f"{ace} could have been played high or low: check what it counts"
 
-    def _grown_by(self, card: Card) -> dict[int, Meld]:
-        """Each meld that takes the card, as it would then be."""
-        lay, rules = [LayOff(card, 0)], self._rules
-        fits = (
-            (place, meld) for place, meld in enumerate(self._melds) if not meld.lay_off_problem(lay, rules)
-        )
-        return {place: meld.with_lay_offs(lay, rules) for place, meld in fits}
+    def _face(self, place: int) -> tuple[Card, str]:
+        return self._given[place].card, str(self._given[place].low)
 
-    def _promise(
-        self, meld: Meld, number: int, card: Card, waiting: list[tuple[int, Card]]
-    ) -> tuple[bool, ...]:
-        """A meld is likelier if waiting cards fit it, or if the card was tabled with one of its cards."""
-        opens = any(
-            not meld.lay_off_problem([LayOff(other, 0)], self._rules) for _, other in waiting if other.rank
-        )
-        beside = any(other is not card and other in meld.cards for other in self._lots[number].cards)
-        return opens, beside, not self._is_low(card, meld)
+    def _in_count(self, searched: Iterable[int]) -> list[int]:
+        return [self._places[place] for place in searched]
 
-    def _misfit(self, cards: tuple[Card, ...], left: list[Card]) -> str:
-        problem = meld_problem(cards, self._rules)
-        if problem and len(left) >= SHORTEST_MELD:
-            return f"{written(cards)} is not a meld: {problem.reason}"
-        return f"{written(left)} is in no meld, and cannot be laid off on one"
+    def _shares(self, searched: Iterable[int]) -> list[list[int]]:
+        """Some cards, parted by owner. A set's stay in the order given."""
+        places, shares = self._in_count(searched), dict[int, list[int]]()
+        ranks = {self._given[place].card.rank for place in places}
+        for place in sorted(places) if len(ranks) == 1 else places:
+            shares.setdefault(self._given[place].owner, []).append(place)
+        return list(shares.values())

@@ -49,8 +49,16 @@ class Gin(Game):
         )
 
     def asks(self, rules: HouseRules) -> Asks:
-        number = "Deadwood, instead of cards"
-        return Asks(_KNOCKING, number, 0, _MOST_DEADWOOD, by_seat=True, everyone=True, upcard=rules.oklahoma)
+        return Asks(
+            _KNOCKING,
+            "Deadwood",
+            0,
+            _MOST_DEADWOOD,
+            by_seat=True,
+            everyone=True,
+            upcard=rules.oklahoma,
+            held_suits=True,
+        )
 
     def outcome(self, deal: Deal) -> Outcome | None:
         """A number stands for a player's deadwood, and then their cards are not looked at."""
@@ -60,14 +68,16 @@ class Gin(Game):
         cards = [() if seat in numbers else _cards_of(deal, seat) for seat in seats]
         arranged = showdown(*(tuple(sorted(own))[:MOST_CARDS_ARRANGED] for own in cards))
         own, other = (numbers.get(seat, each.points) for seat, each in zip(seats, arranged, strict=True))
-        big = deal.rummy if deal.winner in numbers else len(cards[0]) == HAND + 1
+        big = deal.rummy and not own if deal.winner in numbers else len(cards[0]) == HAND + 1
         impossible = (*_wrong_counts(deal, cards), *_wrong_knock(deal, cards[0], own, big))
         doubts = impossible or tuple(_doubts(deal, cards, own))
         groups = (group for seat, each in zip(seats, arranged, strict=True) for group in _groups(seat, each))
         expected = None if deal.declared else sum(deal.held[seat] for seat in seats if seat not in numbers)
         so_far = Outcome(deal.winner, False, 0, expected, doubts, (), impossible, None, tuple(groups))
-        if not all(held or seat in numbers for seat, held in zip(seats, cards, strict=True)):
-            return so_far
+        if awaited := [
+            seat for seat, held in zip(seats, cards, strict=True) if not (held or seat in numbers)
+        ]:
+            return replace(so_far, awaited=tuple(sorted(awaited)))
         return _scored(so_far, deal, own, other, big)
 
     def reminder(self, deal: Deal) -> str:

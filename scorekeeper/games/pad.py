@@ -7,7 +7,7 @@ from scorekeeper.deal import Deal
 from scorekeeper.games import options
 from scorekeeper.games.protocol import MOST_POINTS_A_HAND, Asks, Game
 from scorekeeper.house_rules import GameName, HouseRules, Scoring
-from scorekeeper.outcomes import Ending, Outcome
+from scorekeeper.outcomes import SOMEBODY_AWAITED, Ending, Outcome
 
 _USUAL = HouseRules(game=GameName.PAD)
 _WHO_WINS = options.named({Scoring.COLLECT: "The highest total", Scoring.PENALTY: "The lowest total"})
@@ -33,14 +33,16 @@ class ScorePad(Game):
         return Asks(None, "Points for this hand", -most, most, cards=False, everyone=True, scores_each=True)
 
     def outcome(self, deal: Deal) -> Outcome | None:
-        """A player with no number scores nothing."""
+        """A player with no number scores nothing, with a warning."""
         numbers = dict(deal.count.numbers)
         if not numbers:
             return None
         scores = tuple(numbers.get(seat, 0) for seat in range(deal.seats))
         best = min(scores) if self.lowest_wins(deal.rules) else max(scores)
         ending = Ending.TIE if scores.count(best) > 1 else None
-        return Outcome(scores.index(best), False, 0, None, (), scores, ending=ending)
+        awaited = tuple(seat for seat in range(deal.seats) if seat not in numbers)
+        warnings = (SOMEBODY_AWAITED,) if awaited else ()
+        return Outcome(scores.index(best), False, 0, None, warnings, scores, ending=ending, awaited=awaited)
 
     def explained(self, rules: HouseRules, players: int) -> Iterator[tuple[str, str]]:
         yield "Scoring", "After each hand, every player's points are written down. They may be negative."

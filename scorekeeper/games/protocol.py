@@ -34,7 +34,7 @@ class Asks:
     ender: EndingWords | None
     """With None, nobody has to be named."""
     number: str
-    """What a number that is keyed in stands for. It is from `lowest` to `highest`."""
+    """What a player's number is called. It is from `lowest` to `highest`."""
     lowest: int = 0
     highest: int = MOST_POINTS_HELD
     cards: bool = True
@@ -46,6 +46,15 @@ class Asks:
     upcard: bool = False
     scores_each: bool = False
     """Each player has a score of their own for a hand, and not the winner alone."""
+    held_suits: bool = False
+    """The suits of the cards that are held change the score."""
+
+    def number_problem(self, points: int) -> str | None:
+        """Why one player cannot have this number; None if they can."""
+        what = "a player's score is" if self.lowest < 0 else "a player's cards add up to"
+        if self.lowest <= points <= self.highest:
+            return None
+        return f"{what} between {self.lowest:,} and {self.highest:,} points, not {points:,}"
 
 
 @dataclass(frozen=True)

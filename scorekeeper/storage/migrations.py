@@ -83,6 +83,10 @@ def _to_format_3(database: sqlite3.Connection) -> None:
     database.execute("ALTER TABLE matches ADD COLUMN lowest_wins INTEGER NOT NULL DEFAULT 0")
 
 
+def _to_format_4(database: sqlite3.Connection) -> None:
+    """No table changes. Its counts, and its rows that wait, would be damage to an older rummycam."""
+
+
 def _texts(database: sqlite3.Connection, match_id: str) -> list[bytes]:
     query = "SELECT CAST(change AS BLOB) FROM changes WHERE match_id = ? ORDER BY number"
     return [text for (text,) in database.execute(query, (match_id,))]
@@ -95,7 +99,12 @@ def _same_player(name: str, tables: list[tuple[str, ...]], roster: Roster) -> st
     return next((id for id in alike if beside.isdisjoint(roster.ids_of(id))), None)
 
 
-MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_1, _to_format_2, _to_format_3)
+MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (
+    _to_format_1,
+    _to_format_2,
+    _to_format_3,
+    _to_format_4,
+)
 
 
 def migrate(database: sqlite3.Connection, up_to: int = len(MIGRATIONS)) -> None:

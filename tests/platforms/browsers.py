@@ -104,18 +104,17 @@ def page(driver, url, tools):
 
 
 def test_a_match_is_set_up_and_scored_by_taps_and_by_a_photo(page, eyes, tmp_path):
-    page.shows("Choose a camera")
+    page.shows("Who is playing?")
     page.keep_picture("set-up")
-    page.tap("Photo")
     page.fill("Player 1", "Ann")
     page.fill("Player 2", "Zoë")
-    page.tap("Start the match", "Ann", "Add cards", "king of spades", "2 of hearts", "Add 2 cards", "Bank 12")
+    page.tap("Start the match", "Ann", "Zoë\u2019s cards", "king", "2", "Give Ann 12")
     page.shows("12 0", ".standings li > b")
     page.tap("Zoë")
     eyes.readings = [reading("QD"), reading("7C", 1)]
     (tmp_path / "hand.jpg").write_bytes(photo())
-    page.fill("Count from a photo", str(tmp_path / "hand.jpg"))
-    page.tap("Bank 17", "Score")
+    page.fill("Photo of the cards", str(tmp_path / "hand.jpg"))
+    page.tap("Give Zoë 17", "Score")
     page.shows("Total1217", "table")
     page.tap("History")
     page.shows("Zoë 17")
@@ -148,5 +147,6 @@ def test_a_watched_hand_is_followed_asked_about_repaired_and_shown_on_the_scoreb
 def test_the_browser_lends_its_camera(page, eyes):
     if page.driver.name != "firefox":
         pytest.skip("WebKitWebDriver has no switch for a fake camera")
+    page.wait(lambda _: page.click("//input[@role='switch']"))
     page.tap("This browser")
     assert until(lambda: eyes.frame).picture.size

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from itertools import permutations
 from pathlib import Path
 
 import cv2
@@ -85,6 +86,11 @@ def test_check_follows_the_rules(capsys, cards, rules, status, verdict):
         ("--game 500 --rule values=simple North='AH 2H 3H/9C' South='4H; 10S JS JK'", [10, 40]),
         ("--game 500 North='2H 3H 4H; JS QS KS' South='AH; AS'", [39, 16]),
         ("--game 500 North='JK 2H 3H' South='AH'", [20, 1]),
+        ("--game 500 North='7C 7D 7S; 3H 4H 5H /' East='7H; 8H / KD' South='6H / 2C'", [33, 5, 4]),
+        ("--game 500 North='AH 2H 3H KS KD KC' South='/ K Q 5'", [36, -25]),
+        ("--out North North= East=10+15+8 South='K Q 5' West=9C..JC", [87, 0, 0, 0]),
+        ("--game pad North='1 250' South=120-35 East=\u22125", [1250, 85, -5]),
+        (f"{GIN} --rummy North=5 South=20", [15, 0]),
         ("--game pad North=-15 South=+40 East=", [-15, 40, 0]),
     ],
 )
@@ -112,6 +118,8 @@ def test_score_gives_every_players_points(capsys, line, points):
         ("--out A A= B=1 C=2 D=3 --rule deal=13", "leaves no stock"),
         ("--game 500 North='2H 3H 5H' South='/ 2C'", "is not a meld"),
         ("--game 500 North='2H 3H 4H' South='/ 4H'", "only one 4H"),
+        ("--out North North= East=9C-JC", "East: '9C-JC' could be two cards or a run"),
+        ("--game pad North=64,5 South=3", "North: '64,5' could be one number or several"),
         ("--game pad North=KH South=3", "not a whole number"),
         ("--game canasta North=1 South=3", "gin"),
     ],
@@ -119,6 +127,28 @@ def test_score_gives_every_players_points(capsys, line, points):
 def test_an_impossible_hand_is_bad_input(capsys, line, reason):
     status, out, err = run(capsys, f"score {line}")
     assert (status, out, reason in err) == (2, "", True), err
+
+
+def test_an_ace_that_may_be_high_or_low_is_asked_about_in_every_order(capsys):
+    hands = ["North='2C 2D 2S; AC AD AS; 4H 5H 6H /'", "East='AH 2H / KD'", "South='3H / 9C'"]
+    for order in permutations(hands):
+        assert json.loads(run(capsys, f"score --json --game 500 {' '.join(order)}")[1]) == {
+            "points": {"North": 66, "East": 7, "South": -6},
+            "warnings": ["AH could have been played high or low: check what it counts"],
+        }
+
+
+def test_a_player_with_no_count_is_named(capsys):
+    assert (
+        "Check: nothing is counted for East and West"
+        in run(capsys, "score --game pad North=5 East= West=")[1]
+    )
+
+
+def test_one_photo_of_two_sets_pushed_together_is_tabled(capsys, shared):
+    path = shared / "photos/jro123/images/1et10_608.png"
+    status, out, err = run(capsys, f"score --game 500 North='{path} /' South='/ 2'")
+    assert (status, out.count("tabled")) == (0, 2), out + err
 
 
 @pytest.mark.parametrize("game", GAMES)

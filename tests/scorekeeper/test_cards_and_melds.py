@@ -28,7 +28,7 @@ def test_cards_may_be_written_in_many_ways(text):
     assert written(parse_cards(text)) == "7H 10S QD"
 
 
-@pytest.mark.parametrize("text", ["1X", "1H", "11H", "7", "H7", "jester"])
+@pytest.mark.parametrize("text", ["1X", "1H", "11H", "7", "H7H", "jester"])
 def test_text_that_is_no_card_is_named(text):
     with pytest.raises(BadCard, match=repr(text)):
         parse_cards(f"7H {text}")

@@ -191,7 +191,7 @@ def test_a_card_known_to_be_held_must_be_in_the_count():
 
 
 def test_numbers_are_mixed_with_cards_before_doubling():
-    deal = apply(Deal.new(3, 0), Scored(1, True, Counted(parse_cards("KS 2D"), ((0, 20),))))
+    deal = apply(Deal.new(3, 0), Scored(1, True, Counted((), ((0, 20),)).adding(parse_cards("KS 2D"), 2)))
     assert (outcome(deal).points, outcome(deal).warnings) == (64, ())
 
 

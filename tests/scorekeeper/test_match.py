@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import reduce
 
 import pytest
@@ -89,7 +90,9 @@ def test_reseating_the_same_players_keeps_the_hand():
 
 def test_banked_points_outlast_a_change_of_rules():
     log = after(seen("East meld 5H 6H 7H 8H  meld 3C 3D 3S  discard 2C \n count AS"))
-    log = log.then(Banked(log.match.result)).then(Agreed(TWO_HANDS, HouseRules(ace_points=15)))
+    log = log.then(Banked(replace(log.match.result, waiting=False))).then(
+        Agreed(TWO_HANDS, HouseRules(ace_points=15))
+    )
     assert log.match.totals["East"] == 2
     assert log.match.sheet[0].result.warnings == ("1 of 14 cards seen",)
     assert log.match.hand.rules.ace_points == 15

@@ -5,6 +5,7 @@ import pytest
 from scorekeeper import repairs
 from scorekeeper.cards import parse_card, parse_cards, written
 from scorekeeper.events import Counted, Dealt, LayOff, Swap
+from scorekeeper.going_out import gone_out
 from scorekeeper.hand import Answered, Author, Hand, Misread
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.refusal import Refusal
@@ -63,7 +64,7 @@ def test_a_renamed_turn_keeps_its_swaps_its_wild_cards_places_and_a_twin():
 
 def test_a_changed_card_of_the_count_stays_with_its_owner():
     count = Counted().adding(parse_cards("QD 2C"), 1).adding(parse_cards("QD"), 2)
-    hand = repairs.declared(Hand("hand", 3, 0, HouseRules(decks=2)), 0, False)
+    hand = gone_out(Hand("hand", 3, 0, HouseRules(decks=2)), 0, False)
     count = changed(repairs.recounted(hand, count), "QD", "3D", 0).deal.count
     assert [written(count.cards_of(seat)) for seat in (1, 2)] == ["3D 2C", "QD"]
 
@@ -122,8 +123,8 @@ def test_a_card_put_back_in_the_count_is_no_longer_pinned_away():
 
 
 def test_naming_another_winner_keeps_the_count_but_not_that_players_number():
-    hand = repairs.recounted(repairs.declared(Hand("hand", 3, 0), 0, False), Counted((), ((1, 5), (2, 7))))
-    hand = repairs.declared(hand, 1, True)
+    hand = repairs.recounted(gone_out(Hand("hand", 3, 0), 0, False), Counted((), ((1, 5), (2, 7))))
+    hand = gone_out(hand, 1, True)
     assert (len(hand.entries), hand.outcome.winner, hand.outcome.points) == (1, 1, 14)
 
 

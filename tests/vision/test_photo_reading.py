@@ -81,5 +81,5 @@ def test_german_courts_are_counted_untaught(reader, shared):
 
 def test_a_third_copy_is_not_called_the_second():
     [eight] = parse_cards("8D")
-    [photo] = tallied([Photo((PhotoCard(eight, True, eight),) * 3)], HouseRules(decks=2))
+    photo = tallied(Photo((PhotoCard(eight, True, eight),) * 3), HouseRules(decks=2))
     assert photo.warnings == ("3 cards in the photo look like 8D and this one is not counted",)

@@ -15,6 +15,7 @@ from random import Random
 from scorekeeper.cards import parse_card
 from tests.scorekeeper.records import NAMES
 from tests.webui.lockstep import Lockstep
+from tests.webui.photographed import as_shown
 from vision.report import Choice, Question
 from vision.simulation.marking.answering import Onlooker
 from vision.simulation.marking.grading import score
@@ -175,7 +176,7 @@ class Players:
         self.keys.setdefault(self.true.start_seconds, self.server.match.hand.key)
         if (score(self.server.match.hand) or (None,))[0] != winner:
             self.tap("go_out", winner=winner)
-        if score(self.server.match.hand)[1] != rummy:
+        if score(self.server.match.hand)[1] != rummy or self.server.match.hand.double_is_open:
             self.tap("go_out", winner=winner, rummy=rummy)
 
     def tapped_count(self, _=None):
@@ -188,7 +189,9 @@ class Players:
         )
         shown = {each["card"] for each in outcome["cards"]}
         for card in sorted(shown - true):
-            self.tap("change_card", seen=card, really=None, position=outcome["position"])
+            self.tap(
+                "name_card", shown=as_shown(self.server.screen.page["hand"]["outcome"], card), really=None
+            )
         if true - shown and not self.tap("count", cards=sorted(true - shown)):
             for card in sorted(true - shown):  # the record has one of them in a meld
                 self.tap("count", cards=[card])

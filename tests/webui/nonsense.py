@@ -33,6 +33,8 @@ def random_move(dice):
             {"type": "handicapped", "player": names[0], "points": 10 * seat()},
             {"type": "go_out", "winner": seat()},
             {"type": "count", "cards": cards()},
+            {"type": "type_in", "seat": seat(), "text": " ".join(cards())},
+            {"type": "confirmed", "row": seat()},
             {"type": "key_in", "seat": seat(), "points": seat()},
             {
                 "type": "change_card",

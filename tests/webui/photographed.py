@@ -1,4 +1,4 @@
-"""What a stand-in reader sees in a photo."""
+"""What a stand-in reader sees in a photo, and how a request names a counted card."""
 
 from dataclasses import replace
 
@@ -20,3 +20,8 @@ def _seen(name, place):
     if name == "??":
         return reading("AS", place, 0.0)
     return reading(name.rstrip("?"), place, 0.6 if name.endswith("?") else 0.99)
+
+
+def as_shown(outcome, card, which=-1):
+    each = [each for each in outcome["cards"] if each["card"] == card][which]
+    return {key: each[key] for key in ("place", "card", "seat")}

@@ -4,7 +4,7 @@ import pytest
 
 from scorekeeper.cards import DECK
 from scorekeeper.exchange import from_json
-from tests.webui.photographed import spread
+from tests.webui.photographed import as_shown, spread
 from tests.webui.stand_ins import photo
 from webui.keeping.settings import Way
 
@@ -81,9 +81,9 @@ def test_with_penalties_the_lowest_total_wins_in_the_match_and_in_history(act, s
 def test_a_card_that_nobody_is_charged_for_holds_up_banking_until_it_is_given(act):
     act("start", players=THREE, rules=PENALTY)
     act("go_out", winner=0)
-    act("count", cards=["KH"])
+    outcome = act("count", cards=["KH"])["page"]["hand"]["outcome"]
     assert "say whose" in act("bank", 400)["error"]
-    state = act("recount_card", card="KH", seat=None, really="KH", to=2)
+    state = act("give_cards", shown=[as_shown(outcome, "KH")], seat=2)
     assert (state["page"]["undo"], state["page"]["hand"]["outcome"]["scores"]) == (
         "giving KH to South",
         [0, 0, 10],
@@ -93,9 +93,10 @@ def test_a_card_that_nobody_is_charged_for_holds_up_banking_until_it_is_given(ac
 def test_a_photographed_card_stays_with_the_player_that_it_is_moved_to(act, photograph):
     act("start", players=THREE, rules=PENALTY)
     act("go_out", winner=0)
-    assert photograph("KS 2D 5C", seat=1)["scores"] == [0, 17, 0]
-    act("recount_card", card="5C", seat=1, really="5C", to=2)
-    act("recount_card", card="5C", seat=2, really="6C", to=2)
+    outcome = photograph("KS 2D 5C", seat=1)
+    assert outcome["scores"] == [0, 17, 0]
+    outcome = act("give_cards", shown=[as_shown(outcome, "5C")], seat=2)["page"]["hand"]["outcome"]
+    act("name_card", shown=as_shown(outcome, "5C"), really="6C")
     assert act("count", cards=["AH"], seat=1)["page"]["hand"]["outcome"]["scores"] == [0, 13, 6]
 
 
@@ -108,7 +109,7 @@ def test_two_decks_have_each_card_twice_and_a_correction_changes_one(act, play):
     outcome = act("count", cards=["QD", "QD", "JD"])["page"]["hand"]["outcome"]
     assert outcome["points"] == 30
     assert "only 2 of QD" in act("count", 400, cards=["QD"])["error"]
-    state = act("change_card", seen="QD", really="2D", position=outcome["position"])
+    state = act("name_card", shown=as_shown(outcome, "QD"), really="2D")
     assert state["page"]["hand"]["outcome"]["points"] == 22
 
 
@@ -204,10 +205,10 @@ def test_an_illegal_knock_is_banked_only_if_the_table_insists(act):
 def test_500_is_counted_from_photos_of_what_is_tabled_and_what_is_held(act, photograph):
     state = act("start", players=TWO, rules={"game": "500"})
     assert state["page"]["way"] == "photo"
-    act("table_cards", seat=1, cards=["AS", "AD", "AC"])
+    act("count", seat=1, cards=["AS", "AD", "AC"], tabled=True)
     photograph("5D 6D 7D", seat=0, tabled=1)
     assert photograph("KH QH 9S", seat=0)["scores"] == [-11, 45]
-    act("table_cards", seat=0, was=["5D", "6D", "7D"], cards=["5D", "6D", "7D", "JK"])
+    act("count", seat=0, cards=["JK"], tabled=True)
     assert act("bank")["totals"] == {"North": 4, "South": 45}
 
 

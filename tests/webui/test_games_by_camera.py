@@ -5,11 +5,14 @@ from contextlib import closing
 
 import pytest
 
+from scorekeeper.cards import parse_card
 from scorekeeper.codec import encode
 from scorekeeper.games import GAMES
 from scorekeeper.games.choosing import chosen_rules
+from scorekeeper.scoring import card_points
 from tests.scorekeeper.records import NAMES
 from tests.webui.lockstep import Lockstep
+from tests.webui.photographed import as_shown
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import stage_match
 
@@ -57,12 +60,10 @@ def test_penalties_go_to_their_seats_and_a_card_that_is_moved_stays_moved(follow
     assert hand.outcome["scores"] == hand.true_scores and not hand.outcome["warnings"]
     moved, scores = hand.outcome["cards"][0], hand.true_scores
     other = 3 - moved["seat"] - hand.outcome["winner"]
-    hand.server.screen.act(
-        "recount_card", card=moved["card"], seat=moved["seat"], really=moved["card"], to=other
-    )
+    hand.server.screen.act("give_cards", shown=[as_shown(hand.outcome, moved["card"])], seat=other)
     hand.watch()
-    scores[moved["seat"]] -= moved["points"]
-    scores[other] += moved["points"]
+    scores[moved["seat"]] -= card_points(parse_card(moved["card"]))
+    scores[other] += card_points(parse_card(moved["card"]))
     assert hand.outcome["scores"] == scores
 
 

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from scorekeeper.hand import OPEN_FOUL
+from scorekeeper.hand import OPEN_DOUBLE, OPEN_FOUL
+from tests.webui.photographed import as_shown
 from tests.webui.scripted_hand import EASTS, LOSERS_CARDS, SOUTHS
 
 SURE_176 = [("North", 176, [])]
@@ -78,7 +79,7 @@ def test_correcting_a_counted_card_does_not_clear_doubts_about_the_hand(table):
     table.play(table.first_turns, table.north_discards)
     table.lay(1, "4D 4C/AC QC QS", 4)
     table.lay(2, "QH 9D 7H 10H 6H/8H 8D 10C", 5)
-    table.screen.act("change_card", seen="4C", really="AC", position=table.shown["outcome"]["position"])
+    table.screen.act("name_card", shown=as_shown(table.shown["outcome"], "4C"), really="AC")
     table.wait(3)
     assert table.shown["outcome"]["warnings"] == ["a counted card is hard to read"]
     answer(table, "8H")
@@ -87,6 +88,51 @@ def test_correcting_a_counted_card_does_not_clear_doubts_about_the_hand(table):
 
 
 # A tap acts on what the screen showed
+
+
+def test_ranks_that_were_tapped_in_are_not_counted_again_with_the_cameras_cards(table):
+    table.play(table.first_turns, table.north_discards)
+    table.screen.act("type_in", seat=1, text="4 4 Q Q")
+    table.losers_show()
+    table.wait(3)
+    answer(table, "add")
+    table.wait(1)
+    assert (table.shown["outcome"]["points"], table.shown["outcome"]["warnings"]) == (176, [])
+
+
+def test_undo_takes_back_the_correction_of_a_card_that_has_been_swept_up(table):
+    table.play(table.first_turns, table.losers_show)
+    table.screen.act("name_card", shown=as_shown(table.shown["outcome"], "4D"), really="KD")
+    table.wait(2)
+    table.pile, table.rows = [], {}
+    table.wait(5)
+    table.screen.act("undone")
+    table.wait(3)
+    assert table.shown["outcome"]["points"] == 176
+
+
+@pytest.mark.parametrize(("rummy", "points"), [(True, 176), (False, 88)])
+def test_the_double_is_asked_about_if_the_camera_was_lost_in_the_middle_of_a_turn(table, rummy, points):
+    table.play(table.first_turns, table.south_plays)
+    table.draw(0)
+    table.lay(0, "3C 3H 3S", 7)
+    table.lose_camera()
+    table.screen.act("go_out", winner=0)
+    for seat, number in ((1, 28), (2, 60)):
+        table.screen.act("key_in", seat=seat, points=number)
+    assert (table.shown["outcome"]["double_is_open"], OPEN_DOUBLE in table.shown["outcome"]["warnings"]) == (
+        True,
+        True,
+    )
+    outcome = table.screen.act("go_out", winner=0, rummy=rummy)["page"]["hand"]["outcome"]
+    assert (outcome["points"], outcome["double_is_open"]) == (points, False)
+
+
+def test_the_double_follows_the_record_when_someone_else_went_out(table):
+    table.play(table.first_turns, table.losers_show)
+    for winner, rummy, asked in ((1, False, False), (2, False, True), (0, True, False)):
+        outcome = table.screen.act("go_out", winner=winner)["page"]["hand"]["outcome"]
+        assert (outcome["rummy"], outcome["double_is_open"], outcome["subtotal"]) == (rummy, asked, 88)
 
 
 @pytest.mark.parametrize("watched", [True, False])

@@ -52,11 +52,34 @@ def closed(page):
     expect(page.get_by_role("dialog")).to_be_hidden()
 
 
+def box(page, name):
+    inside = page.locator("dialog[open], #app:not(:has(~ dialog[open]))")
+    return inside.get_by_role("textbox", name=name)
+
+
+def key_in(page, **numbers):
+    for name, number in numbers.items():
+        box(page, name).fill(str(number))
+
+
+def gives(page, points):
+    expect(page.locator(".button.main")).to_have_text(re.compile(f" {points} points?$"))
+
+
+def more_choices(page):
+    page.get_by_text("and other choices").click()
+
+
+def use_a_camera(page):
+    page.get_by_label("Let a camera follow the game").click()
+
+
 def set_up(page, names, hands):
     for seat, name in enumerate(names, 1):
         if seat > 2:
             tap(page, "Add a player")
         page.get_by_label(f"Player {seat}").fill(name)
+    more_choices(page)
     tap(page, "A number of hands")
     page.get_by_label("Hands to play").fill(str(hands))
 
@@ -72,21 +95,22 @@ def watched(room, eyes, visit):
 def test_a_match_by_taps_with_awkward_names_a_tie_and_a_rematch(visit):
     ann, bo = '<img src=x> "Ann"', "__proto__"
     page = visit(refusals=[400])
-    tap(page, re.compile("^Taps"))
     set_up(page, (ann, ann), 2)
     tap(page, "Start the match")
     alerted(page, "Two players are called")
     page.get_by_label("Player 2").fill(bo)
-    tap(page, "Start the match", ann, "Add cards", "king of spades", "2 of hearts", "Add 2 cards")
+    tap(page, "Start the match")
+    headline(page, "Who went out?")
+    tap(page, ann, f"{bo}’s cards", "king", "2")
     page.get_by_role("switch").click()
-    expect(page.locator(".equation")).to_have_text("12 × 2 = 24 points")
-    tap(page, f"Bank 24 for {ann}", bo)
-    page.get_by_label(ann).fill("24")
+    expect(page.locator(".equation")).to_have_text("12 × 2 = 24")
+    tap(page, f"Give {ann} 24 points", bo)
+    box(page, ann).fill("24")
     page.keyboard.press("Enter")
     headline(page, f"{ann} and {bo} share the win")
     tap(page, "One more hand", bo)
-    page.get_by_label(ann).fill("3")
-    tap(page, re.compile("^Bank"))
+    box(page, ann).fill("3")
+    tap(page, re.compile("^Give"))
     headline(page, f"{bo} wins")
     totals(page, 24, 27)
     tap(page, "Rematch")
@@ -98,21 +122,20 @@ def test_a_match_by_taps_with_awkward_names_a_tie_and_a_rematch(visit):
 
 def test_a_match_by_photos_mixed_with_numbers(visit, eyes):
     page = visit()
-    tap(page, re.compile("^Photo"))
     set_up(page, NAMES, 2)
-    tap(page, "Start the match", "East")
+    tap(page, "Start the match")
+    headline(page, "Who went out?")
+    tap(page, "East")
     eyes.readings = [reading("KS"), reading("6C", 1, 0.6)]
-    page.get_by_label("Count from a photo").set_input_files(PHOTO)
-    expect(page.locator(".warnings")).to_contain_text("The photo does not show 6 clearly")
+    page.get_by_label("Photo of all cards").set_input_files(PHOTO)
+    expect(page.locator(".questions")).to_contain_text("The photo does not show 6 clearly")
     expect(page.get_by_alt_text("The cards in the photo")).to_have_js_property("complete", True)
-    tap(page, "Change the 6 of clubs", "8 of clubs")
-    expect(page.locator(".warnings")).to_be_hidden()
-    tap(page, "Bank 18 for East", "South")
-    page.get_by_label("Count from a photo").set_input_files(PHOTO)
-    tap(page, "Change the 6 of clubs", "Remove this card")
-    closed(page)
-    page.get_by_label("North").fill("20")
-    tap(page, "Bank 30 for South")
+    tap(page, "Another card: the 6 of clubs", "8 of clubs")
+    expect(page.locator(".questions")).to_be_hidden()
+    tap(page, "Give East 18 points", "South")
+    key_in(page, North=20)
+    page.get_by_label("Photo of all cards").set_input_files(PHOTO)
+    tap(page, "Only the cards of East", "Leave it out: the 6 of clubs", "Give South 30 points")
     headline(page, "South wins")
     totals(page, 0, 18, 30)
 
@@ -121,18 +144,19 @@ def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes, monkeypatch):
     monkeypatch.setattr("webui.live.session.COUNTDOWN_SECONDS", 1000)
     page = visit()
     set_up(page, NAMES, 2)
+    use_a_camera(page)
     tap(page, "Camera 1")
     expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
     tap(page, "Check the camera")
     expect(page.locator(".warnings")).to_contain_text("No card can be read")
     eyes.report = Report(cut=parse_cards("9S 2D KH"))
-    tap(page, "Deals first: seat 3", "Cut for dealer", "North", "Start the match")
+    tap(page, "South", "Cut for dealer", "North", "Start the match")
     eyes.report = Report()
     headline(page, "North deals")
     visit_screen(page, "Settings")
     page.get_by_label("Let phones on this network join").click()
     phone = visit(page.locator(".qr code").inner_text(), {"width": 360, "height": 740})
-    page.get_by_label("Bank a sure hand by itself").click()
+    page.get_by_label("Score a sure hand by itself").click()
     visit_screen(page, "Table")
 
     eyes.see(room, events(""))
@@ -143,22 +167,23 @@ def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes, monkeypatch):
     expect(phone.get_by_role("button", name="Live picture")).to_have_count(0)
     eyes.report = Report()
     eyes.see(room, events(RUMMY)[1:])
-    expect(phone.get_by_text("North and South: lay your cards face up.")).to_be_visible()
-    expect(page.locator(".warnings")).to_have_text("0 of 14 cards seen.")
+    expect(phone.get_by_text("North and South: lay your cards face up")).to_be_visible()
+    expect(page.locator(".result")).to_contain_text("Still waiting for North and South")
     eyes.see(room, events(COUNT)[1:])
-    tap(page, re.compile("Wait$"))
-    expect(phone.get_by_text("East went out in one turn")).to_be_visible()
-    tap(phone, "Bank 200 for East")
+    tap(page, re.compile("^Wait"))
+    headline(phone, "East goes rummy!")
+    tap(phone, "Give East 200 points")
     totals(page, 0, 200, 0)
 
     eyes.see(room, events(f"{RUMMY.replace('East', 'South')} \n count KD"))
     eyes.say(room, Report(next_deal=True))
-    for screen in (page, phone):
-        headline(screen, "East wins")
-        expect(screen.get_by_text("worth a look")).to_be_visible()
+    expect(page.get_by_text("Hand 2 is not in the totals yet")).to_be_visible()
+    tap(phone, "Give South 20 points")
+    headline(page, "East wins")
 
 
 def test_repairs_in_two_taps(watched, room):
+    room.session.configure(hints=True)
     page = watched
     expect(page.locator(".meld figcaption")).to_have_text("Runtakes 48")
     tap(page, "Change the 7 of hearts", "7 of diamonds")
@@ -187,12 +212,12 @@ def test_repairs_in_two_taps(watched, room):
     totals(page, 0, 0, 0)
 
 
-def test_choosing_the_winner_again_keeps_the_double(watched, room):
-    room.session.act(GoOut(1, rummy=True))
-    for name in ("East", "South"):
+def test_the_players_double_goes_to_another_winner_unless_they_had_melded(watched, room):
+    room.session.act(GoOut(0, rummy=True))
+    for name, ending in (("North", "rummy!"), ("South", "rummy!"), ("East", "out")):
         tap(watched, "Someone else went out", name)
         closed(watched)
-        headline(watched, f"{name} goes rummy!")
+        headline(watched, f"{name} goes {ending}")
 
 
 def test_opening_an_old_match_asks_before_it_takes_the_table(visit, url, room):
@@ -262,7 +287,7 @@ def test_the_turn_and_the_score_are_spoken_by_a_local_voice_if_wanted(watched, r
     visit_screen(page, "Table")
     eyes.see(room, [turn("North discard 9C")])
     headline(page, "East’s turn")
-    tap(page, "End the hand", "East", "Bank 0 for East")
+    tap(page, "End the hand", "East", "Give East 0 points", "Count 0 for North and South")
     headline(page, "East deals")
     assert page.evaluate("said") == [
         "Speaking is on.",
@@ -287,11 +312,11 @@ def test_changes_in_the_middle_of_a_match_and_its_history(visit, room):
     page.get_by_text("House rules").click()
     tap(page, "15")
     visit_screen(page, "Table")
-    tap(page, "West", "Add cards", "ace of spades", "ace of clubs", "Add 2 cards", "Bank 30 for West")
+    tap(page, "West", "0", "Next", "East’s cards", "ace", "ace", "Give West 30 points")
     totals(page, 0, 30, 0, 30)
     visit_screen(page, "Score")
     expect(page.get_by_role("row")).to_have_text(
-        ["HandNorthEastSouthWest", "1–30–away", "2––away30", "Total030030"]
+        ["HandNorthEastSouthleftWest", "1–30–away", "2––away30", "Total030030"]
     )
     tap(page, "Edit hand 1", "North")
     page.get_by_role("switch").click()
@@ -347,6 +372,7 @@ def test_a_deck_is_taught_used_and_forgotten(visit, url, room, eyes):
 @pytest.mark.parametrize("device", ["This browser", "A phone"])
 def test_a_browser_is_the_camera(visit, room, eyes, device):
     page = visit(refusals=[400])
+    use_a_camera(page)
     tap(page, device)
     if device == "A phone":
         expect(page.get_by_text("made its own certificate")).to_be_visible()

@@ -7,13 +7,23 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.cards import parse_cards
+from scorekeeper.cards import SUIT_WORDS, parse_cards
 from scorekeeper.house_rules import HouseRules, Scoring
 from tests.scorekeeper.records import NAMES, events
 from tests.webui.looks import PICTURES, faults_of
 from tests.webui.photographed import spread
 from tests.webui.test_held_cards import HEAR_SPEECH
-from tests.webui.test_page import PHOTO, closed, headline, tap, totals, visit_screen
+from tests.webui.test_page import (
+    PHOTO,
+    box,
+    closed,
+    headline,
+    key_in,
+    more_choices,
+    tap,
+    totals,
+    visit_screen,
+)
 from webui.keeping.settings import Way
 from webui.live.actions import Count, Enter, GoOut, Start
 
@@ -31,20 +41,12 @@ def start(page, game, *names):
         page.get_by_label(f"Player {seat}").fill(name)
 
 
-def pick(page, cards, verb):
-    codes = parse_cards(cards)
-    tap(page, *(card.spoken for card in codes), re.compile(f"^{verb} {len(codes)} card"))
-    closed(page)
-
-
-def add(page, name, cards, label="Add cards", verb="Add"):
-    page.get_by_role("region", name=f"{name}’s cards").get_by_role("button", name=label).click()
-    pick(page, cards, verb)
-
-
-def key_in(page, **numbers):
-    for name, number in numbers.items():
-        page.get_by_role("spinbutton", name=name).fill(str(number))
+def add(page, name, cards, side=None):
+    """By the keypad, with a tap on each card's suit where the keypad has suits."""
+    tap(page, f"{name}’s cards", *([side] if side else []))
+    for card in parse_cards(cards, ranks_alone=True):
+        tap(page, *([SUIT_WORDS[card.suit]] if card.suit in SUIT_WORDS else []), card.spoken)
+    tap(page, "Hide the keypad")
 
 
 def fits(page, name):
@@ -55,7 +57,7 @@ def fits(page, name):
 
 def test_rummy_with_named_house_rules_a_knock_out_and_a_buy_in(phone):
     start(phone, "Rummy", "North", "East", "South")
-    tap(phone, re.compile("^Taps"))
+    more_choices(phone)
     phone.get_by_text("House rules").click()
     tap(phone, "Count against them: lowest wins")
     phone.get_by_label("Knock-out").click()
@@ -67,19 +69,21 @@ def test_rummy_with_named_house_rules_a_knock_out_and_a_buy_in(phone):
     tap(phone, "Keep these rules")
     closed(phone)
     fits(phone, "set-up")
-    tap(phone, "Gin", "Granny’s", "Start the match", "North")
-    add(phone, "East", "QD QD JK KS 5C 2H")
-    tap(phone, "Give the 2 of hearts to South")
-    expect(phone.locator(".seat-count h2 b")).to_have_text(["50", "2"])
+    tap(phone, "Gin", "Granny’s", "Start the match")
+    headline(phone, "Who went out?")
+    tap(phone, "North")
+    add(phone, "East", "Q Q JK K 5 2")
+    tap(phone, "East’s cards", "Change the 2", "It is South’s")
+    expect(phone.locator(".count-points")).to_have_text(["50", "2"])
     fits(phone, "penalty")
-    tap(phone, "Bank the scores")
+    tap(phone, "Write down the scores")
     expect(phone.locator(".standings")).to_contain_text("East (out)")
     fits(phone, "out")
     tap(phone, "East buys back in at 2")
     totals(phone, 0, 2, 2)
     tap(phone, "South")
     key_in(phone, North=60, East=70)
-    tap(phone, "Bank the scores")
+    tap(phone, "Write down the scores")
     headline(phone, "South wins")
     visit_screen(phone, "Score")
     expect(phone.locator(".sheet")).to_contain_text("East bought back in at 2.")
@@ -92,7 +96,7 @@ def test_rummy_with_named_house_rules_a_knock_out_and_a_buy_in(phone):
     expect(phone.get_by_text("Whoever reaches 50 is out")).to_be_visible()
     phone.emulate_media(media="screen")
     phone.evaluate("location.hash = 'new'")
-    expect(phone.get_by_label("Points that put a player out")).to_have_value("50")
+    expect(phone.get_by_text("Out at 50")).to_be_visible()
 
 
 def test_a_large_table_sees_the_decks_and_jokers_that_it_will_play_with(room, phone):
@@ -103,7 +107,7 @@ def test_a_large_table_sees_the_decks_and_jokers_that_it_will_play_with(room, ph
     expect(phone.get_by_label("Jokers, in all")).to_have_value("4")
     phone.get_by_label("Jokers, in all").fill("0")
     tap(phone, "Start the match")
-    headline(phone, "Count the hand")
+    headline(phone, "Hand 1")
     assert (room.session.state.hand.rules.decks, room.session.state.hand.rules.jokers) == (2, 0)
     visit_screen(phone, "Settings")
     phone.get_by_text("House rules").click()
@@ -119,19 +123,20 @@ def test_the_tap_after_typing_a_rule_lands_where_it_was_aimed(phone):
 
 def test_gin_shows_the_arrangement_that_was_scored_and_its_bonuses(phone, eyes):
     start(phone, "Gin", "North", "South")
-    tap(phone, re.compile("^Photo"), "Start the match")
+    tap(phone, "Start the match")
     headline(phone, "Who knocked?")
     tap(phone, "North")
     eyes.readings = spread("7H 8H 9H KS KD KC 2C 2D 3S AS")
-    phone.get_by_role("region", name="North’s cards").locator("input").last.set_input_files(PHOTO)
-    expect(phone.locator(".arrangement figure")).to_have_count(3)
+    tap(phone, "North’s cards")
+    phone.get_by_label("Photo").set_input_files(PHOTO)
+    expect(phone.locator(".count-summary .chips")).to_have_count(3)
     add(phone, "South", "10H JH KH 4C 5C 6C QD QS 9C 3D")
     roles = ["Meld", "Meld", "Deadwood 8", "Meld", "Laid off", "Deadwood 32"]
-    expect(phone.locator(".arrangement figcaption")).to_have_text(roles)
+    expect(phone.locator(".count-summary small")).to_have_text(roles)
     fits(phone, "gin")
-    tap(phone, "Bank 24 for North", "North")
+    tap(phone, "Give North 24 points", "North")
     key_in(phone, North=0, South=51)
-    tap(phone, "Bank 76 for North")
+    tap(phone, "Give North 76 points")
     headline(phone, "North wins")
     totals(phone, 100 + 200 + 50, 0)
     visit_screen(phone, "Score")
@@ -141,25 +146,25 @@ def test_gin_shows_the_arrangement_that_was_scored_and_its_bonuses(phone, eyes):
     expect(phone.locator("dialog .arrangement figcaption")).to_have_text(roles)
 
 
-def test_500_says_that_the_camera_cannot_follow_it_and_scores_below_nought(phone):
+def test_500_offers_no_camera_and_scores_below_nought(phone):
     start(phone, "500 Rummy", "North", "South")
-    expect(phone.get_by_text("The camera cannot follow this game")).to_be_visible()
+    expect(phone.get_by_role("heading", name="The camera")).to_have_count(0)
     tap(phone, "Start the match")
-    headline(phone, "Count the hand")
+    headline(phone, "Hand 1")
     phone.evaluate(HEAR_SPEECH)
     visit_screen(phone, "Settings")
     phone.get_by_label("Speak the turn and the score").click()
     visit_screen(phone, "Table")
-    add(phone, "North", "5D 6D 7D", "Add tabled", "Table")
-    add(phone, "North", "KH QH 9S", "Add held")
-    add(phone, "South", "AS AD AC", "Add tabled", "Table")
-    expect(phone.locator(".seat-count h2 b")).to_have_text(["−11", "45"])
+    add(phone, "North", "5D 6D 7D")
+    add(phone, "North", "K Q 9", "Cards left in hand")
+    add(phone, "South", "AS AD AC")
+    expect(phone.locator(".count-points")).to_have_text(["−11", "45"])
     expect(phone.get_by_text("Not watching")).to_have_count(0)
     fits(phone, "500")
-    tap(phone, "Bank the scores")
+    tap(phone, "Write down the scores")
     totals(phone, "−11", 45)
     key_in(phone, North=-30, South=460)
-    tap(phone, "Bank the scores")
+    tap(phone, "Write down the scores")
     headline(phone, "South wins")
     totals(phone, "−41", 505)
     assert phone.evaluate("said")[-1] == (
@@ -171,21 +176,22 @@ def test_500_says_that_the_camera_cannot_follow_it_and_scores_below_nought(phone
     fits(phone, "history")
 
 
-def test_at_a_large_table_one_tap_gives_a_card_to_a_neighbour(room, phone):
+def test_cards_of_no_owner_are_given_to_a_player_with_one_tap(room, phone):
     room.session.act(Start(NAMES, rules=HouseRules(scoring=Scoring.PENALTY)))
     room.session.act(GoOut(0))
-    room.session.act(Count(parse_cards("KS 2H 5C"), seat=1))
-    tap(phone, "Give the 2 of hearts to Door", "Give the 5 of clubs to South")
-    expect(phone.locator(".seat-count h2 b")).to_have_text(["10", "5", "0", "0", "2"])
-    fits(phone, "neighbours")
+    room.session.act(Count(parse_cards("KS 2H 5C")))
+    expect(phone.get_by_text("Whose are these?")).to_be_visible()
+    fits(phone, "whose")
+    tap(phone, "South’s")
+    expect(phone.locator(".count-points")).to_have_text(["17"])
 
 
-def test_banking_a_long_count_brings_the_totals_into_view(room, phone):
+def test_scoring_a_long_count_brings_the_totals_into_view(room, phone):
     room.session.configure(way=Way.TAPS)
     room.session.act(Start(NAMES, rules=HouseRules(scoring=Scoring.PENALTY)))
     room.session.act(GoOut(0))
-    room.session.act(Count(parse_cards("KS 2H 5C"), seat=1))
-    tap(phone, "Bank the scores")
+    key_in(phone, **dict.fromkeys(NAMES[1:], 5))
+    tap(phone, "Write down the scores")
     headline(phone, "Who went out?")
     expect(phone.locator(".standings")).to_be_in_viewport(ratio=1)
 
@@ -197,8 +203,9 @@ def test_a_score_pad_for_eight_with_a_hand_corrected(phone):
     key_in(phone, Ann=-5, Bo=60, Hal=70)
     fits(phone, "pad")
     phone.keyboard.press("Enter")
+    tap(phone, "Count 0 for Cy, Di, Ed, Flo and Gus")
     totals(phone, "−5", 60, 0, 0, 0, 0, 0, 70)
-    expect(phone.get_by_role("spinbutton", name="Hal")).to_have_value("")
+    expect(box(phone, "Hal")).to_have_value("")
     visit_screen(phone, "Score")
     fits(phone, "pad-sheet")
     expect(phone.get_by_role("button", name="Edit hand 1")).to_be_in_viewport(ratio=1)
@@ -212,6 +219,7 @@ def test_a_score_pad_for_eight_with_a_hand_corrected(phone):
 
 def test_a_wild_card_is_swapped_by_taps_and_hints_are_switched_off(room, phone):
     room.session.act(Start(("North", "East", "South"), rules=HouseRules(jokers=2)))
+    room.session.configure(hints=True)
     for event in events("East meld 7H JK 9H discard 2C \n South discard 4D"):
         room.session.act(Enter(event))
     expect(phone.locator(".wild").get_by_role("img", name="8 of hearts")).to_be_visible()

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from scorekeeper.store import Damaged, Store
 from tests.webui.evening import Screen
 from tests.webui.stand_ins import reading, until
-from tests.webui.test_page import PHOTO, alerted, closed, headline, tap, totals, visit_screen
+from tests.webui.test_page import PHOTO, alerted, closed, headline, more_choices, tap, totals, visit_screen
 
 
 @pytest.fixture
@@ -38,7 +38,9 @@ def test_a_second_tap_finds_nothing_to_land_on(visit, other):
     other.start(hands=2)
     other.count("North", 9)
     page = visit()
-    for name, heading in (("^Bank", "Who went out?"), ("^East$", "East goes out"), ("^Bank", "North wins")):
+    for name, heading in (("^Give", "Who went out?"), ("^East$", "East goes out"), ("^Give", "North wins")):
+        if heading == "North wins":
+            tap(page, "0")
         page.evaluate(f"heading => {{ window.hit = ({WHAT_A_TAP_WOULD_HIT})(heading); }}", heading)
         tap(page, re.compile(name))
         assert page.evaluate("hit") == []
@@ -58,7 +60,7 @@ def test_an_editor_closes_when_another_match_takes_the_table(visit, url, other):
 
 
 @pytest.mark.parametrize(
-    ("choice", "winner"), [("Bank 60 for East and end", "East"), ("Drop the hand and end", "North")]
+    ("choice", "winner"), [("Write down 60 for East and end", "East"), ("Drop the hand and end", "North")]
 )
 def test_ending_the_match_offers_to_bank_or_drop_the_hand(visit, url, other, choice, winner):
     other.start()
@@ -106,7 +108,7 @@ def test_the_host_is_asked_before_a_new_match_and_regulars_take_one_tap(visit, u
     expect(page.get_by_role("dialog")).to_contain_text("The match of North and East is unfinished")
     assert other.page["match"]["id"] == playing
     tap(page, "Cancel", "East", "West", "South")
-    page.get_by_text("Starting scores").click()
+    more_choices(page)
     page.get_by_label("South starts on").fill("30")
     tap(page, "Start the match", "Put it aside")
     headline(page, "Who went out?")
@@ -181,7 +183,7 @@ def test_set_up_follows_a_rename_and_keeps_what_was_typed(visit, url, other):
     other.start(("North", "East", "South", "West"), hands=1)
     other.win("North", 9)
     page = visit(f"{url}#new")
-    page.get_by_text("Starting scores").click()
+    more_choices(page)
     page.get_by_label("West starts on").fill("15")
     page.get_by_label("Player 4").fill("Wes")
     page.get_by_role("button", name="Remove seat 2").dblclick()
@@ -196,8 +198,9 @@ def test_set_up_outlasts_a_reload_but_not_another_match(visit, url, other):
     page = visit(f"{url}#new")
     page.get_by_label("Player 1").fill("Ann")
     page.get_by_label("Player 2").fill("Bo")
-    page.get_by_text("Starting scores").click()
+    more_choices(page)
     page.get_by_label("Bo starts on").fill("15")
+    page.wait_for_timeout(300)  # for the server to read the number
     page.reload()
     expect(page.get_by_label("Player 1")).to_have_value("Ann")
     tap(page, "Start the match")

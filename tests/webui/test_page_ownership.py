@@ -5,9 +5,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.cards import parse_card
-from tests.webui.scripted_hand import LOSERS_CARDS
-from tests.webui.test_page import alerted, closed, headline, tap, totals
+from tests.webui.scripted_hand import EASTS, SOUTHS
+from tests.webui.test_page import alerted, headline, key_in, tap, totals
 
 
 @pytest.fixture
@@ -28,9 +27,9 @@ def test_undo_after_the_next_deal_reopens_the_count_as_it_was_banked(table, visi
         alerted(page, f"Took back {taken_back}")
     table.wait(10)
     expect(page.locator(".notice")).to_contain_text("not on the table")
-    counted(page, "88 × 2 = 176 points")
+    counted(page, "88 × 2 = 176")
     totals(page, 0, 0, 0)
-    tap(page, "Bank 176 for North")
+    tap(page, "Give North 176 points")
     totals(page, 176, 0, 0)
 
 
@@ -41,7 +40,7 @@ def test_end_the_hand_with_faint_cards_is_a_rummy(table, visit):
     tap(page, "End the hand", "North")
     headline(page, "North goes rummy!")
     table.play(table.north_discards, table.losers_show)
-    counted(page, "88 × 2 = 176 points")
+    counted(page, "88 × 2 = 176")
     expect(page.get_by_text("Every card is accounted for.")).to_be_visible()
 
 
@@ -50,14 +49,14 @@ def test_a_count_that_was_tapped_in_outlasts_the_cameras_return(table, visit):
     table.lose_camera()
     page = visit()
     tap(page, "End the hand", "North")
-    page.get_by_role("switch").click()
+    tap(page, "Yes: a rummy, for double")
     headline(page, "North goes rummy!")
-    tap(page, "Add cards", *(parse_card(card).spoken for card in LOSERS_CARDS), "Add 11 cards")
-    closed(page)
+    key_in(page, East=EASTS, South=SOUTHS)
+    counted(page, "88 × 2 = 176")
     table.play(table.north_melds, table.losers_show)
     table.screen.post("camera/choose", source="1")
     table.watched = True
     table.wait(8)
-    counted(page, "88 × 2 = 176 points")
+    counted(page, "88 × 2 = 176")
     table.next_deal()
     totals(page, 176, 0, 0)

@@ -5,79 +5,88 @@
 import pytest
 from playwright.sync_api import expect
 
+from scorekeeper.changes import Agreed
+from scorekeeper.house_rules import HouseRules
 from tests.webui.photographed import spread
-from tests.webui.test_page import NAMES, PHOTO, alerted, closed, tap, totals, visit_screen
+from tests.webui.test_page import NAMES, PHOTO, alerted, closed, gives, tap, totals, visit_screen
 from tests.webui.test_screens import DEVICES, Looker
+from webui.keeping.settings import Way
 from webui.live.actions import GoOut, Start
 
 
 @pytest.fixture
 def page(visit, room):
+    room.camera.play_by(Way.TAPS)
     room.session.act(Start(NAMES))
     room.session.act(GoOut(0))
     return visit(**DEVICES["phone"])
 
 
-def send(page, eyes, names, label="Count from a photo"):
+def send(page, eyes, names, label=None):
+    """To the count, or else by the buttons with this label."""
     eyes.readings = spread(names)
-    page.get_by_role("group", name=label).get_by_label("Choose a photo").set_input_files(PHOTO)
+    if label:
+        page.get_by_role("group", name=label).get_by_label("Choose a photo").set_input_files(PHOTO)
+    else:
+        page.get_by_label("Gallery").last.set_input_files(PHOTO)
 
 
-def points(page, number):
-    expect(page.locator(".equation b")).to_have_text(str(number))
-
-
-def test_each_doubt_is_marked_on_its_card_and_goes_with_one_tap(page, eyes):
+def test_each_doubt_shows_its_own_crop_and_goes_with_one_tap(page, eyes):
     look, doubts = Looker(page, "phone"), page.locator(".doubt-line")
     send(page, eyes, "KS 2D? 7S? JK ??")
-    expect(doubts).to_have_count(4)
-    expect(page.locator(".marked-photo path")).to_have_count(5)
+    expect(doubts.locator(".crop image")).to_have_count(4)
+    assert len({crop.get_attribute("transform") for crop in doubts.locator(".crop g").all()}) == 4
     expect(page.locator(".marked-photo path.doubted")).to_have_count(4)
+    expect(doubts.filter(has_text="7 clearly").locator(".card-button")).to_have_count(3)
     look.at("photo-doubts", "A joker was seen and is not counted")
-    tap(page, "Remove it: the 2 of diamonds")
-    points(page, 17)
+    tap(page, "Leave it out: the 2 of diamonds")
+    gives(page, 17)
     expect(doubts).to_have_count(3)
-    tap(page, "Keep it: the 7 of spades", "Leave it out: the joker")
+    tap(page, "It is the 7 of spades", "Leave it out: the joker")
     expect(doubts).to_have_count(1)
-    tap(page, "In the photo: an unnamed card, in doubt, not counted", "4 of clubs")
-    expect(page.locator(".warnings")).to_be_hidden()
-    tap(page, "Bank 21 for North")
+    tap(page, "Another card: the unnamed card", "4 of clubs")
+    expect(doubts).to_have_count(0)
+    tap(page, "Give North 21 points")
     totals(page, 21, 0, 0)
     assert not look.faults
 
 
-def test_a_second_photo_adds_or_replaces_and_a_mended_card_stays_mended(page, eyes):
-    look = Looker(page, "phone")
+def test_each_player_has_their_own_photo_and_a_mended_card_stays_mended(page, eyes):
+    look, rows = Looker(page, "phone"), page.locator(".count-points")
+    tap(page, "East’s cards")
     send(page, eyes, "10D 9C")
-    tap(page, "In the photo: 9 of clubs", "8 of spades")
-    points(page, 18)
+    gives(page, 19)
+    tap(page, "East’s cards", "Change the 9 of clubs", "8 of spades", "South’s cards")
     send(page, eyes, "5H 10D")
-    look.at("photo-again", "Add or replace?")
-    tap(page, "South", "Add to the count")
-    points(page, 23)
-    look.at("two-photos", "was in the count before this photo")
+    expect(rows).to_have_text(["18", "5"])
+    look.at("two-photos", "is in the count already")
+    tap(page, "Leave it out: the 10 of diamonds", "East’s cards")
     send(page, eyes, "10D 9C")
-    tap(page, "Replace the count")
-    points(page, 18)
-    expect(page.locator(".marked-photo")).to_have_count(1)
+    look.at("photo-again", "What does the photo show?")
+    tap(page, "All of East’s cards, afresh")
+    expect(rows).to_have_text(["18", "5"])
     tap(page, "Whose cards?", "East")
     closed(page)
-    expect(page.get_by_role("button", name="East’s cards")).to_be_visible()
+    expect(rows).to_have_text(["23"])
     tap(page, "Clear the count")
-    points(page, 0)
-    expect(page.locator(".marked-photo")).to_be_hidden()
+    gives(page, 0)
+    expect(page.locator(".marked-photo")).to_have_count(0)
     assert not look.faults
 
 
-def test_the_checker_shows_the_photo_and_judges_it_again_after_a_correction(page, eyes):
-    look = Looker(page, "phone")
+def test_the_checker_judges_again_after_a_correction_or_a_change_of_rules(page, eyes, room):
+    look, match = Looker(page, "phone"), room.session.state.log.match
     visit_screen(page, "Checker")
-    send(page, eyes, "7S 7H 7H", "Check a photo")
+    send(page, eyes, "QS KS KS", "Check a photo")
     look.at("checked-photo", "the second was seen and is not counted")
     expect(page.locator(".verdict")).to_contain_text("Cannot tell yet")
-    tap(page, "Change it: the 7 of hearts", "7 of diamonds")
-    expect(page.locator(".verdict")).to_contain_text("A set")
+    tap(page, "Another card: the king of spades", "ace of spades")
+    expect(page.locator(".verdict")).to_contain_text("Aces are low")
+    expect(page.locator(".rules-used")).to_contain_text("Q-K-A is not")
     expect(page.locator(".doubt-line")).to_be_hidden()
+    room.session.act(Agreed(match.goal, HouseRules(ace_high_too=True)))
+    expect(page.locator(".verdict")).to_contain_text("A run:")
+    expect(page.locator(".rules-used")).to_contain_text("An ace is high or low")
     expect(page.get_by_alt_text("The cards in the photo")).to_be_visible()
     tap(page, "Clear")
     expect(page.locator(".marked-photo")).to_be_hidden()
@@ -106,14 +115,15 @@ def pauses_taps(page, name, changing):
 
 def test_a_second_tap_answers_no_other_doubt_and_removes_no_other_photo(page, eyes):
     send(page, eyes, "2D? 7S?")
-    assert pauses_taps(page, "Remove it: the 2 of diamonds", ".photos")
+    assert pauses_taps(page, "Leave it out: the 2 of diamonds", ".photos")
     send(page, eyes, "5H")
-    tap(page, "Add to the count")
+    tap(page, "Only the cards of East and South")
+    expect(page.locator(".marked-photo")).to_have_count(2)
     assert pauses_taps(page, "Remove this photo", ".photos")
     assert pauses_taps(page, "Clear the count", ".photos")
     visit_screen(page, "Checker")
     send(page, eyes, "2D? 7S?", "Check a photo")
-    assert pauses_taps(page, "Keep it: the 2 of diamonds", ".photos")
+    assert pauses_taps(page, "It is the 2 of diamonds", ".photos")
 
 
 def test_teaching_says_when_it_read_nothing_and_a_second_tap_names_no_other_card(page, eyes):
@@ -127,25 +137,26 @@ def test_teaching_says_when_it_read_nothing_and_a_second_tap_names_no_other_card
 @pytest.mark.parametrize("rank", ["jack", "queen"])
 def test_one_tap_says_what_every_v_is(page, eyes, rank):
     send(page, eyes, "VH VS")
-    tap(page, f"A {rank}: the {rank} of hearts")
-    expect(page.get_by_role("button", name=f"In the photo: {rank} of spades", exact=True)).to_be_visible()
+    tap(page, f"It is the {rank} of hearts")
+    expect(page.locator(".count-summary").get_by_role("img", name=f"{rank} of spades")).to_be_visible()
     expect(page.locator(".doubt-line")).to_be_hidden()
 
 
 def test_one_tap_counts_a_card_that_only_reads_like_one_that_was_removed(page, eyes):
     send(page, eyes, "KS 4D?")
-    tap(page, "Remove it: the 4 of diamonds")
+    tap(page, "Leave it out: the 4 of diamonds")
+    gives(page, 10)
     send(page, eyes, "4D 5S")
-    tap(page, "Add to the count")
-    points(page, 15)
+    tap(page, "Everybody’s cards, afresh")
+    gives(page, 5)
     tap(page, "It is the 4 of diamonds")
-    points(page, 19)
+    gives(page, 9)
     expect(page.locator(".doubt-line")).to_be_hidden()
 
 
 def test_a_name_is_in_the_middle_of_a_card_that_no_other_covers(page, eyes):
     eyes.readings = spread("KS 2D 3D 4D 5D 6D 7D")[::6]
-    page.get_by_label("Choose a photo").set_input_files(PHOTO)
+    page.get_by_label("Gallery").set_input_files(PHOTO)
     name, card = (page.locator(f".marked-photo {part}").first.bounding_box() for part in (".name", "path"))
     assert name["x"] + name["width"] / 2 == pytest.approx(card["x"] + card["width"] / 2, abs=3)
 

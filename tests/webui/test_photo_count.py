@@ -1,16 +1,16 @@
 """Counting from photos and checking them, through the routes, with a reader that sees what the test says."""
 
-import random
-from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
+from models.labels import CARD_NAMES
 from scorekeeper.exchange import from_json
 from tests.scorekeeper.records import events
-from tests.webui.photographed import spread
+from tests.webui.photographed import as_shown, spread
 from tests.webui.stand_ins import photo
 from webui.room import Room
 
@@ -35,12 +35,15 @@ class Count:
 
     @property
     def cards(self):
-        return " ".join(sorted(each["card"] for each in self.outcome["cards"]))
+        return " ".join(sorted(each["card"] for each in self.outcome["cards"] if each["counted"]))
 
     @property
     def doubts(self):
-        shown = (card for each in self.outcome["photos"] for card in each["cards"])
-        return [(card["read"], card["doubt"]) for card in shown if card["doubt"]]
+        return [(card["card"], card["doubt"]) for card in self.outcome["cards"] if card["doubt"]]
+
+    @property
+    def rows(self):
+        return [row["points"] for row in self.outcome["rows"]]
 
     def send(self, names, status=200, **query):
         self.eyes.readings = spread(names)
@@ -49,10 +52,8 @@ class Count:
         assert response.status_code == status, response.json
         return response.json
 
-    def settle(self, read, card, which=-1):
-        shown = self.outcome["photos"][which]
-        places = [place for place, each in enumerate(shown["cards"]) if each["read"] == read]
-        self.act("settle_card", photo=shown["number"], place=places[-1], card=card)
+    def settle(self, card, really, which=-1):
+        self.act("name_card", shown=as_shown(self.outcome, card, which), really=really)
 
 
 @pytest.fixture
@@ -67,13 +68,13 @@ def count(count_with):
 
 def test_removing_one_doubtful_card_leaves_the_doubt_about_another(count, act):
     count.send("KS 2D? 7S?")
-    act("change_card", seen="2D", really=None, position=count.outcome["position"])
+    count.settle("2D", None)
     assert (count.cards, count.outcome["warnings"]) == ("7S KS", ["the photo does not show 7S clearly"])
 
 
 def test_naming_a_doubtful_card_as_itself_confirms_it_alone(count, act):
     count.send("KS 2D? 7S?")
-    act("change_card", seen="7S", really="7S", position=count.outcome["position"])
+    count.settle("7S", "7S")
     assert (count.cards, count.doubts) == ("2D 7S KS", [("2D", "unclear")])
     count.settle("2D", "2D")
     act("bank")
@@ -93,7 +94,7 @@ def test_another_photo_with_the_same_misreading_is_mended_and_says_so(count):
     count.send("10D 9C")
     count.settle("9C", "9S")
     count.send("9C 4H 10D", mode="replace")
-    assert (count.cards, count.doubts) == ("10D 4H 9S", [("9C", "mended")])
+    assert (count.cards, count.doubts) == ("10D 4H 9S", [("9S", "mended")])
 
 
 def test_a_photo_that_shows_both_cards_is_not_mended(count):
@@ -141,7 +142,7 @@ def test_what_the_rules_have_no_room_for_is_named_and_not_counted(count):
     assert (count.cards, len(count.outcome["warnings"])) == ("7H KS", 3)
     assert dict(count.doubts) == {"7H": "copy", "JK": "joker", None: "unknown"}
     count.settle(None, "4C")
-    count.settle("JK", "JK")
+    count.settle("JK", None)
     assert (count.cards, count.doubts) == ("4C 7H KS", [("7H", "copy")])
 
 
@@ -188,15 +189,17 @@ def test_a_photo_leaves_the_count_when_its_loser_turns_out_to_have_won(count, ac
     count.send("5H", seat=SOUTH)
     act("go_out", winner=EAST)
     assert (count.cards, count.doubts) == ("5H", [])
+    act("go_out", winner=0)
+    assert (count.cards, count.doubts) == ("2D 5H KS", [("2D", "unclear")])
 
 
 def test_photos_and_doubts_last_through_an_export_and_a_restart(count, room, folder, eyes):
     count.send("KS 2D? JK", seat=EAST)
     hand = room.session.state.hand
-    assert from_json(count.client.get("/api/export.json").data)[0].match.hand.photos == hand.photos
+    assert from_json(count.client.get("/api/export.json").data)[0].match.hand.count == hand.count
     room.close()
     with closing(Room(folder, eyes)) as again:
-        assert (again.session.state.hand.photos, len(hand.warnings)) == (hand.photos, 2)
+        assert (again.session.state.hand.count, len(hand.warnings)) == (hand.count, 3)
 
 
 def test_the_stored_picture_shows_only_the_cards(count):
@@ -204,7 +207,7 @@ def test_the_stored_picture_shows_only_the_cards(count):
     [shown] = count.outcome["photos"]
     picture = cv2.imdecode(np.frombuffer(count.client.get(shown["source"]).data, np.uint8), cv2.IMREAD_COLOR)
     assert list(picture.shape[1::-1]) == shown["size"] == [121, 151]
-    assert shown["cards"][0]["outline"] == [[0, 0], [120, 0], [120, 150], [0, 150]]
+    assert count.outcome["cards"][0]["outline"] == [[0, 0], [120, 0], [120, 150], [0, 150]]
 
 
 @pytest.mark.parametrize("query", [{"seat": 0}, {"seat": 3}, {"seat": "East"}, {"mode": "both"}])
@@ -213,50 +216,120 @@ def test_a_photo_for_no_loser_or_in_no_mode_is_refused(count, query):
     assert count.cards == ""
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_after_any_repairs_the_count_holds_what_the_photos_show(count_with, room, seed):
-    count, dice, names = count_with(decks=1 + seed % 2), random.Random(seed), ["KS", "2D", "7H", "JK"]
-    for _ in range(60):
-        card, seat = dice.choice(names), dice.choice([None, EAST, SOUTH])
-        number = len(room.session.state.hand.photos) - dice.randrange(3)
-        if dice.random() < 0.3:
-            seen = " ".join(name + dice.choice(["", "?"]) for name in dice.choices(names, k=3))
-            count.send(seen, mode=dice.choice(["add", "replace"]), **({"seat": seat} if seat else {}))
-        else:
-            action = dice.choice(
-                [
-                    {"type": "settle_card", "photo": number, "place": dice.randrange(4), "card": card},
-                    {"type": "settle_card", "photo": number, "place": dice.randrange(4), "card": None},
-                    {"type": "assign_photo", "photo": number, "seat": seat},
-                    {"type": "drop_photo", "photo": number},
-                    {"type": "count", "cards": [card]},
-                    {
-                        "type": "change_card",
-                        "seen": card,
-                        "really": dice.choice([None, *names]),
-                        "position": 0,
-                    },
-                ]
-            )
-            body = {"revision": count.client.get("/api/state").json["revision"], "action": action}
-            assert count.client.post("/api/act", json=body).status_code in (200, 400)
-        shown = [each for taken in count.outcome["photos"] for each in taken["cards"]]
-        assert Counter(each["card"] for each in shown if each["counted"]) <= Counter(count.cards.split())
-        assert all(each["counted"] or each["doubt"] or each["settled"] for each in shown)
+def test_a_correction_belongs_to_one_card_of_one_player(count):
+    count.send("JC 9C", seat=EAST)
+    count.settle("9C", "6C")
+    count.send("9C 4H", seat=SOUTH)
+    assert (count.rows, count.outcome["warnings"]) == ([16, 13], [])
+
+
+def test_a_photo_of_the_only_loser_takes_the_place_of_their_number_until_it_is_undone(client, act, eyes):
+    count = Count(client, act, eyes)
+    act("start", players=["North", "East"])
+    act("go_out", winner=0)
+    act("key_in", seat=EAST, points=35)
+    count.send("KS QS JS 4D")
+    assert (count.outcome["points"], count.outcome["rows"][0]["set_aside"]) == (34, 35)
+    assert act("undone")["page"]["hand"]["outcome"]["points"] == 35
+
+
+def test_a_number_comes_back_when_the_photo_that_replaced_it_is_given_away(count, act):
+    act("key_in", seat=SOUTH, points=30)
+    count.send("KS 2D", seat=EAST)
+    for seat, rows, awaited in ((SOUTH, [0, 12], [EAST]), (EAST, [12, 30], [])):
+        act("give_cards", shown=[as_shown(count.outcome, card) for card in ("KS", "2D")], seat=seat)
+        assert (count.rows, count.outcome["awaited"]) == (rows, awaited)
+
+
+def test_one_photo_is_not_added_to_everybodys_numbers(count, act):
+    for seat in (EAST, SOUTH):
+        act("key_in", seat=seat, points=10)
+    assert "has a number already" in count.send("KS QS", status=400)["error"]
+    count.send("KS QS", mode="replace")
+    assert count.outcome["points"] == 20
+
+
+def test_a_number_beside_cards_of_no_owner_is_a_doubt(count, act):
+    count.send("KS QS")
+    assert (
+        "in somebody's number too"
+        in act("key_in", seat=EAST, points=10)["page"]["hand"]["outcome"]["warnings"][0]
+    )
+
+
+def test_the_loser_who_has_no_photo_is_named(count, act):
+    count.send("KS 2D", seat=EAST)
+    count.send("5H", seat=EAST)
+    assert (count.outcome["awaited"], count.outcome["warnings"]) == (
+        [SOUTH],
+        ["nothing is counted for South"],
+    )
+
+
+def test_the_hand_waits_for_a_photo_that_is_being_read(count, act, eyes, monkeypatch):
+    count.send("KS 2D", seat=EAST)
+    meanwhile = []
+
+    def read_slowly(picture, copies=None):
+        meanwhile.append((count.page["awaits_photo"], act("bank", 400)["error"]))
+        return eyes.readings
+
+    monkeypatch.setattr(eyes, "read_all", read_slowly)
+    count.send("5H", seat=SOUTH)
+    assert meanwhile[0] == (True, "a photo is still being read: wait for its cards")
+    assert act("bank")["totals"]["North"] == 17
+
+
+def test_a_photo_replaces_nothing_that_was_entered_while_it_was_read(count, act, eyes, monkeypatch):
+    def read_slowly(picture, copies=None):
+        act("key_in", seat=SOUTH, points=7)
+        return eyes.readings
+
+    monkeypatch.setattr(eyes, "read_all", read_slowly)
+    count.send("KS 2D", mode="replace", status=409)
+    assert (count.rows, count.page["awaits_photo"]) == ([0, 7], False)
+
+
+def test_a_doubtful_card_offers_its_likeliest_names_but_none_that_is_used_up(count, eyes, client):
+    [card] = spread("6C?")
+    card.odds[[CARD_NAMES.index(name) for name in ("8C", "9C")]] = 0.3, 0.1
+    eyes.readings = [card, replace(card, outline=card.outline + 200)]
+    client.post("/api/count-photo", query_string={"hand": count.page["hand"]["key"]}, data=photo())
+    assert [each["likely"][:2] for each in count.outcome["cards"]] == [["6C", "8C"], ["8C", "9C"]]
+
+
+def test_a_joker_counts_as_soon_as_the_rules_have_one(count, act):
+    count.send("KS JK")
+    act("agreed", goal={"kind": "total", "number": 250}, rules={"jokers": 2})
+    assert (count.outcome["points"], count.doubts) == (25, [])
+
+
+@pytest.mark.parametrize("apart", [60, 85])
+def test_the_checker_judges_each_of_two_rows_that_lie_close(client, eyes, apart):
+    lower = [replace(card, outline=card.outline + np.array([0, 2 * apart])) for card in spread("4H 5H 6H")]
+    eyes.readings = spread("QS KS AS") + lower
+    groups = client.post("/api/check-photo", data=photo()).json["groups"]
+    assert {" ".join(sorted(group["cards"])): group["kind"] for group in groups} == {
+        "AS KS QS": None,
+        "4H 5H 6H": "run",
+    }
 
 
 def test_the_checker_names_what_it_leaves_out_and_takes_a_correction(client, eyes):
     eyes.readings = spread("7S 7H 7H JK")
     answer = client.post("/api/check-photo", data=photo()).json
-    assert sorted(filter(None, (card["doubt"] for card in answer["photo"]["cards"]))) == ["copy", "joker"]
-    place = [card["doubt"] for card in answer["photo"]["cards"]].index("copy")
+    assert sorted(filter(None, (card["doubt"] for card in answer["cards"]))) == ["copy", "joker"]
+    place = [card["doubt"] for card in answer["cards"]].index("copy")
     asked = {"read": answer["read"], "place": place, "card": "7D"}
     mended = client.post("/api/check-photo/card", json=asked).json
-    assert ([group["kind"] for group in mended["groups"]], len(mended["warnings"])) == (["set"], 1)
+    assert (
+        [group["kind"] for group in mended["groups"]],
+        sum(bool(card["doubt"]) for card in mended["cards"]),
+    ) == (["set"], 1)
     assert client.post("/api/check-photo/card", json=asked | {"place": 4}).status_code == 400
 
 
 def test_small_cards_bring_the_advice_to_move_closer(client, eyes):
     for scale, advised in ((1, True), (2, False)):
         eyes.readings = spread("7S 7H", scale)
-        assert ("move closer" in str(client.post("/api/check-photo", data=photo()).json["photo"])) == advised
+        assert ("move closer" in str(client.post("/api/check-photo", data=photo()).json["photos"])) == advised

@@ -1,5 +1,6 @@
 """Data folders and exports as each released format wrote them. docs/data.md describes the formats."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import ExitStack, closing
@@ -9,6 +10,7 @@ import pytest
 
 from scorekeeper.store import Store, StoreError
 from tests.webui.evening import evening, full_disk
+from tests.webui.photographed import as_shown
 
 RELEASED = Path(__file__).parents[1] / "scorekeeper" / "released"
 FORMAT_1, FORMAT_2, FORMAT_3 = (RELEASED / name for name in ("format-1-evening", "format-2", "format-3"))
@@ -130,3 +132,21 @@ def test_a_format_3_database_opens_whole(folder):
             ["Granny's"],
         )
         assert host.act("undone")["totals"] == {"North": 5, "East": 105, "South": 10}
+
+
+def test_format_3_counts_seats_and_buy_ins_open_as_they_were(folder):
+    """It has a count with a photo, and a match whose seats and buy-ins that format moved wrongly."""
+    counts = RELEASED / "format-3-counts"
+    with_file(folder, counts / "matches.sqlite")
+    with evening(folder) as host:
+        assert host.client.get("/api/export.csv").data == (counts / "export.csv").read_bytes()
+        assert (
+            json.loads(host.export())["matches"]
+            == json.loads((counts / "export.json").read_bytes())["matches"]
+        )
+        assert host.take_in((counts / "export.json").read_bytes()).endswith("3 already here")
+        outcome = host.page["hand"]["outcome"]
+        assert ([row["points"] for row in outcome["rows"]], len(outcome["warnings"])) == ([18, 1, 20], 2)
+        outcome = host.act("name_card", shown=as_shown(outcome, "2D"), really="3D")["page"]["hand"]["outcome"]
+        assert (outcome["points"], len(outcome["photos"]), len(outcome["warnings"])) == (40, 1, 1)
+        assert host.act("undone")["page"]["hand"]["outcome"]["points"] == 39

@@ -78,7 +78,7 @@ def test_the_demos_first_hand_is_shown_live_through_to_its_doubled_score(visit, 
     expect(page.get_by_text("Every card is accounted for")).to_be_visible()
     expect(page.get_by_alt_text("The cards that were counted")).to_be_visible()
     keep_picture(page, "hand-end")
-    page.get_by_role("button", name=f"Bank {2 * outcome.subtotal} for {winner}").click()
+    page.get_by_role("button", name=f"Give {winner} {2 * outcome.subtotal} points").click()
     expect(page.locator(".last-hand")).to_have_text(f"Last hand: {outcome.points} to {winner}, a rummy")
 
 

@@ -7,6 +7,7 @@ from scorekeeper.cards import parse_card, parse_cards
 from tests.scorekeeper.records import events, turn
 from tests.webui.looks import SIZES, faults_of
 from tests.webui.stand_ins import photo, reading, write_video
+from tests.webui.test_page import more_choices, use_a_camera
 from vision.report import Choice, Foul, Question, Report
 from webui.keeping.settings import Way
 from webui.live.actions import Bank, GoOut, KeyIn, Start
@@ -62,7 +63,9 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     page = visit(**DEVICES[device])
     look = Looker(page, device, ["phone"] if device == "phone" else ["laptop", "television"])
     act = room.session.act
-    look.at("set-up", "Camera 1")
+    look.at("set-up", "Let a camera follow")
+    use_a_camera(page)
+    look.at("set-up-camera", "Camera 1")
     look.press("Cut for dealer")
     look.press("Draw for us")
     look.at("cut", "lowest deals")
@@ -102,7 +105,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
               count AC 4C 8C AD 6D 5H KH 5S JS QS 9S"""
     eyes.see(room, events(last)[1:])
     look.at("hand-end", "goes rummy")
-    look.press("Bank")
+    look.press("Give")
     look.press("Score", "link")
     look.at("score", "Running totals")
     look.dialog("edit-hand", "Edit hand 5", "before doubling")
@@ -132,7 +135,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.dialog("merge", "Merge…", "The same person as")
     look.press("History", "link")
     look.press("New match", "link")
-    page.get_by_text("Starting scores").click()
+    more_choices(page)
     look.at("regulars", "Ann starts on")
     look.dialog("put-aside", "Start the match", "is unfinished")
     look.press("History", "link")
@@ -145,10 +148,10 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.press("Table", "link")
     look.at("taps", "Who went out?")
     look.press("Ann")
-    look.at("taps-count", "key in their total")
+    look.at("taps-count", "Still waiting for")
     look.press("Settings", "link")
     look.press("End it now")
-    look.at("end-it-now", "is not banked")
+    look.at("end-it-now", "is not on the sheet")
     look.press("Drop the hand and end")
     look.at("winner", "Rematch")
 
@@ -169,6 +172,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
 
 def test_the_guide_lights_one_step_and_brings_a_phones_code_into_view(visit):
     page = visit(viewport=SIZES["laptop"])
+    use_a_camera(page)
     expect(page.locator(".guide .step")).to_have_count(3)
     colours = "steps => steps.map(step => getComputedStyle(step).backgroundColor)"
     present, second, third = page.locator(".guide .step").evaluate_all(colours)

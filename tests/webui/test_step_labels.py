@@ -8,6 +8,7 @@ from tests.webui.evening import Screen
 PLAY = "East meld 8S 9S 10S  discard AH \n South stands  meld QS KS AS  discard 4D \n North discard 6D"
 OUT = [("go_out", {"winner": 0})]
 COUNTED = [*OUT, ("count", {"cards": ["KD", "2H"]})]
+TWO = {"place": 1, "card": "2H"}
 TURN = {"type": "turn", "seat": 0, "drew": "stock", "discard": "6D"}
 
 
@@ -30,7 +31,10 @@ TURN = {"type": "turn", "seat": 0, "drew": "stock", "discard": "6D"}
         ("East going out", [*OUT, ("go_out", {"winner": 1})]),
         ("the double", [*OUT, ("go_out", {"winner": 0, "rummy": True})]),
         ("KD 2H in the count", COUNTED),
-        ("3H for 2H", [*COUNTED, ("change_card", {"seen": "2H", "really": "3H", "position": 4})]),
+        ("3H for 2H", [*COUNTED, ("name_card", {"shown": TWO, "really": "3H"})]),
+        ("giving 2H to South", [*COUNTED, ("give_cards", {"shown": [TWO], "seat": 2})]),
+        ("the clearing of the count", [*COUNTED, ("clear_count", {})]),
+        ("K Q in the count", [*OUT, ("type_in", {"seat": 1, "text": "k q"})]),
         ("East's 25", [*OUT, ("key_in", {"seat": 1, "points": 25})]),
         ("12 points to North", [*COUNTED, ("bank", {})]),
     ],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from models.arrays import Picture
-from models.labels import SUITS
+from models.labels import CARD_NAMES, SUITS
 from models.reader import Reader
 from models.reading import LIKELY, SURE, CardReading, Doubt
 from scorekeeper.cards import Card, parse_card
@@ -13,6 +13,7 @@ from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.photos import Photo, PhotoCard
 from vision.setup.mirror import flipped, is_plainly_unmirrored, reads_better
 from vision.stills.groups import Group, groups_in, piles_of
+from vision.stills.rows import rows_of
 from vision.stills.tally import tallied
 
 MIRRORED = "the photo is mirrored, and was turned back"
@@ -20,6 +21,9 @@ DISTANT = "the cards are small in this photo, so some may be missed or misread: 
 
 _LEAST_CARD_PIXELS = 100
 """On a shorter card a standard index is under 20 pixels, where misreadings begin."""
+
+_NAMES_KEPT = 4
+"""The page offers three of a card's names, and one may be taken by another card."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +52,10 @@ def read_photo(picture: Picture, reader: Reader, rules: HouseRules = USUAL) -> P
         turned = flipped(picture)
         if reads_better(in_mirror := _cards_in(turned, reader, rules), found):
             picture, found, mirrored = turned, in_mirror, True
-    placed = [(number, reading) for number, pile in enumerate(piles_of(found, rules)) for reading in pile]
+    piles = [row for pile in piles_of(found, rules) for row in rows_of(pile, rules)]
+    placed = [(number, reading) for number, pile in enumerate(piles) for reading in pile]
     cards = tuple(_shown(each, pile) for pile, each in placed)
-    [photo] = tallied([Photo(cards, mirrored=mirrored, distant=_is_distant(found))], rules)
+    photo = tallied(Photo(cards, mirrored=mirrored, distant=_is_distant(found)), rules)
     return PhotoReading(picture, tuple(each for _, each in placed), photo, groups_in(photo, rules))
 
 
@@ -75,4 +80,6 @@ def _shown(reading: CardReading, pile: int) -> PhotoCard:
     card = parse_card(reading.name) if reading.confidence > LIKELY else None
     suit_is_sure = reading.real * reading.odds.reshape(-1, len(SUITS)).sum(0).max() >= SURE
     letter = reading.letter if reading.doubt is Doubt.LETTER and suit_is_sure else ""
-    return PhotoCard(card, reading.sure, card, pile, letter=letter)
+    likeliest = () if reading.is_joker else (-reading.odds).argsort(kind="stable")[:_NAMES_KEPT]
+    likely = tuple(parse_card(CARD_NAMES[number]) for number in likeliest)
+    return PhotoCard(card, reading.sure, card, pile, letter=letter, likely=likely)

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import assert_never
 
-from scorekeeper import repairs
+from scorekeeper import recounts, repairs
 from scorekeeper.cards import Card
 from scorekeeper.changes import (
     Agreed,
     Banked,
     BoughtBack,
     Change,
+    Confirmed,
     Corrected,
     Handicapped,
     Redealt,
@@ -17,18 +18,21 @@ from scorekeeper.changes import (
     Seated,
     Undone,
 )
-from scorekeeper.events import Event, Lot
+from scorekeeper.events import Event
 from scorekeeper.games import game_of
+from scorekeeper.going_out import gone_out
 from scorekeeper.hand import Hand
 from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.match import Goal, GoalKind, Match, Result, Row, Score
-from scorekeeper.outcomes import Ending
+from scorekeeper.match import Goal, GoalKind, Match, Result, Score
 from scorekeeper.players import seating, spelled
 from scorekeeper.refusal import Refusal
+from scorekeeper.seats import dealer_among
 from vision.report import Question
-from webui.live import photo_count
+from webui.live.counting import Count as Count
+from webui.live.counting import KeyIn as KeyIn
+from webui.live.counting import Recount, recounted
 from webui.live.overlay import CameraOverlay
-from webui.live.photo_count import PhotoRepair
+from webui.live.sheet_edits import Correct, corrected
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,8 @@ class Resume:
 
 @dataclass(frozen=True)
 class Bank:
+    """The tap confirms the hand, with whatever doubts the screen showed."""
+
     anyway: bool = False
     """Even if no hand can end so."""
 
@@ -64,75 +70,20 @@ class Redeal:
 @dataclass(frozen=True)
 class Seat:
     players: tuple[str, ...]
-    dealer: int
-
-
-@dataclass(frozen=True)
-class RowShown:
-    winner: str | None
-    points: int
-    scores: tuple[int, ...] | None = None
-
-
-@dataclass(frozen=True)
-class Correct:
-    """A new result for an old hand. `subtotal` is before any doubling, and `was` is what the player saw.
-
-    Where each player has a score of their own, `scores` has them, by seat and after any doubling.
-    """
-
-    row: int
-    winner: str | None
-    rummy: bool = False
-    subtotal: int = 0
-    was: RowShown | None = None
-    scores: tuple[int, ...] = ()
+    dealer: int | None = None
+    """With None, the deal passes on from whoever dealt last."""
 
 
 @dataclass(frozen=True)
 class GoOut:
     winner: int
-    rummy: bool = False
-
-
-@dataclass(frozen=True)
-class Count:
-    """Cards to add to the count, and whose they are."""
-
-    cards: tuple[Card, ...]
-    seat: int | None = None
-
-
-@dataclass(frozen=True)
-class RecountCard:
-    """The `card` that is counted for `seat` is `really` another, or none, and belongs `to` this seat."""
-
-    card: Card
-    seat: int | None
-    really: Card | None
-    to: int | None
-
-
-@dataclass(frozen=True)
-class TableCards:
-    """A meld or some lay-offs that score for a seat, in the place of the cards that `was` there."""
-
-    seat: int
-    cards: tuple[Card, ...]
-    was: tuple[Card, ...] = ()
+    rummy: bool | None = None
+    """With None, it follows the record."""
 
 
 @dataclass(frozen=True)
 class TurnUp:
     upcard: Card
-
-
-@dataclass(frozen=True)
-class KeyIn:
-    """What one player added up in hand; None takes the number away."""
-
-    seat: int
-    points: int | None
 
 
 @dataclass(frozen=True)
@@ -163,14 +114,15 @@ class Answer:
     choice: str
 
 
-Repair = GoOut | Count | RecountCard | TableCards | TurnUp | KeyIn | ChangeCard | Enter | Rewrite | Answer
+Repair = GoOut | TurnUp | ChangeCard | Enter | Rewrite | Answer
 Move = (
     Repair
-    | PhotoRepair
+    | Recount
     | Bank
     | Redeal
     | Seat
     | Correct
+    | Confirmed
     | Agreed
     | Handicapped
     | BoughtBack
@@ -188,20 +140,16 @@ def change_for(move: Move, match: Match, shown: CameraOverlay = _NOTHING, watche
 
     `shown` is what the screen had beside the record, and `watched` says that a camera is following.
     """
-    if isinstance(move, Repair | PhotoRepair | Bank | Redeal | Handicapped) and match.finished:
+    if isinstance(move, Repair | Recount | Bank | Redeal | Handicapped | Seat) and match.finished:
         raise Refusal("the match is over")
     match move:
-        case Undone() | Redone():
+        case Undone() | Redone() | Confirmed():
             return move
         case BoughtBack(name):
             return BoughtBack(spelled(name, match.totals))
         case Agreed(goal, rules):
-            game, now = game_of(match.hand.rules), match.hand.rules
-            if match.hands_played and game.asks(rules).scores_each != game.asks(now).scores_each:
-                raise Refusal("hands are on the sheet already, so another way of scoring needs a new match")
-            if match.under_way and not match.finished and replace(match, goal=goal).finished:
-                raise Refusal("that would end the match in the middle of a hand: bank or redeal it first")
-            return move
+            _check_terms(match, goal, rules)
+            return Agreed(goal, rules)
         case Handicapped(name, points):
             player = spelled(name, match.players)
             if player not in match.players:
@@ -220,77 +168,46 @@ def change_for(move: Move, match: Match, shown: CameraOverlay = _NOTHING, watche
                 raise Refusal("nobody has gone out yet" if asked else "nothing has been counted yet")
             if match.hand.outcome.impossible and not anyway:
                 raise Refusal(match.hand.outcome.impossible[0])
-            return Banked(match.result)
+            return Banked(replace(match.result, waiting=False))
         case Redeal():
             return Banked(Result()) if match.under_way else Redealt()
         case Seat(names, dealer):
             players = names if sorted(names) == sorted(match.players) else seating(names)
-            if match.finished and set(players) != set(match.players):
-                raise Refusal("the match is over, so nobody can leave or join it")
             if match.under_way and set(players) != set(match.players):
                 raise Refusal("players can leave or join between hands: finish or redeal this one first")
             if out := [name for name in match.knocked_out if name in players and name not in match.players]:
                 raise Refusal(f"{out[0]} is knocked out, and comes back by buying in")
-            return Seated(players, dealer)
+            return Seated(players, dealer_among(match, players) if dealer is None else dealer)
         case Correct(number, winner):
             if number not in range(len(match.sheet)):
                 raise Refusal("there is no such hand on the sheet")
             move = replace(move, winner=winner and spelled(winner, match.totals))
-            return Corrected(number, _corrected(match.sheet[number], move))
-        case RecountCard(card, seat, really, to) if in_photo := photo_count.recounted_in_photo(
-            match.hand, (card, seat), (really, to) if really else None
-        ):
-            return repairs.amendment(match.hand, in_photo)
-        case _ if isinstance(move, PhotoRepair):
-            return repairs.amendment(match.hand, photo_count.repaired(match.hand, move))
+            return Corrected(number, corrected(match.sheet[number], move))
+        case _ if isinstance(move, Recount):
+            return repairs.amendment(match.hand, recounted(match.hand, move))
         case _:
-            mended = _repaired(move, match.hand, shown, watched)
-            return repairs.amendment(match.hand, photo_count.with_photos_in_step(match.hand, mended))
+            return repairs.amendment(match.hand, _repaired(move, match.hand, shown, watched))
 
 
-def _corrected(row: Row, asked: Correct) -> Result:
-    old, game = row.result, game_of(row.hand.rules)
-    shown = [RowShown(old.winner, old.points, scores) for scores in (None, tuple(row.scores.values()))]
-    if asked.was and asked.was not in shown:
-        raise Refusal("that hand has changed since you opened it: close it and look again")
-    asks = game.asks(row.hand.rules)
-    rummy = asked.rummy and bool(asks.ender and asks.ender.doubles)
-    if asked.winner is None or not asks.scores_each:
-        ending = old.ending if asked.winner == old.winner else None
-        return Result(asked.winner, rummy, asked.subtotal * (2 if rummy else 1), ending=ending)
-    if len(asked.scores) != len(row.players):
-        raise Refusal("give a score for each player of that hand")
-    scores = tuple(map(Score, row.players, asked.scores))
-    if asks.ender:
-        return Result(asked.winner, rummy, max(0, sum(asked.scores)), scores=scores)
-    best = min(asked.scores) if game.lowest_wins(row.hand.rules) else max(asked.scores)
-    tie = Ending.TIE if asked.scores.count(best) > 1 else None
-    return Result(row.players[asked.scores.index(best)], scores=scores, ending=tie)
+def _check_terms(match: Match, goal: Goal, rules: HouseRules) -> None:
+    """A finished match can only be played on, by the same rules, to a goal that it has not reached."""
+    game, now, would_end = game_of(match.hand.rules), match.hand.rules, replace(match, goal=goal).finished
+    if match.finished and (rules != now or would_end):
+        raise Refusal(
+            "the match is over, and stays as it was played: edit a hand on its sheet, or start a new match"
+        )
+    if match.hands_played and game.asks(rules).scores_each != game.asks(now).scores_each:
+        raise Refusal("hands are on the sheet already, so another way of scoring needs a new match")
+    if match.under_way and would_end:
+        raise Refusal("that would end the match in the middle of a hand: score or redeal it first")
 
 
 def _repaired(repair: Repair, hand: Hand, shown: CameraOverlay, watched: bool) -> Hand:
-    count, faint = hand.deal.count, shown.in_progress
     match repair:
-        case GoOut(winner, rummy) if faint and faint.tabled and faint.seat == winner:
-            return repairs.ended_with(hand, faint, rummy)
-        case GoOut(winner, rummy) if watched and _counted_for_another(hand, winner):
-            return repairs.declared(repairs.without_ending(hand), winner, rummy)
         case GoOut(winner, rummy):
-            return repairs.declared(hand, winner, rummy)
-        case Count(cards, seat):
-            return repairs.recounted(hand, count.adding(cards, seat))
-        case RecountCard(card, seat, really, to):
-            return repairs.with_counted_card(hand, (card, seat), (really, to) if really else None)
-        case TableCards(seat, cards, was):
-            return repairs.with_tabled(hand, Lot(seat, was), Lot(seat, cards))
+            return gone_out(hand, winner, rummy, shown.in_progress, watched)
         case TurnUp(upcard):
             return repairs.with_upcard(hand, upcard)
-        case KeyIn(seat, points):
-            others = tuple(number for number in count.numbers if number[0] != seat)
-            own = () if points is None else ((seat, points),)
-            return repairs.recounted(hand, replace(count, numbers=others + own))
-        case ChangeCard(seen, really) if seen == really and photo_count.is_counted(hand, seen):
-            return photo_count.confirmed(hand, seen)
         case ChangeCard(seen, really, position):
             if position is None and seen in hand.deal.all_melded:  # entered while the picker was open
                 position = repairs.position_of(hand, seen)
@@ -309,18 +226,13 @@ def _repaired(repair: Repair, hand: Hand, shown: CameraOverlay, watched: bool) -
             assert_never(repair)
 
 
-def _counted_for_another(hand: Hand, winner: int) -> bool:
-    """Whether the count is what the camera made of the table on the word that somebody else went out."""
-    return hand.deal.declared and hand.deal.winner != winner and not hand.count_is_tapped
-
-
 def _with_answer(hand: Hand, question: Question, key: str, watched: bool) -> Hand:
     """With what an answer changes where no camera will: in the players' own count, or while none watches."""
     chosen, count = next((choice for choice in question.choices if choice.key == key), None), hand.deal.count
     if chosen is None:
         return hand
-    if added := tuple(card for card in chosen.adds if count.cards.count(card) < hand.rules.copies(card)):
-        return repairs.recounted(hand, replace(count, cards=count.cards + added))
+    if chosen.adds:
+        return recounts.with_cameras_cards(hand, chosen.adds)
     shown, really = question.choices[0].card, chosen.card
     if shown is None or really in (None, shown):
         return hand

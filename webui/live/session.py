@@ -8,26 +8,34 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from enum import StrEnum
 from functools import reduce
 from typing import Any, Protocol
 
 from scorekeeper.changes import Banked, Began, Change, Handicapped, Undone
-from scorekeeper.hand import Hand
+from scorekeeper.hand import OPEN_FOUL, Hand
 from scorekeeper.house_rules import HouseRules
-from scorekeeper.knockouts import with_seats_back
+from scorekeeper.knockouts import whole_table
 from scorekeeper.log import Log, folded
 from scorekeeper.match import Match, Result
+from scorekeeper.referee import may_be_counted
 from scorekeeper.refusal import Refusal
 from scorekeeper.repairs import amendment
+from scorekeeper.seats import dealer_among
 from scorekeeper.store import StoreError
 from vision.follow import changes_for
 from vision.report import Report
 from webui.keeping.archive import Archive
 from webui.keeping.settings import Settings, Way, load_settings, settings_note
-from webui.live.actions import Action, Enter, Rematch, Resume, Seat, Start, change_for
+from webui.live.actions import Action, Bank, Enter, Rematch, Resume, Seat, Start, change_for
+from webui.live.counting import Count, KeyIn, TypeIn
 from webui.live.overlay import CameraOverlay, load_overlay, overlay_note
+from webui.live.staleness import Staleness
 
 COUNTDOWN_SECONDS = 10
+
+PHOTO_UNREAD = "a photo was still being read"
+QUESTION_OPEN = "the camera's question was not answered"
 
 _SETTINGS, _MEMORY, _OVERLAY = "settings", "camera_memory", "sighting"
 
@@ -43,6 +51,12 @@ class HostOnly(Refusal):
     """A phone asked for what only the host may do."""
 
 
+class Demo(StrEnum):
+    RUNNING = "running"
+    LEFT = "left"
+    """The host has asked for a real match."""
+
+
 @dataclass(frozen=True)
 class State:
     """Everything at one moment. `hand` is the match's, with the camera's memory, for the tracker."""
@@ -55,6 +69,13 @@ class State:
     countdown: int | None = None
     rules_asked: HouseRules | None = None
     """What the command line asked for. Set-up offers it until a match has been started."""
+    photos_awaited: tuple[str, ...] = ()
+    """For each photo that is being sent or read, the key of its hand."""
+    demo: Demo | None = None
+
+    @property
+    def awaits_photo(self) -> bool:
+        return self.hand is not None and self.hand.key in self.photos_awaited
 
 
 class TableCamera(Protocol):
@@ -88,7 +109,7 @@ class Session:
         # Counting on from the clock makes every revision from before a restart stale.
         self.state = State(time.time_ns() // 1_000_000, load_settings(archive.notes.get(_SETTINGS)))
         self.state = replace(self.state, overlay=load_overlay(archive.notes.get(_OVERLAY)))
-        self._changed_at = self.state.revision
+        self._staleness = Staleness(self.state.revision)
         self._bank_at: float | None = None
         self._held_hand: str | None = None
         self._reopen(self.state.settings.match_id)
@@ -101,11 +122,11 @@ class Session:
     ) -> None:
         """Do what a player asks. Raises `Refusal`.
 
-        It is refused if the match has changed since `revision`, or is not the one with `match_id`.
+        It is refused if the match has changed since `revision`, or is not the one with `match_id`. One
+        player's count may be entered while another's has changed.
         """
         with self._lock:
-            if revision is not None and not self._changed_at <= revision <= self.state.revision:
-                raise Stale
+            self._check_shown(revision, action.seat if isinstance(action, Count | KeyIn | TypeIn) else None)
             self._check_on_table(match_id)
             playing = self.state.log and not self.state.log.match.finished
             if playing and not by_host and isinstance(action, Start | Rematch | Resume):
@@ -115,10 +136,11 @@ class Session:
                     self._begin(new_match(replace(action, players=self._archive.spelled(action.players))), "")
                 case Rematch():
                     old = self._log().match
-                    players = with_seats_back(old, old.knocked_out)
-                    dealer = players.index(old.players[old.hand.dealer])
+                    players = whole_table(old)
                     starts = tuple(score for score in old.agreed.starts if score.player in players)
-                    start = Start(players, dealer, old.agreed.goal, old.hand.rules, starts)
+                    start = Start(
+                        players, dealer_among(old, players), old.agreed.goal, old.hand.rules, starts
+                    )
                     self._begin(new_match(start), self._memory() if players == old.players else "")
                 case Seat(names) if not set(names) <= set(self._log().match.players):
                     seat = replace(action, players=self._archive.spelled(names))
@@ -128,6 +150,8 @@ class Session:
                     if log is None:
                         raise Refusal("there is no such match")
                     self._store([], log, self._memory() if wanted == self.state.settings.match_id else "")
+                case Bank() if self.state.awaits_photo:
+                    raise Refusal("a photo is still being read: wait for its cards")
                 case _:
                     match, watched = self._log().match, bool(self.camera and self.camera.follows)
                     self._change(change_for(action, match, self.state.overlay.as_shown(match.hand), watched))
@@ -137,13 +161,39 @@ class Session:
         if self.camera and isinstance(action, Start | Rematch | Resume):
             self.camera.turn_to_match(new=not isinstance(action, Resume))
 
-    def mend(self, hand_key: str, mend: Callable[[Hand], Hand]) -> None:
-        """Change the hand on the players' word, after slow work, if it is still being played."""
+    def mend(
+        self,
+        hand_key: str,
+        mend: Callable[[Hand], Hand],
+        revision: int | None = None,
+        seat: int | None = None,
+    ) -> None:
+        """Change the hand on the players' word, after slow work, if it is still being played.
+
+        With a `revision`, the match, or else the count of that `seat`, must not have changed since.
+        """
         with self._lock:
+            self._check_shown(revision, seat)
             hand = self._log().match.hand
             if hand.key != hand_key:
                 raise Stale
             self._change(amendment(hand, mend(hand)))
+
+    @contextmanager
+    def reading_photo(self, hand_key: str) -> Iterator[str]:
+        """The hand waits for a photo until the block ends. Gives the match's id."""
+        with self._lock:
+            match = self._log().match
+            if not may_be_counted(match.hand.deal) or match.finished:
+                raise Refusal("the match is over" if match.finished else "say who went out first")
+            self._publish(photos_awaited=(*self.state.photos_awaited, hand_key), countdown=None)
+        try:
+            yield match.id
+        finally:
+            with self._lock:
+                awaited = list(self.state.photos_awaited)
+                awaited.remove(hand_key)
+                self._publish(photos_awaited=tuple(awaited))
 
     def follow(self, shown: Hand | None, report: Report, overlay: CameraOverlay) -> None:
         """Take the tracker's report, unless the hand has changed since it was shown.
@@ -157,7 +207,10 @@ class Session:
                 return
             if shown is not self.state.hand:
                 return
-            changes = changes_for(report, log.match)
+            changes = [
+                Banked(self._with_open_doubts(change.result)) if isinstance(change, Banked) else change
+                for change in changes_for(report, log.match)
+            ]
             after = reduce(Log.then, changes, log)
             overlay = CameraOverlay() if report.next_deal else overlay.of(after.match.hand)
             if changes:
@@ -191,6 +244,10 @@ class Session:
     def offer_rules(self, rules: HouseRules) -> None:
         with self._lock:
             self._publish(rules_asked=rules)
+
+    def set_demo(self, demo: Demo) -> None:
+        with self._lock:
+            self._publish(demo=demo)
 
     def touch(self) -> None:
         """Something else that the page shows has changed."""
@@ -246,10 +303,35 @@ class Session:
             return False
         if state.settings.way_for(state.hand.rules) is not Way.CAMERA:
             return False
-        shown = state.overlay.as_shown(state.hand)
-        asked = shown.question or shown.fouls or state.hand.open_fouls
-        waits = asked or state.hand.reopened or state.hand.key == self._held_hand
-        return not (waits or state.log.match.finished or state.hand.deal.declared) and state.hand.sure
+        result = self._with_open_doubts(state.log.match.result)
+        waits = (
+            result.waiting
+            or state.hand.open_fouls
+            or state.hand.reopened
+            or state.hand.key == self._held_hand
+        )
+        return result.winner is not None and not (
+            waits or state.log.match.finished or state.hand.deal.declared
+        )
+
+    def _with_open_doubts(self, result: Result) -> Result:
+        """A hand that nobody confirms waits if it has any doubt, in the record or on the screen."""
+        if result.winner is None or self.state.hand is None:
+            return result
+        shown = self.state.overlay.as_shown(self.state.hand)
+        open_now = {
+            PHOTO_UNREAD: self.state.awaits_photo,
+            QUESTION_OPEN: shown.question,
+            OPEN_FOUL: shown.fouls,
+        }
+        doubts = result.warnings or tuple(words for words, applies in open_now.items() if applies)
+        return replace(result, warnings=doubts, waiting=bool(doubts))
+
+    def _check_shown(self, revision: int | None, seat: int | None) -> None:
+        if revision is not None and (
+            revision > self.state.revision or self._staleness.is_stale(revision, seat)
+        ):
+            raise Stale
 
     def _check_on_table(self, match_id: str | None) -> None:
         if match_id is not None and match_id != (self.state.log.match.id if self.state.log else ""):
@@ -271,7 +353,7 @@ class Session:
             self._store([], log, self._memory() if match_id == self.state.settings.match_id else "")
         else:
             self._publish(log=None, hand=None, overlay=CameraOverlay(), countdown=None)
-            self._changed_at = self.state.revision
+            self._staleness.note(None, None, self.state.revision)
 
     def _begin(self, match: Match, memory: str) -> None:
         self.state = replace(self.state, rules_asked=None)
@@ -299,7 +381,7 @@ class Session:
         hand = replace(match.hand, camera_memory=memory)
         self._bank_at = None
         self._publish(settings=settings, log=log, hand=hand, overlay=overlay, countdown=None)
-        self._changed_at = self.state.revision
+        self._staleness.note(state.log.match if state.log else None, match, self.state.revision)
 
     def _news(self, settings: Settings, memory: str, overlay: CameraOverlay) -> dict[str, bytes]:
         """The notes that these would change."""

@@ -9,22 +9,24 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.cards import Card
 from scorekeeper.codec import encode
+from scorekeeper.count import CountedCard
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.laid_meld import Meld
 from scorekeeper.melds import MeldKind, Problem, in_order, meld_kind, meld_problem
+from scorekeeper.photographed import cards_in_photo, photo_card, photo_of
 from scorekeeper.photos import Photo
-from scorekeeper.referee import may_be_counted
+from scorekeeper.recounts import MOST_CARDS, with_photo
 from scorekeeper.refusal import Refusal
+from scorekeeper.tally import tallied
 from vision.stills.groups import groups_in
 from vision.stills.photo_reading import read_photo
 from vision.stills.pictures import Cutout
-from vision.stills.tally import settled, tallied
+from vision.stills.tally import meaning_told, with_letter
 from webui.keeping.montage import pictured
 from webui.limits import PHOTO_BYTES
-from webui.live.photo_count import counted_from
 from webui.room import Room
 from webui.routes.messages import as_picture, data_url, json_in, spooled
-from webui.views.photo_view import photo_view
+from webui.views.photo_view import card_views, photo_views
 
 _NO_CARDS = (
     "no cards could be read in that photo: spread them face up, with their corners showing, and move closer"
@@ -37,12 +39,12 @@ class Tapped:
 
 
 @dataclass(frozen=True)
-class Settling:
-    """The checker stores nothing, so the page sends back what was `read`, with its word on one card."""
+class Rechecking:
+    """The checker stores nothing, so the page sends back what was `read`, perhaps with its word on a card."""
 
-    read: Photo
-    place: int
-    card: Card | None
+    read: tuple[CountedCard, ...]
+    place: int | None = None
+    card: Card | None = None
 
 
 def blueprint(room: Room) -> Blueprint:
@@ -73,13 +75,14 @@ def blueprint(room: Room) -> Blueprint:
             "stands_for": [encode(faces) for faces in meld.stands_for(rules())],
         }
 
-    def checked(photo: Photo, source: str | None) -> dict[str, Any]:
+    def checked(read: tuple[CountedCard, ...], source: str | None) -> dict[str, Any]:
+        cards = tallied(read, rules())
         groups = [
             verdict(group.cards, group.kind, group.problem) | {"doubtful": group.doubtful}
-            for group in groups_in(photo, rules())
+            for group in groups_in(photo_of(cards), rules())
         ]
-        view = photo_view(photo, source)
-        return {"groups": groups, "warnings": photo.warnings, "photo": view, "read": encode(photo)}
+        photos = photo_views(cards, lambda _: source)
+        return {"groups": groups, "cards": card_views(cards), "photos": photos, "read": encode(cards)}
 
     @routes.post("/api/check")
     def check() -> ResponseReturnValue:
@@ -89,32 +92,35 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/api/check-photo")
     def check_photo() -> ResponseReturnValue:
         photo, cutout = sent_photo()
-        return checked(photo, data_url(cutout.jpeg))
+        return checked(cards_in_photo(photo), data_url(cutout.jpeg))
 
     @routes.post("/api/check-photo/card")
-    def settle_checked_card() -> ResponseReturnValue:
-        asked = json_in(request, Settling)
-        if asked.place not in range(len(asked.read.cards)):
-            raise Refusal("there is no such card in that photo")
-        [photo] = tallied([settled(asked.read, asked.place, asked.card)], rules())
-        room.letters.learn_from(photo.cards[asked.place])
-        return checked(photo, None)
+    def check_photo_again() -> ResponseReturnValue:
+        asked = json_in(request, Rechecking)
+        cards = list(asked.read)
+        if len(cards) > MOST_CARDS or any(each.card and not each.card.suit for each in cards):
+            raise Refusal("those are not the cards of a photo")
+        if asked.place is not None:
+            if asked.place not in range(len(cards)):
+                raise Refusal("there is no such card in that photo")
+            cards[asked.place] = replace(cards[asked.place], card=asked.card, checked=True)
+            if told := meaning_told(photo_card(cards[asked.place])):
+                room.letters.tell(*told)
+                return checked(with_letter(cards, *told), None)
+        return checked(tuple(cards), None)
 
     @routes.post("/api/count-photo")
     def count_photo() -> ResponseReturnValue:
-        log = room.session.state.log
-        if log is None or not may_be_counted(log.match.hand.deal):
-            raise Refusal("say who went out first")
         seat, mode = request.args.get("seat", type=int), request.args.get("mode", "add")
         if mode not in ("add", "replace") or (seat is None and "seat" in request.args):
             abort(400, "mode is add or replace, and seat is a player's number, from 0")
-        photo, cutout = sent_photo()
-        photo = replace(
-            photo, picture=room.album.keep(log.match.id, cutout), seat=seat, tabled="tabled" in request.args
-        )
-        room.session.mend(
-            request.args.get("hand", ""), lambda hand: counted_from(hand, photo, mode == "replace")
-        )
+        key, tabled, replacing = request.args.get("hand", ""), "tabled" in request.args, mode == "replace"
+        # Only what was on the screen may be replaced, and reading takes long enough for that to change.
+        shown = request.args.get("revision", room.session.state.revision, type=int) if replacing else None
+        with room.session.reading_photo(key) as match_id:
+            photo, cutout = sent_photo()
+            photo = replace(photo, picture=room.album.keep(match_id, cutout))
+            room.session.mend(key, lambda hand: with_photo(hand, photo, seat, tabled, replacing), shown, seat)
         return {}
 
     return routes

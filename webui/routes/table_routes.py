@@ -6,9 +6,12 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.cards import Card
+from scorekeeper.refusal import Refusal
+from scorekeeper.typed import parse_number
 from webui.live.actions import Action
-from webui.live.photo_count import SettleCard, card_at
-from webui.network.access import is_host
+from webui.live.counting import NameCard, photographed_card
+from webui.live.session import Demo
+from webui.network.access import host_only, is_host
 from webui.room import Room
 from webui.routes.messages import json_in
 from webui.views.hand_view import cut_view
@@ -53,7 +56,9 @@ def blueprint(room: Room) -> Blueprint:
     def act() -> ResponseReturnValue:
         asked = json_in(request, Asked)
         room.session.act(asked.action, asked.revision, asked.match, is_host(request))
-        if isinstance(asked.action, SettleCard) and (shown := card_at(room.session.state.hand, asked.action)):
+        if isinstance(asked.action, NameCard) and (
+            shown := photographed_card(room.session.state.hand, asked.action)
+        ):
             room.letters.learn_from(shown)
         room.refresh()
         return snapshot()
@@ -62,6 +67,22 @@ def blueprint(room: Room) -> Blueprint:
     def hold() -> ResponseReturnValue:
         room.session.hold_countdown(request.args.get("match"))
         return {}
+
+    @routes.get("/api/number")
+    def number() -> ResponseReturnValue:
+        """It is asked while somebody types, so text that is no number yet is no error."""
+        try:
+            return {"number": parse_number(request.args.get("text", ""))}
+        except Refusal as refusal:
+            return {"problem": str(refusal)}
+
+    @routes.post("/api/demo/leave")
+    @host_only
+    def leave_demo() -> ResponseReturnValue:
+        if room.session.state.demo is None:
+            raise Refusal("this is no demo")
+        room.session.set_demo(Demo.LEFT)
+        return snapshot()
 
     @routes.post("/api/cut")
     def cut() -> ResponseReturnValue:

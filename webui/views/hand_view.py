@@ -18,7 +18,7 @@ from webui.live.overlay import CameraOverlay
 from webui.views.count_view import outcome_view
 
 
-def hand_view(hand: Hand, overlay: CameraOverlay, album: Album) -> dict[str, Any]:
+def hand_view(hand: Hand, players: tuple[str, ...], overlay: CameraOverlay, album: Album) -> dict[str, Any]:
     deal, game = hand.deal, game_of(hand.rules)
     pictures = {key: name for key, name in overlay.pictures if name}
     question = overlay.question
@@ -33,7 +33,7 @@ def hand_view(hand: Hand, overlay: CameraOverlay, album: Album) -> dict[str, Any
         "stock": deal.stock,
         "pile": {"size": len(deal.pile), "top": encode(top), "position": top and position_of(hand, top)},
         "timeline": list(_timeline(hand, album)),
-        "outcome": outcome_view(hand, album),
+        "outcome": outcome_view(hand, players, album),
         "void": deal.is_void,
         "upcard": encode(deal.upcard),
         "deal_size": game.deal_size(hand.rules, hand.seats),

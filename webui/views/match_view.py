@@ -6,7 +6,7 @@ from typing import Any
 from scorekeeper.codec import encode, every_rule
 from scorekeeper.games import game_of
 from scorekeeper.history import standings
-from scorekeeper.knockouts import buy_in_total, with_seats_back
+from scorekeeper.knockouts import buy_in_total, whole_table
 from scorekeeper.match import Match
 from scorekeeper.outcomes import Ending
 
@@ -17,11 +17,12 @@ def match_view(match: Match) -> dict[str, Any]:
         "id": match.id,
         "started": encode(match.started),
         "goal": encode(match.goal),
+        "first_goal": encode(match.agreed.goal),
         "rules": every_rule(rules),
         "asks": encode(game_of(rules).asks(rules)),
         "lowest_wins": match.lowest_wins,
         "players": match.players,
-        "table": with_seats_back(match, match.knocked_out),
+        "table": whole_table(match),
         "knocked_out": match.knocked_out,
         "buy_in_total": buy_in_total(match),
         "buy_ins": encode(match.buy_ins),
@@ -52,7 +53,8 @@ def _row_view(match: Match, number: int) -> dict[str, Any]:
     view: dict[str, Any] = encode(row.result)
     counted = () if row.edited or row.result.winner is None else row.hand.deal.count.cards
     arranged = row.hand.outcome if counted and row.result.ending not in (None, Ending.TIE) else None
-    view["scores"] = list(row.scores.values())
+    view["scores"] = list(row.points.values())
+    view["waiting"] = row.result.waiting
     view["arrangement"] = encode(arranged.arrangement) if arranged else []
     view["out"] = match.knocked_out_by(number)
     return view | {"players": row.players, "dealer": row.players[row.hand.dealer], "counted": encode(counted)}

@@ -11,7 +11,6 @@ from scorekeeper.games import GAMES
 from scorekeeper.house_rules import BY_THE_BOOK, USUAL
 from scorekeeper.match import suggested_goal
 from scorekeeper.players import LONGEST_NAME
-from scorekeeper.referee import MOST_POINTS_HELD
 from webui.limits import BIN_DAYS
 from webui.live.session import State
 from webui.room import Room
@@ -28,7 +27,6 @@ _OFFERED = {
     "games": [game_view(game) for game in GAMES.values()],
     "longest_name": LONGEST_NAME,
     "bin_days": BIN_DAYS,
-    "most_points_held": MOST_POINTS_HELD,
 }
 
 
@@ -51,6 +49,7 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
         "offered": _OFFERED,
         "way": state.settings.way_for(state.hand.rules if state.hand else USUAL),
         "chosen_way": state.settings.way,
+        "demo": state.demo,
         "hints": state.settings.hints,
         "rule_sets": [rule_set_view(kept) for kept in state.settings.rule_sets],
         "rules_asked": state.rules_asked and every_rule(state.rules_asked),
@@ -70,10 +69,11 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
         melds = meld_views(state.hand, overlay.in_progress)
         page |= {
             "match": match_view(match),
-            "hand": hand_view(state.hand, overlay, room.album) | {"melds": melds},
+            "hand": hand_view(state.hand, match.players, overlay, room.album) | {"melds": melds},
             "undo": undo_label(log),
             "redo": redo_label(log),
             "countdown": state.countdown,
+            "awaits_photo": state.awaits_photo,
         }
         public = {
             "players": match.players,

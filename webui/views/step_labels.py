@@ -1,6 +1,5 @@
 """The words for what Undo would take back, or Redo put back."""
 
-from collections import Counter
 from typing import assert_never
 
 from scorekeeper.cards import Card, without, written
@@ -9,19 +8,20 @@ from scorekeeper.changes import (
     Amended,
     Banked,
     BoughtBack,
+    Confirmed,
     Continued,
     Corrected,
     Handicapped,
     Redealt,
     Seated,
 )
+from scorekeeper.count import CountedCard
 from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Turn, Voided
 from scorekeeper.hand import Answered, Author, Hand
 from scorekeeper.log import Log, Step
 from scorekeeper.referee import may_be_counted
 from scorekeeper.repairs import amendment, cards_in, true_names
 from scorekeeper.rulings import LET_IT_STAND
-from webui.views.photo_view import photo_label
 
 Players = tuple[str, ...]
 
@@ -66,6 +66,8 @@ def _label(step: Step, before: Hand, after: Hand, players: Players) -> str:
             return f"{player} buying back in"
         case Continued():
             return "the import"
+        case Confirmed(row):
+            return f"the confirmation of line {row + 1} of the score sheet"
         case Corrected(row):
             return f"the edit of line {row + 1} of the score sheet"
         case _:
@@ -84,8 +86,6 @@ def _repair(before: Hand, after: Hand, players: Players) -> str:
     old, new = ([entry.event for entry in hand.entries[keep:]] for hand in (before, after))
     if grown < 0:
         return f"the removal of {_named(old[0], players)}"
-    if about_photos := photo_label(before, after):
-        return about_photos
     if ending := _ending(before, after, players):
         return ending
     if grown > 0:
@@ -111,20 +111,45 @@ def _ending(before: Hand, after: Hand, players: Players) -> str | None:
         return f"{players[now.winner]} {'going out' if now.rules.knock is None else 'knocking'}"
     if now.rummy != was.rummy:
         return "the double" if now.rummy else "the removal of the double"
-    numbers, old_numbers = dict(now.count.numbers), dict(was.count.numbers)
-    for seat in sorted(numbers.keys() | old_numbers.keys()):
-        if seat not in numbers:
-            return f"the removal of {players[seat]}'s {old_numbers[seat]}"
-        if numbers[seat] != old_numbers.get(seat):
-            return f"{players[seat]}'s {numbers[seat]}"
-    if now.count.tabled != was.count.tabled:
-        return "the change to the tabled cards"
-    if added := without(now.count.cards, was.count.cards):
-        return _swap(was.count.cards, now.count.cards) or f"{_some(added)} in the count"
-    for card, owner in Counter(now.count.owned) - Counter(was.count.owned):
-        if owner is not None:
-            return f"giving {card} to {players[owner]}"
-    return _swap(was.count.cards, now.count.cards)
+    return _recount(before.count, after.count, players)
+
+
+def _recount(was: Counted, now: Counted, players: Players) -> str | None:
+    old_shots, shots = ({each.seen.shot for each in count.items if each.seen} for count in (was, now))
+    numbers, old_numbers = dict(now.numbers), dict(was.numbers)
+    if shots - old_shots:
+        return "the count from a photo"
+    if len(was.items) + len(was.numbers) > 1 and not (now.items or now.numbers or old_shots):
+        return "the clearing of the count"
+    for seat, points in numbers.items():
+        if points != dict((*was.numbers, *was.set_aside)).get(seat):
+            return f"{players[seat]}'s {points}"
+    if old_shots - shots:
+        return "the removal of a photo"
+    if len(was.items) == len(now.items):
+        labels = (_change_of_card(old, new, players) for old, new in zip(was.items, now.items, strict=True))
+        if label := next(filter(None, labels), None):
+            return label
+    if added := without(now.every_card, was.every_card):
+        return _swap(was.every_card, now.every_card) or f"{_some(added)} in the count"
+    gone = [
+        f"the removal of {players[seat]}'s {old}" for seat, old in old_numbers.items() if seat not in numbers
+    ]
+    return next(iter(gone), _swap(was.every_card, now.every_card))
+
+
+def _change_of_card(old: CountedCard, new: CountedCard, players: Players) -> str | None:
+    if new.card is not old.card:
+        if old.card is None:
+            return f"{new.card} in the count"
+        return f"{new.card} for {old.card}" if new.card else f"the removal of {old.card}"
+    if new.seat is not None and (new.seat, new.tabled) != (old.seat, old.tabled):
+        return f"giving {new.card or 'a card'} to {players[new.seat]}"
+    if new.low != old.low:
+        return f"{new.card} as a {'low' if new.low else 'high'} ace"
+    if new.checked != old.checked:
+        return f"the confirmation of {new.card}" if new.card else "leaving out a card"
+    return None
 
 
 def _swap(was: tuple[Card, ...], now: tuple[Card, ...]) -> str | None:

@@ -7,15 +7,17 @@ export const SUITS = ["S", "H", "C", "D"];
 export const DECK = SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit));
 export const JOKER = "JK";
 
-const SUIT_WORDS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+export const SUIT_WORDS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 const RANK_WORDS = { A: "ace", J: "jack", Q: "queen", K: "king" };
 
-const parts = (code) => (code === JOKER ? ["Jk", "star"] : [code.slice(0, -1), code.slice(-1)]);
+export const hasSuit = (code) => !RANKS.includes(code);
+
+const parts = (code) => (code === JOKER ? ["Jk", "star"] : hasSuit(code) ? [code.slice(0, -1), code.slice(-1)] : [code, null]);
 const colour = (suit) => ({ red: "HD".includes(suit) });
 
 export function spoken(code) {
   const [rank, suit] = parts(code);
-  return code === JOKER ? "joker" : `${RANK_WORDS[rank] ?? rank} of ${SUIT_WORDS[suit]}`;
+  return code === JOKER ? "joker" : `${RANK_WORDS[rank] ?? rank}${suit ? ` of ${SUIT_WORDS[suit]}` : ""}`;
 }
 
 export function card(code, classes = {}) {
@@ -25,10 +27,10 @@ export function card(code, classes = {}) {
   return h(
     "svg.card",
     { viewBox: "0 0 100 140", role: "img", "aria-label": spoken(code), class: { ...colour(suit), ...classes } },
-    h("text", { x: 27, y: 43, ...narrowed }, rank),
-    shape(suit, 12, 55, 30),
-    shape(suit, 53, 92, 39),
-    "JQK".includes(rank) && h("g.gilt", shape("crown", 59, 10, 30)),
+    suit ? h("text", { x: 27, y: 43, ...narrowed }, rank) : h("text.alone", { x: 50, y: 94 }, rank),
+    suit && shape(suit, 12, 55, 30),
+    suit && shape(suit, 53, 92, 39),
+    suit && "JQK".includes(rank) && h("g.gilt", shape("crown", 59, 10, 30)),
   );
 }
 
@@ -51,6 +53,6 @@ export function chip(code) {
     "span.chip",
     { role: "img", "aria-label": spoken(code), class: colour(suit) },
     rank,
-    h("svg", h("use", { href: `#${suit}` })),
+    suit && h("svg", h("use", { href: `#${suit}` })),
   );
 }

@@ -41,10 +41,6 @@ export function field(label, value, change, attributes = {}) {
   return h("label.field", h("span", label), h("input", { type: "text", autocomplete: "off", value, oninput, ...attributes }));
 }
 
-export function numberField(label, value, change, attributes = {}) {
-  return field(label, value, change, { type: "number", inputmode: "numeric", min: 0, ...attributes });
-}
-
 export function form(submit, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();

@@ -1,8 +1,8 @@
 // Building elements, and bringing the page up to date without losing focus or half-typed text.
 // Text only ever goes in as text nodes, so a name can never become markup.
 
-const SVG_TAGS = new Set(["svg", "use", "g", "path", "rect", "circle", "ellipse", "line", "polyline", "text"]);
-const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown", "onsubmit"];
+const SVG_TAGS = new Set(["svg", "use", "g", "path", "rect", "circle", "ellipse", "line", "polyline", "text", "image"]);
+const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown", "onfocus", "onsubmit"];
 
 /** h("p.hint", {title: "x"}, "text", child). An absent child keeps its place, so its siblings keep theirs. */
 export function h(selector, ...rest) {

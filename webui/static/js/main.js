@@ -2,17 +2,19 @@
 
 import { stayAwake } from "./awake.js";
 import { isChosen, sendFrames } from "./browser_camera.js";
+import { anyUnstored, followCount, openedKeypad } from "./count_entry.js";
 import { dialogIsOpen, drawDialog, dropDialogs, frontDialog } from "./dialog.js";
 import { h, patch } from "./dom.js";
 import { message, say } from "./message.js";
+import { forgetHiddenNumbers } from "./number_fields.js";
 import { drawWith, redraw } from "./screen.js";
-import { keepPolling, live } from "./server.js";
+import { keepPolling, live, post } from "./server.js";
 import { settle } from "./settling.js";
 import { sound } from "./sound.js";
 import { holdOffStandby } from "./standby.js";
-import { keepTypedFor } from "./typed_numbers.js";
 import { bar } from "./views/bar.js";
 import { checker } from "./views/checker.js";
+import { makeRoomForDock } from "./views/count_screen.js";
 import { history } from "./views/history.js";
 import { notices } from "./views/notices.js";
 import { ourRules } from "./views/our_rules.js";
@@ -55,6 +57,16 @@ function screenName({ match, host }, asked) {
   return !match && ["table", "score"].includes(name) ? "new" : name;
 }
 
+let holding = false;
+
+// Nothing is scored by itself under a dialog, or while somebody is changing the count.
+async function holdWhileBusy({ countdown, match }) {
+  if (holding || typeof countdown !== "number" || !(dialogIsOpen() || openedKeypad() || anyUnstored())) return;
+  holding = true;
+  await post(`/api/hold?match=${match.id}`);
+  holding = false;
+}
+
 function draw() {
   const { page } = live;
   const app = document.getElementById("app");
@@ -69,20 +81,23 @@ function draw() {
   shown = `${name}/${detail}`;
   handKey = page.hand?.key;
   if (replaced && page.match && lastMatch && !lastMatch.winners.length) say("the last match is put aside, and History can resume it", { bad: false });
-  // On a phone, Bank lies far below the totals that it changes.
   const banked = name === "table" && page.match.sheet.length > lastMatch?.sheet.length;
   lastMatch = page.match;
-  keepTypedFor(page.hand);
+  followCount(page);
   sendFrames(page, name === "camera");
   const screen = SCREENS.get(name)(page, opened, detail);
   const framed = name !== "tv";
   app.classList.toggle("television", !framed);
   patch(app, [framed && bar(page, name), h("main", { "data-key": name }, framed && notices(page, name), screen), framed && !dialogIsOpen() && message()]);
   drawDialog(page);
+  forgetHiddenNumbers();
+  makeRoomForDock();
+  holdWhileBusy(page);
   const stage = name === "table" && [handKey, Boolean(page.hand.outcome), page.match.winners.length];
   const rows = name === "score" && page.match.sheet.length;
-  const doubts = name === "table" && page.hand.outcome?.photos.map(({ cards }) => cards.map(({ doubt }) => doubt));
-  settle(JSON.stringify([shown, page.match?.id, stage, rows, doubts, frontDialog()]));
+  const doubts = name === "table" && page.hand.outcome && [page.hand.outcome.photos.length, page.hand.outcome.cards.filter(({ doubt }) => doubt).length, page.hand.outcome.open_aces.places];
+  const waiting = page.match?.sheet.filter((row) => row.waiting).length;
+  settle(JSON.stringify([shown, page.match?.id, stage, rows, doubts, waiting, frontDialog()]));
   if (opened || banked) scrollTo(0, 0);
   sound(page);
   stayAwake(["camera", "tv"].includes(name) || isChosen(page) || (Boolean(page.match) && !page.match.winners.length));

@@ -13,7 +13,7 @@ const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1 };
 const times = (codes, code) => codes.filter((other) => other === code).length;
 const copies = (pack, code) => (code === JOKER ? pack.jokers : pack.decks);
 
-export function deckGrid(pick, { chosen = [], taken = [], pack = packInPlay() } = {}) {
+export function deckGrid(pick, { chosen = [], pack = packInPlay() } = {}) {
   const key = (code) =>
     h(
       "button",
@@ -22,7 +22,6 @@ export function deckGrid(pick, { chosen = [], taken = [], pack = packInPlay() } 
         "aria-label": spoken(code),
         "aria-pressed": chosen.includes(code),
         class: { joker: code === JOKER },
-        disabled: times(taken, code) >= copies(pack, code),
         onclick: () => pick(code),
       },
       chip(code),
@@ -32,28 +31,27 @@ export function deckGrid(pick, { chosen = [], taken = [], pack = packInPlay() } 
 }
 
 /** With one more of the card or, once the pack has no more, with none. */
-export function toggled(codes, code, taken = []) {
-  const spent = codes.includes(code) && times([...codes, ...taken], code) >= copies(packInPlay(), code);
+export function toggled(codes, code) {
+  const spent = codes.includes(code) && times(codes, code) >= copies(packInPlay(), code);
   return spent ? codes.filter((other) => other !== code) : [...codes, code];
 }
 
 /** `pick(code)` is called with null for `none`. The dialog stays open if it gives false. */
-export function pickCard(title, pick, { current, none, note, above, pack } = {}) {
+export function pickCard(title, pick, { current, none, note, pack } = {}) {
   const choose = (code) => closeAfter(Promise.resolve(pick(code)).then((done) => done !== false));
   openDialog(title, () => [
-    above,
-    deckGrid(choose, { chosen: [current], pack }),
     none && row(button(none, () => choose(null), { look: "danger" })),
+    deckGrid(choose, { chosen: [current], pack }),
     note && hint(note),
   ]);
 }
 
-export function pickCards(title, verb, pick, { chosen = [], taken = [], none } = {}) {
+export function pickCards(title, verb, pick, { chosen = [] } = {}) {
   const choose = (codes) => closeAfter(Promise.resolve(pick(codes)).then((done) => done !== false));
   openDialog(title, () => [
-    deckGrid(changing((code) => (chosen = toggled(chosen, code, taken))), { chosen, taken }),
+    deckGrid(changing((code) => (chosen = toggled(chosen, code))), { chosen }),
     packInPlay().decks > 1 && hint("Tap a card again for a second one."),
-    row(button(`${verb} ${counted(chosen.length, "card")}`, () => choose(chosen), { look: "primary", disabled: !chosen.length }), none && button(none, () => choose([]), { look: "danger" })),
+    row(button(`${verb} ${counted(chosen.length, "card")}`, () => choose(chosen), { look: "primary", disabled: !chosen.length })),
   ]);
 }
 
@@ -66,7 +64,5 @@ document.addEventListener("keydown", (event) => {
   const suitsAreRows = keys[0].offsetTop === keys[1].offsetTop;
   const sideways = event.key === "ArrowLeft" || event.key === "ArrowRight";
   const step = STEPS[event.key] * (sideways === suitsAreRows ? 1 : 13);
-  let place = keys.indexOf(event.target) + step;
-  while (keys[place]?.disabled) place += step;
-  keys[place]?.focus();
+  keys[keys.indexOf(event.target) + step]?.focus();
 });

@@ -46,6 +46,7 @@ function ended({ ender, rummy, ending }, { players, asks }) {
 function news({ match, hand }) {
   const last = match.sheet[match.sheet.length - 1];
   if (before?.id === match.id && match.sheet.length > before.rows && last.winner) {
+    if (last.waiting) return "That hand needs a look before it counts.";
     const totals = match.standings.map(({ name, total }) => `${name} ${aloud(total)}`).join(", ");
     const end = match.winners.length ? ` The match goes to ${match.winners.join(" and ")}.` : "";
     const out = last.players.filter((name) => match.knocked_out.includes(name)).map((name) => ` ${name} is out.`);

@@ -5,10 +5,12 @@ import { button, icon, photoButton, row } from "../controls.js";
 import { h } from "../dom.js";
 import { deckGrid, toggled } from "../picker.js";
 import { redraw } from "../screen.js";
-import { live, post, upload } from "../server.js";
+import { get, live, post, upload } from "../server.js";
 import { pauseTapsAfter } from "../settling.js";
+import { keptFresh } from "../stored.js";
 import { sentence } from "../words.js";
-import { doubtLines, markedPhoto } from "./marked_photo.js";
+import { countedCardButton, doubtLine, openCard } from "./card_doubts.js";
+import { markedPhoto } from "./marked_photo.js";
 import { wildMeanings } from "./melds.js";
 
 const KINDS = { set: "A set: cards of one rank.", run: "A run: three or more cards in sequence in one suit." };
@@ -17,6 +19,8 @@ let chosen = [];
 let groups = [];
 /** The answer about a photo, while it is shown. */
 let checked = null;
+let rulesUsed = null;
+const ruleBook = keptFresh(() => get("/api/rules"));
 
 async function check(cards) {
   [chosen, checked] = [cards, null];
@@ -36,15 +40,27 @@ async function checkPhoto(file) {
   show(await upload("/api/check-photo", file));
 }
 
-async function settle(place, card) {
+async function checkAgain(word = {}) {
   const before = checked;
-  const answer = await pauseTapsAfter(post("/api/check-photo/card", { read: before.read, place, card }));
-  if (answer && checked === before) show({ ...answer, photo: { ...answer.photo, source: before.photo.source } });
+  const answer = await pauseTapsAfter(post("/api/check-photo/card", { read: before.read, ...word }));
+  if (answer && checked === before) show({ ...answer, photos: before.photos });
   return answer;
 }
 
-function checkedPhoto({ photo, warnings }) {
-  return h("div.photos.checked-photo", h("figure", markedPhoto(photo, settle), warnings.length > 0 && h("ul.warnings", doubtLines(photo, settle))));
+function checkedPhoto({ photos, cards }) {
+  const name = ({ place }, card) => checkAgain({ place, card });
+  const open = (each) => openCard(each, photos, name);
+  const doubts = cards.filter(({ doubt }) => doubt).map((each) => doubtLine(each, photos, name, () => open(each)));
+  return [
+    doubts.length > 0 && h("ul.questions.paper", doubts),
+    h("div.photos.checked-photo", h("figure", markedPhoto(photos[0], cards), h("p", "Tap a card that was misread:"), h("div.cards-to-tap", cards.map((each) => countedCardButton(each, open))))),
+  ];
+}
+
+function rulesShown(book) {
+  const lines = book?.parts.filter(([heading]) => ["Melds", "Wild cards"].includes(heading)).flatMap(([, sentences]) => sentences) ?? [];
+  const whose = live.page.match ? "this match’s rules" : "the usual rules";
+  return book && h("details.rules-used", h("summary", lines.length ? `By ${whose} of ${book.title}` : "By the usual rules of Rummy"), h("ul", lines.map((line) => h("li", line))));
 }
 
 function verdict({ cards, kind, problem, takes, doubtful, stands_for: meanings }) {
@@ -61,8 +77,15 @@ function verdict({ cards, kind, problem, takes, doubtful, stands_for: meanings }
   );
 }
 
-export function checker(_, opened) {
+export function checker({ match }, opened) {
+  const rules = JSON.stringify(match?.rules);
   if (opened) [chosen, groups, checked] = [[], [], null];
+  else if (rules !== rulesUsed) {
+    groups = [];
+    if (checked) checkAgain();
+    else check(chosen);
+  }
+  rulesUsed = rules;
   return h(
     "div.felt.stack",
     h(
@@ -70,6 +93,7 @@ export function checker(_, opened) {
       h("h1", "Is it a meld?"),
       row(photoButton("Check a photo", checkPhoto), button("Clear", () => check([]), { disabled: !groups.length && !checked })),
     ),
+    rulesShown(ruleBook(opened)),
     h("div.verdicts", { role: "status" }, groups.length ? groups.map(verdict) : !checked && h("p.lead", "Tap the cards, or take a photo of them.")),
     checked && checkedPhoto(checked),
     deckGrid((code) => check(toggled(chosen, code)), { chosen }),

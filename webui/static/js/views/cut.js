@@ -50,7 +50,7 @@ export function openCut(names, deals) {
   openDialog("Cut for dealer", (page) => [
     page.cut && cameraCut(page.cut, names, finish),
     hint("Everyone draws a card, and the lowest deals. Aces are low."),
-    h("div.count", drawing.map(place)),
+    h("div.cut-cards", drawing.map(place)),
     row(
       !lowest && button("Draw for us", drawForAll),
       lowest?.length === 1 && button([named(names[lowest[0]]), " deals"], () => finish(lowest[0]), { look: "primary" }),

@@ -1,117 +1,70 @@
-// A photo, masked to its cards, with each one outlined and named; and the doubts about them.
+// A photo, masked to its cards, with each one outlined and named; and one card's own part of it.
 
-import { chip, spoken } from "../cards.js";
-import { button, icon } from "../controls.js";
+import { chip } from "../cards.js";
+import { icon } from "../controls.js";
 import { h } from "../dom.js";
-import { pickCard } from "../picker.js";
 import { sentence } from "../words.js";
-import { RANK_NAMES } from "./letters.js";
 
 /**
- * @typedef {[number, number]} Point
- * @typedef {object} PhotoCard
- * @property {string | null} read The reader's name for it.
- * @property {string | null} card Its name now; null if it has none, or was removed.
- * @property {Point[]} outline From the corner of its index, along a short side.
- * @property {boolean} counted
- * @property {boolean} [counts] Whether it is counted once its doubt is answered, if that may differ.
- * @property {string | null} doubt
- * @property {string | null} warning
- * @property {string[]} meanings The cards that it may be, if its letter is in doubt.
- * @property {number | null} seat
- * @typedef {{source: string | null, size: Point, cards: PhotoCard[], advice: string[]}} Photo
- * @typedef {(place: number, card: string | null) => Promise<unknown>} Settle Gives the players' word on a card.
+ * @typedef {import("../count.js").Point} Point
+ * @typedef {import("../count.js").Photo} Photo
+ * @typedef {import("../count.js").CountedCard} CountedCard
  */
 
 /** A name's size, and the least room that a photo gets, on the smallest screen. In CSS pixels. */
 const LABEL = { width: 40, height: 25 };
 const ROOM = { width: 290, height: 200 };
 
-/** @param {Photo} photo @param {Settle} settle */
-export function markedPhoto(photo, settle) {
+/** A crop is a square this large, with this margin round the corner of the index. In card widths. */
+const CROP = { side: 0.8, margin: 0.06 };
+const CARD_LENGTH = 1.4;
+
+/** @param {Photo} photo @param {CountedCard[]} cards */
+export function markedPhoto(photo, cards) {
   const [width, height] = photo.size;
-  const places = labelPlaces(photo);
-  /** @param {PhotoCard} shown @param {number} place */
-  const label = (shown, place) =>
+  const outlines = cards.map(({ outline }) => outline ?? []);
+  const places = labelPlaces(photo.size, outlines);
+  const looks = (/** @type {CountedCard} */ { doubt, counted }) => ({ doubted: Boolean(doubt), "left-out": !counted });
+  /** @param {CountedCard} each @param {number} place */
+  const label = (each, place) =>
     h(
-      "button.name",
-      {
-        type: "button",
-        class: looks(shown),
-        style: { left: `${(100 * places[place][0]) / width}%`, top: `${(100 * places[place][1]) / height}%` },
-        "aria-label": `In the photo: ${described(shown)}`,
-        onclick: () => mend(shown, place, settle),
-      },
-      nameOf(shown) && chip(nameOf(shown)),
-      shown.doubt && h("b", "?"),
-      !shown.doubt && !nameOf(shown) && icon("cross"),
+      "span.name",
+      { class: looks(each), style: { left: `${(100 * places[place][0]) / width}%`, top: `${(100 * places[place][1]) / height}%` } },
+      each.card && chip(each.card),
+      each.doubt && h("b", "?"),
+      !each.doubt && !each.card && icon("cross"),
     );
-  /** @param {PhotoCard} shown */
-  const outline = (shown) => h("path", { d: `M${shown.outline.join("L")}Z`, class: looks(shown) });
+  const outline = (/** @type {CountedCard} */ each) => h("path", { d: `M${each.outline?.join("L")}Z`, class: looks(each) });
   return [
     h(
       "div.marked-photo",
       { style: { "--shape": width / height } },
       photo.source && h("img", { src: photo.source, alt: "The cards in the photo" }),
-      h("svg.outlines", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true }, photo.cards.map(outline)),
-      photo.cards.map(label),
+      h("svg.outlines", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true }, cards.map(outline)),
+      cards.map(label),
     ),
     photo.advice.map((text) => h("p.advice", sentence(text))),
   ];
 }
 
-/** A line for each doubt, with the taps that answer it. @param {Photo} photo @param {Settle} settle */
-export function doubtLines(photo, settle) {
-  return photo.cards.flatMap((shown, place) => {
-    if (!shown.doubt) return [];
-    const counts = shown.counts ?? shown.counted;
-    const name = nameOf(shown) ? `the ${spoken(nameOf(shown))}` : "the unnamed card";
-    /** @param {string} text @param {string} meaning @param {() => unknown} onclick */
-    const answer = (text, meaning, onclick) => button(text, onclick, { "aria-label": `${text}: ${meaning}` });
-    /** @param {string} card */
-    const meaning = (card) => answer(RANK_NAMES[card.slice(0, -1)], `the ${spoken(card)}`, () => settle(place, card));
-    const { read } = shown;
-    return h(
-      "li.doubt-line",
-      { "data-key": place },
-      h("span.why", icon("warning"), sentence(shown.warning)),
-      h(
-        "span.answers",
-        shown.meanings.length > 0
-          ? shown.meanings.map(meaning)
-          : [
-              answer(counts ? "Keep it" : "Leave it out", name, () => settle(place, shown.card)),
-              counts && answer("Remove it", name, () => settle(place, null)),
-            ],
-        shown.doubt === "mended" && read && button(["It is ", chip(read)], () => settle(place, read), { "aria-label": `It is the ${spoken(read)}` }),
-        answer(shown.card ? "Change it" : "Name it", name, () => mend(shown, place, settle)),
-      ),
-    );
-  });
-}
-
-/** Choosing the name that it has already confirms it. @param {PhotoCard} shown @param {number} place @param {Settle} settle */
-export function mend(shown, place, settle) {
-  const title = nameOf(shown) ? ["What is the ", chip(nameOf(shown)), " really?"] : "What is this card?";
-  /** @param {string | null} card */
-  const pick = async (card) => Boolean(await settle(place, card));
-  pickCard(title, pick, { current: shown.card, none: "Remove this card" });
-}
-
-/** @param {PhotoCard} shown */
-function nameOf({ card, read }) {
-  return card ?? read;
-}
-
-/** @param {PhotoCard} shown */
-function looks({ doubt, counted }) {
-  return { doubted: Boolean(doubt), "left-out": !counted };
-}
-
-/** @param {PhotoCard} shown */
-function described(shown) {
-  const name = nameOf(shown) ? spoken(nameOf(shown)) : "an unnamed card";
-  return `${name}${shown.doubt ? ", in doubt" : ""}${shown.counted ? "" : ", not counted"}`;
+/** The corner that was read, turned upright. In a fan, the rest of the card is under its neighbour. @param {Photo} photo @param {CountedCard} each */
+export function crop({ source, size: [width, height] }, { outline }) {
+  if (!source || !outline) return null;
+  const [corner, across, , down] = outline;
+  const [a, b] = across.map((end, axis) => end - corner[axis]);
+  const [c, d] = down.map((end, axis) => (end - corner[axis]) / CARD_LENGTH);
+  // An index at the top right has its card to its left, and must not be mirrored.
+  const side = Math.sign(a * d - b * c);
+  const upright = new DOMMatrix([side * a, side * b, c, d, ...corner]).inverse();
+  const left = side > 0 ? -CROP.margin : CROP.margin - CROP.side;
+  return (
+    side !== 0 &&
+    h(
+      "svg.crop",
+      { viewBox: `${left} ${-CROP.margin} ${CROP.side} ${CROP.side}`, role: "img", "aria-label": "This card in the photo" },
+      h("g", { transform: upright.toString() }, h("image", { href: source, width, height }), h("path", { d: `M${outline.join("L")}Z` })),
+    )
+  );
 }
 
 /** @param {Point[]} outline @param {Point} point */
@@ -125,9 +78,10 @@ function covers(outline, [x, y]) {
 
 /**
  * Each name goes on its card, clear of the others. In a fan only the edge that runs down from the index shows, so it goes there.
- * @param {Photo} photo
+ * @param {Point} size
+ * @param {Point[][]} outlines
  */
-function labelPlaces({ size: [width, height], cards }) {
+function labelPlaces([width, height], outlines) {
   const scale = Math.max(width / ROOM.width, height / ROOM.height);
   const [wide, tall] = [LABEL.width * scale, LABEL.height * scale];
   /** @type {Point[]} */
@@ -137,12 +91,12 @@ function labelPlaces({ size: [width, height], cards }) {
   /** @param {Point} point */
   const crowding = ([x, y]) =>
     taken.reduce((sum, [left, top]) => sum + Math.max(0, wide - Math.abs(x - left)) * Math.max(0, tall - Math.abs(y - top)), 0);
-  for (const { outline } of cards) {
+  for (const outline of outlines) {
     const [corner, across, , down] = outline;
     /** @param {number} inward @param {number} share */
     const at = (inward, share) =>
       /** @type {Point} */ (corner.map((start, axis) => start + inward * (across[axis] - start) + share * (down[axis] - start)));
-    const fanned = cards.some((other) => other.outline !== outline && covers(other.outline, at(0.6, 0.45)));
+    const fanned = outlines.some((other) => other !== outline && covers(other, at(0.6, 0.45)));
     const spots = [0.45, 0.6, 0.75, 0.9, 0.3].map((share) => {
       const [x, y] = at(fanned ? 0.14 : 0.5, share);
       return /** @type {Point} */ ([within(x, wide, width), within(y, tall, height)]);

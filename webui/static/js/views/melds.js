@@ -30,7 +30,7 @@ function wilds({ cards, stands_for: meanings, number, firm }) {
   const { match, hand } = live.page;
   const swaps = firm && match.rules.swap_wilds && hand.phase === "playing";
   const faces = [...new Set(meanings.flat())];
-  return faces.length > 0 && [wildMeanings(cards, meanings), swaps && button("Swap", () => openSwap(number, faces), { look: "move" })];
+  return faces.length > 0 && [wildMeanings(cards, meanings), swaps && button("Swap", () => openSwap(number, faces))];
 }
 
 function verdict({ cards, firm, kind, problem, takes }) {

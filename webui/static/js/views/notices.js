@@ -7,6 +7,8 @@ import { h } from "../dom.js";
 import { say } from "../message.js";
 import { live, post } from "../server.js";
 import { counted, dateText, named, sentence } from "../words.js";
+import { useCamera } from "./camera_use.js";
+import { demoNotice, hasLeftDemo } from "./demo.js";
 import { letterQuestion } from "./letters.js";
 import { cameraCode } from "./phones.js";
 
@@ -54,7 +56,7 @@ function thisPhone() {
 
 function waysBack(page) {
   const phoneIsAway = page.camera.posted_by === "phone" && Boolean(page.camera.trouble);
-  if (page.host) return [phoneIsAway && button("Let the phone in", letPhoneIn), link("Camera", "#settings")];
+  if (page.host) return [phoneIsAway && button("Let the phone in", letPhoneIn), link("Camera", "#settings"), !page.camera.label && button("Play without it", () => useCamera(false, false))];
   return phoneIsAway && isSecureContext && !isChosen(page) && link("Be the camera", "#camera");
 }
 
@@ -72,7 +74,8 @@ export function notices(page, screen) {
   const unsaved = page?.unsaved;
   return h(
     "div.notices",
-    live.lost && notice(true, sentence(live.lost)),
+    demoNotice(page),
+    live.lost && !hasLeftDemo(page) && notice(true, sentence(live.lost)),
     unsaved && notice(true, [h("b", "Nothing is being saved. "), sentence(unsaved), " Keep rummycam running: play goes on, and is saved as soon as it can be."]),
     page?.host?.damaged && damage(page.host.damaged),
     page?.host && page.camera.recording_trouble && notice(false, sentence(page.camera.recording_trouble)),

@@ -3,22 +3,25 @@
 import { h } from "../dom.js";
 import { asks } from "./asks.js";
 import { runningTotals } from "./chart.js";
-import { handEnd } from "./hand_end.js";
+import { countScreen } from "./count_screen.js";
+import { demoPicture } from "./demo.js";
 import { standings } from "./standings.js";
 import { table } from "./table.js";
 import { timeline } from "./timeline.js";
 import { tools } from "./tools.js";
 import { voidHand } from "./void_hand.js";
+import { waitingHands } from "./waiting_hands.js";
 import { whoWentOut } from "./who_went_out.js";
 import { winner } from "./winner.js";
 
 export function play(page) {
   const { match, hand, way } = page;
   if (match.winners.length) return winner(page);
-  const felt = hand.outcome ? handEnd : hand.void ? voidHand : way === "camera" ? table : whoWentOut;
+  const felt = hand.outcome ? countScreen : hand.void ? voidHand : way === "camera" ? table : whoWentOut;
   return h(
     "div.play",
-    h("div.play-table", asks(page), h("div.felt", { "data-key": felt.name }, felt(page)), tools(page)),
-    h("div.play-side", standings(page), way === "camera" ? timeline(page) : runningTotals(match)),
+    { class: { "with-picture": Boolean(page.demo) } },
+    h("div.play-table", waitingHands(page), asks(page), h("div.felt", { "data-key": felt.name }, felt(page)), tools(page)),
+    h("div.play-side", demoPicture(page), standings(page), way === "camera" ? timeline(page) : runningTotals(match)),
   );
 }

@@ -1,9 +1,9 @@
 // Renaming a player, merging two, and a starting score.
 
-import { button, field, form, hint, numberField, row, submitButton } from "../controls.js";
+import { button, field, form, hint, row, submitButton } from "../controls.js";
 import { closeAfter, closeDialog, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
-import { say } from "../message.js";
+import { numberField, numbersAreTaken } from "../number_fields.js";
 import { go } from "../screen.js";
 import { act, get, post } from "../server.js";
 import { named } from "../words.js";
@@ -13,6 +13,8 @@ import { named } from "../words.js";
  * @typedef {{starts: {player: string, points: number}[], winners: string[]}} Match
  * @typedef {{people: Person[], host: object | null, match: Match}} Page
  */
+
+export const STARTING_SCORE = { lowest: -100000, highest: 100000, blank: 0 };
 
 /**
  * The server has the last word on this.
@@ -102,21 +104,18 @@ export function openRename(person) {
  */
 export function openNameAndStart(name, opening) {
   const person = opening.people.find((other) => other.name === name);
-  const draft = { name, points: String(opening.match.starts.find(({ player }) => player === name)?.points ?? 0) };
+  const draft = { name, points: opening.match.starts.find(({ player }) => player === name)?.points ?? 0 };
   let saved = draft.points;
   const savePoints = async () => {
+    if (!(await numbersAreTaken())) return false;
     if (draft.points === saved) return true;
-    if (!/^-?\d+$/.test(draft.points)) {
-      say("Key in a whole number, such as 25.");
-      return false;
-    }
-    const done = await act("handicapped", { player: name, points: Number(draft.points) });
+    const done = await act("handicapped", { player: name, points: draft.points });
     if (done) saved = draft.points;
     return done;
   };
   // A name that has been typed and not yet saved keeps the dialog open.
   const start = () => (draft.name === name ? closeAfter(savePoints()) : savePoints());
-  const points = () => numberField("Starting score", draft.points, (/** @type {string} */ text) => (draft.points = text), { min: null, inputmode: null });
+  const points = () => numberField({ id: "start", label: "Starting score", value: draft.points, set: (number) => (draft.points = number), ...STARTING_SCORE });
   openDialog(named(name), (/** @type {Page} */ page) => [
     person && renameForm(person, page, draft, savePoints),
     !page.match.winners.length &&

@@ -31,7 +31,7 @@ function isSecondTap(name, at) {
 
 export const shownName = (name, seat) => name.trim() || `Player ${seat + 1}`;
 
-export function playersForm(draft, { offered: { longest_name: longest }, people }, ...moreButtons) {
+export function playersForm(draft, { offered: { longest_name: longest }, people }, { dealer = true } = {}) {
   followRenames(draft, people);
   const most = gameOf(draft.rules).most_seats;
   const remove = (seat) => {
@@ -57,7 +57,7 @@ export function playersForm(draft, { offered: { longest_name: longest }, people 
         value: name,
         oninput: changing(({ target }) => (draft.players[seat] = target.value)),
       }),
-      button("Deals", changing(() => (draft.dealer = seat)), { "aria-pressed": draft.dealer === seat, "aria-label": `Deals first: seat ${seat + 1}` }),
+      dealer && button("Deals", changing(() => (draft.dealer = seat)), { "aria-pressed": draft.dealer === seat, "aria-label": `Deals first: seat ${seat + 1}` }),
       iconButton("cross", `Remove seat ${seat + 1}`, changing(() => remove(seat)), { disabled: draft.players.length <= 2 }),
     );
   const regular = ({ name }) => {
@@ -72,6 +72,6 @@ export function playersForm(draft, { offered: { longest_name: longest }, people 
     regulars.length > 0 && h("div.choices", { role: "group", "aria-label": "Regulars" }, regulars.map(regular)),
     hint("In the order they sit, clockwise."),
     h("ol.seating", draft.players.map(line)),
-    row(button("Add a player", changing(add), { picture: "plus", disabled: draft.players.length >= most }), moreButtons),
+    row(button("Add a player", changing(add), { picture: "plus", disabled: draft.players.length >= most })),
   ];
 }

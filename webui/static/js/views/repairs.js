@@ -11,7 +11,7 @@ import { counted, named } from "../words.js";
 /** `position` is the card's entry in the timeline, or null if it is not entered yet. */
 export function changeCard(seen, position) {
   const change = (really) => really === seen || act("change_card", { seen, really, position });
-  const note = live.page.way === "camera" && "The camera learns this card when the hand is banked. Settings can make it forget.";
+  const note = live.page.way === "camera" && "The camera learns this card when the hand is scored. Settings can make it forget.";
   pickCard(["What is the ", chip(seen), " really?"], change, { current: seen, none: "Remove this card", note });
 }
 

@@ -4,6 +4,7 @@ import { button, field, form, hint, iconButton, paper, row, submitButton } from 
 import { closeAfter, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { gameOf, sameRules } from "../game.js";
+import { numbersAreTaken } from "../number_fields.js";
 import { changing } from "../screen.js";
 import { post } from "../server.js";
 import { named } from "../words.js";
@@ -15,10 +16,10 @@ import { sameName } from "./player_dialogs.js";
  * @typedef {{rule_sets: RuleSet[]}} Page
  */
 
-/** @param {Rules} rules @param {import("../game.js").Goal | null} goal */
-export function nameButton(rules, goal) {
+/** @param {() => {rules: Rules, goal: import("../game.js").Goal | null}} chosen */
+export function nameButton(chosen) {
   let name = "";
-  const keep = () => closeAfter(post("/api/rules/keep", { name, rules, goal }));
+  const keep = async () => (await numbersAreTaken()) && closeAfter(post("/api/rules/keep", { name, ...chosen() }));
   const body = (/** @type {Page} */ page) => {
     const taken = page.rule_sets.some((kept) => sameName(kept.name, name));
     return form(
@@ -31,9 +32,12 @@ export function nameButton(rules, goal) {
   return button("Name these rules", () => openDialog("Name these rules", body));
 }
 
-/** @param {Page} page @param {Rules} rules @param {(chosen: RuleSet) => unknown} choose */
-export function ruleSetChoice({ rule_sets: sets }, rules, choose) {
-  const option = (/** @type {RuleSet} */ kept) => button(named(kept.name), () => choose(kept), { "aria-pressed": sameRules(kept.rules, rules) });
+/**
+ * @param {Page} page @param {Rules} rules @param {(chosen: RuleSet) => unknown} choose
+ * @param {(kept: RuleSet) => boolean} [hasTheGoal] Two sets may differ in nothing else.
+ */
+export function ruleSetChoice({ rule_sets: sets }, rules, choose, hasTheGoal = () => true) {
+  const option = (/** @type {RuleSet} */ kept) => button(named(kept.name), () => choose(kept), { "aria-pressed": sameRules(kept.rules, rules) && hasTheGoal(kept) });
   return sets.length > 0 && [h("h3", "Our own rules"), h("div.choices", { role: "group", "aria-label": "Named rules" }, sets.map(option))];
 }
 

@@ -1,9 +1,11 @@
 // The goal and the house rules. `change` is given the new value.
 
-import { button, choices, hint, numberField, row, toggle } from "../controls.js";
+import { button, choices, hint, row, toggle } from "../controls.js";
 import { h } from "../dom.js";
 import { fitted, gameOf, isIdle, sameRules, withRule } from "../game.js";
+import { numberField } from "../number_fields.js";
 
+const HIGHEST_GOAL = 100000;
 const USUAL_HANDS = 5;
 const MOST_BUTTONS = 5;
 
@@ -13,7 +15,7 @@ export function goalForm(goal, target, change, rules) {
   const label = goal.kind === "total" ? total : "Hands to play";
   return [
     choices("Play to", kinds, goal.kind, (kind) => change({ kind, number: kind === "total" ? target : USUAL_HANDS })),
-    row(numberField(label, goal.number, (text) => change({ ...goal, number: text === "" ? "" : Number(text) }), { min: 1, required: true })),
+    row(numberField({ id: `goal-${goal.kind}`, label, value: goal.number, set: (number) => change({ ...goal, number }), lowest: 1, highest: HIGHEST_GOAL })),
     rules.knockout && goal.kind !== "total" && hint("With no total to reach, nobody is knocked out."),
   ];
 }
@@ -21,10 +23,7 @@ export function goalForm(goal, target, change, rules) {
 function control({ key, label, choices: named, span }, rules, change, asTyped) {
   const [value, set] = [rules[key], (chosen) => change(withRule(rules, key, chosen))];
   if (typeof value === "boolean") return toggle(label, value, set);
-  if (!named.length) {
-    const entered = { [asTyped ? "oninput" : "onchange"]: ({ target }) => target.value !== "" && set(Number(target.value)) };
-    return h("label.rule", h("span", label), h("input", { type: "number", inputmode: "numeric", title: `${span[0]} to ${span[1]}`, value, ...entered }));
-  }
+  if (!named.length) return numberField({ id: `rule-${key}`, label, value, set, lowest: span[0], highest: span[1], whenLeft: !asTyped, look: "rule" });
   const numbers = span ? Array.from({ length: span[1] - span[0] + 1 }, (_, above) => span[0] + above) : [];
   const all = [...named, ...numbers.map((number) => [number, `${number}`])];
   if (all.length <= MOST_BUTTONS) return h("div.rule", h("span", label), choices(label, all, value, set));

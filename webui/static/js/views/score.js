@@ -13,6 +13,7 @@ import { runningTotals } from "./chart.js";
 import { editRow } from "./row_editor.js";
 import { sheet } from "./sheet.js";
 import { undoAndRedo } from "./tools.js";
+import { waitingHands } from "./waiting_hands.js";
 
 function scorePage(match, edit, ...buttons) {
   const { winners } = match;
@@ -23,6 +24,7 @@ function scorePage(match, edit, ...buttons) {
       h("div", h("h1", "Score sheet"), h("p", `${gameOf(match.rules).title} · ${dateText(match.started)} · ${goalText(match)}`, winners.length > 0 && [" · Won by ", listed(winners)])),
       row(buttons, button("Print", () => print())),
     ),
+    edit && waitingHands({ match }),
     h(
       match.standings.length > 4 ? "div.stack" : "div.columns",
       h("section.paper.stack", sheet(match, edit), !match.sheet.length && hint("No hand has been scored yet.")),

@@ -79,12 +79,14 @@ function warning({ match, hand, way, camera, unsaved, host }) {
   const inPlay = match && !match.winners.length;
   const foul = inPlay && hand.fouls[0];
   const doubtful = match?.sheet.filter((/** @type {{warnings: string[]}} */ { warnings }) => warnings.length).length;
+  const waiting = match?.sheet.filter((/** @type {{waiting: boolean}} */ row) => row.waiting).length;
   const text =
     (live.lost && lostText(host)) ||
     (unsaved && "Nothing is being saved: see the laptop.") ||
     (foul && ["Foul by ", named(match.players[foul.seat]), ". ", sentence(foul.reason)]) ||
     (inPlay && hand.question && "A question is waiting on the laptop.") ||
     (inPlay && way === "camera" && camera.trouble && "The camera is not watching.") ||
+    (waiting && `${counted(waiting, "hand")} not in the totals yet: see the laptop.`) ||
     (doubtful && `${counted(doubtful, "hand")} worth a look.`);
   return h("p.warning", { role: "status", class: { shown: Boolean(text) } }, text ? [icon("warning"), " ", text] : null);
 }

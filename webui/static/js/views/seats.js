@@ -29,11 +29,7 @@ export function openSeats() {
     const count = players.length;
     const room = open && count < gameOf(page.match.rules).most_seats;
     const permute = (from) => () => act("seat", { players: players.map((_, seat) => players[(from(seat) + count) % count]), dealer });
-    // The deal stays with its dealer, or passes on if that player has left.
-    const reseat = (names) => {
-      const deals = [dealer, (dealer + 1) % count].map((seat) => names.indexOf(players[seat])).find((seat) => seat >= 0);
-      return act("seat", { players: names, dealer: deals });
-    };
+    const reseat = (names) => act("seat", { players: names });
     const raise = (seat) => () => reseat([...players.slice(0, seat - 1), players[seat], players[seat - 1], ...players.slice(seat + 1)]);
     const leave = (name) => () => reseat(players.filter((other) => other !== name));
     const join = async () => {
@@ -48,14 +44,14 @@ export function openSeats() {
         "li",
         h("b", named(name)),
         iconButton("pencil", `Name and starting score: ${name}`, () => openNameAndStart(name, page)),
-        button("Dealer", () => act("seat", { players, dealer: seat }), { "aria-pressed": seat === dealer, "aria-label": `Dealer: ${name}` }),
+        button("Dealer", () => act("seat", { players, dealer: seat }), { "aria-pressed": seat === dealer, "aria-label": `Dealer: ${name}`, disabled: winners.length > 0 }),
         open && iconButton("up", `Move ${name} up`, raise(seat), { disabled: seat === 0 }),
         open && iconButton("cross", `${name} leaves`, leave(name), { disabled: count === 2 }),
       );
     return [
       degrees.some((known) => known !== null) && diagram(page),
       h("ol.seating", players.map(line)),
-      page.way === "camera" && [
+      page.way === "camera" && !winners.length && [
         hint("If the names are at the wrong seats, turn them round the table. The turns already played stay with their seats."),
         row(
           button("Rotate clockwise", permute((seat) => seat - 1)),

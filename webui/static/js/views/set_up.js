@@ -1,85 +1,118 @@
 // Starting a match. The last match's players and rules are offered again.
 
 import { fan } from "../cards.js";
-import { button, choices, form, hint, numberField, paper, submitButton } from "../controls.js";
+import { button, choices, form, hint, paper, row, submitButton } from "../controls.js";
 import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
 import { drafts } from "../draft.js";
-import { fitted, gameOf, sameRules } from "../game.js";
+import { fitted, gameOf } from "../game.js";
+import { numberField, numbersAreTaken } from "../number_fields.js";
 import { changing, go } from "../screen.js";
-import { act } from "../server.js";
-import { counted, listed, named } from "../words.js";
+import { act, live } from "../server.js";
+import { counted, goalText, listed, named } from "../words.js";
+import { cameraUse, hasCamera, useCamera } from "./camera_use.js";
 import { openCut } from "./cut.js";
 import { readButton } from "./our_rules.js";
+import { STARTING_SCORE } from "./player_dialogs.js";
 import { playersForm, shownName } from "./players_form.js";
 import { nameButton, ruleSetChoice } from "./rule_sets.js";
 import { goalForm, rulesForm } from "./rules_form.js";
-import { wayChoice } from "./way_choice.js";
 
 const beginDraft = drafts("set-up");
 let draft = null;
 
-function startingScores(names) {
-  const line = (name, seat) => name.trim() && numberField([named(name), " starts on"], draft.starts[seat] ?? "", (text) => (draft.starts[seat] = text), { min: null, inputmode: null, placeholder: "0" });
-  return names.length > 0 && h("details", h("summary", "Starting scores"), h("div.row", draft.players.map(line).filter(Boolean)));
+const suggestedGoal = (rules, players) => ({ kind: "total", number: gameOf(rules).targets[players] });
+const goalOf = ({ goal, rules }) => goal ?? suggestedGoal(rules, draft.players.length);
+const sameGoal = (one, other) => one.kind === other.kind && one.number === other.number;
+const usesCamera = (page) => Boolean(page.host) && gameOf(draft.rules).ways.includes("camera") && (draft.camera ?? Boolean(page.camera.label));
+
+function startingScores() {
+  const set = (seat) => (points) => (draft.starts[seat] = points);
+  const line = (name, seat) => h("div", name.trim() && numberField({ id: `start-${seat}`, label: `${name} starts on`, value: draft.starts[seat] ?? null, set: set(seat), ...STARTING_SCORE }));
+  return row(draft.players.map(line));
 }
 
-function gameChoice(page, game) {
+function firstDealer() {
+  const deals = changing((seat) => (draft.dealer = seat));
+  const names = draft.players.map(shownName);
+  return [h("h3", "Who deals first?"), row(choices("First dealer", names.map((name, seat) => [seat, named(name)]), draft.dealer, deals), button("Cut for dealer", () => openCut(names, deals)))];
+}
+
+function gameChoice(page, game, ...folded) {
   const { games } = page.offered;
   const choose = changing(({ rules, goal = null }) => Object.assign(draft, { rules, goal }));
   const decks = game.fewest_decks[draft.players.length];
   return paper(
     "The game",
     choices("The game", games.map((each) => [each, each.title]), game, (chosen) => chosen === game || choose({ rules: chosen.usual })),
-    ruleSetChoice(page, draft.rules, choose),
+    hint(game.summary),
+    ruleSetChoice(page, draft.rules, choose, (kept) => sameGoal(goalOf(kept), goalOf(draft))),
     !decks && h("p.doubt", `${game.title} is for ${game.most_seats} players.`),
     decks > draft.rules.decks && hint(`${draft.players.length} players need ${decks} decks, so the match is played with ${decks}.`),
+    h("div", folded),
   );
+}
+
+async function begin() {
+  const { players, dealer, rules } = draft;
+  const { page } = live;
+  const scores = players.map((player, seat) => ({ player, points: player.trim() ? (draft.starts[seat] ?? 0) : 0 }));
+  const dropsCamera = page.host && page.chosen_way === "camera" && gameOf(rules).ways.includes("camera") && !usesCamera(page);
+  if (dropsCamera) await useCamera(false, true);
+  if (!(await act("start", { players, dealer, rules, goal: goalOf(draft), starts: scores.filter(({ points }) => points) }))) return false;
+  go("table");
+  return true;
 }
 
 export function setUp(page, opened) {
   const { match, offered } = page;
   if (opened && (match || !draft)) {
     const rules = page.rules_asked ?? match?.rules ?? offered.usual_rules;
-    const kept = page.rule_sets.find((each) => sameRules(each.rules, rules));
-    draft = beginDraft(match?.id, { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: kept?.goal ?? null, rules, starts: [] });
+    const ownGoal = match && !page.rules_asked && !sameGoal(match.first_goal, suggestedGoal(rules, match.table.length));
+    draft = beginDraft(match?.id, { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: ownGoal ? match.first_goal : null, rules, starts: [], camera: null });
   }
   const game = gameOf(draft.rules);
-  const target = game.targets[draft.players.length];
-  const goal = draft.goal ?? { kind: "total", number: target };
-  const names = draft.players.filter((name) => name.trim());
-  const begin = async () => {
-    const scores = draft.players.map((player, seat) => ({ player, points: player.trim() ? Number(draft.starts[seat] ?? 0) : 0 }));
-    return (await act("start", { ...draft, goal, starts: scores.filter(({ points }) => points) })) && go("table");
-  };
+  const goal = goalOf(draft);
   const inPlay = match && !match.winners.length;
   const askFirst = () => {
     const aside = ["The match of ", listed(match.players), ` is unfinished, after ${counted(match.hands_played, "hand")}. `];
     confirmFirst("Put the match in play aside?", [aside, "Every screen turns to the new one. Resume in History brings it back."], "Put it aside", begin);
   };
-  const start = inPlay && page.host ? askFirst : begin;
-  const cut = () => openCut(draft.players.map(shownName), changing((seat) => (draft.dealer = seat)));
+  const start = async () => (await numbersAreTaken()) && (inPlay && page.host ? askFirst() : begin());
   const proposed = { rules: draft.rules, players: draft.players.length, goal };
-  const buttons = [readButton(proposed), nameButton(draft.rules, draft.goal)];
+  const buttons = [readButton(proposed), nameButton(() => ({ rules: draft.rules, goal: draft.goal }))];
   const houseRules = rulesForm(fitted(draft.rules, proposed.players), proposed.players, changing((rules) => (draft.rules = rules)), { buttons, asTyped: true });
+  const on = usesCamera(page);
+  const switchCamera = changing((wanted) => {
+    draft.camera = wanted;
+    useCamera(wanted, true);
+  });
+  const followable = page.host && game.ways.includes("camera");
+  const offersCamera = followable && (on || draft.camera !== null || hasCamera());
+  const terms = h(
+    "details",
+    h("summary", goalText({ goal, rules: draft.rules, lowest_wins: draft.rules.scoring === "penalty" }), ", and other choices"),
+    h(
+      "div.stack",
+      goalForm(goal, game.targets[draft.players.length], changing((chosen) => (draft.goal = chosen)), draft.rules),
+      !on && firstDealer(),
+      startingScores(),
+      followable && !offersCamera && row(button("Use a phone or a network camera", () => switchCamera(true))),
+    ),
+  );
   return h(
     "div.felt",
     form(
       start,
-      h(
-        "div.hero",
-        h("div.flourish", { "aria-hidden": true }, fan(["7C", "7D", "7S", "7H"])),
-        h("div", h("h1", "Let’s play"), h("p.lead", game.summary)),
-      ),
+      h("div.hero", h("div.flourish", { "aria-hidden": true }, fan(["7C", "7D", "7S", "7H"])), h("h1", "Let’s play")),
       h(
         "div.columns",
+        paper("Who is playing?", playersForm(draft, page, { dealer: false })),
         h(
           "div.stack",
-          gameChoice(page, game),
-          paper("Who is playing?", playersForm(draft, page, button("Cut for dealer", cut)), startingScores(names)),
-          paper("Play to", goalForm(goal, target, changing((chosen) => (draft.goal = chosen)), draft.rules), houseRules),
+          gameChoice(page, game, terms, houseRules),
+          offersCamera && cameraUse(page, { on, change: switchCamera, seats: draft.players.length, opened, settingUp: true, more: firstDealer() }),
         ),
-        page.host && wayChoice(page, game, draft.players.length, opened, true),
       ),
       inPlay && !page.host
         ? hint("A match is being played. Only the computer that runs rummycam can put it aside for a new one.")

@@ -5,18 +5,19 @@ import { closeDialog, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { gameOf } from "../game.js";
 import { say } from "../message.js";
+import { numbersAreTaken } from "../number_fields.js";
 import { prefer, preferences } from "../preferences.js";
 import { changing, go } from "../screen.js";
 import { act, live, post } from "../server.js";
 import { speak } from "../sound.js";
 import { counted, named, sentence } from "../words.js";
+import { cameraUse, useCamera } from "./camera_use.js";
 import { letterChoice } from "./letters.js";
 import { phones } from "./phones.js";
 import { nameButton, ruleSetList } from "./rule_sets.js";
 import { goalForm, rulesForm } from "./rules_form.js";
 import { openSeats } from "./seats.js";
 import { television } from "./television.js";
-import { wayChoice } from "./way_choice.js";
 
 let goal = null;
 
@@ -34,9 +35,9 @@ function askToEnd() {
     if (!match.under_way) return [h("p", `The ${best} total after ${hands} wins.`), row(button("End the match", end, { look: "danger" }), cancel)];
     const points = () => match.asks.scores_each ? "its scores" : [`${outcome.points} for `, named(match.players[outcome.winner])];
     return [
-      h("p", outcome ? ["This hand has counted ", points(), ", and is not banked."] : "A hand is being played.", ` Without it, the ${best} total after ${hands} wins.`),
+      h("p", outcome ? ["This hand has counted ", points(), ", and is not on the sheet."] : "A hand is being played.", ` Without it, the ${best} total after ${hands} wins.`),
       row(
-        outcome && button(["Bank ", points(), " and end"], endAfter("bank"), { look: "primary" }),
+        outcome && !outcome.awaited.length && button(["Write down ", points(), " and end"], endAfter("bank"), { look: "primary" }),
         button("Drop the hand and end", endAfter("redeal"), { look: "danger" }),
         cancel,
       ),
@@ -47,14 +48,16 @@ function askToEnd() {
 function thisMatch({ match }) {
   const agree = (fields) => act("agreed", { goal: match.goal, rules: match.rules, ...fields });
   const saveGoal = async () => {
-    if (!(await agree({ goal: goal ?? match.goal }))) return;
+    if (!(await numbersAreTaken()) || !(await agree({ goal: goal ?? match.goal }))) return;
     goal = null;
     say("the goal is changed", { bad: false });
   };
+  const over = match.winners.length > 0;
   return paper(
     "This match",
-    form(saveGoal, goalForm(goal ?? match.goal, gameOf(match.rules).targets[match.players.length], changing((chosen) => (goal = chosen)), match.rules), goal && row(submitButton("Change the goal"))),
-    rulesForm(match.rules, match.players.length, (rules) => agree({ rules }), { buttons: nameButton(match.rules, match.goal) }),
+    over && hint("It is over, and stays as it was played. A hand can be edited in Score, and a higher goal plays it on."),
+    form(saveGoal, goalForm(goal ?? match.goal, gameOf(match.rules).targets[match.players.length], changing((chosen) => (goal = chosen)), match.rules), row(submitButton("Change the goal", goal ? "primary" : "plain"))),
+    !over && rulesForm(match.rules, match.players.length, (rules) => agree({ rules }), { buttons: nameButton(() => ({ rules: match.rules, goal: match.goal })) }),
     row(
       link("Our rules", "#rules"),
       button("Players and seats", openSeats),
@@ -102,16 +105,18 @@ function thisDevice() {
 export function settings(page, opened) {
   const { host, match } = page;
   if (opened) goal = null;
-  const banking = toggle("Bank a sure hand by itself, after a countdown", page.auto_bank, (on) => post("/api/settings", { auto_bank: on }));
+  const banking = toggle("Score a sure hand by itself, after a countdown", page.auto_bank, (on) => post("/api/settings", { auto_bank: on }));
   const hints = toggle("Show where a card would fit, and who can still go rummy", page.hints, (on) => post("/api/settings", { hints: on }));
   const game = gameOf(match?.rules ?? page.offered.usual_rules);
+  const choice = { on: page.way === "camera", change: (on) => useCamera(on, false), seats: match?.players.length ?? 2, opened, settingUp: false };
+  const camera = host && (game.ways.includes("camera") ? cameraUse(page, choice) : paper("The camera", hint("It cannot follow this game.")));
   return h(
     "div.felt.stack",
     h("h1", "Settings"),
     h(
       "div.columns",
       h("div.stack", match && thisMatch(page), host && phones(host), television(page), thisDevice()),
-      host && h("div.stack", wayChoice(page, game, match?.players.length ?? 2, opened), page.way === "camera" && paper("Banking", banking), paper("Hints", hints), ruleSetList(page), decks(page)),
+      host && h("div.stack", camera, page.way === "camera" && paper("Scoring", banking), paper("Hints", hints), ruleSetList(page), decks(page)),
     ),
   );
 }

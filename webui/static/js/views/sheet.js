@@ -1,6 +1,6 @@
 // The score sheet: a row for each hand, and a column for everyone who has played.
 
-import { icon, iconButton } from "../controls.js";
+import { icon } from "../controls.js";
 import { h } from "../dom.js";
 import { capitalised, named, sentence, signed } from "../words.js";
 
@@ -10,29 +10,30 @@ function sumFor(name, scores) {
 
 export function sheet(match, edit) {
   const names = match.standings.map(({ name }) => name);
-  const colspan = names.length + (edit ? 2 : 1);
+  const colspan = names.length + 1;
   const buyIn = ({ player, total }) => h("tr.remark", h("td", { colspan }, named(player), ` bought back in at ${signed(total)}.`));
   let number = 0;
   const lines = (row, place) => {
     const label = row.winner ? `${(number += 1)}` : "Void";
     const cell = (name) => {
-      if (!row.players.includes(name)) return h("td.absent", h("span.long", row.out.includes(name) ? "out" : "away"));
+      if (!row.players.includes(name)) return h("td.absent", row.out.includes(name) ? "out" : "away");
       const [won, points] = [name === row.winner, row.scores[row.players.indexOf(name)]];
       if (!(won || points || (row.winner && match.asks.scores_each))) return h("td.absent", "–");
       const how = won && match.asks.ender && (row.rummy ? "rummy" : row.ending);
-      return h("td", h("b", signed(points)), how && h("span.tag", capitalised(how)[0], h("span.long", how.slice(1))));
+      return h("td", row.waiting ? `(${signed(points)})` : h("b", signed(points)), how && h("span.tag", capitalised(how)[0], h("span.long", how.slice(1))));
     };
     const title = row.winner ? `hand ${label}` : "the void hand";
     const warnings = row.warnings.map((text) => [sentence(text), " "]);
+    const pencil = h("button.edit", { type: "button", onclick: () => edit(row, place, title), "aria-label": `Edit ${title}` }, label, icon("pencil"));
     return [
-      h("tr", h("th", { scope: "row" }, label), names.map(cell), edit && h("td.edit", iconButton("pencil", `Edit ${title}`, () => edit(row, place, title)))),
-      warnings.length > 0 && h("tr.remark", h("td.doubt", { colspan }, icon("warning"), " ", warnings)),
+      h("tr", { class: { waiting: row.waiting } }, h("th", { scope: "row" }, edit ? pencil : label), names.map(cell)),
+      warnings.length > 0 && h("tr.remark", { class: { waiting: row.waiting } }, h("td.doubt", { colspan }, icon("warning"), row.waiting && h("b", " Not in the totals yet."), " ", warnings)),
       match.buy_ins.filter(({ rows }) => rows === place + 1).map(buyIn),
     ];
   };
   const extra = (label, scores) => {
     const cell = (name) => (sumFor(name, scores) ? h("td", signed(sumFor(name, scores))) : h("td.absent", "–"));
-    return scores.length > 0 && h("tr", h("th", { scope: "row" }, label), names.map(cell), edit && h("td.edit"));
+    return scores.length > 0 && h("tr", h("th", { scope: "row" }, label), names.map(cell));
   };
   const bonuses = [...new Set(match.bonuses.map(({ name }) => name))].map((kind) => extra(capitalised(kind), match.bonuses.filter(({ name }) => name === kind)));
   return h(
@@ -40,10 +41,10 @@ export function sheet(match, edit) {
     { tabindex: 0, role: "group", "aria-label": "Scores by hand" },
     h(
       "table.sheet",
-      { class: { many: names.length > 2 } },
-      h("thead", h("tr", h("th", { scope: "col" }, "Hand"), names.map((name) => h("th", { scope: "col" }, named(name))), edit && h("td.edit"))),
+      { class: { many: names.length > 2, crowded: names.length > 5 } },
+      h("thead", h("tr", h("th", { scope: "col" }, "Hand"), names.map((name) => h("th", { scope: "col" }, named(name), !match.table.includes(name) && h("small", "left"))))),
       h("tbody", extra("Start", match.starts), match.sheet.map(lines), bonuses),
-      h("tfoot", h("tr", h("th", { scope: "row" }, "Total"), match.standings.map(({ total }) => h("td", signed(total))), edit && h("td.edit"))),
+      h("tfoot", h("tr", h("th", { scope: "row" }, "Total"), match.standings.map(({ total }) => h("td", signed(total))))),
     ),
   );
 }

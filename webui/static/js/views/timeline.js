@@ -37,7 +37,7 @@ function described(event, { players, asks }) {
     case "resync":
       return event.held ? `Card counts set to ${event.held.join(", ")}` : ["Turn passed to ", who(event.turn)];
     case "counted":
-      return `${counted(event.cards.length, "card")} counted`;
+      return event.cards.length ? `${counted(event.cards.length, "card")} counted` : "The count";
     case "scored":
       return [who(event.winner), ` ${asks.ender?.did ?? "went out"}`];
     default:

@@ -1,12 +1,12 @@
 // The buttons under the table.
 
 import { button, row } from "../controls.js";
+import { anyUnstored, dropTyped } from "../count_entry.js";
 import { closeAfter, confirmFirst, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { say } from "../message.js";
 import { act, live } from "../server.js";
 import { pauseTapsAfter } from "../settling.js";
-import { anyTyped, dropTyped } from "../typed_numbers.js";
 import { named } from "../words.js";
 import { livePicture } from "./live_picture.js";
 import { openSeats } from "./seats.js";
@@ -28,7 +28,7 @@ async function redo() {
 export function undoAndRedo(page) {
   const step = (label, take, what) =>
     button(label, () => pauseTapsAfter(take()), { picture: label.toLowerCase(), disabled: !what, title: what && `${label} ${what}` });
-  return [step("Undo", undo, anyTyped() ? TYPED : page.undo), step("Redo", redo, !anyTyped() && page.redo)];
+  return [step("Undo", undo, anyUnstored() ? TYPED : page.undo), step("Redo", redo, !anyUnstored() && page.redo)];
 }
 
 function endHand({ did }) {

@@ -8,7 +8,7 @@ import { named } from "../words.js";
 
 export function whoDeals({ players, under_way: underWay }, { dealer, deal_size: size }) {
   const first = players[(dealer + 1) % players.length];
-  return h("p.lead", h("strong", named(players[dealer])), ` deals${underWay || !size ? "" : ` ${size} cards each`}, and `, named(first), " starts.");
+  return h("p.who-deals", h("strong", named(players[dealer])), ` deals${underWay || !size ? "" : ` ${size} cards each`}, and `, named(first), " starts.");
 }
 
 export function whoWentOut({ match, hand }) {

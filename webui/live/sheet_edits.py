@@ -1,0 +1,58 @@
+"""A player's edit of a row of the score sheet. It must pass the checks that a count does."""
+
+from dataclasses import dataclass
+
+from scorekeeper.games import game_of
+from scorekeeper.match import Result, Row, Score
+from scorekeeper.outcomes import Ending
+from scorekeeper.refusal import Refusal
+
+
+@dataclass(frozen=True)
+class RowShown:
+    winner: str | None
+    points: int
+    scores: tuple[int, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Correct:
+    """A new result for an old hand. `subtotal` is before any doubling, and `was` is what the player saw.
+
+    Where each player has a score of their own, `scores` has them, by seat and after any doubling.
+    """
+
+    row: int
+    winner: str | None
+    rummy: bool = False
+    subtotal: int = 0
+    was: RowShown | None = None
+    scores: tuple[int, ...] = ()
+
+
+def corrected(row: Row, asked: Correct) -> Result:
+    old, game = row.result, game_of(row.hand.rules)
+    shown = [RowShown(old.winner, old.points, scores) for scores in (None, tuple(row.points.values()))]
+    if asked.was and asked.was not in shown:
+        raise Refusal("that hand has changed since you opened it: close it and look again")
+    asks = game.asks(row.hand.rules)
+    rummy = asked.rummy and bool(asks.ender and asks.ender.doubles)
+    double = 2 if rummy else 1
+    if asked.winner is None or not asks.scores_each:
+        ending = old.ending if asked.winner == old.winner else None
+        return Result(asked.winner, rummy, asked.subtotal * double, ending=ending)
+    if len(asked.scores) != len(row.players):
+        raise Refusal("give a score for each player of that hand")
+    for name, points in zip(row.players, asked.scores, strict=True):
+        if points and asks.ender and name == asked.winner:
+            raise Refusal(f"{name} went out, and so is charged nothing")
+        if points % double:
+            raise Refusal(f"{name}: a rummy doubles every charge, so {points} cannot be one")
+        if problem := asks.number_problem(points // double):
+            raise Refusal(f"{name}: {problem}")
+    scores = tuple(map(Score, row.players, asked.scores))
+    if asks.ender:
+        return Result(asked.winner, rummy, sum(asked.scores), scores=scores)
+    best = min(asked.scores) if game.lowest_wins(row.hand.rules) else max(asked.scores)
+    tie = Ending.TIE if asked.scores.count(best) > 1 else None
+    return Result(row.players[asked.scores.index(best)], scores=scores, ending=tie)

@@ -1,0 +1,211 @@
+// Entering a count: which player's keypad is open, and what has been typed or tapped but is not stored yet.
+
+import { asShown, fingerprint, isWatched, rowOf } from "./count.js";
+import { say } from "./message.js";
+import { redraw } from "./screen.js";
+import { act, live } from "./server.js";
+
+/**
+ * @typedef {import("./count.js").Page} Page
+ * @typedef {import("./count.js").Outcome} Outcome
+ * @typedef {{seat: number | null, mode: "number" | "held" | "tabled"}} Keypad
+ * @typedef {object} Typing
+ * @property {string} text
+ * @property {string | null} stored The text that the server last took.
+ * @property {string} result What the player's count was then.
+ * @property {string | null} problem Why the server refused the text.
+ */
+
+const TYPING_MILLISECONDS = 500;
+
+/** @type {Keypad | null} */
+let keypad = null;
+/** @type {Map<number, Typing>} */
+const typed = new Map();
+/** The seat that the keypad left by itself, for as long as nothing else has been pressed. @type {number | null} */
+let justLeft = null;
+/** @type {{key: string, ender: number | null} | null} */
+let shown = null;
+let queue = Promise.resolve(true);
+let queued = 0;
+let cardsShown = 0;
+let wasLost = false;
+let timer = 0;
+
+/** @returns {Outcome} */
+const outcome = () => live.page.hand.outcome;
+const boxOf = (/** @type {number | null} */ seat) => /** @type {HTMLInputElement | null} */ (document.getElementById(`count-box-${seat}`));
+const isUnstored = (/** @type {Typing} */ { text, stored }) => text !== stored;
+
+/** Call with each snapshot, before it is drawn. @param {Page} page */
+export function followCount(page) {
+  const now = page.hand?.outcome ? { key: page.hand.key, ender: page.hand.outcome.ender } : null;
+  const [before, sameHand] = [shown, now?.key === shown?.key];
+  shown = now;
+  for (const [seat, each] of typed) {
+    const counts = sameHand && page.hand.outcome.rows.some((row) => row.seat === seat);
+    if (!counts && isUnstored(each)) say(`the hand has moved on, so “${each.text}” was not counted`);
+    if (!counts || (!isUnstored(each) && each.result !== fingerprint(page.hand.outcome, seat))) typed.delete(seat);
+  }
+  if (!sameHand || now?.ender !== before?.ender) {
+    const [first] = now && !isWatched(page) ? page.hand.outcome.awaited : [];
+    keypad = null;
+    if (first !== undefined) openKeypad({ seat: first, mode: "number" });
+  }
+  const size = now ? page.hand.outcome.cards.length : 0;
+  if (keypad && size !== cardsShown) keepRowInView();
+  cardsShown = size;
+  if (wasLost && !live.lost) storeTyped();
+  wasLost = Boolean(live.lost);
+  // Drawing leaves the text of the box that has the focus alone.
+  const box = keypad?.mode === "number" && boxOf(keypad.seat);
+  if (box && typeof keypad?.seat === "number" && box.value !== textAt(keypad.seat)) box.value = textAt(keypad.seat);
+}
+
+export function openedKeypad() {
+  return keypad;
+}
+
+/** With null, it closes. @param {Keypad | null} wanted */
+export function openKeypad(wanted) {
+  if (wanted?.seat === keypad?.seat && wanted?.mode === keypad?.mode) return;
+  [keypad, justLeft] = [wanted, null];
+  if (anyUnstored()) storeTyped();
+  redraw();
+  queueMicrotask(() => {
+    const box = wanted?.mode === "number" ? boxOf(wanted.seat) : null;
+    if (box && box !== document.activeElement) box.focus({ preventScroll: true });
+    box?.select();
+    if (!box && document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    keepRowInView();
+  });
+}
+
+function keepRowInView() {
+  requestAnimationFrame(() => document.querySelector(".count-row.open")?.scrollIntoView({ block: "nearest" }));
+}
+
+/** Where Next leads: to a later player who is still awaited. Null at the end. @param {Page} page @returns {Keypad | null} */
+export function nextKeypad({ match, hand }) {
+  if (!keypad || keypad.seat === null) return null;
+  const { seat: now, mode } = keypad;
+  if (mode === "tabled") return { seat: now, mode: "held" };
+  const seat = hand.outcome.awaited.find((other) => other > now && !typed.get(other)?.text);
+  return seat === undefined ? null : { seat, mode: mode === "held" && match.asks.tabled ? "tabled" : mode };
+}
+
+/** What a player's box holds. A sum stays as it was typed until the keypad has moved on. @param {number} seat */
+export function textAt(seat) {
+  const each = typed.get(seat);
+  return each && (isUnstored(each) || keypad?.seat === seat) ? each.text : String(rowOf(outcome(), seat).number ?? "");
+}
+
+/** @param {number} seat */
+export function typingAt(seat) {
+  const each = typed.get(seat);
+  return each && { ...each, unstored: isUnstored(each) };
+}
+
+/** While this is so, the stored total is not that of the screen. */
+export function anyUnstored() {
+  return queued > 0 || [...typed.values()].some(isUnstored);
+}
+
+/** @param {number} seat @param {string} text */
+export function type(seat, text) {
+  const each = typed.get(seat) ?? { text, stored: null, result: "", problem: null };
+  typed.set(seat, Object.assign(each, { text, problem: null }));
+  clearTimeout(timer);
+  if (!/[-+,;/]\s*$/.test(text)) timer = setTimeout(storeTyped, TYPING_MILLISECONDS);
+  redraw();
+}
+
+/**
+ * A key of the number pad: a digit, a sign, or with null the one that rubs out. Once a number has as many
+ * digits as a hand can come to, the pad moves on by itself, and a sign or a rubbing out brings it back.
+ * @param {Page} page
+ * @param {string | null} key
+ */
+export function press(page, key) {
+  const isDigit = /\d/.test(key ?? "");
+  if (!isDigit && justLeft !== null) openKeypad({ seat: justLeft, mode: "number" });
+  justLeft = null;
+  if (typeof keypad?.seat !== "number") return;
+  const { seat } = keypad;
+  const box = boxOf(seat);
+  const replaces = isDigit && Boolean(box?.value) && box?.selectionStart === 0 && box.selectionEnd === box.value.length;
+  const text = key === null ? textAt(seat).slice(0, -1) : (replaces ? "" : textAt(seat)) + key;
+  type(seat, text);
+  queueMicrotask(() => box?.setSelectionRange(text.length, text.length));
+  const most = page.hand.outcome.most_held;
+  if (!(isDigit && most && /^\d+$/.test(text) && text.length === String(most).length)) return;
+  const next = nextKeypad(page);
+  storeTyped();
+  if (next) openKeypad(next);
+  justLeft = next && seat;
+}
+
+/** @param {string} card */
+export function tapCard(card) {
+  const { seat, mode } = keypad ?? {};
+  inTurn(() => act("count", { cards: [card], seat, tabled: mode === "tabled" }));
+}
+
+/** Takes back the card that was last tapped in on this keypad. */
+export function untapCard() {
+  const open = keypad;
+  inTurn(async () => {
+    const last = tappedCards(outcome(), open).pop();
+    return !last || act("name_card", { shown: asShown(last), really: null });
+  });
+}
+
+/** @param {Outcome} count @param {Keypad | null} open */
+export function tappedCards({ cards }, open) {
+  return cards.filter(({ origin, seat, tabled }) => origin === "tap" && seat === open?.seat && tabled === (open.mode === "tabled"));
+}
+
+/** Store what is typed now. Says whether all that was typed or tapped has been taken. */
+export function storeTyped() {
+  clearTimeout(timer);
+  return inTurn(async () => {
+    for (const [seat, each] of [...typed].filter(([, other]) => isUnstored(other))) await store(seat, each);
+    return ![...typed.values()].some(isUnstored);
+  });
+}
+
+/** @param {number} seat @param {Typing} each */
+async function store(seat, each) {
+  const { text } = each;
+  if (await act("type_in", { seat, text })) {
+    Object.assign(each, { stored: text, result: outcome() && fingerprint(outcome(), seat), problem: null });
+  } else if (live.refusal && "illegal" in live.refusal && each.text === text) {
+    each.problem = live.refusal.error;
+    say(null);
+    // The 64 of "64,5" was stored on the way, and must not be scored from another screen.
+    if (each.stored && each.result === fingerprint(outcome(), seat) && (await act("type_in", { seat, text: "" }))) each.stored = null;
+  }
+}
+
+/** Requests go one at a time, so that two fives in a row are two cards. @param {() => Promise<boolean>} request */
+function inTurn(request) {
+  const key = shown?.key;
+  queued += 1;
+  queue = queue.then(async () => {
+    const done = key === shown?.key && (await request());
+    queued -= 1;
+    redraw();
+    return done;
+  });
+  return queue;
+}
+
+/** Put the stored counts back in the boxes, and say whether any text was not stored. */
+export async function dropTyped() {
+  clearTimeout(timer);
+  await queue;
+  const any = anyUnstored();
+  typed.clear();
+  redraw();
+  return any;
+}

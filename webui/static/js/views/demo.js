@@ -1,0 +1,37 @@
+// The demo says what it is, shows what the camera sees, and leads on to a real match.
+
+import { button, hint, paper } from "../controls.js";
+import { h } from "../dom.js";
+import { post } from "../server.js";
+import { livePicture } from "./live_picture.js";
+
+/** @typedef {{demo: string | null, host: object | null}} Page */
+
+let left = false;
+
+async function leave() {
+  left = true;
+  await post("/api/demo/leave");
+}
+
+/** @param {Page | null} page */
+export function hasLeftDemo(page) {
+  return left && Boolean(page?.demo);
+}
+
+/** @param {Page | null} page */
+export function demoNotice(page) {
+  if (!page?.demo) return null;
+  if (left) return h("div.notice", { role: "status" }, h("p", h("b", "The demo has ended. "), "rummycam is starting for your own game, in a new tab."));
+  return h(
+    "div.notice.demo",
+    { role: "status" },
+    h("p", h("b", "This is a demo. "), "The camera is watching a drawn game, and nothing here is kept."),
+    page.host && button("Play a real match", leave, { look: "primary" }),
+  );
+}
+
+/** @param {Page} page */
+export function demoPicture(page) {
+  return page.demo && page.host && paper("What the camera sees", livePicture(page), hint("Cards that a player holds are never shown."));
+}
