@@ -191,7 +191,7 @@ class _Search:
         return None
 
     def _need_wild_cards(self, waiting: list[int]) -> list[int]:
-        """The loose cards that no meld can take without a loose wild card. They show a wrong start soonest."""
+        """The loose cards that no meld takes without a loose wild card. They show a wrong start first."""
         self._step()
         owners: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
         starts: set[tuple[int, str | None]] = set()

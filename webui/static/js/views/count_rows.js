@@ -34,7 +34,7 @@ function playerRow(page, counted) {
   const keypad = openedKeypad()?.seat === seat ? openedKeypad() : null;
   const byCards = keypad ? keypad.mode !== "number" : groups.length > 0;
   const typing = typingAt(seat);
-  const total = !match.asks.ender && h("small", `has ${signed(match.standings.find((each) => each.name === name)?.total ?? 0)}`);
+  const total = !match.asks.ender && h("small", `total ${signed(match.standings.find((each) => each.name === name)?.total ?? 0)}`);
   const who = h("span.count-name", named(name), total);
   const open = () => openKeypad(keypad && byCards ? null : { seat, mode: match.asks.tabled ? "tabled" : "held" });
   const expanded = Boolean(keypad) && byCards;

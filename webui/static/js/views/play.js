@@ -22,6 +22,6 @@ export function play(page) {
     "div.play",
     { class: { "with-picture": Boolean(page.demo) } },
     h("div.play-table", waitingHands(page), asks(page), h("div.felt", { "data-key": felt.name }, felt(page)), tools(page)),
-    h("div.play-side", demoPicture(page), standings(page), way === "camera" ? timeline(page) : runningTotals(match)),
+    h("div.play-side", demoPicture(page), standings(page), !page.demo && (way === "camera" ? timeline(page) : runningTotals(match))),
   );
 }
