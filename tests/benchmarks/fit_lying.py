@@ -8,10 +8,12 @@ Films show how well stillness is measured from pixels. The simulator adds fans t
 import argparse
 import json
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from models.reader import Reader
 from vision.perception.lying import LyingCards
@@ -20,12 +22,21 @@ from vision.perception.observer import Observer
 from vision.simulation.fans import Fan
 from vision.simulation.script import IN_THE_AIR
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
+from vision.simulation.sensing.sway_meter import LONGEST_CALM_SECONDS
 from vision.simulation.staging.staged_match import stage_match
 from vision.simulation.troubles import USUAL
 from vision.sources.video import video_frames
 
 WATCHED_SECONDS = 3.5
 """A card is watched for this long before the truth lays it, so that every cue is seen at every age."""
+
+FILM_SAY = 5
+"""A filmed card counts as this many simulated ones, of which there are far more."""
+
+SHRINKAGE = 1e-5
+
+FOR_LYING = "still", "still and alone", "still and unattended", "alone on lying cards"
+"""Every other cue can only speak against it."""
 
 
 class Watcher(LyingCards):
@@ -34,6 +45,9 @@ class Watcher(LyingCards):
     def __init__(self, size, lies):
         super().__init__(size)
         self.lies, self.noted = lies, defaultdict(list)
+
+    def _worth_a_misfit(self, best_odds):
+        return True
 
     def log_odds(self, card, cues):
         if card.card.confidence > 0.8:
@@ -84,7 +98,8 @@ def labelled(watcher, film):
         elif (
             own and card.last_seen < min(own)[0] - 1 and card.since > 25
         ):  # a cut or a stray lies before that
-            yield cues, False
+            if max(each.still_seconds for each in cues) < 2:  # else it is a discard that was taken again
+                yield cues, False
 
 
 def simulated_examples(seed):
@@ -99,25 +114,48 @@ def simulated_examples(seed):
     return [(cues, truth[card.id]) for card, cues in watcher.noted.items() if card.id in truth]
 
 
-def fitted(examples):
-    """Logistic regression. Each example also counts, a little, as if no plane were known and no hand seen."""
-    rows, labels, weights = [], [], []
-    for sightings, lay in examples:
-        # A fan may be in view for minutes, and must not outweigh the cards that come and go.
-        sample = sightings[:: 1 + len(sightings) // 40]
-        for cues in sample:
-            blind = cues._replace(misfit=None, on_lying_cards=False)
-            for each, weight in ((cues, 1.0), (blind, 0.1), (blind._replace(fingers=0.0), 0.02)):
-                rows.append(each.terms)
-                labels.append(lay)
-                weights.append(weight)
-    x, y, w = np.array([list(row.values()) for row in rows]), np.array(labels), np.array(weights)
-    numbers = np.zeros(x.shape[1])
-    for _ in range(30):
-        p = 1 / (1 + np.exp(-x @ numbers))
-        curvature = (x.T * w * p * (1 - p)) @ x + np.eye(len(numbers))
-        numbers += np.linalg.solve(curvature, x.T @ (w * (y - p)) - numbers)
-    return {name: round(number, 2) for name, number in zip(rows[0], numbers.tolist(), strict=True)}
+def rows_of(seen, lay):
+    """The terms and the weight of each row that one card gives.
+
+    A lying card counts in every frame of its first seconds, each of which the players would have to wait. A
+    held card counts at its stillest, since one frame would give it away. Films and the simulator hold few cards
+    singly, as real players often do, so one that sways also counts as if it were alone, flat and low. Every row
+    counts a little as if no plane were known, or no hand seen, and a lying card as if it had been found there.
+    """
+    stillest = max(seen, key=lambda cues: cues.still_seconds)
+    if lay:
+        ways = [(cues, 0.1) for cues in seen[:40] if stillest.still_seconds > 2]
+    else:
+        ways = [(stillest, 1.0)]
+        if stillest.still_seconds <= LONGEST_CALM_SECONDS:
+            ways.append((stillest._replace(fan_size=0, misfit=0.0, swayed_seconds=0.0), 0.1))
+    for cues, share in ways:
+        yield cues.terms, share
+        yield cues._replace(misfit=None, on_lying_cards=False).terms, share * 0.1
+        yield cues._replace(fingers=0.0).terms, share * 0.1
+        if lay:
+            yield cues._replace(misfit=None, on_lying_cards=False, fingers=0.0, unattended=True).terms, share * 0.1
+
+
+def fitted(filmed, simulated):
+    """Logistic regression, in which each weight has a known sign."""
+    rows = [
+        (terms, lay, share * say / len(simulated))
+        for examples, say in ((filmed, FILM_SAY), (simulated, 1))
+        for seen, lay in examples
+        for terms, share in rows_of(seen, lay)
+    ]
+    terms, labels, shares = zip(*rows, strict=True)
+    x, y, w = np.array([list(row.values()) for row in terms]), np.array(labels), np.array(shares)
+
+    def loss(weights):
+        odds = x @ weights
+        misfit = w @ (np.logaddexp(0, odds) - y * odds) + SHRINKAGE * weights @ weights
+        return misfit, x.T @ (w * (expit(odds) - y)) + 2 * SHRINKAGE * weights
+
+    bounds = [(None, None), *((0, None) if name in FOR_LYING else (None, 0) for name in list(terms[0])[1:])]
+    weights = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
+    return {name: round(weight, 2) for name, weight in zip(terms[0], weights.tolist(), strict=True)}
 
 
 def main():
@@ -125,9 +163,9 @@ def main():
     parser.add_argument("films", type=Path, nargs="*")
     parser.add_argument("--matches", type=int, default=60, help="simulated ones, of two hands (default: 60)")
     arguments = parser.parse_args()
-    examples = [each for film in arguments.films for each in film_examples(film)]
-    examples += [each for seed in range(arguments.matches) for each in simulated_examples(seed)]
-    text = json.dumps(fitted(examples), indent=1) + "\n"
+    filmed = [each for film in arguments.films for each in film_examples(film)]
+    simulated = [each for seed in range(arguments.matches) for each in simulated_examples(seed)]
+    text = json.dumps(fitted(filmed, simulated), indent=1) + "\n"
     Path(str(WEIGHTS_FILE)).write_text(text)
     print(text, end="")
 

@@ -42,13 +42,17 @@ _MOVING_SECONDS = 1.0
 """The camera counts as moving for this long after it last did."""
 
 _LOST_MEMORY_SECONDS = 1.5
-"""The share of frames that could not be followed is an average over about this long."""
+"""The share of frames that were lost or smeared is an average over about this long."""
 
 _MOST_LOST = 0.35
-"""A bump or a passing head loses the table for a frame or two. Past this share, the camera is too unsteady."""
+"""A bump or a passing head loses the table for a frame or two. Past this share, the camera is unsteady."""
+
+_FASTEST_VIEWS_A_SECOND = 0.08
+"""In the picture's longer side. A faster camera may be followed, but it smears an index by a fifth of its
+height in a thirtieth of a second, and its cards no longer seem to lie still."""
 
 _FARTHEST_SHARE = 0.06
-"""When the view has moved by this share of its longer side, or has come to rest, the frame becomes the new anchor."""
+"""A view that has moved by this share of its longer side, or has come to rest, becomes the new anchor."""
 
 _STIFFNESS = np.diag([1e-4] * 2 + [0.003] * 4 + [0.03] * 2)
 """Holds the fit's stretch and perspective near none where the landmarks are too close together to tell."""
@@ -90,10 +94,7 @@ class CameraMotion:
     def needs_an_anchor(self) -> bool:
         if self.to_frame is None:
             return False
-        height, width = self._key.shape
-        corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
-        share = np.abs(project(self._from_steady, corners) - corners).max() / max(width, height)
-        return bool(share > (_FARTHEST_SHARE if self.moving else 0))
+        return self._views_moved(np.eye(3), 0.0) > (_FARTHEST_SHARE if self.moving else 0)
 
     def anchor(self, contrast: Picture) -> None:
         """Make the last frame's pixels the steady ones."""
@@ -107,7 +108,7 @@ class CameraMotion:
 
     def follow(self, contrast: Picture, seconds: float, people: Picture, doubtful_cards: Picture) -> None:
         """The masks span the steady picture. What they cover may move by itself, so it has no say."""
-        on_people = self._under(people)
+        on_people, before = self._under(people), self._from_steady
         usable = ~(on_people | self._under(doubtful_cards))
         if (usable & self._proven).sum() < _FEWEST_LANDMARKS and not people.any():
             usable = ~on_people  # on a plain table with nobody by, the cards are all there is to go by
@@ -116,14 +117,20 @@ class CameraMotion:
             self._fit(contrast, guess(contrast), usable, needed, seconds)
             for guess in (lambda _: self._from_steady, self._slid)
         )
-        self._advance(
-            contrast, seconds, not followed and (usable & self._proven).sum() >= 2 * _FEWEST_LANDMARKS
-        )
+        lost = not followed and (usable & self._proven).sum() >= 2 * _FEWEST_LANDMARKS
+        smeared = self._views_moved(before, 0.25) > _FASTEST_VIEWS_A_SECOND * abs(seconds - self._seconds)
+        self._advance(contrast, seconds, lost, smeared)
 
-    def _advance(self, contrast: Picture, seconds: float, lost: bool) -> None:
+    def _views_moved(self, before: Floats, inset: float) -> float:
+        """How far the view has moved since `before`, at four places this share in from its corners."""
+        size = self._key.shape[::-1]
+        places = (inset + (1 - 2 * inset) * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])) * size
+        return float(np.abs(project(self._from_steady, places) - project(before, places)).max() / max(size))
+
+    def _advance(self, contrast: Picture, seconds: float, lost: bool, smeared: bool = False) -> None:
         self.lost = lost
         weight = min(1.0, abs(seconds - self._seconds) / _LOST_MEMORY_SECONDS, 0.2)
-        self._lost_share += weight * (self.lost - self._lost_share)
+        self._lost_share += weight * ((lost or smeared) - self._lost_share)
         self._seconds = seconds
         if self.lost or abs(seconds - self._renewed_at) > _RENEW_SECONDS:
             self._renew(contrast, seconds)

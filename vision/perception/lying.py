@@ -1,4 +1,4 @@
-"""Judging how likely each legible card is to lie on the table. It reads no pixels, so the simulator uses it too."""
+"""Judging how likely each legible card is to lie. It reads no pixels, so the simulator uses it too."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,8 +17,14 @@ from vision.perception.plane_fit import is_whole
 from vision.perception.plane_tracker import PlaneTracker
 from vision.perception.resting import RestingCard, RestingCards
 
-PLAIN_LOG_ODDS = 4.0
-"""From these odds, about 55 to 1, a card plainly lies. It then does for as long as it stays in its place."""
+PLAIN_LOG_ODDS = 3.0
+"""From these odds, 20 to 1, a card plainly lies. It then does for as long as it stays in its place."""
+
+_HOPELESS_LOG_ODDS = -3.0
+"""Below these a card is as good as held, and its fit to the plane is not worth working out."""
+
+_UNATTENDED_SECONDS = 30.0
+"""A hand that holds a fan may be missed, but seldom every hand at the table for this long."""
 
 _FINGERS_SECONDS = 1.5
 """The nearness of fingertips is averaged over about this long, since a hand can be missed for a moment."""
@@ -42,12 +48,13 @@ class LyingCards:
         self._misfits: dict[tuple[CardGroup, object, bool], float | None] = {}
         self._sightings: tuple[Sighting, ...] = ()
         self._blocked: tuple[object, object, Floats] = None, None, np.empty(0)
-        self._seconds = self._rivals_at = -math.inf
+        self._seconds = self._rivals_at = self._attended_at = -math.inf
         self._credit = 0.0
         """The most that any one group has spoken for the plane."""
 
     def judged(self, found: Detections) -> Observation:
         in_view = self._resting.update(found.cards, found.seconds)
+        self._attended_at = found.seconds if found.arms else self._attended_at
         own = (Stillness(found.seconds - each.since) for each in in_view)
         for resting, stillness in zip(in_view, found.stillness or own, strict=True):
             resting.still_seconds, resting.swayed_here_seconds = stillness
@@ -55,8 +62,10 @@ class LyingCards:
         if self._groups[0] != state:
             self._groups, self._misfits = (state, list(card_groups(in_view, lying=False))), {}
         # The likeliest group is judged first, since it may found the plane that the others must fit.
-        cued = sorted(((self._cues(group, found), group) for group in self._groups[1]), key=_best_odds)
-        misfits = [group for cues, group in reversed(cued) if self._judge(group, cues, found)]
+        cued = {group: self._cues(group, found) for group in self._groups[1]}
+        best = {group: max(map(log_odds_of_lying, cues)) for group, cues in cued.items()}
+        in_order = sorted(cued, key=lambda group: -best[group])
+        misfits = [group for group in in_order if self._judge(group, cued[group], best[group], found)]
         if misfits and found.seconds - self._rivals_at >= _RIVAL_SECONDS:
             self._rivals_at = found.seconds
             self._weigh_another_plane(misfits, in_view, found)
@@ -67,6 +76,9 @@ class LyingCards:
     def log_odds(self, card: RestingCard, cues: Cues) -> float:
         """Of this card's lying. The fitting of the score puts the truth in its place."""
         return log_odds_of_lying(cues)
+
+    def _worth_a_misfit(self, best_odds: float) -> bool:
+        return best_odds > _HOPELESS_LOG_ODDS
 
     def carry(self, moved: Floats) -> None:
         """Follow a change of anchor."""
@@ -84,19 +96,19 @@ class LyingCards:
         swayed = median_low(each.swayed_here_seconds + each.carried_seconds for each in members)
         fingers = median_low(each.fingers for each in members)
         on_others = any(group.overlaps(each.card) for each in self._resting.remembered if each.plainly_lies)
-        misfit = 0.0 if self._planes.fit else None
+        unattended = found.seconds - self._attended_at > _UNATTENDED_SECONDS
         return [
-            Cues(each.still_seconds, swayed, misfit, fingers, group.fan_size, on_others) for each in members
+            Cues(each.still_seconds, swayed, None, fingers, group.fan_size, on_others, unattended) for each in members
         ]
 
-    def _judge(self, group: CardGroup, cues: list[Cues], found: Detections) -> bool:
+    def _judge(self, group: CardGroup, cues: list[Cues], best_odds: float, found: Detections) -> bool:
         """Set its members' odds. True if only the plane keeps it from plainly lying."""
-        would_lie = _best_odds((cues, group)) >= PLAIN_LOG_ODDS
+        would_lie = best_odds >= PLAIN_LOG_ODDS
         key = group, self._planes.fit, would_lie
-        if key not in self._misfits:
+        if key not in self._misfits and self._worth_a_misfit(best_odds):
             self._misfits[key] = (self._planes.least_misfit if would_lie else self._planes.misfit)(group)
         for member, own in zip(group.members, cues, strict=True):
-            odds = self.log_odds(member, own._replace(misfit=self._misfits[key]))
+            odds = self.log_odds(member, own._replace(misfit=self._misfits.get(key)))
             member.lying = 1.0 if odds >= PLAIN_LOG_ODDS else min(0.9, round(float(sigmoid(odds)), 1))
         if not any(member.plainly_lies for member in group.members):
             return would_lie and bool(group.samples)
@@ -137,7 +149,7 @@ class LyingCards:
 
     @staticmethod
     def _credit_of(group: CardGroup, found: Detections, just_lying: set[str]) -> float:
-        """How strongly a still group speaks for its plane. A fan says next to nothing, unless it lay before."""
+        """How strongly a still group speaks for its plane. A fan says little, unless it lay before."""
         lay_before = bool(group.samples) and all(card.name in just_lying for card in group.samples)
         if group.fan_size > 2:
             return 0.5 + 2 * lay_before
@@ -186,7 +198,3 @@ def observed(detections: Iterable[Detections]) -> Iterator[Observation]:
         if judge is None or found.size != size:
             judge, size = LyingCards(found.size), found.size
         yield judge.judged(found)
-
-
-def _best_odds(cued: tuple[list[Cues], CardGroup]) -> float:
-    return max(map(log_odds_of_lying, cued[0]))

@@ -1,4 +1,4 @@
-"""The one score that says whether a card lies on the table or is held. `tests/benchmarks/fit_lying.py` fits it."""
+"""The one score that says whether a card lies or is held. `tests/benchmarks/fit_lying.py` fits it."""
 
 import json
 import math
@@ -29,23 +29,25 @@ class Cues(NamedTuple):
     """How near fingertips have been to its group of late, from 0 to 1."""
     fan_size: int
     on_lying_cards: bool
+    unattended: bool = False
+    """No hand has been seen anywhere for a while."""
 
     @property
     def terms(self) -> dict[str, float]:
         """What the weights multiply."""
         misfit = min(self.misfit or 0.0, _LARGEST_MISFIT)
         fan = min(max(self.fan_size - 1, 0), _HAND_OF_CARDS - 1) / (_HAND_OF_CARDS - 1)
+        still = min(self.still_seconds, _LONGEST_SECONDS)
         return {
             "constant": 1.0,
-            "still": math.log1p(10 * min(self.still_seconds, _LONGEST_SECONDS)),
-            "still past a second": min(max(self.still_seconds - 1, 0.0), _LONGEST_SECONDS - 1),
-            "no plane": float(self.misfit is None),
+            "still": math.log(0.25 + 10 * still),
+            "still and alone": max(still - 1, 0.0) * (1 - fan),
+            "still and unattended": max(still - 1, 0.0) * self.unattended,
             "swayed": math.log1p(2 * min(self.swayed_seconds, _LONGEST_SECONDS)),
             "misfit": max(0.0, misfit - 1),
             "fingers": self.fingers,
             "fan": fan,
-            "fingers on a fan": self.fingers * fan,
-            "on lying cards": float(self.on_lying_cards),
+            "alone on lying cards": self.on_lying_cards * (1 - fan),
         }
 
 
