@@ -253,7 +253,8 @@ class Tracker:
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
         if self._following and self._following.table.pile.top:
             resting.append(self._following.table.pile.top)
-        resting = [spot for spot in resting if spot.visible and spot.plainly_lies]
+        secret = self._spots.secrets.lying.keys()
+        resting = [spot for spot in resting if spot.visible and secret.isdisjoint(spot.ids)]
         outlines = plane.to_picture(np.array([spot.outline for spot in resting]).reshape(-1, 4, 2))
         asked = None
         if (question := report.question) and question.card:

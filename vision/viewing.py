@@ -24,6 +24,7 @@ class Viewer:
         self._observer, self._lock = observer, threading.Lock()
         self._last: Observation | None = None
         self._view: View | None = None
+        self._told: frozenset[int] = frozenset()
 
     def observe(self, frame: Frame) -> Observation:
         with self._lock:
@@ -31,12 +32,18 @@ class Viewer:
             self._last = seen = self._observer.observe(frame)
             return seen
 
+    def tell(self, told: frozenset[int]) -> None:
+        """Show these sightings too, which the tracker has let be named."""
+        with self._lock:
+            if told != self._told:
+                self._told, self._view = told, None
+
     def view(self) -> View:
         """Raises `NoView` until a frame has been observed."""
         with self._lock:
             if self._last is None:
                 raise NoView
-            self._view = self._view or View(self._observer.blanked(), self._last)
+            self._view = self._view or View(self._observer.blanked(self._told), self._last)
             return self._view
 
 

@@ -35,7 +35,7 @@ FILM_SAY = 5
 
 SHRINKAGE = 1e-5
 
-FOR_LYING = "still", "still and alone", "still and unattended", "alone on lying cards"
+FOR_LYING = "still", "settled alone", "settled unattended fan", "alone on lying cards"
 """Every other cue can only speak against it."""
 
 
@@ -120,7 +120,7 @@ def rows_of(seen, lay):
     A lying card counts in every frame of its first seconds, each of which the players would have to wait. A
     held card counts at its stillest, since one frame would give it away. Films and the simulator hold few cards
     singly, as real players often do, so one that sways also counts as if it were alone, flat and low. Every row
-    counts a little as if no plane were known, or no hand seen, and a lying card as if it had been found there.
+    counts a little as if no plane were known, or no hand seen near it or anywhere.
     """
     stillest = max(seen, key=lambda cues: cues.still_seconds)
     if lay:
@@ -128,13 +128,13 @@ def rows_of(seen, lay):
     else:
         ways = [(stillest, 1.0)]
         if stillest.still_seconds <= LONGEST_CALM_SECONDS:
-            ways.append((stillest._replace(fan_size=0, misfit=0.0, swayed_seconds=0.0), 0.1))
+            ways.append((stillest._replace(fan_size=0, misfit=0.0, swayed_seconds=0.0), 0.2))
     for cues, share in ways:
         yield cues.terms, share
         yield cues._replace(misfit=None, on_lying_cards=False).terms, share * 0.1
         yield cues._replace(fingers=0.0).terms, share * 0.1
-        if lay:
-            yield cues._replace(misfit=None, on_lying_cards=False, fingers=0.0, unattended=True).terms, share * 0.1
+        found_there = cues._replace(misfit=None, on_lying_cards=False) if lay else cues
+        yield found_there._replace(fingers=0.0, unattended=True).terms, share * (0.1 if lay else 0.002)
 
 
 def fitted(filmed, simulated):
@@ -154,7 +154,7 @@ def fitted(filmed, simulated):
         return misfit, x.T @ (w * (expit(odds) - y)) + 2 * SHRINKAGE * weights
 
     bounds = [(None, None), *((0, None) if name in FOR_LYING else (None, 0) for name in list(terms[0])[1:])]
-    weights = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
+    weights = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, tol=1e-12).x
     return {name: round(weight, 2) for name, weight in zip(terms[0], weights.tolist(), strict=True)}
 
 

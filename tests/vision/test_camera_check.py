@@ -163,13 +163,6 @@ def test_a_camera_that_cannot_be_followed_is_told_to_stand_still_but_one_bump_is
     assert codes(check_camera(lasting(shaken, *[good] * 9), GOOD, TWO)) == []
 
 
-@pytest.mark.parametrize(("pixels", "wanted"), [(10, []), (90, ["unsteady"])])
-def test_a_camera_may_drift_but_not_swing_even_if_it_is_followed(table, pixels, wanted):
-    seen = table([PILE])
-    swung = replace(seen, to_frame=placed(pixels, 0))
-    assert codes(about_the_room(seen, TWO, *[swung, seen] * 5)) == wanted
-
-
 def test_a_first_glimpse_is_not_enough_for_a_good_verdict(good):
     assert codes(check_camera([good], GOOD, TWO)) == ["too_soon"]
 

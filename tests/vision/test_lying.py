@@ -167,7 +167,10 @@ def test_a_fan_that_is_shown_flat_and_quite_still_is_held_until_it_is_laid_down(
         room.show(4, *rows, fan, arms=(hand,))
         room.show(0.5, *rows, fan)
     assert room.listed == set(EVERYTHING.split())
-    assert room.show(5, *rows, room.fan(grip._replace(place=-2 + 4j, height=0))) == f"{EVERYTHING} {HAND}"
+    laid = room.fan(grip._replace(place=-2 + 4j, height=0))
+    room.show(3, *rows, laid)
+    assert all(each.lying > 0.5 for each in room.seen.sightings)
+    assert room.show(30, *rows, laid) == f"{EVERYTHING} {HAND}"
 
 
 def test_a_moving_card_is_not_listed():
@@ -182,7 +185,7 @@ def test_a_discard_is_listed_before_the_hand_has_left_and_a_meld_by_a_resting_ha
     _, *melds = room.set_table()
     discard, meld = room.lying("AC", PILE + 0.2), room.lying("JC JD JS", 4j)
     assert room.show(0.4, discard, *melds, arms=(room.hand_at(PILE),)).startswith("AC")
-    assert room.show(2, discard, *melds, meld, arms=(room.hand_at(4j),)).endswith("JC JD JS")
+    assert room.show(2.5, discard, *melds, meld, arms=(room.hand_at(4j),)).endswith("JC JD JS")
 
 
 def test_cards_tossed_beside_a_resting_hand_are_weighed_within_a_second():

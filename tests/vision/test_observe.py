@@ -159,10 +159,17 @@ def test_a_camera_that_is_waved_about_is_named_as_the_trouble():
     assert names(seen[-1]) == ["KD"]
 
 
+@pytest.mark.parametrize(("pixels", "unsteady"), [(3, False), (25, True)])
+def test_a_camera_may_drift_but_not_swing_even_if_it_could_be_followed(pixels, unsteady):
+    table = on_wood(STOCK, ("KD", 700, 360))
+    seen = observe([table] * 5 + [filmed_from(table, pixels * (n % 2), 0, 0) for n in range(20)])
+    assert seen[-1].unsteady == unsteady
+
+
 def test_a_card_off_the_plane_is_counted_and_painted_out():
-    near = picture_of(("4C", 300, 250), size=SIZE, scale=0.7)
+    near = picture_of(("4C", 300, 250), size=SIZE, scale=0.85)
     picture = TABLE.copy()
-    picture[100:400, 180:420] = near[100:400, 180:420]
+    picture[80:420, 180:420] = near[80:420, 180:420]
     observer = Observer(Reader())
     *_, seen = (observer.observe(Frame(each, n / 10)) for n, each in enumerate([TABLE] * 20 + [picture] * 50))
     assert (names(seen), seen.held) == (["KD"], 1)

@@ -40,8 +40,10 @@ def test_a_hand_is_one_track_while_it_reaches_rests_and_leaves():
     assert resting.towards_seat[0] > resting.tip[0] + 3 * abs(resting.towards_seat[1] - resting.tip[1])
 
 
-def test_a_hand_that_was_there_from_the_start_is_found():
-    assert len(arms_in([with_arm(800, 500)] * 3)[-1]) == 1
+def test_a_hand_that_was_there_from_the_start_is_found_when_it_stirs():
+    """Until then it cannot be told from a glove, or from a picture of a hand."""
+    seen = arms_in([with_arm(800, 500)] * 3 + [with_arm(804, 502)] * 5)
+    assert (len(seen[2]), len(seen[-1])) == (0, 1)
 
 
 def shadow_of_an_arm():

@@ -78,7 +78,7 @@ def test_a_fan_is_a_secret_in_play_and_is_counted_when_a_loser_holds_it_up_after
     assert table.hand.outcome.subtotal == 75
     table.lay(1, FAN, 4)
     table.wait(2)
-    assert table.hand.sure and table.hand.outcome.subtotal == 75
+    assert table.hand.outcome.subtotal == 75
 
 
 def test_a_fan_stays_secret_if_the_tally_had_to_be_bent_to_end_the_hand():

@@ -72,7 +72,11 @@ class KnownTable:
         # The blank middle of a card shows no sway, so a thing is judged as a whole, and by what is round it.
         _, things = cv2.connectedComponents((foreign | (self._unknown & (faces > _FACE))).view(np.uint8))
         swaying = np.isin(things, things[restless & (things > 0)])
-        table = ~swaying & ~(self._unknown & (_grown(restless.view(np.uint8), 7) > 0)) & ~restless
+        table = ~swaying & ~restless
+        if self._unknown.any():
+            # With no earlier look to compare, a thing is whatever its stirring edges enclose.
+            edges = _grown((restless & self._unknown & (people == 0)).view(np.uint8), 7)
+            table &= ~(self._unknown & (_hulls(edges) > 0))
         self._table[table], self._unknown = now[table], self._unknown & ~table
 
     def carry(self, moved: Floats, size: tuple[int, int]) -> None:
@@ -100,9 +104,7 @@ class KnownTable:
         secret = cv2.subtract(_grown(cv2.subtract(fine(foreign), round_lying), 17) | stray_faces, lying)
         # Something pale that reaches over a lying card from two sides covers it too.
         pale = cv2.subtract(fine(foreign & (now.min(2) > table.min(2)) & (faces > _FACE)), round_lying)
-        for contour in cv2.findContours(pale, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            cv2.fillConvexPoly(secret, cv2.convexHull(contour), 1)
-        secret = cv2.max(secret, fine(unread))
+        secret = secret | _hulls(pale) | fine(unread)
         doubtful = [each.reading for each in seen.sightings if not each.plainly_lies]
         _filled(secret, (card for card in doubtful if card.confidence > _FACE), scale, 1.2)
         for card in doubtful:
@@ -139,6 +141,13 @@ def _filled(mask: Picture, cards: Iterable[CardReading], scale: float, growth: f
         outline = (card.centre + growth * (card.outline - card.centre)) * scale
         cv2.fillConvexPoly(mask, cv2.convexHull(outline.round().astype(np.int32)), 1)
     return mask
+
+
+def _hulls(mask: Picture) -> Picture:
+    hulls = np.zeros_like(mask)
+    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        cv2.fillConvexPoly(hulls, cv2.convexHull(contour), 1)
+    return hulls
 
 
 def _grown(mask: Picture, width: int) -> Picture:

@@ -163,7 +163,7 @@ class LyingCards:
         held = {
             each.card.name
             for each in self._resting.remembered
-            if each.lying < 0.5
+            if each.lying <= 0.5
             and each.card.confidence > LEGIBLE
             and found.seconds - each.last_seen
             < _HELD_SECONDS * (each.swayed_here_seconds + each.carried_seconds > 1) + 1e-6

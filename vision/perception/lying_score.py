@@ -35,19 +35,21 @@ class Cues(NamedTuple):
     @property
     def terms(self) -> dict[str, float]:
         """What the weights multiply."""
-        misfit = min(self.misfit or 0.0, _LARGEST_MISFIT)
+        misfit = min(max((self.misfit or 0.0) - 1, 0.0), _LARGEST_MISFIT - 1)
         fan = min(max(self.fan_size - 1, 0), _HAND_OF_CARDS - 1) / (_HAND_OF_CARDS - 1)
         still = min(self.still_seconds, _LONGEST_SECONDS)
+        # No hand keeps still for over a second. That says the less, the farther a card is off the plane.
+        settled = max(still - 1, 0.0) * (1 - misfit / (_LARGEST_MISFIT - 1))
         return {
             "constant": 1.0,
             "still": math.log(0.25 + 10 * still),
-            "still and alone": max(still - 1, 0.0) * (1 - fan),
-            "still and unattended": max(still - 1, 0.0) * self.unattended,
+            "settled alone": settled * (1 - fan),
+            "settled unattended fan": settled * fan * self.unattended,
+            "alone on lying cards": self.on_lying_cards * (1 - fan),
             "swayed": math.log1p(2 * min(self.swayed_seconds, _LONGEST_SECONDS)),
-            "misfit": max(0.0, misfit - 1),
+            "misfit": misfit,
             "fingers": self.fingers,
             "fan": fan,
-            "alone on lying cards": self.on_lying_cards * (1 - fan),
         }
 
 

@@ -1,6 +1,6 @@
 """From a frame to an observation, in one pass: steady it, read what has settled, and judge what lies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from statistics import median
 
@@ -56,10 +56,11 @@ class Observer:
             self._reader.letters.notice(self._seen.cards)
         return self._seen
 
-    def blanked(self) -> Picture:
-        """The last picture that was looked at, steadied, with all painted out that is not known to be table."""
+    def blanked(self, told: Collection[int] = ()) -> Picture:
+        """The last picture that was looked at, steadied. It shows only the table, and what lies or is told."""
         assert self._stages and self._seen
-        return self._stages.blanked(self._seen)
+        shown = (replace(each, lying=1.0) if each.id in told else each for each in self._seen.sightings)
+        return self._stages.blanked(replace(self._seen, sightings=tuple(shown)))
 
 
 class _Stages:

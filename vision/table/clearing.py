@@ -89,10 +89,11 @@ class Clearing:
         played = [card for card in self._tabled.cards if card.act.card in self.ours]
         if many:
             return seen.blocked_share(np.array([card.spot.centre for card in played] or [pile.place])) < 0.5
-        lying = [card for card in played if not card.left]
+        # Writing on a score pad is weakly read as cards, and outlasts every hand.
+        lying = [card for card in played if not (card.left or (card.spot.weak and card.spot.visible))]
         if any(card.spot.missing_since is None for card in lying):
             return False
         stock_gone = pile.stock is None or pile.stock_missing_since is not None
-        had_more = pile.heap_is_gone or pile.stock is not None
+        had_more = pile.heap_is_gone or pile.stock is not None or any(c.left for c in self._tabled.cards)
         reshuffled = len(self.ours) >= _RESHUFFLED_CARDS and rules.empty_stock is not EmptyStock.END_HAND
         return pile.bare_since is not None and stock_gone and had_more and not reshuffled

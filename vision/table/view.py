@@ -10,7 +10,7 @@ from models.reading import CardReading
 from vision.observation import Observation, Sighting, readings_of
 from vision.perception.plane import Plane
 
-LEAST_LYING = 0.5
+LEAST_LYING = 0.2
 """A card that is less likely than this to lie on the table is no part of play."""
 
 Place = tuple[float, float]

@@ -64,7 +64,7 @@ def _mentions(game: Replay, start: float, end: float) -> Iterator[tuple[float, C
     """The cards named in this stretch, each with the time by which it should have been laid."""
     for said in game.hands:
         for entry in (entry for entry in said.hand.entries if start <= entry.at_seconds < end):
-            if isinstance(entry.event, Turn) or isinstance(entry.event, Counted):
+            if isinstance(entry.event, Turn | Counted):
                 yield from ((entry.at_seconds + _EARLY_SECONDS, card) for card in entry.event.cards)
         for foul in (foul for foul in said.fouls if start <= foul.at_seconds < end):
             yield from ((foul.at_seconds + _EARLY_SECONDS, card) for card in foul.cards)
