@@ -7,11 +7,13 @@ from functools import reduce
 from typing import Protocol
 
 from models.arrays import Floats
+from scorekeeper.cards import Card
 from scorekeeper.changes import Amended, Banked, Change, Redealt
 from scorekeeper.hand import Answered, Hand
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.log import Log
 from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind, Match, Result
+from scorekeeper.repairs import cards_in
 from scorekeeper.scoring import Outcome
 from vision.observation import Observation
 from vision.recording import Recorder
@@ -112,6 +114,8 @@ class Replay:
 
     hands: list[ReplayedHand] = field(default_factory=list)
     questions: list[tuple[float, Question]] = field(default_factory=list)
+    mentions: list[tuple[float, Card]] = field(default_factory=list)
+    """When an entry, a foul or a question first named each card of each hand, if only for a moment."""
 
 
 Answer = Callable[[Question, Floats | None], str | None]
@@ -144,6 +148,7 @@ class _ReplayedMatch(UnattendedMatch):
         super().__init__(match)
         self._answer, self._recorder = answer, recorder
         self._fouls: dict[str, tuple[Foul, ...]] = {}
+        self._mentions: dict[tuple[str, Card], float] = {}
         self._questions: dict[tuple[str, str], tuple[float, Question]] = {}
 
     def hear(self, seen: Observation, shown: Hand | None, report: Report) -> None:
@@ -152,6 +157,10 @@ class _ReplayedMatch(UnattendedMatch):
         key, question = self.hand.key, report.question
         self._fouls[key] = report.fouls
         super().hear(seen, shown, report)
+        entered = (card for entry in self.hand.entries for card in cards_in(entry.event))
+        named = [card for foul in report.fouls for card in foul.cards]
+        for card in filter(None, [*(entered if report.amendment else ()), *named, question and question.card]):
+            self._mentions.setdefault((key, card), seen.seconds)
         if question and (key, question.key) not in self._questions:
             self._questions[key, question.key] = seen.seconds, question
             choice = self._answer(question, report.asked_about) if self._answer else None
@@ -164,4 +173,5 @@ class _ReplayedMatch(UnattendedMatch):
         hands = [ReplayedHand(hand, self._fouls[hand.key]) for hand in scored]
         if self.match.under_way:
             hands.append(ReplayedHand(self.hand, self._fouls[self.hand.key], last=True))
-        return Replay(hands, list(self._questions.values()))
+        mentions = [(seconds, card) for (_, card), seconds in self._mentions.items()]
+        return Replay(hands, list(self._questions.values()), mentions)

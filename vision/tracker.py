@@ -89,7 +89,8 @@ class Tracker:
                 notices=_UNSTEADY,
                 camera_memory=hand.camera_memory,
             )
-        seen, restored = self._projector.view(observation, hand.rules.jokers > 0), False
+        over = self._following is not None and self._following.best.is_out
+        seen, restored = self._projector.view(observation, hand.rules.jokers > 0, over), False
         if self._hand is None or (hand.key, hand.seats) != (self._hand.key, self._hand.seats):
             restored = self._begin(hand, seen)
         if self._clock_offset:
@@ -191,7 +192,7 @@ class Tracker:
         return report
 
     def _about_what_has_lain(self, report: Report, following: FollowedHand) -> Report:
-        """A card may pass for lying for a moment, so until the hand is over no foul or question names it yet."""
+        """A card may pass for lying for a moment, so in play no foul or question names a new one yet."""
         if following.best.is_out or not (report.fouls or report.question):
             return report
         spots = following.table.spots

@@ -8,7 +8,7 @@ Films show how well stillness is measured from pixels. The simulator adds fans t
 import argparse
 import json
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +35,7 @@ FILM_SAY = 5
 
 SHRINKAGE = 1e-5
 
-FOR_LYING = "still", "settled alone", "settled unattended fan", "alone on lying cards"
+FOR_LYING = "still", "settled alone", "settled unattended", "alone on lying cards"
 """Every other cue can only speak against it."""
 
 

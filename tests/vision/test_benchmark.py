@@ -9,7 +9,7 @@ from scorekeeper.cards import DECK
 from scorekeeper.events import Counted
 from scorekeeper.hand import Entry
 from vision.follow import Replay, ReplayedHand
-from vision.report import Choice, Foul, Question
+from vision.report import Choice, Question
 from vision.simulation import benchmark
 from vision.simulation.marking import grading
 from vision.simulation.marking.answering import Onlooker
@@ -77,10 +77,10 @@ def test_held_cards_are_counted_when_they_get_through_and_when_they_are_named(mo
     fan = next(fan for fan in match.script.fans if counted & set(fan.cards) and fan.end - fan.start > 3)
     kept_to_the_end = tuple(counted & set(fan.cards))
 
-    def marks(log_odds, fouls):
+    def marks(log_odds, mentions):
         def tracker(observations, *_):
             list(observations)
-            return Replay([ReplayedHand(true.hand, fouls)])
+            return Replay([ReplayedHand(true.hand, ())], mentions=mentions)
 
         monkeypatch.setattr("vision.perception.lying.LyingCards.log_odds", lambda *_: log_odds)
         monkeypatch.setattr(grading, "replay", tracker)
@@ -89,8 +89,8 @@ def test_held_cards_are_counted_when_they_get_through_and_when_they_are_named(mo
 
     legible, let_through, named = marks(-10.0, ())
     assert (legible > 21, let_through, named) == (True, 0, 0)
-    blurted = Foul("fan", fan.seat, kept_to_the_end, "not a meld", fan.end)
-    assert marks(10.0, (blurted,)) == (legible, legible, len(kept_to_the_end))
+    blurted = [(fan.end, card) for card in kept_to_the_end]
+    assert marks(10.0, blurted) == (legible, legible, len(kept_to_the_end))
 
 
 def answer(key, choices, seconds, match=MATCH):

@@ -14,7 +14,7 @@ from vision.observation import Arm
 from vision.perception.lying import LyingCards
 from vision.simulation.fans import Grip, fanned
 from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH, View
-from vision.table.view import LEAST_LYING
+from vision.table.view import LEAST_LYING_AFTERWARDS
 
 SIZE = 1920, 1080
 MARKS = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j, -0.4 - 0.5j, 0.4 + 0.5j])
@@ -192,7 +192,7 @@ def test_cards_tossed_beside_a_resting_hand_are_weighed_within_a_second():
     room = Room(camera())
     rows, fan = room.set_table(), room.fan(Grip(4j, 0, 1j, math.pi / 2), "AC 6D JH 3S")
     room.show(1, *rows, fan, arms=(room.hand_at(4.5j),))
-    assert all(each.lying >= LEAST_LYING for each in room.seen.sightings)
+    assert all(each.lying >= LEAST_LYING_AFTERWARDS for each in room.seen.sightings)
 
 
 @pytest.mark.parametrize("after", [camera(44, 4), camera(20, 25, distance=12), camera(50, 180)])

@@ -16,7 +16,6 @@ from scorekeeper.games import GAMES
 from scorekeeper.games.choosing import chosen_rules
 from scorekeeper.melds import meld_problem
 from scorekeeper.referee import apply, fouls
-from vision.perception.plane import Plane
 from vision.observation import Observation
 from vision.perception.plane import Plane
 from vision.simulation.demo import (

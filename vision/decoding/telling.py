@@ -24,15 +24,18 @@ class PrivateWeighing:
     def __init__(self, start: Story, secrets: Secrets) -> None:
         self._decoder, self._secrets = Decoder(start), secrets
 
-    def weighed(self, acts: Iterable[Act], seconds: float) -> tuple[Act, ...] | None:
-        """These acts, each with its odds of being a held card's. None if there is no secret to weigh."""
+    def weighed(self, acts: Iterable[Act], seconds: float, is_out: bool) -> tuple[Act, ...] | None:
+        """These acts, each with its odds of being a held card's. None if there is no secret to weigh.
+
+        Until someone `is_out`, a secret card that no arm was seen to lay is taken to be held.
+        """
         lying, acts = self._secrets.lying, tuple(acts)
-        secret = {
-            act: lying[act.card_id] for act in acts if isinstance(act, Laid | NewTop) and act.card_id in lying
-        }
-        if all(seconds - act.seconds < _PATIENCE_SECONDS for act in secret):
+        secret = [act for act in acts if isinstance(act, Laid | NewTop) and act.card_id in lying]
+        odds: dict[Act, Act] = {act: _with_odds(act, lying[act.card_id]) for act in secret if act.sides or is_out}
+        if all(seconds - act.seconds < _PATIENCE_SECONDS for act in odds):
             return None
-        return tuple(_with_odds(act, secret[act]) if act in secret else act for act in acts)
+        held = set(secret) - odds.keys()
+        return tuple(odds.get(act, act) for act in acts if act not in held)
 
     def tell(self, happenings: tuple[Happening, ...], discarders: Mapping[float, int]) -> None:
         stories = self._decoder.stories(happenings, discarders)
@@ -56,7 +59,7 @@ def is_surely_over(stories: Sequence[Story]) -> bool:
 
 
 def _played(stories: Sequence[Story], tops: Mapping[float, NewTop]) -> Iterator[Laid | NewTop]:
-    """The cards of legal turns that another has followed, and all that were played or shown in a finished hand."""
+    """The cards of legal turns that another has followed, and all that a finished hand played or showed."""
     best = stories[0]
     over = best.is_out and is_surely_over(stories)
     for step in best.steps if over or best.open else best.steps[:-1]:

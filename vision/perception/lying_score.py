@@ -44,7 +44,7 @@ class Cues(NamedTuple):
             "constant": 1.0,
             "still": math.log(0.25 + 10 * still),
             "settled alone": settled * (1 - fan),
-            "settled unattended fan": settled * fan * self.unattended,
+            "settled unattended": settled * self.unattended,
             "alone on lying cards": self.on_lying_cards * (1 - fan),
             "swayed": math.log1p(2 * min(self.swayed_seconds, _LONGEST_SECONDS)),
             "misfit": misfit,

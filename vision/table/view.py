@@ -10,8 +10,11 @@ from models.reading import CardReading
 from vision.observation import Observation, Sighting, readings_of
 from vision.perception.plane import Plane
 
-LEAST_LYING = 0.2
+LEAST_LYING = 0.5
 """A card that is less likely than this to lie on the table is no part of play."""
+
+LEAST_LYING_AFTERWARDS = 0.2
+"""The same once the hand is over, when the losers toss their fans down and rest their hands on them."""
 
 Place = tuple[float, float]
 """Millimetres on the table."""
@@ -30,7 +33,7 @@ def moved(place: Place, move: Move) -> Place:
 
 
 def carried(old: Plane, new: Plane, camera: Floats | None = None) -> Move:
-    """The move that keeps every place on its pixel, or on the one that the homography `camera` takes that to."""
+    """The move that keeps every place on its pixel, or on the one to which `camera` takes that."""
     homography = np.eye(3) if camera is None else camera
     return lambda places: new.to_table(project(homography, old.to_picture(places)))
 
@@ -67,16 +70,17 @@ class Projector:
     def __init__(self) -> None:
         self._last: TableView | None = None
         self._pictured: tuple[CardReading, ...] = ()
-        self._jokers_play = False
+        self._admitted = False, LEAST_LYING
 
-    def view(self, seen: Observation, jokers_play: bool = False) -> TableView:
+    def view(self, seen: Observation, jokers_play: bool = False, hand_is_over: bool = False) -> TableView:
         """Unless `jokers_play`, a joker on the table has only been set aside."""
+        least = LEAST_LYING_AFTERWARDS if hand_is_over else LEAST_LYING
 
         def may_lie(each: Sighting) -> bool:
-            return each.lying >= LEAST_LYING and (jokers_play or not each.reading.is_joker)
+            return each.lying >= least and (jokers_play or not each.reading.is_joker)
 
         last = self._last if self._last and self._last.plane == seen.plane and seen.moved is None else None
-        if last and last.picture.sightings is seen.sightings and jokers_play == self._jokers_play:
+        if last and last.picture.sightings is seen.sightings and (jokers_play, least) == self._admitted:
             sightings, cards = last.sightings, last.cards
         else:
             sightings, pictured = tuple(filter(may_lie, seen.sightings)), readings_of(seen.sightings, may_lie)
@@ -84,7 +88,7 @@ class Projector:
             cards = (
                 last.cards if last and pictured == self._pictured else _cards(pictured, seen.plane, before)
             )
-            self._pictured, self._jokers_play = pictured, jokers_play
+            self._pictured, self._admitted = pictured, (jokers_play, least)
         backs = last.backs if last and last.picture.backs == seen.backs else _backs(seen, seen.plane)
         hands = last.hands if last and last.picture.arms is seen.arms else _hands(seen, seen.plane)
         self._last = TableView(seen.seconds, cards, sightings, backs, hands, seen.plane, seen)

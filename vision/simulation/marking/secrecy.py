@@ -4,15 +4,11 @@ import math
 from collections.abc import Iterator
 
 from scorekeeper.cards import Card
-from scorekeeper.events import Counted, Turn
 from vision.follow import Replay
 from vision.observation import Observation
 from vision.simulation.script import IN_THE_AIR, Script
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.truth import TrueHand
-
-_EARLY_SECONDS = 3.0
-"""A turn may be dated this long before its last card lands."""
 
 
 class SecrecyCheck:
@@ -50,22 +46,11 @@ class SecrecyCheck:
                     laid[guise] = min(stay.start, laid.get(guise, math.inf))
         return {
             str(card)
-            for seconds, card in _mentions(game, start, end)
-            if seconds < min(laid.get(card, math.inf), over)
+            for seconds, card in game.mentions
+            if start <= seconds < min(laid.get(card, math.inf), over)
             and str(card) in _during(self._legible, start, seconds)
         }
 
 
 def _during(names: list[tuple[float, set[str]]], start: float, end: float) -> set[str]:
     return {name for seconds, some in names if start <= seconds < end for name in some}
-
-
-def _mentions(game: Replay, start: float, end: float) -> Iterator[tuple[float, Card]]:
-    """The cards named in this stretch, each with the time by which it should have been laid."""
-    for said in game.hands:
-        for entry in (entry for entry in said.hand.entries if start <= entry.at_seconds < end):
-            if isinstance(entry.event, Turn | Counted):
-                yield from ((entry.at_seconds + _EARLY_SECONDS, card) for card in entry.event.cards)
-        for foul in (foul for foul in said.fouls if start <= foul.at_seconds < end):
-            yield from ((foul.at_seconds + _EARLY_SECONDS, card) for card in foul.cards)
-    yield from ((at, asked.card) for at, asked in game.questions if asked.card and start <= at < end)
