@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.finder import shrunk
+from models.finder import halved, shrunk
 from models.people_finder import PeopleFinder, input_size
 from models.reader import Reader
 from models.reading import CardReading
@@ -57,7 +57,7 @@ class Observer:
         return self._seen
 
     def blanked(self, told: Collection[int] = ()) -> Picture:
-        """The last picture that was looked at, steadied. It shows only the table, and what lies or is told."""
+        """The last picture looked at, steadied. It shows only the table, and what lies or is told."""
         assert self._stages and self._seen
         shown = (replace(each, lying=1.0) if each.id in told else each for each in self._seen.sightings)
         return self._stages.blanked(replace(self._seen, sightings=tuple(shown)))
@@ -75,7 +75,7 @@ class _Stages:
             CameraMotion(size, contrast, frame.seconds),
             ChangedTiles(contrast, frame.seconds),
         )
-        self._people = People(people_finder, shrunk(small, input_size(*size)), size, frame.seconds)
+        self._people = People(people_finder, shrunk(frame.picture, input_size(*size)), size, frame.seconds)
         self._scanner = Scanner(reader, size, self._changes.changed.shape)
         self._schedule = ReadingSchedule(self._scanner, self._changes, size)
         self._judge, self._table = judge, KnownTable()
@@ -92,9 +92,10 @@ class _Stages:
         return self._undecided or self._schedule.is_busy or self._scanner.cards is not self._cards
 
     def look(self, frame: Frame) -> Observation:
-        small, contrast, moved = self._steadied(frame)
+        reduced = halved(frame.picture, small_size(self.size))
+        small, contrast, moved = self._steadied(frame, shrunk(reduced, small_size(self.size)))
         self._changes.update(brightness_of(small), contrast, frame.seconds)
-        people = self._people.look(shrunk(small, input_size(*self.size)), frame.seconds)
+        people = self._people.look(self._frame.steadied(shrunk(reduced, input_size(*self.size))), frame.seconds)
         self._person = (cv2.resize(people.person, self._person.shape[::-1]) > 0.5).view(np.uint8)
         missing = self._scanner.follow(self._frame, self._camera.error_pixels)
         self._schedule.read(frame.seconds, missing, _tiles(self._person), _tiles(self._under_lying))
@@ -122,9 +123,8 @@ class _Stages:
         picture = self._frame.steadied(self._frame.picture, outside=PAINT)
         return self._table.blanked(picture, seen, self._scanner.surfaces[..., 0], self._schedule.unread)
 
-    def _steadied(self, frame: Frame) -> tuple[Picture, Picture, Floats | None]:
+    def _steadied(self, frame: Frame, small: Picture) -> tuple[Picture, Picture, Floats | None]:
         """The small picture and its contrast in steady pixels, and how those have changed, if they have."""
-        small = shrunk(frame.picture, small_size(self.size))
         contrast, moved = contrast_of(brightness_of(small)), None
         self._frame = SteadyFrame(frame.picture, frame.seconds, self._camera.to_frame)
         if self._scanner.shows_a_still_camera(self._frame):
