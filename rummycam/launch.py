@@ -25,6 +25,11 @@ import platform, sys, pip
 sys.exit((sys.version_info[:2], platform.machine()) != {(sys.version_info[:2], platform.machine())!r})
 """
 
+_FINDS_PACKAGES = """
+import importlib.util, sys
+sys.exit(importlib.util.find_spec("onnxruntime") is None)
+"""
+
 _CHECK_OPENCV = """
 from rummycam.errors import complain, import_advice
 try:
@@ -48,7 +53,7 @@ def install(extra: str = "") -> None:
         _give_up(f"macOS {OLDEST_MACOS} or newer is needed, and this is {platform.mac_ver()[0]}")
     stamp = FOLDER / f"installed-{extra or 'play'}"
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted and _finds_its_packages():
         return
     _say(f"Installing into {FOLDER}. This is needed once, and takes a minute or two.")
     _say("Step 1 of 3: making the environment")
@@ -84,6 +89,11 @@ def run(module: str, extra: str = "") -> None:
     sys.exit(subprocess.call(command))
 
 
+def _finds_its_packages() -> bool:
+    """It does not once the Python that it was made from has been upgraded or removed."""
+    return _works(PYTHON, "-I", "-c", _FINDS_PACKAGES)
+
+
 def _macos() -> int | None:
     """None on other systems, and where a Python built for older Macs calls every later one 10.16."""
     release = platform.mac_ver()[0]
@@ -99,7 +109,10 @@ def _advice() -> str:
 
 
 def _works(*command: str | Path) -> bool:
-    return subprocess.call(command, cwd=ROOT, stdout=sys.stderr) == 0
+    try:
+        return subprocess.call(command, cwd=ROOT, stdout=sys.stderr) == 0
+    except OSError:
+        return False
 
 
 def _say(text: str) -> None:

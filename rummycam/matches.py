@@ -12,6 +12,7 @@ from scorekeeper.refusal import Refusal
 from scorekeeper.store import Damaged, Store
 from webui.data_folder import DataFolder, InUse
 from webui.keeping.exports import Export, gathered
+from webui.keeping.moving import folder_to_write
 
 _MEND = "run rummycam play, which sets it aside and offers the backup"
 
@@ -19,7 +20,7 @@ _MEND = "run rummycam play, which sets it aside and offers the backup"
 def export(arguments: Namespace) -> int:
     found = Export([], [])
     try:
-        database = _sound_folder(arguments).database
+        database = _sound(DataFolder.at(arguments.data_dir)).database
         if database.exists():
             with closing(Store(database, read_only=True)) as store:
                 found = gathered(store)
@@ -39,9 +40,12 @@ def export(arguments: Namespace) -> int:
 
 def import_file(arguments: Namespace) -> int:
     try:
-        matches, folder = each_in_json(_contents(arguments.file)), _sound_folder(arguments)
-        with folder.claimed(), closing(Store(folder.database)) as store:
-            print(store.take_in(matches))
+        matches = each_in_json(_contents(arguments.file))
+        folder = _sound(folder_to_write(arguments.data_dir))
+        with folder.claimed():
+            folder.before_writing()
+            with closing(Store(folder.database)) as store:
+                print(store.take_in(matches))
     except BadData as error:
         raise UserError(f"{arguments.file}: {error}") from None
     except InUse as error:
@@ -67,9 +71,8 @@ def _contents(path: Path) -> bytearray:
     return data
 
 
-def _sound_folder(arguments: Namespace) -> DataFolder:
+def _sound(folder: DataFolder) -> DataFolder:
     """A new database in a lost one's place would later be backed up over the only copy."""
-    folder = DataFolder.at(arguments.data_dir)
     if folder.database_is_lost:
         raise Damaged(f"{folder.database} is empty or gone")
     return folder

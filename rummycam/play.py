@@ -1,6 +1,5 @@
 """`rummycam play` and `rummycam demo`: serve the page until told to stop."""
 
-import signal
 import socket
 import tempfile
 import threading
@@ -10,16 +9,20 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 from rummycam.arguments import names_in
-from rummycam.errors import UserError, complain
+from rummycam.awake import Awake
+from rummycam.errors import BAD_INPUT, UserError, complain
 from rummycam.rule_flags import rules_in
+from rummycam.stopping import leave, stop_signals
 from scorekeeper.players import seat_of, seating
 from scorekeeper.refusal import Refusal
 from vision.recording import Recorder, RecordingError
 from vision.sources.macos import MAC
 from webui.app import create_app
 from webui.data_folder import DataFolder
+from webui.keeping.moving import folder_to_write
 from webui.keeping.settings import Way
 from webui.live.actions import Start
 from webui.network.serving import LOOPBACK, Listener, bound, bound_near
@@ -47,7 +50,7 @@ def play(arguments: Namespace) -> int:
     try:
         start = _start(arguments)
         rules = rules_in(arguments) if arguments.game or arguments.rule else None
-        return _serve(DataFolder.at(arguments.data_dir), arguments, prepare, arguments.record)
+        return leave(_serve(folder_to_write(arguments.data_dir), arguments, prepare, arguments.record))
     except (Refusal, RecordingError) as error:
         raise UserError(str(error)) from None
 
@@ -63,7 +66,8 @@ def demo(arguments: Namespace) -> int:
         room.camera.watch(demo_source())
 
     with tempfile.TemporaryDirectory(prefix="rummycam-demo-") as folder:
-        return _serve(DataFolder(Path(folder)), arguments, prepare, None)
+        status = _serve(DataFolder(Path(folder)), arguments, prepare, None)
+    return leave(status)
 
 
 def _start(arguments: Namespace) -> Start | None:
@@ -80,20 +84,19 @@ def _start(arguments: Namespace) -> Start | None:
 def _serve(
     folder: DataFolder, arguments: Namespace, prepare: Callable[[Room], None], record: Path | None
 ) -> int:
-    stop = threading.Event()
     with ExitStack() as stack:
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            number = getattr(signal, name, None)
-            if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):  # as under nohup
-                stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
-        claim_again = stack.enter_context(folder.claimed())
+        stop = stack.enter_context(stop_signals())
+        stack.enter_context(folder.claimed())
         listening = stack.enter_context(_listening(arguments.port))
         recorder = stack.enter_context(closing(Recorder(record))) if record else None
         room = stack.enter_context(closing(Room(folder, recorder=recorder)))
         app = create_app(room)
         room.phones.serve(app, listening.getsockname()[1])
+        room.phones.resume()
         prepare(room)
-        url = stack.enter_context(closing(Listener(app, listening))).url
+        listener = stack.enter_context(closing(Listener(app, listening)))
+        url = f"{listener.url}?{urlencode({'key': room.host_key})}"
+        awake = stack.enter_context(closing(Awake()))
         folder.announce(url)
         room.tick(time.monotonic())
         _say_where(url, room)
@@ -103,9 +106,10 @@ def _serve(
             time.sleep(TICK_SECONDS)
             MAC.listen()
             room.tick(time.monotonic())
-            claim_again(url)
+            awake.keep(room.is_watching)
     if room.archive.trouble:
-        raise UserError(f"the last changes were not saved: {room.archive.trouble}")
+        complain(f"the last changes were not saved: {room.archive.trouble}")
+        return BAD_INPUT
     return 0
 
 

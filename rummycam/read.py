@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Sequence
 from glob import glob
 from itertools import count
 from os.path import lexists
@@ -29,7 +28,7 @@ from vision.stills.pictures import annotated
 def read(arguments: Namespace) -> int:
     rules = rules_in(arguments)
     images = [image for pattern in arguments.images for image in _expanded(pattern)]
-    copies = _Copies(arguments.annotate, images) if arguments.annotate else None
+    copies = _Copies(arguments.annotate) if arguments.annotate else None
     try:
         series = PhotoSeries(images, Reader(), rules)
     except WeightsError as error:
@@ -57,21 +56,19 @@ def _expanded(pattern: str) -> list[str]:
 
 
 class _Copies:
-    """Saves marked-up copies under the photos' names, but never over a photo or another copy."""
+    """Saves marked-up copies under the photos' names, but never over another file."""
 
-    def __init__(self, folder: Path, images: Sequence[str]) -> None:
+    def __init__(self, folder: Path) -> None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UserError(f"{folder}: cannot make this folder: {error.strerror}") from error
-        self._folder = folder.resolve()
-        self._taken = {str(Path(image).resolve()).casefold() for image in images}
+        self._folder = folder
 
     def save(self, image: str, picture: Picture) -> None:
         endings = ("" if number == 1 else f"-{number}" for number in count(1))
         paths = (self._folder / f"{Path(image).stem}-read{ending}.jpg" for ending in endings)
-        path = next(path for path in paths if str(path).casefold() not in self._taken)
-        self._taken.add(str(path).casefold())
+        path = next(path for path in paths if not lexists(path))
         path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
 
 

@@ -18,7 +18,7 @@ _LONGEST_GAP_FRAMES = 50
 
 
 class VideoWriter:
-    """A context in which pictures are written. The file takes its name, over any old one, only at the end.
+    """A context in which pictures are written. The file takes its name only at the end.
 
     If the work is broken off, the file holds what was written by then. Raises `UserError`.
     """
@@ -26,6 +26,8 @@ class VideoWriter:
     def __init__(self, path: Path) -> None:
         if path.is_dir():
             raise UserError(f"{path}: this is a folder; give the name of a video, such as seen.mp4")
+        if path.is_file() and path.stat().st_size:
+            raise UserError(f"{path}: this file exists, and will not be overwritten: choose a new name")
         if path.suffix.lower() not in _SUFFIXES:
             raise UserError(f"{path}: the video's name must end in one of {', '.join(_SUFFIXES)}")
         try:

@@ -20,6 +20,14 @@ LARGEST_IMPORT_BYTES = 500_000_000
 
 CSV_COLUMNS = ("match", "started", "status", "hand", "player", "dealer", "outcome", "points", "total")
 
+_NOT_AN_EXPORT = (
+    "this is not a rummycam export: only the file from Export JSON in History, "
+    "or from rummycam export --json, can be imported"
+)
+
+_OPENING_BYTES = 32
+"""An export's first brace comes within these, after any byte-order mark and blank lines."""
+
 _BESIDE = ("updated", "totals", "winners", "player_ids", "history")
 """Written beside a match's own fields. Import works `totals` and `winners` out again."""
 
@@ -29,6 +37,16 @@ class _Packed:
     """A match that has been parsed, compressed until its turn comes. As objects it is ten times its text."""
 
     data: bytes
+
+
+@dataclass(frozen=True)
+class _Matches:
+    """Each is decoded when it is reached, however often they are gone through."""
+
+    items: list[Any]
+
+    def __iter__(self) -> Iterator[Saved]:
+        return (_imported(item, f"matches[{number}]") for number, item in enumerate(self.items))
 
 
 @dataclass(frozen=True)
@@ -49,7 +67,7 @@ def from_json(data: bytes) -> list[Saved]:
     return list(each_in_json(data))
 
 
-def each_in_json(data: bytes | bytearray) -> Iterator[Saved]:
+def each_in_json(data: bytes | bytearray) -> Iterable[Saved]:
     """`from_json`, one match at a time. A bad file raises `BadData` at once; a bad match, in its turn."""
     try:
         file = parse_json(data, _packed)
@@ -59,9 +77,11 @@ def each_in_json(data: bytes | bytearray) -> Iterator[Saved]:
             raise BadData("the file is empty") from None
         if text is not None and text.startswith(",".join(CSV_COLUMNS)):
             raise BadData("this is a CSV export, and only a JSON export can be imported") from None
+        if b"{" not in data[:_OPENING_BYTES]:
+            raise BadData(_NOT_AN_EXPORT) from None
         raise
     if not isinstance(file, dict) or file.get("application") != "rummycam":
-        raise BadData("this is not a rummycam export")
+        raise BadData(_NOT_AN_EXPORT)
     version = decode_at("format", file.get("format"), int)
     if version > EXPORT_FORMAT:
         raise BadData(f"format {version} comes from a newer rummycam: upgrade to import it")
@@ -69,7 +89,7 @@ def each_in_json(data: bytes | bytearray) -> Iterator[Saved]:
         raise BadData(f"there is no format {version}", "format")
     if not isinstance(file.get("matches"), list):
         raise BadData("expected a list", "matches")
-    return (_imported(item, f"matches[{number}]") for number, item in enumerate(file["matches"]))
+    return _Matches(file["matches"])
 
 
 def as_csv(saved: Iterable[Saved], lacks: Sequence[Missing] = ()) -> str:

@@ -10,19 +10,28 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from scorekeeper.changes import Change
+from scorekeeper.changes import Began, Change
 from scorekeeper.codec import encode
 from scorekeeper.history import Missing, Player, Record, Rivalry, Saved, Summary
 from scorekeeper.house_rules import GameName
 from scorekeeper.log import Log, folded
 from scorekeeper.refusal import Refusal
 from scorekeeper.storage import database, ledger, listings
-from scorekeeper.storage.database import Damaged, StoreError, TooNew, explained
-from scorekeeper.storage.merging import Imported, bring_in
+from scorekeeper.storage.database import Damaged, StoreError, TooNew, explained, replace_in_notes
+from scorekeeper.storage.merging import Imported, bring_in, keep_beside
 from scorekeeper.storage.migrations import MIGRATIONS, keep_old_file, migrate, migrated_in_memory
 from scorekeeper.storage.roster import Roster
 
-__all__ = ["STORED_FORMAT", "Damaged", "Imported", "Store", "StoreError", "TooNew", "match_note"]
+__all__ = [
+    "STORED_FORMAT",
+    "Damaged",
+    "Imported",
+    "Store",
+    "StoreError",
+    "TooNew",
+    "match_note",
+    "replace_in_notes",
+]
 
 STORED_FORMAT = len(MIGRATIONS)
 
@@ -58,10 +67,17 @@ class Store:
         additions: Iterable[tuple[Sequence[Change], Saved]] = (),
         notes: Mapping[str, bytes | None] | None = None,
     ) -> None:
-        """Append changes, each list with the match that it leads to, and set or delete (None) notes."""
+        """Append changes, each list with the match that it leads to, and set or delete (None) notes.
+
+        If changes begin a stored match again and lack some of it, the stored one is kept as a copy.
+        """
         with self._reading(), self._db:
             for changes, saved in additions:
+                begins = bool(changes) and isinstance(changes[0], Began)
+                displaced = ledger.read_saved(self._db, saved.match.id) if begins else None
                 ledger.append(self._db, changes, saved)
+                if displaced:
+                    keep_beside(self._db, displaced[0])
             for name, value in (notes or {}).items():
                 self._db.execute("DELETE FROM notes WHERE name = ?", (name,))
                 if value is not None:

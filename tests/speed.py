@@ -166,7 +166,7 @@ def start(folder):
         began = time.monotonic()
         command = [*RUMMYCAM, "play", "--no-browser", "--data-dir", folder / "start"]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-            url = re.search(r"http://\S+", io.TextIOWrapper(server.stdout).readline())[0].rstrip("/")
+            url = re.search(r"http://[^?\s]+", io.TextIOWrapper(server.stdout).readline())[0].rstrip("/")
             for path in ("/", "/api/state"):
                 with urlopen(url + path) as response:
                     response.read()

@@ -23,7 +23,7 @@ FLUSH_SECONDS = 1.0
 """The most play that a crash can cost a recording."""
 
 _MOST_SECRETS = 5000
-"""The names of this many readings are kept back in memory, which is minutes of them. Older ones are never told."""
+"""The names of this many readings, which is minutes of them, are kept back. Older ones are never told."""
 
 
 class RecordingError(ValueError):
@@ -31,7 +31,7 @@ class RecordingError(ValueError):
 
 
 class Recorder:
-    """Writes over an old recording, but over no other file. Raises `RecordingError`."""
+    """Writes over no file that holds anything. Raises `RecordingError`."""
 
     def __init__(self, path: Path | str) -> None:
         self._path = Path(path)
@@ -41,9 +41,12 @@ class Recorder:
         """Each reading that was written without its name, under its number among those."""
         self._nameless = 0
         try:
-            if self._path.is_file() and self._path.stat().st_size and not is_recording(path):
-                raise RecordingError(f"{path}: this file is not a recording, so it will not be overwritten")
-            self._file = gzip.GzipFile(path, "wb", compresslevel=4)
+            self._is_new = not self._path.exists()
+            if self._path.is_file() and self._path.stat().st_size:
+                raise RecordingError(
+                    f"{path}: this file exists, and will not be overwritten: choose a new name"
+                )
+            self._file = gzip.GzipFile(path, "ab", compresslevel=4)
             self._file.write(b"%s%d\n" % (HEADER, VERSION))
         except OSError as error:
             raise _file_error(path, error) from error
@@ -61,8 +64,11 @@ class Recorder:
             raise _file_error(self._path, error) from error
 
     def close(self) -> None:
+        """A file that was made for a recording with no frame is removed, so that its name is free again."""
         try:
             self._file.close()
+            if self._is_new and self._last is None:
+                self._path.unlink(missing_ok=True)
         except OSError as error:
             raise _file_error(self._path, error) from error
 

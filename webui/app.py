@@ -12,7 +12,7 @@ from scorekeeper.refusal import Refusal
 from webui.limits import JSON_BYTES
 from webui.live.deck_in_use import NameTaken
 from webui.live.session import HostOnly, Stale
-from webui.network.access import HEADERS, AccessGuard
+from webui.network.access import HEADERS, HOW_TO_BE_HOST, AccessGuard, is_host, is_local
 from webui.room import Room
 from webui.routes import (
     bin_routes,
@@ -46,13 +46,17 @@ mimetypes.add_type("text/css", ".css")
 def create_app(room: Room, gate: AccessGuard | None = None) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = JSON_BYTES
-    guard = gate or AccessGuard()
+    guard = gate or AccessGuard(room.host_key, room.phones)
     for routes in _ROUTES:
         app.register_blueprint(routes.blueprint(room))
 
     @app.before_request
     def admit() -> Response | None:
-        return guard.admit(request, room.session.state.settings, room.phones.invitation)
+        return guard.admit(request, room.session.state.settings)
+
+    @app.context_processor
+    def advise() -> dict[str, str]:
+        return {"advice": HOW_TO_BE_HOST if is_local(request) and not is_host(request) else ""}
 
     @app.after_request
     def protect(response: Response) -> Response:

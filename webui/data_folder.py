@@ -1,8 +1,11 @@
 """Where matches are kept, and making sure that only one rummycam writes there."""
 
-from collections.abc import Callable, Iterator
+import os
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -16,16 +19,19 @@ class InUse(Refusal):
     """Another rummycam has this folder."""
 
 
-@dataclass(frozen=True)
 class DataFolder:
-    path: Path
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._claim: FileLock | None = None
+        self._claiming = threading.RLock()
+        self._secrets: dict[Path, bytes] = {}
 
     @classmethod
     def at(cls, path: Path | None) -> Self:
-        """This folder, or else the user's usual one."""
+        """This folder, or else the user's usual one. Until that has been moved, it is where it used to be."""
         if path and path.exists() and not path.is_dir():
             raise Refusal(f"{path}: this is a file, not a folder")
-        return cls(path or user_data_path("rummycam", appauthor=False))
+        return cls(path or next(iter(folders_to_move()), usual_folder()))
 
     @property
     def database(self) -> Path:
@@ -52,50 +58,133 @@ class DataFolder:
         return self.backup.exists() or bool(self.older_backups)
 
     @property
+    def to_merge(self) -> Path:
+        """Holds other databases whose matches have yet to be added to this one."""
+        return self.path / "to-merge"
+
+    @property
     def pictures(self) -> Path:
         return self.path / "pictures"
 
     @property
-    def certificate(self) -> Path:
-        return self.path / "certificate.pem"
+    def recorded_video(self) -> Path:
+        return self.path / "recorded-game" / "video"
+
+    @property
+    def host_key(self) -> Path:
+        return self.path / "host-key"
+
+    @property
+    def devices(self) -> Path:
+        return self.path / "devices.json"
+
+    @property
+    def listening(self) -> Path:
+        return self.path / "listening.json"
+
+    @property
+    def streams(self) -> Path:
+        return self.path / "streams"
+
+    def certificate(self, address: str) -> Path:
+        return self.path / "certificates" / f"{address}.pem"
 
     @property
     def _address(self) -> Path:
         return self.path / "address"
 
     @contextmanager
-    def claimed(self) -> Iterator[Callable[[str], None]]:
-        """Hold the folder until the block or the process ends. One that cannot be written needs no lock.
+    def claimed(self) -> Iterator[None]:
+        """Keep other copies of rummycam from the folder until the block or the process ends.
 
-        The block is given a function that claims the folder again, with the page's address, if it has been
-        deleted and made anew.
+        Raises `InUse`. A folder that cannot be written yet is locked later, by `before_writing`.
         """
-        lock = FileLock(self.path / "lock", timeout=0)
+        claim = self._claim = FileLock(self.path / "lock", timeout=0, thread_local=False)
         try:
-            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock.acquire()
-            self._address.unlink(missing_ok=True)
-        except Timeout:
-            where = ""
             with suppress(OSError):
-                where = f": its page is at {self._address.read_text(errors='replace')}"
-            raise InUse(f"already running on {self.path}{where}") from None
-        except OSError:
-            pass
-
-        def claim_again(address: str) -> None:
-            if self.path.is_dir() and not Path(lock.lock_file).exists():
-                with suppress(OSError):
-                    lock.release()
-                    lock.acquire()
-                    self.announce(address)
-
-        try:
-            yield claim_again
+                self.before_writing()
+            yield
         finally:
-            lock.release()
+            self._claim = None
+            claim.release()
+
+    def before_writing(self) -> None:
+        """Within `claimed`, take the lock unless it is held. Raises `InUse` or `OSError` if that fails."""
+        with self._claiming:
+            claim = self._claim
+            if claim is None or (claim.is_locked and Path(claim.lock_file).exists()):
+                return
+            claim.release()  # its file may have been deleted, with the whole folder
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            try:
+                claim.acquire()
+            except Timeout:
+                address = _contents(self._address).decode(errors="replace")
+                where = f": its page is at {address}" if address else ""
+                raise InUse(f"already running on {self.path}{where}") from None
+            self._address.unlink(missing_ok=True)
+            for path, secret in self._secrets.items():
+                if not path.exists():
+                    self.keep_secret(path, secret)
+
+    def keep_secret(self, path: Path, secret: bytes) -> None:
+        """Write a file that only its owner can read. If it cannot be written, it is kept in memory."""
+        with self._claiming, suppress(OSError, InUse):
+            self._secrets[path] = secret
+            self.before_writing()
+            write_privately(path, secret)
+
+    def secret(self, path: Path) -> bytes:
+        """What `keep_secret` was given, in this run or an earlier one. It is empty if there is none."""
+        return self._secrets.get(path) or _contents(path)
 
     def announce(self, address: str) -> None:
-        """Leave the page's address for a second copy to point to."""
-        with suppress(OSError):
-            self._address.write_text(address)
+        """Leave the page's address, with the host's key, for a second copy to point to."""
+        self.keep_secret(self._address, address.encode())
+
+    def unused_path(self, name: str) -> Path:
+        """The first of NAME-1, NAME-2 and so on that is free in this folder."""
+        number = 1
+        while (path := self.path / f"{name}-{number}").exists():
+            number += 1
+        return path
+
+
+def usual_folder() -> Path:
+    """On Windows it is outside AppData, which the Microsoft Store's Python takes with it when removed."""
+    return Path.home() / ".rummycam" if sys.platform == "win32" else _local_data_folder()
+
+
+def folders_to_move() -> list[Path]:
+    """The folders in AppData that earlier versions used, last used first. None once the usual one exists."""
+    if usual_folder().exists():
+        return []
+    local = _local_data_folder()
+    redirected = local.parent.glob("Packages/PythonSoftwareFoundation.*/LocalCache/Local/rummycam")
+    databases = {DataFolder(folder).database.resolve() for folder in (local, *redirected)}
+    last_used_first = sorted(filter(Path.exists, databases), key=lambda path: -path.stat().st_mtime)
+    return [database.parent for database in last_used_first]
+
+
+def write_privately(path: Path, data: bytes) -> None:
+    """Replace the file in one step, with one that only its owner can read."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(handle)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def _local_data_folder() -> Path:
+    return user_data_path("rummycam", appauthor=False)
+
+
+def _contents(path: Path) -> bytes:
+    with suppress(OSError):
+        return path.read_bytes()
+    return b""

@@ -21,5 +21,10 @@ SILENT_UPLOAD_SECONDS = 30.0
 
 WRONG_SECRETS_A_MINUTE = 20
 INVITATION_MINUTES, INVITATION_GUESSES = 10, 10
+EVENING_HOURS, MOST_DEVICES = 12, 50
+"""How long a phone's or a television's key lasts, and how many may hold one."""
+RESUME_MINUTES = 10
+"""For this long after a crash, the next start lets phones in again unasked."""
+
 MATCHES_A_PAGE = 20
 MOST_RULE_SETS = 30

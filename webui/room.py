@@ -17,6 +17,7 @@ from webui.live.recorded import RecordedGame
 from webui.live.session import Session
 from webui.live.vision_parts import VisionParts
 from webui.network.adapters import network_addresses
+from webui.network.host_key import host_key
 from webui.network.phones import Phones
 
 TICK_SECONDS = 0.2
@@ -34,20 +35,30 @@ class Room:
     ) -> None:
         self.eyes = eyes or VisionParts()
         self.archive = Archive(folder)
+        self.host_key = host_key(folder)
         self.album = Album(folder.pictures)
         self.session = Session(self.archive)
         self.letters = KeptLetters(self.session, self.eyes.letters)
         self.decks = Decks(StoredDecks(self.archive), self.session, self.eyes)
         self.bin = Bin(self.archive, self.album, self.decks.stored)
         self.camera = Camera(self.session, self.archive, self.eyes, self.album, self.decks, recorder)
-        self.phones = Phones(self.session, folder.certificate, addresses)
-        self.recorded = RecordedGame(self.eyes, self.album)
+        self.phones = Phones(self.session, folder, addresses)
+        self.recorded = RecordedGame(self.eyes, self.album, self.archive)
         self._shown: object = None
+
+    @property
+    def is_watching(self) -> bool:
+        """Whether a sleep of the computer would interrupt a match or a recorded game."""
+        progress = self.recorded.progress
+        return self.camera.is_needed or bool(progress and not progress.done)
 
     def tick(self, now: float) -> None:
         """Call every `TICK_SECONDS`, with the time on a monotonic clock."""
         self.session.tick(now)
         self.archive.tick(now)
+        if self.archive.was_overtaken():
+            with self.session.paused():
+                pass
         self.bin.tick(now)
         self.camera.tick()
         with suppress(Refusal):  # the page shows that phones have no address
@@ -64,6 +75,7 @@ class Room:
             archive.damaged,
             archive.players,
             self.phones.open_addresses,
+            self.phones.devices.joined,
             self.recorded.progress,
         )
         if shown != self._shown:
@@ -72,6 +84,6 @@ class Room:
 
     def close(self) -> None:
         self.camera.stop()
-        self.recorded.clear()
+        self.recorded.close()
         self.phones.switch(False)
         self.archive.close()

@@ -6,7 +6,7 @@ drop all this process's locks.
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -82,6 +82,20 @@ def copy(database: sqlite3.Connection, path: Path) -> None:
         copied.execute("PRAGMA journal_mode = DELETE")
     with path.open("r+b") as file:
         os.fsync(file.fileno())
+
+
+def replace_in_notes(path: Path, changed: Callable[[dict[str, bytes]], dict[str, bytes]]) -> None:
+    """Change some notes of a copy, leaving no trace of the old ones. Its format and its date stay."""
+    with explained(path):
+        before = path.stat()
+        with closing(_connect(path, "mode=rw")) as database:
+            notes = changed(dict(database.execute("SELECT name, CAST(value AS BLOB) FROM notes")))
+            with database:
+                for name, value in notes.items():
+                    database.execute("UPDATE notes SET value = ? WHERE name = ?", (value, name))
+            if notes:
+                database.execute("VACUUM")
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 def _readable(path: Path, options: str) -> sqlite3.Connection:

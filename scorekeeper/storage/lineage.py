@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from itertools import accumulate
 
-from scorekeeper.changes import Change
+from scorekeeper.changes import Began, Change
 from scorekeeper.codec import encode
 from scorekeeper.hand import Hand
 from scorekeeper.history import Saved
@@ -33,11 +33,17 @@ def kinship(brought: Saved, stored: Saved, changes: Sequence[Change]) -> Kinship
     if _leads_to(stored.history, brought.history):
         return Kinship.CONTINUES
     # Format 1 exported no history, so what the two hold has to tell.
+    changes = since_it_began(changes)
     states = (log.match for log in accumulate(changes[1:], Log.then, initial=folded(changes[:1])))
     alike = (state for state in states if len(state.sheet) == len(new.sheet))
     if _holds_all_of(old, new) or any(_anonymous(state) == new for state in alike):
         return Kinship.KNOWN
     return Kinship.CONTINUES if _holds_all_of(new, old) else Kinship.PARTED
+
+
+def since_it_began(changes: Sequence[Change]) -> Sequence[Change]:
+    """A log that is written again follows the old one, and starts the match afresh."""
+    return changes[max((n for n, change in enumerate(changes) if isinstance(change, Began)), default=0) :]
 
 
 def _leads_to(earlier: tuple[str, ...], later: tuple[str, ...]) -> bool:

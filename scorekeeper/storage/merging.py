@@ -3,7 +3,7 @@
 import secrets
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
 from scorekeeper.changes import Began, Change, Continued
@@ -25,6 +25,9 @@ class Imported:
     unchanged: int = 0
     parted: int = 0
     """Matches that were played on both here and there, and are now here twice."""
+
+    def __add__(self, other: "Imported") -> "Imported":
+        return Imported(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
 
     def __str__(self) -> str:
         matches = "match" if self.added == 1 else "matches"
@@ -49,15 +52,13 @@ def bring_in(database: sqlite3.Connection, brought: Saved, changes: Sequence[Cha
 
     for wanted in (Kinship.KNOWN, Kinship.CONTINUES):
         for id in (id for id in kin if kin[id] is wanted):
-            if wanted is Kinship.CONTINUES:
-                match = _under(id, family, match)
-                ledger.append(
-                    database, [Continued(match, brought.history)], Saved(match, brought.updated), known
-                )
+            update = _update(database, id, replace(brought, match=_under(id, family, match)), wanted)
+            if update:
+                ledger.append(database, [update], Saved(update.match, brought.updated), known)
             if relatives[id]:
                 database.execute("UPDATE matches SET binned = NULL WHERE id = ?", (id,))
                 return "added"
-            return "updated" if wanted is Kinship.CONTINUES else "unchanged"
+            return "updated" if update else "unchanged"
 
     if changes and not relatives:
         ledger.append(database, changes, brought, ids)
@@ -66,6 +67,28 @@ def bring_in(database: sqlite3.Connection, brought: Saved, changes: Sequence[Cha
         match = _under(secrets.token_hex(8), family, match)
     ledger.append(database, [Began(match, brought.history)], Saved(match, brought.updated), known)
     return "parted" if None in relatives.values() else "added"
+
+
+def keep_beside(database: sqlite3.Connection, displaced: Saved) -> None:
+    """Keep a match that has just been written over as a copy, unless the new one holds all of it."""
+    match = displaced.match
+    if _kinship(database, match.id, displaced) is not Kinship.KNOWN:
+        copy = _under(secrets.token_hex(8), match.parted_from or match.id, match)
+        began = Began(copy, displaced.history)
+        ledger.append(database, [began], Saved(copy, displaced.updated), displaced.player_ids)
+
+
+def _update(database: sqlite3.Connection, id: str, brought: Saved, kin: Kinship) -> Continued | None:
+    """What the stored match becomes, if it changes. A date that it has never had is a mended one."""
+    found = ledger.read_saved(database, id)
+    assert found is not None  # only a match that reads has a kinship
+    stored, changes = found
+    dates = {change.match.started for change in changes if isinstance(change, Began | Continued)}
+    started = stored.match.started if brought.match.started in dates else brought.match.started
+    newer = brought if kin is Kinship.CONTINUES else stored
+    if newer is stored and started == stored.match.started:
+        return None
+    return Continued(replace(newer.match, started=started), newer.history)
 
 
 def _kinship(database: sqlite3.Connection, id: str, brought: Saved) -> Kinship:

@@ -90,8 +90,8 @@ class Page:
 
 
 @pytest.fixture
-def page(driver, url, tools):
-    driver.get(url)
+def page(driver, url, room, tools):
+    driver.get(f"{url}?key={room.host_key}")
     driver.execute_script(
         "window.errors = [];"
         "for (const type of ['error', 'unhandledrejection', 'securitypolicyviolation'])"

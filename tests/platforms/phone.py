@@ -28,7 +28,7 @@ def test_a_phone_joins_by_the_qr_code_and_its_camera_scores_a_hand(film, tmp_pat
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         host = chromium.new_page(device_scale_factor=2)
         host.set_default_timeout(120_000)
-        host.goto(f"{program.url}#settings")
+        host.goto(f"{program.link}#settings")
         host.locator(".way").first.click()
         tap(host, "A phone")
         expect(host.get_by_text("will warn that the connection is not private")).to_be_visible()

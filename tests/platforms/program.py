@@ -42,11 +42,12 @@ def playing(data, *words, python=(sys.executable,), **options):
 
 class Program:
     def __init__(self, url):
-        self.url = url
+        self.link, (self.url, _, self._key) = url, url.partition("?key=")
 
     def ask(self, path, body=None):
         data = None if body is None else json.dumps(body).encode()
-        request = Request(f"{self.url}api/{path}", data, {"Content-Type": "application/json"})
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {self._key}"}
+        request = Request(f"{self.url}api/{path}", data, headers)
         with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE_SECONDS) as response:
             return json.load(response)
 

@@ -104,3 +104,12 @@ def test_a_closed_pipe_ends_it_quietly(tmp_path):
     ended = subprocess.run(command, stdout=writing_end, stderr=subprocess.PIPE)
     os.close(writing_end)
     assert (ended.returncode, ended.stderr) == (141, b"")
+
+
+def test_the_annotated_video_overwrites_no_file(tmp_path, capsys):
+    (other := tmp_path / "another game.mp4").write_bytes(b"the only copy")
+    assert main(["inspect", str(recording(tmp_path / "a.rec", EMPTY)), "--annotate", str(other)]) == 2
+    assert ("will not be overwritten" in capsys.readouterr().err, other.read_bytes()) == (
+        True,
+        b"the only copy",
+    )

@@ -26,7 +26,10 @@ def commands(tmp_path, monkeypatch):
             launch.FOLDER.mkdir(exist_ok=True)
         if command[1:3] == ("-m", "pip"):
             return "--prefer-binary" in command and "--quiet" not in command
-        return works(*command) if launch._IS_THIS_PYTHON in command else True
+        is_real = launch._IS_THIS_PYTHON in command or (
+            launch._FINDS_PACKAGES in command and launch.PYTHON.is_symlink()
+        )
+        return works(*command) if is_real else True
 
     monkeypatch.setattr(launch, "FOLDER", tmp_path / ".venv")
     monkeypatch.setattr(launch, "PYTHON", tmp_path / "python")
@@ -47,7 +50,18 @@ def test_the_install_takes_wheels_shows_its_steps_and_is_done_once(commands, cap
     launch.PYTHON.touch()
     commands.clear()
     launch.install()
-    assert (commands, capsys.readouterr().err) == ([], "")
+    assert ([command[:5] for command in commands], capsys.readouterr().err) == (["-I -c"], "")
+
+
+@posix_only
+def test_an_environment_that_has_lost_its_packages_to_an_upgrade_is_made_again(commands, monkeypatch):
+    launch.install()
+    upgraded = launch.FOLDER.with_name("upgraded")
+    venv.create(upgraded, symlinks=True)  # it looks in lib/python3.N, where nothing was installed
+    monkeypatch.setattr(launch, "PYTHON", upgraded / "bin/python")
+    commands.clear()
+    launch.install()
+    assert "-m venv --clear" in commands
 
 
 def test_an_old_mac_is_told_before_anything_is_installed(commands, monkeypatch, capsys):

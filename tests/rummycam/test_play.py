@@ -1,17 +1,27 @@
+import gzip
 import json
 import os
 import re
+import signal
 import socket
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+import wakepy
 
+from rummycam.awake import Awake
 from rummycam.cli import main
+from tests.webui.stand_ins import ScriptedVision
+from webui.data_folder import DataFolder
+from webui.live.actions import Start
+from webui.room import Room
 
 ROOT = Path(__file__).parents[2]
 
@@ -29,8 +39,9 @@ def running(*words, **options):
             process.kill()
 
 
-def ask(url, action=None):
-    opener = build_opener(ProxyHandler({}))
+def ask(link, action=None):
+    opener, (url, _, key) = build_opener(ProxyHandler({})), link.partition("?key=")
+    opener.addheaders = [("Authorization", f"Bearer {key}")]
     with opener.open(f"{url}api/state") as response:
         state = json.load(response)
     if action is None:
@@ -118,3 +129,81 @@ def test_the_demo_starts_a_match_of_its_own_and_leaves_nothing_behind(tmp_path):
         process.terminate()
         assert (process.wait(), process.stderr.read()) == (0, "")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_printed_link_has_the_hosts_key_which_lasts_and_can_be_set(tmp_path):
+    play, links = ("play", "--source", "none", "--data-dir", tmp_path), []
+    for environment in ({}, {}, {"RUMMYCAM_HOST_KEY": "sesame"}):
+        with running(*play, env=os.environ | environment) as (_, link):
+            links.append(link.partition("/?key=")[2])
+            assert ask(link)["page"]["host"]
+            assert ask(link.partition("?")[0])["page"]["host"] is None
+    assert links == [(tmp_path / "host-key").read_text()] * 2 + ["sesame"]
+    if os.name == "posix":
+        assert {(tmp_path / name).stat().st_mode & 0o777 for name in ("host-key", "address")} == {0o600}
+
+
+def test_a_mistyped_source_neither_empties_a_recording_nor_uses_up_its_name(refusal, tmp_path):
+    recording = tmp_path / "game.rec"
+    assert "no such file" in refusal("--source", "missing.mp4", "--record", recording)
+    assert not recording.exists()
+    recording.write_bytes(earlier := gzip.compress(b"rummycam recording 3\n"))
+    assert "will not be overwritten" in refusal("--source", "missing.mp4", "--record", recording)
+    assert recording.read_bytes() == earlier
+
+
+STUCK = """
+import sys, threading
+from rummycam import cli, stopping
+from webui.live.session import Session
+
+def stuck(self, *_):
+    with self._lock if sys.argv[1] == "holding the match" else threading.Lock():
+        print("stuck", flush=True)
+        threading.Event().wait()
+
+Session.hold_countdown = stuck
+stopping.TIDYING_SECONDS = 0.5 if sys.argv[1] == "holding the match" else 600
+sys.exit(cli.main(["play", "--no-browser", "--port", "0", "--data-dir", sys.argv[2]]))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot send Ctrl-C to one process")
+@pytest.mark.parametrize("how", ["by itself", "holding the match"])
+def test_a_request_that_never_ends_holds_up_neither_the_state_nor_ctrl_c(tmp_path, how):
+    command = [sys.executable, "-c", STUCK, how, tmp_path]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            link = re.search(r"http://\S+", process.stdout.readline())[0]
+            with closing(HTTPConnection(urlsplit(link).netloc)) as page:
+                page.request("POST", "/api/hold")
+                assert (process.stdout.readline(), ask(link)["players"]) == ("stuck\n", [])
+                process.send_signal(signal.SIGINT)
+                assert process.wait(60) == 0
+        finally:
+            process.kill()
+
+
+def test_the_computer_is_kept_awake_only_while_a_match_is_watched(tmp_path, monkeypatch):
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")
+    with closing(Room(DataFolder(tmp_path), ScriptedVision())) as room, closing(Awake()) as awake:
+
+        def requests():
+            awake.keep(room.is_watching)
+            return [mode.name for mode in wakepy.global_modes() if mode.active]
+
+        room.camera.choose("0")
+        assert requests() == []
+        room.session.act(Start(("Ann", "Bo")))
+        room.eyes.source.trouble = "Camera 0 has stopped sending pictures."
+        assert requests() == requests() == ["keep.running"]
+        room.camera.stop()
+        assert requests() == []
+
+
+def test_a_system_that_will_not_stay_awake_stops_nothing(monkeypatch):
+    monkeypatch.setenv("WAKEPY_FORCE_FAILURE", "1")
+    with closing(Awake()) as awake:
+        for _ in range(2):
+            awake.keep(True)
+        assert [mode.active for mode in wakepy.global_modes()] == [False]

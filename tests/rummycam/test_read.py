@@ -3,6 +3,7 @@ import json
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from rummycam.cli import main
 from scorekeeper.cards import parse_cards
@@ -71,3 +72,18 @@ def test_text_says_why_a_lone_v_is_unsure(tmp_path, capsys):
     cv2.imwrite(str(tmp_path / "v.png"), picture_of((face("JH", "V"), 150, 150), size=(300, 300)))
     assert main(["read", str(tmp_path / "v.png")]) == 0
     assert "V is a jack in some decks and a queen in others" in capsys.readouterr().out
+
+
+def test_a_marked_up_copy_from_an_earlier_run_is_kept(table, tmp_path):
+    (tmp_path / "table-read.jpg").write_bytes(b"drawn on since")
+    assert main(["read", "table.jpg", "--annotate", "."]) == 0
+    assert (tmp_path / "table-read.jpg").read_bytes() == b"drawn on since"
+    assert cv2.imread("table-read-2.jpg") is not None
+
+
+def test_an_avif_photo_is_read(table, capsys):
+    with Image.open(table) as photo:
+        photo.save("table.avif", speed=10)
+    assert main(["read", "table.jpg", "table.avif", "--json"]) == 0
+    as_jpeg, as_avif = map(json.loads, capsys.readouterr().out.splitlines())
+    assert as_avif["groups"] == as_jpeg["groups"] != []

@@ -14,9 +14,9 @@ from vision.sources import cameras, live, macos
 class Plugged:
     """Its pictures are as wide as `width`, which tells them from another camera's."""
 
-    def __init__(self, name, width, socket="port 1", busy=False):
+    def __init__(self, name, width, socket="port 1", busy=False, empty_reads=0):
         self.name, self.width, self.socket, self.busy = name, width, socket, busy
-        self.opened = 0
+        self.opened, self.empty_reads = 0, empty_reads
 
 
 class Computer:
@@ -28,7 +28,7 @@ class Computer:
         monkeypatch.setattr(cameras, "open_capture", lambda number, *_: Capture(self, number))
         monkeypatch.setattr(cameras, "DEVICE_FOLDER", None)
         monkeypatch.setattr(cameras, "MAC", macos.Mac(present=False))
-        monkeypatch.setattr(live.LiveSource.__init__, "__defaults__", (live.time.monotonic, 0.01))
+        monkeypatch.setattr(live.LiveSource.__init__, "__defaults__", (live.CLOCK, 0.01))
 
     @property
     def listed(self):
@@ -41,7 +41,7 @@ class Computer:
 class Capture:
     def __init__(self, computer, number):
         self.computer, self.number, self.random = computer, number, np.random.default_rng(number)
-        listed = computer.listed
+        listed, self.reads = computer.listed, 0
         self.camera = computer.running.get(number) or (listed[number] if number < len(listed) else None)
         if self.isOpened():
             self.camera.opened += 1
@@ -55,7 +55,8 @@ class Capture:
 
     def read(self):
         threading.Event().wait(0.005)
-        if self.camera not in self.computer.plugged:
+        self.reads += 1
+        if self.camera not in self.computer.plugged or self.reads <= self.camera.empty_reads:
             return False, None
         if self.number not in self.computer.running:
             self.computer.stopped_under_a_reader += 1

@@ -141,3 +141,25 @@ def test_an_opencv_without_ffmpeg_is_named_as_the_cause(monkeypatch, tmp_path):
         video_frames(film)
     with pytest.raises(SourceError, match="no FFmpeg"):
         open_source("rtsp://127.0.0.1/table")
+
+
+def test_a_camera_with_two_sensors_in_one_socket_opens_by_either(monkeypatch, watch):
+    colour, infrared = Plugged("Logitech BRIO", 128), Plugged("Logitech BRIO", 34)
+    computer = Computer(monkeypatch, colour, infrared)
+    first, second = list_cameras(pictures=False)
+    assert (first.label, second.label) == ("Logitech BRIO", "Logitech BRIO, sensor 2")
+    computer.plugged.insert(0, Plugged("Integrated Camera", 64, "inside"))
+    colour.socket = infrared.socket = "port 2"
+    assert (width(watch(first.spec)), width(watch(second.spec))) == (128, 34)
+
+
+def test_a_camera_whose_first_reads_are_empty_each_time_it_is_opened_is_waited_for(monkeypatch, watch):
+    Macintosh(monkeypatch, slow := Plugged("FaceTime HD Camera", 64, empty_reads=3))
+    assert (width(watch("0")), slow.opened) == (64, 1)
+
+
+def test_a_camera_that_never_warms_up_is_said_to_give_no_picture(monkeypatch, watch):
+    Computer(monkeypatch, Plugged("In a call", 64, empty_reads=10**9))
+    monkeypatch.setattr(cameras, "WARM_UP_SECONDS", 0.1)
+    source = watch("0")
+    until(lambda: "gives no picture" in source.trouble)

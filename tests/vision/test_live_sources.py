@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from vision.sources import PushedSource, SourceError, open_source
+from vision.sources.clock import SleeplessClock
 from vision.sources.live import Connection, Device, LiveSource, Unavailable
 
 PATIENCE_SECONDS = 20
@@ -179,12 +180,34 @@ def test_a_browser_that_stops_sending_is_reported():
     assert "stopped sending" in source.trouble
 
 
+def test_a_sleep_of_the_computer_is_a_gap_between_frames_and_time_never_goes_back():
+    monotonic, time_of_day = Clock(), Clock()
+    source, stamps = PushedSource(clock=SleeplessClock(monotonic, time_of_day)), []
+    for by_the_time_of_day in (0.1, 600.1, 0.1, -3600):
+        monotonic.now += 0.1
+        time_of_day.now += by_the_time_of_day
+        source.push(picture())
+        stamps.append(source.next_frame(0).seconds)
+    assert stamps == pytest.approx([0.1, 600.2, 600.3, 600.4])
+
+
+@pytest.mark.parametrize(("gaps", "slow"), [([1] * 5, True), ([0.2] * 5, False), ([0.1] * 4 + [9], False)])
+def test_a_source_is_slow_if_most_of_its_pictures_are_late(gaps, slow):
+    clock = Clock()
+    source = PushedSource(clock=clock)
+    for gap in (0, *gaps):
+        clock.now += gap
+        source.push(picture())
+    assert source.is_slow == slow
+
+
 @pytest.mark.parametrize(
     "spec",
     [
         "rtsp://me:hunter2/x@127.0.0.1/live",
         "rtsp://me:hunter2@127.0.0.1:port/",
         "rtsp://me:hunter2@",
+        "srt://127.0.0.1:9000?passphrase=hunter2",
         "rtps://me:hunter2@127.0.0.1/",
         "me:hunter2@127.0.0.1/live",
         "http://[::1/?password=hunter2",

@@ -146,9 +146,11 @@ def test_other_faults_are_named(tmp_path, content, cause):
         list(read_recording(tmp_path / "bad.rec"))
 
 
-def test_only_a_recording_is_overwritten(path, tmp_path):
-    record(path, GAME[:3]).close()
-    assert len(list(read_recording(path))) == 3
+def test_no_file_is_overwritten(path, tmp_path):
+    earlier = path.read_bytes()
+    with pytest.raises(RecordingError, match="will not be overwritten"):
+        Recorder(path)
+    assert path.read_bytes() == earlier
     film = tmp_path / "film.mp4"
     film.write_bytes(b"the only copy")
     assert not is_recording(film)

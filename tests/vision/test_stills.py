@@ -1,9 +1,16 @@
 """Grouping the cards of a still."""
 
+from itertools import count
+
 import pytest
 
+from models.labels import RANKS
 from models.reader import Reader
+from scorekeeper.melds import meld_problem
 from tests.models.layout import picture_of, row
+from tests.vision.laid_rows import laid_in_rows
+from vision.stills import groups
+from vision.stills.groups import piles_of
 from vision.stills.photo_reading import read_photo
 
 
@@ -38,3 +45,19 @@ def test_an_odd_card_is_named(reader):
     assert verdicts(reader, *row("7H 8H 9D", 300, 300)) == {
         "7H 8H 9D": "a run is all one suit, and 9D differs"
     }
+
+
+def test_a_long_run_that_touches_a_set_is_not_cut_up():
+    cards = laid_in_rows(["2H", "3H", "4H", "5H", "6H", "7H", "8H", "KC", "KD", "KS"], 10)
+    assert sorted(map(len, piles_of(cards))) == [3, 7]
+
+
+def test_a_whole_deck_in_order_is_four_runs_and_with_a_stray_card_one_pile(monkeypatch):
+    deck = [f"{rank}{suit}" for suit in "CDHS" for rank in RANKS]
+    assert [len(pile) for pile in piles_of(laid_in_rows(deck, 52))] == [13] * 4
+    asked = count()
+    monkeypatch.setattr(
+        groups, "meld_problem", lambda *given: meld_problem(*given) if next(asked) < 50_000 else 1 / 0
+    )
+    for width in (52, 13, 4):
+        assert [len(pile) for pile in piles_of(laid_in_rows([*deck[:-2], "AC", "KS"], width))] == [52]

@@ -61,7 +61,7 @@ def main():
         server.screen.post("camera/choose", source="0")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(viewport={"width": PAGE_WIDTH * 3 // 2, "height": HEIGHT * 3 // 2})
-        tab.goto(listener.url)
+        tab.goto(f"{listener.url}?key={server.room.host_key}")
         first, *rest = pictures(server, tab)
     durations = [SHOWN_MILLISECONDS] * len(rest) + [LAST_MILLISECONDS]
     first.save(target, save_all=True, append_images=rest, duration=durations, loop=0, quality=55)

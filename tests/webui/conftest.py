@@ -3,14 +3,16 @@ import shutil
 import threading
 import time
 from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
 
 import pytest
 
+from tests.webui.evening import hosted_app
 from tests.webui.lockstep import Lockstep
 from tests.webui.scripted_hand import ScriptedHand
 from tests.webui.stand_ins import ScriptedVision
-from webui.app import create_app
 from webui.data_folder import DataFolder
+from webui.network.access import host_cookie
 from webui.network.serving import LOOPBACK, Listener, bound
 from webui.room import Room
 
@@ -41,7 +43,7 @@ def table(tmp_path):
 
 @pytest.fixture
 def app(room):
-    app = create_app(room)
+    app = hosted_app(room)
     with bound(LOOPBACK, 0) as free:
         room.phones.serve(app, free.getsockname()[1])
     return app
@@ -81,35 +83,48 @@ def url(app, room):
 
 
 @pytest.fixture(scope="package")
-def browser():
+def launch():
+    """Starts a Chromium whose camera is a fake one."""
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
     from playwright.sync_api import Error, expect, sync_playwright
 
     expect.set_options(timeout=60_000)
     path = next(filter(None, map(shutil.which, names)), None)
-    fake_camera = ["--use-fake-device-for-media-stream=fps=5", "--use-fake-ui-for-media-stream"]
+    channel = {"executable_path": path} if path else {"channel": "chrome"}
     with sync_playwright() as playwright:
-        try:
-            channel = {"executable_path": path} if path else {"channel": "chrome"}
-            chromium = playwright.chromium.launch(args=fake_camera, **channel)
-        except Error:
-            if path or os.environ.get("CI"):
-                raise
-            pytest.skip("no Chromium or Chrome was found")
+
+        def chromium(frames_per_second=5, **options):
+            flags = [
+                f"--use-fake-device-for-media-stream=fps={frames_per_second}",
+                "--use-fake-ui-for-media-stream",
+            ]
+            try:
+                return closing(playwright.chromium.launch(args=flags, **channel, **options))
+            except Error:
+                if path or os.environ.get("CI"):
+                    raise
+                pytest.skip("no Chromium or Chrome was found")
+
         yield chromium
-        chromium.close()
+
+
+@pytest.fixture(scope="package")
+def browser(launch):
+    with launch() as chromium:
+        yield chromium
 
 
 @pytest.fixture
-def visit(browser, url):
+def visit(browser, url, room):
     """Opens pages, each in a browser profile of its own. No page may log an error.
 
+    At `url` the browser is the host, unless `host` is false. At a phone's address it never is.
     Chromium logs each refused request too, so a test names the statuses that it means to provoke.
     """
     errors = []
     with ExitStack() as stack:
 
-        def open_page(address=url, viewport=None, refusals=(), **options):
+        def open_page(address=url, viewport=None, refusals=(), host=True, **options):
             def note(message):
                 if message.type == "error" and not any(str(text) in message.text for text in refusals):
                     errors.append(message.text[:300])
@@ -117,6 +132,9 @@ def visit(browser, url):
             context = browser.new_context(
                 viewport=viewport or {"width": 1280, "height": 800}, ignore_https_errors=True, **options
             )
+            if host:
+                name, value = host_cookie(urlsplit(url).port, room.host_key)
+                context.add_cookies([{"name": name, "value": value, "url": url}])
             page = stack.enter_context(closing(context)).new_page()
             page.on("console", note)
             page.on("pageerror", lambda error: errors.append(str(error)))

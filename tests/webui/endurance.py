@@ -35,11 +35,11 @@ from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.store import Store
 from tests.scorekeeper.records import EVENING, random_match
 from tests.scorekeeper.spoiling import mutated
+from tests.webui.evening import hosted_app
 from tests.webui.nonsense import nonsense_requests, random_move
 from tests.webui.stand_ins import ScriptedVision
 from vision.frame import Frame
 from vision.simulation.demo import DEMO_PLAYERS, demo_film, demo_source
-from webui.app import create_app
 from webui.data_folder import DataFolder
 from webui.live import watcher
 from webui.live.actions import Start
@@ -62,7 +62,7 @@ def serve(folder, watching, pipe):
     room = Room(folder, addresses=lambda: [LOOPBACK])
     if room.session.state.log is None:
         room.session.act(ENDLESS)
-    app = create_app(room)
+    app = hosted_app(room)
     listener = Listener(app, bound(LOOPBACK, 0))
     urls = [listener.url]
     if watching:
@@ -70,7 +70,7 @@ def serve(folder, watching, pipe):
         room.phones.switch(True)
         room.camera.watch(demo_source())
         urls.append(room.phones.open_addresses[0].secure_url)
-    pipe.send((urls, room.session.state.settings.secret, room.archive.damaged))
+    pipe.send((urls, room.phones.devices.add("Browser", LOOPBACK), room.archive.damaged))
     while True:
         room.tick(time.monotonic())
         time.sleep(TICK_SECONDS)
@@ -96,7 +96,7 @@ class Page:
     def __init__(self, url, secret, folder):
         self.address, self._cookie, self.revision = urlsplit(url), f"{COOKIE}={secret}", None
         if self.address.scheme == "https":
-            trust = ssl.create_default_context(cafile=folder.certificate)
+            trust = ssl.create_default_context(cafile=folder.certificate(LOOPBACK))
             trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
             self._connection = http.client.HTTPSConnection(self.address.netloc, context=trust)
         else:
@@ -257,7 +257,7 @@ def history(folder, number=5000):
         began = time.perf_counter()
         with closing(Room(folder)) as room:
             started = time.perf_counter()
-            client = create_app(room).test_client()
+            client = hosted_app(room).test_client()
             asked = time.perf_counter()
             assert client.get("/api/history").json["more"] == (count > 20)
             listed = time.perf_counter()
@@ -290,7 +290,7 @@ def memory(folder, number=240):
     with closing(Room(folder)) as room:
         room.session.act(ENDLESS)
         room.camera.watch(film := LoopedDemo())
-        client = create_app(room).test_client()
+        client = hosted_app(room).test_client()
         for part in range(1, 9):
             while film.seconds < 60 * number * part / 8:
                 room.tick(time.monotonic())
@@ -331,7 +331,7 @@ def fuzz(folder, number=600):
 
     with closing(Room(folder, ScriptedVision(), addresses=list)) as room:
         room.session.act(ENDLESS)
-        app = create_app(room)
+        app = hosted_app(room)
         for attempt in (cards, exports, routes):
             end, rounds = time.monotonic() + number, 0
             while time.monotonic() < end:

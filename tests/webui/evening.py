@@ -5,17 +5,40 @@ import signal
 from contextlib import closing, contextmanager
 
 import pytest
+from flask.testing import FlaskClient
 
 from tests.webui.stand_ins import ScriptedVision
 from webui.app import create_app
+from webui.network.serving import GUEST
 from webui.room import Room
+
+
+def hosted_app(room):
+    """Its test clients bring the host's key, unless they are marked as coming from the network."""
+
+    class Client(FlaskClient):
+        def open(self, *args, **kwargs):
+            key = "" if self.environ_base.get(GUEST) else f"Bearer {room.host_key}"
+            self.environ_base["HTTP_AUTHORIZATION"] = key
+            return super().open(*args, **kwargs)
+
+    app = create_app(room)
+    app.test_client_class = Client
+    return app
+
+
+def guest_of(app):
+    """A client on the network, with no key."""
+    guest = FlaskClient(app)
+    guest.environ_base[GUEST] = True
+    return guest
 
 
 class Screen:
     """One page. Each move is based on what it has just fetched."""
 
     def __init__(self, room, client=None):
-        self.room, self.client = room, client or create_app(room).test_client()
+        self.room, self.client = room, client or hosted_app(room).test_client()
 
     def get(self, path):
         response = self.client.get(f"/api/{path}")

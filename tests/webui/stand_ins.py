@@ -103,9 +103,10 @@ class ScriptedVision(VisionParts):
         self.source = StillSource(f"Camera {spec}") if spec in ("0", "1") else super().open(spec)
         return self.source
 
-    def cameras(self, watched=None):
+    def cameras(self, watched=None, pictures=True):
         previews = [
-            CameraPreview(number, f"Camera {number}", str(number), table_picture()) for number in (0, 1)
+            CameraPreview(number, f"Camera {number}", str(number), table_picture() if pictures else None)
+            for number in (0, 1)
         ]
         return [replace(each, watched=bool(watched) and watched.label == each.label) for each in previews]
 

@@ -6,11 +6,13 @@ from urllib.parse import urlsplit
 from urllib.request import HTTPCookieProcessor, HTTPSHandler, ProxyHandler, build_opener
 
 import pytest
+from flask.testing import FlaskClient
 
+from tests.webui.evening import guest_of
 from webui.app import create_app
 from webui.limits import WRONG_SECRETS_A_MINUTE
 from webui.network.access import AccessGuard
-from webui.network.serving import GUEST, LOOPBACK, bound
+from webui.network.serving import LOOPBACK, bound
 
 FOR_PHONES = {
     "/tv",
@@ -18,9 +20,8 @@ FOR_PHONES = {
     "/",
     "/static/<path:filename>",
     *(f"/api/{name}" for name in ("state", "act", "hold", "cut", "check", "check-photo", "count-photo")),
-    *(f"/api/{name}" for name in ("history", "export.csv", "export.json", "camera/frame")),
+    "/api/camera/frame",
     "/api/decks/letter",
-    "/api/player",
     "/api/player/rename",
     "/api/check-photo/card",
     "/api/rules",
@@ -28,12 +29,6 @@ FOR_PHONES = {
     "/api/rules/keep",
     "/api/pictures/<path:name>",
 }
-
-
-def guest_of(app):
-    phone = app.test_client()
-    phone.environ_base[GUEST] = True
-    return phone
 
 
 @pytest.fixture
@@ -57,11 +52,13 @@ def test_renewing_the_secret_or_turning_phones_off_shuts_them_out(phone, client,
     assert phone.get("/api/state").status_code == 403
 
 
-def test_every_other_route_is_the_hosts_alone(phone, app):
+@pytest.mark.parametrize("on_this_computer", [False, True])
+def test_every_other_route_is_the_hosts_alone(phone, app, on_this_computer):
+    guest = FlaskClient(app) if on_this_computer else phone
     for rule in app.url_map.iter_rules():
         for method in rule.methods - {"HEAD", "OPTIONS"}:
-            allowed = rule.rule in FOR_PHONES or (method, rule.rule) == ("GET", "/api/matches/<match_id>")
-            status = phone.open(rule.rule.replace("<", "").replace(">", ""), method=method).status_code
+            allowed = rule.rule in FOR_PHONES
+            status = guest.open(rule.rule.replace("<", "").replace(">", ""), method=method).status_code
             assert (status != 403) == allowed, rule
 
 
@@ -75,7 +72,10 @@ def test_a_phone_is_told_neither_the_secret_nor_the_hosts_settings(phone, room):
 def test_guessing_is_stopped_for_a_minute_but_polling_with_an_old_secret_is_not(room):
     now = [0.0]
     room.session.configure(phones=True)
-    phone, right = guest_of(create_app(room, AccessGuard(lambda: now[0]))), room.session.state.settings.secret
+    phone, right = (
+        guest_of(create_app(room, AccessGuard(room.host_key, room.phones, lambda: now[0]))),
+        room.session.state.settings.secret,
+    )
     assert {phone.get("/?key=old").status_code for _ in range(3 * WRONG_SECRETS_A_MINUTE)} == {403}
     for guess in range(WRONG_SECRETS_A_MINUTE):
         phone.get(f"/?key={guess}")
@@ -125,8 +125,8 @@ def test_a_streams_password_reaches_no_page_and_no_log(client, room, capfd, capl
 def test_phones_have_a_port_only_while_they_are_on_and_the_same_certificate_each_time(app, room, folder):
     assert room.phones.open_addresses == ()
     room.phones.switch(True)
-    (address,), certificate = room.phones.open_addresses, folder.certificate.read_bytes()
-    trust = ssl.create_default_context(cafile=folder.certificate)
+    (address,), certificate = room.phones.open_addresses, folder.certificate(LOOPBACK).read_bytes()
+    trust = ssl.create_default_context(cafile=folder.certificate(LOOPBACK))
     trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
     for as_camera in (False, True):
         opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(), HTTPSHandler(context=trust))
@@ -136,4 +136,4 @@ def test_phones_have_a_port_only_while_they_are_on_and_the_same_certificate_each
     with pytest.raises(ConnectionRefusedError), socket.socket() as knock:
         knock.connect((LOOPBACK, urlsplit(address.url).port))
     room.phones.switch(True)
-    assert folder.certificate.read_bytes() == certificate
+    assert folder.certificate(LOOPBACK).read_bytes() == certificate

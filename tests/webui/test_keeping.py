@@ -11,9 +11,8 @@ import pytest
 from scorekeeper.changes import Undone
 from scorekeeper.store import Store
 from tests.scorekeeper.records import events
-from tests.webui.evening import full_disk
+from tests.webui.evening import full_disk, hosted_app
 from tests.webui.stand_ins import ScriptedVision, until
-from webui.app import create_app
 from webui.data_folder import DataFolder, InUse
 from webui.live.actions import Bank, GoOut, KeyIn, Start
 from webui.room import Room
@@ -37,7 +36,7 @@ def opened(folder):
 
 def page(room):
     room.refresh()
-    return create_app(room).test_client().get("/api/state").json["page"]
+    return hosted_app(room).test_client().get("/api/state").json["page"]
 
 
 def test_on_a_full_disk_play_goes_on_loudly_and_is_saved_once_there_is_room(room, client, folder):
@@ -106,7 +105,7 @@ def test_a_damaged_database_is_set_aside_and_its_backup_is_offered_until_taken(f
     with opened(folder) as room:
         assert page(room)["host"]["damaged"]["backup"]
         assert (room.archive.damaged / "matches.sqlite").read_bytes() == damaged
-        create_app(room).test_client().post("/api/backup/restore")
+        hosted_app(room).test_client().post("/api/backup/restore")
         assert (sorted(on_disk(folder)), page(room)["host"]["damaged"]) == ([10, 20], None)
 
 
@@ -128,7 +127,8 @@ def test_a_match_that_has_had_its_time_in_the_bin_takes_its_pictures_and_names_a
     eyes.see(room, events("East discard 2C"))
     assert list(folder.pictures.glob("*/*.jpg"))
     assert client.delete(f"/api/matches/{room.session.state.log.match.id}").status_code == 200
-    room.bin.empty(datetime.now(UTC) + timedelta(days=29))
+    for days in (7, 14, 21, 29):
+        room.bin.empty(datetime.now(UTC) + timedelta(days=days))
     assert list(folder.pictures.glob("*/*.jpg"))
     room.bin.empty(datetime.now(UTC) + timedelta(days=30))
     assert (list(folder.pictures.iterdir()), on_disk(folder)) == ([], [10])
@@ -151,9 +151,10 @@ def test_importing_on_the_page_makes_no_duplicate_and_play_goes_on(room, client,
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let a locked file be deleted")
 def test_a_folder_that_is_deleted_and_made_anew_is_claimed_again(folder):
-    with folder.claimed() as claim_again:
+    with folder.claimed(), opened(folder) as room:
+        folder.announce("the page")
         shutil.rmtree(folder.path)
-        folder.path.mkdir()
-        claim_again("the page")
-        with pytest.raises(InUse, match="the page"), folder.claimed():
+        room.tick(100)
+        assert folder.host_key.read_text() == room.host_key
+        with pytest.raises(InUse, match="the page"), DataFolder(folder.path).claimed():
             pass

@@ -9,11 +9,10 @@ import pytest
 
 from scorekeeper.store import Store
 from tests.scorekeeper.records import followed
-from tests.webui.evening import Screen, evening, full_disk, points_of
+from tests.webui.evening import Screen, evening, full_disk, guest_of, points_of
 from tests.webui.stand_ins import photo, reading, until, write_video
 from vision.report import Amendment, Report
 from webui.data_folder import DataFolder
-from webui.network.serving import GUEST
 
 
 @pytest.fixture
@@ -94,12 +93,12 @@ def test_ending_the_match_never_drops_a_counted_hand(host):
 def test_only_the_host_puts_an_unfinished_match_aside(host, app, room):
     old, playing = host.start(), host.start(total=10)
     room.session.configure(phones=True)
-    phone = Screen(room, app.test_client())
-    phone.client.environ_base[GUEST] = True
+    phone = Screen(room, guest_of(app))
     phone.client.get(f"/?key={room.session.state.settings.secret}")
     for kind, fields in (("start", {"players": ["A", "B"]}), ("rematch", {}), ("resume", {"match_id": old})):
         assert "only the host" in phone.act(kind, 403, **fields)["error"]
     assert phone.win("North", 10)["page"]["match"]["id"] == playing
+    assert "only the host" in phone.act("resume", 403, match_id=old)["error"]
     assert phone.act("rematch")["totals"] == {"North": 0, "East": 0}
 
 

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 import webui
 from tests.scorekeeper.records import events
+from tests.webui.evening import guest_of
 from tests.webui.stand_ins import reading, until
 from tests.webui.test_page import NAMES, PHOTO, headline, tap, visit_screen
 from tests.webui.test_screens import Looker
@@ -226,14 +227,14 @@ def test_a_televisions_number_runs_out_with_time_or_wrong_guesses():
 
 
 def test_a_televisions_number_is_the_hosts_to_give_and_ends_with_the_code(app, client):
-    guest, elsewhere = app.test_client(), {"environ_base": {"REMOTE_ADDR": "192.168.1.9"}}
+    guest = guest_of(app)
     code = client.post("/api/television/invite").json["code"]
-    assert guest.get("/tv/wrong", **elsewhere).status_code == 403
-    assert guest.get(f"/tv/{code}", **elsewhere).location == "/#tv"
-    assert guest.get("/api/state", **elsewhere).status_code == 200
-    assert guest.post("/api/television/invite", **elsewhere).status_code == 403
+    assert guest.get("/tv/wrong").status_code == 403
+    assert guest.get(f"/tv/{code}").location == "/#tv"
+    assert guest.get("/api/state").status_code == 200
+    assert guest.post("/api/television/invite").status_code == 403
     client.post("/api/phones/renew")
-    assert guest.get(f"/tv/{code}", **elsewhere).status_code == 403
+    assert guest.get(f"/tv/{code}").status_code == 403
 
 
 @pytest.mark.parametrize("kind", NEWER_THAN_CHROMIUM_85)

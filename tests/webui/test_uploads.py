@@ -1,42 +1,32 @@
-"""Uploads that break off, fall silent, or outlive their process, sent to a server of the test's own."""
+"""Uploads that break off, fall silent or do not fit, sent to a server of the test's own."""
 
 import json
-import os
+import shutil
 import socket
-import subprocess
-import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
-from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import quote, urlsplit
 
-import pytest
-
-from tests.webui.evening import evening
 from tests.webui.stand_ins import photo, reading, until, write_video
+from webui.live.actions import Start
 
 RECORDED = "/api/recorded?start=" + quote(json.dumps({"players": ["North", "East"]}))
 
 
-@pytest.fixture
-def temporary(tmp_path, monkeypatch):
-    (tmp_path / "temporary").mkdir()
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
-    return tmp_path / "temporary"
-
-
-def begun(url, path, body, sent, seconds=20):
-    connection = HTTPConnection(urlsplit(url).netloc, timeout=seconds)
-    connection.request("POST", path, body[:sent], {"Content-Length": str(len(body))})
+def begun(url, path, body, sent, key=""):
+    connection = HTTPConnection(urlsplit(url).netloc, timeout=20)
+    headers = {"Content-Length": str(len(body)), "Authorization": f"Bearer {key}"}
+    connection.request("POST", path, body[:sent], headers)
     return closing(connection)
 
 
-def test_a_video_whose_upload_breaks_off_is_discarded(url, room, tmp_path, temporary):
+def test_a_video_goes_to_the_data_folder_and_is_discarded_if_it_breaks_off(url, room, folder, tmp_path):
     video = write_video(tmp_path / "game.avi").read_bytes()
-    with begun(url, RECORDED, video, len(video) * 2 // 3) as connection:
-        until(lambda: list(temporary.glob("*/video")))
+    with begun(url, RECORDED, video, len(video) * 2 // 3, room.host_key) as connection:
+        until(folder.recorded_video.exists)
         connection.sock.shutdown(socket.SHUT_RDWR)
-    until(lambda: not list(temporary.iterdir()))
+    until(lambda: not folder.recorded_video.exists())
     assert room.recorded.progress is None
 
 
@@ -60,34 +50,20 @@ def test_a_silent_upload_is_dropped(url, monkeypatch):
         assert "broke off" in json.load(connection.getresponse())["error"]
 
 
-FOLLOWING = """
-import sys, threading
-from pathlib import Path
-from tests.webui.evening import evening
-from webui.data_folder import DataFolder
-with evening(DataFolder(Path(sys.argv[1]))) as host:
-    host.room.eyes.script = lambda *_: threading.Event().wait()
-    print(host.client.post(sys.argv[2], data=Path(sys.argv[3]).read_bytes()).status_code, flush=True)
-    threading.Event().wait()
-"""
+def test_no_number_of_silent_uploads_holds_up_the_state_or_a_tap(url, room):
+    room.session.act(Start(("North", "East")))
+    move = json.dumps({"revision": room.session.state.revision, "action": {"type": "go_out", "winner": 0}})
+    with ExitStack() as stack:
+        for _ in range(40):
+            stack.enter_context(begun(url, "/api/check-photo", photo(), 100))
+        page = stack.enter_context(closing(HTTPConnection(urlsplit(url).netloc, timeout=20)))
+        page.request("GET", "/api/state")
+        assert json.load(page.getresponse())["players"] == ["North", "East"]
+        page.request("POST", "/api/act", move, {"Content-Type": "application/json"})
+        assert json.load(page.getresponse())["page"]["hand"]["outcome"]
 
 
-def test_the_copy_of_a_video_outlasts_a_kill_only_until_the_next_start(folder, tmp_path, temporary):
-    command = [
-        sys.executable,
-        "-c",
-        FOLLOWING,
-        tmp_path / "other",
-        RECORDED,
-        write_video(tmp_path / "game.avi"),
-    ]
-    options = {"cwd": Path(__file__).parents[2], "env": os.environ | {"TMPDIR": str(temporary)}}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
-        try:
-            assert process.stdout.readline() == "200\n"
-            with evening(folder):
-                assert list(temporary.glob("*/video"))
-        finally:
-            process.kill()
-    with evening(folder):
-        assert not list(temporary.iterdir())
+def test_a_video_that_would_fill_the_disk_is_refused(client, folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=100_000_000))
+    answer = client.post(RECORDED, data=write_video(tmp_path / "game.avi").read_bytes())
+    assert ("no room" in answer.json["error"], folder.recorded_video.exists()) == (True, False)

@@ -16,7 +16,10 @@ from vision.sources.macos import MAC
 from vision.sources.source import Source
 from vision.sources.webcams import BACKEND, Webcam, plugged_in
 
-PREVIEW_SECONDS = 5.0
+WARM_UP_SECONDS = 8.0
+"""On a Mac, a read gives up after a second, and a camera that is opened again starts warming up again."""
+
+PREVIEW_SECONDS = WARM_UP_SECONDS + 2
 PREVIEW_FRAMES = 4
 """The first frames are dark while the exposure settles."""
 
@@ -79,9 +82,10 @@ class CameraSource(LiveSource):
         return _open(number, self.label)
 
 
-def list_cameras(watched: Source | None = None) -> list[CameraPreview]:
-    """Every camera, with a picture. Slow. Raises `Unavailable` if the system allows no camera."""
-    MAC.check_permission()
+def list_cameras(watched: Source | None = None, *, pictures: bool = True) -> list[CameraPreview]:
+    """Every camera. For `pictures` each is opened, which is slow, and raises `Unavailable` if none may be."""
+    if pictures:
+        MAC.check_permission()
     plugged = plugged_in()
     number_watched = number_open = None
     if isinstance(watched, CameraSource):
@@ -90,7 +94,8 @@ def list_cameras(watched: Source | None = None) -> list[CameraPreview]:
     # DirectShow keeps one device for each number, in one shared object. So the cameras are opened one at a
     # time, and never by a number that is being read: letting go of it would stop the reader's pictures.
     for number, webcam in plugged.items():
-        picture, trouble = (None, None) if number in (number_watched, number_open) else _preview(webcam)
+        opens = pictures and number not in (number_watched, number_open)
+        picture, trouble = _preview(webcam) if opens else (None, None)
         previews.append(
             CameraPreview(number, webcam.label, webcam.spec, picture, trouble, number == number_watched)
         )
@@ -139,4 +144,4 @@ def _open(number: int, label: str) -> Connection:
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
     capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
-    return Connection(capture.read, capture.release)
+    return Connection(capture.read, capture.release, warm_up_seconds=WARM_UP_SECONDS)

@@ -7,6 +7,10 @@ import cv2
 # FFmpeg's level is fixed at its first use in the process, be that reading or writing.
 os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
 
+# certificates.py judges certificates in FFmpeg's place. Setting any option drops OpenCV's preference for TCP.
+_OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
+os.environ[_OPTIONS] = f"tls_verify;0|{os.environ.get(_OPTIONS) or 'rtsp_flags;prefer_tcp'}"
+
 NO_FFMPEG = (
     "this build of OpenCV has no FFmpeg, so it plays no video and no stream: "
     'install another, as with pip install "opencv-python<4.13"'

@@ -1,12 +1,15 @@
 """Pictures that arrive at their own pace: keeping the newest, and noticing when they go bad."""
 
 import threading
-import time
+from collections import deque
+from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
 from models.arrays import Picture
 from vision.frame import Frame
+from vision.sources.clock import CLOCK
 from vision.sources.source import Clock
 
 SILENT_SECONDS = 2.0
@@ -14,6 +17,11 @@ SILENT_SECONDS = 2.0
 
 FROZEN_SECONDS = 2.0
 """No two frames from a working sensor are equal."""
+
+SLOW_FRAME_SECONDS = 0.4
+"""With frames further apart than this, a card can be laid and covered between two of them."""
+
+_TIMED_FRAMES = 6
 
 BLACK_LEVEL = 24
 """A covered lens gives noise below this. The cards on a dim table are well above it."""
@@ -31,7 +39,7 @@ class PushedSource:
     def __init__(
         self,
         label: str = "Browser camera",
-        clock: Clock = time.monotonic,
+        clock: Clock = CLOCK,
         waiting: str = "Waiting for the first picture from the browser.",
         silent: str = "The browser has stopped sending pictures. Keep its page open and its screen on.",
     ) -> None:
@@ -43,6 +51,7 @@ class PushedSource:
         self._fault: str | None = waiting
         self._pushed_at: float | None = None
         self._changed_at = self._good_at = self._start
+        self._arrivals: deque[float] = deque(maxlen=_TIMED_FRAMES)
 
     @property
     def trouble(self) -> str | None:
@@ -51,11 +60,19 @@ class PushedSource:
                 return self._silent
             return self._fault
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether most of the last few pictures came too far apart to follow a game by."""
+        with self._arrival:
+            gaps = [later - earlier for earlier, later in pairwise(self._arrivals)]
+        return len(gaps) == _TIMED_FRAMES - 1 and median(gaps) > SLOW_FRAME_SECONDS
+
     def push(self, picture: Picture, frozen_seconds: float = FROZEN_SECONDS) -> None:
         """Offer an upright BGR picture of any size."""
         sample = picture[::8, ::8].copy()
         with self._arrival:
             now = self._pushed_at = self._clock()
+            self._arrivals.append(now)
             if self._sample is None or not np.array_equal(sample, self._sample):
                 self._sample, self._changed_at = sample, now
             if (sample > BLACK_LEVEL).mean() < 0.001:

@@ -1,7 +1,6 @@
 """A camera or stream, read in the background and opened again whenever it fails."""
 
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,10 +8,14 @@ import cv2
 
 from models.arrays import Picture
 from vision.frame import Frame
+from vision.sources.clock import CLOCK
 from vision.sources.feed import FROZEN, FROZEN_SECONDS, PushedSource
+from vision.sources.paced import Film, PacedSource
 from vision.sources.source import Clock
 
 RETRY_SECONDS = 1.0
+
+_REREAD_SECONDS = 0.05
 
 STUCK_READ_SECONDS = 6.0
 """A read can block for ever after an unplugging or a sleep, and nothing can interrupt it."""
@@ -28,11 +31,21 @@ class Unavailable(Exception):
     """The device cannot be opened now. The message says why, to a player."""
 
 
+class Untrusted(Unavailable):
+    """The device's certificate is not known to be its own. `fingerprint` is that certificate's SHA-256."""
+
+    def __init__(self, message: str, fingerprint: str) -> None:
+        super().__init__(message)
+        self.fingerprint = fingerprint
+
+
 @dataclass(frozen=True)
 class Connection:
     read: Callable[[], tuple[bool, Picture]]
     release: Callable[[], None]
     frozen_seconds: float = FROZEN_SECONDS
+    warm_up_seconds: float = 0.0
+    """For this long, reads that fail before the first picture are tried again without closing it."""
 
 
 @dataclass(frozen=True)
@@ -40,17 +53,20 @@ class Device:
     """`refused` is the trouble when it opens but gives no picture, and `lost` when pictures stop."""
 
     label: str
-    connect: Callable[[], Connection]
+    connect: Callable[[], Connection | Film]
+    """It gives a film if the device turns out to be a video file."""
     refused: str
     lost: str
 
 
 class LiveSource:
-    def __init__(
-        self, device: Device, clock: Clock = time.monotonic, retry_seconds: float = RETRY_SECONDS
-    ) -> None:
+    def __init__(self, device: Device, clock: Clock = CLOCK, retry_seconds: float = RETRY_SECONDS) -> None:
         self.label = device.label
         self.has_failed = False
+        self.untrusted: str | None = None
+        """The fingerprint of the certificate that keeps it from opening, if one does."""
+        self.film: PacedSource | None = None
+        """What the frames come from, once the device has turned out to be a video file."""
         self._device, self._clock, self._retry_seconds = device, clock, retry_seconds
         opening = f"Opening {device.label}. This can take up to 20 seconds."
         self._feed = PushedSource(device.label, clock, opening, device.lost)
@@ -60,13 +76,19 @@ class LiveSource:
 
     @property
     def trouble(self) -> str | None:
-        return self._feed.trouble
+        return (self.film or self._feed).trouble
 
     @property
     def finished(self) -> bool:
-        return self._feed.finished
+        return self._feed.finished or bool(self.film and self.film.finished)
+
+    @property
+    def is_slow(self) -> bool:
+        return self._feed.is_slow
 
     def next_frame(self, timeout_seconds: float) -> Frame | None:
+        if self.film:
+            return self.film.next_frame(timeout_seconds)
         if self._clock() > self._stuck_at and not self.finished:
             self._start_thread()
         return self._feed.next_frame(timeout_seconds)
@@ -74,6 +96,8 @@ class LiveSource:
     def close(self) -> None:
         self._closed.set()
         self._feed.close()
+        if self.film:
+            self.film.close()
         # Wait out one read, so that the camera is free for whoever opens it next.
         self._threads[-1].join(0.5)
 
@@ -91,9 +115,16 @@ class LiveSource:
         while self._wanted():
             self._stuck_at = self._clock() + STUCK_OPEN_SECONDS
             try:
-                trouble = self._read_until_it_fails(self._device.connect())
+                opened, self.untrusted = self._device.connect(), None
+                if not isinstance(opened, Connection):
+                    self.film = PacedSource(opened, self.label)
+                    return
+                trouble = self._read_until_it_fails(opened)
             except Unavailable as error:
-                trouble = str(error)
+                trouble, self.untrusted = (
+                    str(error),
+                    error.fingerprint if isinstance(error, Untrusted) else None,
+                )
             except (cv2.error, OSError):
                 trouble = self._device.lost
             except Exception as error:  # this thread is what tries again, so nothing may end it
@@ -105,11 +136,16 @@ class LiveSource:
 
     def _read_until_it_fails(self, connection: Connection) -> str:
         trouble, opened_at = self._device.refused, self._clock()
+        warm_at = opened_at + connection.warm_up_seconds
         try:
             while self._wanted():
                 worked, picture = connection.read()
+                if not worked and self._clock() < warm_at:
+                    self._closed.wait(_REREAD_SECONDS)
+                    continue
                 if not worked or not self._wanted():
                     break
+                warm_at = opened_at
                 trouble, self._stuck_at = self._device.lost, self._clock() + STUCK_READ_SECONDS
                 self._feed.push(picture, connection.frozen_seconds)
                 # A camera that has just been opened again may first empty a stale buffer.

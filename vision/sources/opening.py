@@ -5,6 +5,7 @@ from os.path import lexists
 from pathlib import Path
 
 from vision.sources.cameras import CameraSource
+from vision.sources.feed import PushedSource
 from vision.sources.live import LiveSource
 from vision.sources.paced import PacedSource
 from vision.sources.source import Source, SourceError
@@ -17,6 +18,16 @@ def camera_in(spec: str) -> Webcam | int | None:
     """The camera that this names, by its number or by a `Webcam.spec`."""
     number = re.fullmatch(r"(?:/dev/video)?([0-9]{1,3})", spec.strip())
     return int(number[1]) if number else Webcam.from_spec(spec)
+
+
+def is_film(source: Source) -> bool:
+    """Whether it plays a video file. Of one on the web, that is known only once it has been reached."""
+    return isinstance(source, PacedSource) or (isinstance(source, LiveSource) and source.film is not None)
+
+
+def is_slow(source: Source) -> bool:
+    """Whether its pictures come too far apart to follow a game by."""
+    return isinstance(source, LiveSource | PushedSource) and source.is_slow
 
 
 def open_source(spec: str) -> Source:

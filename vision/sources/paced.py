@@ -15,6 +15,8 @@ FRAME_SECONDS = 0.1
 LONGEST_SKIP_SECONDS = 0.5
 """On a computer too busy to keep up, the film slows down rather than lose whole moves."""
 
+_CLOSING_SECONDS = 1.0
+
 
 @dataclass(frozen=True)
 class Still:
@@ -64,9 +66,11 @@ class PacedSource:
 
     def close(self) -> None:
         self._ended.set()
-        with self._decoding:
+        # A film on the web may be waiting for its server. It is then closed when nothing refers to it.
+        if self._decoding.acquire(timeout=_CLOSING_SECONDS):
             self._next = None
             self._film.close()
+            self._decoding.release()
 
     def _move_on(self) -> None:
         now = self._clock()

@@ -1,15 +1,22 @@
-"""Network cameras."""
+"""Network cameras, and video files on the web."""
 
-from urllib.parse import urlsplit
+import ssl
+from contextlib import suppress
+from urllib.parse import SplitResult, urlsplit
 
 import cv2
 
 from vision.sources.capture import NO_FFMPEG, codec, has_ffmpeg, open_capture
+from vision.sources.certificates import TRUST, check_certificate
 from vision.sources.feed import FROZEN_SECONDS
 from vision.sources.live import Connection, Device, Unavailable
+from vision.sources.paced import Film
 from vision.sources.source import SourceError
+from vision.sources.video import stills
 
-SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "srt", "tcp", "udp")
+SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "tcp", "udp")
+
+_SECURE_PORTS = {"https": 443, "rtsps": 322, "rtmps": 443}
 
 TIMEOUT_MILLISECONDS = 5000
 """Left alone, a silent stream blocks for 30 seconds."""
@@ -18,8 +25,9 @@ KEY_FRAME_SECONDS = 15.0
 """H.264 and its kin repeat a still picture exactly until the next key frame."""
 
 
-def stream(url: str) -> Device:
+def stream(spec: str) -> Device:
     """The label is the scheme, host and port alone: passwords also turn up in paths and queries."""
+    url, _, trusted = spec.partition(TRUST)
     scheme, _, rest = url.partition("://")
     if scheme.lower() not in SCHEMES:
         raise SourceError(f"a stream's address starts with one of {', '.join(SCHEMES)}, then ://")
@@ -37,18 +45,55 @@ def stream(url: str) -> Device:
     if not has_ffmpeg():
         raise SourceError(NO_FFMPEG)
     label = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+    def opened() -> cv2.VideoCapture:
+        if parts.scheme in _SECURE_PORTS:
+            _check_security(parts, trusted.replace(":", "").lower(), label)
+        timeouts = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC)
+        settings = dict.fromkeys(timeouts, TIMEOUT_MILLISECONDS)
+        capture = open_capture(f"{parts.scheme}://{rest}", cv2.CAP_FFMPEG, settings)
+        if not capture.isOpened():
+            raise Unavailable(f"{label} cannot be reached. Check the address, the password and the network.")
+        return capture
+
+    def film() -> Film:
+        """It is opened again when it starts, since a server hangs up on a connection that waits."""
+        with suppress(Unavailable):  # it has gone since, so the video ends
+            yield from stills(opened())
+
+    def connect() -> Connection | Film:
+        capture = opened()
+        if parts.scheme.startswith("http") and _is_a_file(capture):
+            capture.release()
+            return film()
+        frozen_seconds = FROZEN_SECONDS if codec(capture) == b"mjpg" else KEY_FRAME_SECONDS
+        return Connection(capture.read, capture.release, frozen_seconds)
+
     return Device(
         label,
-        lambda: _connect(f"{parts.scheme}://{rest}", label),
+        connect,
         refused=f"{label} answers but sends no video. Check the address.",
         lost=f"{label} has gone silent. Check the camera and the network; it will reconnect by itself.",
     )
 
 
-def _connect(url: str, label: str) -> Connection:
-    timeouts = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC)
-    capture = open_capture(url, cv2.CAP_FFMPEG, dict.fromkeys(timeouts, TIMEOUT_MILLISECONDS))
-    if not capture.isOpened():
-        raise Unavailable(f"{label} cannot be reached. Check the address, the password and the network.")
-    frozen_seconds = FROZEN_SECONDS if codec(capture) == b"mjpg" else KEY_FRAME_SECONDS
-    return Connection(capture.read, capture.release, frozen_seconds)
+def trusting(spec: str, fingerprint: str) -> str:
+    """The same stream, with this certificate trusted in the place of any other."""
+    return spec.partition(TRUST)[0] + TRUST + fingerprint
+
+
+def _check_security(parts: SplitResult, trusted: str, label: str) -> None:
+    port = parts.port or _SECURE_PORTS[parts.scheme]
+    try:
+        check_certificate(parts.hostname or "", port, trusted, label, TIMEOUT_MILLISECONDS / 1000)
+    except ssl.SSLError:
+        raise Unavailable(
+            f"{label} answers, but not with TLS 1.2 or later. Check the port, or try {parts.scheme[:-1]}://."
+        ) from None
+    except OSError:
+        raise Unavailable(f"{label} cannot be reached. Check the address and the network.") from None
+
+
+def _is_a_file(capture: cv2.VideoCapture) -> bool:
+    """A live MP4 also claims a few frames. FFmpeg works out a bit rate only where it is told the size."""
+    return capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1 and capture.get(cv2.CAP_PROP_BITRATE) > 0

@@ -1,6 +1,7 @@
 """Video files."""
 
 import math
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from vision.sources.source import SourceError
 
 DAMAGED_FRAMES = 100
 """This many failures in a row are the end of the file; fewer are damage to step over."""
+
+_DAMAGED_SECONDS = 10.0
+"""So are failures for this long. From a server that has gone silent, each takes a whole timeout."""
 
 _TEXT_CODECS = (b"ansi", b"bint", b"xbin")
 """FFmpeg will play a text file, as a film of its letters."""
@@ -41,7 +45,7 @@ def video_film(path: Path | str) -> Film:
     if frames < 2:
         why = "this is a single picture, not a video" if frames else "no frame of this video can be decoded"
         raise SourceError(f"{path}: {why}")
-    return _stills(_open(Path(path)))
+    return stills(_open(Path(path)))
 
 
 def _open(path: Path) -> cv2.VideoCapture:
@@ -68,7 +72,8 @@ def _open(path: Path) -> cv2.VideoCapture:
     return capture
 
 
-def _stills(capture: cv2.VideoCapture) -> Film:
+def stills(capture: cv2.VideoCapture) -> Film:
+    """The frames of an open capture, which is released at the end."""
     last_slot = -1
     try:
         for seconds in _grabbed(capture):
@@ -86,9 +91,14 @@ def _grabbed(capture: cv2.VideoCapture) -> Iterator[float]:
     rate = capture.get(cv2.CAP_PROP_FPS)
     step_seconds = 1 / rate if 0 < rate <= 240 else 1 / 30
     seconds, last_stamp = 0.0, None
-    while any(capture.grab() for _ in range(DAMAGED_FRAMES)):
+    while _grab_next(capture):
         stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         if last_stamp is not None:
             seconds += stamp - last_stamp if stamp > last_stamp else step_seconds
         last_stamp = stamp
         yield round(seconds, 6)
+
+
+def _grab_next(capture: cv2.VideoCapture) -> bool:
+    deadline = time.monotonic() + _DAMAGED_SECONDS
+    return any(capture.grab() for _ in range(DAMAGED_FRAMES) if time.monotonic() < deadline)

@@ -1,6 +1,7 @@
 """Which camera is which. A camera's number is only its place in today's list, so it is never stored."""
 
 import sys
+from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -57,10 +58,13 @@ def plugged_in() -> dict[int, Webcam]:
     from cv2_enumerate_cameras import enumerate_cameras
 
     listed = sorted(enumerate_cameras(BACKEND), key=lambda each: each.index)
-    webcams = {
-        each.index: Webcam(each.name or "Camera", f"{each.vid}:{each.pid}", _socket(each.index, each.path))
-        for each in listed
-    }
+    webcams, seen = dict[int, Webcam](), Counter[Webcam]()
+    for each in listed:
+        webcam = Webcam(each.name or "Camera", f"{each.vid}:{each.pid}", _socket(each.index, each.path))
+        seen[webcam] += 1
+        # Linux lists each sensor of a camera, such as a BRIO's infrared one, with the same name and socket.
+        name = webcam.name if seen[webcam] == 1 else f"{webcam.name}, sensor {seen[webcam]}"
+        webcams[each.index] = replace(webcam, name=name)
     for number, webcam in webcams.items():
         alike = [other for other in webcams if webcams[other].is_like(webcam)]
         if len(alike) > 1:

@@ -1,5 +1,6 @@
 """Grouping the cards of a still into piles, and saying which piles are melds."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -12,6 +13,7 @@ from scorekeeper.cards import Card, parse_card
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.melds import MeldKind, Problem, in_order, meld_kind, meld_problem
 from scorekeeper.photos import Doubt, Photo, PhotoCard
+from scorekeeper.readings import SHORTEST_MELD
 
 _FIRM_OVERLAP = 0.3
 """Neighbours in a row, fan or column share at least this much of a card. Piles that touch share less."""
@@ -24,6 +26,12 @@ _NEAR_CARD_WIDTHS, _APART_CARD_WIDTHS = 0.5, 1.5
 
 _UNEVEN_CARD_WIDTHS = 0.2
 """The gaps in a row that is laid by hand differ by up to this much."""
+
+_LONGEST_MELD = 16
+"""In cards. A run has at most thirteen, and a set from three decks twelve and some wild cards."""
+
+_MOST_DEAD_ENDS = 200
+"""Enough to try every cut of one row of 200 cards. The melds of a real table meet only a few."""
 
 _Legal = Callable[[Sequence[CardReading]], bool]
 
@@ -45,9 +53,11 @@ def piles_of(readings: Sequence[CardReading], rules: HouseRules = USUAL) -> list
     def legal(pile: Sequence[CardReading]) -> bool:
         return not meld_problem([parse_card(card.name) for card in pile if card.sure], rules)
 
-    stacks = connected(
-        len(readings), lambda a, b: overlap(readings[a].outline, readings[b].outline) > _FIRM_OVERLAP
-    )
+    def stacked(a: int, b: int) -> bool:
+        first, second = readings[a], readings[b]
+        return _may_be_near(first, second) and overlap(first.outline, second.outline) > _FIRM_OVERLAP
+
+    stacks = connected(len(readings), stacked)
     piles = _gathered([[readings[member] for member in members] for members in stacks], legal)
     return [_along(part, _length(part)) for pile in piles for part in _parted(pile, legal)]
 
@@ -108,8 +118,15 @@ def _belong_together(first: _Pile, second: _Pile, gap: float, legal: _Legal) -> 
 
 
 def _gap(first: Sequence[CardReading], second: Sequence[CardReading]) -> float:
-    """The least room between two stacks, in card widths."""
-    return min(_room(a, b) / max(a.sides[0], b.sides[0], 1) for a in first for b in second)
+    """The least room between two stacks, in card widths. It is infinite if they are far apart."""
+    pairs = ((a, b) for a in first for b in second if _may_be_near(a, b))
+    return min((_room(a, b) / max(a.sides[0], b.sides[0], 1) for a, b in pairs), default=math.inf)
+
+
+def _may_be_near(first: CardReading, second: CardReading) -> bool:
+    """A quick test that spares most pairs of a large photo the exact ones."""
+    reach = (1 + _APART_CARD_WIDTHS) * max(math.hypot(*first.sides), math.hypot(*second.sides))
+    return math.dist(first.centre, second.centre) < reach
 
 
 def _room(first: CardReading, second: CardReading) -> float:
@@ -118,17 +135,30 @@ def _room(first: CardReading, second: CardReading) -> float:
 
 
 def _parted(pile: list[CardReading], legal: _Legal) -> list[list[CardReading]]:
-    """Melds that are pushed together, end to end or in rows, stay apart."""
-    if len(pile) < 6 or legal(pile):
-        return [pile]
-    corners = pile[0].outline
-    for direction in (_length(pile), corners[1] - corners[0], corners[3] - corners[0]):
-        along = _along(pile, direction)
-        for cut in range(3, len(pile) - 2):
-            parts = [along[:cut], *_parted(along[cut:], legal)] if legal(along[:cut]) else []
-            if parts and all(map(legal, parts)):
-                return parts
-    return [pile]
+    """Melds that are pushed together, end to end or in rows, stay apart. Other piles stay whole.
+
+    A meld is taken off one end, the longest first, and the rest is parted in the same way. Whole decks can
+    be parted in countless ways that come to nothing, so the search gives up after `_MOST_DEAD_ENDS`.
+    """
+    dead_ends: set[frozenset[CardReading]] = set()
+
+    def melds_of(cards: list[CardReading]) -> list[list[CardReading]] | None:
+        if legal(cards):
+            return [cards]
+        if len(cards) < 2 * SHORTEST_MELD or frozenset(cards) in dead_ends:
+            return None
+        corners = cards[0].outline
+        for direction in (_length(cards), corners[1] - corners[0], corners[3] - corners[0]):
+            along = _along(cards, direction)
+            for cut in range(min(_LONGEST_MELD, len(cards) - SHORTEST_MELD), SHORTEST_MELD - 1, -1):
+                if len(dead_ends) >= _MOST_DEAD_ENDS:
+                    return None
+                if legal(along[:cut]) and (rest := melds_of(along[cut:])):
+                    return [along[:cut], *rest]
+        dead_ends.add(frozenset(cards))
+        return None
+
+    return melds_of(pile) or [pile]
 
 
 def _length(pile: Sequence[CardReading]) -> Floats:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,10 +13,19 @@ from scorekeeper.log import Log, folded
 from scorekeeper.match import Match
 from scorekeeper.players import spelled, tidy_name
 from scorekeeper.refusal import Refusal
+from scorekeeper.storage.lineage import since_it_began
 from scorekeeper.store import Damaged, Imported, Store, StoreError, TooNew
-from webui.data_folder import DataFolder
+from webui.data_folder import DataFolder, InUse
 from webui.keeping.backups import LACKING, SET_ASIDE, back_up, install_successor, lacking_in, rescue, salvage
 from webui.keeping.exports import Export, gathered
+from webui.keeping.newcomers import (
+    Fingerprint,
+    copy_for_merging,
+    fingerprint,
+    is_newer_than_its_log,
+    merge_newcomers,
+)
+from webui.keeping.streams import Streams
 
 RETRY_SECONDS = 2.0
 BACKUP_SECONDS = 300.0
@@ -31,6 +40,8 @@ class _Open:
     changes: list[Change]
     saved: Saved
     written: int = 0
+    overtaken: bool = False
+    """The store has gone further with it, through a merge or another copy of rummycam."""
 
 
 class Archive:
@@ -41,7 +52,11 @@ class Archive:
         self.trouble: str | None = None
         """Why writes are waiting in memory."""
         self.players: list[Player] = []
+        self.streams = Streams(folder)
         self._lock = threading.RLock()
+        self._overtaken = False
+        self._left_as: Fingerprint | None = None
+        """The file as the last write left it."""
         self._file: tuple[int, int] | None = None
         """The identity of the file that the open matches were written to."""
         self._store: Store | None = None
@@ -86,7 +101,7 @@ class Archive:
     def open(self, match_id: str) -> Log | None:
         """A stored match, ready to be added to."""
         with self._lock:
-            if waiting := self._open.get(match_id):
+            if (waiting := self._open.get(match_id)) and not waiting.overtaken:
                 return folded(waiting.changes)
             try:
                 log, changes = self._stored(match_id)
@@ -105,9 +120,17 @@ class Archive:
                 id: o for id, o in self._open.items() if id == match.id or o.written < len(o.changes)
             }
             playing = self._open.setdefault(match.id, _Open([], saved))
+            if playing.overtaken:
+                playing.written, playing.overtaken = 0, False
             playing.changes += changes
             playing.saved = saved
             self.note(notes)
+
+    def was_overtaken(self) -> bool:
+        """Whether, since this was last asked, the store has gone further with a match that is open."""
+        with self._lock:
+            overtaken, self._overtaken = self._overtaken, False
+            return overtaken
 
     def note(self, notes: Mapping[str, bytes | None]) -> None:
         """Set notes, or delete them with None."""
@@ -119,21 +142,26 @@ class Archive:
     @contextmanager
     def reading(self) -> Iterator[Store]:
         """A connection of its own, so that a long read holds up no tap."""
-        self._notice_deletion()
+        self._notice_displacement()
         with closing(Store(self.folder.database, read_only=True)) as store:
             yield store
 
     @contextmanager
     def changing(self) -> Iterator[Store]:
         """The store, for a change that cannot wait in memory. Open the match in play again afterwards."""
-        with self._lock:
-            yield self._writable()
+        with self._writable() as store:
+            yield store
             self._open.clear()
-            self.players, self._backup_wanted = self._writable().players(), True
+
+    def take_in_unless_open(self, matches: Sequence[Saved]) -> Imported | None:
+        """Import with no pause in play. None if one is a copy of an open match, which needs `changing`."""
+        with self._writable() as store:
+            playing = {_family(each.saved) for each in self._open.values()}
+            return store.take_in(matches) if playing.isdisjoint(map(_family, matches)) else None
 
     def export(self) -> Export:
         """Every match, those waiting in memory included, so that export still works on a full disk."""
-        self._notice_deletion()
+        self._notice_displacement()
         with self._lock:
             in_memory = [playing.saved for playing in self._open.values()]
             waiting, file = [playing.saved for playing in self._waiting()], self._file
@@ -151,28 +179,27 @@ class Archive:
 
     def destroy(self, match_id: str) -> None:
         """Delete a match that is in the bin, for good."""
-        with self._lock:
-            store = self._writable()
+        with self._writable() as store:
             store.delete(match_id)
-            self._notes, self.players = store.notes(), store.players()
-            self._backup_wanted, self._backup_at = True, 0.0
+            self._notes, self._backup_at = store.notes(), 0.0
 
     def restore(self) -> tuple[Imported, dict[str, bytes]]:
         """Add what the newest sound backup holds to what is here. Also gives that backup's notes."""
         with self.changing() as store:
-            counts, notes, read = list[tuple[int, ...]](), dict[str, bytes](), False
+            counts, notes, read = list[Imported](), dict[str, bytes](), False
             for path in self._backups_offered():
                 with suppress(Damaged), closing(Store(path, read_only=True)) as backup:
                     imported, missing = store.take_from(backup)
-                    counts.append(astuple(imported))
+                    counts.append(imported)
                     notes, read = backup.notes() | notes, True
                     if not missing:
                         break
             if not read:
                 raise Refusal("there is no backup that can be restored")
+        notes |= self.streams.without_addresses(notes)
+        with self._lock:
             self.note({**notes, **self._notes, SET_ASIDE: None, LACKING: None})
-            added, updated, _, parted = map(sum, zip(*counts, strict=True))
-            return Imported(added, updated, counts[0][2], parted), notes
+        return replace(sum(counts, Imported()), unchanged=counts[0].unchanged), notes
 
     def dismiss_damage(self) -> None:
         self.note({SET_ASIDE: None, LACKING: None})
@@ -183,7 +210,7 @@ class Archive:
             # A backup that began on a full disk shares SQLite's index read-only, which fails every write.
             self.wait_for_backup()
         with self._lock:
-            self._notice_deletion()
+            self._notice_displacement()
             if self.trouble and now >= self._retry_at:
                 self._retry_at = now + RETRY_SECONDS
                 self._save()
@@ -205,11 +232,23 @@ class Archive:
                 self._back_up()
             self._disconnect()
 
-    def _writable(self) -> Store:
-        self._save()
-        if self._store is None or self.trouble:
-            raise StoreError(self.trouble)
-        return self._store
+    @contextmanager
+    def _writable(self) -> Iterator[Store]:
+        with self._lock:
+            self._save()
+            if self._store is None or self.trouble:
+                raise StoreError(self.trouble)
+            with self._writing():
+                yield self._store
+            self.players, self._backup_wanted = self._store.players(), True
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """What the block does to the file is not taken for another program's work."""
+        try:
+            yield
+        finally:
+            self._left_as = fingerprint(self.folder.database)
 
     def _waiting(self) -> list[_Open]:
         return [playing for playing in self._open.values() if playing.written < len(playing.changes)]
@@ -237,20 +276,23 @@ class Archive:
                 self._salvage()
                 self._write()
             self.trouble = None
-        except (StoreError, OSError) as error:
+        except (StoreError, InUse, OSError) as error:
             if starting and isinstance(error, TooNew):
                 raise
-            if not self._deleted():  # in which case the connection holds the only copy
+            if not self._displaced():  # in which case the connection holds the only copy
                 self._disconnect()
             self.trouble = str(error)
 
     def _write(self) -> None:
-        if self._store and self._deleted():
+        self.folder.before_writing()
+        if self._store and self._displaced():
+            self._move_newcomer_away()
             rescue(self.folder, self._store)
             self._disconnect()
-        elif self._identity() != self._file:
-            self._disconnect()
-        store = self._store or self._connect()
+        with self._writing():
+            self._write_to(self._store or self._connect())
+
+    def _write_to(self, store: Store) -> None:
         waiting = self._waiting()
         if waiting or self._unsaved_notes:
             additions = [(playing.changes[playing.written :], playing.saved) for playing in waiting]
@@ -272,38 +314,63 @@ class Archive:
         if self.folder.database_is_lost:
             raise Damaged(f"{database} is empty or gone")
         if self._file and self._identity() != self._file:
-            self._write_all_again()
+            self._write_notes_again()
+        elif not self._file and is_newer_than_its_log(database):
+            copy_for_merging(self.folder, database)
         self._store = Store(database)
         self._file = self._identity()
         if size <= CHECKED_AT_START_BYTES:
             self._store.check()
+        merge_newcomers(self.folder, self._store)
+        for playing in self._open.values():
+            self._compare(playing, self._store)
         self._notes, self.players = self._store.notes(), self._store.players()
         self._take_notes(self._unsaved_notes)
+        if cleaned := self.streams.without_addresses(self._notes):
+            self._take_notes(cleaned)
+            self.streams.clean_copies()
         return self._store
 
-    def _write_all_again(self) -> None:
+    def _compare(self, playing: _Open, store: Store) -> None:
+        """While there was no connection, the file may have lost some of the match, or gained more."""
+        ours = since_it_began(playing.changes[: playing.written])
+        theirs = since_it_began(store.changes(playing.saved.match.id))
+        if ours != theirs:
+            if playing.written == len(playing.changes) and theirs[: len(ours)] == ours:
+                playing.overtaken = self._overtaken = True
+            else:
+                playing.written = 0
+
+    def _move_newcomer_away(self) -> None:
+        """Whatever another program has put in the database's place is merged once there is a new one."""
+        database = self.folder.database
+        if database.exists():
+            copy_for_merging(self.folder, database)
+            # A file that was written over, and not replaced, can be rescued only in part.
+            if self._identity() == self._file and self.folder.backup.exists():
+                copy_for_merging(self.folder, self.folder.backup)
+            database.unlink()
+
+    def _write_notes_again(self) -> None:
         """Another file may lack anything that the last one had. Its account of the damage is the newer."""
         for note in (SET_ASIDE, LACKING):
             self._unsaved_notes.pop(note, None)
         self._unsaved_notes |= {
             name: v for name, v in self._notes.items() if name not in (SET_ASIDE, LACKING)
         }
-        for playing in self._open.values():
-            playing.written = 0
         self._backup_wanted, self._backup_at = True, 0.0
 
     def _identity(self) -> tuple[int, int] | None:
-        with suppress(OSError):
-            status = self.folder.database.stat()
-            return status.st_dev, status.st_ino
-        return None
+        found = fingerprint(self.folder.database)
+        return found.file if found else None
 
-    def _deleted(self) -> bool:
-        return self._store is not None and self._identity() is None
+    def _displaced(self) -> bool:
+        """Whether another program has deleted the file that is open, replaced it or written over it."""
+        return self._store is not None and fingerprint(self.folder.database) != self._left_as
 
-    def _notice_deletion(self) -> None:
-        """Linux and macOS let an open file be deleted, and SQLite would go on writing to nowhere."""
-        if self._deleted() and not self.trouble:
+    def _notice_displacement(self) -> None:
+        """SQLite would go on writing to a deleted file, and would spoil one that has taken its place."""
+        if self._displaced() and not self.trouble:
             with self._lock:
                 self._save()
 
@@ -313,15 +380,17 @@ class Archive:
             self._store = None
 
     def _salvage(self) -> None:
+        self.folder.before_writing()
         self._disconnect()
         salvage(self.folder)
-        self._write_all_again()
+        self._write_notes_again()
 
     def _replace_damaged(self, file: tuple[int, int] | None) -> None:
         """Unless the `file` in which the damage was found has been replaced already."""
         with self._lock:
-            if file == self._file:
-                with suppress(StoreError, OSError):
+            self._notice_displacement()
+            if file == self._file and not self._displaced():
+                with suppress(StoreError, InUse, OSError):
                     self._salvage()
                 self._save()
 
@@ -333,3 +402,7 @@ class Archive:
             self._replace_damaged(file)
         except (StoreError, OSError):
             self._backup_wanted = True
+
+
+def _family(saved: Saved) -> str:
+    return saved.match.parted_from or saved.match.id

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from scorekeeper.codec import decode, encode, parse_json
@@ -46,12 +45,11 @@ def salvage(folder: DataFolder) -> None:
 
     The damaged one and its backup go into a new folder, where nothing will write over them.
     """
-    stamp = f"damaged-{datetime.now():%Y-%m-%d}"
-    aside = next(path for n in count(1) if not (path := folder.path / f"{stamp}-{n}").exists())
+    aside = folder.unused_path(f"damaged-{datetime.now():%Y-%m-%d}")
     draft = _draft(folder)
     notes, lacking = dict[str, bytes](), [Missing()]
     with closing(Store(draft)) as new:
-        if not folder.database_is_lost:
+        if folder.database.exists() and not folder.database_is_lost:
             with suppress(Damaged), closing(Store(folder.database, read_only=True)) as old:
                 with suppress(Damaged):
                     notes = old.notes()

@@ -11,7 +11,7 @@ from models.taught import TaughtDeck
 from scorekeeper.refusal import Refusal
 from webui.keeping.archive import Archive
 
-_NOTE, _BINNED = "deck:", "binned_deck:"
+_NOTE, _BINNED, _LESSON = "deck:", "binned_deck:", "lesson"
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,14 @@ class StoredDecks:
     def in_bin(self) -> list[BinnedDeck]:
         notes = sorted(self._archive.notes, reverse=True)
         return [BinnedDeck(note.removeprefix(_BINNED)) for note in notes if note.startswith(_BINNED)]
+
+    @property
+    def lesson(self) -> bytes | None:
+        """The lesson that has been neither saved nor dropped."""
+        return self._archive.notes.get(_LESSON)
+
+    def keep_lesson(self, lesson: bytes | None) -> None:
+        self._archive.note({_LESSON: lesson})
 
     def bytes_of(self, name: str | None) -> bytes | None:
         return self._archive.notes.get(_NOTE + name) if name else None

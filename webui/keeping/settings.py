@@ -3,8 +3,9 @@
 import json
 import secrets
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from typing import Any
 
 from models.alphabets import Alphabet
 from scorekeeper.codec import decode, encode, parse_json
@@ -41,15 +42,16 @@ class RuleSet:
 class Settings:
     way: Way = Way.CAMERA
     source: str | None = None
-    """The camera or stream chosen on the page. It may hold a password, so it is never shown."""
+    """The camera or stream chosen on the page. A stream is named by its reference in `Streams`."""
     mirrored: bool = False
     auto_bank: bool = False
     deck: str | None = None
     alphabets: tuple[Alphabet, ...] = ()
     """Those that the deck in play may have, by the letters seen on it. Empty before any has been seen."""
     phones: bool = False
-    """Turned off at a clean exit, so it outlives only a crash."""
+    """Whether phones are let in. It is not stored."""
     secret: str = ""
+    """The code in the link by which a phone joins. It is not stored either, so each run has its own."""
     match_id: str | None = None
     """The match that is on the table. Empty once that has been deleted, and None before the first."""
     hints: bool = True
@@ -60,17 +62,34 @@ class Settings:
         return self.way if self.way in ways else ways[0]
 
 
+_STORED = tuple(field.name for field in fields(Settings) if field.name not in ("phones", "secret"))
+
+
 def new_secret() -> str:
     return secrets.token_urlsafe(16)
 
 
 def load_settings(note: bytes | None) -> Settings:
-    """Settings that cannot be read are no reason not to play."""
-    settings = Settings()
+    """A setting that cannot be read costs only itself, and an item of a list only that item."""
+    stored: Any = None
     with suppress(ValueError):
-        settings = decode(parse_json(note or b"{}"), Settings)
-    return replace(settings, secret=settings.secret or new_secret())
+        stored = parse_json(note or b"{}")
+    given = {name: stored[name] for name in _STORED if isinstance(stored, dict) and name in stored}
+    for name, value in given.items():
+        if isinstance(value, list):
+            given[name] = [item for item in value if _reads(name, [item])]
+    readable = {name: value for name, value in given.items() if _reads(name, value)}
+    settings: Settings = decode(readable | {"secret": new_secret()}, Settings)
+    return settings
 
 
 def settings_note(settings: Settings) -> bytes:
-    return json.dumps(encode(settings)).encode()
+    return json.dumps({name: value for name, value in encode(settings).items() if name in _STORED}).encode()
+
+
+def _reads(name: str, value: Any) -> bool:
+    try:
+        decode({name: value}, Settings)
+    except ValueError:
+        return False
+    return True

@@ -21,8 +21,9 @@ from vision.setup.seats import Seating
 from vision.setup.standing_check import StandingCheck
 from vision.sources import CameraPreview, PushedSource, Source, SourceError
 from vision.sources.cameras import CameraSource
-from vision.sources.opening import camera_in
-from vision.sources.paced import PacedSource
+from vision.sources.live import LiveSource
+from vision.sources.opening import camera_in, is_film
+from vision.sources.streams import trusting
 from vision.stills.pictures import illegible
 from vision.viewing import NoView, View
 from webui.keeping.album import Album
@@ -69,6 +70,8 @@ class CameraStatus:
     for_next_match: bool = False
     sender: str | None = None
     """The page that is the camera."""
+    untrusted: str | None = None
+    """The fingerprint of a stream's certificate, which the host may trust."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +106,7 @@ class Camera:
         self._recording_trouble: str | None = None
         self._watcher: Watcher | None = None
         self._spec: str | None = None
-        """What the watcher's source was opened from, unless it is a film."""
+        """What the watcher's source was opened from, as it is stored, unless it is a film."""
         self._refused: str | None = None
         self._sender = ("", 0.0)
         """The page that is the camera, and when it was last heard."""
@@ -117,6 +120,14 @@ class Camera:
         return bool(watcher and watcher.hand and not watcher.trouble)
 
     @property
+    def is_needed(self) -> bool:
+        """Whether a match is being watched, even if the pictures have stopped for a moment."""
+        watcher, log = self._watcher, self._session.state.log
+        return bool(
+            watcher and watcher.hand and not watcher.source.finished and log and not log.match.finished
+        )
+
+    @property
     def status(self) -> CameraStatus:
         watcher = self._watcher
         if watcher is None:
@@ -128,8 +139,9 @@ class Camera:
         check = checked.number if checked else None
         elsewhere = self._match_id is not None and watcher.match_id != self._match_id
         label, sender = watcher.source.label, self._sender_within(CLAIM_SECONDS) if posted_by else None
+        untrusted = watcher.source.untrusted if isinstance(watcher.source, LiveSource) else None
         return CameraStatus(
-            label, posted_by, watcher.trouble, self._recording_trouble, check, elsewhere, sender
+            label, posted_by, watcher.trouble, self._recording_trouble, check, elsewhere, sender, untrusted
         )
 
     def view(self) -> View:
@@ -193,7 +205,7 @@ class Camera:
                 self.stop()  # on Windows, letting go of a camera stops it for whoever has opened it since
             source = self._open(spec)
             # A video that was opened again would start over, and be scored twice.
-            lasting = None if isinstance(source, PacedSource) else spec
+            lasting = None if is_film(source) else self._archive.streams.to_store(spec)
             if isinstance(source, CameraSource):
                 lasting = source.spec
             another = self._chosen_before() not in (spec, lasting or spec)
@@ -203,6 +215,17 @@ class Camera:
                 self._session.configure(mirrored=False)
             if remember:
                 self._session.configure(source=lasting)
+
+    def trust(self, fingerprint: str) -> None:
+        """Accept the certificate that keeps the stream from opening, now and whenever it is opened again."""
+        with self._lock:
+            status, remembered = self.status, self._spec == self._session.state.settings.source
+            address = self._archive.streams.to_open(self._spec or "")
+            if not address or fingerprint != status.untrusted:
+                raise Refusal("the camera has changed just now: have a look, and try again")
+            self.choose(
+                trusting(address, fingerprint), remember=remembered, for_next_match=status.for_next_match
+            )
 
     def watch(self, source: Source) -> None:
         with self._lock:
@@ -238,10 +261,13 @@ class Camera:
             if self._session.state.settings.way is Way.CAMERA:
                 self._reopen(own, match_id)
 
-    def previews(self) -> list[CameraPreview]:
-        """Slow. Only the camera in use can be blanked, so the rest are blurred. Raises `Unavailable`."""
+    def previews(self, *, pictures: bool) -> list[CameraPreview]:
+        """For `pictures`, every camera is opened, which is slow and may raise `Unavailable`.
+
+        Only the camera in use can be blanked, so the rest are blurred.
+        """
         watcher, previews = self._watcher, []
-        for preview in self._vision_parts.cameras(watcher.source if watcher else None):
+        for preview in self._vision_parts.cameras(watcher.source if watcher else None, pictures=pictures):
             picture = None if preview.picture is None else illegible(preview.picture)
             if watcher and preview.watched:
                 with suppress(NoView):
@@ -286,14 +312,17 @@ class Camera:
         return sender if sender and time.monotonic() - heard_at < seconds else None
 
     def _remember_which_camera(self) -> None:
-        """A camera that was opened by its number is stored as itself, as soon as that is known."""
+        """Once it is known what was opened, a camera is stored as itself, and a film is not stored."""
         watcher = self._watcher
-        if not (watcher and isinstance(watcher.source, CameraSource)) or watcher.source.spec == self._spec:
+        if watcher is None or not (isinstance(watcher.source, CameraSource) or is_film(watcher.source)):
+            return
+        lasting = watcher.source.spec if isinstance(watcher.source, CameraSource) else None
+        if lasting == self._spec:
             return
         with self._lock:
             if watcher is self._watcher:
-                by_number, self._spec = self._spec, watcher.source.spec
-                if self._session.state.settings.source == by_number:
+                as_chosen, self._spec = self._spec, lasting
+                if self._session.state.settings.source == as_chosen:
                     self._session.configure(source=self._spec)
                 if watcher.match_id == self._match_id:
                     self._keep_with_match(self._spec)
@@ -322,8 +351,8 @@ class Camera:
 
     def _reopen(self, spec: str | None, match_id: str | None) -> None:
         try:
-            if spec is not None:
-                self._start(self._open(spec), spec, match_id)
+            if spec is not None and (address := self._archive.streams.to_open(spec)):
+                self._start(self._open(address), spec, match_id)
         except Refusal as refusal:
             self._refused = str(refusal)
 

@@ -1,7 +1,8 @@
 """The taught deck that is in use, and how it learns: from a lesson, and from corrections made in play."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 
 from models.alphabets import narrowed
@@ -39,9 +40,8 @@ class Decks:
     def __init__(self, stored: StoredDecks, session: Session, vision_parts: VisionParts) -> None:
         self.stored, self._session, self._vision_parts = stored, session, vision_parts
         self._lock, self._lesson_lock = threading.RLock(), threading.Lock()
-        self._teaching: Teaching | None = None
-        self._taught_from: bytes | None = None
-        """The stored deck that was in use when the lesson began, and that the lesson includes."""
+        self._just_saved: str | None = None
+        """The name under which the last lesson was saved, until another begins."""
         self._misreadings: dict[Misread, CardReading] = {}
         self._hand_key = ""
         vision_parts.use(self.stored.load(session.state.settings.deck))
@@ -74,57 +74,62 @@ class Decks:
             self.reload()
             return name
 
-    def start_teaching(self) -> None:
-        """A lesson in which a card has been seen goes on until it is saved or dropped."""
-        with self._lesson_lock:
-            if not (self._teaching and (self._teaching.read or self._teaching.questions())):
-                self._teaching = Teaching(self._vision_parts.reader())
-                self._taught_from = self.stored.bytes_of(self._session.state.settings.deck)
+    def teaching(self) -> Teaching:
+        """The open lesson. It is stored until it is saved or dropped, and owes nothing to any other deck."""
+        return Teaching(self._vision_parts.untaught_reader(), self.stored.lesson)
 
     def drop_lesson(self) -> None:
         """What it had learned goes to the bin, as a deck."""
         with self._lesson_lock:
-            if self._teaching and self._teaching.read:
-                self.stored.add_to_bin(DROPPED_LESSON, self._teaching.deck().to_bytes())
-            self._teaching = None
+            if (teaching := self.teaching()).read:
+                self.stored.add_to_bin(DROPPED_LESSON, teaching.deck().to_bytes())
+            self.stored.keep_lesson(None)
 
     def add_view(self, picture: Picture) -> None:
-        with self._lesson_lock:
-            self.teaching().add_view(picture)
+        with self._lesson() as teaching:
+            teaching.add_view(picture)
 
     def answer(self, unknown: int, card: Card | None) -> None:
-        with self._lesson_lock:
-            try:
-                self.teaching().answer(unknown, str(card) if card else None)
-            except ValueError as error:
-                raise Refusal(str(error)) from None
+        with self._lesson() as teaching:
+            teaching.answer(unknown, str(card) if card else None)
 
     def doubt(self, card: Card) -> None:
-        with self._lesson_lock:
-            self.teaching().doubt(str(card))
-
-    def teaching(self) -> Teaching:
-        if self._teaching is None:
-            raise Refusal("no deck is being taught: start again")
-        return self._teaching
+        with self._lesson() as teaching:
+            teaching.doubt(str(card))
 
     def finish_teaching(self, name: str, clash: Clash | None = None) -> None:
+        """Asking twice saves once."""
         with self._lesson_lock:
-            if not self.teaching().read:
+            name, teaching = tidy_name(name), self.teaching()
+            if name == self._just_saved:
+                return
+            if not teaching.read:
                 raise Refusal("no card has been read yet: show the deck first")
-            name, deck = tidy_name(name), self.teaching().deck()
-            old, damaged = self.stored.bytes_of(name), name in self.stored.troubles
-            if old is not None and (old != self._taught_from or damaged):
+            deck, old = teaching.deck(), self.stored.bytes_of(name)
+            if old is not None:
                 if clash is None:
                     raise NameTaken(
                         f"there is a deck called {name} already: add to it, or choose another name"
                     )
-                if clash is Clash.ADD and not damaged:
+                if clash is Clash.ADD and name not in self.stored.troubles:
                     deck = self.stored.load(name).joined(deck)
                 else:
                     self.stored.add_to_bin(name, old)
             self._keep(name, deck)
-            self._teaching = None
+            self.stored.keep_lesson(None)
+            self._just_saved = name
+
+    @contextmanager
+    def _lesson(self) -> Iterator[Teaching]:
+        """The open lesson, which is stored again after the block."""
+        with self._lesson_lock:
+            teaching = self.teaching()
+            try:
+                yield teaching
+            except ValueError as error:
+                raise Refusal(str(error)) from None
+            self.stored.keep_lesson(teaching.to_bytes())
+            self._just_saved = None
 
     def notice(self, hand: Hand, readings: Sequence[CardReading]) -> None:
         """Keep what each corrected card looks like, and learn it once the hand has been scored.

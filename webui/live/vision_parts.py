@@ -1,6 +1,7 @@
 """The reader, the tracker and the cameras, behind one object that tests can stand in for."""
 
 import threading
+from copy import copy
 
 from models.alphabets import DeckLetters
 from models.reader import Reader
@@ -30,6 +31,12 @@ class VisionParts:
             self._reader.letters = self.letters
             return self._reader
 
+    def untaught_reader(self) -> Reader:
+        """The same nets, with nothing that any deck has been taught."""
+        reader = copy(self.reader())
+        reader.deck = TaughtDeck()
+        return reader
+
     def use(self, deck: TaughtDeck) -> None:
         with self._lock:
             self._deck = deck
@@ -45,5 +52,5 @@ class VisionParts:
     def open(self, spec: str) -> Source:
         return open_source(spec)
 
-    def cameras(self, watched: Source | None = None) -> list[CameraPreview]:
-        return list_cameras(watched)
+    def cameras(self, watched: Source | None = None, *, pictures: bool = True) -> list[CameraPreview]:
+        return list_cameras(watched, pictures=pictures)

@@ -15,7 +15,7 @@ from vision.observation import Observation
 from vision.report import Report
 from vision.setup.mirror import MirrorWatch, flipped
 from vision.sources import Source
-from vision.sources.paced import PacedSource
+from vision.sources.opening import is_film, is_slow
 from vision.viewing import NoView, View, Viewer
 from webui.keeping.album import Album
 from webui.live.deck_in_use import Decks
@@ -29,8 +29,15 @@ SHORTEST_FRAME_SECONDS = 0.08
 
 RECOVERY_SECONDS = 1.0
 
+_STOPPING_SECONDS = 5.0
+
 RECENT_SECONDS = 5.0
 """How far back the camera check looks, so that a passing arm or a card being drawn does not sway it."""
+
+SLOW = (
+    "the camera is sending too few pictures to follow the game, so check each score: "
+    "more light, a cable or a better Wi-Fi signal may help"
+)
 
 _log = logging.getLogger(__name__)
 
@@ -79,7 +86,7 @@ class Watcher:
 
     @property
     def is_film_under_way(self) -> bool:
-        return isinstance(self.source, PacedSource) and self.unblanked is not None
+        return is_film(self.source) and self.unblanked is not None
 
     def view(self) -> View:
         """The last frame, with any mirroring undone and held cards blanked. Raises `NoView`."""
@@ -97,23 +104,23 @@ class Watcher:
                 Photographer(self._album, log.match.id, self._viewer, report), report, shown
             )
         self._decks.notice(shown or BEFORE_THE_MATCH, seen.cards)
+        if is_slow(self.source):
+            report = replace(report, notices=(SLOW, *report.notices))
         self._session.follow(shown, report, overlay_of(report, self._pictures))
         self._fault = None
 
     def stop(self) -> None:
         self._stopped.set()
         self.source.close()
-        self._thread.join(5)
+        self._thread.join(_STOPPING_SECONDS)
 
     def _waits_for_match(self) -> bool:
         """A video would otherwise play its first hand while the names are being typed."""
         log = self._session.state.log
-        unplayed = isinstance(self.source, PacedSource) and self.unblanked is None
+        unplayed = is_film(self.source) and self.unblanked is None
         return unplayed and (not log or log.match.finished or log.match.id != self.match_id)
 
     def _watch(self) -> None:
-        while self._waits_for_match() and not self._stopped.wait(SHORTEST_FRAME_SECONDS):
-            pass
         while not self._stopped.is_set() and not self.source.finished:
             try:
                 follow(self._observations(), self, self._vision_parts.tracker)
@@ -137,6 +144,9 @@ class Watcher:
         while not self._stopped.is_set() and not self.source.finished:
             if mirrored != self._session.state.settings.mirrored:
                 return
+            if self._waits_for_match():
+                self._stopped.wait(SHORTEST_FRAME_SECONDS)
+                continue
             frame = self.source.next_frame(0.25)
             if frame is None:
                 continue

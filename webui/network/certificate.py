@@ -1,6 +1,5 @@
 """A self-signed certificate. Browsers lend their camera only to a page that came over HTTPS."""
 
-import os
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 from pathlib import Path
@@ -10,17 +9,19 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from webui.data_folder import write_privately
+
 _LIFE = timedelta(days=800)
 """Apple's systems refuse more than 825 days."""
 
 
-def ensure_certificate(path: Path, addresses: list[str]) -> None:
-    """Leave a key and a certificate for these addresses at `path`.
+def ensure_certificate(path: Path, address: str) -> None:
+    """Leave a key and a certificate for this address at `path`.
 
     A sound one is kept, so that a phone need accept it only once.
     """
     now = datetime.now(UTC)
-    names = x509.SubjectAlternativeName([x509.IPAddress(ip_address(address)) for address in addresses])
+    names = x509.SubjectAlternativeName([x509.IPAddress(ip_address(address))])
     if _still_serves(path, names, now):
         return
     key = ec.generate_private_key(ec.SECP256R1())
@@ -39,8 +40,7 @@ def ensure_certificate(path: Path, addresses: list[str]) -> None:
     )
     pem = serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(private + certificate.public_bytes(pem))
+    write_privately(path, private + certificate.public_bytes(pem))
 
 
 def _still_serves(path: Path, names: x509.SubjectAlternativeName, now: datetime) -> bool:

@@ -19,6 +19,9 @@ GUEST = "rummycam.guest"
 """Set in the environment of every request that came in through the network."""
 
 _THREADS = 16
+"""For each lane."""
+
+_LANES = ("state", "frames", "uploads", "others")
 
 
 def bound(address: str, port: int) -> socket.socket:
@@ -46,7 +49,16 @@ def bound_near(address: str, port: int) -> socket.socket:
     return bound(address, 0)
 
 
-def _with_whole_bodies(app: WSGIMiddleware) -> Callable[..., Awaitable[None]]:
+def _lane(scope: Any) -> str:
+    """Each lane has its own threads, so that slow uploads and searches hold up no other kind of request."""
+    headers = dict(scope["headers"])
+    has_body = headers.get(b"content-length", b"0") != b"0" or b"transfer-encoding" in headers
+    is_upload = has_body and not headers.get(b"content-type", b"").startswith(b"application/json")
+    by_path = {"/api/state": "state", "/api/camera/frame": "frames"}
+    return by_path.get(scope["path"], "uploads" if is_upload else "others")
+
+
+def _with_whole_bodies(lanes: dict[str, WSGIMiddleware]) -> Callable[..., Awaitable[None]]:
     """Reading a body that breaks off or falls silent fails, where it would end early or wait for ever."""
 
     async def guarded(scope: Any, receive: Any, send: Any) -> None:
@@ -56,7 +68,7 @@ def _with_whole_bodies(app: WSGIMiddleware) -> Callable[..., Awaitable[None]]:
                 raise ConnectionAbortedError
             return message
 
-        await app(scope, more_body, send)
+        await lanes[_lane(scope)](scope, more_body, send)
 
     return guarded
 
@@ -77,9 +89,9 @@ class Listener:
 
         address, self.port = listening.getsockname()
         self.url = f"{'https' if certificate else 'http'}://{address}:{self.port}/"
-        self._wsgi = WSGIMiddleware(cast(Any, marked), workers=_THREADS)
+        self._lanes = {lane: WSGIMiddleware(cast(Any, marked), workers=_THREADS) for lane in _LANES}
         config = uvicorn.Config(
-            _with_whole_bodies(self._wsgi),
+            _with_whole_bodies(self._lanes),
             http="h11",
             ws="none",
             lifespan="off",
@@ -105,4 +117,5 @@ class Listener:
     def close(self) -> None:
         self._server.should_exit = True
         self._thread.join()
-        self._wsgi.executor.shutdown(wait=False, cancel_futures=True)
+        for lane in self._lanes.values():
+            lane.executor.shutdown(wait=False, cancel_futures=True)

@@ -27,6 +27,11 @@ class Chosen:
 
 
 @dataclass(frozen=True)
+class Trusted:
+    fingerprint: str
+
+
+@dataclass(frozen=True)
 class Check:
     """With `seats`, the check also looks for one card at each of that many."""
 
@@ -59,13 +64,27 @@ def _preview_view(preview: CameraPreview) -> dict[str, object]:
 def blueprint(room: Room) -> Blueprint:
     routes = Blueprint("camera", __name__, url_prefix="/api/camera")
 
+    def listed(*, pictures: bool) -> dict[str, object]:
+        return {"cameras": [_preview_view(preview) for preview in room.camera.previews(pictures=pictures)]}
+
+    @routes.post("/list")
+    @host_only
+    def by_name() -> ResponseReturnValue:
+        return listed(pictures=False)
+
     @routes.post("/search")
     @host_only
-    def search() -> ResponseReturnValue:
+    def with_pictures() -> ResponseReturnValue:
         try:
-            return {"cameras": [_preview_view(preview) for preview in room.camera.previews()]}
+            return listed(pictures=True)
         except Unavailable as error:
             return {"cameras": [], "trouble": str(error)}
+
+    @routes.post("/trust")
+    @host_only
+    def trust() -> ResponseReturnValue:
+        room.camera.trust(json_in(request, Trusted).fingerprint)
+        return {}
 
     @routes.post("/choose")
     @host_only

@@ -82,7 +82,6 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/teach")
     @host_only
     def teach() -> ResponseReturnValue:
-        decks.start_teaching()
         return lesson()
 
     @routes.post("/teach/camera")

@@ -14,6 +14,7 @@ from scorekeeper.house_rules import GameName
 from scorekeeper.refusal import Refusal
 from webui.limits import MATCHES_A_PAGE, VIDEO_BYTES
 from webui.live.actions import Start
+from webui.live.importing import import_matches
 from webui.live.session import new_match
 from webui.network.access import host_only
 from webui.room import Room
@@ -25,6 +26,7 @@ def blueprint(room: Room) -> Blueprint:
     routes, archive = Blueprint("history", __name__, url_prefix="/api"), room.archive
 
     @routes.get("/history")
+    @host_only
     def history() -> ResponseReturnValue:
         skip = min(max(0, request.args.get("skip", 0, int)), 10**9)
         game = decode(request.args.get("game") or None, GameName | None)
@@ -38,17 +40,20 @@ def blueprint(room: Room) -> Blueprint:
             }
 
     @routes.get("/matches/<match_id>")
+    @host_only
     def stored(match_id: str) -> ResponseReturnValue:
         with archive.reading() as store:
             return match_view((store.log(match_id) or abort(404, "there is no such match")).match)
 
     @routes.get("/export.csv")
+    @host_only
     def export_csv() -> ResponseReturnValue:
         export = archive.export()
         # Without the byte-order mark, Excel takes UTF-8 for the local code page.
         return _download("\ufeff" + as_csv(export.matches, export.lacks), "text/csv", export.lacks)
 
     @routes.get("/export.json")
+    @host_only
     def export_json() -> ResponseReturnValue:
         export = archive.export()
         return _download(as_json(export.matches, export.lacks), "application/json", export.lacks)
@@ -58,8 +63,7 @@ def blueprint(room: Room) -> Blueprint:
     def import_file() -> ResponseReturnValue:
         try:
             matches = each_in_json(bytes_in(request, LARGEST_IMPORT_BYTES))
-            with room.session.paused(), archive.changing() as store:
-                imported = store.take_in(matches)
+            imported = import_matches(matches, room.session, archive)
         except BadData as error:
             raise Refusal(f"{file_name(request, 'the file')}: {error}") from None
         except MemoryError:
@@ -90,7 +94,8 @@ def blueprint(room: Room) -> Blueprint:
         match = new_match(decode(parse_json(request.args.get("start", "")), Start))
         if not (game := game_of(match.hand.rules)).by_camera:
             raise Refusal(f"the camera cannot follow {game.title}")
-        room.recorded.follow(body_of(request, VIDEO_BYTES), file_name(request, "the video"), match)
+        video, name = body_of(request, VIDEO_BYTES), file_name(request, "the video")
+        room.recorded.follow(video, request.content_length or 0, name, match)
         return {}
 
     @routes.post("/recorded/save")

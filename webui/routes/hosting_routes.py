@@ -7,7 +7,7 @@ import segno
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
-from webui.keeping.settings import Way, new_secret
+from webui.keeping.settings import Way
 from webui.limits import INVITATION_MINUTES
 from webui.network.access import host_only
 from webui.room import Room
@@ -45,8 +45,13 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/phones/renew")
     @host_only
     def renew() -> ResponseReturnValue:
-        room.session.configure(secret=new_secret())
-        room.phones.invitation.withdraw()
+        room.phones.shut_out(None)
+        return {}
+
+    @routes.delete("/devices/<device_id>")
+    @host_only
+    def shut_out(device_id: str) -> ResponseReturnValue:
+        room.phones.shut_out(device_id)
         return {}
 
     @routes.post("/television/invite")

@@ -1,5 +1,7 @@
 // This browser as the camera. Frames are posted one at a time, so a slow network only lowers the rate.
+// The next is made while the last is on its way.
 
+import { pause } from "./pacer.js";
 import { redraw } from "./screen.js";
 
 const FRAME_MILLISECONDS = 100;
@@ -14,7 +16,6 @@ const TROUBLES = {
 };
 
 export const sender = senderBeforeReload() ?? Math.random().toString(36).slice(2);
-const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 const video = Object.assign(document.createElement("video"), { className: "lent-camera", muted: true, playsInline: true });
 video.setAttribute("aria-hidden", "true");
@@ -81,14 +82,19 @@ async function sendFrom(stream) {
   const canvas = document.createElement("canvas");
   video.srcObject = stream;
   document.body.append(video);
+  let posting = null;
+  let due = 0;
   while (wanted && stream.active) {
     if (video.paused) await video.play();
-    const rest = pause(FRAME_MILLISECONDS);
-    Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
+    due = Math.max(due + FRAME_MILLISECONDS, performance.now() + FRAME_MILLISECONDS / 2);
+    const rest = pause(due - performance.now());
+    if (canvas.width !== video.videoWidth || canvas.height !== video.videoHeight) Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
     canvas.getContext("2d").drawImage(video, 0, 0);
     showInViewfinder(canvas);
-    const trouble = canvas.width && wanted ? await posted(await jpegOf(canvas)) : null;
-    report(!trouble, trouble);
+    const jpeg = canvas.width && (await jpegOf(canvas));
+    const [answered, trouble] = [Boolean(posting), await posting];
+    posting = jpeg && wanted && !trouble ? posted(jpeg) : null;
+    if (trouble || answered) report(!trouble, trouble);
     await (trouble ? pause(RETRY_MILLISECONDS) : rest);
   }
 }

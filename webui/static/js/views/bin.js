@@ -22,7 +22,7 @@ function line(kind, { id, goes }, what) {
     const answer = await post(`/api/bin/${kind}`, { id });
     if (answer) say(kind === "deck" ? `${answer.name} is back in Settings` : "the match is back in History", { bad: false });
   };
-  return h("li", h("div", what, h("span.hint", `Kept until ${dateText(goes)}`)), button(`Put the ${kind} back`, restore));
+  return h("li", h("div", what, h("span.hint", `Kept at least until ${dateText(goes)}`)), button(`Put the ${kind} back`, restore));
 }
 
 /** @param {{matches: BinnedMatch[], decks: BinnedDeck[]}} contents */

@@ -2,7 +2,7 @@
 
 import { sender, sending } from "../browser_camera.js";
 import { button, field, form, hint, icon, row, submitButton } from "../controls.js";
-import { closeAfter, openDialog } from "../dialog.js";
+import { closeAfter, closeDialog, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { redraw } from "../screen.js";
 import { post } from "../server.js";
@@ -20,12 +20,28 @@ let verdict = null;
 let checking = false;
 let forNextMatch = false;
 
-async function search() {
+async function search(route = "list") {
   searching = true;
-  const answer = await post("/api/camera/search");
+  const answer = await post(`/api/camera/${route}`);
   [cameras, searchTrouble] = [answer?.cameras ?? [], answer?.trouble];
   searching = false;
   redraw();
+}
+
+function askToOpenAll() {
+  const openAll = () => {
+    closeDialog();
+    search("search");
+  };
+  openDialog("Switch each camera on?", () => [
+    h("p", "Each is switched on for a moment, to take one blurred picture."),
+    row(button("Switch them on", openAll, { look: "primary" }), button("Cancel", closeDialog)),
+  ]);
+}
+
+function offerOfTrust({ untrusted, trouble }) {
+  const trust = () => post("/api/camera/trust", { fingerprint: untrusted });
+  return untrusted && h("div.stack", h("p.doubt", trouble), hint(`Its SHA-256 fingerprint is ${untrusted.match(/.{4}/g).join(" ")}.`), row(button("Trust this camera", trust)));
 }
 
 function choose(source) {
@@ -63,7 +79,7 @@ function previews(watched) {
     h(
       "button.button.preview",
       { type: "button", "aria-pressed": label === watched, title: trouble, onclick: () => choose(source) },
-      preview ? h("img", { src: preview, alt: "" }) : h("span.no-picture"),
+      preview ? h("img", { src: preview, alt: "" }) : icon("camera"),
       label,
     );
   if (searching) return hint("Looking for cameras…");
@@ -101,12 +117,14 @@ export function cameraChoice(page, seats, opened, settingUp) {
   const choosing = [
     previews(label),
     row(
-      button(cameras ? "Look again" : "Look for cameras", search, { disabled: searching }),
+      button(cameras ? "Look again" : "Look for cameras", () => search(), { disabled: searching }),
+      cameras?.length > 1 && button("Show what each sees", askToOpenAll, { disabled: searching }),
       button("This browser", () => choose("browser"), { "aria-pressed": postedBy === "browser" }),
       button("A phone", choosePhone, { "aria-pressed": postedBy === "phone" }),
       button("An address…", askAddress),
     ),
     h("div.stack", postedBy === "phone" && trouble ? cameraCode(page.host) : []),
+    offerOfTrust(page.camera),
     sending.trouble && h("p.doubt", sentence(sending.trouble)),
     !label && hint(trouble && sentence(trouble), " A laptop’s own camera seldom sees the table: a webcam on a cable, or a phone, does better."),
   ];

@@ -4,6 +4,7 @@ import { button, choices, hint, paper, row, toggle } from "../controls.js";
 import { h } from "../dom.js";
 import { changing } from "../screen.js";
 import { post } from "../server.js";
+import { deviceList } from "./devices.js";
 
 let chosen = null;
 
@@ -42,11 +43,12 @@ export function cameraCode({ phones: on, doors }) {
   ];
 }
 
-export function phones({ phones: on, doors }) {
+export function phones({ phones: on, doors, devices }) {
   return paper(
     "Phones",
     toggle("Let phones on this network join", on, (wanted) => post("/api/settings", { phones: wanted })),
-    on && code(doors, "link", h("p", "Scan this to see the score, answer questions and make repairs. Phones never get the live picture.")),
+    on && code(doors, "link", h("p", "Scan this to see the score, answer questions and make repairs. Phones never get the live picture or past matches.")),
+    deviceList(devices),
     on && row(button("Make a new code", () => post("/api/phones/renew")), hint("Every phone must then scan again.")),
   );
 }

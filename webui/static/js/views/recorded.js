@@ -30,6 +30,7 @@ function following({ match, percent, done, trouble }) {
   return paper(
     done ? "The video has been followed" : "Following the video…",
     h("div", { "data-key": percent }, bar),
+    !done && hint("If rummycam is stopped, it follows the video again at its next start."),
     trouble && h("p.doubt", sentence(trouble)),
     sheet(match, null),
     done && !played && hint("No play was seen in this video."),

@@ -16,6 +16,7 @@ import { livePicture } from "./live_picture.js";
 let lesson = null;
 let name = "";
 let working = false;
+let saving = false;
 
 async function step(request) {
   working = true;
@@ -38,19 +39,23 @@ function question({ id, picture, guesses }, left) {
     "Which card is this?",
     h(
       "div.unknown",
-      h("img", { src: picture, alt: "The card that could not be read" }),
+      h("img", { src: picture, alt: "The card that could not be read, with its corner ringed" }),
       h(
         "div.stack",
         row(guesses.map((code) => button(chip(code), () => answer(code), { look: "large" }))),
         row(button("Another card…", () => pickCard("Which card is it?", answer, { pack: ONE_DECK })), button("Not a card", () => answer(null))),
-        hint(`${counted(left, "card")} to ask about.`),
+        hint(`It is the one in the ring. ${counted(left, "card")} to ask about.`),
       ),
     ),
   );
 }
 
 async function save(clash) {
-  if (await post("/api/decks/teach/save", { name, clash })) go("settings");
+  if (saving) return;
+  saving = true;
+  const saved = await post("/api/decks/teach/save", { name, clash });
+  saving = false;
+  if (saved) go("settings");
   else if (live.refusal?.taken) askAboutName();
 }
 

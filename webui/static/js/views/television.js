@@ -22,7 +22,7 @@ async function invite() {
       h("p", "Type this into the television’s own browser:"),
       h("p.typed", `${new URL(door.link).origin}/tv/${invitation.code}`),
       networkChoice(doors),
-      hint(`The number works for ${invitation.minutes} minutes. After that the television remembers, so bookmark the page that opens.`),
+      hint(`The number works for ${invitation.minutes} minutes, and lets the television in for this evening.`),
     ];
   });
 }

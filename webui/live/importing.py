@@ -1,0 +1,25 @@
+"""Importing on the page, a few matches at a time, so that taps and the camera go on meanwhile."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from scorekeeper.history import Saved
+from scorekeeper.store import Imported
+from webui.keeping.archive import Archive
+from webui.live.session import Session
+
+_MATCHES_AT_ONCE = 20
+
+
+def import_matches(matches: Iterable[Saved], session: Session, archive: Archive) -> Imported:
+    """`matches` are gone through twice. The first time raises `BadData` for a bad one, so none is added."""
+    for _ in matches:
+        pass
+    total, rest = Imported(), iter(matches)
+    while batch := list(islice(rest, _MATCHES_AT_ONCE)):
+        imported = archive.take_in_unless_open(batch)
+        if imported is None:
+            with session.paused(), archive.changing() as store:
+                imported = store.take_in(batch)
+        total += imported
+    return total
