@@ -85,6 +85,7 @@ def test_a_name_is_recorded_only_when_it_is_told_and_then_holds_for_earlier_fram
     frames = [replace(GAME[0], seconds=number / 10, sightings=fan) for number in range(3)]
 
     def names(*told):
+        (tmp_path / "game.rec").unlink(missing_ok=True)
         with closing(Recorder(tmp_path / "game.rec")) as recorder:
             for seen, ids in zip(frames, [(), (), told], strict=True):
                 recorder.write(seen, ids)

@@ -67,7 +67,7 @@ class FedCamera(VisionParts):
         self._picture = frame.picture
         return self.source.seen
 
-    def blanked(self):
+    def blanked(self, told=()):
         return self._picture
 
     def tracker(self):

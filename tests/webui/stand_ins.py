@@ -128,7 +128,7 @@ class ScriptedVision(VisionParts):
             frame.seconds, size, plainly_lying(self.readings), (), (), clear, plane, len(self.held)
         )
 
-    def blanked(self):
+    def blanked(self, told=()):
         picture = self.frame.picture.copy()
         for corners in self.held:
             cv2.fillPoly(picture, [corners.astype(np.int32)], BLANK)

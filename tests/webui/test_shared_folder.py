@@ -51,6 +51,8 @@ def test_a_database_that_is_replaced_in_play_is_set_aside_and_merged(folder, tmp
     play(folder, 5)
     with evening(folder) as host:
         host.start()
+        host.win("North", 6)
+        host.start()
         host.win("North", 10)
         if noticed_by != "a tap":
             host.win("East", 20)
@@ -59,9 +61,9 @@ def test_a_database_that_is_replaced_in_play_is_set_aside_and_merged(folder, tmp
             assert host.win("East", 20)["page"]["unsaved"] is None
         if noticed_by == "the heartbeat":
             host.room.tick(0)
-            assert host.sheets() == [[5], [10, 20], [77]]
+            assert host.sheets() == [[5], [6], [10, 20], [77]]
     with evening(folder) as host:
-        assert (host.sheets(), host.page["host"]["decks"]) == ([[5], [10, 20], [77]], ["Theirs"])
+        assert (host.sheets(), host.page["host"]["decks"]) == ([[5], [6], [10, 20], [77]], ["Theirs"])
         assert host.totals == {"North": 10, "East": 20}
     assert theirs.database.read_bytes() in [path.read_bytes() for path in folder.path.glob("merged-*/*/*")]
 

@@ -64,7 +64,7 @@ class Archive:
         self._notes: dict[str, bytes] = {}
         self._unsaved_notes: dict[str, bytes | None] = {}
         self._retry_at = self._backup_at = 0.0
-        self._backup_wanted = True
+        self._backup_wanted, self._backed_up = True, datetime.now(UTC)
         self._backing_up: threading.Thread | None = None
         self._save(starting=True)
         if self.trouble:
@@ -116,8 +116,11 @@ class Archive:
         """Append to a match that is new or was opened."""
         with self._lock:
             saved = Saved(match, datetime.now(UTC))
+            # A match that no backup holds stays in memory, in case the file is written over.
             self._open = {
-                id: o for id, o in self._open.items() if id == match.id or o.written < len(o.changes)
+                id: each
+                for id, each in self._open.items()
+                if id == match.id or each.written < len(each.changes) or each.saved.updated >= self._backed_up
             }
             playing = self._open.setdefault(match.id, _Open([], saved))
             if playing.overtaken:
@@ -395,9 +398,10 @@ class Archive:
                 self._save()
 
     def _back_up(self) -> None:
-        file = self._file
+        file, began = self._file, datetime.now(UTC)
         try:
             back_up(self.folder)
+            self._backed_up = began
         except Damaged:
             self._replace_damaged(file)
         except (StoreError, OSError):
