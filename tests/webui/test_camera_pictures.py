@@ -61,7 +61,7 @@ def test_there_is_no_picture_of_a_frame_that_could_not_be_observed(watching, roo
 
 def test_no_card_can_be_read_in_the_preview_of_a_camera_that_is_not_watched(eyes, client):
     close_up, reader = picture_of(("5H", 300, 300), ("KS", 620, 300), scale=1.1), Reader()
-    eyes.cameras = lambda _: [CameraPreview(1, "", "1", close_up)]
+    eyes.cameras = lambda _, pictures: [CameraPreview(1, "", "1", close_up)]
     preview = decoded(client.post("/api/camera/search").json["cameras"][0]["preview"])
     merely_small = cv2.resize(close_up, preview.shape[1::-1], interpolation=cv2.INTER_AREA)
     small, blurred = (reader.read(cv2.resize(picture, (900, 600))) for picture in (merely_small, preview))

@@ -80,7 +80,7 @@ class RecordedGame:
         else:
             self._finish(job.progress.match, _CUT_SHORT)
 
-    def follow(self, video: IO[bytes], size_bytes: int, name: str, match: Match) -> None:
+    def follow(self, video: IO[bytes], name: str, match: Match, size_bytes: int = 0) -> None:
         if self.progress or not self._busy.acquire(blocking=False):
             raise Refusal("one recorded game is here already: save or discard it first")
         try:

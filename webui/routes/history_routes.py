@@ -95,7 +95,7 @@ def blueprint(room: Room) -> Blueprint:
         if not (game := game_of(match.hand.rules)).by_camera:
             raise Refusal(f"the camera cannot follow {game.title}")
         video, name = body_of(request, VIDEO_BYTES), file_name(request, "the video")
-        room.recorded.follow(video, request.content_length or 0, name, match)
+        room.recorded.follow(video, name, match, request.content_length or 0)
         return {}
 
     @routes.post("/recorded/save")
