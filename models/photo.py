@@ -14,7 +14,7 @@ from models.arrays import Picture
 
 MOST_MEGAPIXELS = 120
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "BMP", "GIF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
 
 register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # MOST_MEGAPIXELS takes its place; Pillow's own limit is lower
@@ -62,7 +62,7 @@ def _read(file: IO[bytes], name: str) -> Picture:
             raise PhotoError(f"{damaged}, or is a camera raw or 32-bit TIFF: save it as a JPEG") from error
         if claimed:
             raise PhotoError(damaged) from error
-        raise PhotoError(f"{name}: not a JPEG, PNG, WebP, HEIC, TIFF, BMP or GIF photo") from error
+        raise PhotoError(f"{name}: not a JPEG, PNG, WebP, AVIF, HEIC, TIFF, BMP or GIF photo") from error
     except MemoryError as error:
         raise PhotoError(f"{name}: there is not enough memory to open this photo") from error
     except Exception as error:  # each of Pillow's decoders fails in its own way

@@ -1,7 +1,11 @@
 """Teaching the reader a deck from views of it spread face up."""
 
+import io
+import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import median
+from typing import Any
 
 import cv2
 import numpy as np
@@ -13,6 +17,11 @@ from models.reading import CardReading
 from models.taught import TaughtDeck, likeness
 
 _PICTURE_SIZE = 150, 210
+_MARK_RADIUS_PIXELS, _MARK_COLOUR = 24, (255, 0, 255)
+_MOST_SEEN = 520
+"""Ten decks' worth. Each new card is compared with every old one, and all are stored."""
+_STORED = ("outline", "indices", "odds", "confidence", "exposed", "features", "crops", "letter")
+"""The parts of a reading that a lesson needs."""
 _MOST_GUESSES = 4
 _SAME_CARD = 0.9
 _SCRAP_SHARE = 0.25
@@ -44,9 +53,12 @@ class _SeenCard:
 class Teaching:
     """Collects views and answers. It goes on from whatever deck the reader has been taught."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, stored: bytes | None = None) -> None:
+        """`stored` is what `to_bytes` gave. If it is damaged, the lesson starts afresh."""
         self._reader, self._start = reader, reader.deck or TaughtDeck()
         self._seen_cards: list[_SeenCard] = []
+        with suppress(EOFError, KeyError, ValueError, zipfile.BadZipFile):
+            self._seen_cards = _unpacked(stored) if stored else []
 
     @property
     def read(self) -> frozenset[str]:
@@ -55,6 +67,10 @@ class Teaching:
 
     def add_view(self, picture: Picture) -> list[CardReading]:
         """Read one more view. The ids of unknown cards count through all the readings returned."""
+        if len(self._seen_cards) >= _MOST_SEEN:
+            raise ValueError(
+                f"a lesson holds at most {_MOST_SEEN} cards: save it, and add another to that deck"
+            )
         readings = self._reader.read(picture)
         if areas := [reading.area for reading in readings if reading.sure or len(reading.indices) > 1]:
             readings = [r for r in readings if r.sure or r.area > _SCRAP_SHARE * median(areas)]
@@ -104,8 +120,34 @@ class Teaching:
                 deck = deck.with_example(seen.name, seen.reading)
         return deck
 
+    def to_bytes(self) -> bytes:
+        parts: dict[str, Any] = {"names": [seen.name or "" for seen in self._seen_cards]}
+        parts["marks"] = [(seen.answered, seen.doubted) for seen in self._seen_cards]
+        for number, seen in enumerate(self._seen_cards):
+            given = {name: getattr(seen.reading, name) for name in _STORED}
+            parts |= {f"{name}{number}": value for name, value in given.items() if value is not None}
+            parts[f"jpeg{number}"] = np.frombuffer(seen.jpeg, np.uint8)
+        buffer = io.BytesIO()
+        np.savez(buffer, **parts)
+        return buffer.getvalue()
+
+
+def _unpacked(stored: bytes) -> list[_SeenCard]:
+    with np.load(io.BytesIO(stored)) as saved:
+        parts = {name: part if part.ndim else part.item() for name, part in saved.items()}
+    return [
+        _SeenCard(
+            CardReading(**{each: parts[f"{each}{n}"] for each in _STORED if f"{each}{n}" in parts}),
+            parts[f"jpeg{n}"].tobytes(),
+            name or None,
+            *marks,
+        )
+        for n, (name, marks) in enumerate(zip(parts["names"].tolist(), parts["marks"].tolist(), strict=True))
+    ]
+
 
 def _upright_jpeg(picture: Picture, reading: CardReading) -> bytes:
+    """The card's index is ringed, since in a fan the picture shows its neighbours' too."""
     width, height = _PICTURE_SIZE
     outline = reading.centre + 1.1 * (reading.outline - reading.centre)
     across, down = outline[1] - outline[0], outline[3] - outline[0]
@@ -113,4 +155,7 @@ def _upright_jpeg(picture: Picture, reading: CardReading) -> bytes:
         outline = outline[[1, 0, 3, 2]]
     frame = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
     matrix = cv2.getPerspectiveTransform(outline.astype(np.float32), frame)
-    return cv2.imencode(".jpg", cv2.warpPerspective(picture, matrix, _PICTURE_SIZE))[1].tobytes()
+    upright = cv2.warpPerspective(picture, matrix, _PICTURE_SIZE)
+    [[index]] = cv2.perspectiveTransform(reading.indices[None, :1].astype(np.float32), matrix)
+    cv2.circle(upright, index.round().astype(int).tolist(), _MARK_RADIUS_PIXELS, _MARK_COLOUR, 3, cv2.LINE_AA)
+    return cv2.imencode(".jpg", upright)[1].tobytes()

@@ -108,8 +108,10 @@ class Session:
                 raise Stale
             self._check_on_table(match_id)
             playing = self.state.log and not self.state.log.match.finished
-            if playing and not by_host and isinstance(action, Start | Rematch | Resume):
+            if playing and not by_host and isinstance(action, Start | Rematch):
                 raise HostOnly("a match is being played, and only the host can put it aside")
+            if not by_host and isinstance(action, Resume):
+                raise HostOnly("only the host can resume a match")
             match action:
                 case Start():
                     self._begin(new_match(replace(action, players=self._archive.spelled(action.players))), "")
@@ -206,9 +208,7 @@ class Session:
         """Take a backup's settings, if they were lost and no match has been started since."""
         now, old = self.state.settings, load_settings(notes.get(_SETTINGS))
         if now.match_id is None:
-            self.configure(
-                **vars(replace(old, phones=now.phones, secret=now.secret if now.phones else old.secret))
-            )
+            self.configure(**vars(replace(old, phones=now.phones, secret=now.secret)))
 
     def hold_countdown(self, match_id: str | None = None) -> None:
         """This hand waits for a tap."""

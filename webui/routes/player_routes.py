@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.codec import encode
 from scorekeeper.history import Record
 from webui.limits import MATCHES_A_PAGE
-from webui.network.access import host_only
+from webui.network.access import host_only, is_host, refuse_guest
 from webui.room import Room
 from webui.routes.messages import json_in
 
@@ -34,6 +34,7 @@ def blueprint(room: Room) -> Blueprint:
     routes, archive = Blueprint("players", __name__, url_prefix="/api/player"), room.archive
 
     @routes.get("")
+    @host_only
     def page() -> ResponseReturnValue:
         with archive.reading() as store:
             player = store.player(request.args.get("id", ""))
@@ -50,6 +51,10 @@ def blueprint(room: Room) -> Blueprint:
     def rename() -> ResponseReturnValue:
         asked = json_in(request, Renamed)
         with room.session.paused(), archive.changing() as store:
+            # A phone may mend a name only while that changes no match but the one on the table.
+            played = [match.id for match in store.summaries(0, 2, asked.id)]
+            if not is_host(request) and played != [room.session.state.settings.match_id]:
+                refuse_guest()
             store.rename(asked.id, asked.name)
         return {}
 

@@ -47,6 +47,7 @@ class Snapshots:
 
 
 def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
+    seated = state.log.match.totals if state.log else {}
     page: dict[str, Any] = {
         "offered": _OFFERED,
         "way": state.settings.way_for(state.hand.rules if state.hand else USUAL),
@@ -60,7 +61,7 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
         "host": _host_view(room, state) if for_host else None,
         "cut": cut_view(state.overlay.cut),
         "letter": encode(room.letters.ambiguous),
-        "people": encode(room.archive.players),
+        "people": encode([each for each in room.archive.players if for_host or each.name in seated]),
         "match": None,
     }
     public: dict[str, Any] = {"players": [], "turn": None, "melds": [], "totals": {}}
@@ -96,6 +97,7 @@ def _host_view(room: Room, state: State) -> dict[str, Any]:
     return {
         "phones": settings.phones,
         "doors": addresses,
+        "devices": encode(room.phones.devices.joined),
         "decks": room.decks.stored.names,
         "deck_troubles": list(room.decks.stored.troubles.items()),
         "deck": settings.deck,

@@ -50,7 +50,7 @@ let handKey = null;
 let lastMatch = null;
 
 function screenName({ match, host }, asked) {
-  const allowed = SCREENS.has(asked) && (host || !["recorded", "teach"].includes(asked));
+  const allowed = SCREENS.has(asked) && (host || !["history", "match", "player", "recorded", "teach"].includes(asked));
   const name = allowed ? asked : "table";
   return !match && ["table", "score"].includes(name) ? "new" : name;
 }

@@ -14,6 +14,7 @@ const PLACES = [
 export function bar(page, screen) {
   const place = ([label, name, within]) =>
     (page.match || name !== "score") &&
+    (page.host || name !== "history") &&
     h("a", { href: `#${name}`, "aria-current": [name, ...within].includes(screen) ? "page" : null }, label);
   return h(
     "header.bar",

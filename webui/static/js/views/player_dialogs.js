@@ -5,7 +5,7 @@ import { closeAfter, closeDialog, confirmFirst, openDialog } from "../dialog.js"
 import { h } from "../dom.js";
 import { say } from "../message.js";
 import { go } from "../screen.js";
-import { act, get, post } from "../server.js";
+import { act, get, live, post } from "../server.js";
 import { named } from "../words.js";
 
 /**
@@ -62,7 +62,7 @@ export function openMerge(person) {
  */
 async function renameEverywhere(person, name) {
   const rename = () => post("/api/player/rename", { id: person.id, name });
-  const played = (await get(`/api/player?id=${encodeURIComponent(person.id)}`))?.matches.length ?? 0;
+  const played = live.page.host ? ((await get(`/api/player?id=${encodeURIComponent(person.id)}`))?.matches.length ?? 0) : 0;
   if (played < 2) return closeAfter(rename());
   const text = [
     [named(person.name), " becomes ", named(name), " in past matches too. "],
@@ -121,6 +121,6 @@ export function openNameAndStart(name, opening) {
     person && renameForm(person, page, draft, savePoints),
     !page.match.winners.length &&
       form(start, row(points(), submitButton("Set it", "plain")), hint("For a handicap or a latecomer. It is not a hand.")),
-    person && row(h("a.button.plain", { href: `#${playerPlace(person.id)}` }, "Their record")),
+    person && live.page.host && row(h("a.button.plain", { href: `#${playerPlace(person.id)}` }, "Their record")),
   ]);
 }
