@@ -89,7 +89,8 @@ class Tracker:
                 notices=_UNSTEADY,
                 camera_memory=hand.camera_memory,
             )
-        seen, restored = self._projector.view(observation, hand.rules.jokers > 0), False
+        over = self._following is not None and self._following.best.is_out
+        seen, restored = self._projector.view(observation, hand.rules.jokers > 0, over), False
         if self._hand is None or (hand.key, hand.seats) != (self._hand.key, self._hand.seats):
             restored = self._begin(hand, seen)
         if self._clock_offset:
@@ -191,7 +192,7 @@ class Tracker:
         return report
 
     def _about_what_has_lain(self, report: Report, following: FollowedHand) -> Report:
-        """A card may pass for lying for a moment, so until the hand is over no foul or question names it yet."""
+        """A card may pass for lying for a moment, so in play no foul or question names a new one yet."""
         if following.best.is_out or not (report.fouls or report.question):
             return report
         spots = following.table.spots
@@ -253,7 +254,8 @@ class Tracker:
         resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
         if self._following and self._following.table.pile.top:
             resting.append(self._following.table.pile.top)
-        resting = [spot for spot in resting if spot.visible and spot.plainly_lies]
+        secret = self._spots.secrets.lying.keys()
+        resting = [spot for spot in resting if spot.visible and secret.isdisjoint(spot.ids)]
         outlines = plane.to_picture(np.array([spot.outline for spot in resting]).reshape(-1, 4, 2))
         asked = None
         if (question := report.question) and question.card:

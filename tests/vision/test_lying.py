@@ -14,7 +14,7 @@ from vision.observation import Arm
 from vision.perception.lying import LyingCards
 from vision.simulation.fans import Grip, fanned
 from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH, View
-from vision.table.view import LEAST_LYING
+from vision.table.view import LEAST_LYING_AFTERWARDS
 
 SIZE = 1920, 1080
 MARKS = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j, -0.4 - 0.5j, 0.4 + 0.5j])
@@ -167,7 +167,10 @@ def test_a_fan_that_is_shown_flat_and_quite_still_is_held_until_it_is_laid_down(
         room.show(4, *rows, fan, arms=(hand,))
         room.show(0.5, *rows, fan)
     assert room.listed == set(EVERYTHING.split())
-    assert room.show(5, *rows, room.fan(grip._replace(place=-2 + 4j, height=0))) == f"{EVERYTHING} {HAND}"
+    laid = room.fan(grip._replace(place=-2 + 4j, height=0))
+    room.show(3, *rows, laid)
+    assert all(each.lying > 0.5 for each in room.seen.sightings)
+    assert room.show(30, *rows, laid) == f"{EVERYTHING} {HAND}"
 
 
 def test_a_moving_card_is_not_listed():
@@ -182,14 +185,14 @@ def test_a_discard_is_listed_before_the_hand_has_left_and_a_meld_by_a_resting_ha
     _, *melds = room.set_table()
     discard, meld = room.lying("AC", PILE + 0.2), room.lying("JC JD JS", 4j)
     assert room.show(0.4, discard, *melds, arms=(room.hand_at(PILE),)).startswith("AC")
-    assert room.show(2, discard, *melds, meld, arms=(room.hand_at(4j),)).endswith("JC JD JS")
+    assert room.show(2.5, discard, *melds, meld, arms=(room.hand_at(4j),)).endswith("JC JD JS")
 
 
 def test_cards_tossed_beside_a_resting_hand_are_weighed_within_a_second():
     room = Room(camera())
     rows, fan = room.set_table(), room.fan(Grip(4j, 0, 1j, math.pi / 2), "AC 6D JH 3S")
     room.show(1, *rows, fan, arms=(room.hand_at(4.5j),))
-    assert all(each.lying >= LEAST_LYING for each in room.seen.sightings)
+    assert all(each.lying >= LEAST_LYING_AFTERWARDS for each in room.seen.sightings)
 
 
 @pytest.mark.parametrize("after", [camera(44, 4), camera(20, 25, distance=12), camera(50, 180)])

@@ -85,6 +85,7 @@ def test_a_name_is_recorded_only_when_it_is_told_and_then_holds_for_earlier_fram
     frames = [replace(GAME[0], seconds=number / 10, sightings=fan) for number in range(3)]
 
     def names(*told):
+        (tmp_path / "game.rec").unlink(missing_ok=True)
         with closing(Recorder(tmp_path / "game.rec")) as recorder:
             for seen, ids in zip(frames, [(), (), told], strict=True):
                 recorder.write(seen, ids)
@@ -92,7 +93,7 @@ def test_a_name_is_recorded_only_when_it_is_told_and_then_holds_for_earlier_fram
 
     assert (names(0, 1), names()) == (["KD", "JK"], [])
     nameless = gzip.decompress((tmp_path / "game.rec").read_bytes())
-    other = tuple(replace(each, reading=reading("9S", (500, 400))) for each in fan)
+    other = tuple(replace(each, reading=replace(each.reading, odds=each.reading.odds[::-1], is_joker=False)) for each in fan)
     frames = [replace(seen, sightings=other) for seen in frames]
     names()
     assert gzip.decompress((tmp_path / "game.rec").read_bytes()) == nameless
@@ -101,7 +102,7 @@ def test_a_name_is_recorded_only_when_it_is_told_and_then_holds_for_earlier_fram
 def test_a_reading_that_did_not_change_is_still_one_object(path):
     def kept(observations):
         return [
-            len({id(card.outline) for card in first.cards} & {id(card.outline) for card in second.cards})
+            len(set(first.cards) & set(second.cards))
             for first, second in pairwise(observations)
         ]
 
@@ -146,9 +147,11 @@ def test_other_faults_are_named(tmp_path, content, cause):
         list(read_recording(tmp_path / "bad.rec"))
 
 
-def test_only_a_recording_is_overwritten(path, tmp_path):
-    record(path, GAME[:3]).close()
-    assert len(list(read_recording(path))) == 3
+def test_no_file_is_overwritten(path, tmp_path):
+    earlier = path.read_bytes()
+    with pytest.raises(RecordingError, match="will not be overwritten"):
+        Recorder(path)
+    assert path.read_bytes() == earlier
     film = tmp_path / "film.mp4"
     film.write_bytes(b"the only copy")
     assert not is_recording(film)
