@@ -86,7 +86,7 @@ def test_ending_the_match_never_drops_a_counted_hand(host):
     host.start()
     host.win("North", 30)
     host.count("East", 60)
-    assert "bank or redeal" in host.act("agreed", 400, **hands(1))["error"]
+    assert "score or redeal" in host.act("agreed", 400, **hands(1))["error"]
     assert host.act("bank")["totals"] == {"North": 30, "East": 60}
 
 

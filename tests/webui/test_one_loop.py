@@ -1,10 +1,13 @@
 """Live play, `replay` and a recorded game on the page make the same match of the same reports."""
 
+from functools import reduce
 from io import BytesIO
 
 import pytest
 
 from rummycam.transcript import as_json
+from scorekeeper.changes import Confirmed
+from scorekeeper.log import Log
 from tests.scorekeeper.records import followed
 from tests.webui.stand_ins import ScriptedVision, table_picture, until, write_video
 from vision.follow import replay
@@ -53,6 +56,12 @@ def recorded(reports, room, eyes, tmp_path):
     return room.recorded.finished_match()
 
 
+def confirmed(match):
+    """Only one card of each count is seen, so every scored hand waits."""
+    rows = (Confirmed(number) for number, row in enumerate(match.sheet) if row.result.winner)
+    return reduce(Log.then, rows, Log(match)).match
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_the_three_agree(room, eyes, tmp_path, monkeypatch, game):
     reports, points, left_open = GAMES[game]
@@ -62,14 +71,19 @@ def test_the_three_agree(room, eyes, tmp_path, monkeypatch, game):
     room.camera.choose("0")
     until(lambda: eyes.source.seconds > 0.1 * (len(reports) + 1))
     live = room.session.state.log.match
-    assert live.totals == saved.totals == printed["totals"] == {"North": 0, "East": points, "South": 0}
+    assert (
+        confirmed(live).totals
+        == confirmed(saved).totals
+        == printed["totals"]
+        == {"North": 0, "East": points, "South": 0}
+    )
     assert [row.result for row in live.sheet] == [row.result for row in saved.sheet]
     assert live.under_way == saved.under_way == (printed["hands"][-1]["winner"] is None) == left_open
-    assert saved.finished != left_open
+    assert (saved.finished, confirmed(saved).finished) == (False, not left_open)
 
 
 def test_a_video_that_ends_on_the_count_is_scored(room, eyes, tmp_path, monkeypatch):
     reports = [entered(f"{OUT} \n count KD")]
-    saved = recorded(reports, room, eyes, tmp_path)
+    saved = confirmed(recorded(reports, room, eyes, tmp_path))
     assert saved.totals == replayed(reports, monkeypatch)["totals"] == {"North": 0, "East": 20, "South": 0}
     assert saved.winners == ("East",)

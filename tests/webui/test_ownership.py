@@ -90,6 +90,11 @@ def test_correcting_a_counted_card_does_not_clear_doubts_about_the_hand(table):
 # A tap acts on what the screen showed
 
 
+def test_the_camera_gives_each_loser_their_own_cards(table):
+    table.play(table.first_turns, table.losers_show)
+    assert [row["points"] for row in table.shown["outcome"]["rows"]] == [28, 60]
+
+
 def test_ranks_that_were_tapped_in_are_not_counted_again_with_the_cameras_cards(table):
     table.play(table.first_turns, table.north_discards)
     table.screen.act("type_in", seat=1, text="4 4 Q Q")
@@ -132,7 +137,9 @@ def test_the_double_follows_the_record_when_someone_else_went_out(table):
     table.play(table.first_turns, table.losers_show)
     for winner, rummy, asked in ((1, False, False), (2, False, True), (0, True, False)):
         outcome = table.screen.act("go_out", winner=winner)["page"]["hand"]["outcome"]
-        assert (outcome["rummy"], outcome["double_is_open"], outcome["subtotal"]) == (rummy, asked, 88)
+        assert (outcome["rummy"], outcome["double_is_open"]) == (rummy, asked)
+    table.wait(3)
+    assert table.shown["outcome"]["points"] == 176
 
 
 @pytest.mark.parametrize("watched", [True, False])

@@ -80,5 +80,5 @@ def test_the_demo_says_so_shows_the_picture_and_leads_on(visit, room):
     expect(page.get_by_text("This is a demo.")).to_be_in_viewport()
     expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_in_viewport()
     tap(page, "Play a real match")
-    expect(page.get_by_text("The demo has ended.")).to_be_visible()
+    expect(page.get_by_text("The demo has ended")).to_be_visible()
     until(lambda: room.session.state.demo is Demo.LEFT)

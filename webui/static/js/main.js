@@ -15,6 +15,7 @@ import { holdOffStandby } from "./standby.js";
 import { bar } from "./views/bar.js";
 import { checker } from "./views/checker.js";
 import { makeRoomForDock } from "./views/count_screen.js";
+import { demoEnding } from "./views/demo.js";
 import { history } from "./views/history.js";
 import { notices } from "./views/notices.js";
 import { ourRules } from "./views/our_rules.js";
@@ -70,6 +71,7 @@ async function holdWhileBusy({ countdown, match }) {
 function draw() {
   const { page } = live;
   const app = document.getElementById("app");
+  if (demoEnding()) return patch(app, [h("main", demoEnding())]);
   if (!page) return patch(app, [h("main", notices(null))]);
   const [asked, detail] = location.hash.slice(1).split("/");
   const name = screenName(page, asked);

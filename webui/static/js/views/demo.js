@@ -14,15 +14,14 @@ async function leave() {
   await post("/api/demo/leave");
 }
 
-/** @param {Page | null} page */
-export function hasLeftDemo(page) {
-  return left && Boolean(page?.demo);
+/** This tab has the demo's key, which the real match does not know, so it shows nothing more. */
+export function demoEnding() {
+  return left && h("div.felt", h("div.centred", h("h1", "The demo has ended"), h("p.lead", "Your own game opens in a new tab. If it does not, use the link that rummycam has printed.")));
 }
 
 /** @param {Page | null} page */
 export function demoNotice(page) {
   if (!page?.demo) return null;
-  if (left) return h("div.notice", { role: "status" }, h("p", h("b", "The demo has ended. "), "rummycam is starting for your own game, in a new tab."));
   return h(
     "div.notice.demo",
     { role: "status" },

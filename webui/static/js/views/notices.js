@@ -8,7 +8,7 @@ import { say } from "../message.js";
 import { live, post } from "../server.js";
 import { counted, dateText, named, sentence } from "../words.js";
 import { useCamera } from "./camera_use.js";
-import { demoNotice, hasLeftDemo } from "./demo.js";
+import { demoNotice } from "./demo.js";
 import { letterQuestion } from "./letters.js";
 import { cameraCode } from "./phones.js";
 
@@ -75,7 +75,7 @@ export function notices(page, screen) {
   return h(
     "div.notices",
     demoNotice(page),
-    live.lost && !hasLeftDemo(page) && notice(true, sentence(live.lost)),
+    live.lost && notice(true, sentence(live.lost)),
     unsaved && notice(true, [h("b", "Nothing is being saved. "), sentence(unsaved), " Keep rummycam running: play goes on, and is saved as soon as it can be."]),
     page?.host?.damaged && damage(page.host.damaged),
     page?.host && page.camera.recording_trouble && notice(false, sentence(page.camera.recording_trouble)),
