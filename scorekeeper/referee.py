@@ -9,7 +9,6 @@ from scorekeeper.cards import Card, without, written
 from scorekeeper.deal import Deal, Phase, after, cards_left, melds_before_lay_offs
 from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Source, Turn, Voided
 from scorekeeper.games import game_of
-from scorekeeper.games.protocol import MOST_POINTS_HELD as MOST_POINTS_HELD
 from scorekeeper.house_rules import EmptyStock
 from scorekeeper.melds import Problem, copies_problem, meld_problem
 from scorekeeper.refusal import Refusal

@@ -323,7 +323,7 @@ def test_changes_in_the_middle_of_a_match_and_its_history(visit, room):
     tap(page, "Save 60 for North")
     expect(page.get_by_text("Won by North")).to_be_visible()
     page.emulate_media(media="print")
-    expect(page.get_by_role("button")).to_have_count(0)
+    expect(page.locator(".button:visible, .edit .icon:visible")).to_have_count(0)
     expect(page.get_by_role("table")).to_be_visible()
     page.emulate_media(media="screen")
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from models.labels import CARD_NAMES
+from models.reader import Reader
 from scorekeeper.exchange import from_json
 from tests.scorekeeper.records import events
 from tests.webui.photographed import as_shown, spread
@@ -221,6 +222,16 @@ def test_a_correction_belongs_to_one_card_of_one_player(count):
     count.settle("9C", "6C")
     count.send("9C 4H", seat=SOUTH)
     assert (count.rows, count.outcome["warnings"]) == ([16, 13], [])
+
+
+def test_a_correction_stays_off_another_players_real_photo(count, client, eyes, shared, monkeypatch):
+    monkeypatch.setattr(eyes, "read_all", Reader().read_all)
+    for seat, name in ((EAST, "predrag/images/11.jpg"), (SOUTH, "edje/images/cam_image44.jpg")):
+        query = {"hand": count.page["hand"]["key"], "seat": seat}
+        client.post("/api/count-photo", query_string=query, data=(shared / "photos" / name).read_bytes())
+        if seat == EAST:
+            count.settle("9C", "6C")
+    assert (count.outcome["points"], {"6C", "9C"} <= set(count.cards.split())) == (68, True)
 
 
 def test_a_photo_of_the_only_loser_takes_the_place_of_their_number_until_it_is_undone(client, act, eyes):
