@@ -159,7 +159,9 @@ class _ReplayedMatch(UnattendedMatch):
         super().hear(seen, shown, report)
         entered = (card for entry in self.hand.entries for card in cards_in(entry.event))
         named = [card for foul in report.fouls for card in foul.cards]
-        for card in filter(None, [*(entered if report.amendment else ()), *named, question and question.card]):
+        for card in filter(
+            None, [*(entered if report.amendment else ()), *named, question and question.card]
+        ):
             self._mentions.setdefault((key, card), seen.seconds)
         if question and (key, question.key) not in self._questions:
             self._questions[key, question.key] = seen.seconds, question

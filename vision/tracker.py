@@ -11,6 +11,7 @@ from scorekeeper.events import Dealt
 from scorekeeper.games import game_of
 from scorekeeper.hand import Author, Hand
 from scorekeeper.repairs import cards_in
+from vision.decoding.accusing import about_what_has_lain
 from vision.decoding.beginnings import TableNow, is_false_start, joined, opened
 from vision.decoding.doubts import Notice, Trouble
 from vision.decoding.followed_hand import FollowedHand
@@ -178,9 +179,8 @@ class Tracker:
         if gone_unseen and hand.reopened:
             return _WAITING
         following.watch_held_cards(seen, self._reaches.turned_degrees)
-        report = self._about_what_has_lain(
-            following.report(hand, seen.seconds, in_doubt=bool(cut)), following
-        )
+        report = following.report(hand, seen.seconds, in_doubt=bool(cut))
+        report = about_what_has_lain(report, self._report, following.table.spots, following.best.is_out)
         notices = () if following.is_being_mended else self._notices.update(following.best, seen)
         report = replace(report, cut=cut, notices=tuple(map(notice_words, notices)))
         self._remember(following, hand, report, seen)
@@ -190,20 +190,6 @@ class Tracker:
             # A heap may be this hand's own pile, back in view, unless the hand is over.
             report = replace(report, next_deal=following.best.is_out or gone_unseen or not opening.late)
         return report
-
-    def _about_what_has_lain(self, report: Report, following: FollowedHand) -> Report:
-        """A card may pass for lying for a moment, so in play no foul or question names a new one yet."""
-        if following.best.is_out or not (report.fouls or report.question):
-            return report
-        spots = following.table.spots
-        young = {spot.card for spot in spots if spot.plain_seconds < tuning.LAIN_SECONDS and not spot.on_pile}
-        young -= {
-            card for spot in spots if spot.plain_seconds >= tuning.LAIN_SECONDS for card, _ in spot.guesses
-        }
-        named = {foul.key for foul in self._report.fouls}
-        fouls = tuple(foul for foul in report.fouls if foul.key in named or young.isdisjoint(foul.cards))
-        asked = report.question and report.question.card not in young
-        return replace(report, fouls=fouls, question=report.question if asked else None)
 
     def _now(self, seen: TableView) -> TableNow:
         return TableNow(seen, self._spots, self._reaches, self._recent)

@@ -93,7 +93,10 @@ def test_a_name_is_recorded_only_when_it_is_told_and_then_holds_for_earlier_fram
 
     assert (names(0, 1), names()) == (["KD", "JK"], [])
     nameless = gzip.decompress((tmp_path / "game.rec").read_bytes())
-    other = tuple(replace(each, reading=replace(each.reading, odds=each.reading.odds[::-1], is_joker=False)) for each in fan)
+    other = tuple(
+        replace(each, reading=replace(each.reading, odds=each.reading.odds[::-1], is_joker=False))
+        for each in fan
+    )
     frames = [replace(seen, sightings=other) for seen in frames]
     names()
     assert gzip.decompress((tmp_path / "game.rec").read_bytes()) == nameless
@@ -101,10 +104,7 @@ def test_a_name_is_recorded_only_when_it_is_told_and_then_holds_for_earlier_fram
 
 def test_a_reading_that_did_not_change_is_still_one_object(path):
     def kept(observations):
-        return [
-            len(set(first.cards) & set(second.cards))
-            for first, second in pairwise(observations)
-        ]
+        return [len(set(first.cards) & set(second.cards)) for first, second in pairwise(observations)]
 
     assert kept(read_recording(path)) == kept(GAME)
 

@@ -175,7 +175,9 @@ def test_what_is_read_and_what_is_blocked_follow_from_geometry(seed):
                 assert {name for name in read if shares.get(name, 0) > 0.25} <= said
                 assert card.exposed <= 1.25 - max(shares.values(), default=0)
             elif all(overlap(pixels(view, stay, CORNERS), outline) == 0 for outline in outlines):
-                unjudged = Observation(seen.seconds, seen.size, (), (), (), seen.blocked, Plane(seen.size, 1000))
+                unjudged = Observation(
+                    seen.seconds, seen.size, (), (), (), seen.blocked, Plane(seen.size, 1000)
+                )
                 assert unjudged.blocked_share(pixels(view, stay, CORNERS * 0.8)) > 0
     assert checked > 100
 

@@ -2,8 +2,11 @@
 
 import re
 
+import numpy as np
+
 from scorekeeper.cards import DECK
-from tests.vision.scripted import MELD_PLACES, Table, go_rummy, id_of, reading
+from tests.vision.scripted import CLEAR, MELD_PLACES, Table, go_rummy, id_of, reading
+from vision.table.acts import Gone
 
 FAN = "AC AD 2D 3D 4C 7S KS"
 
@@ -51,6 +54,25 @@ def test_no_foul_names_cards_that_do_not_plainly_lie():
     assert not table.report.fouls
     table.wait(2)
     assert [len(foul.cards) for foul in table.report.fouls] == [3]
+
+
+def test_cards_that_are_taken_back_together_all_go_though_the_place_of_one_is_soon_hidden():
+    table = Table()
+    table.draw(0)
+    table.lay(0, "3H 4D 5D", 0)
+    table.wait(3)
+    x, y = MELD_PLACES[0]
+    table.rows.clear()
+    table.wait(0.8)
+    table.wait(
+        1.2, blocked=CLEAR | (np.hypot(*(np.indices(CLEAR.shape) * 40 - [[[y - 75]], [[x - 70]]])) < 45)
+    )
+    table.wait(0.1)
+    assert {str(act.guesses[0][0]) for act in table.tracker.acts if isinstance(act, Gone)} == {
+        "3H",
+        "4D",
+        "5D",
+    }
 
 
 def test_tossed_cards_that_never_plainly_lie_are_counted_once_the_hand_is_over():

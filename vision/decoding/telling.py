@@ -31,7 +31,9 @@ class PrivateWeighing:
         """
         lying, acts = self._secrets.lying, tuple(acts)
         secret = [act for act in acts if isinstance(act, Laid | NewTop) and act.card_id in lying]
-        odds: dict[Act, Act] = {act: _with_odds(act, lying[act.card_id]) for act in secret if act.sides or is_out}
+        odds: dict[Act, Act] = {
+            act: _with_odds(act, lying[act.card_id]) for act in secret if act.sides or is_out
+        }
         if all(seconds - act.seconds < _PATIENCE_SECONDS for act in odds):
             return None
         held = set(secret) - odds.keys()

@@ -98,7 +98,8 @@ class LyingCards:
         on_others = any(group.overlaps(each.card) for each in self._resting.remembered if each.plainly_lies)
         unattended = found.seconds - self._attended_at > _UNATTENDED_SECONDS
         return [
-            Cues(each.still_seconds, swayed, None, fingers, group.fan_size, on_others, unattended) for each in members
+            Cues(each.still_seconds, swayed, None, fingers, group.fan_size, on_others, unattended)
+            for each in members
         ]
 
     def _judge(self, group: CardGroup, cues: list[Cues], best_odds: float, found: Detections) -> bool:

@@ -95,7 +95,9 @@ class _Stages:
         reduced = halved(frame.picture, small_size(self.size))
         small, contrast, moved = self._steadied(frame, shrunk(reduced, small_size(self.size)))
         self._changes.update(brightness_of(small), contrast, frame.seconds)
-        people = self._people.look(self._frame.steadied(shrunk(reduced, input_size(*self.size))), frame.seconds)
+        people = self._people.look(
+            self._frame.steadied(shrunk(reduced, input_size(*self.size))), frame.seconds
+        )
         self._person = (cv2.resize(people.person, self._person.shape[::-1]) > 0.5).view(np.uint8)
         missing = self._scanner.follow(self._frame, self._camera.error_pixels)
         self._schedule.read(frame.seconds, missing, _tiles(self._person), _tiles(self._under_lying))

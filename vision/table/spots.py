@@ -37,6 +37,8 @@ class Spot:
         self.exposed_since: float | None = None
         """Since when it has been read as uncovered, with no break."""
         self.missing_since: float | None = None
+        self.last_missed = -math.inf
+        """When its place was last in clear view without it."""
         self.covered_by: list[Spot] = []
         self.indices: list[list[float]] = []
         self.real = 0.0
@@ -195,8 +197,9 @@ class Spots:
             if not spot.visible and not spot.gone(seen.seconds):
                 if seen.picture.blocked_share(spot.pixels(seen.plane)) > 0.5:
                     spot.missing_since = None
-                elif spot.missing_since is None:
-                    spot.missing_since = seen.seconds
+                else:
+                    spot.last_missed = seen.seconds
+                    spot.missing_since = seen.seconds if spot.missing_since is None else spot.missing_since
 
     def check_namesakes(self, seconds: float) -> None:
         """Mark the latest card of a name that too many in view have had for longer than a flicker.

@@ -319,8 +319,18 @@ class TabledWatch:
             )
             many = missed > _MOST_TAKEN_BACK or self._pile.heap_is_gone
             return Gone(spot.missing_since, card.act.card_id, card.act.guesses, among_many=many)
+        if spot.last_missed > spot.last_seen and (fellow := self._gone_with(card)):
+            return replace(fellow, card_id=card.act.card_id, guesses=card.act.guesses)
         if not card.moved_mm and spot.is_fleeting and seconds - spot.last_seen > tuning.GLIMPSE_SECONDS:
             return Gone(spot.last_seen + 0.06, card.act.card_id, card.act.guesses, certain=False)
+        return None
+
+    def _gone_with(self, card: TabledCard) -> Gone | None:
+        """The going of a neighbour that was last seen when it was. Their place may soon be hidden again."""
+        for other in self._neighbours(card):
+            together = abs(other.spot.last_seen - card.spot.last_seen) < tuning.SETTLE_SECONDS
+            if together and other.gone and other.gone.certain and not other.gone.to_pile:
+                return other.gone
         return None
 
     def _follow_swaps(self, seconds: float) -> None:
