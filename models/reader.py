@@ -54,12 +54,12 @@ _UNTAUGHT = TaughtDeck()
 
 
 class Reader:
-    """`deck` is what has been taught, `letters` what is remembered of its alphabet, and `copies` how many
-    of each card the pack holds. Each may be replaced at any time. Reading changes none of them.
+    """`deck` is what has been taught, and `letters` what is remembered of its alphabet. Each may be replaced
+    at any time, and reading changes neither. `copies` is how many of each card the pack holds.
     """
 
     def __init__(self, deck: TaughtDeck | None = None, weights: Path | None = None) -> None:
-        self.deck, self.letters, self.copies = deck, DeckLetters(), 1
+        self.deck, self.letters = deck, DeckLetters()
         self._finder, self.quick_finder = Finder(weights), Finder(weights, quick=True)
         self._namer, self._outliner = Namer(weights), Outliner(weights)
         self._recognition = Recognition(_UNTAUGHT, self._namer.net)
@@ -71,11 +71,11 @@ class Reader:
 
     def read(self, picture: Picture) -> list[CardReading]:
         """Every one of the 52 cards in a still, whatever its size."""
-        return _without_jokers(self._read(picture, self.copies))
+        return _without_jokers(self._read(picture, 1))
 
-    def read_all(self, picture: Picture, copies: int | None = None) -> list[CardReading]:
+    def read_all(self, picture: Picture, copies: int = 1) -> list[CardReading]:
         """Every face-up card in a still: those that `read` gives, jokers, and any with no legible index."""
-        cards = self._read(picture, copies or self.copies)
+        cards = self._read(picture, copies)
         return cards + unread_faces(picture, cards, self._finder)
 
     def _read(self, picture: Picture, copies: int) -> list[CardReading]:
@@ -104,7 +104,7 @@ class Reader:
         """The cards that quick looks at two scales show. Far cheaper than `read`, and less thorough."""
         scales = (min(1.3, pixels / max(picture.shape)) for pixels in _GLANCE_PIXELS)
         indices = [index for scale in scales for index in self.read_at(picture, scale)]
-        return _without_jokers(self._assembled(indices, self.copies))
+        return _without_jokers(self._assembled(indices, 1))
 
     def read_at(self, picture: Picture, scale: float) -> list[IndexReading]:
         """The indices that a quick look at one scale shows."""

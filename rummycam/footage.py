@@ -34,9 +34,9 @@ class Footage:
         if is_recording(path):
             self.observations = read_recording(path)
             return
-        reader = Reader()
-        reader.copies = decks
-        frames, self._viewer = unmirrored_frames(path, reader), Viewer(Observer(reader))
+        observer = Observer(reader := Reader())
+        observer.copies = decks
+        frames, self._viewer = unmirrored_frames(path, reader), Viewer(observer)
         self.observations = map(self._viewer.observe, frames)
         if show_progress and sys.stderr.isatty():
             self.observations = _with_progress(self.observations, video_seconds(path))

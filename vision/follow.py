@@ -157,11 +157,10 @@ class _ReplayedMatch(UnattendedMatch):
         key, question = self.hand.key, report.question
         self._fouls[key] = report.fouls
         super().hear(seen, shown, report)
-        entered = (card for entry in self.hand.entries for card in cards_in(entry.event))
         named = [card for foul in report.fouls for card in foul.cards]
-        for card in filter(
-            None, [*(entered if report.amendment else ()), *named, question and question.card]
-        ):
+        named += [question.card] if question and question.card else []
+        entries = self.hand.entries if report.amendment else ()
+        for card in (*named, *(card for entry in entries for card in cards_in(entry.event))):
             self._mentions.setdefault((key, card), seen.seconds)
         if question and (key, question.key) not in self._questions:
             self._questions[key, question.key] = seen.seconds, question

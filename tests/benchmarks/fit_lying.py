@@ -89,7 +89,7 @@ def film_watcher(film, size):
 
 
 def labelled(watcher, film):
-    """A card lay if it was in its place when its turn ended, and was held if it left before its turn began."""
+    """A card lay if it was in place when its turn ended, and was held if it left before its turn began."""
     played = spans(film)
     for card, cues in watcher.noted.items():
         own = played[card.card.name]

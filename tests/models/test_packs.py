@@ -61,7 +61,8 @@ def test_a_card_too_small_to_tell_is_not_sure(reader):
 
 def test_a_lying_joker_and_a_second_copy_reach_the_observation_and_a_recording(tmp_path):
     reader = Reader()
-    reader.copies, observer = 2, Observer(reader)
+    observer = Observer(reader)
+    observer.copies = 2
     cards = ("5H", 300, 270), (JOKERS[0], 340, 270), ("5H", 620, 270)
     picture, recorder = picture_of(*cards, size=(960, 540), scale=0.45), Recorder(tmp_path / "game.rec")
     for number in range(12):

@@ -69,7 +69,7 @@ def test_the_annotated_video_is_as_long_and_is_drawn_on_the_blanked_picture(
     video, tmp_path, capsys, monkeypatch
 ):
     blanked = Observer.blanked
-    monkeypatch.setattr(Observer, "blanked", lambda observer: blanked(observer) // 4)
+    monkeypatch.setattr(Observer, "blanked", lambda *arguments: blanked(*arguments) // 4)
     inspected(capsys, video, "--annotate", tmp_path / "seen.mp4")
     assert video_seconds(tmp_path / "seen.mp4") == pytest.approx(3, abs=0.11)
     *_, last = video_frames(tmp_path / "seen.mp4")

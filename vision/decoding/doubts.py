@@ -28,6 +28,7 @@ class Doubt(StrEnum):
     DOUBTFUL_UPCARD = auto()
     PERHAPS_MISREAD = auto()
     PERHAPS_SWAPPED = auto()
+    CROWDED = auto()
 
 
 class Trouble(Enum):

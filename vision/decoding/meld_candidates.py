@@ -1,7 +1,7 @@
 """The groups of one turn's cards that are worth trying as a meld, or as lay-offs on one."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from scorekeeper.cards import ACE, Card
@@ -30,9 +30,18 @@ def kin(first: Copy, left: Group, cluster: Group, rules: HouseRules) -> Iterable
     naturals = left.difference(wilds)
     # Of two twins, a run takes the one that lies with it.
     nearest = {copy.card: copy for copy in sorted(naturals, key=lambda c: (c == first, c in cluster, c))}
-    groups = [*_alike(first, naturals, rules), *_alike(first, frozenset(nearest.values()), rules)]
+    groups = chain(_alike(first, naturals, rules), _alike(first, frozenset(nearest.values()), rules))
     with_wilds = (group.union(some) for group in groups for some in _subsets(wilds))
-    return dict.fromkeys([*with_wilds, cluster])
+    # One at a time, since there may be more than the caller has a budget for.
+    return _distinct(chain(with_wilds, [cluster]))
+
+
+def _distinct(groups: Iterable[Group]) -> Iterator[Group]:
+    seen = set()
+    for group in groups:
+        if group not in seen:
+            seen.add(group)
+            yield group
 
 
 def _alike(first: Copy, left: Group, rules: HouseRules) -> Iterator[Group]:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 
@@ -20,6 +20,9 @@ from vision.table.acts import Laid
 
 _MOST_DOUBTFUL = 2
 _LONG_HIDDEN_SECONDS = 5.0
+
+_MOST_GROUPS_TRIED = 600
+"""For one turn. The ways of sorting its cards multiply with each wild card, twin and swap."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Play:
     swaps: tuple[Swap, ...] = ()
     unordered: bool = False
     """A meld's wild card was not seen to lie in any one place of a run."""
+    tangled: bool = False
+    """There were too many ways to try, so the cards are taken just as they lie."""
 
     def __add__(self, other: "Play") -> "Play":
         return Play(
@@ -60,9 +65,33 @@ class Play:
 NO_PLAY = Play()
 
 
+class _OverBudget(Exception):
+    pass
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self._left = _MOST_GROUPS_TRIED
+
+    def spend(self) -> None:
+        self._left -= 1
+        if self._left < 0:
+            raise _OverBudget
+
+
 @lru_cache(maxsize=512)
 def best_play(laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules) -> Play:
     """The cheapest account of these cards, given the melds that were on the table before."""
+    try:
+        return _cheapest_play(laid, melds, rules, _Budget())
+    except _OverBudget:
+        acts = _with_free_copies([(act.card, act) for act in laid], melds, rules)
+        return replace(_Sorter(acts, melds, rules, _Budget()).as_they_lie(), tangled=True)
+
+
+def _cheapest_play(
+    laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules, budget: _Budget
+) -> Play:
     doubtful = sorted((act for act in laid if len(act.guesses) > 1), key=lambda act: act.guesses[1][1])
     options = [act.guesses if act in doubtful[:_MOST_DOUBTFUL] else act.guesses[:1] for act in laid]
     plays: list[Play] = []
@@ -72,21 +101,22 @@ def best_play(laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules
             (a.card, card, nats) for (card, nats), a in zip(names, laid, strict=True) if card != a.card
         )
         naming = Play(sum(nats for _, nats in names), renamed=renamed)
-        plays += (play + naming for play in _with_any_swaps(named, melds, rules))
+        plays += (play + naming for play in _with_any_swaps(named, melds, rules, budget))
     return min(plays, key=lambda play: play.cost)
 
 
 def _with_any_swaps(
-    named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules, first: int = 0
+    named: list[tuple[Card, Laid]],
+    melds: tuple[Meld, ...],
+    rules: HouseRules,
+    budget: _Budget,
+    first: int = 0,
 ) -> Iterator[Play]:
     """The best play with each choice of the cards, from the `first` on, that take a wild one's place."""
-    acts, copies = {}, Counter(card for meld in melds for card in meld.cards)
-    for card, act in reversed(named):
-        if copies[card] < rules.copies(card):
-            acts[Copy(card, copies[card])] = act
-            copies[card] += 1
+    budget.spend()
+    acts = _with_free_copies(named, melds, rules)
     twins = costs.STRAY * (len(named) - len(acts))
-    yield _Sorter(acts, melds, rules).best() + Play(twins + _ignored_swaps(named, melds, rules))
+    yield _Sorter(acts, melds, rules, budget).best() + Play(twins + _ignored_swaps(named, melds, rules))
     for place, (card, act) in enumerate(named[first:], first):
         for number, meld in enumerate(melds):
             swapped = (
@@ -95,8 +125,20 @@ def _with_any_swaps(
             if swapped:
                 cost = costs.UNSEEN_SWAP * (act.replaces is None) + _other_neighbours([act], meld, named)
                 after = (*melds[:number], swapped[0], *melds[number + 1 :])
-                rest = _with_any_swaps(named[:place] + named[place + 1 :], after, rules, place)
+                rest = _with_any_swaps(named[:place] + named[place + 1 :], after, rules, budget, place)
                 yield from (Play(cost, swaps=(Swap(card, number),)) + play for play in rest)
+
+
+def _with_free_copies(
+    named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules
+) -> dict[Copy, Laid]:
+    """Each card as a copy that the pack still has. The latest to be laid have the first claim."""
+    acts, copies = {}, Counter(card for meld in melds for card in meld.cards)
+    for card, act in reversed(named):
+        if copies[card] < rules.copies(card):
+            acts[Copy(card, copies[card])] = act
+            copies[card] += 1
+    return acts
 
 
 def _ignored_swaps(named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules) -> float:
@@ -111,8 +153,10 @@ def _other_neighbours(acts: Iterable[Laid], meld: Meld, named: Iterable[tuple[Ca
 
 
 class _Sorter:
-    def __init__(self, acts: dict[Copy, Laid], melds: tuple[Meld, ...], rules: HouseRules) -> None:
-        self._acts, self._melds, self._rules = acts, melds, rules
+    def __init__(
+        self, acts: dict[Copy, Laid], melds: tuple[Meld, ...], rules: HouseRules, budget: _Budget
+    ) -> None:
+        self._acts, self._melds, self._rules, self._budget = acts, melds, rules, budget
         self._best: dict[tuple[Group, frozenset[int]], Play] = {}
 
     def best(self, left: Group | None = None, extended: frozenset[int] = frozenset()) -> Play:
@@ -129,12 +173,28 @@ class _Sorter:
             self._best[left, extended] = min(plays, key=lambda play: play.cost)
         return self._best[left, extended]
 
+    def as_they_lie(self) -> Play:
+        """Each cluster as a meld, or else as lay-offs on one that it touches, or else as loose cards."""
+        play = Play()
+        for cluster in self._clusters(frozenset(self._acts)):
+            names, extended = names_of(cluster), {lay.meld for lay in play.lay_offs}
+            near = (n for n, meld in enumerate(self._melds) if self._gap(cluster, meld.cards) < costs.APART)
+            number = next((n for n in near if n not in extended and self._fits(names, self._melds[n])), None)
+            if len(cluster) >= 3 and not meld_problem(names, self._rules):
+                play += self._new_meld(cluster)
+            elif number is not None:
+                play += Play(lay_offs=_lay_offs(cluster, number))
+            else:
+                play += Play(costs.PART_HIDDEN * len(names), loose=names)
+        return play
+
     def _parts(
         self, first: Copy, left: Group, extended: frozenset[int]
     ) -> Iterator[tuple[Group, int | None, Play]]:
         """Each group that the first card may belong to: its cards, the meld it joins, and its play."""
         cluster, rules = next(group for group in self._clusters(left) if first in group), self._rules
         for cards in kin(first, left, cluster, rules):
+            self._budget.spend()
             names = names_of(cards)
             if len(cards) >= 3 and not meld_problem(names, rules):
                 yield cards, None, self._new_meld(cards)

@@ -72,6 +72,8 @@ def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
         return Step(cause, (cause,), after(deal, cause))
     play, turn = play_of(deal, cause), turn_of(deal, cause)
     cost, doubts, events = play.cost, cause.doubts, []
+    if play.tangled:
+        doubts = (*doubts, Doubt.CROWDED)
     if deal.phase is not Phase.PLAYING:
         cost += costs.OVERRULED
     left = cards_left(deal, turn)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from scorekeeper.cards import Card
 from scorekeeper.deal import Deal
 from scorekeeper.games.deadwood import least_deadwood
-from scorekeeper.games.gin import knock_limit
+from scorekeeper.games.gin import MOST_CARDS_ARRANGED, knock_limit
 from scorekeeper.melds import meld_problem
 from scorekeeper.readings import SHORTEST_MELD
 from vision.decoding import costs
@@ -113,4 +113,5 @@ class _Sense:
 
 @lru_cache(maxsize=512)
 def _deadwood(cards: frozenset[Card]) -> int:
-    return least_deadwood(cards)[0].points
+    """Of no more cards than the count arranges."""
+    return least_deadwood(sorted(cards)[:MOST_CARDS_ARRANGED])[0].points

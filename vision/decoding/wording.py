@@ -14,6 +14,7 @@ _DOUBTS = {
     Doubt.WRONG_SEAT: "a turn seemed to come from another seat",
     Doubt.MISSED_TURN: "a whole turn went unseen",
     Doubt.MISCOUNTED: "the cards held did not add up, so a card was missed or misdealt",
+    Doubt.CROWDED: "too many cards came at once to try every way of melding them",
     Doubt.LOOSE_CARD: "a card was laid that is in no meld",
     Doubt.VANISHED_MELD: "a meld left the table before the hand was over",
     Doubt.ODD_ENDING: "the last turn was hard to follow, so check who went out",

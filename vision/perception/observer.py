@@ -38,6 +38,8 @@ class Observer:
     ) -> None:
         cv2.setNumThreads(1)  # on pictures this small, more threads only add to the CPU time
         self._reader, self._people_finder, self._idle = reader, PeopleFinder(), IdleFrames()
+        self.copies = 1
+        """How many of each card the pack holds. It may be changed between frames."""
         self._new_judge = new_judge
         self._stages: _Stages | None = None
         self._seen: Observation | None = None
@@ -47,6 +49,7 @@ class Observer:
         size = frame.picture.shape[1], frame.picture.shape[0]
         if stages is None or stages.size != size:
             stages, last = _Stages(self._reader, self._people_finder, self._new_judge(size), frame), None
+        stages.scanner.copies = self.copies
         if self._idle.needs_a_look(frame, stages.is_busy) or last is None:
             self._stages, self._seen = stages, stages.look(frame)
         else:
@@ -76,10 +79,10 @@ class _Stages:
             ChangedTiles(contrast, frame.seconds),
         )
         self._people = People(people_finder, shrunk(frame.picture, input_size(*size)), size, frame.seconds)
-        self._scanner = Scanner(reader, size, self._changes.changed.shape)
-        self._schedule = ReadingSchedule(self._scanner, self._changes, size)
+        self.scanner = Scanner(reader, size, self._changes.changed.shape)
+        self._schedule = ReadingSchedule(self.scanner, self._changes, size)
         self._judge, self._table = judge, KnownTable()
-        self._person: Picture = np.zeros(self._scanner.surfaces.shape[:2], np.uint8)
+        self._person: Picture = np.zeros(self.scanner.surfaces.shape[:2], np.uint8)
         self._under_read = self._under_doubtful = self._under_lying = self._person
         self._cards: tuple[CardReading, ...] = ()
         self._sightings: object = None
@@ -89,7 +92,7 @@ class _Stages:
     @property
     def is_busy(self) -> bool:
         """Whether the next frame is worth a look even if it shows no change."""
-        return self._undecided or self._schedule.is_busy or self._scanner.cards is not self._cards
+        return self._undecided or self._schedule.is_busy or self.scanner.cards is not self._cards
 
     def look(self, frame: Frame) -> Observation:
         reduced = halved(frame.picture, small_size(self.size))
@@ -99,10 +102,10 @@ class _Stages:
             self._frame.steadied(shrunk(reduced, input_size(*self.size))), frame.seconds
         )
         self._person = (cv2.resize(people.person, self._person.shape[::-1]) > 0.5).view(np.uint8)
-        missing = self._scanner.follow(self._frame, self._camera.error_pixels)
+        missing = self.scanner.follow(self._frame, self._camera.error_pixels)
         self._schedule.read(frame.seconds, missing, _tiles(self._person), _tiles(self._under_lying))
-        self._note_cards(self._scanner.cards)
-        faces, backs = self._scanner.surfaces[..., 0], self._scanner.surfaces[..., 1]
+        self._note_cards(self.scanner.cards)
+        faces, backs = self.scanner.surfaces[..., 0], self.scanner.surfaces[..., 1]
         self._table.update(small, self._person, faces, frame.seconds)
         blocked = cv2.dilate(self._person, np.ones((3, 3), np.uint8)) | unread_faces(faces, self._under_read)
         blocked |= self._schedule.unread.repeat(2, 0).repeat(2, 1)
@@ -115,7 +118,7 @@ class _Stages:
             free_backs(np.ascontiguousarray(backs), self._person, self.size, self._card_area),
             people.arms,
             blocked.view(bool),
-            self._scanner.stillness(),
+            self.scanner.stillness(),
         )
         seen = self._judge.judged(found)
         self._note_judgement(seen, found)
@@ -123,21 +126,21 @@ class _Stages:
 
     def blanked(self, seen: Observation) -> Picture:
         picture = self._frame.steadied(self._frame.picture, outside=PAINT)
-        return self._table.blanked(picture, seen, self._scanner.surfaces[..., 0], self._schedule.unread)
+        return self._table.blanked(picture, seen, self.scanner.surfaces[..., 0], self._schedule.unread)
 
     def _steadied(self, frame: Frame, small: Picture) -> tuple[Picture, Picture, Floats | None]:
         """The small picture and its contrast in steady pixels, and how those have changed, if they have."""
         contrast, moved = contrast_of(brightness_of(small)), None
         self._frame = SteadyFrame(frame.picture, frame.seconds, self._camera.to_frame)
-        if self._scanner.shows_a_still_camera(self._frame):
+        if self.scanner.shows_a_still_camera(self._frame):
             self._camera.stay(contrast, frame.seconds)
         else:
             self._camera.follow(contrast, frame.seconds, self._person, self._under_doubtful)
         if self._camera.lost:
-            self._scanner.forget_the_scale()
+            self.scanner.forget_the_scale()
         if self._camera.needs_an_anchor and (moved := self._camera.to_frame) is not None:
             self._camera.anchor(contrast)
-            self._scanner.carry(moved)
+            self.scanner.carry(moved)
             self._judge.carry(moved)
             for stage in (self._changes, self._people, self._table):
                 stage.carry(moved, self.size)
@@ -161,7 +164,7 @@ class _Stages:
         self._under_lying = cv2.dilate(
             under(seen.lying, self.size, self._person.shape), np.ones((5, 5), np.uint8)
         )
-        self._scanner.note_lying(seen.cards)
+        self.scanner.note_lying(seen.cards)
         if areas := [card.area for card in seen.cards if card.sure and len(card.indices) > 1]:
             self._card_area = median(areas)
 

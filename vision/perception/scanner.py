@@ -51,6 +51,8 @@ class Scanner:
     """`cards`, jokers included, and `surfaces` (row, column, surface) describe the latest frame."""
 
     def __init__(self, reader: Reader, size: tuple[int, int], tiles: tuple[int, ...]) -> None:
+        self.copies = 1
+        """How many of each card the pack holds."""
         self._reader, self._size = reader, size
         self._tile = np.array(size) / tiles[::-1]
         self._tracks: list[IndexTrack] = []
@@ -80,7 +82,7 @@ class Scanner:
     def cards(self) -> tuple[CardReading, ...]:
         """The same object for as long as nothing changes."""
         in_view = [track for track in self._tracks if track.in_view]
-        indices, pack = [track.reading for track in in_view], (self._reader.alphabets, self._reader.copies)
+        indices, pack = [track.reading for track in in_view], (self._reader.alphabets, self.copies)
         if self._assembled[0] != (indices, pack):
             cards = tuple(assemble(indices, *pack))
             by_place = {track.reading.centre.tobytes(): track for track in in_view}

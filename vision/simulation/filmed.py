@@ -21,8 +21,8 @@ _USUAL_PLAYERS = 3
 def filmed(match: StagedMatch) -> GradedHand:
     """Its first hand. Nobody answers a question."""
     true, reader = match.hands[0], Reader()
-    reader.copies = match.rules.decks
     renderer, observer = Renderer(match.script, match.seats, match.seed), Observer(reader)
+    observer.copies = match.rules.decks
     times = (round(number * FRAME_SECONDS, 3) for number in range(round(true.end_seconds / FRAME_SECONDS)))
     seen = (observer.observe(Frame(renderer.picture(seconds), seconds)) for seconds in times)
     game = replay(seen, match.seats, match.dealer, rules=match.rules)

@@ -158,8 +158,8 @@ class RecordedGame:
     def _run(self, job: _Job) -> None:
         match, trouble = job.start, None
         try:
-            self._vision_parts.reader().copies = match.hand.rules.decks
-            viewer = Viewer(self._vision_parts.observer())
+            viewer = Viewer(observer := self._vision_parts.observer())
+            observer.copies = match.hand.rules.decks
             game = _IllustratedMatch(match, self._album, viewer)
             try:
                 follow(self._observations(job, viewer, game), game, self._vision_parts.tracker)
@@ -201,5 +201,6 @@ class _IllustratedMatch(UnattendedMatch):
         self._album, self._viewer = album, viewer
 
     def hear(self, seen: Observation, shown: Hand | None, report: Report) -> None:
+        self._viewer.tell(report.told)
         photographer = Photographer(self._album, self.match.id, self._viewer, report)
         super().hear(seen, shown, photographer.illustrated(self.hand))

@@ -98,6 +98,8 @@ class Watcher:
         self._record(seen, report.told)
         if self._stopped.is_set():
             return
+        if self._viewer:
+            self._viewer.tell(report.told)
         log = self._session.state.log
         if self._viewer and shown and log and not log.match.finished:
             report = self._illustrated(
@@ -139,7 +141,7 @@ class Watcher:
         mirrored = self._session.state.settings.mirrored
         self.recent, self._tracking = (), False
         recent: list[Observation] = []
-        viewer = self._viewer = Viewer(self._vision_parts.observer())
+        viewer = self._viewer = Viewer(observer := self._vision_parts.observer())
         mirror = MirrorWatch(self._vision_parts.reader())
         while not self._stopped.is_set() and not self.source.finished:
             if mirrored != self._session.state.settings.mirrored:
@@ -150,7 +152,7 @@ class Watcher:
             frame = self.source.next_frame(0.25)
             if frame is None:
                 continue
-            self._vision_parts.reader().copies = (self.hand or BEFORE_THE_MATCH).rules.decks
+            observer.copies = (self.hand or BEFORE_THE_MATCH).rules.decks
             began, self.unblanked = time.monotonic(), frame.picture
             if mirror.is_due(frame.seconds):
                 mirror.look(frame)
