@@ -31,4 +31,4 @@ class Detections:
     arms: tuple[Arm, ...]
     blocked: NDArray[np.bool_]
     stillness: tuple[Stillness, ...] | None = None
-    """For each card. None in recordings of version 1, where a card that stays in its place counts as still."""
+    """For each card. None in recordings of version 1, where a card that keeps its place is still."""

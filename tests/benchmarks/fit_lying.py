@@ -30,6 +30,9 @@ from vision.sources.video import video_frames
 WATCHED_SECONDS = 3.5
 """A card is watched for this long before the truth lays it, so that every cue is seen at every age."""
 
+DEALT_BY_SECONDS = 25
+"""A cut or a stray card may lie on the table before this, and the truth does not list it."""
+
 FILM_SAY = 5
 """A filmed card counts as this many simulated ones, of which there are far more."""
 
@@ -95,11 +98,9 @@ def labelled(watcher, film):
         own = played[card.card.name]
         if card.plainly_lies or any(start < card.since < end < card.last_seen for start, end in own):
             yield cues, True
-        elif (
-            own and card.last_seen < min(own)[0] - 1 and card.since > 25
-        ):  # a cut or a stray lies before that
-            if max(each.still_seconds for each in cues) < 2:  # else it is a discard that was taken again
-                yield cues, False
+        elif own and card.since > DEALT_BY_SECONDS and card.last_seen < min(own)[0] - 1:
+            is_an_old_discard = max(each.still_seconds for each in cues) > 2
+            yield from [] if is_an_old_discard else [(cues, False)]
 
 
 def simulated_examples(seed):
@@ -118,9 +119,9 @@ def rows_of(seen, lay):
     """The terms and the weight of each row that one card gives.
 
     A lying card counts in every frame of its first seconds, each of which the players would have to wait. A
-    held card counts at its stillest, since one frame would give it away. Films and the simulator hold few cards
-    singly, as real players often do, so one that sways also counts as if it were alone, flat and low. Every row
-    counts a little as if no plane were known, or no hand seen near it or anywhere.
+    held card counts at its stillest, since one frame would give it away. Films and the simulator hold few
+    cards singly, as real players often do, so one that sways also counts as if it were alone, flat and low.
+    Every row counts a little as if no plane were known, or no hand seen near it or anywhere.
     """
     stillest = max(seen, key=lambda cues: cues.still_seconds)
     if lay:

@@ -5,6 +5,7 @@ import pytest
 from scorekeeper.cards import parse_card, parse_cards
 from scorekeeper.events import Dealt, Turn
 from scorekeeper.hand import Answered, Author, Entry, Hand, Misread
+from scorekeeper.house_rules import USUAL
 from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
 from vision.report import LET_IT_STAND
 from vision.table.acts import NewTop
@@ -508,3 +509,13 @@ def test_a_foul_is_taken_back_whole_though_one_of_its_cards_fits_a_meld(table, n
     table.discard(1, "QD")
     table.wait(3)
     assert table.turns[-1] == "1: > QD"
+
+
+def test_a_turn_with_too_many_ways_to_meld_is_taken_as_it_lies_and_doubted():
+    table = Table(rules=replace(USUAL, decks=2, jokers=4, wild_rank=2, deal=13))
+    table.draw(0)
+    for row, names in enumerate(["5C 5H JK 2C 2S", "6D 7D 2D", "9D 9S 2H", "3C 3D 2D"]):
+        table.lay(0, names, row)
+    table.wait(3)
+    assert len(table.hand.deal.melds) == 4 and table.hand.deal.winner == 0
+    assert any("too many cards came at once" in doubt for doubt in table.hand.warnings)

@@ -15,7 +15,7 @@ from vision.table.tuning import SAME_ARM_DEGREES
 from vision.table.view import Place, TableView, as_place
 
 _OVER_SECONDS = 4.0
-"""Had the hand gone on, somebody would have drawn within this time. Most losers have laid their cards by then."""
+"""Had the hand gone on, somebody would have drawn within this time. Most losers lay their cards sooner."""
 
 _SURE_READINGS = 2
 """A card in the air is misread oftener than one that lies, so it must be surely read this many times."""

@@ -22,7 +22,7 @@ _CHANGE_LEVELS = 32
 """A change of contrast that noise and drifting exposure stay under. It is about a sixth of the brightness."""
 
 _INK_LEVELS = 30
-"""Print is this much darker than the paper on both sides of it. The edge of an arm or a shadow is no stroke."""
+"""Print is this much darker than the paper on both sides of it. An arm's or a shadow's edge is not."""
 
 _WIDER_THAN_A_STROKE = np.ones((7, 7), np.uint8)
 

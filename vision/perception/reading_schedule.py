@@ -1,4 +1,4 @@
-"""When each part of the picture is read. A card is read as it settles, and what sways is seldom read at all."""
+"""When each part of the picture is read. A card is read as it settles, and what sways is seldom read."""
 
 import math
 
@@ -17,7 +17,7 @@ _LATELY_SECONDS = 3.0
 """A tile's reads are counted over about this long."""
 
 _SLOW_SECONDS = 1.0
-"""What stays unread, because it moves, is restless or is on a person, is read this often if it holds print."""
+"""What stays unread, as it moves, is restless or is on a person, is read this often if it holds print."""
 
 _SETTLED_SECONDS = 0.7
 """Faces that have been at rest for this long get their second looks."""

@@ -1,4 +1,4 @@
-"""Reading a part of the picture when it has come to rest, and knowing its cards by their pixels after that."""
+"""Reading a part of the picture when it has come to rest, and knowing its cards by their pixels later."""
 
 import math
 from collections.abc import Iterator, Sequence

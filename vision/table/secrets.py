@@ -1,8 +1,8 @@
 """The gate between seeing and telling. Every card is a secret until it passes here.
 
 A card is told once it plainly lies. `vision.decoding.telling` also tells those that play has moved on round,
-and those that are shown when the hand is surely over. Entries, fouls, questions and the stored memory are made
-from `told_acts` alone, and a recording names only `told_sightings`.
+and those that are shown when the hand is surely over. Entries, fouls, questions and the stored memory are
+made from `told_acts` alone, and a recording names only `told_sightings`.
 """
 
 from collections import defaultdict

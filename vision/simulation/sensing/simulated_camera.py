@@ -34,7 +34,7 @@ _BLINDING = {"refocus", "light_change", "bump", "camera_turned"}
 
 
 class SimulatedCamera:
-    """`observations` or `detections` may be run through once. After that, the attributes say what the noise came to."""
+    """Run through `observations` or `detections` once. The attributes then say what the noise came to."""
 
     def __init__(self, match: StagedMatch, frames_per_second: float = 10.0) -> None:
         self._script = match.script
