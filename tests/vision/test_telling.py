@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pytest
 
 from scorekeeper.cards import DECK
 from tests.vision.scripted import CLEAR, MELD_PLACES, Table, go_rummy, id_of, reading
@@ -73,6 +74,22 @@ def test_cards_that_are_taken_back_together_all_go_though_the_place_of_one_is_so
         "4D",
         "5D",
     }
+
+
+@pytest.mark.parametrize(("names", "row"), [("10S JH KC", 1), ("AS 6C", 0)])
+def test_cards_that_no_arm_laid_are_never_a_foul(names, row):
+    table = Table()
+    table.draw(0)
+    table.lay(0, "8C 9C 10C", 0)
+    table.discard(0, "2C")
+    table.draw(1)
+    table.wait(3)
+    table.rows.setdefault(MELD_PLACES[row], []).extend(names.split())
+    table.wait(4)
+    table.discard(1, "3D")
+    table.plain_turns("4D", first=2)
+    assert not any(report.fouls for report in table.reports)
+    assert table.turns == ["0: 8C 9C 10C > 2C", "1: > 3D", "2: > 4D"]
 
 
 def test_tossed_cards_that_never_plainly_lie_are_counted_once_the_hand_is_over():

@@ -174,9 +174,7 @@ class FollowedHand:
     def _weigh_secrets(self, answers: dict[str, str], seconds: float) -> None:
         if self.table.told_acts != self.table.acts.all:
             acts = (act for act in self.table.acts.all if key_of(act) not in self._stretch.passed_over)
-            if (
-                weighed := self._private.weighed(acts, seconds, self.best.is_out)
-            ) and weighed != self._weighed:
+            if (weighed := self._private.weighed(acts, seconds, self.best)) and weighed != self._weighed:
                 self._weighed = weighed
                 self._private.tell(self._happenings(weighed, answers), named_discarders(answers))
 

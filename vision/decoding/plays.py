@@ -19,7 +19,6 @@ from vision.stills.groups import connected
 from vision.table.acts import Laid
 
 _MOST_DOUBTFUL = 2
-_LONG_HIDDEN_SECONDS = 5.0
 
 _MOST_GROUPS_TRIED = 600
 """For one turn. The ways of sorting its cards multiply with each wild card, twin and swap."""
@@ -212,7 +211,7 @@ class _Sorter:
             yield from ((cards, None, play) for play in self._bad_lay_offs(cards))
         names = names_of(cluster)
         illegal = len(cluster) >= 3 and meld_problem(names, rules) and _passes_for_a_meld(names, rules)
-        if illegal and not all(_turned_up_unseen(self._acts[card]) for card in cluster):
+        if illegal and self._laid_by_an_arm(cluster):
             yield cluster, None, Play(costs.FOUL, melds=(in_order(names),), illegal=(in_order(names),))
         if len(cluster) == 2 and any(not meld_problem([*names, card], rules) for card in DECK):
             yield cluster, None, Play(costs.PART_HIDDEN, loose=names)
@@ -253,8 +252,12 @@ class _Sorter:
                 cost, lay_offs = self._misplaced(cards, meld), _lay_offs(cards, number)
                 if meld_problem(meld.cards, self._rules):
                     yield Play(cost + costs.BESIDE, lay_offs=lay_offs)
-                elif not self._fits(names_of(cards), meld):
+                elif not self._fits(names_of(cards), meld) and self._laid_by_an_arm(cards):
                     yield Play(cost + costs.FOUL, lay_offs=lay_offs, illegal=(meld.cards + names_of(cards),))
+
+    def _laid_by_an_arm(self, cards: Group) -> bool:
+        """Others may be a fan whose hand is missed, so they are never a foul, which would name them."""
+        return any(self._acts[card].sides for card in cards)
 
     def _misplaced(self, cards: Group, meld: Meld) -> float:
         if self._rules.plain_pack:
@@ -294,14 +297,6 @@ def _passes_for_a_meld(cards: tuple[Card, ...], rules: HouseRules) -> bool:
     ranks = {card.rank for card in cards}
     in_a_row = len(ranks) == len(cards) == max(ranks) - min(ranks) + 1
     return in_a_row or max(alike.values()) >= len(naturals) - 1
-
-
-def _turned_up_unseen(act: Laid) -> bool:
-    """Whether no arm laid a card, and its place had long been hidden, as with a fan that has been held there.
-
-    Such cards are never a foul, which would name them.
-    """
-    return not act.sides and act.seconds - act.hidden_since > _LONG_HIDDEN_SECONDS
 
 
 def _lay_offs(cards: Group, meld: int) -> tuple[LayOff, ...]:

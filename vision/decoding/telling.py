@@ -24,15 +24,17 @@ class PrivateWeighing:
     def __init__(self, start: Story, secrets: Secrets) -> None:
         self._decoder, self._secrets = Decoder(start), secrets
 
-    def weighed(self, acts: Iterable[Act], seconds: float, is_out: bool) -> tuple[Act, ...] | None:
+    def weighed(self, acts: Iterable[Act], seconds: float, best: Story) -> tuple[Act, ...] | None:
         """These acts, each with its odds of being a held card's. None if there is no secret to weigh.
 
-        Until someone `is_out`, a secret card that no arm was seen to lay is taken to be held.
+        A secret card that no arm was seen to lay is taken to be held, unless it came after the `best` told
+        story had ended.
         """
         lying, acts = self._secrets.lying, tuple(acts)
+        out_at = (best.last_turn.opened if best.last_turn else -math.inf) if best.is_out else math.inf
         secret = [act for act in acts if isinstance(act, Laid | NewTop) and act.card_id in lying]
         odds: dict[Act, Act] = {
-            act: _with_odds(act, lying[act.card_id]) for act in secret if act.sides or is_out
+            act: _with_odds(act, lying[act.card_id]) for act in secret if act.sides or act.seconds > out_at
         }
         if all(seconds - act.seconds < _PATIENCE_SECONDS for act in odds):
             return None
