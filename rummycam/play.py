@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
-from rummycam.arguments import names_in
+from rummycam.arguments import names_in, parse_arguments
 from rummycam.awake import Awake
 from rummycam.errors import BAD_INPUT, UserError, complain
 from rummycam.rule_flags import rules_in
@@ -25,6 +25,7 @@ from webui.data_folder import DataFolder
 from webui.keeping.moving import folder_to_write
 from webui.keeping.settings import Way
 from webui.live.actions import Start
+from webui.live.session import Demo
 from webui.network.serving import LOOPBACK, Listener, bound, bound_near
 from webui.room import TICK_SECONDS, Room
 
@@ -59,14 +60,20 @@ def demo(arguments: Namespace) -> int:
     # Imported here, so that real play does not load the renderer.
     from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_source
 
+    rooms: list[Room] = []
+
     def prepare(room: Room) -> None:
         players = seating(DEMO_PLAYERS)
         room.session.act(Start(players, seat_of(DEMO_DEALER, players)))
         room.session.configure(auto_bank=True)
+        room.session.set_demo(Demo.RUNNING)
+        rooms.append(room)
         room.camera.watch(demo_source())
 
     with tempfile.TemporaryDirectory(prefix="rummycam-demo-") as folder:
         status = _serve(DataFolder(Path(folder)), arguments, prepare, None)
+    if rooms[0].session.state.demo is Demo.LEFT:
+        return play(Namespace(**vars(parse_arguments(["play"])) | vars(arguments)))
     return leave(status)
 
 
@@ -102,7 +109,7 @@ def _serve(
         _say_where(url, room)
         if not arguments.no_browser:
             threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
-        while not stop.is_set():
+        while not stop.is_set() and room.session.state.demo is not Demo.LEFT:
             time.sleep(TICK_SECONDS)
             MAC.listen()
             room.tick(time.monotonic())

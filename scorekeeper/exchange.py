@@ -15,7 +15,7 @@ from scorekeeper.history import Missing, Saved
 from scorekeeper.match import Match, Result
 from scorekeeper.outcomes import Ending
 
-EXPORT_FORMAT = 3
+EXPORT_FORMAT = 4
 LARGEST_IMPORT_BYTES = 500_000_000
 
 CSV_COLUMNS = ("match", "started", "status", "hand", "player", "dealer", "outcome", "points", "total")
@@ -173,6 +173,8 @@ def _lines(match: Match) -> Iterator[tuple[str | int, ...]]:
 def _outcome(result: Result, name: str, scores: dict[str, int]) -> str:
     if result.winner is None:
         return "void"
+    if result.waiting:
+        return "waiting"
     if result.ending is Ending.TIE:
         return Ending.TIE if scores[name] == scores[result.winner] else "lost"
     if name != result.winner:

@@ -131,6 +131,17 @@ def test_the_demo_starts_a_match_of_its_own_and_leaves_nothing_behind(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_leaving_the_demo_starts_rummycam_on_the_users_own_folder(tmp_path):
+    homes = dict.fromkeys(("HOME", "USERPROFILE", "XDG_DATA_HOME", "TMPDIR"), str(tmp_path))
+    with running("demo", env=os.environ | homes) as (process, link):
+        url, _, key = link.partition("?key=")
+        leaving = Request(f"{url}api/demo/leave", b"", {"Authorization": f"Bearer {key}"})
+        build_opener(ProxyHandler({})).open(leaving).close()
+        state = ask(re.search(r"http://\S+", process.stdout.readline())[0])
+        assert (state["players"], state["page"]["demo"], bool(state["page"]["host"])) == ([], None, True)
+        assert [file.parent.name for file in tmp_path.rglob("matches.sqlite")] == ["rummycam"]
+
+
 def test_the_printed_link_has_the_hosts_key_which_lasts_and_can_be_set(tmp_path):
     play, links = ("play", "--source", "none", "--data-dir", tmp_path), []
     for environment in ({}, {}, {"RUMMYCAM_HOST_KEY": "sesame"}):

@@ -8,7 +8,7 @@ from scorekeeper.events import Event, Scored, Source, Turn
 from scorekeeper.hand import Author, Entry, Hand
 from scorekeeper.melds import meld_problem
 from vision.decoding import costs
-from vision.decoding.counting import count_of, score_of
+from vision.decoding.counting import count_by_seat, count_of, score_of
 from vision.decoding.doubts import Doubt
 from vision.decoding.endings import lies_as_lay_off
 from vision.decoding.laying import AT_ONCE_SECONDS
@@ -65,13 +65,13 @@ def _as_told(event: Event, step: Step, following: object) -> Event:
 def count_entry(story: Story, said: tuple[Entry, ...]) -> Iterator[Entry]:
     """The count, once the losers have shown a card, unless the ending that the players `said` has it."""
     if story.is_out and story.shown:
-        count = count_of(story)
+        count, counted = count_of(story), count_by_seat(story)
         last = said[-1].event if said else None
-        if not (isinstance(last, Scored) and Counter(last.count.owned) == Counter(count.counted.owned)):
+        if not (isinstance(last, Scored) and Counter(last.count.owned) == Counter(counted.owned)):
             doubts = [Doubt.DOUBTFUL_CARD] if count.doubtful else []
             doubts += [Doubt.PERHAPS_MISREAD] if not doubts and to_ask_about(story.deal, count) else []
             doubts += [Doubt.DOUBTFUL_OWNER] if count.disputed else []
-            yield Entry(count.counted, Author.CAMERA, story.shown[-1].seconds, doubt_words(doubts))
+            yield Entry(counted, Author.CAMERA, story.shown[-1].seconds, doubt_words(doubts))
 
 
 def count_doubts(stories: list[Story], tapped: bool) -> Iterator[Doubt]:

@@ -229,8 +229,10 @@ class TabledWatch:
     def _follow_names(self, seconds: float) -> None:
         """Revise the acts of the cards that later looks, or the players, name otherwise."""
         for card in self.cards:
-            if card.spot.identity.told and (card.act.naming, card.act.card) != (Naming.TOLD, card.spot.card):
-                self._rename(card)  # an answer may come after the card has been swept up
+            told, named = card.spot.identity.told, (card.act.naming, card.act.card)
+            taken_back = told is None and card.act.naming is Naming.TOLD
+            if taken_back or (told and named != (Naming.TOLD, card.spot.card)):
+                self._rename(card)  # an answer, or its Undo, may come after the card has been swept up
         for card in self.lying:
             spot = card.spot
             # Later, fingers and other cards half cover it, and only a plain reading is worth more.

@@ -54,7 +54,7 @@ class Settings:
     """The code in the link by which a phone joins. It is not stored either, so each run has its own."""
     match_id: str | None = None
     """The match that is on the table. Empty once that has been deleted, and None before the first."""
-    hints: bool = True
+    hints: bool = False
     rule_sets: tuple[RuleSet, ...] = ()
 
     def way_for(self, rules: HouseRules) -> Way:
