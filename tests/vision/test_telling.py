@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from scorekeeper.cards import DECK
-from tests.vision.scripted import CLEAR, MELD_PLACES, Table, go_rummy, id_of, reading
+from tests.vision.scripted import CLEAR, MELD_PLACES, PILE, Table, go_rummy, id_of, reading, show_hands
 from vision.table.acts import Gone
 
 FAN = "AC AD 2D 3D 4C 7S KS"
@@ -90,6 +90,35 @@ def test_cards_that_no_arm_laid_are_never_a_foul(names, row):
     table.plain_turns("4D", first=2)
     assert not any(report.fouls for report in table.reports)
     assert table.turns == ["0: 8C 9C 10C > 2C", "1: > 3D", "2: > 4D"]
+
+
+def test_a_card_that_was_read_for_a_moment_is_no_foul_even_when_the_hand_is_over():
+    table = Table()
+    table.draw(0)
+    table.lay(0, "5C 6C 7C", 2)
+    table.reach(0, MELD_PLACES[2])
+    table.rows[MELD_PLACES[2]].append("2C")
+    table.wait(0.6)
+    table.reach(0, PILE, hides=0.1)
+    table.pile.append(("9D", (PILE[0] + 20, PILE[1])))
+    table.wait(0.3)
+    table.rows[MELD_PLACES[2]].pop()
+    table.wait(3)
+    table.draw(1)
+    table.lay(1, "3H 4H 5H 6H", 0)
+    table.lay(1, "JC JD JS", 1)
+    table.discard(1, "QC")
+    assert table.hand.deal.winner == 1
+    assert not any(report.fouls for report in table.reports)
+
+
+def test_a_counted_card_that_is_being_gathered_up_is_not_counted_again():
+    table = Table()
+    go_rummy(table)
+    show_hands(table)
+    table.lay(1, "3D", 5)
+    table.wait(2)
+    assert table.hand.outcome.subtotal == 75
 
 
 def test_tossed_cards_that_never_plainly_lie_are_counted_once_the_hand_is_over():

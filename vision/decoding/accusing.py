@@ -10,13 +10,17 @@ from vision.table.tuning import LAIN_SECONDS
 
 
 def about_what_has_lain(report: Report, last: Report, spots: Collection[Spot], is_out: bool) -> Report:
-    """A card may pass for lying for a moment, so until someone `is_out` a new one is not named yet."""
+    """A held card may pass for lying for a moment, and a pip for a card, so a new one makes no foul yet.
+
+    Nor is it asked about, until someone `is_out`.
+    """
     if not (report.fouls or report.question):
         return report
-    young = set() if is_out else _young(spots)
+    young = _young(spots)
     named = {foul.key for foul in last.fouls}
-    fouls = tuple(foul for foul in report.fouls if foul.key in named or young.isdisjoint(foul.cards))
-    asked = report.question and report.question.card not in young
+    # One that was over before it could be named never is.
+    fouls = tuple(f for f in report.fouls if f.key in named or (f.open and young.isdisjoint(f.cards)))
+    asked = report.question and (is_out or report.question.card not in young)
     return replace(report, fouls=fouls, question=report.question if asked else None)
 
 

@@ -113,6 +113,9 @@ def with_shown(story: Story, act: Laid | NewTop, card: Card, cost: float) -> Sto
         other.card == card and NewTop in (type(act), type(other)) for other in story.shown
     ):
         return story
+    all_shown = len(story.shown) >= sum(story.deal.held)
+    if all_shown and sum(other.card == card for other in story.shown) >= story.deal.rules.copies(card):
+        return story  # it is being gathered up
     if isinstance(act, Laid) and lies_as_lay_off(act, story):
         cost += costs.SHOWN_ON_MELD
     told = story.having_taken(card, None)

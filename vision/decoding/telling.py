@@ -59,7 +59,13 @@ def is_surely_over(stories: Sequence[Story]) -> bool:
     if best.called:
         return True
     rivals = (story for story in stories if story.cost < best.cost + costs.CLEAR_LEAD)
-    return all(story.is_out for story in rivals) and not any(Doubt.MISCOUNTED in s.doubts for s in best.steps)
+    if not all(story.is_out for story in rivals) or any(Doubt.MISCOUNTED in s.doubts for s in best.steps):
+        return False
+    # The cards of a foul may have been a fan, or have been taken back, and then the winner still holds some.
+    own = (
+        step for step in best.steps if isinstance(step.cause, Draft) and step.cause.seat == best.deal.winner
+    )
+    return not any(step.fouls for step in own)
 
 
 def _played(stories: Sequence[Story], tops: Mapping[float, NewTop]) -> Iterator[Laid | NewTop]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.arrays import Floats, depth_inside
 from models.reading import CardReading
@@ -18,6 +19,9 @@ LEGIBLE = 0.4
 
 _FINGERS_WIDTHS = 1.0
 """Fingertips that are farther than this from a card do not hold it."""
+
+_HELD_SIDE_SHARE = 0.3
+"""A hand covers about this share of the edge of the cards that it holds."""
 
 _NEAREST_STOCK_WIDTHS = 0.7
 _FARTHEST_STOCK_WIDTHS = 3.5
@@ -76,6 +80,12 @@ class CardGroup:
         )
         return min(1.0, max(0.0, 1 + max(depths, default=-reach) / reach))
 
+    def hemmed_in(self, blocked: NDArray[np.bool_], size: tuple[int, int]) -> float:
+        """How far people or illegible cards adjoin it, from 0 to 1. Whatever holds a fan does, found or not."""
+        columns, rows = (self._rim * blocked.shape[::-1] / size).astype(int).T
+        beside = blocked[rows.clip(0, blocked.shape[0] - 1), columns.clip(0, blocked.shape[1] - 1)]
+        return min(1.0, float(beside.mean()) / _HELD_SIDE_SHARE)
+
     def is_beside_a_stock(self, backs: Sequence[Point]) -> bool:
         widths = (math.dist(card.centre, back) / self._width for card in self.samples for back in backs)
         return any(_NEAREST_STOCK_WIDTHS < each < _FARTHEST_STOCK_WIDTHS for each in widths)
@@ -89,6 +99,12 @@ class CardGroup:
     @cached_property
     def _outlines(self) -> Floats:
         return np.array([card.outline for card in self.cards])
+
+    @cached_property
+    def _rim(self) -> Floats:
+        """The corners of its cards, and the middles of their sides."""
+        middles = (self._outlines + np.roll(self._outlines, 1, axis=1)) / 2
+        return np.concatenate([self._outlines, middles]).reshape(-1, 2)
 
     @cached_property
     def _box(self) -> list[list[float]]:

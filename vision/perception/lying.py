@@ -88,17 +88,20 @@ class LyingCards:
 
     def _cues(self, group: CardGroup, found: Detections) -> list[Cues]:
         """For each member, as if the group fitted the plane."""
+        unattended = found.seconds - self._attended_at > _UNATTENDED_SECONDS
         nearness, members = group.nearness(found.arms), group.members
+        if nearness < 1 and not unattended:
+            nearness = max(nearness, group.hemmed_in(found.blocked, found.size))
         for each in members:
+            each.fan_size = max(each.fan_size, group.fan_size)
             elapsed = min(found.seconds - self._seconds, _FINGERS_SECONDS)
             memory = min(found.seconds - each.since + each.carried_seconds + elapsed, _FINGERS_SECONDS)
             each.fingers += (nearness - each.fingers) * (elapsed / memory if memory else 1)
         swayed = median_low(each.swayed_here_seconds + each.carried_seconds for each in members)
         fingers = median_low(each.fingers for each in members)
         on_others = any(group.overlaps(each.card) for each in self._resting.remembered if each.plainly_lies)
-        unattended = found.seconds - self._attended_at > _UNATTENDED_SECONDS
         return [
-            Cues(each.still_seconds, swayed, None, fingers, group.fan_size, on_others, unattended)
+            Cues(each.still_seconds, swayed, None, fingers, each.fan_size, on_others, unattended)
             for each in members
         ]
 

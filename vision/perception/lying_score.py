@@ -12,6 +12,8 @@ _WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())
 _LONGEST_SECONDS = 3.0
 """Past this, more time tells no more: a propped fan keeps still for ever."""
 
+_LONGEST_SWAY_SECONDS = 30.0
+
 _LARGEST_MISFIT = 6.0
 
 _HAND_OF_CARDS = 6
@@ -28,6 +30,7 @@ class Cues(NamedTuple):
     fingers: float
     """How near fingertips have been to its group of late, from 0 to 1."""
     fan_size: int
+    """The most cards that it has been seen fanned out with, here."""
     on_lying_cards: bool
     unattended: bool = False
     """No hand has been seen anywhere for a while."""
@@ -38,15 +41,16 @@ class Cues(NamedTuple):
         misfit = min(max((self.misfit or 0.0) - 1, 0.0), _LARGEST_MISFIT - 1)
         fan = min(max(self.fan_size - 1, 0), _HAND_OF_CARDS - 1) / (_HAND_OF_CARDS - 1)
         still = min(self.still_seconds, _LONGEST_SECONDS)
-        # No hand keeps still for over a second. That says the less, the farther a card is off the plane.
-        settled = max(still - 1, 0.0) * (1 - misfit / (_LARGEST_MISFIT - 1))
+        # What speaks for lying says the less, the farther a card is off the plane.
+        fit = 1 - misfit / (_LARGEST_MISFIT - 1)
+        settled = max(still - 1, 0.0) * fit  # no hand keeps still for over a second
         return {
             "constant": 1.0,
             "still": math.log(0.25 + 10 * still),
             "settled alone": settled * (1 - fan),
             "settled unattended": settled * self.unattended,
-            "alone on lying cards": self.on_lying_cards * (1 - fan),
-            "swayed": math.log1p(2 * min(self.swayed_seconds, _LONGEST_SECONDS)),
+            "alone on lying cards": self.on_lying_cards * fit * (1 - fan),
+            "swayed": math.log1p(2 * min(self.swayed_seconds, _LONGEST_SWAY_SECONDS)),
             "misfit": misfit,
             "fingers": self.fingers,
             "fan": fan,

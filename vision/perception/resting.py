@@ -51,6 +51,8 @@ class RestingCard:
         self.swayed_here_seconds = 0.0
         self.carried_seconds = 0.0
         """For how long it had been read nearby, and not lying, when it came here."""
+        self.fan_size = 0
+        """A fan is one still when only some of its cards are legible, so this is the most that it has had."""
         self.fingers = 0.0
         """How near fingertips have been to its group of late, from 0 to 1."""
 

@@ -7,7 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from vision.table import tuning
-from vision.table.view import TableView
+from vision.table.reaches import Touch
+from vision.table.sides import bearing
+from vision.table.view import Place, TableView
 
 
 class RecentViews:
@@ -43,3 +45,13 @@ class RecentViews:
             elif seen.seconds < since - tuning.LOST_SECONDS - tuning.LISTED_SECONDS * (since == seconds):
                 return since
         return since if seconds - since < tuning.HISTORY_SECONDS / 2 else -math.inf
+
+    def hands_on(self, name: str, place: Place, since: float) -> list[Touch]:
+        """The last sight of fingertips on this card while it was in view, if there was one."""
+        for seen in reversed(self.between(since, math.inf)):
+            near = [hand for hand in seen.hands if math.dist(hand.tip, place) < tuning.CARD_WIDTH_MM]
+            if near and any(each.reading.name == name for each in seen.picture.sightings):
+                return [
+                    Touch(seen.seconds, hand.tip, bearing(hand.tip, hand.towards_seat)) for hand in near[:1]
+                ]
+        return []

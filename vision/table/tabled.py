@@ -196,6 +196,8 @@ class TabledWatch:
         since = self._recent.hidden_since(spot.indices, spot.first_seen)
         earliest = min(since, spot.first_seen - tuning.LISTED_SECONDS) - 1
         ends = self._reaches.near(spot.centre, 1.3 * tuning.TOUCH_MM, earliest, spot.first_seen + 0.3)
+        # A hand that is found only as it lets go, or that lays a card just before it, makes no reach.
+        ends = ends or self._recent.hands_on(spot.reading.name, spot.centre, earliest)
         return Laid(
             min(seconds, spot.first_seen + 0.05),  # it is dated from when it came, not from when it settled
             spot.identity.id,

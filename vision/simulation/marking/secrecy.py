@@ -17,10 +17,13 @@ class SecrecyCheck:
     def __init__(self, script: Script, camera: SimulatedCamera) -> None:
         self._script, self._camera = script, camera
         self._legible: list[tuple[float, set[str]]] = []
+        self._read_lying: list[tuple[float, set[str]]] = []
         self._let_through: list[tuple[float, set[str]]] = []
 
     def observations(self) -> Iterator[Observation]:
         for seen in self._camera.observations():
+            if not self._read_lying or self._read_lying[-1][1] != self._camera.lying_in_view:
+                self._read_lying.append((seen.seconds, self._camera.lying_in_view))
             if held := self._camera.held_in_view:
                 self._legible.append((seen.seconds, held))
                 self._let_through.append((seen.seconds, held.intersection(card.name for card in seen.lying)))
@@ -49,6 +52,8 @@ class SecrecyCheck:
             for seconds, card in game.mentions
             if start <= seconds < min(laid.get(card, math.inf), over)
             and str(card) in _during(self._legible, start, seconds)
+            # A lying card may be misread as one that happens to be held, and that gives nothing away.
+            and str(card) not in _during(self._read_lying, start, seconds)
         }
 
 

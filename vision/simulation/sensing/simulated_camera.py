@@ -49,6 +49,8 @@ class SimulatedCamera:
         """What each of the last cards is, or is in."""
         self.held_in_view: set[str] = set()
         """The names of the held cards in the last observation, but for any that a lying card was given."""
+        self.lying_in_view: set[str] = set()
+        """The names that the lying cards were given in it, rightly or not."""
         self._rate = frames_per_second / (2 if fate.brings("slow_camera", 0) else 1)
         self._reread_seconds = NOISY_REREAD_SECONDS if fate.brings("sensor_noise", 0) else REREAD_SECONDS
         self._cover = CoverGrid(match.script.views[0][1].size)
@@ -116,9 +118,9 @@ class SimulatedCamera:
     ) -> None:
         self.held_in_view = {card.name for card in cards[first_in_a_fan:]}
         glimpsed = {str(stay.piece.card) for stay in still if stay.layer >= IN_THE_AIR and stay.piece.card}
-        if self.held_in_view or glimpsed:
-            others = {card.name for card in cards[:first_in_a_fan]}
-            self.held_in_view = (self.held_in_view - others) | (glimpsed & others)
+        others = {card.name for card in cards[:first_in_a_fan]}
+        self.held_in_view = (self.held_in_view - others) | (glimpsed & others)
+        self.lying_in_view = others - glimpsed
 
     def _caught(self, piece: Piece) -> bool:
         return bool(piece.card) and piece not in self._script.palmed and self._fate.random() < CAUGHT_MOVING
