@@ -6,7 +6,7 @@ from dataclasses import replace
 from scorekeeper.cards import Card
 from vision.report import Report
 from vision.table.spots import Spot
-from vision.table.tuning import LAIN_SECONDS
+from vision.table.tuning import DOUBTFUL_LAIN_SECONDS, LAIN_SECONDS
 
 
 def about_what_has_lain(report: Report, last: Report, spots: Collection[Spot], is_out: bool) -> Report:
@@ -25,5 +25,9 @@ def about_what_has_lain(report: Report, last: Report, spots: Collection[Spot], i
 
 
 def _young(spots: Collection[Spot]) -> set[Card]:
-    young = {spot.card for spot in spots if spot.plain_seconds < LAIN_SECONDS and not spot.on_pile}
-    return young - {card for spot in spots if spot.plain_seconds >= LAIN_SECONDS for card, _ in spot.guesses}
+    young = {spot.card for spot in spots if not (_has_lain(spot) or spot.on_pile)}
+    return young - {card for spot in spots if _has_lain(spot) for card, _ in spot.guesses}
+
+
+def _has_lain(spot: Spot) -> bool:
+    return spot.plain_seconds >= (LAIN_SECONDS if len(spot.guesses) == 1 else DOUBTFUL_LAIN_SECONDS)

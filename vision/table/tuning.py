@@ -126,6 +126,9 @@ FIRM_OVERLAP = 0.3
 LAIN_SECONDS = 1.5
 """A foul or a question names only cards that have plainly lain for this long."""
 
+DOUBTFUL_LAIN_SECONDS = 3.0
+"""The same for a card whose name is in doubt. It may be the corner of a known card, half under a finger."""
+
 FOUL_SECONDS = 2.5
 """A meld laid card by card may be illegal on the way, but not for this long."""
 
