@@ -168,13 +168,15 @@ def test_a_camera_may_drift_but_not_swing_even_if_it_could_be_followed(pixels, u
 
 def test_a_card_off_the_plane_is_counted_and_painted_out():
     near = picture_of(("4C", 300, 250), size=SIZE, scale=0.85)
-    picture = TABLE.copy()
+    table = picture_of(("KD", 700, 360), ("7S", 150, 600), ("2H", 1100, 150), size=SIZE, scale=0.45)
+    picture = table.copy()
     picture[80:420, 180:420] = near[80:420, 180:420]
     observer = Observer(Reader())
-    *_, seen = (observer.observe(Frame(each, n / 10)) for n, each in enumerate([TABLE] * 20 + [picture] * 50))
-    assert (names(seen), seen.held) == (["KD"], 1)
-    assert {card.name for card in Reader().read(picture)} == {"KD", "4C"}
-    assert {card.name for card in Reader().read(observer.blanked())} == {"KD"}
+    *_, seen = (observer.observe(Frame(each, n / 10)) for n, each in enumerate([table] * 20 + [picture] * 50))
+    lying = {"KD", "7S", "2H"}
+    assert (set(names(seen)), seen.held) == (lying, 1)
+    assert {card.name for card in Reader().read(picture)} == lying | {"4C"}
+    assert {card.name for card in Reader().read(observer.blanked())} == lying
     assert np.ptp(observer.blanked()[150:350, 240:360]) == 0
 
 

@@ -74,7 +74,7 @@ def test_the_demos_first_hand_is_shown_live_through_to_its_doubled_score(visit, 
 
     film.play_to(truth.entries[-1].at_seconds + 2)
     expect(page.get_by_role("heading", level=1)).to_have_text(f"{winner} goes rummy!")
-    expect(page.locator(".count .card")).to_have_count(len(truth.deal.count.cards))
+    expect(page.locator(".count-sheet .chip")).to_have_count(len(truth.deal.count.cards))
     expect(page.get_by_text("Every card is accounted for")).to_be_visible()
     expect(page.get_by_alt_text("The cards that were counted")).to_be_visible()
     keep_picture(page, "hand-end")

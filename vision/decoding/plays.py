@@ -213,7 +213,7 @@ class _Sorter:
         illegal = len(cluster) >= 3 and meld_problem(names, rules) and _passes_for_a_meld(names, rules)
         if illegal and self._laid_by_an_arm(cluster):
             yield cluster, None, Play(costs.FOUL, melds=(in_order(names),), illegal=(in_order(names),))
-        elif illegal:
+        elif illegal and cluster in self._clusters(frozenset(self._acts)):
             yield cluster, None, Play(costs.FOUL, loose=names)
         if len(cluster) == 2 and any(not meld_problem([*names, card], rules) for card in DECK):
             yield cluster, None, Play(costs.PART_HIDDEN, loose=names)

@@ -81,7 +81,7 @@ class CardGroup:
         return min(1.0, max(0.0, 1 + max(depths, default=-reach) / reach))
 
     def hemmed_in(self, blocked: NDArray[np.bool_], size: tuple[int, int]) -> float:
-        """How far people or illegible cards adjoin it, from 0 to 1. Whatever holds a fan does, found or not."""
+        """How far people or illegible cards adjoin it, from 0 to 1. A hand does, found or not."""
         columns, rows = (self._rim * blocked.shape[::-1] / size).astype(int).T
         beside = blocked[rows.clip(0, blocked.shape[0] - 1), columns.clip(0, blocked.shape[1] - 1)]
         return min(1.0, float(beside.mean()) / _HELD_SIDE_SHARE)

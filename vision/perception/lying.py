@@ -29,6 +29,9 @@ _UNATTENDED_SECONDS = 30.0
 _FINGERS_SECONDS = 1.5
 """The nearness of fingertips is averaged over about this long, since a hand can be missed for a moment."""
 
+_LIKELY_LYING = 0.7
+"""A card that is less likely than this to lie is counted among the held ones."""
+
 _HELD_SECONDS = 2.0
 """A fan is not legible in every frame, so its cards count as held for this long after they were."""
 
@@ -167,7 +170,7 @@ class LyingCards:
         held = {
             each.card.name
             for each in self._resting.remembered
-            if each.lying <= 0.5
+            if each.lying < _LIKELY_LYING
             and each.card.confidence > LEGIBLE
             and found.seconds - each.last_seen
             < _HELD_SECONDS * (each.swayed_here_seconds + each.carried_seconds > 1) + 1e-6
