@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
@@ -201,6 +201,17 @@ def is_ghost(card: CardReading, others: Sequence[CardReading]) -> bool:
         and overlap(other.outline, card.outline) > 0.5
         for other in others
     )
+
+
+def without(cards: Sequence[CardReading], unwanted: Callable[[CardReading], bool]) -> list[CardReading]:
+    """The other cards, with `covered_by` counting through those alone."""
+    places = {old: new for new, old in enumerate(n for n, card in enumerate(cards) if not unwanted(card))}
+    return [
+        replace(
+            cards[old], covered_by=tuple(places[over] for over in cards[old].covered_by if over in places)
+        )
+        for old in places
+    ]
 
 
 def by_elimination(cards: Sequence[CardReading], copies: int = 1) -> list[CardReading]:

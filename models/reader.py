@@ -1,6 +1,6 @@
 """Reading the cards in a picture: find indices, name them, outline their cards, assemble."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from models.alphabets import ANY, Alphabets, DeckLetters, meant, narrowed, shown_by
 from models.arrays import Floats, Picture, squeeze
-from models.assemble import assemble, by_elimination, is_ghost
+from models.assemble import assemble, by_elimination, is_ghost, without
 from models.face_print import court_logit, is_blank
 from models.finder import Finder, Found
 from models.indices import IndexReading, pooled
@@ -86,7 +86,7 @@ class Reader:
             opened = cv2.warpAffine(picture, matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)
             indices += [i.moved(np.linalg.inv(matrix)).within(picture) for i in self._at_every_scale(opened)]
             cards = self._assembled(pooled(indices), copies)
-        return by_elimination(_without(cards, lambda card: is_ghost(card, cards)), copies)
+        return by_elimination(without(cards, lambda card: is_ghost(card, cards)), copies)
 
     def _assembled(self, indices: Sequence[IndexReading], copies: int) -> list[CardReading]:
         """The letters in the picture itself have the last word on the alphabet."""
@@ -152,17 +152,7 @@ def _with_its_face(index: IndexReading, pyramid: Pyramid) -> IndexReading:
 
 
 def _without_jokers(cards: Sequence[CardReading]) -> list[CardReading]:
-    return _without(cards, lambda card: card.is_joker)
-
-
-def _without(cards: Sequence[CardReading], unwanted: Callable[[CardReading], bool]) -> list[CardReading]:
-    places = {old: new for new, old in enumerate(n for n, card in enumerate(cards) if not unwanted(card))}
-    return [
-        replace(
-            cards[old], covered_by=tuple(places[over] for over in cards[old].covered_by if over in places)
-        )
-        for old in places
-    ]
+    return without(cards, lambda card: card.is_joker)
 
 
 def _scales(picture: Picture) -> Floats:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.assemble import assemble
+from models.assemble import assemble, is_ghost, without
 from models.finder import STRIDE, Found, merged
 from models.indices import IndexReading, pooled
 from models.labels import SURFACES
@@ -40,6 +40,9 @@ _FINDER_FLOOR = 0.12
 
 _LEAST_REAL = 0.3
 """A candidate that is less likely than this to be an index is dropped."""
+
+_GHOST = 0.5
+"""A fainter reading inside a sure card is its ink. A plainer one may be a discard that landed on it."""
 
 _SAME_INDEX_GAPS = 0.3
 
@@ -84,7 +87,8 @@ class Scanner:
         in_view = [track for track in self._tracks if track.in_view]
         indices, pack = [track.reading for track in in_view], (self._reader.alphabets, self.copies)
         if self._assembled[0] != (indices, pack):
-            cards = tuple(assemble(indices, *pack))
+            read = assemble(indices, *pack)
+            cards = tuple(without(read, lambda card: card.confidence < _GHOST and is_ghost(card, read)))
             by_place = {track.reading.centre.tobytes(): track for track in in_view}
             own = [[by_place[centre.tobytes()] for centre in card.indices] for card in cards]
             self._assembled = (indices, pack), cards, own

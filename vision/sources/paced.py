@@ -12,8 +12,8 @@ from vision.sources.source import Clock
 FRAME_SECONDS = 0.1
 """Films are followed at ten frames a second; more tells the tracker nothing new."""
 
-LONGEST_SKIP_SECONDS = 0.5
-"""On a computer too busy to keep up, the film slows down rather than lose whole moves."""
+LONGEST_SKIP_SECONDS = 0.15
+"""On a computer that cannot keep up, the film slows down rather than be seen at under five frames a second."""
 
 _CLOSING_SECONDS = 1.0
 
