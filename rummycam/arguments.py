@@ -30,7 +30,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     if words[0] == "check" and not {"-h", "--help", "--"} & {*words}:
         # A hyphen may part cards, as in "7H -8H -9H", so whatever is no rule is a card.
         flags = _Parser(prog="rummycam check", add_help=False, allow_abbrev=False)
-        add_rule_flags(flags)
+        _check_flags(flags)
         chosen, cards = flags.parse_known_args(words[1:])
         return argparse.Namespace(**vars(parser.parse_args(["check", "--", *cards])) | vars(chosen))
     if words[0] == "score":
@@ -103,7 +103,17 @@ def _read(parser: argparse.ArgumentParser) -> None:
 
 
 def _check(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("cards", nargs="+", metavar="CARD", help="such as AS, 10H, KD or JK")
+    parser.add_argument(
+        "cards", nargs="+", metavar="CARD", help="such as AS, 10H, KD or JK; a semicolon parts melds"
+    )
+    _check_flags(parser)
+
+
+def _check_flags(parser: argparse.ArgumentParser) -> None:
+    asked = parser.add_mutually_exclusive_group()
+    asked.add_argument("--opening", action="store_true", help="say whether these first melds open")
+    asked.add_argument("--hand", type=int, metavar="N", help="say whether they are that hand's contract")
+    asked.add_argument("--cut", metavar="CARD", help="say whether they are a valid show in Indian Rummy")
     add_rule_flags(parser)
 
 
@@ -112,11 +122,13 @@ def _score(parser: argparse.ArgumentParser) -> None:
         "hands",
         nargs="+",
         metavar="NAME=CARDS",
-        help="each player's cards, a photo of them, or their points. In 500 Rummy: MELD; MELD / HELD",
+        help="each player's cards, photo, points, or a word such as drop. In 500 Rummy: MELD; MELD / HELD",
     )
-    parser.add_argument("--out", metavar="NAME", help="who went out, or knocked")
+    parser.add_argument("--out", metavar="NAME", help="who went out, knocked or showed")
     parser.add_argument("--rummy", action="store_true", help="they went out in one turn, which scores double")
-    parser.add_argument("--upcard", metavar="CARD", help="the card turned up at the deal, for Oklahoma Gin")
+    turned = parser.add_mutually_exclusive_group()
+    turned.add_argument("--upcard", metavar="CARD", help="the card turned up at the deal, for Oklahoma Gin")
+    turned.add_argument("--cut", metavar="CARD", help="the card whose rank is wild, for Indian Rummy")
     parser.add_argument("--json", action="store_true", help="print the points as one JSON object")
     add_rule_flags(parser)
 
@@ -147,7 +159,7 @@ _COMMANDS = (
     ("play", "serve the page and watch the table (the default)", _play),
     ("demo", "watch a rendered game; needs no camera", _serving),
     ("read", "name the cards in photos, and say which groups are melds", _read),
-    ("check", "say whether some cards are a legal meld", _check),
+    ("check", "say whether some cards are a legal meld, an opening, a contract or a show", _check),
     ("score", "score one hand from each player's cards, or photos of them", _score),
     ("replay", "follow a recorded game and print its score", _replay),
     ("inspect", "show what the camera makes of a video, with no game", _inspect),

@@ -50,7 +50,7 @@ def play(arguments: Namespace) -> int:
 
     try:
         start = _start(arguments)
-        rules = rules_in(arguments) if arguments.game or arguments.rule else None
+        rules = rules_in(arguments) if arguments.game or arguments.preset or arguments.rule else None
         return leave(_serve(folder_to_write(arguments.data_dir), arguments, prepare, arguments.record))
     except (Refusal, RecordingError) as error:
         raise UserError(str(error)) from None

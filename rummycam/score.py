@@ -8,8 +8,9 @@ from os.path import isfile
 
 from rummycam.errors import UserError, complain, printable
 from rummycam.outcome_text import outcome_lines
-from rummycam.rule_flags import rules_in
+from rummycam.rule_flags import dealt_with_cut, rules_in
 from scorekeeper.cards import Card, parse_card
+from scorekeeper.count import Mark
 from scorekeeper.deal import Deal, after
 from scorekeeper.events import Counted, Dealt, Scored
 from scorekeeper.games import game_of
@@ -41,7 +42,10 @@ def score(arguments: Namespace) -> int:
     if scored is None:
         raise UserError("there is nothing to score: give a player's cards, or a number")
     if scored.impossible:
-        raise UserError(scored.impossible[0])
+        unpriced = (
+            f"{players[each.seat]} has {each.words}" for each in scored.verdicts if each.points is None
+        )
+        raise UserError("; ".join([scored.impossible[0], *unpriced]))
     warnings = [*count.warnings, *scored.with_names(scored.warnings, players)]
     if arguments.json:
         points = {name: scored.score_of(seat) for seat, name in enumerate(players)}
@@ -50,6 +54,10 @@ def score(arguments: Namespace) -> int:
         for line in (*outcome_lines(deal, scored, players), *(f"Check: {warning}" for warning in warnings)):
             print(printable(line))
     return 0
+
+
+def names_a_photo(text: str) -> bool:
+    return bool(isfile(text) or _FILE_NAME.fullmatch(text))  # noqa: PTH113 - Path.is_file raises on long cards
 
 
 def _parted(word: str) -> tuple[str, str]:
@@ -64,7 +72,11 @@ def _ended(arguments: Namespace, players: tuple[str, ...], rules: HouseRules, co
     asks = game.asks(rules)
     if arguments.upcard is not None:
         deal = apply(deal, Dealt(parse_card(arguments.upcard)))
-    if asks.ender is None and arguments.rummy:
+    if arguments.cut is not None:
+        deal = dealt_with_cut(deal, arguments.cut)
+    elif asks.cut and (count.cards or deal.upcard):
+        raise Refusal("name the card that was cut, with --cut CARD")
+    if arguments.rummy and not (asks.ender and asks.ender.all_at_once):
         raise Refusal(f"--rummy is no part of {game.title}")
     if arguments.out is None:
         if asks.ender:
@@ -106,6 +118,8 @@ class _Count:
             raise Refusal(f"{name}: {error}") from None
         if isinstance(typed, int):
             self.counted = replace(self.counted, numbers=(*self.counted.numbers, (seat, typed)))
+        elif isinstance(typed, Mark):
+            self.counted = self.counted.marking(seat, typed)
         else:
             self.counted = self.counted.adding(typed.held, seat).tabling(typed.tabled, seat)
 
@@ -118,7 +132,7 @@ class _Count:
         self.counted = self.counted.adding(held, seat).tabling(melds, seat)
 
     def _photographed(self, name: str, text: str) -> _Piles | None:
-        if not (isfile(text) or _FILE_NAME.fullmatch(text)):  # noqa: PTH113
+        if not names_a_photo(text):
             return None
         # Imported here, so that typed cards do not wait for OpenCV and ONNX Runtime.
         from rummycam.photo_cards import piles_in

@@ -23,6 +23,7 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from scorekeeper.cards import Card, CardOrRank, parse_card
 from scorekeeper.changes import Agreed, Amended, BoughtBack, Corrected
+from scorekeeper.contracts import Contract
 from scorekeeper.count import Counted, CountedCard, Shot, Sighting
 from scorekeeper.events import LayOff, Turn
 from scorekeeper.games import GAMES
@@ -48,7 +49,7 @@ _SELDOM_SET: dict[Any, Sequence[str]] = {
     Amended: ("photos",),
     Turn: ("swaps", "unordered", "knocks"),
     LayOff: ("stands_for",),
-    StoredCount: ("owners", "tabled", "items", "set_aside"),
+    StoredCount: ("owners", "tabled", "items", "set_aside", "marks"),
     CountedCard: [field.name for field in fields(CountedCard)][1:],
     Sighting: ("likely", "letter"),
     Shot: ("mirrored", "distant"),
@@ -108,7 +109,8 @@ def encode(value: Any, kind: Any = None) -> Any:
 def every_rule(rules: HouseRules) -> dict[str, Any]:
     """`encode` leaves out most of the rules that are as usual."""
     values = ((field.name, getattr(rules, field.name)) for field in fields(rules))
-    return {name: str(value) if isinstance(value, Enum) else value for name, value in values}
+    plain = {name: str(value) if isinstance(value, Enum) else value for name, value in values}
+    return plain | {"contracts": encode(rules.contracts, tuple[Contract, ...])}
 
 
 def decode(data: Any, kind: Any) -> Any:
@@ -190,7 +192,7 @@ def _unstored(kind: Any) -> dict[str, Any]:
 def _read_rules(data: Any, _: Any) -> Any:
     """A rule that is not given is the usual one of its game."""
     game = GameName(_one_of(_expect(data, dict).get("game", USUAL.game), [*GAMES], ".game"))
-    return _rules_reader()(_usual_rules(game) | data, HouseRules)
+    return _rules_reader()(_unwritten_rules(game, data.get("oklahoma") is True) | data, HouseRules)
 
 
 @cache
@@ -199,12 +201,13 @@ def _rules_reader() -> _Hook:
 
 
 @cache
-def _usual_rules(game: GameName) -> dict[str, Any]:
-    return every_rule(GAMES[game].usual)
+def _unwritten_rules(game: GameName, oklahoma: bool) -> dict[str, Any]:
+    """Oklahoma was stored before it had `ace_up_needs_gin`, and was played without."""
+    return every_rule(GAMES[game].usual) | {"ace_up_needs_gin": not oklahoma}
 
 
 def _write_rules(rules: HouseRules) -> dict[str, Any]:
-    usual = _usual_rules(rules.game) | {"game": USUAL.game}
+    usual = _unwritten_rules(rules.game, rules.oklahoma) | {"game": USUAL.game}
     return {
         name: value
         for name, value in every_rule(rules).items()

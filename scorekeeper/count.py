@@ -19,6 +19,23 @@ class Origin(StrEnum):
     """It was tapped or typed in."""
 
 
+class Mark(StrEnum):
+    """A word that a player may give in the place of cards or a number."""
+
+    SHOW = "show"
+    """The only one that cards may go with, to have it checked."""
+    DROP = "drop"
+    MIDDLE_DROP = "middle-drop"
+    WRONG_SHOW = "wrong-show"
+    NEVER_OPENED = "never-opened"
+
+
+@dataclass(frozen=True)
+class Marked:
+    seat: int
+    mark: Mark
+
+
 @dataclass(frozen=True)
 class Shot:
     """One photo. `number` tells it from the others of the count."""
@@ -92,6 +109,7 @@ class Counted:
     """For those who added up in hand."""
     set_aside: Numbers = ()
     """Numbers whose players have cards now, or went out. Each comes back when that stops being so."""
+    marks: tuple[Marked, ...] = ()
 
     def __init__(
         self,
@@ -100,10 +118,12 @@ class Counted:
         *,
         items: Iterable[CountedCard] = (),
         set_aside: Numbers = (),
+        marks: tuple[Marked, ...] = (),
     ) -> None:
         object.__setattr__(self, "items", (*items, *map(CountedCard, cards)))
         object.__setattr__(self, "numbers", numbers)
         object.__setattr__(self, "set_aside", set_aside)
+        object.__setattr__(self, "marks", marks)
 
     @cached_property
     def owned(self) -> tuple[tuple[Card, int | None], ...]:
@@ -138,9 +158,15 @@ class Counted:
 
     @property
     def seats_given(self) -> frozenset[int]:
-        """Those that have a number, or a counted card."""
+        """Those that have a number, a mark or a counted card."""
         with_cards = (each.seat for each in self.items if each.counted_as and each.seat is not None)
-        return frozenset(with_cards).union(seat for seat, _ in self.numbers)
+        return frozenset(with_cards).union(dict(self.numbers), (each.seat for each in self.marks))
+
+    def mark_of(self, seat: int | None) -> Mark | None:
+        return next((each.mark for each in self.marks if each.seat == seat), None)
+
+    def marking(self, seat: int, mark: Mark) -> "Counted":
+        return replace(self, marks=(*self.marks, Marked(seat, mark)))
 
     def cards_of(self, seat: int | None) -> tuple[Card, ...]:
         return tuple(card for card, owner in self.owned if owner == seat)

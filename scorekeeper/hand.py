@@ -9,7 +9,7 @@ from typing import Self
 from scorekeeper.cards import Card
 from scorekeeper.deal import Deal, Phase, after
 from scorekeeper.events import Counted, Event, Scored, Turn
-from scorekeeper.house_rules import USUAL, HouseRules
+from scorekeeper.house_rules import USUAL, HouseRules, NextDealer
 from scorekeeper.photographed import doubt_words, with_format_3_photos
 from scorekeeper.photos import Photo
 from scorekeeper.referee import contradiction
@@ -153,6 +153,14 @@ class Hand:
     @property
     def sure(self) -> bool:
         return self.outcome is not None and not self.warnings
+
+    def next_dealer(self, winner: int | None) -> int:
+        """The seat that deals after this hand. With no `winner` it is void, and is dealt again."""
+        if winner is None:
+            return self.dealer
+        if self.rules.next_dealer is NextDealer.WINNER:
+            return winner
+        return ((winner if self.rules.next_dealer is NextDealer.LOSER else self.dealer) + 1) % self.seats
 
     def amended(self, keep: int, entries: tuple[Entry, ...]) -> Self:
         """This hand with everything after its first `keep` entries replaced."""

@@ -5,9 +5,10 @@ from enum import StrEnum
 from functools import cached_property
 
 from scorekeeper.cards import ACE, DECK, JOKER, KING, SUIT_WORDS, Card
+from scorekeeper.contracts import MOST_CONTRACTS, Contract
 from scorekeeper.refusal import Refusal
 
-ACE_POINTS = (1, 11, 15)
+ACE_POINTS = (1, 10, 11, 15, 20)
 ACE_POINTS_IN_500 = (1, 5, 10, 11, 15)
 JOKERS_A_DECK = 4
 
@@ -23,13 +24,23 @@ SPANS = {
     "big_gin_bonus": range(101),
     "game_bonus": range(1001),
     "box_bonus": range(101),
+    "opening": range(61),
+    "unopened_points": range(501),
+    "buy_in_points": range(101),
+    "first_drop": range(201),
+    "middle_drop": range(201),
+    "cap": range(1, 201),
 }
 """What each rule that is a number may be."""
 
 
 class GameName(StrEnum):
     RUMMY = "rummy"
+    ROMME = "romme"
+    KALOOKI = "kalooki"
+    INDIAN = "indian"
     GIN = "gin"
+    CONTRACT = "contract"
     FIVE_HUNDRED = "500"
     PAD = "pad"
 
@@ -60,6 +71,12 @@ class Values(StrEnum):
     FACE = "face"
     SIMPLE = "simple"
     """Two to nine count 5."""
+
+
+class NextDealer(StrEnum):
+    ALTERNATE = "alternate"
+    WINNER = "winner"
+    LOSER = "loser"
 
 
 @dataclass(frozen=True)
@@ -97,6 +114,18 @@ class HouseRules:
     big_gin_bonus: int = 31
     game_bonus: int = 100
     box_bonus: int = 25
+    opening: int = 0
+    """The least that a player's first melds must be worth."""
+    unopened_points: int | None = None
+    """The flat charge for a loser who never opened. With None, their cards are counted."""
+    buy_in_points: int = 0
+    ace_up_needs_gin: bool = True
+    next_dealer: NextDealer = NextDealer.ALTERNATE
+    first_drop: int = 20
+    middle_drop: int = 40
+    cap: int = 80
+    contracts: tuple[Contract, ...] = ()
+    """One for each hand, in a game that has them."""
 
     def __post_init__(self) -> None:
         *lower, highest = ACE_POINTS_IN_500 if self.game is GameName.FIVE_HUNDRED else ACE_POINTS
@@ -111,6 +140,8 @@ class HouseRules:
             raise Refusal(
                 f"each deck brings up to {JOKERS_A_DECK} jokers: play with 0 to {most}, or more decks"
             )
+        if len(self.contracts) > MOST_CONTRACTS or (self.game is GameName.CONTRACT and not self.contracts):
+            raise Refusal(f"the list of contracts has 1 to {MOST_CONTRACTS} hands")
         if self.knockout and self.scoring is not Scoring.PENALTY:
             raise Refusal("players are knocked out only where points count against them (scoring=penalty)")
 
@@ -127,6 +158,11 @@ class HouseRules:
     def pack(self) -> tuple[Card, ...]:
         """Every card in play, as many times as it is there."""
         return DECK * self.decks + (JOKER,) * self.jokers
+
+    @property
+    def melds_come_first(self) -> bool:
+        """Whether a player needs a meld of their own before laying off."""
+        return self.meld_before_laying_off or self.opening > 0
 
     def copies(self, card: Card) -> int:
         return self.jokers if card is JOKER else self.decks if card.suit else self.decks * len(SUIT_WORDS)

@@ -35,15 +35,25 @@ def whole_table(match: Match) -> tuple[str, ...]:
 
 
 def buy_in_total(match: Match) -> int | None:
-    """The highest total still playing. None once the match is over."""
-    playing = [match.played_totals[name] for name in match.players if name not in match.knocked_out]
-    return None if match.finished else max(playing, default=None)
+    """The highest total still playing, and `buy_in_points`, which are the same for all who return together.
+
+    None once the match is over, or if that would put the player out again.
+    """
+    returned = {each.player for each in match.buy_ins if each.rows == len(match.sheet)}
+    totals = (
+        match.played_totals[name] + (0 if name in returned else match.hand.rules.buy_in_points)
+        for name in match.players
+        if name not in match.knocked_out
+    )
+    total = None if match.finished else max(totals, default=None)
+    return None if total is not None and match.out_at and total >= match.out_at else total
 
 
 def bought_back(match: Match, player: str) -> Match:
-    total = buy_in_total(match)
-    if total is None or player not in match.knocked_out:
+    if match.finished or player not in match.knocked_out:
         raise Refusal("only a player who is knocked out can buy back in, and only while the match goes on")
+    if (total := buy_in_total(match)) is None:
+        raise Refusal(f"buying back in would put {player} on {match.out_at} or more, which is out")
     return replace(match, buy_ins=(*match.buy_ins, BuyIn(player, len(match.sheet), total, match.out_at)))
 
 
@@ -69,9 +79,11 @@ def with_buy_ins_redone(before: Match, after: Match, row: int) -> Match:
 
 
 def with_buy_in_repriced(match: Match, buy_in: BuyIn) -> Match:
-    """With the buy-in added, at the highest total that was still playing then."""
-    table = match.sheet[buy_in.rows].players if buy_in.rows < len(match.sheet) else match.players
+    """With the buy-in added, at its price then. Its player has played on, so it stays short of being out."""
+    then = match.sheet[buy_in.rows] if buy_in.rows < len(match.sheet) else match
     totals, out = match.running_totals[buy_in.rows], match.knocked_out_by(buy_in.rows)
     returned = {each.player for each in match.buy_ins if each.rows == buy_in.rows}
-    playing = (totals[name] for name in table if name not in (*out, *returned, buy_in.player))
-    return replace(match, buy_ins=(*match.buy_ins, replace(buy_in, total=max(playing, default=buy_in.total))))
+    if playing := [totals[name] for name in then.players if name not in (*out, *returned, buy_in.player)]:
+        room = max(0, (buy_in.out_at or 0) - 1 - max(playing))
+        buy_in = replace(buy_in, total=max(playing) + min(then.hand.rules.buy_in_points, room))
+    return replace(match, buy_ins=(*match.buy_ins, buy_in))

@@ -125,9 +125,9 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
         case Amended():
             return replace(before, hand=change.applied_to(hand))
         case Banked(result):
-            dealer = (hand.dealer + (result.winner is not None)) % hand.seats
-            sheet = (*before.sheet, Row(before.players, hand, result))
-            return replace(before, sheet=sheet, hand=Hand(new_key, hand.seats, dealer, hand.rules))
+            row = Row(before.players, hand, result)
+            following = Hand(new_key, hand.seats, row.next_dealer, hand.rules)
+            return replace(before, sheet=(*before.sheet, row), hand=following)
         case Redealt():
             return replace(before, hand=Hand(new_key, hand.seats, hand.dealer, hand.rules))
         case Seated(players, dealer) if set(players) == set(before.players):

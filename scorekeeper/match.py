@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 from functools import cached_property
 from typing import Self
 
@@ -12,6 +11,9 @@ from scorekeeper.events import Counted, Event, Resync, Scored, Turn
 from scorekeeper.games import GAMES, game_of
 from scorekeeper.games.protocol import MOST_POINTS_A_HAND as MOST_POINTS_A_HAND
 from scorekeeper.games.protocol import Bonus
+from scorekeeper.goal import HIGHEST_GOAL as HIGHEST_GOAL
+from scorekeeper.goal import Goal as Goal
+from scorekeeper.goal import GoalKind as GoalKind
 from scorekeeper.hand import Hand
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.house_rules import GameName as GameName
@@ -19,28 +21,13 @@ from scorekeeper.outcomes import Ending
 from scorekeeper.players import check_stored_seating, seating
 from scorekeeper.refusal import Refusal
 
-HIGHEST_GOAL = 100_000
-
-
-class GoalKind(StrEnum):
-    TOTAL = "total"
-    HANDS = "hands"
-
-
-@dataclass(frozen=True)
-class Goal:
-    """Play ends at this total, or after this many scored hands."""
-
-    kind: GoalKind
-    number: int
-
-    def __post_init__(self) -> None:
-        if self.number not in range(1, HIGHEST_GOAL + 1):
-            raise Refusal(f"the goal must be a whole number from 1 to {HIGHEST_GOAL:,}")
-
 
 def suggested_goal(players: int, rules: HouseRules = USUAL) -> Goal:
-    return Goal(GoalKind.TOTAL, game_of(rules).target(players))
+    if rules.contracts:
+        return Goal(GoalKind.HANDS, len(rules.contracts))
+    game = game_of(rules)
+    fitting = (each.goal for each in game.other_goals if each.applies_to(rules))
+    return next(fitting, Goal(GoalKind.TOTAL, game.target(players)))
 
 
 @dataclass(frozen=True)
@@ -126,6 +113,12 @@ class Row:
         if result.scores:
             return {name: _sum_for(name, result.scores) for name in self.players}
         return {name: result.points if name == result.winner else 0 for name in self.players}
+
+    @property
+    def next_dealer(self) -> int:
+        """The seat that deals next, if the same players stay."""
+        winner = self.result.winner
+        return self.hand.next_dealer(None if winner is None else self.players.index(winner))
 
 
 @dataclass(frozen=True)
@@ -301,9 +294,10 @@ def _fits(event: Event, hand: Hand) -> bool:
         case Resync(turn, held):
             counts_fit = held is None or (len(held) == seats and all(count in pack for count in held))
             return counts_fit and (turn is None or turn in range(seats))
-        case Counted(items=items, numbers=numbers, set_aside=set_aside):
+        case Counted(items=items, numbers=numbers, set_aside=set_aside, marks=marks):
             asks, given = game_of(hand.rules).asks(hand.rules), (*numbers, *set_aside)
             named = [*(seat for seat, _ in given), *(each.seat for each in items if each.seat is not None)]
+            named += (each.seat for each in marks)
             in_range = all(asks.lowest <= points <= asks.highest for _, points in numbers)
             suited = all(each.card.suit for each in items if each.card and (each.tabled or asks.held_suits))
             return in_range and suited and all(seat in range(seats) for seat in named)

@@ -13,11 +13,14 @@ SOMEBODY_AWAITED = "a player has no cards or number in the count"
 
 
 def card_points(card: Card, rules: HouseRules = USUAL) -> int:
-    if rules.is_wild(card):
-        return rules.wild_points
-    if card.rank == ACE:
+    return rules.wild_points if rules.is_wild(card) else rank_points(card.rank, rules)
+
+
+def rank_points(rank: int, rules: HouseRules) -> int:
+    """What a card of this rank counts where it is not wild."""
+    if rank == ACE:
         return rules.ace_points
-    return SIMPLE_POINTS if rules.values is Values.SIMPLE and card.rank < 10 else min(card.rank, 10)
+    return SIMPLE_POINTS if rules.values is Values.SIMPLE and rank < 10 else min(rank, 10)
 
 
 class Ending(StrEnum):
@@ -37,6 +40,11 @@ class Role(StrEnum):
     DEADWOOD = "deadwood"
     TABLED = "tabled"
     HELD = "held"
+    PURE_RUN = "pure run"
+    RUN = "run"
+    SET = "set"
+    SPARE = "spare"
+    """Wild cards that no meld needs."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,16 @@ class Group:
     role: Role
     cards: tuple[Card, ...]
     points: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What one seat's count comes to before any doubling, where that is more than adding up, and why."""
+
+    seat: int
+    points: int | None
+    """None while it cannot be told."""
+    words: str
 
 
 @dataclass(frozen=True)
@@ -73,6 +91,7 @@ class Outcome:
     """The seats that have given neither cards nor a number."""
     open_aces: tuple[int, ...] = ()
     """The places in the count of the tabled aces that may be high or low."""
+    verdicts: tuple[Verdict, ...] = ()
 
     @property
     def points(self) -> int:

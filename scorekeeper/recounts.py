@@ -1,7 +1,7 @@
 """The players' changes to a count. Each returns the mended hand, or raises `Refusal`.
 
-A player has one count. Cards set their number aside until the cards have gone, and a number takes the
-place of their cards.
+A player has one count. Cards set their number aside until the cards have gone, and a number or a
+mark takes the place of their cards.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from scorekeeper import repairs
 from scorekeeper.cards import ACE, Card, rank_alone
-from scorekeeper.count import Counted, CountedCard, Origin
+from scorekeeper.count import Counted, CountedCard, Mark, Origin
 from scorekeeper.events import Scored
 from scorekeeper.games import game_of
 from scorekeeper.games.protocol import Asks
@@ -55,12 +55,29 @@ def with_number(hand: Hand, seat: int, points: int | None) -> Hand:
     return _counting(hand, count)
 
 
+def with_mark(hand: Hand, seat: int, mark: Mark | None) -> Hand:
+    """With this in the place of all that the player had. One player shows, and keeps their cards.
+
+    None takes a mark off.
+    """
+    _check_owner(hand, seat)
+    count = _without(hand.count, seat)
+    if mark in (None, Mark.SHOW):
+        others = tuple(each for each in count.marks if each.mark is not mark)
+        count = replace(count, items=hand.count.items, marks=others)
+    if mark and mark not in _asks(hand).marks:
+        raise Refusal(f"nobody is marked {mark} by these rules")
+    return _counting(hand, count.marking(seat, mark) if mark else count)
+
+
 def with_typed(hand: Hand, seat: int, text: str) -> Hand:
-    """With a number, a sum or cards in the place of all that the player had."""
+    """With a number, a sum, a mark or cards in the place of all that the player had."""
     _check_owner(hand, seat)
     typed = parse_count(text, _asks(hand))
     if isinstance(typed, int):
         return with_number(hand, seat, typed)
+    if isinstance(typed, Mark):
+        return with_mark(hand, seat, typed)
     others = _without(hand.count, seat)
     whole = others.tabling(typed.tabled, seat).adding(typed.held, seat)
     return _with_new(hand, others, whole.items[len(others.items) :])
@@ -79,7 +96,7 @@ def with_photo(
         raise Refusal("this game is scored by numbers, not by cards")
     count, seat = hand.count, _owner(hand, seat)
     if seat is None and replacing:
-        count = replace(count, numbers=(), set_aside=())
+        count = replace(count, numbers=(), set_aside=(), marks=())
     elif seat is None and _all_have_numbers(hand, dict(count.numbers)):
         raise Refusal("every player has a number already: let the photo replace them, or say whose it is")
     number = 1 + max((each.seen.shot.number for each in count.items if each.seen), default=-1)
@@ -200,9 +217,9 @@ def _without(count: Counted, seat: int) -> Counted:
     numbers, set_aside = (
         tuple(pair for pair in pairs if pair[0] != seat) for pairs in (count.numbers, count.set_aside)
     )
-    return Counted(
-        numbers=numbers, items=(each for each in count.items if each.seat != seat), set_aside=set_aside
-    )
+    items = (each for each in count.items if each.seat != seat)
+    marks = tuple(each for each in count.marks if each.seat != seat)
+    return Counted(numbers=numbers, items=items, set_aside=set_aside, marks=marks)
 
 
 def _with_new(hand: Hand, count: Counted, new: tuple[CountedCard, ...]) -> Hand:
@@ -249,7 +266,7 @@ def _counting(hand: Hand, count: Counted, keeps_doubts: bool = True) -> Hand:
 
 
 def _one_each(count: Counted, hand: Hand, winner: int | None) -> Counted:
-    """With cards or a number for each counted seat, and all else set aside."""
+    """With cards, a number or a mark for each counted seat, and all else set aside."""
     seats = counted_seats(hand, winner)
     with_cards = {each.seat for each in count.items if each.card or not each.checked}
     given = dict((*count.set_aside, *count.numbers))
@@ -261,7 +278,9 @@ def _one_each(count: Counted, hand: Hand, winner: int | None) -> Counted:
         for each in count.items
     )
     items = [replace(each, set_aside=each.seat not in holders) for each in owned]
+    marks = (each for each in count.marks if each.seat in seats and each.mark in _asks(hand).marks)
     return Counted(
+        marks=tuple(each for each in marks if each.mark is Mark.SHOW or each.seat not in with_cards),
         numbers=tuple(numbers.items()),
         items=tallied(items, hand.rules, hand.deal.in_melds.elements()),
         set_aside=tuple((seat, points) for seat, points in given.items() if seat not in numbers),

@@ -11,6 +11,7 @@ from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored
 from scorekeeper.games import game_of
 from scorekeeper.house_rules import EmptyStock
 from scorekeeper.melds import Problem, copies_problem, meld_problem
+from scorekeeper.opening import opening_worth
 from scorekeeper.refusal import Refusal
 
 
@@ -51,7 +52,11 @@ def fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
     for cards in turn.melds:
         if problem := meld_problem(cards, rules):
             yield problem
-    if len(turn.melds) > 1 and not (rules.many_melds_a_turn or (goes_out and rules.many_melds_to_go_out)):
+    opens = bool(rules.opening and turn.melds) and not _owns_a_meld(deal, turn.seat)
+    if opens:
+        yield from _opening_fouls(deal, turn)
+    any_number = opens or rules.many_melds_a_turn or (goes_out and rules.many_melds_to_go_out)
+    if len(turn.melds) > 1 and not any_number:
         unless = ", unless the player goes out" if rules.many_melds_to_go_out else ""
         yield Problem(f"only one new meld may be laid in a turn{unless}", turn.melds[1])
     yield from _lay_off_fouls(deal, turn)
@@ -69,6 +74,20 @@ def _takes_the_refused_upcard(deal: Deal, turn: Turn) -> bool:
     return deal.opening and deal.rules.knock is not None and turn.drew is not Source.STOCK
 
 
+def _owns_a_meld(deal: Deal, seat: int) -> bool:
+    return any(meld.owner == seat for meld in deal.melds)
+
+
+def _opening_fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
+    """Cards that are added to the new melds in the same turn count. A bad meld is a foul by itself."""
+    rules, melds = deal.rules, after(deal, turn).melds[len(deal.melds) :]
+    if not any(meld_problem(meld.cards, rules) for meld in melds):
+        worth = opening_worth(melds, rules)
+        if worth < rules.opening:
+            reason = f"first melds must be worth {rules.opening}, and these are worth {worth}"
+            yield Problem(reason, tuple(card for meld in melds for card in meld.cards))
+
+
 def _swap_fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
     melds = dict(enumerate(deal.melds))
     for swap in turn.swaps:
@@ -83,8 +102,7 @@ def _swap_fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
 def _lay_off_fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
     if not turn.lay_offs:
         return
-    owns_meld = turn.melds or any(meld.owner == turn.seat for meld in deal.melds)
-    if deal.rules.meld_before_laying_off and not owns_meld:
+    if deal.rules.melds_come_first and not (turn.melds or _owns_a_meld(deal, turn.seat)):
         cards = tuple(lay.card for lay in turn.lay_offs)
         yield Problem("a player must lay a meld of their own before laying off", cards)
     for number, meld in enumerate(melds_before_lay_offs(deal, turn)[0]):
@@ -224,6 +242,12 @@ def _count_problems(deal: Deal, winner: int | None, count: Counted) -> Iterator[
             yield from _seat_problems(deal, each.seat)
         if each.card and not each.card.suit and (each.tabled or asks.held_suits):
             yield Problem(f"the suit of the {each.card.spoken} matters here", (each.card,))
+    for marked in count.marks:
+        yield from _seat_problems(deal, marked.seat)
+        if marked.mark not in asks.marks:
+            yield Problem(f"nobody is marked {marked.mark} by these rules")
+        elif marked.seat == winner and not asks.everyone:
+            yield Problem(f"the player who went out cannot be marked {marked.mark}")
     seats = [seat for seat, _ in count.numbers]
     for seat, points in count.numbers:
         yield from _seat_problems(deal, seat)

@@ -3,8 +3,14 @@
 from collections.abc import Iterator
 
 from scorekeeper.games import game_of
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.house_rules import HouseRules, NextDealer
 from scorekeeper.match import Goal, GoalKind
+
+_NEXT_DEALER = {
+    NextDealer.ALTERNATE: "The deal passes clockwise.",
+    NextDealer.WINNER: "The winner of a hand deals the next.",
+    NextDealer.LOSER: "The loser of a hand deals the next.",
+}
 
 
 def rule_book(rules: HouseRules, players: int, goal: Goal) -> dict[str, list[str]]:
@@ -21,7 +27,8 @@ def _match(rules: HouseRules, goal: Goal) -> Iterator[str]:
         yield f"After {goal.number} {'hand' if goal.number == 1 else 'hands'}, the {best} total wins."
     elif rules.knockout:
         yield f"Whoever reaches {goal.number} is out, and the last one in wins."
-        yield "Until then, a player who is out may buy back in at the highest total still playing."
+        more = f", plus {rules.buy_in_points}" if rules.buy_in_points else ""
+        yield f"Until then, a player who is out may buy back in at the highest total still playing{more}."
     else:
         yield f"Play ends when anyone reaches {goal.number}, and the {best} total wins."
-    yield "The deal passes clockwise. After a void hand, the same dealer deals again."
+    yield f"{_NEXT_DEALER[rules.next_dealer]} After a void hand, the same dealer deals again."

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from scorekeeper.house_rules import NextDealer
 from scorekeeper.match import Match
 
 
@@ -24,6 +25,8 @@ def dealer_among(match: Match, players: Sequence[str]) -> int:
 def next_dealer(match: Match, players: Sequence[str]) -> str:
     """After the last row of the sheet. The dealer of a void hand deals again."""
     row, order = match.sheet[-1], _everyone(match, players)
+    if row.hand.rules.next_dealer is not NextDealer.ALTERNATE:
+        return _first_from(row.players[row.next_dealer], order, players)
     seat = order.index(row.players[row.hand.dealer]) + (row.result.winner is not None)
     return _first_from(order[seat % len(order)], order, players)
 

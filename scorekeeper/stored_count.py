@@ -1,10 +1,10 @@
-"""A count as it is stored and exported. The formats before 4 had no `items`, and no `set_aside`."""
+"""A count as it is stored and exported. The formats before 4 had no `items`, `set_aside` or `marks`."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 from scorekeeper.cards import CardOrRank
-from scorekeeper.count import Counted, CountedCard, Lot, Numbers
+from scorekeeper.count import Counted, CountedCard, Lot, Marked, Numbers
 from scorekeeper.refusal import Refusal
 
 
@@ -18,15 +18,16 @@ class StoredCount:
     tabled: tuple[Lot, ...] = ()
     items: tuple[CountedCard, ...] = ()
     set_aside: Numbers = ()
+    marks: tuple[Marked, ...] = ()
 
     @classmethod
     def of(cls, count: Counted) -> Self:
-        plain = cls(count.cards, count.numbers, count.owners, count.tabled, (), count.set_aside)
+        plain = cls(count.cards, count.numbers, count.owners, count.tabled, (), count.set_aside, count.marks)
         return plain if plain.counted() == count else replace(plain, items=count.items)
 
     def counted(self) -> Counted:
         if self.items:
-            count = Counted((), self.numbers, items=self.items, set_aside=self.set_aside)
+            count = Counted((), self.numbers, items=self.items, set_aside=self.set_aside, marks=self.marks)
             if (count.cards, count.owners, count.tabled) != (self.cards, self.owners, self.tabled):
                 raise Refusal("a count's cards, owners and tabled cards do not agree with its items")
             return count
@@ -35,7 +36,7 @@ class StoredCount:
         for card in self.cards:
             place = next((place for place, claim in enumerate(claims) if claim[0] is card), None)
             items.append(CountedCard(card, None if place is None else claims.pop(place)[1]))
-        count = Counted((), self.numbers, items=items, set_aside=self.set_aside)
+        count = Counted((), self.numbers, items=items, set_aside=self.set_aside, marks=self.marks)
         for lot in self.tabled:
             count = count.tabling([lot.cards], lot.seat)
         return count

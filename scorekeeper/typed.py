@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from scorekeeper.cards import Card, parse_cards
+from scorekeeper.count import Mark
 from scorekeeper.games.protocol import Asks
 from scorekeeper.refusal import Refusal, quoted
 
@@ -42,14 +43,16 @@ def parse_number(text: str) -> int:
 
 def parse_count(
     text: str, asks: Asks, piles_in: Callable[[str], Piles | None] = lambda _: None
-) -> int | TypedCards:
-    """One player's number, or their cards. Where tabled cards score, a slash comes before those held.
+) -> int | Mark | TypedCards:
+    """One player's number, mark or cards. Where tabled cards score, a slash comes before those held.
 
     `piles_in` gives the cards of a part that names a photo, and None for any other.
     """
     _check_length(text)
     if not text.strip():
         return TypedCards()
+    if (word := "-".join(_plain(text).lower().split())) in asks.marks:
+        return Mark(word)
     if not asks.cards or _NAMES_NO_CARD.fullmatch(_plain(text)):
         return parse_number(text)
 

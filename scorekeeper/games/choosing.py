@@ -1,16 +1,25 @@
-"""A game's rules from words such as "jokers=2"."""
+"""A game's rules from words such as "romme" and "jokers=2"."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from scorekeeper.games import Game
+from scorekeeper.games import GAMES, Game, game_of
 from scorekeeper.house_rules import HouseRules
-from scorekeeper.refusal import Refusal
+from scorekeeper.refusal import Refusal, quoted
 
 
-def chosen_rules(game: Game, words: Iterable[str], players: int | None = None) -> HouseRules:
-    """The game's usual rules for so many players, with each KEY=VALUE. Raises `Refusal`, with the choices."""
+def chosen_rules(
+    game: Game | None, words: Iterable[str], players: int | None = None, preset: str | None = None
+) -> HouseRules:
+    """The rules of a game or a preset for so many players, with each KEY=VALUE. With neither, basic Rummy's.
+
+    Raises `Refusal`, with the choices.
+    """
+    start = _starting_rules(game, preset)
+    game = game_of(start)
     options = {option.key: option for option in game.options}
     chosen: dict[str, Any] = {}
     for word in words:
@@ -22,8 +31,28 @@ def chosen_rules(game: Game, words: Iterable[str], players: int | None = None) -
             raise Refusal(f"write {key}=VALUE, and choose the value from {options[key].words}")
         chosen[key] = options[key].value_of(value)
     if players is None:
-        return replace(game.usual, **chosen)
-    usual = game.fitted(game.usual, players)
-    if chosen.get("decks", usual.decks) < usual.decks:
-        raise Refusal(f"{players} players need at least {usual.decks} decks")
+        return replace(start, **chosen)
+    usual, fewest = game.fitted(start, players), game.fewest_decks(players)
+    if chosen.get("decks", fewest) < fewest:
+        raise Refusal(f"{players} players need at least {fewest} decks")
     return game.fitted(replace(usual, **chosen), players)
+
+
+def _starting_rules(game: Game | None, preset: str | None) -> HouseRules:
+    """A game that is built on another, as Kalooki is on basic Rummy, is one of that game's presets too."""
+    if preset is None:
+        return game.usual if game else HouseRules()
+    presets: dict[str, HouseRules] = {}
+    for each in GAMES.values():
+        for title, rules in each.presets.items() if game is None or isinstance(each, type(game)) else ():
+            presets.setdefault(_as_typed(title), rules)
+    if _as_typed(preset) not in presets:
+        of_game = f" of {game.title}" if game else ""
+        raise Refusal(f"{quoted(preset)} is no preset{of_game}: choose from {', '.join(presets)}")
+    return presets[_as_typed(preset)]
+
+
+def _as_typed(title: str) -> str:
+    """For example "pool-101"."""
+    unaccented = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
+    return "-".join(re.findall("[a-z]+|[0-9]+", unaccented.lower()))

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from scorekeeper.cards import Card, written
+from scorekeeper.cards import ACE, Card, written
 from scorekeeper.deal import Deal
 from scorekeeper.games import rule_words
 from scorekeeper.games.deadwood import Arrangement, Cards, showdown
-from scorekeeper.games.options import PLAY, POINTS, Option, number
-from scorekeeper.games.protocol import Asks, Bonus, EndingWords, Game
-from scorekeeper.house_rules import EmptyStock, GameName, HouseRules
+from scorekeeper.games.options import PLAY, POINTS, Option, named, number
+from scorekeeper.games.protocol import Asks, Bonus, EndingWords, Game, GoalWhen
+from scorekeeper.goal import Goal, GoalKind
+from scorekeeper.house_rules import EmptyStock, GameName, HouseRules, NextDealer
 from scorekeeper.outcomes import Ending, Group, Outcome, Role, card_points
 
 HAND = 10
@@ -18,6 +19,11 @@ MOST_CARDS_ARRANGED = 13
 """A count with more is wrong anyway, and the time to arrange cards grows fast with their number."""
 _USUAL = HouseRules(game=GameName.GIN, knock=10, empty_stock=EmptyStock.END_HAND)
 _KNOCKING = EndingWords("knocks", "knocked", "Big gin", doubles=False)
+_DEALERS: dict[str, str] = {
+    NextDealer.ALTERNATE: "The other",
+    NextDealer.WINNER: "The winner",
+    NextDealer.LOSER: "The loser",
+}
 
 
 class Gin(Game):
@@ -31,7 +37,11 @@ class Gin(Game):
         Option(
             "spades_double", PLAY, "A spade as the upcard doubles the hand", idle_with={"oklahoma": False}
         ),
+        Option(
+            "ace_up_needs_gin", PLAY, "An ace as the upcard allows only gin", idle_with={"oklahoma": False}
+        ),
         number("knock", PLAY, "Most deadwood to knock with", oklahoma=True),
+        Option("next_dealer", PLAY, "Who deals the next hand", named(_DEALERS)),
         number("undercut_bonus", POINTS, "Undercut bonus"),
         number("gin_bonus", POINTS, "Gin bonus"),
         number("big_gin_bonus", POINTS, "Big gin bonus"),
@@ -39,6 +49,7 @@ class Gin(Game):
         number("box_bonus", POINTS, "Box bonus, for each hand won"),
     )
     by_camera = True
+    other_goals = (GoalWhen({"oklahoma": True}, Goal(GoalKind.TOTAL, 150)),)
 
     def target(self, players: int) -> int:
         return 100
@@ -113,6 +124,8 @@ class Gin(Game):
             "Deadwood is the cards in no meld. An ace counts 1, a court 10, and the rest their number.",
         )
         yield "Knocking", f"You may knock as you discard, with deadwood of at most {limit}."
+        if rules.oklahoma and rules.ace_up_needs_gin:
+            yield "Knocking", "If that upcard is an ace, only gin ends the hand."
         yield "Knocking", "The other player makes their own melds, and lays off on yours unless you have gin."
         yield "Scoring", "A knocker with less deadwood scores the difference."
         undercut = f"they score the difference and {rules.undercut_bonus} more"
@@ -130,7 +143,9 @@ class Gin(Game):
 
 def knock_limit(deal: Deal) -> int:
     """Oklahoma falls back on the usual limit until its upcard is known."""
-    return card_points(deal.upcard) if deal.rules.oklahoma and deal.upcard else deal.rules.knock or 0
+    if not (deal.rules.oklahoma and deal.upcard):
+        return deal.rules.knock or 0
+    return 0 if deal.upcard.rank == ACE and deal.rules.ace_up_needs_gin else card_points(deal.upcard)
 
 
 def _cards_of(deal: Deal, seat: int) -> Cards:
@@ -177,7 +192,12 @@ def _wrong_knock(deal: Deal, cards: Cards, deadwood: int, big: bool) -> Iterator
 
 
 def _doubts(deal: Deal, cards: list[Cards], deadwood: int) -> Iterator[str]:
-    if deal.rules.oklahoma and deal.upcard is None and (deadwood > 1 or deal.rules.spades_double):
+    always_allowed = 0 if deal.rules.ace_up_needs_gin else 1
+    if (
+        deal.rules.oklahoma
+        and deal.upcard is None
+        and (deadwood > always_allowed or deal.rules.spades_double)
+    ):
         yield "the upcard is not known, and in Oklahoma the hand depends on it"
     if _keyed(deal) == (True, False) and deadwood:
         yield "the knocker's melds are not known, so nothing was laid off"

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from scorekeeper.cards import RANK_NAMES
+from scorekeeper.contracts import CONTRACTS_WRITTEN, Contract, parse_contracts
 from scorekeeper.house_rules import ACE_POINTS, SPANS, EmptyStock, Naturals, Scoring, Values
 from scorekeeper.refusal import Refusal
 
-Value = bool | int | str | None
+Value = bool | int | str | tuple[Contract, ...] | None
 
 _OTHER_SPELLINGS = {"true": "yes", "on": "yes", "false": "no", "off": "no"}
 
@@ -51,6 +52,17 @@ class Option:
         raise Refusal(f"{self.key} cannot be {text[:40]!r}: choose from {self.words}")
 
 
+class ContractList(Option):
+    """The page draws it as a table that can be edited."""
+
+    @property
+    def words(self) -> str:
+        return CONTRACTS_WRITTEN
+
+    def value_of(self, text: str) -> Value:
+        return parse_contracts(text)
+
+
 def number(key: str, topic: str, label: str, **idle_with: Value) -> Option:
     return Option(key, topic, label, (), SPANS[key], idle_with)
 
@@ -81,14 +93,25 @@ SCORING = Option(
 KNOCKOUT = Option(
     "knockout", POINTS, "Knock-out: whoever reaches the total is out", idle_with={"scoring": Scoring.COLLECT}
 )
+BUY_IN = number("buy_in_points", POINTS, "Points added on buying back in", knockout=False)
+UNOPENED = Option(
+    "unopened_points",
+    POINTS,
+    "A loser who never opened pays",
+    (Choice(None, "cards", "For their cards"),),
+    SPANS["unopened_points"],
+)
+OPENING = number("opening", PLAY, "The least that first melds must be worth")
 ACE_WORTH = Option("ace_points", POINTS, "An ace counts", numbers(ACE_POINTS))
 VALUES = Option(
     "values", POINTS, "Two to nine count", named({Values.FACE: "Their number", Values.SIMPLE: "5 each"})
 )
-PACK = (
-    Option("decks", CARDS, "Decks", numbers(SPANS["decks"])),
+DECKS = Option("decks", CARDS, "Decks", numbers(SPANS["decks"]))
+JOKERS = number("jokers", CARDS, "Jokers, in all")
+MAKE_UP = (
+    DECKS,
     Option("repeat_suits", CARDS, "A set may repeat a suit", idle_with={"decks": 1}),
-    number("jokers", CARDS, "Jokers, in all"),
+    JOKERS,
     Option("wild_rank", CARDS, "A wild rank", (Choice(None, "none", "None"), *_RANKS)),
     number("wild_points", CARDS, "A wild card counts", **_NO_WILDS),
     Option(
@@ -98,6 +121,9 @@ PACK = (
         named({Naturals.ONE: "One natural card", Naturals.MOST: "More natural than wild"}),
         idle_with=_NO_WILDS,
     ),
+)
+PACK = (
+    *MAKE_UP,
     Option("deal", CARDS, "Cards dealt to each", (Choice(None, "usual", "The usual"),), SPANS["deal"]),
 )
 SWAP_WILDS = Option("swap_wilds", PLAY, "A tabled wild card may be swapped for its card", idle_with=_NO_WILDS)

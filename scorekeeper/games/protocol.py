@@ -1,13 +1,17 @@
 """What the page, the command line and the store ask of a game."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Protocol
 
+from scorekeeper.cards import Card
+from scorekeeper.contracts import Contract
+from scorekeeper.count import Mark
 from scorekeeper.deal import Deal, cards_dealt
-from scorekeeper.games.options import Option
+from scorekeeper.games.options import Option, Value
+from scorekeeper.goal import Goal
 from scorekeeper.house_rules import HouseRules, Scoring
-from scorekeeper.outcomes import Outcome
+from scorekeeper.outcomes import Group, Outcome
 from scorekeeper.refusal import Refusal
 
 MOST_POINTS_HELD = 200
@@ -22,7 +26,7 @@ class EndingWords:
     does: str
     did: str
     all_at_once: str
-    """What a deal's `rummy` is called."""
+    """What a deal's `rummy` is called. It is empty where going out in one turn is nothing special."""
     doubles: bool
     """Whether that doubles the hand."""
 
@@ -48,6 +52,10 @@ class Asks:
     """Each player has a score of their own for a hand, and not the winner alone."""
     held_suits: bool = False
     """The suits of the cards that are held change the score."""
+    cut: bool = False
+    """A card is cut after the deal, and makes its rank wild. It is kept as the deal's `upcard`."""
+    marks: tuple[Mark, ...] = ()
+    """The words that a player may give in the place of cards or a number."""
 
     def number_problem(self, points: int) -> str | None:
         """Why one player cannot have this number; None if they can."""
@@ -66,6 +74,26 @@ class Bonus:
     points: int
 
 
+@dataclass(frozen=True)
+class GoalWhen:
+    """A goal to suggest while the rules have all these values."""
+
+    rules: Mapping[str, Value]
+    goal: Goal
+
+    def applies_to(self, rules: HouseRules) -> bool:
+        return all(getattr(rules, key) == value for key, value in self.rules.items())
+
+
+@dataclass(frozen=True)
+class Judged:
+    """The verdict on a whole hand that is held, and how it was arranged."""
+
+    valid: bool
+    words: str
+    arrangement: tuple[Group, ...] = ()
+
+
 class Game(Protocol):
     """A game subclasses this, and so has the answers that most games give."""
 
@@ -78,6 +106,8 @@ class Game(Protocol):
     """The rules that a table may change."""
     by_camera: bool
     """Whether its turns can be followed."""
+    other_goals: tuple[GoalWhen, ...] = ()
+    """The first that applies is suggested in the place of the `target`."""
 
     def target(self, players: int) -> int:
         """The total that is suggested."""
@@ -92,6 +122,18 @@ class Game(Protocol):
 
     def reminder(self, deal: Deal) -> str | None:
         """What the table should keep in mind during this deal."""
+        return None
+
+    def contract(self, rules: HouseRules, hands_played: int) -> Contract | None:
+        """What the next hand deals and asks for, in a game where each hand differs."""
+        return None
+
+    def meld_rules(self, deal: Deal) -> HouseRules:
+        """Those by which a meld is judged in this deal."""
+        return deal.rules
+
+    def judged(self, deal: Deal, held: Sequence[Card]) -> Judged | None:
+        """In a game where a hand is shown whole, whether these cards are a valid show."""
         return None
 
     def fewest_decks(self, players: int) -> int:

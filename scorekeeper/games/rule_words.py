@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from scorekeeper.cards import RANK_NAMES
 from scorekeeper.house_rules import HouseRules, Naturals, Values
-from scorekeeper.readings import has_no_upper_size
+from scorekeeper.readings import SHORTEST_MELD, has_no_upper_size
 
 _DECKS = {1: "One deck", 2: "Two decks", 3: "Three decks"}
+_SIZES = {3: "three", 4: "four"}
 _RANKS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 
 
@@ -14,15 +15,19 @@ def has_wilds(rules: HouseRules) -> bool:
     return bool(rules.jokers or rules.wild_rank)
 
 
-def pack_and_melds(rules: HouseRules, size: int | None) -> Iterator[tuple[str, str]]:
+def pack_and_melds(
+    rules: HouseRules, size: int | None, shortest_run: int = SHORTEST_MELD
+) -> Iterator[tuple[str, str]]:
+    """With no `size`, each hand has its own deal."""
     jokers = {0: "no jokers", 1: "one joker"}.get(rules.jokers, f"{rules.jokers} jokers")
     yield "The cards", f"{_DECKS[rules.decks]}, with {jokers}."
-    yield "The cards", f"Each player is dealt {size} cards, and one is turned up to start the discard pile."
+    dealt = f"{size} cards" if size else "the hand's cards"
+    yield "The cards", f"Each player is dealt {dealt}, and one is turned up to start the discard pile."
     if has_no_upper_size(rules):
         yield "Melds", "A set is three or more cards of one rank. It may repeat a suit."
     else:
         yield "Melds", "A set is three or four cards of one rank, each of a different suit."
-    yield "Melds", "A run is three or more cards in sequence in one suit."
+    yield "Melds", f"A run is {_SIZES[shortest_run]} or more cards in sequence in one suit."
     if rules.ace_high_too:
         yield "Melds", "An ace is high or low: A-2-3 and Q-K-A are runs, but K-A-2 is not."
     else:

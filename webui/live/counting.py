@@ -5,6 +5,7 @@ from typing import assert_never
 
 from scorekeeper import recounts
 from scorekeeper.cards import CardOrRank
+from scorekeeper.count import Mark
 from scorekeeper.hand import Hand
 from scorekeeper.photographed import photo_card
 from scorekeeper.photos import PhotoCard
@@ -36,6 +37,14 @@ class TypeIn:
 
     seat: int
     text: str
+
+
+@dataclass(frozen=True)
+class MarkSeat:
+    """A word such as "drop" as one player's count. None takes it off."""
+
+    seat: int
+    mark: Mark | None
 
 
 @dataclass(frozen=True)
@@ -80,7 +89,7 @@ class ClearCount:
     pass
 
 
-Recount = Count | KeyIn | TypeIn | NameCard | GiveCards | CallAce | DropPhoto | ClearCount
+Recount = Count | KeyIn | TypeIn | MarkSeat | NameCard | GiveCards | CallAce | DropPhoto | ClearCount
 
 
 def recounted(hand: Hand, asked: Recount) -> Hand:
@@ -91,6 +100,8 @@ def recounted(hand: Hand, asked: Recount) -> Hand:
             return recounts.with_number(hand, seat, points)
         case TypeIn(seat, text):
             return recounts.with_typed(hand, seat, text)
+        case MarkSeat(seat, mark):
+            return recounts.with_mark(hand, seat, mark)
         case NameCard(shown, really):
             hand = recounts.with_card_named(hand, _place_of(shown, hand), really)
             told = meaning_told(named) if (named := photographed_card(hand, asked)) else None

@@ -28,7 +28,7 @@ from vision.report import Report
 from webui.keeping.archive import Archive
 from webui.keeping.settings import Settings, Way, load_settings, settings_note
 from webui.live.actions import Action, Bank, Enter, Rematch, Resume, Seat, Start, change_for
-from webui.live.counting import Count, KeyIn, TypeIn
+from webui.live.counting import Count, KeyIn, MarkSeat, TypeIn
 from webui.live.overlay import CameraOverlay, load_overlay, overlay_note
 from webui.live.staleness import Staleness
 
@@ -126,7 +126,8 @@ class Session:
         player's count may be entered while another's has changed.
         """
         with self._lock:
-            self._check_shown(revision, action.seat if isinstance(action, Count | KeyIn | TypeIn) else None)
+            own_count = action.seat if isinstance(action, Count | KeyIn | TypeIn | MarkSeat) else None
+            self._check_shown(revision, own_count)
             self._check_on_table(match_id)
             playing = self.state.log and not self.state.log.match.finished
             if playing and not by_host and isinstance(action, Start | Rematch):

@@ -35,4 +35,4 @@ def _count_of(match: Match, seat: int) -> object:
     """Cards that have no owner may be this player's too."""
     count = match.hand.count
     cards = [(each.card, each.tabled) for each in count.items if each.seat in (seat, None)]
-    return cards, dict(count.numbers).get(seat)
+    return cards, dict(count.numbers).get(seat), count.mark_of(seat)

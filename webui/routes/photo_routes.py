@@ -1,6 +1,7 @@
 """Counting a hand from a photo, and the meld checker."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,9 +11,10 @@ from flask.typing import ResponseReturnValue
 from scorekeeper.cards import Card
 from scorekeeper.codec import encode
 from scorekeeper.count import CountedCard
+from scorekeeper.games import game_of
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.laid_meld import Meld
-from scorekeeper.melds import MeldKind, Problem, in_order, meld_kind, meld_problem
+from scorekeeper.melds import MeldKind, Problem, copies_problem, in_order, meld_kind, meld_problem
 from scorekeeper.photographed import cards_in_photo, photo_card, photo_of
 from scorekeeper.photos import Photo
 from scorekeeper.recounts import MOST_CARDS, with_photo
@@ -63,7 +65,14 @@ def blueprint(room: Room) -> Blueprint:
 
     def rules() -> HouseRules:
         hand = room.session.state.hand
-        return hand.rules if hand else USUAL
+        return game_of(hand.rules).meld_rules(hand.deal) if hand else USUAL
+
+    def whole_hand(cards: Sequence[Card]) -> Any:
+        """The verdict on as many cards as are dealt, in a game where a hand is shown whole."""
+        hand = room.session.state.hand
+        if hand is None or len(cards) != hand.rules.deal or copies_problem(cards, hand.rules):
+            return None
+        return encode(game_of(hand.rules).judged(hand.deal, cards))
 
     def verdict(cards: tuple[Card, ...], kind: MeldKind | None, problem: Problem | None) -> dict[str, Any]:
         meld = Meld.laid(0, cards, rules())
@@ -82,12 +91,22 @@ def blueprint(room: Room) -> Blueprint:
             for group in groups_in(photo_of(cards), rules())
         ]
         photos = photo_views(cards, lambda _: source)
-        return {"groups": groups, "cards": card_views(cards), "photos": photos, "read": encode(cards)}
+        whole = whole_hand([card for each in cards if (card := each.counted_as)])
+        return {
+            "groups": groups,
+            "whole": whole,
+            "cards": card_views(cards),
+            "photos": photos,
+            "read": encode(cards),
+        }
 
     @routes.post("/api/check")
     def check() -> ResponseReturnValue:
         cards = in_order(json_in(request, Tapped).cards, rules())
-        return {"groups": [verdict(cards, meld_kind(cards, rules()), meld_problem(cards, rules()))]}
+        return {
+            "groups": [verdict(cards, meld_kind(cards, rules()), meld_problem(cards, rules()))],
+            "whole": whole_hand(cards),
+        }
 
     @routes.post("/api/check-photo")
     def check_photo() -> ResponseReturnValue:

@@ -55,7 +55,8 @@ def blueprint(room: Room) -> Blueprint:
     def keep() -> ResponseReturnValue:
         """In the place of any set with that name."""
         asked = json_in(request, RuleSet)
-        game_of(asked.rules).fitted(asked.rules, 2)
+        game = game_of(asked.rules)
+        game.fitted(asked.rules, game.seats[0])
         kept = (*others_than(asked.name), RuleSet(tidy_name(asked.name), asked.rules, asked.goal))
         if len(kept) > MOST_RULE_SETS:
             raise Refusal(f"at most {MOST_RULE_SETS} sets of rules are kept: forget one in Settings first")

@@ -55,12 +55,16 @@ def outcome_view(hand: Hand, players: tuple[str, ...], album: Album) -> dict[str
 
 def _row(hand: Hand, outcome: Outcome, seat: int | None) -> dict[str, Any]:
     groups, number = list(_groups(hand, outcome, seat)), dict[int | None, int](hand.count.numbers).get(seat)
+    points = sum(group["points"] for group in groups) if number is None else number
+    verdict = next((each for each in outcome.verdicts if each.seat == seat), None)
     return {
         "seat": seat,
         "number": number,
         "set_aside": dict[int | None, int](hand.count.set_aside).get(seat),
         "groups": groups,
-        "points": sum(group["points"] for group in groups) if number is None else number,
+        "points": verdict.points if verdict else points,
+        "verdict": verdict and verdict.words,
+        "mark": hand.count.mark_of(seat),
     }
 
 

@@ -10,6 +10,7 @@ from scorekeeper.deal import Deal, after
 from scorekeeper.events import Event, Turn
 from scorekeeper.games import game_of
 from scorekeeper.hand import Entry, Hand
+from scorekeeper.match import Match
 from scorekeeper.referee import contradiction, fouls
 from scorekeeper.repairs import position_of
 from scorekeeper.rulings import LET_IT_STAND
@@ -18,8 +19,10 @@ from webui.live.overlay import CameraOverlay
 from webui.views.count_view import outcome_view
 
 
-def hand_view(hand: Hand, players: tuple[str, ...], overlay: CameraOverlay, album: Album) -> dict[str, Any]:
+def hand_view(match: Match, overlay: CameraOverlay, album: Album) -> dict[str, Any]:
+    hand, players = match.hand, match.players
     deal, game = hand.deal, game_of(hand.rules)
+    contract = game.contract(hand.rules, match.hands_played)
     pictures = {key: name for key, name in overlay.pictures if name}
     question = overlay.question
     top = deal.top_discard
@@ -36,7 +39,8 @@ def hand_view(hand: Hand, players: tuple[str, ...], overlay: CameraOverlay, albu
         "outcome": outcome_view(hand, players, album),
         "void": deal.is_void,
         "upcard": encode(deal.upcard),
-        "deal_size": game.deal_size(hand.rules, hand.seats),
+        "deal_size": contract.deal if contract else game.deal_size(hand.rules, hand.seats),
+        "contract": contract and str(contract),
         "reminder": game.reminder(deal),
         "question": question and encode(question) | {"picture": pictures.get(question.key)},
         "fouls": _foul_views(hand, overlay, album),

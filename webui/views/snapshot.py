@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from scorekeeper.codec import encode, every_rule
+from scorekeeper.contracts import CONTRACT_SPANS, MOST_CONTRACTS
 from scorekeeper.deal import Phase
 from scorekeeper.games import GAMES
 from scorekeeper.house_rules import BY_THE_BOOK, USUAL
@@ -25,6 +26,8 @@ _OFFERED = {
     "by_the_book": every_rule(BY_THE_BOOK),
     "targets": {players: suggested_goal(players).number for players in range(2, 9)},
     "games": [game_view(game) for game in GAMES.values()],
+    "most_contracts": MOST_CONTRACTS,
+    "contract_spans": {key: (span[0], span[-1]) for key, span in CONTRACT_SPANS.items()},
     "longest_name": LONGEST_NAME,
     "bin_days": BIN_DAYS,
 }
@@ -70,7 +73,7 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
         melds = meld_views(state.hand, overlay.in_progress)
         page |= {
             "match": match_view(match),
-            "hand": hand_view(state.hand, match.players, overlay, room.album) | {"melds": melds},
+            "hand": hand_view(match, overlay, room.album) | {"melds": melds},
             "undo": undo_label(log),
             "redo": redo_label(log),
             "countdown": state.countdown,

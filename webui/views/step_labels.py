@@ -124,6 +124,8 @@ def _recount(was: Counted, now: Counted, players: Players) -> str | None:
     for seat, points in numbers.items():
         if points != dict((*was.numbers, *was.set_aside)).get(seat):
             return f"{players[seat]}'s {points}"
+    if marked := next((each for each in now.marks if each not in was.marks), None):
+        return f"marking {players[marked.seat]} {marked.mark}"
     if old_shots - shots:
         return "the removal of a photo"
     if len(was.items) == len(now.items):

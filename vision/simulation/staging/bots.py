@@ -7,16 +7,19 @@ from scorekeeper.deal import cards_dealt
 from scorekeeper.events import Reshuffled, Source, Swap, Turn
 from scorekeeper.house_rules import EmptyStock, HouseRules
 from scorekeeper.laid_meld import Meld
+from scorekeeper.melds import meld_problem
 from vision.simulation.staging.tactics import (
     Cards,
     Plan,
     laid_off,
     melds_in,
     near_meld,
+    opens,
     plan,
     promise,
     swap_in,
     way_out,
+    way_to_open,
 )
 from vision.simulation.troubles import Fate
 
@@ -98,15 +101,15 @@ class _Bots:
         if len(self._held[seat]) > 1 and self._rolls("throw_back"):
             turn = Turn(seat, Source.DISCARD, discard=top, stands=True)
             return Move(turn, self._held[seat], len(self._stock), tuple(self._troubles), (top,))
-        takes = self._wants(top, self._held[seat]) or self._rolls("rethrow")
+        takes = self._wants(top, seat) or self._rolls("rethrow")
         cards = (*self._held[seat], (self._pile if takes else self._stock).pop())
-        swaps, cards = self._swapping(cards)
+        swaps, cards = ((), cards) if self._must_open(seat) else self._swapping(cards)
         (melds, lay_offs, left), foul = self._play(seat, cards, top if takes else None)
         others = tuple(card for card in left if card != top)
         discard = self._discard(others or left, left) if left else None
         if takes and discard is top and (len(left) > 1 or not rules.discard_taken_card_to_go_out):
             foul = foul or (top,)  # the bot has left itself no other card
-        illegal = melds == (foul,)
+        illegal = melds == (foul,) and meld_problem(foul, rules)
         self._melds += [None if illegal else Meld.laid(seat, meld, rules) for meld in melds]
         self._opened.update([seat] if melds else [])
         for lay in lay_offs:
@@ -120,13 +123,15 @@ class _Bots:
         turn = replace(turn, stands=bool(foul))
         return Move(turn, self._held[seat], len(self._stock), tuple(self._troubles), foul)
 
-    def _wants(self, card: Card, held: Cards) -> bool:
-        rules = self._rules
-        if any(card in meld for meld in melds_in((*held, card), rules)) or swap_in(
-            (card,), self._melds, rules
-        ):
+    def _must_open(self, seat: int) -> bool:
+        return self._rules.opening > 0 and seat not in self._opened
+
+    def _wants(self, card: Card, seat: int) -> bool:
+        rules, held = self._rules, self._held[seat]
+        table = [] if self._must_open(seat) else self._melds
+        if any(card in meld for meld in melds_in((*held, card), rules)) or swap_in((card,), table, rules):
             return card not in held
-        return not rules.meld_before_laying_off and any(laid_off(card, meld, rules) for meld in self._melds)
+        return not rules.meld_before_laying_off and any(laid_off(card, meld, rules) for meld in table)
 
     def _swapping(self, cards: Cards) -> tuple[tuple[Swap, ...], Cards]:
         """One swap, if there is any to make, and the cards that are held after it."""
@@ -145,6 +150,7 @@ class _Bots:
             return self._ordinary_play(seat, cards)
         out = out if out[2] else self._keeping_a_discard(out)
         allowed = out[2] != (taken,) or rules.discard_taken_card_to_go_out
+        allowed = allowed and (seat in self._opened or opens(out[0], rules))
         return (out if allowed and (out[2] or rules.out_without_discard) else ((), (), cards)), ()
 
     def _keeping_a_discard(self, out: Plan) -> Plan:
@@ -162,6 +168,8 @@ class _Bots:
         if self._hoard_turns[seat]:
             self._hoard_turns[seat] -= 1
             return ((), (), cards), ()
+        if self._must_open(seat):
+            return self._opening_play(cards)
         rules, opened = self._rules, seat in self._opened
         melds = tuple(melds_in(cards, rules)[:1])
         more = melds_in(without(cards, melds[0]), rules)[:1] if melds else []
@@ -174,6 +182,16 @@ class _Bots:
             return ((bad,), (), without(cards, bad)), bad
         one = plan(cards, melds, self._melds, rules, opened)
         return (one if len(one[2]) > 1 else ((), (), cards)), ()
+
+    def _opening_play(self, cards: Cards) -> tuple[Plan, Cards]:
+        """The same for a bot with a minimum to reach. A careless one lays a meld that falls short."""
+        if opening := way_to_open(cards, self._melds, self._rules):
+            return opening, ()
+        short = (meld for meld in melds_in(cards, self._rules) if not opens([meld], self._rules))
+        meld = next((meld for meld in short if len(meld) + 1 < len(cards)), None)
+        if meld and self._rolls("illegal_meld_stands"):
+            return ((meld,), (), without(cards, meld)), meld
+        return ((), (), cards), ()
 
     def _discard(self, allowed: Cards, held: Cards) -> Card:
         melded = {card for meld in melds_in(held, self._rules) for card in meld}

@@ -67,10 +67,12 @@ def stage_match(
     habits = {name for name in ("held_in_view", "hands_in_view") if table.brings(name)}
     open_match(table, dealer)
     played: list[TrueHand] = []
+    due = dealer
     for number in range(hands):
         again = 0 < number == hands - 1 and table.brings("wrong_dealer")
-        scored = sum(true.hand.outcome is not None for true in played)
-        played.append(_stage_hand(table, (dealer + scored - again) % seats, habits))
+        played.append(_stage_hand(table, (due - again) % seats, habits))
+        hand = played[-1].hand
+        due = hand.next_dealer(hand.outcome.winner if hand.outcome else None)
     table.script.seconds = table.now + 2
     add_fans(table, all_the_time=fans)
     add_leaning(table)

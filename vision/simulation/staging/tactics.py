@@ -10,6 +10,7 @@ from scorekeeper.events import LayOff, Swap
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.laid_meld import Meld
 from scorekeeper.melds import meld_problem
+from scorekeeper.opening import opening_worth
 
 Cards = tuple[Card, ...]
 
@@ -81,7 +82,7 @@ def plan(cards: Cards, melds: tuple[Cards, ...], table: Tabled, rules: HouseRule
     left = list(without(cards, [card for meld in melds for card in meld]))
     piles = [*table, *(Meld.laid(0, meld, rules) for meld in melds)]
     lay_offs = []
-    while (melds or opened or not rules.meld_before_laying_off) and (fit := _next_fit(left, piles, rules)):
+    while (melds or opened or not rules.melds_come_first) and (fit := _next_fit(left, piles, rules)):
         lay, piles[lay.meld] = fit
         lay_offs.append(lay)
         left.remove(lay.card)
@@ -101,8 +102,23 @@ def way_out(cards: Cards, table: Tabled, rules: HouseRules, opened: bool) -> Pla
     """A play that leaves at most one card."""
     most = len(cards) if rules.many_melds_to_go_out or rules.many_melds_a_turn else 1
     choices = (melds for melds in _disjoint(melds_in(cards, rules), cards) if len(melds) <= most)
-    plans = (plan(cards, melds, table, rules, opened) for melds in choices)
+    plans = (plan(cards, melds, table, rules, opened) for melds in choices if opened or opens(melds, rules))
     return next((each for each in plans if len(each[2]) < 2), None)
+
+
+def opens(melds: Sequence[Cards], rules: HouseRules) -> bool:
+    """Whether these would do as a player's first melds."""
+    return (
+        not rules.opening
+        or opening_worth((Meld.laid(0, meld, rules) for meld in melds), rules) >= rules.opening
+    )
+
+
+def way_to_open(cards: Cards, table: Tabled, rules: HouseRules) -> Plan | None:
+    """A play that reaches the opening minimum, and leaves at least two cards."""
+    choices = (melds for melds in _disjoint(melds_in(cards, rules), cards) if opens(melds, rules))
+    plans = (plan(cards, melds, table, rules, opened=False) for melds in choices)
+    return next((each for each in plans if len(each[2]) > 1), None)
 
 
 def _disjoint(melds: list[Cards], cards: Cards) -> Iterator[tuple[Cards, ...]]:

@@ -17,7 +17,7 @@
  * @property {Point[] | null} outline In its photo, from the corner of its index along a short side.
  * @typedef {{number: number, source: string | null, size: Point, advice: string[]}} Photo
  * @typedef {{role: string, places: number[], points: number}} Group
- * @typedef {{seat: number | null, number: number | null, set_aside: number | null, groups: Group[], points: number}} Row
+ * @typedef {{seat: number | null, number: number | null, set_aside: number | null, groups: Group[], points: number | null, verdict: string | null, mark: string | null}} Row
  * @typedef {object} Outcome
  * @property {boolean} begun
  * @property {number} winner
@@ -54,6 +54,8 @@
  * @property {boolean} upcard
  * @property {boolean} scores_each
  * @property {boolean} held_suits
+ * @property {boolean} cut
+ * @property {string[]} marks
  * @typedef {{id: string, players: string[], asks: Asks, rules: {jokers: number}, hands_played: number, standings: {name: string, total: number}[]}} Match
  * @typedef {{key: string, outcome: Outcome, melds: unknown[], upcard: string | null, reminder: string | null, question: unknown}} Hand
  * @typedef {{match: Match, hand: Hand, way: string, camera: {trouble: string | null}, countdown: number | null, awaits_photo: boolean}} Page
@@ -72,7 +74,8 @@ export function rowOf({ rows, unowned }, seat) {
 /** Differs whenever what is counted for a seat does. @param {Outcome} outcome @param {number | null} seat */
 export function fingerprint(outcome, seat) {
   const own = outcome.cards.filter((each) => each.seat === seat && each.counted);
-  return JSON.stringify([rowOf(outcome, seat).number, own.map(({ card, tabled }) => [card, tabled])]);
+  const { number, mark } = rowOf(outcome, seat);
+  return JSON.stringify([number, mark, own.map(({ card, tabled }) => [card, tabled])]);
 }
 
 /** Whether the camera can be left to count the cards. @param {Page} page */

@@ -48,7 +48,8 @@ export function followCount(page) {
     if (!counts || (!isUnstored(each) && each.result !== fingerprint(page.hand.outcome, seat))) typed.delete(seat);
   }
   if (!sameHand || now?.ender !== before?.ender) {
-    const [first] = now && !isWatched(page) ? page.hand.outcome.awaited : [];
+    // Where players drop out, the count is on the screen all through the hand, and the keypad would hide it.
+    const [first] = now && !isWatched(page) && !page.match.asks.cut ? page.hand.outcome.awaited : [];
     keypad = null;
     if (first !== undefined) openKeypad({ seat: first, mode: "number" });
   }
@@ -149,6 +150,13 @@ export function press(page, key) {
 export function tapCard(card) {
   const { seat, mode } = keypad ?? {};
   inTurn(() => act("count", { cards: [card], seat, tabled: mode === "tabled" }));
+}
+
+/** With null, the mark comes off. @param {number} seat @param {string | null} mark */
+export function tapMark(seat, mark) {
+  typed.delete(seat);
+  if (keypad?.seat === seat) openKeypad(null);
+  inTurn(() => act("mark_seat", { seat, mark }));
 }
 
 /** Takes back the card that was last tapped in on this keypad. */

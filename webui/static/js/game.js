@@ -3,12 +3,13 @@
 import { live } from "./server.js";
 
 /**
- * @typedef {string | number | boolean | null} Value
+ * @typedef {{deal: number, sets: number, runs: number}} Contract
+ * @typedef {string | number | boolean | Contract[] | null} Value
  * @typedef {Record<string, Value>} Rules
  * @typedef {{kind: string, number: number}} Goal
  * @typedef {{name: string, rules: Rules, goal?: Goal | null}} RuleSet
  * @typedef {{key: string, topic: string, label: string, choices: [Value, string][], span: number[] | null, idle_with: Rules}} Option
- * @typedef {{name: string, title: string, summary: string, most_seats: number, ways: string[], usual: Rules, presets: RuleSet[], options: Option[], targets: Record<number, number>, fewest_decks: Record<number, number>}} Game
+ * @typedef {{name: string, title: string, summary: string, fewest_seats: number, most_seats: number, other_goals: {rules: Rules, goal: Goal}[], ways: string[], usual: Rules, presets: RuleSet[], options: Option[], targets: Record<number, number>, fewest_decks: Record<number, number>}} Game
  * @typedef {{decks: number, jokers: number}} Pack
  */
 
@@ -27,7 +28,14 @@ export function packInPlay() {
 
 /** @param {Rules} one @param {Rules} other */
 export function sameRules(one, other) {
-  return Object.keys(one).every((key) => one[key] === other[key]);
+  return Object.keys(one).every((key) => JSON.stringify(one[key]) === JSON.stringify(other[key]));
+}
+
+/** @param {Rules} rules @param {number} players @returns {Goal} */
+export function suggestedGoal(rules, players) {
+  const { targets, other_goals: others } = gameOf(rules);
+  if (Array.isArray(rules.contracts) && rules.contracts.length) return { kind: "hands", number: rules.contracts.length };
+  return others.find((each) => sameRules(each.rules, rules))?.goal ?? { kind: "total", number: targets[players] };
 }
 
 /** Whether a rule changes nothing while the others are as they are. @param {Option} option @param {Rules} rules */

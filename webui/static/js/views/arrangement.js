@@ -7,7 +7,7 @@ import { signed } from "../words.js";
 /** @typedef {{seat: number, role: string, cards: string[], points: number[]}} Group */
 
 /** @type {Record<string, string>} */
-const ROLES = { meld: "Meld", "laid off": "Laid off", deadwood: "Deadwood", tabled: "On the table", held: "Left in hand" };
+const ROLES = { meld: "Meld", "laid off": "Laid off", deadwood: "Deadwood", tabled: "On the table", held: "Left in hand", "pure run": "Pure run", run: "Run", set: "Set", spare: "Spare" };
 
 /** @param {string} role */
 export function roleName(role) {

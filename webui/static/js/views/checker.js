@@ -9,6 +9,7 @@ import { get, live, post, upload } from "../server.js";
 import { pauseTapsAfter } from "../settling.js";
 import { keptFresh } from "../stored.js";
 import { sentence } from "../words.js";
+import { arrangement } from "./arrangement.js";
 import { countedCardButton, doubtLine, openCard } from "./card_doubts.js";
 import { markedPhoto } from "./marked_photo.js";
 import { wildMeanings } from "./melds.js";
@@ -19,6 +20,8 @@ let chosen = [];
 let groups = [];
 /** The answer about a photo, while it is shown. */
 let checked = null;
+/** The verdict on a whole hand, in a game where one is shown. */
+let whole = null;
 let rulesUsed = null;
 const ruleBook = keptFresh(() => get("/api/rules"));
 
@@ -26,12 +29,12 @@ async function check(cards) {
   [chosen, checked] = [cards, null];
   redraw();
   const answer = cards.length ? await post("/api/check", { cards }) : null;
-  if (chosen === cards) groups = answer?.groups ?? [];
+  if (chosen === cards) [groups, whole] = [answer?.groups ?? [], answer?.whole];
   redraw();
 }
 
 function show(answer) {
-  [checked, groups] = [answer, answer?.groups ?? []];
+  [checked, groups, whole] = [answer, answer?.groups ?? [], answer?.whole];
   chosen = groups.length === 1 ? groups[0].cards : [];
   redraw();
 }
@@ -77,8 +80,12 @@ function verdict({ cards, kind, problem, takes, doubtful, stands_for: meanings }
   );
 }
 
-export function checker({ match }, opened) {
-  const rules = JSON.stringify(match?.rules);
+function wholeVerdict({ valid, words, arrangement: arranged }) {
+  return h("div.verdict", h(valid ? "p.lead.valid" : "p.lead.invalid", icon(valid ? "tick" : "warning"), sentence(words)), arrangement(arranged));
+}
+
+export function checker({ match, hand }, opened) {
+  const rules = JSON.stringify([match?.rules, match?.asks.cut && hand.upcard]);
   if (opened) [chosen, groups, checked] = [[], [], null];
   else if (rules !== rulesUsed) {
     groups = [];
@@ -94,7 +101,7 @@ export function checker({ match }, opened) {
       row(photoButton("Check a photo", checkPhoto), button("Clear", () => check([]), { disabled: !groups.length && !checked })),
     ),
     rulesShown(ruleBook(opened)),
-    h("div.verdicts", { role: "status" }, groups.length ? groups.map(verdict) : !checked && h("p.lead", "Tap the cards, or take a photo of them.")),
+    h("div.verdicts", { role: "status" }, groups.length ? (whole ? wholeVerdict(whole) : groups.map(verdict)) : !checked && h("p.lead", "Tap the cards, or take a photo of them.")),
     checked && checkedPhoto(checked),
     deckGrid((code) => check(toggled(chosen, code)), { chosen }),
   );

@@ -70,7 +70,7 @@ function status(page) {
   if (warnings.length) return doubt([sentence(warnings[0]), warnings.length > 1 && ` And ${warnings.length - 1} more above.`]);
   if (hand.question) return doubt("The camera has a question.");
   const number = cards.filter((each) => each.counted).length;
-  const allSeen = match.asks.ender && (!declared || match.asks.everyone) && rows.every((each) => each.number === null);
+  const allSeen = match.asks.cut || (match.asks.ender && (!declared || match.asks.everyone) && rows.every((each) => each.number === null));
   if (number && !allSeen) return h("p", `${counted(number, "card")} counted. Check that none is missing.`);
   return h("p.valid", icon("tick"), number ? "Every card is accounted for." : "Everyone is counted.");
 }

@@ -3,7 +3,7 @@
 import { chip } from "../cards.js";
 import { button, icon, row } from "../controls.js";
 import { asShown } from "../count.js";
-import { nextKeypad, openKeypad, openedKeypad, textAt, type, typingAt } from "../count_entry.js";
+import { nextKeypad, openKeypad, openedKeypad, tapMark, textAt, type, typingAt } from "../count_entry.js";
 import { h } from "../dom.js";
 import { act } from "../server.js";
 import { named, sentence, signed } from "../words.js";
@@ -18,6 +18,9 @@ import { scoreTheHand } from "./count_result.js";
  * @typedef {import("../count.js").Group} Group
  */
 
+/** @type {Record<string, string>} */
+const MARKS = { show: "Show", drop: "Drop", "middle-drop": "Middle drop", "wrong-show": "Wrong show", "never-opened": "Never opened" };
+
 /** @param {Page} page */
 export function countRows(page) {
   const { asks } = page.match;
@@ -29,25 +32,28 @@ export function countRows(page) {
 /** @param {Page} page @param {Row & {seat: number}} counted */
 function playerRow(page, counted) {
   const { match, hand } = page;
-  const { seat, groups, points, set_aside: setAside } = counted;
+  const { seat, groups, points, set_aside: setAside, verdict, mark } = counted;
   const name = match.players[seat];
   const keypad = openedKeypad()?.seat === seat ? openedKeypad() : null;
-  const byCards = keypad ? keypad.mode !== "number" : groups.length > 0;
+  const byCards = keypad ? keypad.mode !== "number" : groups.length > 0 || (verdict !== null && counted.number === null);
   const typing = typingAt(seat);
   const total = !match.asks.ender && h("small", `total ${signed(match.standings.find((each) => each.name === name)?.total ?? 0)}`);
   const who = h("span.count-name", named(name), total);
   const open = () => openKeypad(keypad && byCards ? null : { seat, mode: match.asks.tabled ? "tabled" : "held" });
   const expanded = Boolean(keypad) && byCards;
+  const markButton = (/** @type {string} */ each) => button(MARKS[each], () => tapMark(seat, each === mark ? null : each), { "aria-label": `${name}: ${MARKS[each]}`, "aria-pressed": each === mark });
   return h(
     "li.count-row",
     { class: { open: Boolean(keypad), awaited: hand.outcome.awaited.includes(seat) }, "data-key": seat },
     match.asks.cards
       ? h("button.count-who", { type: "button", onclick: open, "aria-label": `${name}’s cards`, "aria-expanded": expanded }, who, !expanded && summary(page, counted))
       : h("label.count-who", { for: `count-box-${seat}` }, who, sum(counted)),
-    byCards && !typing?.unstored ? h("b.count-points", signed(points)) : box(page, seat),
+    byCards && !typing?.unstored ? h("b.count-points", points === null ? "?" : signed(points)) : box(page, seat),
     typing?.problem && h("p.doubt", { role: "alert" }, sentence(typing.problem)),
+    verdict && h("p.count-verdict", sentence(verdict)),
     setAside !== null && h("p.hint", `These cards count in the place of ${signed(setAside)}.`),
     expanded && groups.length > 0 && h("div.count-groups", groups.map((group) => cardsToTap(page, group))),
+    match.asks.marks.length > 0 && h("div.count-marks", { role: "group", "aria-label": `${name}: in the place of cards` }, match.asks.marks.map(markButton)),
   );
 }
 
@@ -79,6 +85,7 @@ function summary({ hand: { outcome } }, counted) {
   };
   if (counted.groups.length) return h("span.count-summary", counted.groups.map(chips));
   if (counted.number !== null) return sum(counted);
+  if (counted.verdict) return null;
   const pooled = outcome.unowned.groups.length > 0 && !outcome.awaited.includes(counted.seat ?? -1);
   return h("span.count-summary.hint", pooled ? "Among the cards above" : [icon("plus"), "Cards or a photo"]);
 }

@@ -28,13 +28,13 @@ export function countScreen(page) {
   const { asks } = match;
   const waiting = outcome.awaited.map((seat) => match.players[seat]);
   const onePhoto = asks.cards && !asks.everyone && waiting.length > 0;
-  const given = outcome.cards.length > 0 || outcome.rows.some(({ number }) => number !== null);
+  const given = outcome.cards.length > 0 || outcome.rows.some(({ number, mark }) => number !== null || mark);
   const clear = () => pauseTapsAfter(dropTyped().then(() => act("clear_count")));
   return h(
     "div.hand-end",
     { "data-key": hand.key },
     h("div.count-head", headline(page), doubleSwitch(page)),
-    asks.upcard && upcard(page),
+    (asks.upcard || asks.cut) && upcard(page),
     isWatched(page) && waiting.length > 0 && h("p", listed(waiting), ": lay your cards face up, in front of you."),
     countQuestions(page),
     countRows(page),
@@ -75,9 +75,10 @@ function doubleSwitch({ match: { asks }, hand: { outcome } }) {
 }
 
 /** @param {Page} page */
-function upcard({ hand }) {
-  const turnUp = () => pickCard("Which card was turned up?", (/** @type {string} */ code) => act("turn_up", { upcard: code }), { current: hand.upcard });
-  return row(button(hand.upcard ? ["The upcard was ", chip(hand.upcard)] : "Name the upcard", turnUp), h("span", hand.reminder));
+function upcard({ match, hand }) {
+  const [what, how] = match.asks.cut ? ["cut card", "cut"] : ["upcard", "turned up"];
+  const turnUp = () => pickCard(`Which card was ${how}?`, (/** @type {string} */ code) => act("turn_up", { upcard: code }), { current: hand.upcard });
+  return row(button(hand.upcard ? [`The ${what} was `, chip(hand.upcard)] : `Name the ${what}`, turnUp, { look: match.asks.cut && !hand.upcard ? "primary" : null }), h("span", hand.reminder));
 }
 
 /** @param {import("../count.js").Ender} ender */

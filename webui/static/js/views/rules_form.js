@@ -4,10 +4,13 @@ import { button, choices, hint, row, toggle } from "../controls.js";
 import { h } from "../dom.js";
 import { fitted, gameOf, isIdle, sameRules, withRule } from "../game.js";
 import { numberField } from "../number_fields.js";
+import { contractsForm } from "./contracts_form.js";
 
 const HIGHEST_GOAL = 100000;
 const USUAL_HANDS = 5;
 const MOST_BUTTONS = 5;
+const MOST_LISTED = 20;
+const USUAL_FLAT_CHARGE = 100;
 
 export function goalForm(goal, target, change, rules) {
   const kinds = [["total", "A total"], ["hands", "A number of hands"]];
@@ -23,7 +26,13 @@ export function goalForm(goal, target, change, rules) {
 function control({ key, label, choices: named, span }, rules, change, asTyped) {
   const [value, set] = [rules[key], (chosen) => change(withRule(rules, key, chosen))];
   if (typeof value === "boolean") return toggle(label, value, set);
-  if (!named.length) return numberField({ id: `rule-${key}`, label, value, set, lowest: span[0], highest: span[1], whenLeft: !asTyped, look: "rule" });
+  if (Array.isArray(value)) return contractsForm(value, set);
+  const box = (words) => numberField({ id: `rule-${key}`, label: words, value, set, lowest: span[0], highest: span[1], whenLeft: !asTyped, look: "rule" });
+  if (!named.length) return box(label);
+  if (span && span[1] - span[0] > MOST_LISTED) {
+    const ways = [...named, [value ?? USUAL_FLAT_CHARGE, "A flat charge"]];
+    return [h("div.rule", h("span", label), choices(label, ways, value, set)), value !== null && box("The flat charge")];
+  }
   const numbers = span ? Array.from({ length: span[1] - span[0] + 1 }, (_, above) => span[0] + above) : [];
   const all = [...named, ...numbers.map((number) => [number, `${number}`])];
   if (all.length <= MOST_BUTTONS) return h("div.rule", h("span", label), choices(label, all, value, set));
@@ -32,13 +41,17 @@ function control({ key, label, choices: named, span }, rules, change, asTyped) {
   return h("label.rule", h("span", label), h("select", { "aria-label": label, value: all.findIndex(([each]) => each === value), onchange }, options));
 }
 
-/** A number can show or hide other rules. Taken `asTyped`, it does not move them under the tap that leaves its field. */
-export function rulesForm(rules, players, change, { buttons, asTyped = false }) {
-  const { presets, options, fewest_decks: fewest } = gameOf(rules);
-  const playable = (option) => (option.key === "decks" ? { ...option, choices: option.choices.filter(([decks]) => decks >= (fewest[players] ?? 1)) } : option);
+export function presetChoice(rules, players, change) {
   const preset = ({ name, rules: whole }) => button(name, () => change(whole), { "aria-pressed": sameRules(fitted(whole, players), rules) });
+  return row(gameOf(rules).presets.map(preset));
+}
+
+/** A number can show or hide other rules. Taken `asTyped`, it does not move them under the tap that leaves its field. */
+export function rulesForm(rules, players, change, { buttons, asTyped = false, presets = true }) {
+  const { options, fewest_decks: fewest } = gameOf(rules);
+  const playable = (option) => (option.key === "decks" ? { ...option, choices: option.choices.filter(([decks]) => decks >= (fewest[players] ?? 1)) } : option);
   const line = (option) => !isIdle(option, rules) && h("div", { "data-key": option.key }, control(playable(option), rules, change, asTyped));
   const topic = (name) => h("div", h("h3", name), options.filter((option) => option.topic === name).map(line));
   const topics = [...new Set(options.map((option) => option.topic))];
-  return h("details", h("summary", "House rules"), h("div.stack", row(presets.map(preset)), topics.map(topic), row(buttons)));
+  return h("details", h("summary", "House rules"), h("div.stack", presets && presetChoice(rules, players, change), topics.map(topic), row(buttons)));
 }

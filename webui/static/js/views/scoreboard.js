@@ -28,13 +28,14 @@ export function scoreboard(page) {
   heading.style.setProperty("--letters", String(heading.textContent?.length));
   return h(
     "div.felt.scoreboard",
-    { class: { "totals-only": !followed }, style: { "--players": seated.length } },
+    { class: { "totals-only": !followed, "with-contract": Boolean(hand.contract) }, style: { "--players": seated.length } },
     h(
       "header",
       heading,
       h("p", !match.winners.length && h("span", `Hand ${match.hands_played + 1}`), h("span", goalText(match))),
       playing && hand.pile.top && h("figure", h("figcaption", "Discard"), card(hand.pile.top)),
     ),
+    !match.winners.length && hand.contract && h("p.contract", `${hand.deal_size} cards: ${hand.contract}`),
     h("ul", seated.map(line)),
     warning(page),
   );
@@ -48,7 +49,8 @@ function headline({ match, hand }, followed) {
   /** @param {number} seat */
   const player = (seat) => h("strong", named(match.players[seat]));
   if (match.winners.length) return [h("strong", listed(match.winners)), match.winners.length > 1 ? " share the win" : " wins"];
-  if (hand.outcome?.begun) return "Counting the cards";
+  // A drop is written down while the others play on.
+  if (hand.outcome?.begun && (!match.asks.cut || hand.outcome.cards.length > 0)) return "Counting the cards";
   return followed && hand.phase === "playing" ? [player(hand.turn), "’s turn"] : [player(hand.dealer), " deals"];
 }
 

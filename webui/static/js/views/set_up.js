@@ -5,7 +5,7 @@ import { button, choices, form, hint, paper, row, submitButton } from "../contro
 import { confirmFirst } from "../dialog.js";
 import { h } from "../dom.js";
 import { drafts } from "../draft.js";
-import { fitted, gameOf } from "../game.js";
+import { fitted, gameOf, suggestedGoal } from "../game.js";
 import { numberField, numbersAreTaken } from "../number_fields.js";
 import { changing, go } from "../screen.js";
 import { act, live } from "../server.js";
@@ -16,12 +16,13 @@ import { readButton } from "./our_rules.js";
 import { STARTING_SCORE } from "./player_dialogs.js";
 import { playersForm, shownName } from "./players_form.js";
 import { nameButton, ruleSetChoice } from "./rule_sets.js";
-import { goalForm, rulesForm } from "./rules_form.js";
+import { goalForm, presetChoice, rulesForm } from "./rules_form.js";
 
 const beginDraft = drafts("set-up");
 let draft = null;
 
-const suggestedGoal = (rules, players) => ({ kind: "total", number: gameOf(rules).targets[players] });
+// A preset that brings a goal of its own is a way to play the game, so it is offered beside the game's name.
+const showsPresets = (game) => game.other_goals.length > 0;
 const goalOf = ({ goal, rules }) => goal ?? suggestedGoal(rules, draft.players.length);
 const sameGoal = (one, other) => one.kind === other.kind && one.number === other.number;
 const usesCamera = (page) => Boolean(page.host) && gameOf(draft.rules).ways.includes("camera") && (draft.camera ?? Boolean(page.camera.label));
@@ -46,8 +47,10 @@ function gameChoice(page, game, ...folded) {
     "The game",
     choices("The game", games.map((each) => [each, each.title]), game, (chosen) => chosen === game || choose({ rules: chosen.usual })),
     hint(game.summary),
+    !game.ways.includes("camera") && game.ways.includes("photo") && hint("The camera cannot follow this game. Score each hand with a photo or a few taps."),
+    showsPresets(game) && presetChoice(fitted(draft.rules, draft.players.length), draft.players.length, (rules) => choose({ rules })),
     ruleSetChoice(page, draft.rules, choose, (kept) => sameGoal(goalOf(kept), goalOf(draft))),
-    !decks && h("p.doubt", `${game.title} is for ${game.most_seats} players.`),
+    !decks && h("p.doubt", `${game.title} is for ${[...new Set([game.fewest_seats, game.most_seats])].join(" to ")} players.`),
     decks > draft.rules.decks && hint(`${draft.players.length} players need ${decks} decks, so the match is played with ${decks}.`),
     h("div", folded),
   );
@@ -73,6 +76,7 @@ export function setUp(page, opened) {
   }
   const game = gameOf(draft.rules);
   const goal = goalOf(draft);
+  const suggested = suggestedGoal(draft.rules, draft.players.length);
   const inPlay = match && !match.winners.length;
   const askFirst = () => {
     const aside = ["The match of ", listed(match.players), ` is unfinished, after ${counted(match.hands_played, "hand")}. `];
@@ -81,7 +85,7 @@ export function setUp(page, opened) {
   const start = async () => (await numbersAreTaken()) && (inPlay && page.host ? askFirst() : begin());
   const proposed = { rules: draft.rules, players: draft.players.length, goal };
   const buttons = [readButton(proposed), nameButton(() => ({ rules: draft.rules, goal: draft.goal }))];
-  const houseRules = rulesForm(fitted(draft.rules, proposed.players), proposed.players, changing((rules) => (draft.rules = rules)), { buttons, asTyped: true });
+  const houseRules = rulesForm(fitted(draft.rules, proposed.players), proposed.players, changing((rules) => (draft.rules = rules)), { buttons, asTyped: true, presets: !showsPresets(game) });
   const on = usesCamera(page);
   const switchCamera = changing((wanted) => {
     draft.camera = wanted;
@@ -94,7 +98,7 @@ export function setUp(page, opened) {
     h("summary", goalText({ goal, rules: draft.rules, lowest_wins: draft.rules.scoring === "penalty" }), ", and other choices"),
     h(
       "div.stack",
-      goalForm(goal, game.targets[draft.players.length], changing((chosen) => (draft.goal = chosen)), draft.rules),
+      goalForm(goal, suggested.kind === "total" ? suggested.number : game.targets[draft.players.length], changing((chosen) => (draft.goal = chosen)), draft.rules),
       !on && firstDealer(),
       startingScores(),
       followable && !offersCamera && row(button("Use a phone or a network camera", () => switchCamera(true))),

@@ -18,6 +18,8 @@ export function whoWentOut({ match, hand }) {
     h("div.flourish", { "aria-hidden": true }, fan(["9H", "10H", "JH", "QH", "KH"])),
     h("p.eyebrow", `Hand ${match.hands_played + 1}`),
     whoDeals(match, hand),
+    hand.contract && h("p.lead.contract", "The contract: ", h("strong", hand.contract)),
+    match.rules.opening > 0 && h("p", hand.reminder),
     h("h1", `Who ${match.asks.ender.did}?`),
     h("div.row.names", players.map((name, winner) => button(named(name), () => act("go_out", { winner }), { look: "huge" }))),
   );
