@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from scorekeeper.hand import Author, Entry, Hand, Pin
 from scorekeeper.house_rules import HouseRules
-from scorekeeper.match import Goal, Match, Result
+from scorekeeper.match import Details, Goal, Match, Result
 from scorekeeper.photos import Photo
 
 _FORMAT = 4
@@ -108,6 +108,13 @@ class Confirmed:
 
 
 @dataclass(frozen=True)
+class Described:
+    """The match's group, note and date become these."""
+
+    details: Details
+
+
+@dataclass(frozen=True)
 class Undone:
     pass
 
@@ -128,5 +135,6 @@ Undoable = (
     | BoughtBack
     | Corrected
     | Confirmed
+    | Described
 )
 Change = Began | Undoable | Undone | Redone

@@ -56,7 +56,7 @@ _SELDOM_SET: dict[Any, Sequence[str]] = {
     PhotoCard: ("likely",),
     Result: ("ending", "waiting"),
     BuyIn: ("out_at",),
-    Match: ("buy_ins", "lapsed_buy_ins", "nobody_is_out"),
+    Match: ("buy_ins", "lapsed_buy_ins", "nobody_is_out", "details", "result_only"),
 }
 _WHEN_ABSENT: dict[Any, dict[str, Any]] = {kind: {"format": 3} for kind in (Agreed, BoughtBack, Corrected)}
 

@@ -18,7 +18,9 @@ from scorekeeper.outcomes import Ending
 EXPORT_FORMAT = 4
 LARGEST_IMPORT_BYTES = 500_000_000
 
-CSV_COLUMNS = ("match", "started", "status", "hand", "player", "dealer", "outcome", "points", "total")
+_FIRST_COLUMNS = ("match", "started", "status", "hand", "player", "dealer", "outcome", "points", "total")
+"""Those that a CSV export of any format begins with."""
+CSV_COLUMNS = (*_FIRST_COLUMNS, "game", "group")
 
 _NOT_AN_EXPORT = (
     "this is not a rummycam export: only the file from Export JSON in History, "
@@ -75,7 +77,7 @@ def each_in_json(data: bytes | bytearray) -> Iterable[Saved]:
         text = getattr(error.__cause__, "doc", None)
         if text is not None and not text.strip():
             raise BadData("the file is empty") from None
-        if text is not None and text.startswith(",".join(CSV_COLUMNS)):
+        if text is not None and text.startswith(",".join(_FIRST_COLUMNS)):
             raise BadData("this is a CSV export, and only a JSON export can be imported") from None
         if b"{" not in data[:_OPENING_BYTES]:
             raise BadData(_NOT_AN_EXPORT) from None
@@ -98,7 +100,8 @@ def as_csv(saved: Iterable[Saved], lacks: Sequence[Missing] = ()) -> str:
     writer = csv.writer(text)
     writer.writerow(CSV_COLUMNS)
     for item in saved:
-        writer.writerows(_lines(item.match))
+        match = item.match
+        writer.writerows((*line, match.game, _inert(match.details.group)) for line in _lines(match))
     blanks = [""] * (len(CSV_COLUMNS) - 3)
     writer.writerows((_inert(missing.id), _inert(missing.started), "missing", *blanks) for missing in lacks)
     return text.getvalue()
@@ -134,8 +137,10 @@ def _imported(item: Any, where: str) -> Saved:
 
 
 def _lines(match: Match) -> Iterator[tuple[str | int, ...]]:
-    head = (match.id, encode(match.started), "finished" if match.finished else "unfinished")
+    head = (match.id, encode(match.date), "finished" if match.finished else "unfinished")
     totals = {name: match.start_of(name) for name in match.totals}
+    for name, total in totals.items() if match.result_only else ():
+        yield (*head, "", _inert(name), "", "won" if name in match.winners else "lost", total, total)
     for number, row in enumerate(match.sheet, 1):
         result, dealer = row.result, _inert(row.players[row.hand.dealer])
         for name, points in row.scores.items():

@@ -73,6 +73,21 @@ class Summary:
     """Whether another copy of this match, which went another way, is kept too."""
     binned: datetime | None = None
     game: GameName = GameName.RUMMY
+    group: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Season:
+    """The matches of a game and a group, from `since` and before `until`. None stands for any."""
+
+    game: GameName | None = None
+    group: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+EVERY_MATCH = Season()
 
 
 @dataclass(frozen=True)

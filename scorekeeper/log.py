@@ -16,6 +16,7 @@ from scorekeeper.changes import (
     Confirmed,
     Continued,
     Corrected,
+    Described,
     Handicapped,
     Redealt,
     Redone,
@@ -68,7 +69,7 @@ class Log:
                 changed = _changed(self.match, change, new_key)
                 if _is_of_format_3(change):
                     changed = format_3.reseated(self.match, changed, new_key)
-                elif not isinstance(change, Amended | Continued):
+                elif not isinstance(change, Amended | Continued | Described):
                     changed = reseated(self.match, changed, new_key)
         past = (*self.past, Step(change, self.match, self.match.hand))
         if not (isinstance(change, Amended) and change.by is Author.CAMERA):
@@ -155,6 +156,8 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
                 raise Refusal("that hand is in the totals already")
             result = replace(row.result, waiting=False, warnings=())
             return with_buy_ins_redone(before, _with_result(before, number, result, row.edited), number)
+        case Described(details):
+            return replace(before, details=details)
         case _:
             assert_never(change)
 

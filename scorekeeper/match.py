@@ -1,6 +1,7 @@
 """A match: who plays, to what goal, the score sheet so far and the hand being played."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -18,8 +19,10 @@ from scorekeeper.hand import Hand
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.house_rules import GameName as GameName
 from scorekeeper.outcomes import Ending
-from scorekeeper.players import check_stored_seating, seating
+from scorekeeper.players import check_stored_name, check_stored_seating, seating
 from scorekeeper.refusal import Refusal
+
+LONGEST_NOTE = 500
 
 
 def suggested_goal(players: int, rules: HouseRules = USUAL) -> Goal:
@@ -122,6 +125,24 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Details:
+    """What the players say about a match. With no `played_at`, it was played when it was started."""
+
+    group: str = ""
+    note: str = ""
+    played_at: datetime | None = None
+
+    def __post_init__(self) -> None:
+        if self.group:
+            check_stored_name(self.group)
+        if len(self.note) > LONGEST_NOTE or any(unicodedata.category(letter) == "Cc" for letter in self.note):
+            raise Refusal(f"a note is one line of at most {LONGEST_NOTE} characters")
+
+
+NO_DETAILS = Details()
+
+
+@dataclass(frozen=True)
 class Match:
     """`players` are those at the table now, clockwise. Others stay on the sheet, but cannot win."""
 
@@ -143,6 +164,9 @@ class Match:
     """Those that an edit of the sheet has made needless. Another edit may bring them back."""
     nobody_is_out: bool = False
     """The goal was changed to a number of hands that were still to be played, so everyone plays them."""
+    details: Details = NO_DETAILS
+    result_only: bool = False
+    """It was played elsewhere and added afterwards. It has no hands, and its `starts` are its totals."""
 
     def __post_init__(self) -> None:
         if not all(re.fullmatch(r"[0-9a-f]{8,64}", id) for id in (self.id, self.parted_from or self.id)):
@@ -150,6 +174,8 @@ class Match:
         _check_table(self.players, self.hand)
         if self.hand.rules.game is not self.game:
             raise Refusal(f"this is a match of {GAMES[self.game].title}: start a new one for another game")
+        if self.result_only and self.sheet:
+            raise Refusal("a result that was added afterwards has no hands")
 
     @classmethod
     def new(
@@ -164,6 +190,10 @@ class Match:
         players = seating(names)
         hand = Hand(f"{id}-0", len(players), dealer, game_of(rules).fitted(rules, len(players)))
         return cls(id, started, goal or suggested_goal(len(players), rules), players, hand, game=rules.game)
+
+    @property
+    def date(self) -> datetime:
+        return self.details.played_at or self.started
 
     @cached_property
     def running_totals(self) -> tuple[Mapping[str, int], ...]:
@@ -183,7 +213,7 @@ class Match:
     @property
     def bonuses(self) -> tuple[Bonus, ...]:
         """What the game adds once the match is over."""
-        if not (winners := self.winners):
+        if self.result_only or not (winners := self.winners):
             return ()
         rows = [row.scores for row in self.sheet]
         scores = {name: tuple(row.get(name, 0) for row in rows) for name in self.players}
@@ -237,7 +267,9 @@ class Match:
         if any(row.result.waiting for row in self.sheet):
             return ()
         totals = {name: total for name, total in self.played_totals.items() if name in self.players}
-        if self.goal.kind is GoalKind.HANDS:
+        if self.result_only:
+            over = True
+        elif self.goal.kind is GoalKind.HANDS:
             over = self.hands_played >= self.goal.number
         elif self.hand.rules.knockout:
             over = sum(total < self.goal.number for total in totals.values()) <= 1

@@ -37,6 +37,11 @@ def seating(names: Iterable[str]) -> tuple[str, ...]:
     return players
 
 
+def tidy_group(text: str) -> str:
+    """The name of a group that matches are played in, such as a club. It is empty for none."""
+    return _evened(text) if name_key(text) else ""
+
+
 def check_stored_seating(players: tuple[str, ...]) -> None:
     """Milder than `seating`, since stored matches may hold names that look blank, or alike."""
     for name in players:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from scorekeeper.changes import Began, Change
 from scorekeeper.codec import encode
-from scorekeeper.history import Missing, Player, Record, Rivalry, Saved, Summary
+from scorekeeper.history import EVERY_MATCH, Missing, Player, Record, Rivalry, Saved, Season, Summary
 from scorekeeper.house_rules import GameName
 from scorekeeper.log import Log, folded
 from scorekeeper.refusal import Refusal
@@ -198,25 +198,30 @@ class Store:
             return next((str(row[0]) for row in self._db.execute(query)), None)
 
     def summaries(
-        self, skip: int, most: int, player_id: str | None = None, game: GameName | None = None
+        self, skip: int, most: int, player_id: str | None = None, season: Season = EVERY_MATCH
     ) -> list[Summary]:
-        """Newest first; of all matches, or of one player's, or of one game."""
+        """Newest first; of all matches, or of one player's, or of one season."""
         with self._reading():
-            return listings.summaries(self._db, skip, most, player_id, game=game)
+            return listings.summaries(self._db, skip, most, player_id, season=season)
 
     def in_bin(self) -> list[Summary]:
         with self._reading():
             return listings.summaries(self._db, 0, -1, binned=True)
 
-    def records(self, game: GameName | None = None) -> list[Record]:
-        """Most wins first."""
+    def records(self, season: Season = EVERY_MATCH) -> list[Record]:
+        """Most wins first, and of equal wins, those from the fewest matches."""
         with self._reading():
-            return listings.records(self._db, game)
+            return listings.records(self._db, season)
 
-    def games(self) -> list[GameName]:
+    def games(self, season: Season = EVERY_MATCH) -> list[GameName]:
         """Those that have been played."""
         with self._reading():
-            return listings.games(self._db)
+            return listings.games(self._db, season)
+
+    def groups(self) -> list[str]:
+        """Those that played last come first."""
+        with self._reading():
+            return listings.groups(self._db)
 
     def players(self) -> list[Player]:
         """Those who played last come first."""

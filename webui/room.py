@@ -74,6 +74,7 @@ class Room:
             archive.trouble,
             archive.damaged,
             archive.players,
+            archive.groups,
             self.phones.open_addresses,
             self.phones.devices.joined,
             self.recorded.progress,

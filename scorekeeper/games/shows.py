@@ -61,8 +61,10 @@ def cheapest_show(held: Cards, rules: HouseRules) -> Show:
         plans = []
         for role, places in _melds_with_first(left):
             if (spare := wilds - places.count(None)) >= 0:
-                rest = without(left, filter(None, places))
-                if plan := best(rest, spare, needs_run and role is Role.SET, of_wild_rank):
+                rest = list(left)
+                for card in filter(None, places):
+                    rest.remove(card)
+                if plan := best(tuple(rest), spare, needs_run and role is Role.SET, of_wild_rank):
                     plans.append((plan[0], ((role, places), *plan[1])))
         if plan := best(left[1:], wilds, needs_run, of_wild_rank):
             plans.append((plan[0] + card_points(left[0], rules), plan[1]))
@@ -121,4 +123,5 @@ def _with_wild_cards(melds: Sequence[_Meld], wilds: list[Card]) -> list[tuple[Ro
         )
         for role, places in reversed(melds)
     ]
-    return sorted(filled[::-1], key=lambda meld: meld[0] is Role.SET)
+    filled.reverse()
+    return sorted(filled, key=lambda meld: meld[0] is Role.SET)

@@ -16,6 +16,7 @@ from scorekeeper.codec import decode, encode, parse_json
 from scorekeeper.history import Saved, standings
 from scorekeeper.log import folded
 from scorekeeper.match import Match
+from scorekeeper.players import name_key
 from scorekeeper.refusal import Refusal
 from scorekeeper.storage.roster import Roster, tables_in, with_players
 
@@ -93,8 +94,13 @@ def append(
     elif old[0] is None:
         raise Refusal(f"match {match_id} is not as it was written")
     new = checksum((text.encode() for text in texts), old[0] if old else 0)
-    query = "UPDATE matches SET updated = ?, checksum = ?, lowest_wins = ? WHERE id = ?"
-    database.execute(query, (encode(saved.updated), new, saved.match.lowest_wins, match_id))
+    # These columns came after format 2, whose migration calls `summarise`.
+    query = """
+        UPDATE matches SET updated = ?, checksum = ?, lowest_wins = ?, group_name = ?, group_key = ?, note = ?
+        WHERE id = ?"""
+    details = saved.match.details
+    described = (details.group, name_key(details.group), details.note)
+    database.execute(query, (encode(saved.updated), new, saved.match.lowest_wins, *described, match_id))
     respelled = not saved.match.totals.keys() <= roster.people.keys()
     summarise(database, read_match(database, match_id, roster) if respelled else saved.match, roster)
 
@@ -117,7 +123,7 @@ def read_saved(database: sqlite3.Connection, match_id: str) -> tuple[Saved, list
 
 def summarise(database: sqlite3.Connection, match: Match, roster: Roster) -> None:
     query = "UPDATE matches SET started = ?, finished = ?, hands = ?, game = ?, family = ? WHERE id = ?"
-    summary = (encode(match.started), match.finished, match.hands_played, encode(match.game))
+    summary = (encode(match.date), match.finished, match.hands_played, encode(match.game))
     database.execute(query, (*summary, match.parted_from or match.id, match.id))
     database.execute("DELETE FROM standings WHERE match_id = ?", (match.id,))
     people = roster.people

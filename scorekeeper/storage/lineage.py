@@ -1,7 +1,7 @@
 """How a match that is brought in stands to a stored one. The clock has no say."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from enum import Enum, auto
 from itertools import accumulate
 
@@ -56,6 +56,9 @@ def _holds_all_of(later: Match, earlier: Match) -> bool:
     if later.sheet[:rows] != earlier.sheet or not set(earlier.starts) <= set(later.starts):
         return False
     if later.buy_ins[: len(earlier.buy_ins)] != earlier.buy_ins:
+        return False
+    said = zip(astuple(earlier.details), astuple(later.details), strict=True)
+    if any(old and old != new for old, new in said) or (later.result_only and later.starts != earlier.starts):
         return False
     if len(later.sheet) > rows:
         row = later.sheet[rows]

@@ -3,8 +3,14 @@
 import sqlite3
 from datetime import datetime
 
-from scorekeeper.history import Player, Record, Rivalry, Standing, Summary
+from scorekeeper.codec import encode
+from scorekeeper.history import EVERY_MATCH, Player, Record, Rivalry, Season, Standing, Summary
 from scorekeeper.house_rules import GameName
+from scorekeeper.players import name_key
+
+_IN_SEASON = """
+    (:game IS NULL OR game = :game) AND (:group IS NULL OR group_key = :group)
+    AND (:since IS NULL OR started >= :since) AND (:until IS NULL OR started < :until)"""
 
 
 def summaries(
@@ -13,15 +19,15 @@ def summaries(
     most: int,
     player: str | None = None,
     binned: bool = False,
-    game: GameName | None = None,
+    season: Season = EVERY_MATCH,
 ) -> list[Summary]:
-    query = """
-        SELECT id, started, finished, hands, binned, family, game FROM matches
-        WHERE (binned IS NOT NULL) = :binned AND (:game IS NULL OR game = :game)
+    query = f"""
+        SELECT id, started, finished, hands, binned, family, game, group_name, note FROM matches
+        WHERE (binned IS NOT NULL) = :binned AND {_IN_SEASON}
             AND (:player IS NULL OR id IN (SELECT match_id FROM standings WHERE player_id = :player))
         ORDER BY started DESC, id LIMIT :most OFFSET :skip"""
     rows = database.execute(
-        query, {"binned": binned, "player": player, "most": most, "skip": skip, "game": game}
+        query, {"binned": binned, "player": player, "most": most, "skip": skip, **_bounds(season)}
     )
     others = "SELECT 1 FROM matches WHERE family = ? AND id != ? AND binned IS NULL"
     return [
@@ -34,26 +40,37 @@ def summaries(
             database.execute(others, (family, id)).fetchone() is not None,
             datetime.fromisoformat(since) if since else None,
             GameName(played or GameName.RUMMY),
+            group,
+            note,
         )
-        for id, started, finished, hands, since, family, played in rows.fetchall()
+        for id, started, finished, hands, since, family, played, group, note in rows.fetchall()
     ]
 
 
-def records(database: sqlite3.Connection, game: GameName | None = None) -> list[Record]:
-    query = """
+def records(database: sqlite3.Connection, season: Season) -> list[Record]:
+    query = f"""
         SELECT name, sum(finished), sum(won),
                CASE count(DISTINCT CASE WHEN finished THEN game || lowest_wins END)
                    WHEN 1 THEN avg(CASE WHEN finished THEN total END) END,
                sum(hands_won), sum(rummies), player_id
         FROM standings JOIN matches ON matches.id = match_id JOIN players ON players.id = player_id
-        WHERE binned IS NULL AND (:game IS NULL OR game = :game)
-        GROUP BY player_id ORDER BY 3 DESC, 5 DESC, name"""
-    return [Record(*row) for row in database.execute(query, {"game": game})]
+        WHERE binned IS NULL AND {_IN_SEASON}
+        GROUP BY player_id ORDER BY 3 DESC, sum(finished) = 0, 2, 5 DESC, name"""
+    return [Record(*row) for row in database.execute(query, _bounds(season))]
 
 
-def games(database: sqlite3.Connection) -> list[GameName]:
-    played = {game for (game,) in database.execute("SELECT DISTINCT game FROM matches WHERE binned IS NULL")}
+def games(database: sqlite3.Connection, season: Season) -> list[GameName]:
+    query = f"SELECT DISTINCT game FROM matches WHERE binned IS NULL AND {_IN_SEASON}"
+    played = {game for (game,) in database.execute(query, _bounds(season))}
     return [game for game in GameName if game in played]
+
+
+def groups(database: sqlite3.Connection) -> list[str]:
+    """Each as its latest match spells it."""
+    query = """
+        SELECT group_name, max(started) FROM matches WHERE group_key != '' AND binned IS NULL
+        GROUP BY group_key ORDER BY 2 DESC"""
+    return [name for name, _ in database.execute(query)]
 
 
 def players(database: sqlite3.Connection) -> list[Player]:
@@ -75,6 +92,12 @@ def rivalries(database: sqlite3.Connection, player: str) -> list[Rivalry]:
         WHERE own.player_id = :player AND other.player_id != :player AND finished AND binned IS NULL
         GROUP BY players.id ORDER BY count(*) DESC, name"""
     return [Rivalry(*row) for row in database.execute(query, {"player": player})]
+
+
+def _bounds(season: Season) -> dict[str, str | None]:
+    """Times are stored in UTC, so they sort as text."""
+    group = None if season.group is None else name_key(season.group)
+    return {"game": season.game, "group": group, "since": encode(season.since), "until": encode(season.until)}
 
 
 def _standings(database: sqlite3.Connection, match_id: str) -> tuple[Standing, ...]:

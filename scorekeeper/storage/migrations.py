@@ -84,7 +84,9 @@ def _to_format_3(database: sqlite3.Connection) -> None:
 
 
 def _to_format_4(database: sqlite3.Connection) -> None:
-    """No table changes. Its counts, and its rows that wait, would be damage to an older rummycam."""
+    """No older match has a group or a note, so the new columns start empty."""
+    for column in ("group_name", "group_key", "note"):
+        database.execute(f"ALTER TABLE matches ADD COLUMN {column} TEXT NOT NULL DEFAULT ''")
 
 
 def _texts(database: sqlite3.Connection, match_id: str) -> list[bytes]:

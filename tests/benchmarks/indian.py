@@ -24,7 +24,7 @@ _KIND = {Role.PURE_RUN: "pure", Role.RUN: "run", Role.SET: "set"}
 
 
 def compared(cards, wild):
-    """The product's show, its seconds of processor time, and whether the brute force agrees with all of it."""
+    """The product's show, its seconds of processor time, and whether the brute force agrees."""
     rules, began = replace(GAMES["indian"].usual, wild_rank=wild), time.process_time()
     show = cheapest_show.__wrapped__(tuple(Card(*card) for card in cards), rules)
     seconds = time.process_time() - began

@@ -22,6 +22,7 @@ FOR_PHONES = {
     *(f"/api/{name}" for name in ("state", "act", "hold", "cut", "check", "check-photo", "count-photo")),
     "/api/camera/frame",
     "/api/decks/letter",
+    "/api/hand",
     "/api/number",
     "/api/player/rename",
     "/api/check-photo/card",

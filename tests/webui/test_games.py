@@ -53,7 +53,7 @@ def photograph(client, eyes):
 
 
 def csv_lines(client):
-    return [line.split(",")[4:] for line in client.get("/api/export.csv").text.splitlines()[1:]]
+    return [line.split(",")[4:9] for line in client.get("/api/export.csv").text.splitlines()[1:]]
 
 
 def test_the_deal_size_lasts_for_the_match(act, play):

@@ -99,7 +99,7 @@ def test_a_starting_score_is_not_a_hand_and_a_rematch_has_it_again(host):
     host.act("seat", players=["North", "South", "West"], dealer=0)
     assert host.act("handicapped", player="West", points=25)["page"]["undo"] == "West's starting score"
     assert host.win("West", 11)["page"]["match"]["winners"] == ["West"]
-    assert host.client.get("/api/export.csv").text.splitlines()[2].endswith(",South,North,lost,0,30")
+    assert host.client.get("/api/export.csv").text.splitlines()[2].endswith(",South,North,lost,0,30,rummy,")
     assert host.act("rematch")["totals"] == {"North": 0, "South": 30, "West": 0}
 
 

@@ -1,6 +1,7 @@
 """Data folders and exports as each released format wrote them. docs/data.md describes the formats."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import ExitStack, closing
@@ -20,6 +21,11 @@ SHEETS = [[21], [25], [30], [35, 40]]
 def with_file(folder, file):
     folder.path.mkdir()
     return Path(shutil.copy(file, folder.path))
+
+
+def first_columns(host):
+    """The CSV without the game and the group, which came with format 4."""
+    return re.sub(rb",(game,group|\w+,)\r\n", b"\r\n", host.client.get("/api/export.csv").data)
 
 
 def dump(path):
@@ -42,7 +48,7 @@ def test_a_format_1_database_opens_whole_and_a_copy_of_it_is_kept(folder, tmp_pa
     with evening(folder) as host:
         assert (host.sheets(), host.page["host"]["damaged"]) == (SHEETS, None)
         csv = (FORMAT_1 / "export.csv").read_bytes().replace(b"north", b"North")
-        assert host.client.get("/api/export.csv").data == csv
+        assert first_columns(host) == csv
         wins = {record["name"]: record["wins"] for record in host.get("history")["records"]}
         assert wins == {"North": 2, "North\u200b": 1, "\u3164": 0, "South": 0, "Nroth": 0}
         assert host.take_in((FORMAT_1 / "export.json").read_bytes()).endswith("4 already here")
@@ -103,7 +109,7 @@ def test_a_migration_that_is_cut_short_leaves_format_1_as_it_was(folder, monkeyp
 def test_a_format_2_database_opens_whole(folder):
     with_file(folder, FORMAT_2 / "matches.sqlite")
     with evening(folder) as host:
-        assert host.client.get("/api/export.csv").data == (FORMAT_2 / "export.csv").read_bytes()
+        assert first_columns(host) == (FORMAT_2 / "export.csv").read_bytes()
         assert host.take_in((FORMAT_2 / "export.json").read_bytes()).endswith("5 already here")
         assert [match["standings"][0]["name"] for match in host.get("bin")["matches"]] == ["West"]
         assert sum(match["parted"] for match in host.get("history")["matches"]) == 2
@@ -118,14 +124,14 @@ def test_a_format_2_backup_is_restored_whole(folder):
     file.rename(file.with_name("backup.sqlite"))
     with evening(folder) as host:
         host.post("backup/restore")
-        assert host.client.get("/api/export.csv").data == (FORMAT_2 / "export.csv").read_bytes()
+        assert first_columns(host) == (FORMAT_2 / "export.csv").read_bytes()
         check_settings_deck_and_undo_history(host)
 
 
 def test_a_format_3_database_opens_whole(folder):
     with_file(folder, FORMAT_3 / "matches.sqlite")
     with evening(folder) as host:
-        assert host.client.get("/api/export.csv").data == (FORMAT_3 / "export.csv").read_bytes()
+        assert first_columns(host) == (FORMAT_3 / "export.csv").read_bytes()
         assert host.take_in((FORMAT_3 / "export.json").read_bytes()).endswith("4 already here")
         assert (host.page["hints"], [kept["name"] for kept in host.page["rule_sets"]]) == (
             False,
@@ -139,7 +145,7 @@ def test_format_3_counts_seats_and_buy_ins_open_as_they_were(folder):
     counts = RELEASED / "format-3-counts"
     with_file(folder, counts / "matches.sqlite")
     with evening(folder) as host:
-        assert host.client.get("/api/export.csv").data == (counts / "export.csv").read_bytes()
+        assert first_columns(host) == (counts / "export.csv").read_bytes()
         assert (
             json.loads(host.export())["matches"]
             == json.loads((counts / "export.json").read_bytes())["matches"]

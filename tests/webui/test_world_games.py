@@ -36,7 +36,7 @@ def test_the_camera_names_a_first_meld_that_falls_short():
     match = stage_match(0, 2, 1, {"illegal_meld_stands": 0.9}, rules=ROMME)
     [graded] = grade(match, 5).hands
     short = {frozenset(foul.cards) for foul in graded.true.fouls}
-    named = {frozenset(foul.cards) for foul in graded.seen.fouls if "must be worth 40" in foul.reason}
+    named = {frozenset(foul.cards) for foul in graded.said.fouls if "must be worth 40" in foul.reason}
     assert short and named == short and graded.exact
 
 

@@ -11,7 +11,7 @@ from scorekeeper.changes import Amended, Change
 from scorekeeper.history import Missing, Player, Saved
 from scorekeeper.log import Log, folded
 from scorekeeper.match import Match
-from scorekeeper.players import spelled, tidy_name
+from scorekeeper.players import spelled, tidy_group, tidy_name
 from scorekeeper.refusal import Refusal
 from scorekeeper.storage.lineage import since_it_began
 from scorekeeper.store import Damaged, Imported, Store, StoreError, TooNew
@@ -52,6 +52,7 @@ class Archive:
         self.trouble: str | None = None
         """Why writes are waiting in memory."""
         self.players: list[Player] = []
+        self.groups: list[str] = []
         self.streams = Streams(folder)
         self._lock = threading.RLock()
         self._overtaken = False
@@ -70,7 +71,7 @@ class Archive:
         if self.trouble:
             with suppress(StoreError), self.reading() as store:
                 self._notes = store.notes() | self._notes
-                self.players = store.players()
+                self._list_names(store)
 
     @property
     def notes(self) -> dict[str, bytes]:
@@ -97,6 +98,9 @@ class Archive:
             known = [player.name for player in self.players]
             known += [name for playing in self._open.values() for name in playing.saved.match.totals]
         return tuple(spelled(tidy_name(name), known) for name in names)
+
+    def spelled_group(self, name: str) -> str:
+        return spelled(tidy_group(name), self.groups)
 
     def open(self, match_id: str) -> Log | None:
         """A stored match, ready to be added to."""
@@ -243,7 +247,8 @@ class Archive:
                 raise StoreError(self.trouble)
             with self._writing():
                 yield self._store
-            self.players, self._backup_wanted = self._store.players(), True
+            self._list_names(self._store)
+            self._backup_wanted = True
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -308,7 +313,10 @@ class Archive:
                 playing.written = len(playing.changes)
             self._unsaved_notes, self._backup_wanted = {}, True
             if not all(isinstance(change, Amended) for changes, _ in additions for change in changes):
-                self.players = store.players()
+                self._list_names(store)
+
+    def _list_names(self, store: Store) -> None:
+        self.players, self.groups = store.players(), store.groups()
 
     def _connect(self) -> Store:
         install_successor(self.folder)
@@ -327,7 +335,8 @@ class Archive:
         merge_newcomers(self.folder, self._store)
         for playing in self._open.values():
             self._compare(playing, self._store)
-        self._notes, self.players = self._store.notes(), self._store.players()
+        self._notes = self._store.notes()
+        self._list_names(self._store)
         self._take_notes(self._unsaved_notes)
         if cleaned := self.streams.without_addresses(self._notes):
             self._take_notes(cleaned)

@@ -42,6 +42,7 @@ class Start:
     goal: Goal | None = None
     rules: HouseRules = USUAL
     starts: tuple[Score, ...] = ()
+    group: str = ""
 
 
 @dataclass(frozen=True)

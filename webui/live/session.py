@@ -17,7 +17,8 @@ from scorekeeper.hand import OPEN_FOUL, Hand
 from scorekeeper.house_rules import HouseRules
 from scorekeeper.knockouts import whole_table
 from scorekeeper.log import Log, folded
-from scorekeeper.match import Match, Result
+from scorekeeper.match import Details, Match, Result
+from scorekeeper.players import tidy_group
 from scorekeeper.referee import may_be_counted
 from scorekeeper.refusal import Refusal
 from scorekeeper.repairs import amendment
@@ -92,7 +93,7 @@ def new_match(start: Start) -> Match:
     log = Log(Match.new(secrets.token_hex(8), now, start.players, start.dealer, start.goal, start.rules))
     for score in start.starts:
         log = log.then(change_for(Handicapped(score.player, score.points), log.match))
-    return log.match
+    return replace(log.match, details=Details(tidy_group(start.group)))
 
 
 def _kept(memory: str, before: Log, after: Log) -> str:
@@ -136,13 +137,22 @@ class Session:
                 raise HostOnly("only the host can resume a match")
             match action:
                 case Start():
-                    self._begin(new_match(replace(action, players=self._archive.spelled(action.players))), "")
+                    players, group = (
+                        self._archive.spelled(action.players),
+                        self._archive.spelled_group(action.group),
+                    )
+                    self._begin(new_match(replace(action, players=players, group=group)), "")
                 case Rematch():
                     old = self._log().match
                     players = whole_table(old)
                     starts = tuple(score for score in old.agreed.starts if score.player in players)
                     start = Start(
-                        players, dealer_among(old, players), old.agreed.goal, old.hand.rules, starts
+                        players,
+                        dealer_among(old, players),
+                        old.agreed.goal,
+                        old.hand.rules,
+                        starts,
+                        old.details.group,
                     )
                     self._begin(new_match(start), self._memory() if players == old.players else "")
                 case Seat(names) if not set(names) <= set(self._log().match.players):
@@ -152,6 +162,8 @@ class Session:
                     log = self._archive.open(wanted)
                     if log is None:
                         raise Refusal("there is no such match")
+                    if log.match.result_only:
+                        raise Refusal("that is a result with no hands: change it in History")
                     self._store([], log, self._memory() if wanted == self.state.settings.match_id else "")
                 case Bank() if self.state.awaits_photo:
                     raise Refusal("a photo is still being read: wait for its cards")

@@ -1,16 +1,16 @@
 """Past matches: listing, export, import, the backup, and recorded games."""
 
 from collections.abc import Sequence
+from dataclasses import fields, replace
 from datetime import UTC, datetime
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.codec import BadData, decode, encode, parse_json
 from scorekeeper.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
 from scorekeeper.games import game_of
-from scorekeeper.history import Missing, Saved
-from scorekeeper.house_rules import GameName
+from scorekeeper.history import Missing, Saved, Season
 from scorekeeper.refusal import Refusal
 from webui.limits import MATCHES_A_PAGE, VIDEO_BYTES
 from webui.live.actions import Start
@@ -19,7 +19,6 @@ from webui.live.session import new_match
 from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.messages import body_of, bytes_in, file_name
-from webui.views.match_view import match_view
 
 
 def blueprint(room: Room) -> Blueprint:
@@ -29,21 +28,21 @@ def blueprint(room: Room) -> Blueprint:
     @host_only
     def history() -> ResponseReturnValue:
         skip = min(max(0, request.args.get("skip", 0, int)), 10**9)
-        game = decode(request.args.get("game") or None, GameName | None)
+        asked = {field.name: request.args.get(field.name) or None for field in fields(Season)}
+        season = decode(asked, Season)
         with archive.reading() as store:
-            summaries = store.summaries(skip, MATCHES_A_PAGE + 1, game=game)
+            summaries, records = (
+                store.summaries(skip, MATCHES_A_PAGE + 1, season=season),
+                store.records(season),
+            )
+            if len(store.games(season)) > 1:
+                records = [replace(record, average=None) for record in records]
             return {
                 "matches": encode(summaries[:MATCHES_A_PAGE]),
                 "more": len(summaries) > MATCHES_A_PAGE,
-                "records": encode(store.records(game)),
+                "records": encode(records),
                 "games": store.games(),
             }
-
-    @routes.get("/matches/<match_id>")
-    @host_only
-    def stored(match_id: str) -> ResponseReturnValue:
-        with archive.reading() as store:
-            return match_view((store.log(match_id) or abort(404, "there is no such match")).match)
 
     @routes.get("/export.csv")
     @host_only

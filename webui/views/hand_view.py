@@ -35,7 +35,7 @@ def hand_view(match: Match, overlay: CameraOverlay, album: Album) -> dict[str, A
         "can_go_rummy": [not tabled for tabled in deal.has_tabled],
         "stock": deal.stock,
         "pile": {"size": len(deal.pile), "top": encode(top), "position": top and position_of(hand, top)},
-        "timeline": list(_timeline(hand, album)),
+        "timeline": list(timeline_view(hand, album)),
         "outcome": outcome_view(hand, players, album),
         "void": deal.is_void,
         "upcard": encode(deal.upcard),
@@ -69,7 +69,7 @@ def _picture(entry: Entry, album: Album) -> str | None:
     return entry.picture if album.holds(entry.picture) else None
 
 
-def _timeline(hand: Hand, album: Album) -> Iterator[dict[str, Any]]:
+def timeline_view(hand: Hand, album: Album) -> Iterator[dict[str, Any]]:
     deal = Deal.new(hand.seats, hand.dealer, hand.rules)
     for entry in hand.entries:
         event = entry.event

@@ -9,13 +9,18 @@ from scorekeeper.history import standings
 from scorekeeper.knockouts import buy_in_total, whole_table
 from scorekeeper.match import Match
 from scorekeeper.outcomes import Ending
+from scorekeeper.placings import best_hand, placings
 
 
 def match_view(match: Match) -> dict[str, Any]:
     rules = match.hand.rules
     return {
         "id": match.id,
-        "started": encode(match.started),
+        "started": encode(match.date),
+        "details": encode(match.details),
+        "result_only": match.result_only,
+        "placings": encode(placings(match)),
+        "best_hand": encode(best_hand(match)) if match.finished else None,
         "goal": encode(match.goal),
         "first_goal": encode(match.agreed.goal),
         "rules": every_rule(rules),

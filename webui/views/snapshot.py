@@ -10,7 +10,7 @@ from scorekeeper.contracts import CONTRACT_SPANS, MOST_CONTRACTS
 from scorekeeper.deal import Phase
 from scorekeeper.games import GAMES
 from scorekeeper.house_rules import BY_THE_BOOK, USUAL
-from scorekeeper.match import suggested_goal
+from scorekeeper.match import LONGEST_NOTE, suggested_goal
 from scorekeeper.players import LONGEST_NAME
 from webui.limits import BIN_DAYS
 from webui.live.session import State
@@ -29,6 +29,7 @@ _OFFERED = {
     "most_contracts": MOST_CONTRACTS,
     "contract_spans": {key: (span[0], span[-1]) for key, span in CONTRACT_SPANS.items()},
     "longest_name": LONGEST_NAME,
+    "longest_note": LONGEST_NOTE,
     "bin_days": BIN_DAYS,
 }
 
@@ -101,6 +102,7 @@ def _host_view(room: Room, state: State) -> dict[str, Any]:
         "phones": settings.phones,
         "doors": addresses,
         "devices": encode(room.phones.devices.joined),
+        "groups": archive.groups,
         "decks": room.decks.stored.names,
         "deck_troubles": list(room.decks.stored.troubles.items()),
         "deck": settings.deck,

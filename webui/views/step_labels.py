@@ -11,6 +11,7 @@ from scorekeeper.changes import (
     Confirmed,
     Continued,
     Corrected,
+    Described,
     Handicapped,
     Redealt,
     Seated,
@@ -64,6 +65,8 @@ def _label(step: Step, before: Hand, after: Hand, players: Players) -> str:
             return f"{player}'s starting score"
         case BoughtBack(player):
             return f"{player} buying back in"
+        case Described():
+            return "the change of group, note or date"
         case Continued():
             return "the import"
         case Confirmed(row):

@@ -12,6 +12,7 @@ import { keepPolling, live, post } from "./server.js";
 import { settle } from "./settling.js";
 import { sound } from "./sound.js";
 import { holdOffStandby } from "./standby.js";
+import { addedResult } from "./views/added_result.js";
 import { bar } from "./views/bar.js";
 import { checker } from "./views/checker.js";
 import { makeRoomForDock } from "./views/count_screen.js";
@@ -39,6 +40,7 @@ const SCREENS = new Map(
     check: checker,
     history,
     match: storedScore,
+    result: addedResult,
     player,
     settings,
     recorded,
@@ -53,7 +55,7 @@ let handKey = null;
 let lastMatch = null;
 
 function screenName({ match, host }, asked) {
-  const allowed = SCREENS.has(asked) && (host || !["history", "match", "player", "recorded", "teach"].includes(asked));
+  const allowed = SCREENS.has(asked) && (host || !["history", "match", "result", "player", "recorded", "teach"].includes(asked));
   const name = allowed ? asked : "table";
   return !match && ["table", "score"].includes(name) ? "new" : name;
 }

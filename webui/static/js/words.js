@@ -44,6 +44,11 @@ export function goalText({ goal, rules, lowest_wins: lowest }) {
   return lowest ? `To ${goal.number}, lowest wins` : `First to ${goal.number}`;
 }
 
+/** 1st, 2nd and so on. */
+export function ordinal(place) {
+  return `${place}${{ one: "st", two: "nd", few: "rd" }[new Intl.PluralRules("en", { type: "ordinal" }).select(place)] ?? "th"}`;
+}
+
 export function dateText(iso) {
   return new Date(iso).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 }

@@ -7,7 +7,7 @@ const PLACES = [
   ["Table", "table", ["new"]],
   ["Score", "score", []],
   ["Checker", "check", []],
-  ["History", "history", ["match", "player", "recorded"]],
+  ["History", "history", ["match", "result", "player", "recorded"]],
   ["Settings", "settings", ["teach", "rules"]],
 ];
 

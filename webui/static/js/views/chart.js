@@ -15,9 +15,9 @@ function look(colour) {
   return { style: colour < 6 ? {} : { "--dash": `12 6${" 1 6".repeat(colour - 4)}` } };
 }
 
-function chart(match, width) {
-  const { standings, sheet, goal } = match;
-  const height = Math.min(width * 0.8, 300);
+/** Where the hands and the totals go in a chart of this size, and the totals to mark. */
+export function chartScale(match, width, height) {
+  const { sheet, goal } = match;
   const hands = sheet.filter(({ winner }) => winner);
   const running = match.lines.map((points) => points.map(([, total]) => total));
   const target = goal.kind === "total" ? goal.number : 0;
@@ -30,11 +30,17 @@ function chart(match, width) {
   }
   const x = (hand) => MARGIN.left + (hand / Math.max(1, hands.length)) * (width - MARGIN.left - MARGIN.right);
   const y = (total) => height - MARGIN.bottom - ((total - bottom) / (top - bottom)) * (height - MARGIN.top - MARGIN.bottom);
+  return { hands, marks, x, y, every: Math.ceil(hands.length / 8) };
+}
+
+function chart(match, width) {
+  const { standings } = match;
+  const height = Math.min(width * 0.8, 300);
+  const { hands, marks, x, y, every } = chartScale(match, width, height);
   const rule = (total) => [
     h("line", { x1: MARGIN.left, x2: width - MARGIN.right, y1: y(total), y2: y(total) }),
     h("text", { x: MARGIN.left - 8, y: y(total) + 5, "text-anchor": "end" }, total),
   ];
-  const every = Math.ceil(hands.length / 8);
   const tick = (_, before) => (before + 1) % every === 0 && h("text", { x: x(before + 1), y: height - 5, "text-anchor": "middle" }, before + 1);
   const line = (points, colour) => {
     const [hand, total] = points[points.length - 1];

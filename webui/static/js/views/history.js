@@ -1,8 +1,7 @@
-// Past matches and each player's record, with export and import.
+// Past matches and the standings of a season, with export and import.
 
-import { button, choices, fileButton, hint, link, paper, row } from "../controls.js";
+import { button, fileButton, hint, link, paper, row } from "../controls.js";
 import { h } from "../dom.js";
-import { gameOf } from "../game.js";
 import { say } from "../message.js";
 import { redraw } from "../screen.js";
 import { get, upload } from "../server.js";
@@ -11,32 +10,29 @@ import { named, signed } from "../words.js";
 import { bin } from "./bin.js";
 import { matchList } from "./match_list.js";
 import { playerPlace } from "./player_dialogs.js";
+import { seasonChoice, seasonIn, seasonQuery } from "./season.js";
 
 let pages = 1;
-let game = "";
+/** What is drawn stays until the next season has come, so that its controls keep their place. */
+let shown = null;
 
-async function load(host) {
+async function load(detail) {
   const matches = [];
   let answer;
   for (let page = 0; page < pages; page += 1) {
-    answer = await get(`/api/history?skip=${matches.length}&game=${game}`);
+    answer = await get(`/api/history?skip=${matches.length}&${seasonQuery(seasonIn(detail))}`);
     if (!answer) break;
     matches.push(...answer.matches);
   }
-  return { records: [], games: [], ...answer, matches, binned: host && (await get("/api/bin")) };
+  return { records: [], games: [], ...answer, matches, binned: await get("/api/bin") };
 }
 
 const known = keptFresh(load);
 
-async function reload(shown, wanted) {
-  ({ pages, game } = wanted);
-  Object.assign(shown, await load(Boolean(shown.binned)));
+async function showOlder(detail) {
+  pages += 1;
+  Object.assign(shown, await load(detail));
   redraw();
-}
-
-function gameChoice(shown) {
-  const games = [["", "All games"], ...shown.games.map((name) => [name, gameOf({ game: name }).title])];
-  return shown.games.length > 1 && choices("Games shown", games, game, (chosen) => reload(shown, { pages: 1, game: chosen }));
 }
 
 async function importFile(file) {
@@ -45,33 +41,41 @@ async function importFile(file) {
 }
 
 function records(list) {
-  const line = ({ id, name, matches, wins, average, rummies }) =>
-    h("tr", h("th", { scope: "row" }, h("a", { href: `#${playerPlace(id)}` }, named(name))), [`${wins} of ${matches}`, average === null ? "–" : signed(Math.round(average)), rummies].map((value) => h("td", value)));
-  const heads = ["Player", "Wins", "Average", "Rummies"].map((head) => h("th", { scope: "col" }, head));
+  const averaged = list.some(({ average }) => average !== null);
+  const line = ({ id, name, matches, wins, average, hands_won: hands }) => {
+    const place = 1 + list.findIndex((other) => other.wins === wins && other.matches === matches);
+    const figures = [`${wins} of ${matches}`, hands, ...(averaged ? [average === null ? "–" : signed(Math.round(average))] : [])];
+    return h("tr", h("th", { scope: "row" }, matches > 0 && `${place}. `, h("a", { href: `#${playerPlace(id)}` }, named(name))), figures.map((value) => h("td", value)));
+  };
+  const heads = ["Player", "Wins", "Hands won", ...(averaged ? ["Average"] : [])].map((head) => h("th", { scope: "col" }, head));
   return h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Records" }, h("table.sheet.records", h("thead", h("tr", heads)), h("tbody", list.map(line))));
 }
 
-export function history({ host }, opened) {
-  if (opened) [pages, game] = [1, ""];
-  const shown = known(opened, Boolean(host));
+export function history({ host }, opened, detail = "") {
+  if (opened) pages = 1;
+  if (opened && !document.querySelector(".season")) shown = null;
+  shown = known(opened, detail) ?? shown;
   if (!shown) return null;
   return h(
     "div.felt.stack",
-    h("div.page-head", h("h1", "History"), row(host && link("Score a recorded game", "#recorded"), link("New match", "#new", "primary"))),
-    gameChoice(shown),
+    h("div.page-head", h("h1", "History"), row(link("Add a result", "#result"), link("Score a recorded game", "#recorded"), link("New match", "#new", "primary"))),
+    shown.games.length > 0 && seasonChoice(seasonIn(detail), host.groups, shown.games),
     h(
       "div.columns",
-      paper(
-        "Matches",
-        shown.matches.length ? matchList(shown.matches) : hint("Matches appear here once they are started."),
-        shown.more && row(button("Older matches", () => reload(shown, { pages: pages + 1, game }))),
+      h(
+        "div.stack",
+        shown.records.length > 0 && paper("Standings", records(shown.records), hint("Wins and the average total count finished matches. There is no average over different games. Tap a name for more, or to rename or merge.")),
+        paper(
+          "Matches",
+          shown.matches.length ? matchList(shown.matches) : hint(shown.games.length ? "No match fits what is chosen above." : "Matches appear here once they are started."),
+          shown.more && row(button("Older matches", () => showOlder(detail))),
+        ),
       ),
       h(
         "div.stack",
-        shown.records.length > 0 && paper("Players", records(shown.records), hint("Wins and the average total count finished matches. There is no average over different games. Tap a name for more, or to rename or merge.")),
         paper(
           "Keep a copy",
-          row(link("Export CSV", "/api/export.csv"), link("Export JSON", "/api/export.json"), host && fileButton("Import JSON", ".json,application/json", importFile)),
+          row(link("Export CSV", "/api/export.csv"), link("Export JSON", "/api/export.json"), fileButton("Import JSON", ".json,application/json", importFile)),
           hint("CSV is for spreadsheets. JSON can be imported again, here or on another computer."),
         ),
         shown.binned && bin(shown.binned),

@@ -8,28 +8,33 @@ import { say } from "../message.js";
 import { go } from "../screen.js";
 import { act, get, post } from "../server.js";
 import { keptFresh } from "../stored.js";
-import { counted, dateText, goalText, listed } from "../words.js";
+import { counted, dateText, goalText, listed, named } from "../words.js";
 import { runningTotals } from "./chart.js";
+import { placings } from "./ending.js";
+import { detailsButton } from "./match_details.js";
 import { editRow } from "./row_editor.js";
+import { openSharing } from "./sharing.js";
 import { sheet } from "./sheet.js";
 import { undoAndRedo } from "./tools.js";
 import { waitingHands } from "./waiting_hands.js";
 
 function scorePage(match, edit, ...buttons) {
-  const { winners } = match;
+  const { winners, details, result_only: resultOnly } = match;
+  const about = [gameOf(match.rules).title, details.group && [" · ", named(details.group)], ` · ${dateText(match.started)}`, !resultOnly && ` · ${goalText(match)}`];
   return h(
     "div.felt.stack",
     h(
       "div.page-head",
-      h("div", h("h1", "Score sheet"), h("p", `${gameOf(match.rules).title} · ${dateText(match.started)} · ${goalText(match)}`, winners.length > 0 && [" · Won by ", listed(winners)])),
+      h("div", h("h1", "Score sheet"), h("p", about, winners.length > 0 && [" · Won by ", listed(winners)]), details.note && h("p", named(details.note))),
       row(buttons, button("Print", () => print())),
     ),
     edit && waitingHands({ match }),
     h(
       match.standings.length > 4 ? "div.stack" : "div.columns",
-      h("section.paper.stack", sheet(match, edit), !match.sheet.length && hint("No hand has been scored yet.")),
-      runningTotals(match, innerWidth < 600 ? 300 : 480),
+      h("section.paper.stack", resultOnly ? placings(match) : [sheet(match, edit), hint(match.sheet.length ? "Tap a hand to go through it again." : "No hand has been scored yet.")]),
+      !resultOnly && runningTotals(match, innerWidth < 600 ? 300 : 480),
     ),
+    row(winners.length > 0 && button("Share the result", () => openSharing(match)), !resultOnly && detailsButton(match)),
   );
 }
 
@@ -60,7 +65,7 @@ export function storedScore(page, opened, id) {
     stored,
     null,
     link("All matches", "#history"),
-    (page.host || !inPlay) && button(stored.winners.length ? "Open to edit" : "Resume", open, { look: "primary" }),
+    stored.result_only ? link("Change the result", `#result/${id}`, "primary") : button(stored.winners.length ? "Open to edit" : "Resume", open, { look: "primary" }),
     page.host && button("Delete", () => confirmFirst("Delete this match?", loss, "Delete the match", erase)),
   );
 }

@@ -4,7 +4,7 @@ import { card, fan } from "../cards.js";
 import { icon } from "../controls.js";
 import { h } from "../dom.js";
 import { live } from "../server.js";
-import { counted, goalText, listed, named, sentence, signed } from "../words.js";
+import { counted, goalText, listed, named, ordinal, sentence, signed } from "../words.js";
 
 /** @typedef {{owner: number, cards: string[], firm: boolean, problem: string | null}} Meld */
 
@@ -14,15 +14,15 @@ export function scoreboard(page) {
   if (!match) return h("div.felt.scoreboard", h("header", h("h1", "Waiting for a match")), warning(page));
   const followed = page.way === "camera" && !match.winners.length;
   const playing = followed && hand.phase === "playing";
-  const seated = match.standings.filter((/** @type {{name: string}} */ { name }) => match.table.includes(name));
-  /** @param {{name: string, total: number}} standing */
-  const line = ({ name, total }) => {
+  const seated = (match.winners.length ? match.placings : match.standings).filter((/** @type {{name: string}} */ { name }) => match.table.includes(name));
+  /** @param {{name: string, total: number, place?: number}} standing */
+  const line = ({ name, total, place }) => {
     const seat = match.players.indexOf(name);
     const melds = followed ? hand.melds.filter((/** @type {Meld} */ { owner }) => owner === seat) : [];
     const lit = match.winners.includes(name) || (playing && hand.turn === seat);
     const out = match.knocked_out.includes(name);
-    const plate = h("div.standing", h("span", { style: { "--letters": name.length } }, named(name)), h("b", signed(total)));
-    return h("li", { class: { lit, out } }, plate, followed && (out ? h("p", "Out") : laid(melds)));
+    const plate = h("div.standing", h("span", { style: { "--letters": name.length + (place ? 4 : 0) } }, place && `${ordinal(place)} `, named(name)), h("b", signed(total)));
+    return h("li", { class: { lit, out: out && !place } }, plate, followed && (out ? h("p", "Out") : laid(melds)));
   };
   const heading = h("h1", { "aria-live": "polite" }, headline(page, followed));
   heading.style.setProperty("--letters", String(heading.textContent?.length));

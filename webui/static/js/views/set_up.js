@@ -12,6 +12,7 @@ import { act, live } from "../server.js";
 import { counted, goalText, listed, named } from "../words.js";
 import { cameraUse, hasCamera, useCamera } from "./camera_use.js";
 import { openCut } from "./cut.js";
+import { groupField } from "./match_details.js";
 import { readButton } from "./our_rules.js";
 import { STARTING_SCORE } from "./player_dialogs.js";
 import { playersForm, shownName } from "./players_form.js";
@@ -62,7 +63,7 @@ async function begin() {
   const scores = players.map((player, seat) => ({ player, points: player.trim() ? (draft.starts[seat] ?? 0) : 0 }));
   const dropsCamera = page.host && page.chosen_way === "camera" && gameOf(rules).ways.includes("camera") && !usesCamera(page);
   if (dropsCamera) await useCamera(false, true);
-  if (!(await act("start", { players, dealer, rules, goal: goalOf(draft), starts: scores.filter(({ points }) => points) }))) return false;
+  if (!(await act("start", { players, dealer, rules, group: draft.group, goal: goalOf(draft), starts: scores.filter(({ points }) => points) }))) return false;
   go("table");
   return true;
 }
@@ -72,7 +73,7 @@ export function setUp(page, opened) {
   if (opened && (match || !draft)) {
     const rules = page.rules_asked ?? match?.rules ?? offered.usual_rules;
     const ownGoal = match && !page.rules_asked && !sameGoal(match.first_goal, suggestedGoal(rules, match.table.length));
-    draft = beginDraft(match?.id, { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: ownGoal ? match.first_goal : null, rules, starts: [], camera: null });
+    draft = beginDraft(match?.id, { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: ownGoal ? match.first_goal : null, rules, starts: [], group: match?.details.group ?? "", camera: null });
   }
   const game = gameOf(draft.rules);
   const goal = goalOf(draft);
@@ -95,12 +96,13 @@ export function setUp(page, opened) {
   const offersCamera = followable && (on || draft.camera !== null || hasCamera());
   const terms = h(
     "details",
-    h("summary", goalText({ goal, rules: draft.rules, lowest_wins: draft.rules.scoring === "penalty" }), ", and other choices"),
+    h("summary", goalText({ goal, rules: draft.rules, lowest_wins: draft.rules.scoring === "penalty" }), draft.group.trim() && [", in ", named(draft.group)], ", and other choices"),
     h(
       "div.stack",
       goalForm(goal, suggested.kind === "total" ? suggested.number : game.targets[draft.players.length], changing((chosen) => (draft.goal = chosen)), draft.rules),
       !on && firstDealer(),
       startingScores(),
+      groupField(draft),
       followable && !offersCamera && row(button("Use a phone or a network camera", () => switchCamera(true))),
     ),
   );

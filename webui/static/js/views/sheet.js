@@ -1,8 +1,9 @@
 // The score sheet: a row for each hand, and a column for everyone who has played.
 
-import { icon } from "../controls.js";
+import { icon, iconButton } from "../controls.js";
 import { h } from "../dom.js";
 import { capitalised, named, sentence, signed } from "../words.js";
+import { openHand } from "./hand_review.js";
 
 function sumFor(name, scores) {
   return scores.reduce((sum, { player, points }) => sum + (player === name ? points : 0), 0);
@@ -24,9 +25,12 @@ export function sheet(match, edit) {
     };
     const title = row.winner ? `hand ${label}` : "the void hand";
     const warnings = row.warnings.map((text) => [sentence(text), " "]);
-    const pencil = h("button.edit", { type: "button", onclick: () => edit(row, place, title), "aria-label": `Edit ${title}` }, label, icon("pencil"));
+    const change = edit && (() => edit(row, place, title));
+    const open = () => openHand(match, place, title, change);
+    const buttons = h("span.hand-buttons", h("button.open", { type: "button", onclick: open, "aria-label": `Open ${title}` }, label), edit && iconButton("pencil", `Edit ${title}`, change));
+    const onclick = ({ target }) => target.closest("td") && open();
     return [
-      h("tr", { class: { waiting: row.waiting } }, h("th", { scope: "row" }, edit ? pencil : label), names.map(cell)),
+      h("tr.opens", { class: { waiting: row.waiting }, onclick }, h("th", { scope: "row" }, buttons), names.map(cell)),
       warnings.length > 0 && h("tr.remark", { class: { waiting: row.waiting } }, h("td.doubt", { colspan }, icon("warning"), row.waiting && h("b", " Not in the totals yet."), " ", warnings)),
       match.buy_ins.filter(({ rows }) => rows === place + 1).map(buyIn),
     ];
@@ -43,7 +47,7 @@ export function sheet(match, edit) {
       "table.sheet",
       { class: { many: names.length > 2, crowded: names.length > 5 } },
       h("thead", h("tr", h("th", { scope: "col" }, "Hand"), names.map((name) => h("th", { scope: "col" }, named(name), !match.table.includes(name) && h("small", "left"))))),
-      h("tbody", extra("Start", match.starts), match.sheet.map(lines), bonuses),
+      h("tbody", !match.result_only && extra("Start", match.starts), match.sheet.map(lines), bonuses),
       h("tfoot", h("tr", h("th", { scope: "row" }, "Total"), match.standings.map(({ total }) => h("td", signed(total))))),
     ),
   );

@@ -25,7 +25,7 @@ export function timeline({ match, hand }) {
 const cards = (codes) => h("span.chips", codes.map(chip));
 const upcard = (code) => (code ? [chip(code), " up"] : "upcard not seen");
 
-function described(event, { players, asks }) {
+export function described(event, { players, asks }) {
   const who = (seat) => h("b", named(players[seat]));
   switch (event.type) {
     case "dealt":

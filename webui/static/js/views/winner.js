@@ -5,6 +5,10 @@ import { h } from "../dom.js";
 import { act } from "../server.js";
 import { counted, listed, named } from "../words.js";
 import { runningTotals } from "./chart.js";
+import { placings } from "./ending.js";
+import { detailsButton } from "./match_details.js";
+import { seasonOf, seasonPlace } from "./season.js";
+import { openSharing } from "./sharing.js";
 import { standings } from "./standings.js";
 import { undoAndRedo } from "./tools.js";
 
@@ -29,12 +33,14 @@ export function winner(page) {
           h("h1.winner", h("strong", listed(winners)), tied ? " share the win" : " wins"),
           h("p.lead", `${counted(total, "point")} in ${counted(hands, "hand")}`),
           bonuses.length > 0 && h("ul", bonuses.map(bonus)),
+          placings(page.match),
           outscored && h("p", "A player who has left keeps their points, but cannot win."),
           row(
             tied && button("One more hand", oneMore, { look: "huge" }),
             button("Rematch", () => act("rematch"), { look: "primary.huge" }),
             link("New match", "#new", "huge"),
           ),
+          row(button("Share the result", () => openSharing(page.match)), page.host && link("See the season", `#${seasonPlace(seasonOf(page.match))}`), detailsButton(page.match)),
         ),
       ),
       h("div.tools", undoAndRedo(page), link("Score sheet", "#score")),
