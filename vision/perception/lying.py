@@ -29,6 +29,9 @@ _UNATTENDED_SECONDS = 30.0
 _FINGERS_SECONDS = 1.5
 """The nearness of fingertips is averaged over about this long, since a hand can be missed for a moment."""
 
+_LIKELY_LYING = 0.7
+"""A card that is less likely than this to lie is counted among the held ones."""
+
 _HELD_SECONDS = 2.0
 """A fan is not legible in every frame, so its cards count as held for this long after they were."""
 
@@ -88,17 +91,20 @@ class LyingCards:
 
     def _cues(self, group: CardGroup, found: Detections) -> list[Cues]:
         """For each member, as if the group fitted the plane."""
+        unattended = found.seconds - self._attended_at > _UNATTENDED_SECONDS
         nearness, members = group.nearness(found.arms), group.members
+        if nearness < 1 and not unattended:
+            nearness = max(nearness, group.hemmed_in(found.blocked, found.size))
         for each in members:
+            each.fan_size = max(each.fan_size, group.fan_size)
             elapsed = min(found.seconds - self._seconds, _FINGERS_SECONDS)
             memory = min(found.seconds - each.since + each.carried_seconds + elapsed, _FINGERS_SECONDS)
             each.fingers += (nearness - each.fingers) * (elapsed / memory if memory else 1)
         swayed = median_low(each.swayed_here_seconds + each.carried_seconds for each in members)
         fingers = median_low(each.fingers for each in members)
         on_others = any(group.overlaps(each.card) for each in self._resting.remembered if each.plainly_lies)
-        unattended = found.seconds - self._attended_at > _UNATTENDED_SECONDS
         return [
-            Cues(each.still_seconds, swayed, None, fingers, group.fan_size, on_others, unattended)
+            Cues(each.still_seconds, swayed, None, fingers, each.fan_size, on_others, unattended)
             for each in members
         ]
 
@@ -164,7 +170,7 @@ class LyingCards:
         held = {
             each.card.name
             for each in self._resting.remembered
-            if each.lying <= 0.5
+            if each.lying < _LIKELY_LYING
             and each.card.confidence > LEGIBLE
             and found.seconds - each.last_seen
             < _HELD_SECONDS * (each.swayed_here_seconds + each.carried_seconds > 1) + 1e-6
