@@ -155,7 +155,7 @@ def test_one_photo_of_two_sets_pushed_together_is_tabled(capsys, shared):
 def test_every_rule_of_a_game_is_a_flag_and_a_line_of_the_manual(capsys, game):
     manual = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("rules.md", "games.md"))
     for option in GAMES[game].options:
-        value = option.choices[-1].word if option.choices else option.span[5] if option.span else "10/2/0"
+        value = option.choices[-1].word if option.choices else option.span[1] if option.span else "10/2/0"
         assert run(capsys, f"check 7H 8H 9H --game {game} --rule {option.key}={value}")[0] == 0, option.key
         assert f"`{option.key}`" in manual
 

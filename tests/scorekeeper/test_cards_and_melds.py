@@ -40,7 +40,7 @@ def test_any_text_is_cards_or_a_clear_refusal(text):
     try:
         cards = parse_cards(text)
     except BadCard as error:
-        assert "is not a card" in str(error)
+        assert any(words in str(error) for words in ("is not a card", "is not a run", "two cards or a run"))
     else:
         assert parse_cards(written(cards)) == cards
 

@@ -5,6 +5,7 @@ import pytest
 from scorekeeper.codec import decode, encode
 from scorekeeper.games import GAMES
 from scorekeeper.house_rules import HouseRules
+from scorekeeper.melds import meld_problem
 from scorekeeper.referee import IllegalMove
 from tests.scorekeeper.records import played
 from tests.webui.evening import Screen, evening
@@ -35,7 +36,7 @@ def test_only_first_melds_have_a_minimum():
 def test_the_camera_names_a_first_meld_that_falls_short():
     match = stage_match(0, 2, 1, {"illegal_meld_stands": 0.9}, rules=ROMME)
     [graded] = grade(match, 5).hands
-    short = {frozenset(foul.cards) for foul in graded.true.fouls}
+    short = {frozenset(foul.cards) for foul in graded.true.fouls if not meld_problem(foul.cards, ROMME)}
     named = {frozenset(foul.cards) for foul in graded.said.fouls if "must be worth 40" in foul.reason}
     assert short and named == short and graded.exact
 

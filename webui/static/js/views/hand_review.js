@@ -46,7 +46,7 @@ export async function openHand({ id, sheet }, place, title, edit) {
   };
   openDialog(capitalised(title), () => [
     last > 0 && stepper(shown, last, show),
-    h("div.stack.review", { "aria-live": "polite" }, shown < last ? turn(review.steps[shown], sheet[place], review) : count(sheet[place], review)),
+    h("div.stack.review", { "aria-live": "polite", tabindex: 0, role: "group", "aria-label": "The hand" }, shown < last ? turn(review.steps[shown], sheet[place], review) : count(sheet[place], review)),
     edit && shown === last && row(button("Edit this hand", change, { picture: "pencil" })),
   ]);
 }
