@@ -116,7 +116,7 @@ def test_a_match_by_taps_with_awkward_names_a_tie_and_a_rematch(visit):
     tap(page, "Rematch")
     totals(page, 0, 0)
     visit_screen(page, "History")
-    expect(page.get_by_role("row").filter(has_text=bo)).to_have_text(f"{bo}1 of 1270")
+    expect(page.get_by_role("row").filter(has_text=bo)).to_have_text(f"1. {bo}1 of 1270")
     assert not page.locator("img").count()
 
 

@@ -108,7 +108,9 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.press("Give")
     look.press("Score", "link")
     look.at("score", "Running totals")
-    look.dialog("edit-hand", "Edit hand 5", "before doubling")
+    look.press("Open hand 5")
+    look.at("open-hand", "which doubles the hand")
+    look.dialog("edit-hand", "Edit this hand", "before doubling")
     look.press("Checker", "link")
     for card in ("7 of hearts", "8 of hearts", "9 of diamonds"):
         look.press(card)
