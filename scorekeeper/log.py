@@ -16,6 +16,7 @@ from scorekeeper.changes import (
     Confirmed,
     Continued,
     Corrected,
+    Described,
     Handicapped,
     Redealt,
     Redone,
@@ -68,7 +69,7 @@ class Log:
                 changed = _changed(self.match, change, new_key)
                 if _is_of_format_3(change):
                     changed = format_3.reseated(self.match, changed, new_key)
-                elif not isinstance(change, Amended | Continued):
+                elif not isinstance(change, Amended | Continued | Described):
                     changed = reseated(self.match, changed, new_key)
         past = (*self.past, Step(change, self.match, self.match.hand))
         if not (isinstance(change, Amended) and change.by is Author.CAMERA):
@@ -125,9 +126,9 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
         case Amended():
             return replace(before, hand=change.applied_to(hand))
         case Banked(result):
-            dealer = (hand.dealer + (result.winner is not None)) % hand.seats
-            sheet = (*before.sheet, Row(before.players, hand, result))
-            return replace(before, sheet=sheet, hand=Hand(new_key, hand.seats, dealer, hand.rules))
+            row = Row(before.players, hand, result)
+            following = Hand(new_key, hand.seats, row.next_dealer, hand.rules)
+            return replace(before, sheet=(*before.sheet, row), hand=following)
         case Redealt():
             return replace(before, hand=Hand(new_key, hand.seats, hand.dealer, hand.rules))
         case Seated(players, dealer) if set(players) == set(before.players):
@@ -155,6 +156,8 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
                 raise Refusal("that hand is in the totals already")
             result = replace(row.result, waiting=False, warnings=())
             return with_buy_ins_redone(before, _with_result(before, number, result, row.edited), number)
+        case Described(details):
+            return replace(before, details=details)
         case _:
             assert_never(change)
 

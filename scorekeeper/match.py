@@ -1,10 +1,10 @@
 """A match: who plays, to what goal, the score sheet so far and the hand being played."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 from functools import cached_property
 from typing import Self
 
@@ -12,35 +12,25 @@ from scorekeeper.events import Counted, Event, Resync, Scored, Turn
 from scorekeeper.games import GAMES, game_of
 from scorekeeper.games.protocol import MOST_POINTS_A_HAND as MOST_POINTS_A_HAND
 from scorekeeper.games.protocol import Bonus
+from scorekeeper.goal import HIGHEST_GOAL as HIGHEST_GOAL
+from scorekeeper.goal import Goal as Goal
+from scorekeeper.goal import GoalKind as GoalKind
 from scorekeeper.hand import Hand
 from scorekeeper.house_rules import USUAL, HouseRules
 from scorekeeper.house_rules import GameName as GameName
 from scorekeeper.outcomes import Ending
-from scorekeeper.players import check_stored_seating, seating
+from scorekeeper.players import check_stored_name, check_stored_seating, seating
 from scorekeeper.refusal import Refusal
 
-HIGHEST_GOAL = 100_000
-
-
-class GoalKind(StrEnum):
-    TOTAL = "total"
-    HANDS = "hands"
-
-
-@dataclass(frozen=True)
-class Goal:
-    """Play ends at this total, or after this many scored hands."""
-
-    kind: GoalKind
-    number: int
-
-    def __post_init__(self) -> None:
-        if self.number not in range(1, HIGHEST_GOAL + 1):
-            raise Refusal(f"the goal must be a whole number from 1 to {HIGHEST_GOAL:,}")
+LONGEST_NOTE = 500
 
 
 def suggested_goal(players: int, rules: HouseRules = USUAL) -> Goal:
-    return Goal(GoalKind.TOTAL, game_of(rules).target(players))
+    if rules.contracts:
+        return Goal(GoalKind.HANDS, len(rules.contracts))
+    game = game_of(rules)
+    fitting = (each.goal for each in game.other_goals if each.applies_to(rules))
+    return next(fitting, Goal(GoalKind.TOTAL, game.target(players)))
 
 
 @dataclass(frozen=True)
@@ -127,6 +117,30 @@ class Row:
             return {name: _sum_for(name, result.scores) for name in self.players}
         return {name: result.points if name == result.winner else 0 for name in self.players}
 
+    @property
+    def next_dealer(self) -> int:
+        """The seat that deals next, if the same players stay."""
+        winner = self.result.winner
+        return self.hand.next_dealer(None if winner is None else self.players.index(winner))
+
+
+@dataclass(frozen=True)
+class Details:
+    """What the players say about a match. With no `played_at`, it was played when it was started."""
+
+    group: str = ""
+    note: str = ""
+    played_at: datetime | None = None
+
+    def __post_init__(self) -> None:
+        if self.group:
+            check_stored_name(self.group)
+        if len(self.note) > LONGEST_NOTE or any(unicodedata.category(letter) == "Cc" for letter in self.note):
+            raise Refusal(f"a note is one line of at most {LONGEST_NOTE} characters")
+
+
+NO_DETAILS = Details()
+
 
 @dataclass(frozen=True)
 class Match:
@@ -150,6 +164,9 @@ class Match:
     """Those that an edit of the sheet has made needless. Another edit may bring them back."""
     nobody_is_out: bool = False
     """The goal was changed to a number of hands that were still to be played, so everyone plays them."""
+    details: Details = NO_DETAILS
+    result_only: bool = False
+    """It was played elsewhere and added afterwards. It has no hands, and its `starts` are its totals."""
 
     def __post_init__(self) -> None:
         if not all(re.fullmatch(r"[0-9a-f]{8,64}", id) for id in (self.id, self.parted_from or self.id)):
@@ -157,6 +174,8 @@ class Match:
         _check_table(self.players, self.hand)
         if self.hand.rules.game is not self.game:
             raise Refusal(f"this is a match of {GAMES[self.game].title}: start a new one for another game")
+        if self.result_only and self.sheet:
+            raise Refusal("a result that was added afterwards has no hands")
 
     @classmethod
     def new(
@@ -171,6 +190,10 @@ class Match:
         players = seating(names)
         hand = Hand(f"{id}-0", len(players), dealer, game_of(rules).fitted(rules, len(players)))
         return cls(id, started, goal or suggested_goal(len(players), rules), players, hand, game=rules.game)
+
+    @property
+    def date(self) -> datetime:
+        return self.details.played_at or self.started
 
     @cached_property
     def running_totals(self) -> tuple[Mapping[str, int], ...]:
@@ -190,7 +213,7 @@ class Match:
     @property
     def bonuses(self) -> tuple[Bonus, ...]:
         """What the game adds once the match is over."""
-        if not (winners := self.winners):
+        if self.result_only or not (winners := self.winners):
             return ()
         rows = [row.scores for row in self.sheet]
         scores = {name: tuple(row.get(name, 0) for row in rows) for name in self.players}
@@ -244,7 +267,9 @@ class Match:
         if any(row.result.waiting for row in self.sheet):
             return ()
         totals = {name: total for name, total in self.played_totals.items() if name in self.players}
-        if self.goal.kind is GoalKind.HANDS:
+        if self.result_only:
+            over = True
+        elif self.goal.kind is GoalKind.HANDS:
             over = self.hands_played >= self.goal.number
         elif self.hand.rules.knockout:
             over = sum(total < self.goal.number for total in totals.values()) <= 1
@@ -301,9 +326,10 @@ def _fits(event: Event, hand: Hand) -> bool:
         case Resync(turn, held):
             counts_fit = held is None or (len(held) == seats and all(count in pack for count in held))
             return counts_fit and (turn is None or turn in range(seats))
-        case Counted(items=items, numbers=numbers, set_aside=set_aside):
+        case Counted(items=items, numbers=numbers, set_aside=set_aside, marks=marks):
             asks, given = game_of(hand.rules).asks(hand.rules), (*numbers, *set_aside)
             named = [*(seat for seat, _ in given), *(each.seat for each in items if each.seat is not None)]
+            named += (each.seat for each in marks)
             in_range = all(asks.lowest <= points <= asks.highest for _, points in numbers)
             suited = all(each.card.suit for each in items if each.card and (each.tabled or asks.held_suits))
             return in_range and suited and all(seat in range(seats) for seat in named)

@@ -11,6 +11,7 @@ from scorekeeper.changes import (
     Confirmed,
     Continued,
     Corrected,
+    Described,
     Handicapped,
     Redealt,
     Seated,
@@ -64,6 +65,8 @@ def _label(step: Step, before: Hand, after: Hand, players: Players) -> str:
             return f"{player}'s starting score"
         case BoughtBack(player):
             return f"{player} buying back in"
+        case Described():
+            return "the change of group, note or date"
         case Continued():
             return "the import"
         case Confirmed(row):
@@ -124,6 +127,8 @@ def _recount(was: Counted, now: Counted, players: Players) -> str | None:
     for seat, points in numbers.items():
         if points != dict((*was.numbers, *was.set_aside)).get(seat):
             return f"{players[seat]}'s {points}"
+    if marked := next((each for each in now.marks if each not in was.marks), None):
+        return f"marking {players[marked.seat]} {marked.mark}"
     if old_shots - shots:
         return "the removal of a photo"
     if len(was.items) == len(now.items):

@@ -4,7 +4,7 @@ import { card, fan } from "../cards.js";
 import { icon } from "../controls.js";
 import { h } from "../dom.js";
 import { live } from "../server.js";
-import { counted, goalText, listed, named, sentence, signed } from "../words.js";
+import { counted, goalText, listed, named, ordinal, sentence, signed } from "../words.js";
 
 /** @typedef {{owner: number, cards: string[], firm: boolean, problem: string | null}} Meld */
 
@@ -14,27 +14,28 @@ export function scoreboard(page) {
   if (!match) return h("div.felt.scoreboard", h("header", h("h1", "Waiting for a match")), warning(page));
   const followed = page.way === "camera" && !match.winners.length;
   const playing = followed && hand.phase === "playing";
-  const seated = match.standings.filter((/** @type {{name: string}} */ { name }) => match.table.includes(name));
-  /** @param {{name: string, total: number}} standing */
-  const line = ({ name, total }) => {
+  const seated = (match.winners.length ? match.placings : match.standings).filter((/** @type {{name: string}} */ { name }) => match.table.includes(name));
+  /** @param {{name: string, total: number, place?: number}} standing */
+  const line = ({ name, total, place }) => {
     const seat = match.players.indexOf(name);
     const melds = followed ? hand.melds.filter((/** @type {Meld} */ { owner }) => owner === seat) : [];
     const lit = match.winners.includes(name) || (playing && hand.turn === seat);
     const out = match.knocked_out.includes(name);
-    const plate = h("div.standing", h("span", { style: { "--letters": name.length } }, named(name)), h("b", signed(total)));
-    return h("li", { class: { lit, out } }, plate, followed && (out ? h("p", "Out") : laid(melds)));
+    const plate = h("div.standing", h("span", { style: { "--letters": name.length + (place ? 4 : 0) } }, place && `${ordinal(place)} `, named(name)), h("b", signed(total)));
+    return h("li", { class: { lit, out: out && !place } }, plate, followed && (out ? h("p", "Out") : laid(melds)));
   };
   const heading = h("h1", { "aria-live": "polite" }, headline(page, followed));
   heading.style.setProperty("--letters", String(heading.textContent?.length));
   return h(
     "div.felt.scoreboard",
-    { class: { "totals-only": !followed }, style: { "--players": seated.length } },
+    { class: { "totals-only": !followed, "with-contract": Boolean(hand.contract) }, style: { "--players": seated.length } },
     h(
       "header",
       heading,
       h("p", !match.winners.length && h("span", `Hand ${match.hands_played + 1}`), h("span", goalText(match))),
       playing && hand.pile.top && h("figure", h("figcaption", "Discard"), card(hand.pile.top)),
     ),
+    !match.winners.length && hand.contract && h("p.contract", `${hand.deal_size} cards: ${hand.contract}`),
     h("ul", seated.map(line)),
     warning(page),
   );
@@ -48,7 +49,8 @@ function headline({ match, hand }, followed) {
   /** @param {number} seat */
   const player = (seat) => h("strong", named(match.players[seat]));
   if (match.winners.length) return [h("strong", listed(match.winners)), match.winners.length > 1 ? " share the win" : " wins"];
-  if (hand.outcome?.begun) return "Counting the cards";
+  // A drop is written down while the others play on.
+  if (hand.outcome?.begun && (!match.asks.cut || hand.outcome.cards.length > 0)) return "Counting the cards";
   return followed && hand.phase === "playing" ? [player(hand.turn), "’s turn"] : [player(hand.dealer), " deals"];
 }
 
