@@ -108,7 +108,8 @@ def _serve(
         room.tick(time.monotonic())
         _say_where(url, room)
         if not arguments.no_browser:
-            threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
+            once = f"{listener.url}?{urlencode({'key': room.opening_key})}"
+            threading.Thread(target=_open_browser, args=(once,), daemon=True).start()
         while not stop.is_set() and room.session.state.demo is not Demo.LEFT:
             time.sleep(TICK_SECONDS)
             MAC.listen()

@@ -48,7 +48,7 @@ mimetypes.add_type("text/css", ".css")
 def create_app(room: Room, gate: AccessGuard | None = None) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = JSON_BYTES
-    guard = gate or AccessGuard(room.host_key, room.phones)
+    guard = gate or AccessGuard(room.host_key, room.phones, opening_key=room.opening_key)
     for routes in _ROUTES:
         app.register_blueprint(routes.blueprint(room))
 

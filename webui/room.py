@@ -1,5 +1,6 @@
 """Everything that one running rummycam holds, and its heartbeat."""
 
+import secrets
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -36,6 +37,8 @@ class Room:
         self.eyes = eyes or VisionParts()
         self.archive = Archive(folder)
         self.host_key = host_key(folder)
+        self.opening_key = secrets.token_urlsafe()
+        """Good once. The browser is opened with it, since other users can read a browser's command line."""
         self.album = Album(folder.pictures)
         self.session = Session(self.archive)
         self.letters = KeptLetters(self.session, self.eyes.letters)

@@ -121,8 +121,8 @@ def test_a_file_plays_at_its_own_pace_and_drops_what_was_missed(film):
 
 
 def test_a_busy_computer_slows_the_film_down_and_it_ends(film):
-    times, source = played(film, range(0, 80, 10))
-    assert times == [0, 0.5, 1.0, 1.5, 2.0, 2.5, None, None]
+    times, source = played(film, range(0, 170, 10))
+    assert times == [*(number / 5 for number in range(15)), None, None]
     assert source.finished
 
 

@@ -11,7 +11,7 @@ from tests.webui.evening import Screen
 from tests.webui.stand_ins import until
 from tests.webui.test_page import tap
 from vision.sources import PushedSource, list_cameras
-from webui.live.watcher import SLOW
+from webui.live.watcher import BEHIND, SLOW
 
 KEEPING_TABS_BUSY = [
     "--disable-background-timer-throttling",
@@ -69,6 +69,21 @@ def test_a_slow_source_raises_a_notice_which_goes_when_it_is_quick_again(room):
             clock.now += gap_seconds
             source.push(picture())
         until(lambda notices=notices: host.page["hand"]["notices"] == notices)
+
+
+def test_a_computer_that_falls_behind_the_camera_says_so(room, monkeypatch):
+    monkeypatch.setattr("webui.live.watcher._LONGEST_WORK_SECONDS", 0)
+    host, clock = Screen(room), Clock()
+    host.start()
+    room.camera.watch(source := PushedSource(clock=clock))
+
+    def notices_after_a_frame():
+        clock.now += 0.1
+        source.push(picture())
+        return host.page["hand"]["notices"]
+
+    assert notices_after_a_frame() == []
+    until(lambda: notices_after_a_frame() == [BEHIND])
 
 
 def test_no_camera_is_opened_for_a_preview_until_the_host_agrees(monkeypatch, eyes, visit):

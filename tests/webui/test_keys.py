@@ -176,3 +176,10 @@ def test_a_network_that_comes_or_goes_leaves_a_phones_connection_and_certificate
                     for connection in (held, new):
                         connection.request("GET", "/api/state", headers=key)
                         assert b"revision" in connection.getresponse().read()
+
+
+def test_the_link_that_the_browser_is_opened_with_is_good_once(app, room):
+    first, second = FlaskClient(app), FlaskClient(app)
+    assert first.get(f"/?key={room.opening_key}").status_code == 303
+    assert second.get(f"/?key={room.opening_key}").status_code == 403
+    assert [each.get("/api/state").json["host"] is not None for each in (first, second)] == [True, False]

@@ -12,8 +12,8 @@ from vision.sources.source import Clock
 FRAME_SECONDS = 0.1
 """Films are followed at ten frames a second; more tells the tracker nothing new."""
 
-LONGEST_SKIP_SECONDS = 0.15
-"""On a computer that cannot keep up, the film slows down rather than be seen at under five frames a second."""
+LONGEST_SKIP_SECONDS = 0.25
+"""On a computer that cannot keep up, the film slows down rather than lose two frames in a row."""
 
 _CLOSING_SECONDS = 1.0
 
@@ -75,6 +75,8 @@ class PacedSource:
     def _move_on(self) -> None:
         now = self._clock()
         if self._moved_at is not None:
-            furthest = (self._next.seconds if self._next else self._shown_seconds) + LONGEST_SKIP_SECONDS
+            furthest = (
+                self._next.seconds if self._next else self._shown_seconds
+            ) + LONGEST_SKIP_SECONDS * self._speed
             self._position = min(self._position + (now - self._moved_at) * self._speed, furthest)
         self._moved_at = now

@@ -3,8 +3,10 @@
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from statistics import median
 
 from models.arrays import Picture
 from scorekeeper.games import game_of
@@ -39,6 +41,11 @@ SLOW = (
     "more light, a cable or a better Wi-Fi signal may help"
 )
 
+BEHIND = "this computer is too busy to follow the game, so check each score: closing other programs may help"
+
+_LONGEST_WORK_SECONDS = 0.4
+"""A hand comes and goes between frames that each take longer than this."""
+
 _log = logging.getLogger(__name__)
 
 
@@ -64,6 +71,8 @@ class Watcher:
         self._viewer: Viewer | None = None
         self._fault: str | None = None
         self._tracking = False
+        self._work_seconds: deque[float] = deque([0.0] * 15, maxlen=15)
+        """How long each of the last frames took."""
         self._pictures = dict(session.state.overlay.pictures)
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="watcher", daemon=True)
@@ -108,6 +117,8 @@ class Watcher:
         self._decks.notice(shown or BEFORE_THE_MATCH, seen.cards)
         if is_slow(self.source):
             report = replace(report, notices=(SLOW, *report.notices))
+        elif median(self._work_seconds) > _LONGEST_WORK_SECONDS and not is_film(self.source):  # a film waits
+            report = replace(report, notices=(BEHIND, *report.notices))
         self._session.follow(shown, report, overlay_of(report, self._pictures))
         self._fault = None
 
@@ -165,7 +176,8 @@ class Watcher:
             self._tracking = True
             yield seen
             self._tracking = False
-            self._stopped.wait(SHORTEST_FRAME_SECONDS - (time.monotonic() - began))
+            self._work_seconds.append(time.monotonic() - began)
+            self._stopped.wait(SHORTEST_FRAME_SECONDS - self._work_seconds[-1])
 
     def _illustrated(self, photographer: Photographer, report: Report, hand: Hand) -> Report:
         old, fouls = self._pictures, (foul for foul in report.fouls if foul.open)

@@ -80,8 +80,15 @@ def host_cookie(port: int | str, key: str) -> tuple[str, str]:
 
 
 class AccessGuard:
-    def __init__(self, host_key: str, phones: Phones, clock: Callable[[], float] = time.monotonic) -> None:
-        self._host_key, self._phones = host_key, phones
+    def __init__(
+        self,
+        host_key: str,
+        phones: Phones,
+        clock: Callable[[], float] = time.monotonic,
+        opening_key: str = "",
+    ) -> None:
+        """The `opening_key` makes the first browser on this computer that brings it the host."""
+        self._host_key, self._phones, self._opening_key = host_key, phones, opening_key
         self._clock, self._lock = clock, threading.Lock()
         self._wrong: dict[str, dict[int, float]] = {}
 
@@ -95,7 +102,10 @@ class AccessGuard:
         linked = asked.args.get("key", "") if asked.path == "/" else ""
         bearer = asked.headers.get("Authorization", "").partition(" ")[2].strip()
         name, value = host_cookie(asked.environ["SERVER_PORT"], self._host_key)
-        if _same(linked, self._host_key):
+        with self._lock:
+            opens = is_local(asked) and _same(linked, self._opening_key)
+            self._opening_key = "" if opens else self._opening_key
+        if opens or _same(linked, self._host_key):
             return _sent_on("/", name, value, _HOST_COOKIE_SECONDS)
         if _same(bearer, self._host_key) or _same(asked.cookies.get(name, ""), value):
             asked.environ[_HOST] = True

@@ -50,6 +50,7 @@ const SCREENS = new Map(
   }),
 );
 
+let wasCounting = false;
 let shown = null;
 let handKey = null;
 let lastMatch = null;
@@ -102,7 +103,9 @@ function draw() {
   const doubts = name === "table" && page.hand.outcome && [page.hand.outcome.photos.length, page.hand.outcome.cards.filter(({ doubt }) => doubt).length, page.hand.outcome.open_aces.places];
   const waiting = page.match?.sheet.filter((row) => row.waiting).length;
   settle(JSON.stringify([shown, page.match?.id, stage, rows, doubts, waiting, frontDialog()]));
-  if (opened || banked) scrollTo(0, 0);
+  const counting = name === "table" && Boolean(page.hand.outcome);
+  if (opened || banked || (counting && !wasCounting)) scrollTo(0, 0);
+  wasCounting = counting;
   sound(page);
   stayAwake(["camera", "tv"].includes(name) || isChosen(page) || (Boolean(page.match) && !page.match.winners.length));
   holdOffStandby(name === "tv");

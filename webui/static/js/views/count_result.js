@@ -69,6 +69,9 @@ function status(page) {
   if (doubleIsOpen) return doubt("Was it a rummy?");
   if (warnings.length) return doubt([sentence(warnings[0]), warnings.length > 1 && ` And ${warnings.length - 1} more above.`]);
   if (hand.question) return doubt("The camera has a question.");
+  // The pad moves on by itself, so a total of one digit pushes the later digits along, and may leave a 0.
+  const empty = match.asks.ender && !match.asks.everyone && !match.asks.cut && rows.find((each) => each.number === 0);
+  if (empty) return doubt([named(match.players[empty.seat]), " has 0, but did not go out. Check each number."]);
   const number = cards.filter((each) => each.counted).length;
   const allSeen = match.asks.cut || (match.asks.ender && (!declared || match.asks.everyone) && rows.every((each) => each.number === null));
   if (number && !allSeen) return h("p", `${counted(number, "card")} counted. Check that none is missing.`);
@@ -96,7 +99,7 @@ function askFirst() {
   openDialog("Before it goes on the sheet", (/** @type {Page} */ { match, hand: { outcome } }) => {
     if (!outcome) return null;
     const { awaited, impossible, ender, begun } = outcome;
-    const names = listed(awaited.map((seat) => match.players[seat]));
+    const names = () => listed(awaited.map((seat) => match.players[seat]));
     const anyway = (/** @type {unknown} */ words) => button(words, () => closeAfter(act("bank", { anyway: true })));
     const goBack = () => {
       closeDialog();
@@ -104,9 +107,9 @@ function askFirst() {
     };
     if (outcome.double_is_open && !awaited.length) return doubleQuestion(match.players[ender ?? 0], (rummy) => closeAfter(act("go_out", { winner: ender, rummy })));
     return [
-      awaited.length > 0 && h("p", "Still waiting for ", names, "."),
+      awaited.length > 0 && h("p", "Still waiting for ", names(), "."),
       impossible.map((text) => h("p.doubt", sentence(text))),
-      row(button("Go back to the count", goBack, { look: "primary" }), begun && anyway(awaited.length && !impossible.length ? ["Count 0 for ", names] : "Score it as it is")),
+      row(button("Go back to the count", goBack, { look: "primary" }), begun && anyway(awaited.length && !impossible.length ? ["Count 0 for ", names()] : "Score it as it is")),
     ];
   });
 }

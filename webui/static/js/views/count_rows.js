@@ -3,7 +3,7 @@
 import { chip } from "../cards.js";
 import { button, icon, row } from "../controls.js";
 import { asShown } from "../count.js";
-import { nextKeypad, openKeypad, openedKeypad, tapMark, textAt, type, typingAt } from "../count_entry.js";
+import { anyUnstored, nextKeypad, openKeypad, openedKeypad, tapMark, storeTyped, textAt, type, typingAt } from "../count_entry.js";
 import { h } from "../dom.js";
 import { act } from "../server.js";
 import { named, sentence, signed } from "../words.js";
@@ -113,6 +113,8 @@ function box(page, seat) {
     if (key !== "Enter" || repeat) return;
     const next = nextKeypad(page);
     if (next) openKeypad(next);
+    // Enter banks only a total that has been on the screen.
+    else if (anyUnstored()) storeTyped();
     else scoreTheHand();
   };
   return h("input.count-box", {
@@ -126,7 +128,10 @@ function box(page, seat) {
     class: { long: textAt(seat).length > 3 },
     value: textAt(seat),
     onfocus: () => openKeypad({ seat, mode: "number" }),
-    onclick: () => openKeypad({ seat, mode: "number" }),
+    onclick: (/** @type {{target: HTMLInputElement}} */ { target }) => {
+      openKeypad({ seat, mode: "number" });
+      target.select();
+    },
     oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => type(seat, target.value),
     onkeydown,
   });

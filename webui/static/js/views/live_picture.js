@@ -12,10 +12,12 @@ let fetching = false;
 async function keepFetching() {
   fetching = true;
   do {
+    const asked = performance.now();
     const response = await fetch("/api/camera/live").catch(() => null);
     const jpeg = await response?.blob().catch(() => null);
     show(response?.status === 200 && jpeg ? URL.createObjectURL(jpeg) : null);
-    await new Promise((wake) => setTimeout(wake, MILLISECONDS));
+    // On a busy computer the picture takes no more than a fifth of the time, since the reader needs the rest.
+    await new Promise((wake) => setTimeout(wake, Math.max(MILLISECONDS, 4 * (performance.now() - asked))));
   } while (document.querySelector(".live"));
   show(null);
   fetching = false;
