@@ -106,7 +106,7 @@ def test_a_match_by_taps_with_awkward_names_a_tie_and_a_rematch(visit):
     expect(page.locator(".equation")).to_have_text("12 × 2 = 24")
     tap(page, f"Give {ann} 24 points", bo)
     box(page, ann).fill("24")
-    page.keyboard.press("Enter")
+    tap(page, re.compile("^Give"))
     headline(page, f"{ann} and {bo} share the win")
     tap(page, "One more hand", bo)
     box(page, ann).fill("3")

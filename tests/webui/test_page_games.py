@@ -202,7 +202,7 @@ def test_a_score_pad_for_eight_with_a_hand_corrected(phone):
     tap(phone, "Start the match")
     key_in(phone, Ann=-5, Bo=60, Hal=70)
     fits(phone, "pad")
-    phone.keyboard.press("Enter")
+    tap(phone, "Write down the scores")
     tap(phone, "Count 0 for Cy, Di, Ed, Flo and Gus")
     totals(phone, "−5", 60, 0, 0, 0, 0, 0, 70)
     expect(box(phone, "Hal")).to_have_value("")

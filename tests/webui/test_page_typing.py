@@ -49,6 +49,31 @@ def test_a_number_typed_in_an_outage_hides_the_old_sum_and_is_stored_afterwards(
     totals(page, 30, 0, 0)
 
 
+def test_enter_banks_only_a_total_that_has_been_shown(page, room):
+    key_in(page, Bo=20)
+    box(page, "Cy").focus()
+    box(page, "Cy").evaluate(
+        """box => {
+            box.value = "5";
+            box.dispatchEvent(new Event("input", { bubbles: true }));
+            box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+        }"""
+    )
+    gives(page, 25)
+    assert room.session.state.log.match.sheet == ()
+    page.keyboard.press("Enter")
+    totals(page, 25, 0, 0)
+
+
+def test_a_loser_with_nothing_is_doubted_and_an_awaited_one_is_named(page):
+    key_in(page, Bo=51)
+    page.locator(".button.main").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Still waiting for Cy.")
+    page.get_by_role("button", name="Go back to the count").click()
+    key_in(page, Cy=0)
+    expect(page.locator(".result")).to_contain_text("Cy has 0, but did not go out")
+
+
 def test_a_number_from_another_screen_is_not_scored_unseen(page, room):
     page.route("**/api/state*", lambda route: route.fulfill(status=204))
     room.session.act(KeyIn(2, 40))
