@@ -112,11 +112,13 @@ def test_a_card_that_was_read_for_a_moment_is_no_foul_even_when_the_hand_is_over
     assert not any(report.fouls for report in table.reports)
 
 
-def test_a_counted_card_that_is_being_gathered_up_is_not_counted_again():
+@pytest.mark.parametrize("name", ["3D", "5H"])
+def test_a_counted_or_melded_card_that_is_being_gathered_up_is_not_counted_again(name):
     table = Table()
     go_rummy(table)
     show_hands(table)
-    table.lay(1, "3D", 5)
+    table.rows[MELD_PLACES[0]].remove("5H")
+    table.lay(1, name, 5)
     table.wait(2)
     assert table.hand.outcome.subtotal == 75
 

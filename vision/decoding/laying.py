@@ -33,7 +33,8 @@ def after_laid(story: Story, act: Laid) -> Iterator[Story]:
         yield returned
         return
     seen_again = act.card in story.used_up and len(act.guesses) == 1 and act.naming is Naming.READ
-    in_a_spread = story.is_out and is_among_loose_cards(act, deal)
+    # Once every card has been shown, a melded name that comes again is a card that is being gathered up.
+    in_a_spread = story.is_out and len(story.shown) < sum(deal.held) and is_among_loose_cards(act, deal)
     if (seen_again and not in_a_spread) or (story.gathering and story.is_out):
         yield story
         return
