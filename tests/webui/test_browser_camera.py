@@ -90,6 +90,7 @@ def test_no_camera_is_opened_for_a_preview_until_the_host_agrees(monkeypatch, ey
     computer = Computer(monkeypatch, Plugged("C920", 128), Plugged("Integrated Camera", 64, "inside"))
     eyes.cameras = list_cameras
     page = visit()
+    page.get_by_label("Let a camera follow the game").click()
     expect(page.get_by_role("button", name="Integrated Camera")).to_be_visible()
     tap(page, "Look again", "Show what each sees")
     assert [camera.opened for camera in computer.plugged] == [0, 0]

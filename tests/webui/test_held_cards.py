@@ -22,6 +22,8 @@ from webui.room import Room
 from webui.routes.camera_routes import LIVE_PIXELS
 from webui.routes.messages import jpeg_of
 
+JPEG_START = b"\xff\xd8\xff"
+
 HEAR_SPEECH = """() => {
     window.said = [];
     window.SpeechSynthesisUtterance = function (text) { this.text = text; };
@@ -105,6 +107,8 @@ def test_no_card_of_a_fan_gets_out(
     recording = list(read_recording(tmp_path / "game.rec"))
     with closing(sqlite3.connect(folder.database)) as store:
         rows = [*store.execute("SELECT change FROM changes"), *store.execute("SELECT * FROM notes")]
+    # The open lesson is stored too. Its pictures' bytes spell cards by chance, and it is searched below.
+    rows = [value for row in rows for value in row if not (isinstance(value, bytes) and JPEG_START in value)]
     secret, speech = room.session.state.settings.secret, page.evaluate("said")
 
     # The fans are legible, and most of their cards still are at the size of the live picture.

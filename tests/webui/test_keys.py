@@ -182,4 +182,7 @@ def test_the_link_that_the_browser_is_opened_with_is_good_once(app, room):
     first, second = FlaskClient(app), FlaskClient(app)
     assert first.get(f"/?key={room.opening_key}").status_code == 303
     assert second.get(f"/?key={room.opening_key}").status_code == 403
-    assert [each.get("/api/state").json["host"] is not None for each in (first, second)] == [True, False]
+    assert [each.get("/api/state").json["page"]["host"] is not None for each in (first, second)] == [
+        True,
+        False,
+    ]

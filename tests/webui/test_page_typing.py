@@ -23,6 +23,8 @@ def test_the_keyboard_alone_takes_a_sum_and_cards(page):
     tap(page, "Give Ann 12 points", "Ann")
     expect(box(page, "Bo")).to_be_focused()
     page.keyboard.type("10+15+8\nk q 5\n")
+    gives(page, 33 + 25)
+    page.keyboard.press("Enter")
     totals(page, 12 + 33 + 25, 0, 0)
 
 
@@ -66,7 +68,8 @@ def test_enter_banks_only_a_total_that_has_been_shown(page, room):
 
 
 def test_a_loser_with_nothing_is_doubted_and_an_awaited_one_is_named(page):
-    key_in(page, Bo=51)
+    key_in(page, Cy="")
+    expect(page.locator(".result")).to_contain_text("Still waiting for Cy")
     page.locator(".button.main").click()
     expect(page.get_by_role("dialog")).to_contain_text("Still waiting for Cy.")
     page.get_by_role("button", name="Go back to the count").click()

@@ -38,6 +38,7 @@ def label_after_a_restart(folder):
 def test_a_film_that_is_chosen_at_set_up_waits_for_the_new_match(host, room, eyes, film, visit, url):
     old, eyes.script = host.start(PLAYERS), enter_a_turn
     page = visit(f"{url}#new")
+    page.get_by_label("Let a camera follow the game").click()
     tap(page, "An address…")
     page.get_by_label("Address or path").fill(f'"{film}"')
     tap(page, "Watch it")
