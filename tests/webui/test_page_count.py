@@ -259,6 +259,7 @@ def test_an_edit_takes_a_sum_and_keeps_what_it_refuses(phone, room):
 
 def test_big_gin_is_offered_only_for_a_nought(phone, room):
     room.session.act(Start(FOUR[:2], rules=GAMES["gin"].usual))
+    headline(phone, "Who knocked?")
     tap(phone, "North", "0", "Next", "2", "0")
     phone.get_by_label("Big gin").click()
     expect(main_button(phone)).to_have_text("Give North 51 points")
