@@ -6,15 +6,15 @@ from rummycam.errors import UserError, complain
 from rummycam.outcome_text import groups_text
 from rummycam.rule_flags import dealt_with_cut, rules_in
 from rummycam.score import names_a_photo
-from scorekeeper.cards import JOKER, Card, parse_cards, written
-from scorekeeper.deal import Deal
-from scorekeeper.games import game_of
-from scorekeeper.games.contract import contract_problem
-from scorekeeper.house_rules import HouseRules
-from scorekeeper.laid_meld import Meld
-from scorekeeper.melds import copies_problem, in_order, meld_problem
-from scorekeeper.opening import opening_worth
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.cards import JOKER, Card, parse_cards, written
+from scorekeeper.rules.deal import Deal
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.games.contract import contract_problem
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.laid_meld import Meld
+from scorekeeper.rules.melds import copies_problem, in_order, meld_problem
+from scorekeeper.rules.opening import opening_worth
+from scorekeeper.rules.refusal import Refusal
 
 NOT_LEGAL = 1
 

@@ -17,10 +17,10 @@ from importlib import import_module, metadata
 from pathlib import Path
 
 from rummycam.errors import UserError, import_advice, printable
-from scorekeeper.refusal import Refusal
-from scorekeeper.store import Damaged, Store, TooNew
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.store import Damaged, Store, TooNew
 from webui.data_folder import DataFolder
-from webui.keeping.backups import SET_ASIDE
+from webui.storage.backups import SET_ASIDE
 
 PROBLEM_FOUND = 1
 
@@ -237,13 +237,13 @@ def _soundness(what: str, path: Path, mend: str, *, is_in_use: bool = False) -> 
 
 
 def _damaged_decks(notes: dict[str, bytes]) -> int:
-    from webui.keeping.decks import count_damaged
+    from webui.storage.decks import count_damaged
 
     return count_damaged(notes)
 
 
 def _reader() -> Iterator[Fact]:
-    from models.reader import Reader
+    from models.cards.reader import Reader
     from models.runtime import WeightsError
     from vision.simulation.demo import demo_film, demo_match
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from models.arrays import Picture
-from models.reader import Reader
+from models.cards.reader import Reader
 from models.runtime import WeightsError
 from rummycam.errors import UserError
 from rummycam.transcript import minutes

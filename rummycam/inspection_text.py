@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 from statistics import median
 
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from rummycam.transcript import minutes
-from scorekeeper.cards import parse_card
+from scorekeeper.rules.cards import parse_card
 from vision.observation import Observation
 
 

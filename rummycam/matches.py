@@ -6,13 +6,13 @@ from contextlib import closing
 from pathlib import Path
 
 from rummycam.errors import UserError, complain
-from scorekeeper.codec import BadData
-from scorekeeper.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
-from scorekeeper.refusal import Refusal
-from scorekeeper.store import Damaged, Store
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.codec import BadData
+from scorekeeper.storage.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
+from scorekeeper.storage.store import Damaged, Store
 from webui.data_folder import DataFolder, InUse
-from webui.keeping.exports import Export, gathered
-from webui.keeping.moving import folder_to_write
+from webui.storage.exports import Export, gathered
+from webui.storage.moving import folder_to_write
 
 _MEND = "run rummycam play, which sets it aside and offers the backup"
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from scorekeeper.cards import written
-from scorekeeper.deal import Deal
-from scorekeeper.games import game_of
-from scorekeeper.outcomes import Group, Outcome, Role
+from scorekeeper.rules.cards import written
+from scorekeeper.rules.deal import Deal
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.outcomes import Group, Outcome, Role
 
 _COUNTED = Role.DEADWOOD, Role.TABLED, Role.HELD
 

@@ -2,13 +2,13 @@
 
 from functools import cache
 
+from models.cards.reader import Reader
 from models.photo import PhotoError, load_photo
-from models.reader import Reader
 from models.runtime import WeightsError
 from rummycam.errors import UserError
-from scorekeeper.cards import Card
-from scorekeeper.house_rules import HouseRules
-from vision.stills.photo_reading import read_photo
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.house_rules import HouseRules
+from vision.photos.photo_reading import read_photo
 
 _reader = cache(Reader)
 

@@ -16,18 +16,18 @@ from rummycam.awake import Awake
 from rummycam.errors import BAD_INPUT, UserError, complain
 from rummycam.rule_flags import rules_in
 from rummycam.stopping import leave, stop_signals
-from scorekeeper.players import seat_of, seating
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.players import seat_of, seating
+from scorekeeper.rules.refusal import Refusal
 from vision.recording import Recorder, RecordingError
 from vision.sources.macos import MAC
 from webui.app import create_app
 from webui.data_folder import DataFolder
-from webui.keeping.moving import folder_to_write
-from webui.keeping.settings import Way
 from webui.live.actions import Start
 from webui.live.session import Demo
 from webui.network.serving import LOOPBACK, Listener, bound, bound_near
 from webui.room import TICK_SECONDS, Room
+from webui.storage.moving import folder_to_write
+from webui.storage.settings import Way
 
 USUAL_PORT = 8652
 

@@ -11,18 +11,18 @@ from typing import Any
 import cv2
 
 from models.arrays import Picture
+from models.cards.reader import Reader
+from models.cards.reading import CardReading
 from models.photo import PhotoError
-from models.reader import Reader
-from models.reading import CardReading
 from models.runtime import WeightsError
 from rummycam.errors import BAD_INPUT, UserError, complain, printable
 from rummycam.rule_flags import rules_in
-from scorekeeper.cards import JOKER
-from scorekeeper.photos import Doubt, Photo
-from vision.stills.groups import Group
-from vision.stills.photo_reading import PhotoReading, advice_on
-from vision.stills.photo_series import PhotoSeries
-from vision.stills.pictures import annotated
+from scorekeeper.rules.cards import JOKER
+from scorekeeper.rules.photos import Doubt, Photo
+from vision.photos.groups import Group
+from vision.photos.photo_reading import PhotoReading, advice_on
+from vision.photos.photo_series import PhotoSeries
+from vision.photos.pictures import annotated
 
 
 def read(arguments: Namespace) -> int:

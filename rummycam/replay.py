@@ -9,9 +9,9 @@ from rummycam.errors import UserError
 from rummycam.footage import Footage, is_same_file, plain_errors
 from rummycam.rule_flags import rules_in
 from rummycam.transcript import as_json, as_text
-from scorekeeper.games import game_of
-from scorekeeper.players import seat_of, seating
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.players import seat_of, seating
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.refusal import Refusal
 from vision import follow
 from vision.recording import Recorder
 

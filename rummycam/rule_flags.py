@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, Namespace
 
 from rummycam.errors import UserError
-from scorekeeper.cards import parse_card
-from scorekeeper.deal import Deal, after
-from scorekeeper.events import Dealt
-from scorekeeper.games import GAMES, game_of
-from scorekeeper.games.choosing import chosen_rules
-from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.cards import parse_card
+from scorekeeper.rules.deal import Deal, after
+from scorekeeper.rules.events import Dealt
+from scorekeeper.rules.games import GAMES, game_of
+from scorekeeper.rules.games.choosing import chosen_rules
+from scorekeeper.rules.house_rules import USUAL, HouseRules
+from scorekeeper.rules.refusal import Refusal
 
 
 def add_rule_flags(parser: ArgumentParser) -> None:

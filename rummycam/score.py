@@ -9,19 +9,19 @@ from os.path import isfile
 from rummycam.errors import UserError, complain, printable
 from rummycam.outcome_text import outcome_lines
 from rummycam.rule_flags import dealt_with_cut, rules_in
-from scorekeeper.cards import Card, parse_card
-from scorekeeper.count import Mark
-from scorekeeper.deal import Deal, after
-from scorekeeper.events import Counted, Dealt, Scored
-from scorekeeper.games import game_of
-from scorekeeper.games.tabled import Tabled, laid_out
-from scorekeeper.house_rules import HouseRules
-from scorekeeper.melds import copies_problem
-from scorekeeper.players import seat_of, seating
-from scorekeeper.referee import apply
-from scorekeeper.refusal import Refusal
-from scorekeeper.scoring import outcome
-from scorekeeper.typed import parse_count
+from scorekeeper.match.players import seat_of, seating
+from scorekeeper.rules.cards import Card, parse_card
+from scorekeeper.rules.count import Mark
+from scorekeeper.rules.deal import Deal, after
+from scorekeeper.rules.events import Counted, Dealt, Scored
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.games.tabled import Tabled, laid_out
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.melds import copies_problem
+from scorekeeper.rules.referee import apply
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.rules.scoring import outcome
+from scorekeeper.rules.typed import parse_count
 
 _Piles = list[tuple[Card, ...]]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from rummycam.outcome_text import outcome_lines
-from scorekeeper.cards import Card, written
-from scorekeeper.deal import Phase
-from scorekeeper.events import Dealt, Source, Turn
-from scorekeeper.hand import Hand
+from scorekeeper.match.hand import Hand
+from scorekeeper.rules.cards import Card, written
+from scorekeeper.rules.deal import Phase
+from scorekeeper.rules.events import Dealt, Source, Turn
 from vision.follow import Replay, ReplayedHand
 
 _DRAWS = {Source.STOCK: "draws", Source.DISCARD: "takes the discard", Source.UNSEEN: "draws unseen"}

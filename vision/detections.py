@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.observation import Arm, Point
 
 

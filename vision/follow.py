@@ -7,18 +7,18 @@ from functools import reduce
 from typing import Protocol
 
 from models.arrays import Floats
-from scorekeeper.cards import Card
-from scorekeeper.changes import Amended, Banked, Change, Redealt
-from scorekeeper.hand import Answered, Hand
-from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.log import Log
-from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind, Match, Result
-from scorekeeper.repairs import cards_in
-from scorekeeper.scoring import Outcome
+from scorekeeper.match.changes import Amended, Banked, Change, Redealt
+from scorekeeper.match.hand import Answered, Hand
+from scorekeeper.match.log import Log
+from scorekeeper.match.match import HIGHEST_GOAL, Goal, GoalKind, Match, Result
+from scorekeeper.match.repairs import cards_in
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.house_rules import USUAL, HouseRules
+from scorekeeper.rules.scoring import Outcome
 from vision.observation import Observation
 from vision.recording import Recorder
-from vision.report import Foul, Question, Report
-from vision.tracker import Tracker
+from vision.tracking.report import Foul, Question, Report
+from vision.tracking.tracker import Tracker
 
 UNSEEN_END = "a new deal began before anyone was seen to go out"
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.arrays import Floats, project
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.perception.plane import Plane
 
 Point = tuple[float, float]

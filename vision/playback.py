@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from models.arrays import Floats
-from models.labels import CARD_NAMES, JOKER
-from models.reading import CardReading
+from models.cards.labels import CARD_NAMES, JOKER
+from models.cards.reading import CardReading
 from vision.detections import Detections
 from vision.observation import Arm, Observation, Point, Sighting, readings_of
 from vision.perception.lying import observed

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from models.arrays import Floats
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.observation import Observation, Sighting
 
 VERSION = 4

@@ -7,8 +7,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.exceptions import ClientDisconnected, HTTPException, RequestEntityTooLarge
 
-from scorekeeper.referee import IllegalMove
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.referee import IllegalMove
+from scorekeeper.rules.refusal import Refusal
 from webui.limits import JSON_BYTES
 from webui.live.deck_in_use import NameTaken
 from webui.live.session import HostOnly, Stale

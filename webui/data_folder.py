@@ -12,7 +12,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.refusal import Refusal
 
 
 class InUse(Refusal):

@@ -4,13 +4,9 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.refusal import Refusal
 from vision.recording import Recorder
 from webui.data_folder import DataFolder
-from webui.keeping.album import Album
-from webui.keeping.archive import Archive
-from webui.keeping.bin import Bin
-from webui.keeping.decks import StoredDecks
 from webui.live.camera import Camera
 from webui.live.deck_in_use import Decks
 from webui.live.letters import KeptLetters
@@ -20,6 +16,10 @@ from webui.live.vision_parts import VisionParts
 from webui.network.adapters import network_addresses
 from webui.network.host_key import host_key
 from webui.network.phones import Phones
+from webui.storage.album import Album
+from webui.storage.archive import Archive
+from webui.storage.bin import Bin
+from webui.storage.decks import StoredDecks
 
 TICK_SECONDS = 0.2
 

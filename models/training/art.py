@@ -9,9 +9,9 @@ import numpy as np
 from PIL import Image
 
 from models.arrays import Picture
+from models.cards.labels import CARD_NAMES, SUITS
 from models.drawing.faces import HEIGHT, Corner
 from models.drawing.ink import Box, shrunk_to, trimmed
-from models.labels import CARD_NAMES, SUITS
 from models.training.plan import TrainingError
 from models.training.typefaces import Typeface, load_typeface
 

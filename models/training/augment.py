@@ -28,7 +28,7 @@ def reshaped(crops: Tensor) -> Tensor:
 
 
 def normalised(crops: Tensor) -> Tensor:
-    """Do as `models.rectify.normalised` does in play, and then miss its contrast and colour a little."""
+    """Do as `models.cards.rectify.normalised` does in play, then miss its contrast and colour a little."""
     spread, mean = torch.std_mean(crops, (1, 2, 3), correction=0, keepdim=True)
     x = (crops - mean) / (spread + 5 / 255)
     x = x * _random(x, 0.85, 1.15) + _random(x, -0.1, 0.1, channels=3)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from models.arrays import Floats, Picture
+from models.cards.finder import Finder
 from models.drawing.rng import Rng
-from models.finder import Finder
 from models.training.scenes import SIZE, Scene
 
 _ON_THE_MARK_GAPS = 0.7

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import cv2
 
+from models.cards.labels import RANKS, SUITS
+from models.cards.reader import Reader
+from models.cards.reading import LIKELY
 from models.drawing.rng import Rng
-from models.labels import RANKS, SUITS
-from models.reader import Reader
-from models.reading import LIKELY
 from models.runtime import WeightsError
 from models.training.art import ArtError, load_art, load_deck
 from models.training.trials import Conditions, table_scene, true_name

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import cv2
 
-from models.alphabets import DeckLetters
 from models.arrays import Picture
+from models.cards.alphabets import DeckLetters
+from models.cards.reader import Reader
+from models.cards.teaching import Teaching
 from models.drawing.faces import Face
 from models.drawing.rng import Rng
-from models.reader import Reader
 from models.runtime import WeightsError
-from models.teaching import Teaching
 from models.training.art import HELD_OUT, ArtDeck, ArtError, load_art, load_deck, load_typefaces
 from models.training.trials import (
     EASY,

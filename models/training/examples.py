@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
+from models.cards.finder import Finder
+from models.cards.labels import GLYPHS
+from models.cards.rectify import CARD_GRID, NAMER_WINDOW, OUTLINER_WINDOW, Pyramid, index_frame
 from models.drawing.ink import sized
 from models.drawing.rng import Rng
-from models.finder import Finder
-from models.labels import GLYPHS
-from models.rectify import CARD_GRID, NAMER_WINDOW, OUTLINER_WINDOW, Pyramid, index_frame
 from models.training.art import load_art
 from models.training.candidates import gaps, guessed, jittered
 from models.training.round_files import Example

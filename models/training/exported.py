@@ -7,7 +7,7 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
-from models.labels import GLYPHS
+from models.cards.labels import GLYPHS
 from models.training.plan import TrainingError
 
 _WEIGHT_SIZE = 0.11

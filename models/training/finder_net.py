@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.arrays import Picture
-from models.finder import QUICK_FINDER
-from models.labels import SURFACES
+from models.cards.finder import QUICK_FINDER
+from models.cards.labels import SURFACES
 from models.training.augment import relit, turn
 from models.training.quantise import quantise_finder
 from models.training.trainable import TrainableNet, write_onnx

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from models.arrays import Picture, placed
+from models.cards.labels import RANKS, STRANGE, SUITS
 from models.drawing import faces
 from models.drawing.faces import HEIGHT, Face, IndexStyle
 from models.drawing.ink import paint, sized, trimmed
 from models.drawing.lettering import Alphabet, draw_alphabet, spell
 from models.drawing.pips import draw_pip
 from models.drawing.rng import Colour, Rng
-from models.labels import RANKS, STRANGE, SUITS
 from models.training.art import Art, ArtDeck
 from models.training.jokers import draw_joker, star
 from models.training.ornament import ornament, print_word

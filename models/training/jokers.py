@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from models.arrays import Picture
+from models.cards.labels import JOKER
 from models.drawing import faces
 from models.drawing.faces import HEIGHT, Corner, Face
 from models.drawing.ink import paint, sized, trimmed
 from models.drawing.rng import Colour, Rng
-from models.labels import JOKER
 from models.training.typefaces import RUSSIAN_JOKER, Typeface
 
 Mark = tuple[Picture, tuple[float, float], float]

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from models.finder import QUICK_FINDER
+from models.cards.finder import QUICK_FINDER
 from models.runtime import shipped_weights
 from models.training.plan import Hardware, Run
 from models.training.round_files import ExampleMaker, RoundWriter

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from models.arrays import Picture
-from models.labels import GLYPHS, SUITS
-from models.rectify import NAMER_WINDOW
+from models.cards.labels import GLYPHS, SUITS
+from models.cards.rectify import NAMER_WINDOW
 from models.training.augment import normalised, relit, reshaped
 from models.training.trainable import TrainableNet, convolutions, mean_where, write_onnx
 

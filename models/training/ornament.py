@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from models.arrays import Floats, Picture, placed
+from models.cards.labels import SUITS
 from models.drawing.ink import paint, sized, trimmed
 from models.drawing.pips import draw_pip
 from models.drawing.rng import Colour, Rng
-from models.labels import SUITS
 from models.training.art import Art
 from models.training.typefaces import WORD_PIXELS
 

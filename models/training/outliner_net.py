@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from models.arrays import Picture
-from models.rectify import CARD_GRID, OUTLINER_WINDOW
+from models.cards.rectify import CARD_GRID, OUTLINER_WINDOW
 from models.training.augment import normalised, relit
 from models.training.trainable import TrainableNet, convolutions, mean_where, write_onnx
 

@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, placed, project
+from models.cards.labels import GLYPHS, RANKS, SUITS
+from models.cards.rectify import CARD_GRID, grid_points
 from models.drawing.arms import draw_arm, fingertip_at, photographed_arm
 from models.drawing.faces import HEIGHT, Face
 from models.drawing.ink import Box
 from models.drawing.placing import Footprint, face_corners, lay, lay_card
 from models.drawing.rng import Rng
-from models.labels import GLYPHS, RANKS, SUITS
-from models.rectify import CARD_GRID, grid_points
 from models.training.art import Art
 from models.training.camera_flaws import photograph
 from models.training.invented_decks import CardMaker

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from models.arrays import Picture, placed
+from models.cards.labels import SUITS
 from models.drawing.ink import paint, sized
 from models.drawing.placing import lay
 from models.drawing.rng import Rng
-from models.labels import SUITS
 from models.training.art import Art
 from models.training.invented_decks import CardMaker
 from models.training.jokers import star

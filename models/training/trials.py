@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from models.arrays import Floats, Picture, depth_inside, placed
+from models.cards.labels import JOKER, RANKS, SUITS
+from models.cards.reading import LIKELY, CardReading
 from models.drawing.faces import HEIGHT, Face
 from models.drawing.rng import Rng
-from models.labels import JOKER, RANKS, SUITS
-from models.reading import LIKELY, CardReading
 from models.training.art import ArtDeck
 from models.training.candidates import gaps
 from models.training.invented_decks import art_face

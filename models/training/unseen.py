@@ -4,13 +4,13 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+from models.cards.labels import JOKER, RANKS, SUITS
 from models.drawing import faces
 from models.drawing.faces import HEIGHT, Corner, Face
 from models.drawing.ink import sized
 from models.drawing.lettering import draw_alphabet, spell
 from models.drawing.pips import draw_pip
 from models.drawing.rng import Rng
-from models.labels import JOKER, RANKS, SUITS
 from models.training.art import ArtDeck, load_picture
 from models.training.invented_decks import art_face, relettered
 from models.training.jokers import draw_joker

@@ -1,1 +1,1 @@
-"""The parts of `scorekeeper.store`. Private."""
+"""The parts of `scorekeeper.storage.store`. Private."""

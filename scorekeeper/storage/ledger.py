@@ -11,13 +11,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from scorekeeper.changes import Began, Change, Continued, Seated
-from scorekeeper.codec import decode, encode, parse_json
-from scorekeeper.history import Saved, standings
-from scorekeeper.log import folded
-from scorekeeper.match import Match
-from scorekeeper.players import name_key
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.changes import Began, Change, Continued, Seated
+from scorekeeper.match.history import Saved, standings
+from scorekeeper.match.log import folded
+from scorekeeper.match.match import Match
+from scorekeeper.match.players import name_key
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.codec import decode, encode, parse_json
 from scorekeeper.storage.roster import Roster, tables_in, with_players
 
 _MARK_DIGITS = 12

@@ -5,12 +5,12 @@ from dataclasses import astuple, replace
 from enum import Enum, auto
 from itertools import accumulate
 
-from scorekeeper.changes import Began, Change
-from scorekeeper.codec import encode
-from scorekeeper.hand import Hand
-from scorekeeper.history import Saved
-from scorekeeper.log import Log, folded
-from scorekeeper.match import Match
+from scorekeeper.match.changes import Began, Change
+from scorekeeper.match.hand import Hand
+from scorekeeper.match.history import Saved
+from scorekeeper.match.log import Log, folded
+from scorekeeper.match.match import Match
+from scorekeeper.storage.codec import encode
 from scorekeeper.storage.roster import with_players
 
 

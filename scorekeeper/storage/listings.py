@@ -3,10 +3,10 @@
 import sqlite3
 from datetime import datetime
 
-from scorekeeper.codec import encode
-from scorekeeper.history import EVERY_MATCH, Player, Record, Rivalry, Season, Standing, Summary
-from scorekeeper.house_rules import GameName
-from scorekeeper.players import name_key
+from scorekeeper.match.history import EVERY_MATCH, Player, Record, Rivalry, Season, Standing, Summary
+from scorekeeper.match.players import name_key
+from scorekeeper.rules.house_rules import GameName
+from scorekeeper.storage.codec import encode
 
 _IN_SEASON = """
     (:game IS NULL OR game = :game) AND (:group IS NULL OR group_key = :group)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
-from scorekeeper.changes import Began, Change, Continued
-from scorekeeper.codec import decode, encode
-from scorekeeper.history import Saved
-from scorekeeper.match import Match
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.changes import Began, Change, Continued
+from scorekeeper.match.history import Saved
+from scorekeeper.match.match import Match
+from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage import ledger
+from scorekeeper.storage.codec import decode, encode
 from scorekeeper.storage.lineage import Kinship, kinship
 from scorekeeper.storage.roster import Roster, tables_in, with_players
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from scorekeeper.codec import parse_json
-from scorekeeper.log import folded
-from scorekeeper.players import check_stored_name, name_key
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.log import folded
+from scorekeeper.match.players import check_stored_name, name_key
+from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage import ledger
+from scorekeeper.storage.codec import parse_json
 from scorekeeper.storage.database import copy, format_of
 from scorekeeper.storage.roster import Roster, tables_in
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
-from scorekeeper.history import Player
-from scorekeeper.players import LONGEST_NAME, check_stored_name, name_key, tidy_name
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.history import Player
+from scorekeeper.match.players import LONGEST_NAME, check_stored_name, name_key, tidy_name
+from scorekeeper.rules.refusal import Refusal
 
 _PLAYER_FIELDS = ("player", "players", "winner")
 """Text in a field of one of these names, at any depth of a change, is a player."""

@@ -20,23 +20,23 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from models.labels import RANKS
-from models.teaching import Teaching
+from models.cards.labels import RANKS
+from models.cards.teaching import Teaching
 from rummycam.cli import main as rummycam
-from scorekeeper.cards import parse_card
-from scorekeeper.changes import Banked, Began, Handicapped
-from scorekeeper.codec import BadData, parse_json
-from scorekeeper.exchange import as_json, from_json
-from scorekeeper.games.deadwood import showdown
-from scorekeeper.games.gin import MOST_CARDS_ARRANGED
-from scorekeeper.history import Saved
-from scorekeeper.house_rules import USUAL
-from scorekeeper.log import folded
-from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind, Match, Result
-from scorekeeper.melds import could_be_laid_off
-from scorekeeper.store import Store
+from scorekeeper.match.changes import Banked, Began, Handicapped
+from scorekeeper.match.history import Saved
+from scorekeeper.match.log import folded
+from scorekeeper.match.match import HIGHEST_GOAL, Goal, GoalKind, Match, Result
+from scorekeeper.rules.cards import parse_card
+from scorekeeper.rules.games.deadwood import showdown
+from scorekeeper.rules.games.gin import MOST_CARDS_ARRANGED
+from scorekeeper.rules.house_rules import USUAL
+from scorekeeper.rules.melds import could_be_laid_off
+from scorekeeper.storage.codec import BadData, parse_json
+from scorekeeper.storage.exchange import as_json, from_json
+from scorekeeper.storage.store import Store
 from tests.vision.laid_rows import laid_in_rows
-from vision.stills.groups import piles_of
+from vision.photos.groups import piles_of
 
 MOST_SECONDS, MOST_BYTES = 30, 2_000_000_000
 

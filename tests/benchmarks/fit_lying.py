@@ -15,7 +15,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from models.reader import Reader
+from models.cards.reader import Reader
 from vision.perception.lying import LyingCards
 from vision.perception.lying_score import WEIGHTS_FILE
 from vision.perception.observer import Observer

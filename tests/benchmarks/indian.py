@@ -7,10 +7,10 @@ import time
 from collections import Counter
 from dataclasses import replace
 
-from scorekeeper.cards import Card, parse_cards
-from scorekeeper.games import GAMES
-from scorekeeper.games.shows import cheapest_show
-from scorekeeper.outcomes import Role
+from scorekeeper.rules.cards import Card, parse_cards
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.games.shows import cheapest_show
+from scorekeeper.rules.outcomes import Role
 from tests.scorekeeper.indian_oracle import cheapest, dealt, kinds
 
 DENSEST = (

@@ -3,12 +3,12 @@
 import numpy as np
 
 from models.arrays import placed
+from models.cards.labels import RANKS
 from models.drawing import faces
 from models.drawing.lettering import draw_alphabet, spell
 from models.drawing.pips import draw_pip
 from models.drawing.placing import lay_card
 from models.drawing.rng import Rng
-from models.labels import RANKS
 
 STYLE = faces.IndexStyle()
 

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from models.alphabets import ANY, Alphabet, DeckLetters, agreed
-from models.reader import Reader
-from models.reading import Doubt
+from models.cards.alphabets import ANY, Alphabet, DeckLetters, agreed
+from models.cards.reader import Reader
+from models.cards.reading import Doubt
 from tests.models.layout import face, picture_of
 from tests.vision.scripted import reading
 

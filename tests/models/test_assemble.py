@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.assemble import assemble
-from models.indices import IndexReading
-from models.labels import PRINTS
-from models.outliner import Outlining
-from models.reading import LIKELY, SURE
-from models.rectify import CARD_GRID, NAMER_WINDOW
+from models.cards.assemble import assemble
+from models.cards.indices import IndexReading
+from models.cards.labels import PRINTS
+from models.cards.outliner import Outlining
+from models.cards.reading import LIKELY, SURE
+from models.cards.rectify import CARD_GRID, NAMER_WINDOW
 
 CARD = np.array([(0, 0), (200, 0), (200, 280), (0, 280)], float)
 TOP_LEFT = np.array([(18, 25), (18, 55)], float)

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from models.assemble import assemble
+from models.cards.assemble import assemble
+from models.cards.indices import pooled
+from models.cards.labels import CARD_NAMES
+from models.cards.reader import Reader
+from models.cards.reading import LIKELY, Doubt
+from models.cards.taught import TaughtDeck
 from models.drawing.faces import Face
-from models.indices import pooled
-from models.labels import CARD_NAMES
-from models.reader import Reader
-from models.reading import LIKELY, Doubt
-from models.taught import TaughtDeck
 from tests.models.layout import face, picture_of, row
 
 SIZE = 560, 300

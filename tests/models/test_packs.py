@@ -2,11 +2,11 @@
 
 import pytest
 
+from models.cards.reader import Reader
+from models.cards.reading import Doubt
 from models.drawing import faces
 from models.drawing.ink import paint, sized
 from models.drawing.rng import Rng
-from models.reader import Reader
-from models.reading import Doubt
 from models.training.art import Art
 from models.training.invented_decks import CardMaker
 from tests.models.layout import face, picture_of, row

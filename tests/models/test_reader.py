@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 import pytest
 
-from models.assemble import _doubting_the_odd, by_elimination
+from models.cards.assemble import _doubting_the_odd, by_elimination
+from models.cards.labels import CARD_NAMES, GLYPHS
+from models.cards.reader import Reader
+from models.cards.reading import SURE
+from models.cards.taught import NO_EXAMPLE, TaughtDeck, weighed
+from models.cards.teaching import Teaching
 from models.drawing.faces import draw_back
 from models.drawing.rng import Rng
-from models.labels import CARD_NAMES, GLYPHS
-from models.reader import Reader
-from models.reading import SURE
 from models.runtime import WeightsError
-from models.taught import NO_EXAMPLE, TaughtDeck, weighed
-from models.teaching import Teaching
 from models.training.art import Art
 from models.training.invented_decks import CardMaker
 from tests.models.layout import STYLE, face, picture_of

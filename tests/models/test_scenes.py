@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from models.arrays import depth_inside, placed
+from models.cards.finder import Finder
 from models.drawing.rng import Rng
-from models.finder import Finder
 from models.training.art import HELD_OUT, Art, ArtError, load_art
 from models.training.examples import ReaderExamples
 from models.training.invented_decks import CardMaker

@@ -3,9 +3,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from models.alphabets import Alphabet
-from models.reader import Reader
-from models.taught import TaughtDeck
+from models.cards.alphabets import Alphabet
+from models.cards.reader import Reader
+from models.cards.taught import TaughtDeck
 from tests.models.layout import face, picture_of
 
 RELEASED = Path(__file__).parent / "released" / "format-1-deck.npz"

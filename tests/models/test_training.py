@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from models.finder import Finder
-from models.rectify import NAMER_WINDOW, normalised
+from models.cards.finder import Finder
+from models.cards.rectify import NAMER_WINDOW, normalised
 from models.runtime import Net, shipped_weights
 from models.training.plan import Hardware, Run, TrainingError, TrainingPlan
 

@@ -13,10 +13,10 @@ from selenium.common import (
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from scorekeeper.cards import parse_card, parse_cards
+from scorekeeper.rules.cards import parse_card, parse_cards
 from tests.scorekeeper.records import events
 from tests.webui.stand_ins import photo, reading, until
-from vision.report import Choice, Foul, Question, Report
+from vision.tracking.report import Choice, Foul, Question, Report
 from webui.live.actions import Start
 
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium's own WebKitGTK does

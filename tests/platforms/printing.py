@@ -5,7 +5,7 @@ import subprocess
 import cv2
 from playwright.sync_api import expect
 
-from scorekeeper.match import Goal, GoalKind
+from scorekeeper.match.match import Goal, GoalKind
 from webui.live.actions import Bank, GoOut, KeyIn, Start
 
 NAMES = ("Ann", "Grandpa Bo", "Zoë", "Devendranath")

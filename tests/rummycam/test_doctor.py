@@ -12,9 +12,9 @@ from rummycam.cli import main
 from tests.vision.plugged_cameras import Computer, Plugged
 from tests.webui.stand_ins import ScriptedVision
 from webui.data_folder import DataFolder
-from webui.keeping.backups import back_up
 from webui.live.actions import Start
 from webui.room import Room
+from webui.storage.backups import back_up
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from rummycam.cli import main
-from scorekeeper.cards import parse_cards
+from scorekeeper.rules.cards import parse_cards
 from tests.models.layout import face, picture_of
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind, Piece, Pose, Script, Stay

@@ -7,14 +7,14 @@ import pytest
 
 from rummycam.cli import main
 from rummycam.transcript import as_json, as_text
-from scorekeeper.cards import parse_cards
-from scorekeeper.events import Voided
-from scorekeeper.hand import Entry
+from scorekeeper.match.hand import Entry
+from scorekeeper.rules.cards import parse_cards
+from scorekeeper.rules.events import Voided
 from vision.follow import Replay, ReplayedHand
 from vision.recording import Recorder
-from vision.report import Foul, Question
 from vision.simulation.demo import DEMO_PLAYERS, demo_frames, demo_match
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
+from vision.tracking.report import Foul, Question
 
 MATCH = demo_match()
 TRUE = MATCH.hands[0]

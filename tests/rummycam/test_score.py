@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from rummycam.cli import main
-from scorekeeper.cards import parse_cards
-from scorekeeper.games import GAMES
+from scorekeeper.rules.cards import parse_cards
+from scorekeeper.rules.games import GAMES
 from tests.webui.photographed import spread
 from tests.webui.stand_ins import ScriptedVision
 from vision.simulation.drawing.renderer import Renderer

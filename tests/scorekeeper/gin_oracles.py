@@ -10,14 +10,14 @@ from collections import Counter
 
 from rlcard.games.gin_rummy.utils import melding, utils
 
-from scorekeeper.cards import DECK, Card, written
-from scorekeeper.deal import Deal, after
-from scorekeeper.events import Counted, Scored
-from scorekeeper.games import GAMES
-from scorekeeper.games.deadwood import least_deadwood, showdown
-from scorekeeper.games.gin import MOST_CARDS_ARRANGED
-from scorekeeper.outcomes import Role
-from scorekeeper.scoring import outcome
+from scorekeeper.rules.cards import DECK, Card, written
+from scorekeeper.rules.deal import Deal, after
+from scorekeeper.rules.events import Counted, Scored
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.games.deadwood import least_deadwood, showdown
+from scorekeeper.rules.games.gin import MOST_CARDS_ARRANGED
+from scorekeeper.rules.outcomes import Role
+from scorekeeper.rules.scoring import outcome
 
 RULES = GAMES["gin"].usual
 

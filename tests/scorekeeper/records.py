@@ -5,16 +5,16 @@ import re
 from datetime import UTC, datetime
 from itertools import combinations
 
-from scorekeeper.cards import DECK, parse_card, parse_cards
-from scorekeeper.changes import Amended, Banked, Began
-from scorekeeper.deal import CARDS_DEALT, Deal
-from scorekeeper.events import Counted, Dealt, LayOff, Reshuffled, Source, Turn, Voided
-from scorekeeper.hand import Author, Entry, Hand
-from scorekeeper.house_rules import USUAL, EmptyStock
-from scorekeeper.log import Log
-from scorekeeper.match import Goal, GoalKind, Match
-from scorekeeper.melds import meld_problem
-from scorekeeper.referee import IllegalMove, apply
+from scorekeeper.match.changes import Amended, Banked, Began
+from scorekeeper.match.hand import Author, Entry, Hand
+from scorekeeper.match.log import Log
+from scorekeeper.match.match import Goal, GoalKind, Match
+from scorekeeper.rules.cards import DECK, parse_card, parse_cards
+from scorekeeper.rules.deal import CARDS_DEALT, Deal
+from scorekeeper.rules.events import Counted, Dealt, LayOff, Reshuffled, Source, Turn, Voided
+from scorekeeper.rules.house_rules import USUAL, EmptyStock
+from scorekeeper.rules.melds import meld_problem
+from scorekeeper.rules.referee import IllegalMove, apply
 
 NAMES = ("North", "East", "South", "West", "Window", "Door")
 EVENING = datetime(2026, 1, 31, 20, 15, tzinfo=UTC)

@@ -3,10 +3,10 @@
 from functools import cache
 from itertools import combinations
 
-from scorekeeper.cards import ACE, Card
-from scorekeeper.melds import meld_problem
-from scorekeeper.outcomes import card_points
-from scorekeeper.readings import readings
+from scorekeeper.rules.cards import ACE, Card
+from scorekeeper.rules.melds import meld_problem
+from scorekeeper.rules.outcomes import card_points
+from scorekeeper.rules.readings import readings
 
 
 def legal_table(dice, rules, players, melds, lay_offs):

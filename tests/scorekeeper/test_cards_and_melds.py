@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rlcard.games.gin_rummy.utils import melding, utils
 
-from scorekeeper.cards import DECK, BadCard, Card, parse_card, parse_cards, written
-from scorekeeper.cut import lowest_in_cut
-from scorekeeper.house_rules import HouseRules
-from scorekeeper.melds import could_be_laid_off, in_order, meld_kind, meld_problem
-from scorekeeper.scoring import card_points
+from scorekeeper.rules.cards import DECK, BadCard, Card, parse_card, parse_cards, written
+from scorekeeper.rules.cut import lowest_in_cut
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.melds import could_be_laid_off, in_order, meld_kind, meld_problem
+from scorekeeper.rules.scoring import card_points
 
 ACE_HIGH = HouseRules(ace_high_too=True)
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from scorekeeper.changes import Banked, Began, Seated
-from scorekeeper.codec import BadData
-from scorekeeper.exchange import EXPORT_FORMAT, as_csv, as_json, from_json
-from scorekeeper.history import Saved
-from scorekeeper.log import folded
-from scorekeeper.match import Match, Result, Score
-from scorekeeper.store import Store
+from scorekeeper.match.changes import Banked, Began, Seated
+from scorekeeper.match.history import Saved
+from scorekeeper.match.log import folded
+from scorekeeper.match.match import Match, Result, Score
+from scorekeeper.storage.codec import BadData
+from scorekeeper.storage.exchange import EXPORT_FORMAT, as_csv, as_json, from_json
+from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import EVENING, new_match
 from tests.scorekeeper.spoiling import mutated
 

@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from scorekeeper.cards import parse_cards, written
-from scorekeeper.count import Counted, CountedCard
-from scorekeeper.deal import Deal, after
-from scorekeeper.games import GAMES, tabled
-from scorekeeper.games.choosing import chosen_rules
-from scorekeeper.scoring import outcome
+from scorekeeper.rules.cards import parse_cards, written
+from scorekeeper.rules.count import Counted, CountedCard
+from scorekeeper.rules.deal import Deal, after
+from scorekeeper.rules.games import GAMES, tabled
+from scorekeeper.rules.games.choosing import chosen_rules
+from scorekeeper.rules.scoring import outcome
 from tests.scorekeeper.tables import every_score, legal_table
 
 GAME = GAMES["500"]

@@ -3,13 +3,13 @@ from functools import reduce
 
 import pytest
 
-from scorekeeper.changes import Agreed, Amended, Banked, Corrected, Redealt, Redone, Seated, Undone
-from scorekeeper.hand import Author, Entry
-from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.log import Log
-from scorekeeper.match import Goal, GoalKind, Result
-from scorekeeper.players import seat_of, seating
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.changes import Agreed, Amended, Banked, Corrected, Redealt, Redone, Seated, Undone
+from scorekeeper.match.hand import Author, Entry
+from scorekeeper.match.log import Log
+from scorekeeper.match.match import Goal, GoalKind, Result
+from scorekeeper.match.players import seat_of, seating
+from scorekeeper.rules.house_rules import USUAL, HouseRules
+from scorekeeper.rules.refusal import Refusal
 from tests.scorekeeper.records import followed, new_match, turn
 
 TWO_HANDS = Goal(GoalKind.HANDS, 2)

@@ -2,11 +2,11 @@ from contextlib import closing
 
 import pytest
 
-from scorekeeper.cards import DECK
-from scorekeeper.history import Saved
-from scorekeeper.house_rules import BY_THE_BOOK, USUAL, EmptyStock, HouseRules
-from scorekeeper.scoring import card_points, outcome
-from scorekeeper.store import Store
+from scorekeeper.match.history import Saved
+from scorekeeper.rules.cards import DECK
+from scorekeeper.rules.house_rules import BY_THE_BOOK, USUAL, EmptyStock, HouseRules
+from scorekeeper.rules.scoring import card_points, outcome
+from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import EVENING, random_match
 
 RULES = [

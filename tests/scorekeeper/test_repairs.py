@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from scorekeeper import repairs
-from scorekeeper.cards import parse_card, parse_cards, written
-from scorekeeper.events import Counted, Dealt, LayOff, Swap
-from scorekeeper.going_out import gone_out
-from scorekeeper.hand import Answered, Author, Hand, Misread
-from scorekeeper.house_rules import HouseRules
-from scorekeeper.refusal import Refusal
+from scorekeeper.match import repairs
+from scorekeeper.match.going_out import gone_out
+from scorekeeper.match.hand import Answered, Author, Hand, Misread
+from scorekeeper.rules.cards import parse_card, parse_cards, written
+from scorekeeper.rules.events import Counted, Dealt, LayOff, Swap
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.refusal import Refusal
 from tests.scorekeeper.records import followed, turn
 
 PLAY = """

@@ -6,11 +6,11 @@ from datetime import timedelta
 
 import pytest
 
-from scorekeeper.changes import Banked, Began, Undone
-from scorekeeper.history import Record, Saved
-from scorekeeper.log import folded
-from scorekeeper.match import Result
-from scorekeeper.store import STORED_FORMAT, Damaged, Store, TooNew
+from scorekeeper.match.changes import Banked, Began, Undone
+from scorekeeper.match.history import Record, Saved
+from scorekeeper.match.log import folded
+from scorekeeper.match.match import Result
+from scorekeeper.storage.store import STORED_FORMAT, Damaged, Store, TooNew
 from tests.scorekeeper.records import EVENING, new_match
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from scorekeeper.changes import Began
-from scorekeeper.history import Saved
-from scorekeeper.store import Damaged, Store, StoreError
+from scorekeeper.match.changes import Began
+from scorekeeper.match.history import Saved
+from scorekeeper.storage.store import Damaged, Store, StoreError
 from tests.scorekeeper.records import EVENING, new_match
 
 

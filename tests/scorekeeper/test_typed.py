@@ -2,10 +2,10 @@
 
 import pytest
 
-from scorekeeper.cards import parse_cards, written
-from scorekeeper.games import GAMES
-from scorekeeper.refusal import Refusal
-from scorekeeper.typed import parse_count, parse_number
+from scorekeeper.rules.cards import parse_cards, written
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.rules.typed import parse_count, parse_number
 
 
 def typed(text, game="rummy"):

@@ -7,11 +7,11 @@ from itertools import product
 
 import pytest
 
-from scorekeeper.cards import DECK, JOKER, Card, parse_card, parse_cards, written
-from scorekeeper.events import Swap
-from scorekeeper.house_rules import HouseRules, Naturals
-from scorekeeper.melds import meld_problem
-from scorekeeper.referee import IllegalMove, apply
+from scorekeeper.rules.cards import DECK, JOKER, Card, parse_card, parse_cards, written
+from scorekeeper.rules.events import Swap
+from scorekeeper.rules.house_rules import HouseRules, Naturals
+from scorekeeper.rules.melds import meld_problem
+from scorekeeper.rules.referee import IllegalMove, apply
 from tests.scorekeeper.records import played, turn
 
 JOKERS = HouseRules(jokers=2)

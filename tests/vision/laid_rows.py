@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from models.labels import CARD_NAMES
-from models.reading import CardReading
+from models.cards.labels import CARD_NAMES
+from models.cards.reading import CardReading
 
 _CARD = np.array([[0, 0], [100, 0], [100, 140], [0, 140]], float)
 

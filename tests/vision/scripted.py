@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from models.labels import CARD_NAMES
-from models.reading import CardReading
-from scorekeeper.events import Turn
-from scorekeeper.hand import Answered, Hand
-from scorekeeper.house_rules import USUAL
+from models.cards.labels import CARD_NAMES
+from models.cards.reading import CardReading
+from scorekeeper.match.hand import Answered, Hand
+from scorekeeper.rules.events import Turn
+from scorekeeper.rules.house_rules import USUAL
 from vision.observation import Arm, Observation, Sighting
 from vision.perception.plane import Plane
-from vision.tracker import Tracker
+from vision.tracking.tracker import Tracker
 
 SIZE = 1920, 1080
 STOCK, PILE = (820, 540), (1060, 540)

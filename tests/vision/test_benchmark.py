@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import pytest
 
-from scorekeeper.cards import DECK
-from scorekeeper.events import Counted
-from scorekeeper.hand import Entry
+from scorekeeper.match.hand import Entry
+from scorekeeper.rules.cards import DECK
+from scorekeeper.rules.events import Counted
 from vision.follow import Replay, ReplayedHand
-from vision.report import Choice, Question
 from vision.simulation import benchmark
 from vision.simulation.marking import grading
 from vision.simulation.marking.answering import Onlooker
 from vision.simulation.marking.figures import Figures
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import stage_match
+from vision.tracking.report import Choice, Question
 
 MATCH = stage_match(1, 3, 2, chances={})
 FIRST, SECOND = (true.hand for true in MATCH.hands)

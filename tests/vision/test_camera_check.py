@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from models.arrays import placed
-from models.reader import Reader
-from models.reading import Doubt
+from models.cards.reader import Reader
+from models.cards.reading import Doubt
 from tests.models.layout import picture_of, row
 from vision.frame import Frame
 from vision.observation import Arm, Observation, Sighting

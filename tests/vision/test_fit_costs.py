@@ -5,8 +5,8 @@ import math
 
 import pytest
 
-from vision.decoding import costs
 from vision.simulation import fit_costs
+from vision.tracking.turns import costs
 
 
 def counts(monkeypatch, chances):

@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from models.labels import CARD_NAMES
-from models.reading import CardReading
+from models.cards.labels import CARD_NAMES
+from models.cards.reading import CardReading
 from vision.detections import Detections, Stillness
 from vision.observation import Arm
 from vision.perception.lying import LyingCards
 from vision.simulation.fans import Grip, fanned
 from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH, View
-from vision.table.view import LEAST_LYING_AFTERWARDS
+from vision.tracking.table.view import LEAST_LYING_AFTERWARDS
 
 SIZE = 1920, 1080
 MARKS = np.array([-0.5 - 0.7j, 0.5 - 0.7j, 0.5 + 0.7j, -0.5 + 0.7j, -0.4 - 0.5j, 0.4 + 0.5j])

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from models.reader import Reader
-from scorekeeper.cards import parse_cards
+from models.cards.reader import Reader
+from scorekeeper.rules.cards import parse_cards
 from tests.models.layout import picture_of, row
 from tests.webui.stand_ins import reading as seen
+from vision.photos.photo_reading import read_photo
 from vision.setup.mirror import flipped, is_mirrored, reads_better, unmirrored_frames
-from vision.stills.photo_reading import read_photo
 
 TABLE = picture_of(*row("KS 7H 4D", 200, 200, step=150), size=(700, 400))
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from scorekeeper.house_rules import USUAL
+from scorekeeper.rules.house_rules import USUAL
 from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
-from vision.table.acts import NewTop, Swept
+from vision.tracking.table.acts import NewTop, Swept
 
 
 @pytest.fixture

@@ -3,19 +3,19 @@ import numpy as np
 import pytest
 
 from models.arrays import placed
+from models.cards.reader import Reader
 from models.drawing.arms import draw_arm, fingertip_at
 from models.drawing.faces import draw_back
 from models.drawing.placing import lay
 from models.drawing.rng import Rng
-from models.reader import Reader
-from scorekeeper.events import Turn
-from scorekeeper.hand import Hand
+from scorekeeper.match.hand import Hand
+from scorekeeper.rules.events import Turn
 from tests.models.layout import picture_of
 from vision.frame import Frame
 from vision.perception.idle_frames import IdleFrames
 from vision.perception.observer import Observer
 from vision.sources import video_frames
-from vision.tracker import Tracker
+from vision.tracking.tracker import Tracker
 
 SIZE = 1280, 720
 STOCK = draw_back(250, Rng(1)), 500, 360

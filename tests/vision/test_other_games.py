@@ -5,19 +5,19 @@ from datetime import UTC, datetime
 
 import pytest
 
-from scorekeeper.cards import written
-from scorekeeper.changes import Banked
-from scorekeeper.deal import Deal
-from scorekeeper.games import GAMES
-from scorekeeper.games.choosing import chosen_rules
-from scorekeeper.match import Match, Result
-from scorekeeper.outcomes import Ending
-from scorekeeper.referee import apply
+from scorekeeper.match.changes import Banked
+from scorekeeper.match.match import Match, Result
+from scorekeeper.rules.cards import written
+from scorekeeper.rules.deal import Deal
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.games.choosing import chosen_rules
+from scorekeeper.rules.outcomes import Ending
+from scorekeeper.rules.referee import apply
 from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
 from vision.follow import changes_for
-from vision.report import Report
 from vision.simulation.marking.grading import grade
 from vision.simulation.staging.staged_match import stage_match
+from vision.tracking.report import Report
 
 
 def rules(words="", game="rummy"):

@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 
 from models.arrays import placed
+from models.cards.finder import shrunk
 from models.drawing.arms import draw_arm, fingertip_at
 from models.drawing.placing import lay
 from models.drawing.rng import Rng
-from models.finder import shrunk
-from models.people_finder import FoundHand, FoundPeople, PeopleFinder, input_size
+from models.people.finder import FoundHand, FoundPeople, PeopleFinder, input_size
 from tests.models.layout import picture_of
 from vision.perception.people import HandTracks, People
 

@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
+from models.cards.reader import Reader
 from models.photo import load_photo
-from models.reader import Reader
-from scorekeeper.cards import parse_cards
-from scorekeeper.house_rules import HouseRules
-from scorekeeper.photos import Doubt, Photo, PhotoCard
+from scorekeeper.rules.cards import parse_cards
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.photos import Doubt, Photo, PhotoCard
+from vision.photos.photo_reading import DISTANT, read_photo
+from vision.photos.tally import tallied
 from vision.setup.mirror import flipped
-from vision.stills.photo_reading import DISTANT, read_photo
-from vision.stills.tally import tallied
 
 ROYAL = sorted(parse_cards("10D JD QD KD AD"))
 

@@ -3,10 +3,10 @@
 import cv2
 import pytest
 
-from models.reader import Reader
-from scorekeeper.house_rules import USUAL
+from models.cards.reader import Reader
+from scorekeeper.rules.house_rules import USUAL
 from tests.models.layout import face, picture_of
-from vision.stills.photo_series import PhotoSeries
+from vision.photos.photo_series import PhotoSeries
 
 
 @pytest.mark.parametrize(("others", "said"), [("", []), ("R", ["JH"]), ("B", ["QH"])])

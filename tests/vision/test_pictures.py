@@ -1,8 +1,8 @@
 import cv2
 import numpy as np
 
-from models.reading import CardReading
-from vision.stills.pictures import annotated, masked
+from models.cards.reading import CardReading
+from vision.photos.pictures import annotated, masked
 
 DIAMOND = np.array([(200, 50), (300, 150), (200, 250), (100, 150)], float)
 

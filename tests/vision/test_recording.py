@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from scorekeeper.house_rules import USUAL
+from scorekeeper.rules.house_rules import USUAL
 from tests.vision.scripted import reading
 from vision.follow import replay
 from vision.observation import Sighting

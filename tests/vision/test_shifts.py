@@ -4,7 +4,7 @@ import pytest
 
 from models.arrays import project
 from tests.vision.scripted import CARD, MELD_PLACES
-from vision.table.shifts import shift_of_piles
+from vision.tracking.table.shifts import shift_of_piles
 
 OUTLINES = [0.4 * (CARD + place) for place in MELD_PLACES]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from scorekeeper.games import GAMES
-from scorekeeper.games.choosing import chosen_rules
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.games.choosing import chosen_rules
+from scorekeeper.rules.house_rules import HouseRules
 from vision.follow import replay
 from vision.simulation import benchmark
 from vision.simulation.marking.figures import Figures

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 from models.arrays import depth_inside, overlap
-from scorekeeper.cards import DECK, parse_card
-from scorekeeper.deal import Deal
-from scorekeeper.events import Source, Turn
-from scorekeeper.games import GAMES
-from scorekeeper.games.choosing import chosen_rules
-from scorekeeper.melds import meld_problem
-from scorekeeper.referee import apply, fouls
+from scorekeeper.rules.cards import DECK, parse_card
+from scorekeeper.rules.deal import Deal
+from scorekeeper.rules.events import Source, Turn
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.games.choosing import chosen_rules
+from scorekeeper.rules.melds import meld_problem
+from scorekeeper.rules.referee import apply, fouls
 from vision.observation import Observation
 from vision.perception.plane import Plane
 from vision.simulation.demo import (

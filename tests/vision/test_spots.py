@@ -4,8 +4,8 @@ import numpy as np
 
 from tests.vision.scripted import CLEAR, PLANE, SIZE, plainly_lying, reading
 from vision.observation import Observation
-from vision.table.spots import Spot, Spots
-from vision.table.view import Projector
+from vision.tracking.table.spots import Spot, Spots
+from vision.tracking.table.view import Projector
 
 
 def test_a_spot_learns_its_far_index_but_not_a_neighbours_that_was_read_in_a_blur():

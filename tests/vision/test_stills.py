@@ -4,14 +4,14 @@ from itertools import count
 
 import pytest
 
-from models.labels import RANKS
-from models.reader import Reader
-from scorekeeper.melds import meld_problem
+from models.cards.labels import RANKS
+from models.cards.reader import Reader
+from scorekeeper.rules.melds import meld_problem
 from tests.models.layout import picture_of, row
 from tests.vision.laid_rows import laid_in_rows
-from vision.stills import groups
-from vision.stills.groups import piles_of
-from vision.stills.photo_reading import read_photo
+from vision.photos import groups
+from vision.photos.groups import piles_of
+from vision.photos.photo_reading import read_photo
 
 
 @pytest.fixture(scope="module")

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from scorekeeper.cards import DECK
+from scorekeeper.rules.cards import DECK
 from tests.vision.scripted import CLEAR, MELD_PLACES, PILE, Table, go_rummy, id_of, reading, show_hands
-from vision.table.acts import Gone
+from vision.tracking.table.acts import Gone
 
 FAN = "AC AD 2D 3D 4C 7S KS"
 

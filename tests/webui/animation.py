@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from models.reader import Reader
+from models.cards.reader import Reader
 from tests.webui.lockstep import Lockstep
 from vision.perception.observer import Observer
 from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_frames

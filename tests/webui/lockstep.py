@@ -11,7 +11,7 @@ import numpy as np
 
 from tests.webui.evening import Screen
 from vision.frame import Frame
-from vision.tracker import Tracker
+from vision.tracking.tracker import Tracker
 from webui.data_folder import DataFolder
 from webui.live.vision_parts import VisionParts
 from webui.room import Room

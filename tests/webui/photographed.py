@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from models.reading import Doubt
+from models.cards.reading import Doubt
 from tests.webui.stand_ins import reading
 
 

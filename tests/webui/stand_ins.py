@@ -7,17 +7,17 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from models.labels import CARD_NAMES
-from models.reading import CardReading
-from models.taught import TaughtDeck
-from scorekeeper.cards import DECK
-from scorekeeper.hand import Author, Entry
+from models.cards.labels import CARD_NAMES
+from models.cards.reading import CardReading
+from models.cards.taught import TaughtDeck
+from scorekeeper.match.hand import Author, Entry
+from scorekeeper.rules.cards import DECK
 from tests.vision.scripted import plainly_lying
 from vision.frame import Frame
 from vision.observation import Observation
 from vision.perception.plane import Plane
-from vision.report import Amendment, Report
 from vision.sources import CameraPreview
+from vision.tracking.report import Amendment, Report
 from webui.live.vision_parts import VisionParts
 
 WIDTH, HEIGHT = 640, 360

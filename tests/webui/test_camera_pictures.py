@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from models.reader import Reader
+from models.cards.reader import Reader
 from tests.models.layout import picture_of
 from tests.scorekeeper.records import events
 from tests.webui.stand_ins import outline, reading, table_picture, until

@@ -2,11 +2,11 @@
 
 import pytest
 
-from scorekeeper.cards import DECK
-from scorekeeper.exchange import from_json
+from scorekeeper.rules.cards import DECK
+from scorekeeper.storage.exchange import from_json
 from tests.webui.photographed import as_shown, spread
 from tests.webui.stand_ins import photo
-from webui.keeping.settings import Way
+from webui.storage.settings import Way
 
 THREE, TWO = ["North", "East", "South"], ["North", "South"]
 PENALTY = {"scoring": "penalty"}

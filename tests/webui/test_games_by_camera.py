@@ -5,11 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from scorekeeper.cards import parse_card
-from scorekeeper.codec import encode
-from scorekeeper.games import GAMES
-from scorekeeper.games.choosing import chosen_rules
-from scorekeeper.scoring import card_points
+from scorekeeper.rules.cards import parse_card
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.games.choosing import chosen_rules
+from scorekeeper.rules.scoring import card_points
+from scorekeeper.storage.codec import encode
 from tests.scorekeeper.records import NAMES
 from tests.webui.lockstep import Lockstep
 from tests.webui.photographed import as_shown

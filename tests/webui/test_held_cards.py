@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.cards import DECK, parse_card
+from scorekeeper.rules.cards import DECK, parse_card
 from tests.vision.held_fans import WAYS, held_fans
 from vision.playback import read_recording
 from vision.recording import Recorder

@@ -1,8 +1,8 @@
-"""A small sample of `python -m tests.webui.interruptions`."""
+"""A small sample of `python -m tests.benchmarks.interruptions`."""
 
 import pytest
 
-from tests.webui.interruptions import KINDS, marked, match_and_plan
+from tests.benchmarks.interruptions import KINDS, marked, match_and_plan
 from vision.simulation.troubles import CLOSE
 
 SEEDS = range(300, 310)

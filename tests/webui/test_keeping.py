@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from scorekeeper.changes import Undone
-from scorekeeper.store import Store
+from scorekeeper.match.changes import Undone
+from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import events
 from tests.webui.evening import full_disk, hosted_app
 from tests.webui.stand_ins import ScriptedVision, until

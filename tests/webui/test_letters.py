@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from models.alphabets import Alphabet
+from models.cards.alphabets import Alphabet
 from tests.webui.evening import Screen, evening
 from tests.webui.stand_ins import reading
 from tests.webui.test_page import tap, visit_screen

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from scorekeeper.store import Store
+from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import followed
 from tests.webui.evening import Screen, evening, full_disk, guest_of, points_of
 from tests.webui.stand_ins import photo, reading, until, write_video
-from vision.report import Amendment, Report
+from vision.tracking.report import Amendment, Report
 from webui.data_folder import DataFolder
 
 

@@ -6,13 +6,13 @@ from io import BytesIO
 import pytest
 
 from rummycam.transcript import as_json
-from scorekeeper.changes import Confirmed
-from scorekeeper.log import Log
+from scorekeeper.match.changes import Confirmed
+from scorekeeper.match.log import Log
 from tests.scorekeeper.records import followed
 from tests.webui.stand_ins import ScriptedVision, table_picture, until, write_video
 from vision.follow import replay
 from vision.frame import Frame
-from vision.report import Amendment, Report
+from vision.tracking.report import Amendment, Report
 from webui.live.actions import Start
 from webui.live.session import new_match
 
@@ -45,7 +45,9 @@ def script(reports):
 def replayed(reports, monkeypatch):
     eyes = ScriptedVision()
     eyes.script = script(reports)
-    monkeypatch.setattr("vision.tracker.Tracker.update", lambda _, seen, hand: eyes.update(seen, hand))
+    monkeypatch.setattr(
+        "vision.tracking.tracker.Tracker.update", lambda _, seen, hand: eyes.update(seen, hand)
+    )
     return as_json(replay([eyes.observe(Frame(table_picture(), n)) for n in range(5)], 3, 0), START.players)
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from scorekeeper.hand import OPEN_DOUBLE, OPEN_FOUL
+from scorekeeper.match.hand import OPEN_DOUBLE, OPEN_FOUL
 from tests.webui.photographed import as_shown
 from tests.webui.scripted_hand import EASTS, LOSERS_CARDS, SOUTHS
 

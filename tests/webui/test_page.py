@@ -9,15 +9,15 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.cards import parse_card, parse_cards
-from scorekeeper.hand import Answered, Misread
-from scorekeeper.match import Goal, GoalKind
-from scorekeeper.store import Damaged, Store, StoreError
+from scorekeeper.match.hand import Answered, Misread
+from scorekeeper.match.match import Goal, GoalKind
+from scorekeeper.rules.cards import parse_card, parse_cards
+from scorekeeper.storage.store import Damaged, Store, StoreError
 from tests.scorekeeper.records import events, followed, turn
 from tests.webui.stand_ins import photo, reading, until, write_video
-from vision.report import LET_IT_STAND, Amendment, Choice, Foul, Question, Report
-from webui.keeping.settings import Way
+from vision.tracking.report import LET_IT_STAND, Amendment, Choice, Foul, Question, Report
 from webui.live.actions import Bank, GoOut, KeyIn, Start
+from webui.storage.settings import Way
 
 NAMES = ("North", "East", "South")
 PHOTO = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": photo()}

@@ -7,17 +7,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.games import GAMES
-from scorekeeper.house_rules import HouseRules, Scoring
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.house_rules import HouseRules, Scoring
 from tests.scorekeeper.records import NAMES, events
 from tests.webui.looks import faults_of
 from tests.webui.photographed import spread
 from tests.webui.stand_ins import until
 from tests.webui.test_page import PHOTO, alerted, box, closed, headline, tap, totals, visit_screen
-from vision.report import Report
-from webui.keeping.settings import Way
+from vision.tracking.report import Report
 from webui.live.actions import Bank, GoOut, KeyIn, Seat, Start
 from webui.live.counting import TypeIn
+from webui.storage.settings import Way
 
 FOUR = "North", "East", "South", "West"
 SMALL_PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}

@@ -7,8 +7,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.cards import SUIT_WORDS, parse_cards
-from scorekeeper.house_rules import HouseRules, Scoring
+from scorekeeper.rules.cards import SUIT_WORDS, parse_cards
+from scorekeeper.rules.house_rules import HouseRules, Scoring
 from tests.scorekeeper.records import NAMES, events
 from tests.webui.looks import PICTURES, faults_of
 from tests.webui.photographed import spread
@@ -24,8 +24,8 @@ from tests.webui.test_page import (
     totals,
     visit_screen,
 )
-from webui.keeping.settings import Way
 from webui.live.actions import Count, Enter, GoOut, Start
+from webui.storage.settings import Way
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.store import Damaged, Store
+from scorekeeper.storage.store import Damaged, Store
 from tests.webui.evening import Screen
 from tests.webui.stand_ins import reading, until
 from tests.webui.test_page import PHOTO, alerted, closed, headline, more_choices, tap, totals, visit_screen

@@ -5,13 +5,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.changes import Agreed
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.match.changes import Agreed
+from scorekeeper.rules.house_rules import HouseRules
 from tests.webui.photographed import spread
 from tests.webui.test_page import NAMES, PHOTO, alerted, closed, gives, tap, totals, visit_screen
 from tests.webui.test_screens import DEVICES, Looker
-from webui.keeping.settings import Way
 from webui.live.actions import GoOut, Start
+from webui.storage.settings import Way
 
 
 @pytest.fixture

@@ -3,13 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.house_rules import HouseRules, Scoring
-from scorekeeper.match import Goal, GoalKind
+from scorekeeper.match.match import Goal, GoalKind
+from scorekeeper.rules.house_rules import HouseRules, Scoring
 from tests.webui.stand_ins import until
 from tests.webui.test_page import alerted, headline, more_choices, tap
-from webui.keeping.settings import RuleSet
 from webui.live.actions import Start
 from webui.live.session import Demo
+from webui.storage.settings import RuleSet
 
 KNOCKOUT = HouseRules(scoring=Scoring.PENALTY, knockout=True)
 

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.webui.test_page import alerted, box, gives, headline, key_in, tap, totals
-from webui.keeping.settings import Way
 from webui.live.actions import KeyIn, Start
+from webui.storage.settings import Way
 
 
 @pytest.fixture

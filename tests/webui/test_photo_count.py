@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-from models.labels import CARD_NAMES
-from models.reader import Reader
-from scorekeeper.exchange import from_json
+from models.cards.labels import CARD_NAMES
+from models.cards.reader import Reader
+from scorekeeper.storage.exchange import from_json
 from tests.scorekeeper.records import events
 from tests.webui.photographed import as_shown, spread
 from tests.webui.stand_ins import photo

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from scorekeeper.store import Store, StoreError
+from scorekeeper.storage.store import Store, StoreError
 from tests.webui.evening import evening, full_disk
 from tests.webui.photographed import as_shown
 

@@ -9,7 +9,7 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.cards import parse_card
+from scorekeeper.rules.cards import parse_card
 from tests.webui.stand_ins import until
 from vision.frame import Frame
 from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_match

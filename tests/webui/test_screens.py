@@ -3,14 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.cards import parse_card, parse_cards
+from scorekeeper.rules.cards import parse_card, parse_cards
 from tests.scorekeeper.records import events, turn
 from tests.webui.looks import SIZES, faults_of
 from tests.webui.stand_ins import photo, reading, write_video
 from tests.webui.test_page import more_choices, use_a_camera
-from vision.report import Choice, Foul, Question, Report
-from webui.keeping.settings import Way
+from vision.tracking.report import Choice, Foul, Question, Report
 from webui.live.actions import Bank, GoOut, KeyIn, Start
+from webui.storage.settings import Way
 
 DEVICES = {
     "phone": {"viewport": SIZES["phone"], "has_touch": True, "color_scheme": "dark"},

@@ -6,8 +6,8 @@ import io
 import pytest
 from flask.testing import FlaskClient
 
-from scorekeeper.codec import encode
-from scorekeeper.games import GAMES
+from scorekeeper.rules.games import GAMES
+from scorekeeper.storage.codec import encode
 from tests.webui.evening import Screen, evening
 from webui.data_folder import DataFolder
 

@@ -15,7 +15,7 @@ from tests.webui.evening import evening
 from tests.webui.test_losing_nothing import on_disk, play, teach
 from webui import data_folder
 from webui.data_folder import DataFolder, InUse
-from webui.keeping.moving import folder_to_write
+from webui.storage.moving import folder_to_write
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows lets nobody replace an open file")
 

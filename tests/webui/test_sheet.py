@@ -4,11 +4,11 @@ from itertools import permutations
 
 import pytest
 
-from scorekeeper.exchange import from_json
+from scorekeeper.storage.exchange import from_json
 from tests.scorekeeper.records import events
 from tests.webui.evening import Screen
 from tests.webui.stand_ins import until
-from vision.report import Choice, Question, Report
+from vision.tracking.report import Choice, Question, Report
 
 FOUR = ["North", "East", "South", "West"]
 KNOCKOUT = {"scoring": "penalty", "knockout": True}

@@ -8,7 +8,7 @@ from tests.scorekeeper.records import events, followed
 from tests.webui.evening import Screen
 from tests.webui.stand_ins import ScriptedVision, until, write_video
 from tests.webui.test_page import headline, tap
-from vision.report import Amendment, Report
+from vision.tracking.report import Amendment, Report
 from webui.room import Room
 
 PLAYERS = "North", "East", "South"

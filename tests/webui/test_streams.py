@@ -17,11 +17,11 @@ from tests.vision.test_live_sources import ShortStream
 from tests.webui.evening import Screen, evening
 from tests.webui.stand_ins import until, write_video
 from tests.webui.test_page import tap
-from vision.report import Report
 from vision.sources import open_source
-from webui.keeping.settings import Way
+from vision.tracking.report import Report
 from webui.network.certificate import ensure_certificate
 from webui.network.serving import LOOPBACK
+from webui.storage.settings import Way
 
 
 class Site(ShortStream):

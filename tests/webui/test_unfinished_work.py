@@ -13,7 +13,7 @@ from tests.webui.evening import Screen, evening
 from tests.webui.stand_ins import ScriptedVision, photo, reading, until, write_video
 from tests.webui.test_losing_nothing import follow_video, teach
 from tests.webui.test_page import headline
-from vision.report import Amendment, Report
+from vision.tracking.report import Amendment, Report
 from webui.data_folder import DataFolder
 from webui.room import Room
 

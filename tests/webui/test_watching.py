@@ -7,22 +7,22 @@ import cv2
 import numpy as np
 import pytest
 
-from scorekeeper.cards import parse_card, parse_cards
-from scorekeeper.changes import Undone
-from scorekeeper.events import Counted
-from scorekeeper.hand import Author, Entry
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.changes import Undone
+from scorekeeper.match.hand import Author, Entry
+from scorekeeper.rules.cards import parse_card, parse_cards
+from scorekeeper.rules.events import Counted
+from scorekeeper.rules.refusal import Refusal
 from tests.scorekeeper.records import events, turn
 from tests.webui.stand_ins import ScriptedVision, outline, reading, table_picture, until, write_video
 from vision.playback import read_recording
 from vision.recording import Recorder
-from vision.report import Amendment, Choice, Question, Report
-from webui.keeping.album import Album
-from webui.keeping.settings import Way
+from vision.tracking.report import Amendment, Choice, Question, Report
 from webui.live.actions import Bank, ChangeCard, GoOut, KeyIn, Redeal, Start
 from webui.live.overlay import CameraOverlay
 from webui.live.session import COUNTDOWN_SECONDS
 from webui.room import Room
+from webui.storage.album import Album
+from webui.storage.settings import Way
 
 START = Start(("North", "East", "South"))
 RUMMY = "East meld 5H 6H 7H 8H  meld 3C 3D 3S  discard 2C"

@@ -6,10 +6,10 @@ import pytest
 
 from tests.vision.plugged_cameras import Computer, Macintosh, Plugged
 from tests.webui.stand_ins import ScriptedVision, until
-from webui.keeping.settings import Way
 from webui.live.actions import Start
 from webui.live.vision_parts import VisionParts
 from webui.room import Room
+from webui.storage.settings import Way
 
 
 class RealCameras(ScriptedVision):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from scorekeeper.codec import decode, encode
-from scorekeeper.games import GAMES
-from scorekeeper.house_rules import HouseRules
-from scorekeeper.melds import meld_problem
-from scorekeeper.referee import IllegalMove
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.melds import meld_problem
+from scorekeeper.rules.referee import IllegalMove
+from scorekeeper.storage.codec import decode, encode
 from tests.scorekeeper.records import played
 from tests.webui.evening import Screen, evening
 from vision.simulation.marking.grading import grade

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.arrays import Floats, depth_inside
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.observation import Arm, Point
 from vision.perception.plane_fit import is_whole
 from vision.perception.resting import RestingCard

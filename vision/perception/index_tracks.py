@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, project, sides
-from models.indices import IndexReading
+from models.cards.indices import IndexReading
 from vision.detections import Stillness
 from vision.perception.steady_frame import SteadyFrame
 

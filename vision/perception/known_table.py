@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.finder import shrunk
-from models.reading import CardReading
+from models.cards.finder import shrunk
+from models.cards.reading import CardReading
 from vision.observation import Observation
 from vision.perception.people import relighting
 from vision.perception.steady_frame import carried

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, sigmoid
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.detections import Detections, Stillness
 from vision.observation import Observation, Sighting
 from vision.perception.card_groups import LEGIBLE, CardGroup, card_groups

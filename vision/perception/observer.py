@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.finder import halved, shrunk
-from models.people_finder import PeopleFinder, input_size
-from models.reader import Reader
-from models.reading import CardReading
+from models.cards.finder import halved, shrunk
+from models.cards.reader import Reader
+from models.cards.reading import CardReading
+from models.people.finder import PeopleFinder, input_size
 from vision.detections import Detections
 from vision.frame import Frame
 from vision.observation import Observation

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.people_finder import PLAIN, FoundHand, FoundPeople, PeopleFinder
+from models.people.finder import PLAIN, FoundHand, FoundPeople, PeopleFinder
 from vision.observation import Arm, Point
 from vision.perception.steady_frame import carried
 
@@ -42,7 +42,7 @@ class PeopleSeen:
 
 
 class People:
-    """Give `look` each frame of one source, reduced to `models.people_finder.input_size`."""
+    """Give `look` each frame of one source, reduced to `models.people.finder.input_size`."""
 
     def __init__(self, finder: PeopleFinder, small: Picture, size: tuple[int, int], seconds: float) -> None:
         self._finder, self._seconds = finder, seconds

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from models.arrays import Floats, squeeze
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.perception.plane import CARD_MM, USUAL_FOCAL, Plane
 
 _WHOLE_ERROR, _COVERED_ERROR = 0.025, 0.075

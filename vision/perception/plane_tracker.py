@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from models.arrays import Floats
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.perception.card_groups import CardGroup
 from vision.perception.plane import Plane
 from vision.perception.plane_fit import Fit, fitted, refitted

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from models.arrays import Floats, project
-from models.reading import CardReading
+from models.cards.reading import CardReading
 
 _SAME_PLACE_WIDTHS = 0.06
 """A card whose index is read within this share of its width is in the same place."""

@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.assemble import assemble, is_ghost, without
-from models.finder import STRIDE, Found, merged
-from models.indices import IndexReading, pooled
-from models.labels import SURFACES
-from models.reader import Reader
-from models.reading import SURE, CardReading
-from models.rectify import Pyramid
+from models.cards.assemble import assemble, is_ghost, without
+from models.cards.finder import STRIDE, Found, merged
+from models.cards.indices import IndexReading, pooled
+from models.cards.labels import SURFACES
+from models.cards.reader import Reader
+from models.cards.reading import SURE, CardReading
+from models.cards.rectify import Pyramid
 from vision.detections import Stillness
 from vision.perception.changed_tiles import Tiles
 from vision.perception.index_tracks import IndexTrack, aligned, new_tracks

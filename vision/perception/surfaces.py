@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.observation import Point
 
 _SMALLEST_BACK_CARDS = 0.55

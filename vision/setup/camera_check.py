@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Picture
-from models.reading import LIKELY, CardReading, Doubt
+from models.cards.reading import LIKELY, CardReading, Doubt
 from vision.observation import Observation
 from vision.perception.plane import CARD_MM
 from vision.perception.resting import carried_card
@@ -19,7 +19,7 @@ from vision.setup.findings import Finding
 from vision.setup.piles import Piles, piles_in
 from vision.setup.seats import Seat, Seating, even_seatings, seats_in_play, seats_of_cards
 from vision.setup.steadiness import moves_too_much
-from vision.table.sides import bearing
+from vision.tracking.table.sides import bearing
 
 _SETTLE_SECONDS = 3.5
 """A card can take three seconds to plainly lie, so a shorter watch may have missed it."""

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, project
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.observation import Observation
 
 _LEAST_ACROSS_MM = 400.0

@@ -8,8 +8,8 @@ import numpy as np
 from models.arrays import Floats, Picture
 from vision.observation import Observation
 from vision.perception.plane import Plane
+from vision.photos.pictures import annotated
 from vision.setup.seats import Seat
-from vision.stills.pictures import annotated
 
 GRID_MM, _GRID_RADIUS_MM = 100, 550
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.perception.plane import Plane
 
 _PLAY_RADIUS_MM = 400

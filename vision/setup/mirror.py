@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 
 from models.arrays import Picture
-from models.reader import Reader
-from models.reading import CardReading
+from models.cards.reader import Reader
+from models.cards.reading import CardReading
 from vision.frame import Frame
 from vision.sources.video import video_film, video_frames
 

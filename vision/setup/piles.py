@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, depth_inside, overlap, project
-from models.reading import CardReading
-from scorekeeper.cards import parse_card
-from scorekeeper.melds import meld_problem
+from models.cards.reading import CardReading
+from scorekeeper.rules.cards import parse_card
+from scorekeeper.rules.melds import meld_problem
 from vision.observation import Observation
 from vision.perception.plane import CARD_MM
-from vision.stills.groups import connected
-from vision.table.tuning import NEAR_PILE_MM, STOCK_MM
+from vision.photos.groups import connected
+from vision.tracking.table.tuning import NEAR_PILE_MM, STOCK_MM
 
 _LEAST_OVERLAP = 0.15
 """Cards of one pile or meld share this much of a card. A meld that touches the pile shares less."""

@@ -12,7 +12,7 @@ from models.arrays import Floats
 from vision.observation import Observation
 from vision.perception.plane import Plane
 from vision.setup.piles import Piles
-from vision.table.sides import bearing, degrees_apart, mean_degrees, on_table, side_of
+from vision.tracking.table.sides import bearing, degrees_apart, mean_degrees, on_table, side_of
 
 _ROOM_MM = 260.0, 90.0
 """Two overlapped melds side by side: the least that a player needs."""

@@ -8,9 +8,9 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 
-from scorekeeper import house_rules
-from scorekeeper.games import game_of
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.rules import house_rules
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.house_rules import HouseRules
 from vision.simulation.game_flags import add_game_flags, chosen
 from vision.simulation.marking.comparison import side_by_side
 from vision.simulation.marking.figures import Figures

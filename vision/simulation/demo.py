@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.rules.house_rules import HouseRules
 from vision.frame import Frame
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.staging.spreads import turned

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scorekeeper.cards import Card
+from scorekeeper.rules.cards import Card
 from vision.simulation.viewpoint import View
 
 SHIFT_SECONDS = 0.7

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from models.reader import Reader
+from models.cards.reader import Reader
 from vision.follow import replay
 from vision.frame import Frame
 from vision.perception.observer import Observer

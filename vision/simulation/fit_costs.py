@@ -7,18 +7,18 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from scorekeeper.hand import Hand
-from scorekeeper.match import Match
-from vision.decoding import costs
+from scorekeeper.match.hand import Hand
+from scorekeeper.match.match import Match
 from vision.follow import UnattendedMatch, follow
 from vision.observation import Observation
-from vision.report import Report
 from vision.simulation.marking.occasions import Occasion, in_play, in_sight
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import StagedMatch, stage_match
 from vision.simulation.troubles import USUAL, times
-from vision.table.acts import Act
-from vision.tracker import Tracker
+from vision.tracking.report import Report
+from vision.tracking.table.acts import Act
+from vision.tracking.tracker import Tracker
+from vision.tracking.turns import costs
 
 FIRST_SEED = 50_000
 """Far from the seeds of the benchmark."""

@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from scorekeeper.games import GAMES, game_of
-from scorekeeper.games.choosing import chosen_rules
-from scorekeeper.house_rules import HouseRules
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.games import GAMES, game_of
+from scorekeeper.rules.games.choosing import chosen_rules
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.refusal import Refusal
 
 
 def add_game_flags(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from scorekeeper.cards import Card
+from scorekeeper.rules.cards import Card
 from vision.simulation.fans import Fan
 from vision.simulation.viewpoint import View
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from scorekeeper.cards import Card
-from scorekeeper.events import Turn
-from scorekeeper.hand import Hand
+from scorekeeper.match.hand import Hand
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.events import Turn
 from vision.simulation.script import Piece
 
 

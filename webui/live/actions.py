@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import assert_never
 
-from scorekeeper import recounts, repairs
-from scorekeeper.cards import Card
-from scorekeeper.changes import (
+from scorekeeper.match import recounts, repairs
+from scorekeeper.match.changes import (
     Agreed,
     Banked,
     BoughtBack,
@@ -18,16 +17,17 @@ from scorekeeper.changes import (
     Seated,
     Undone,
 )
-from scorekeeper.events import Event
-from scorekeeper.games import game_of
-from scorekeeper.going_out import gone_out
-from scorekeeper.hand import Hand
-from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.match import Goal, GoalKind, Match, Result, Score
-from scorekeeper.players import seating, spelled
-from scorekeeper.refusal import Refusal
-from scorekeeper.seats import dealer_among
-from vision.report import Question
+from scorekeeper.match.going_out import gone_out
+from scorekeeper.match.hand import Hand
+from scorekeeper.match.match import Goal, GoalKind, Match, Result, Score
+from scorekeeper.match.players import seating, spelled
+from scorekeeper.match.seats import dealer_among
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.events import Event
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.house_rules import USUAL, HouseRules
+from scorekeeper.rules.refusal import Refusal
+from vision.tracking.report import Question
 from webui.live.counting import Count as Count
 from webui.live.counting import KeyIn as KeyIn
 from webui.live.counting import Recount, recounted

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from models.arrays import Picture
-from scorekeeper.games import game_of
-from scorekeeper.refusal import Refusal
-from scorekeeper.store import match_note
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.store import match_note
 from vision.observation import Observation
+from vision.photos.pictures import illegible
 from vision.recording import Recorder, RecordingError
 from vision.setup.camera_check import check_camera, settled
 from vision.setup.drawing import place_in_survey, survey
@@ -24,16 +25,15 @@ from vision.sources.cameras import CameraSource
 from vision.sources.live import LiveSource
 from vision.sources.opening import camera_in, is_film
 from vision.sources.streams import trusting
-from vision.stills.pictures import illegible
 from vision.viewing import NoView, View
-from webui.keeping.album import Album
-from webui.keeping.archive import Archive
-from webui.keeping.settings import Way
 from webui.live.deck_in_use import Decks
 from webui.live.overlay import CameraOverlay
 from webui.live.session import Session
 from webui.live.vision_parts import VisionParts
 from webui.live.watcher import SHORTEST_FRAME_SECONDS, Watcher
+from webui.storage.album import Album
+from webui.storage.archive import Archive
+from webui.storage.settings import Way
 
 BROWSER, PHONE = "browser", "phone"
 """The sources whose frames are posted, by the host's page and by a phone."""

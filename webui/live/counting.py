@@ -1,16 +1,16 @@
-"""What a page can ask of the count at the end of a hand. `scorekeeper.recounts` makes the changes."""
+"""What a page can ask of the count at the end of a hand. `scorekeeper.match.recounts` makes the changes."""
 
 from dataclasses import dataclass
 from typing import assert_never
 
-from scorekeeper import recounts
-from scorekeeper.cards import CardOrRank
-from scorekeeper.count import Mark
-from scorekeeper.hand import Hand
-from scorekeeper.photographed import photo_card
-from scorekeeper.photos import PhotoCard
-from scorekeeper.refusal import Refusal
-from vision.stills.tally import meaning_told
+from scorekeeper.match import recounts
+from scorekeeper.match.hand import Hand
+from scorekeeper.rules.cards import CardOrRank
+from scorekeeper.rules.count import Mark
+from scorekeeper.rules.photographed import photo_card
+from scorekeeper.rules.photos import PhotoCard
+from scorekeeper.rules.refusal import Refusal
+from vision.photos.tally import meaning_told
 from webui.live.photo_count import with_letter_told
 
 

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 
-from models.alphabets import narrowed
 from models.arrays import Picture
-from models.reading import CardReading
-from models.taught import TaughtDeck
-from models.teaching import Teaching
-from scorekeeper.cards import Card
-from scorekeeper.hand import Hand, Misread
-from scorekeeper.melds import meld_problem
-from scorekeeper.players import tidy_name
-from scorekeeper.refusal import Refusal
-from webui.keeping.decks import StoredDecks
+from models.cards.alphabets import narrowed
+from models.cards.reading import CardReading
+from models.cards.taught import TaughtDeck
+from models.cards.teaching import Teaching
+from scorekeeper.match.hand import Hand, Misread
+from scorekeeper.match.players import tidy_name
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.melds import meld_problem
+from scorekeeper.rules.refusal import Refusal
 from webui.live.session import Session
 from webui.live.vision_parts import VisionParts
+from webui.storage.decks import StoredDecks
 
 FIRST_DECK = "Our deck"
 """Where corrections go while no deck is in use."""

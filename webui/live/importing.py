@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from scorekeeper.history import Saved
-from scorekeeper.store import Imported
-from webui.keeping.archive import Archive
+from scorekeeper.match.history import Saved
+from scorekeeper.storage.store import Imported
 from webui.live.session import Session
+from webui.storage.archive import Archive
 
 _MATCHES_AT_ONCE = 20
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from models.alphabets import ANY, DeckLetters, ambiguous_letter, ranks_of
-from models.labels import RANKS
-from scorekeeper.photos import PhotoCard
-from scorekeeper.refusal import Refusal
-from vision.stills.tally import meaning_told
+from models.cards.alphabets import ANY, DeckLetters, ambiguous_letter, ranks_of
+from models.cards.labels import RANKS
+from scorekeeper.rules.photos import PhotoCard
+from scorekeeper.rules.refusal import Refusal
+from vision.photos.tally import meaning_told
 from webui.live.photo_count import with_letter_told
 from webui.live.session import Session
 

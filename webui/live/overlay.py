@@ -4,14 +4,14 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from scorekeeper.cards import Card
-from scorekeeper.codec import decode, encode, parse_json
-from scorekeeper.deal import Phase
-from scorekeeper.events import Turn
-from scorekeeper.hand import Answered, Hand, Pin
-from scorekeeper.repairs import renamed_turn, true_names
-from scorekeeper.rulings import LET_IT_STAND
-from vision.report import Foul, Question, Report
+from scorekeeper.match.hand import Answered, Hand, Pin
+from scorekeeper.match.repairs import renamed_turn, true_names
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.deal import Phase
+from scorekeeper.rules.events import Turn
+from scorekeeper.rules.rulings import LET_IT_STAND
+from scorekeeper.storage.codec import decode, encode, parse_json
+from vision.tracking.report import Foul, Question, Report
 
 _DEGREES_SHOWN = 10
 """Finer steps would redraw every page each time a seat's estimate moved."""

@@ -1,8 +1,8 @@
 """Renaming a count's photographed cards, once the players have said what a letter of their deck means."""
 
-from scorekeeper import recounts
-from scorekeeper.hand import Hand
-from vision.stills.tally import with_letter
+from scorekeeper.match import recounts
+from scorekeeper.match.hand import Hand
+from vision.photos.tally import with_letter
 
 
 def with_letter_told(hand: Hand, letter: str, rank: str) -> Hand:

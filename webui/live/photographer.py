@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from models.arrays import Floats
-from scorekeeper.cards import Card
-from scorekeeper.events import Counted
-from scorekeeper.hand import Entry, Hand
-from scorekeeper.repairs import cards_in
-from vision.report import Report
+from scorekeeper.match.hand import Entry, Hand
+from scorekeeper.match.repairs import cards_in
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.events import Counted
+from vision.tracking.report import Report
 from vision.viewing import Viewer
-from webui.keeping.album import Album
+from webui.storage.album import Album
 
 
 class Photographer:

@@ -9,20 +9,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO
 
-from scorekeeper.codec import decode, encode, parse_json
-from scorekeeper.hand import Hand
-from scorekeeper.match import HIGHEST_GOAL, Goal, GoalKind, Match
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.hand import Hand
+from scorekeeper.match.match import HIGHEST_GOAL, Goal, GoalKind, Match
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.codec import decode, encode, parse_json
 from vision.follow import UnattendedMatch, follow
 from vision.observation import Observation
-from vision.report import Report
 from vision.setup.mirror import unmirrored_frames
 from vision.sources import SourceError, video_frames, video_seconds
+from vision.tracking.report import Report
 from vision.viewing import Viewer
-from webui.keeping.album import Album
-from webui.keeping.archive import Archive
 from webui.live.photographer import Photographer
 from webui.live.vision_parts import VisionParts
+from webui.storage.album import Album
+from webui.storage.archive import Archive
 
 _NOTE = "recorded_game"
 

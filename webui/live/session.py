@@ -12,26 +12,26 @@ from enum import StrEnum
 from functools import reduce
 from typing import Any, Protocol
 
-from scorekeeper.changes import Banked, Began, Change, Handicapped, Undone
-from scorekeeper.hand import OPEN_FOUL, Hand
-from scorekeeper.house_rules import HouseRules
-from scorekeeper.knockouts import whole_table
-from scorekeeper.log import Log, folded
-from scorekeeper.match import Details, Match, Result
-from scorekeeper.players import tidy_group
-from scorekeeper.referee import may_be_counted
-from scorekeeper.refusal import Refusal
-from scorekeeper.repairs import amendment
-from scorekeeper.seats import dealer_among
-from scorekeeper.store import StoreError
+from scorekeeper.match.changes import Banked, Began, Change, Handicapped, Undone
+from scorekeeper.match.hand import OPEN_FOUL, Hand
+from scorekeeper.match.knockouts import whole_table
+from scorekeeper.match.log import Log, folded
+from scorekeeper.match.match import Details, Match, Result
+from scorekeeper.match.players import tidy_group
+from scorekeeper.match.repairs import amendment
+from scorekeeper.match.seats import dealer_among
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.referee import may_be_counted
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.store import StoreError
 from vision.follow import changes_for
-from vision.report import Report
-from webui.keeping.archive import Archive
-from webui.keeping.settings import Settings, Way, load_settings, settings_note
+from vision.tracking.report import Report
 from webui.live.actions import Action, Bank, Enter, Rematch, Resume, Seat, Start, change_for
 from webui.live.counting import Count, KeyIn, MarkSeat, TypeIn
 from webui.live.overlay import CameraOverlay, load_overlay, overlay_note
 from webui.live.staleness import Staleness
+from webui.storage.archive import Archive
+from webui.storage.settings import Settings, Way, load_settings, settings_note
 
 COUNTDOWN_SECONDS = 10
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from scorekeeper.games import game_of
-from scorekeeper.match import Result, Row, Score
-from scorekeeper.outcomes import Ending
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.match import Result, Row, Score
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.outcomes import Ending
+from scorekeeper.rules.refusal import Refusal
 
 
 @dataclass(frozen=True)

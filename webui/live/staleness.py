@@ -1,6 +1,6 @@
 """Whether a tap was made on a screen that no longer shows what it would change."""
 
-from scorekeeper.match import Match
+from scorekeeper.match.match import Match
 
 
 class Staleness:

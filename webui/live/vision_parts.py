@@ -3,14 +3,14 @@
 import threading
 from copy import copy
 
-from models.alphabets import DeckLetters
-from models.reader import Reader
+from models.cards.alphabets import DeckLetters
+from models.cards.reader import Reader
+from models.cards.taught import TaughtDeck
 from models.runtime import WeightsError
-from models.taught import TaughtDeck
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.refusal import Refusal
 from vision.perception.observer import Observer
 from vision.sources import CameraPreview, Source, list_cameras, open_source
-from vision.tracker import Tracker
+from vision.tracking.tracker import Tracker
 
 
 class VisionParts:

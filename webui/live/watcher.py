@@ -9,22 +9,22 @@ from dataclasses import replace
 from statistics import median
 
 from models.arrays import Picture
-from scorekeeper.games import game_of
-from scorekeeper.hand import Hand
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.hand import Hand
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.refusal import Refusal
 from vision.follow import BEFORE_THE_MATCH, follow
 from vision.observation import Observation
-from vision.report import Report
 from vision.setup.mirror import MirrorWatch, flipped
 from vision.sources import Source
 from vision.sources.opening import is_film, is_slow
+from vision.tracking.report import Report
 from vision.viewing import NoView, View, Viewer
-from webui.keeping.album import Album
 from webui.live.deck_in_use import Decks
 from webui.live.overlay import overlay_of
 from webui.live.photographer import Photographer
 from webui.live.session import Session
 from webui.live.vision_parts import VisionParts
+from webui.storage.album import Album
 
 SHORTEST_FRAME_SECONDS = 0.08
 """Just under a tenth, so that no frame of a ten-a-second film is dropped."""

@@ -15,11 +15,11 @@ from typing import NoReturn, ParamSpec, TypeVar
 from flask import Request, abort, redirect, request
 from werkzeug import Response
 
-from webui.keeping.settings import Settings
 from webui.limits import MOST_DEVICES, WRONG_SECRETS_A_MINUTE
 from webui.network.devices import EVENING, kind_of
 from webui.network.phones import Phones
 from webui.network.serving import GUEST, LOOPBACK
+from webui.storage.settings import Settings
 
 P = ParamSpec("P")
 R = TypeVar("R")

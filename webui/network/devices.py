@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from scorekeeper.codec import decode, encode, parse_json
+from scorekeeper.storage.codec import decode, encode, parse_json
 from webui.data_folder import DataFolder
 from webui.limits import EVENING_HOURS, MOST_DEVICES
 

@@ -10,16 +10,16 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from wsgiref.types import WSGIApplication
 
-from scorekeeper.codec import decode, encode, parse_json
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.codec import decode, encode, parse_json
 from webui.data_folder import DataFolder
-from webui.keeping.settings import new_secret
 from webui.limits import RESUME_MINUTES
 from webui.live.session import Session
 from webui.network.adapters import networks
 from webui.network.devices import EVENING, Devices
 from webui.network.invitation import Invitation
 from webui.network.serving import Listener, bound_near
+from webui.storage.settings import new_secret
 
 RECHECK_SECONDS = 5.0
 """A laptop that wakes on another network has another address."""

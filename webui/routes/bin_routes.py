@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.codec import encode
-from webui.keeping.bin import goes_at
+from scorekeeper.storage.codec import encode
 from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.messages import json_in
+from webui.storage.bin import goes_at
 
 
 @dataclass(frozen=True)

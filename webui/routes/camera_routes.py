@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.refusal import Refusal
+from vision.photos.pictures import annotated
 from vision.sources import CameraPreview
 from vision.sources.live import Unavailable
-from vision.stills.pictures import annotated
 from webui.limits import FRAME_BYTES
 from webui.live.camera import BROWSER, PHONE
 from webui.network.access import host_only, is_host

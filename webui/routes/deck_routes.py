@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.cards import Card
+from scorekeeper.rules.cards import Card
 from webui.live.deck_in_use import Clash
 from webui.network.access import host_only
 from webui.room import Room

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.codec import BadData, decode, encode, parse_json
-from scorekeeper.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
-from scorekeeper.games import game_of
-from scorekeeper.history import Missing, Saved, Season
-from scorekeeper.refusal import Refusal
+from scorekeeper.match.history import Missing, Saved, Season
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.codec import BadData, decode, encode, parse_json
+from scorekeeper.storage.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
 from webui.limits import MATCHES_A_PAGE, VIDEO_BYTES
 from webui.live.actions import Start
 from webui.live.importing import import_matches

@@ -7,11 +7,11 @@ import segno
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
-from webui.keeping.settings import Way
 from webui.limits import INVITATION_MINUTES
 from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.messages import json_in
+from webui.storage.settings import Way
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.changes import Began, Change, Continued, Described
-from scorekeeper.history import Saved
-from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.log import Log
-from scorekeeper.match import Details, Goal, GoalKind, Match, Score
-from scorekeeper.refusal import Refusal
-from scorekeeper.store import Store
+from scorekeeper.match.changes import Began, Change, Continued, Described
+from scorekeeper.match.history import Saved
+from scorekeeper.match.log import Log
+from scorekeeper.match.match import Details, Goal, GoalKind, Match, Score
+from scorekeeper.rules.house_rules import USUAL, HouseRules
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.store import Store
 from webui.live.actions import Start
 from webui.live.session import new_match
 from webui.network.access import host_only, is_host, refuse_guest

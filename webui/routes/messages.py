@@ -14,8 +14,8 @@ from werkzeug.wsgi import LimitedStream
 
 from models.arrays import Picture
 from models.photo import PhotoError, decode_photo
-from scorekeeper.codec import BrokenRule, decode, parse_json
-from scorekeeper.refusal import Refusal
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.codec import BrokenRule, decode, parse_json
 from webui.limits import JSON_BYTES, PHOTO_BYTES
 
 T = TypeVar("T")

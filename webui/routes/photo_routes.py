@@ -8,26 +8,26 @@ from typing import Any
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.cards import Card
-from scorekeeper.codec import encode
-from scorekeeper.count import CountedCard
-from scorekeeper.games import game_of
-from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.laid_meld import Meld
-from scorekeeper.melds import MeldKind, Problem, copies_problem, in_order, meld_kind, meld_problem
-from scorekeeper.photographed import cards_in_photo, photo_card, photo_of
-from scorekeeper.photos import Photo
-from scorekeeper.recounts import MOST_CARDS, with_photo
-from scorekeeper.refusal import Refusal
-from scorekeeper.tally import tallied
-from vision.stills.groups import groups_in
-from vision.stills.photo_reading import read_photo
-from vision.stills.pictures import Cutout
-from vision.stills.tally import meaning_told, with_letter
-from webui.keeping.montage import pictured
+from scorekeeper.match.recounts import MOST_CARDS, with_photo
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.count import CountedCard
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.house_rules import USUAL, HouseRules
+from scorekeeper.rules.laid_meld import Meld
+from scorekeeper.rules.melds import MeldKind, Problem, copies_problem, in_order, meld_kind, meld_problem
+from scorekeeper.rules.photographed import cards_in_photo, photo_card, photo_of
+from scorekeeper.rules.photos import Photo
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.rules.tally import tallied
+from scorekeeper.storage.codec import encode
+from vision.photos.groups import groups_in
+from vision.photos.photo_reading import read_photo
+from vision.photos.pictures import Cutout
+from vision.photos.tally import meaning_told, with_letter
 from webui.limits import PHOTO_BYTES
 from webui.room import Room
 from webui.routes.messages import as_picture, data_url, json_in, spooled
+from webui.storage.montage import pictured
 from webui.views.photo_view import card_views, photo_views
 
 _NO_CARDS = (

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.codec import encode
-from scorekeeper.history import Record
+from scorekeeper.match.history import Record
+from scorekeeper.storage.codec import encode
 from webui.limits import MATCHES_A_PAGE
 from webui.network.access import host_only, is_host, refuse_guest
 from webui.room import Room

@@ -6,17 +6,17 @@ from typing import Any
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.games import game_of
-from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.match import Goal, suggested_goal
-from scorekeeper.players import name_key, tidy_name
-from scorekeeper.refusal import Refusal
-from scorekeeper.rule_book import rule_book
-from webui.keeping.settings import RuleSet
+from scorekeeper.match.match import Goal, suggested_goal
+from scorekeeper.match.players import name_key, tidy_name
+from scorekeeper.match.rule_book import rule_book
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.house_rules import USUAL, HouseRules
+from scorekeeper.rules.refusal import Refusal
 from webui.limits import MOST_RULE_SETS
 from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.messages import json_in
+from webui.storage.settings import RuleSet
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.cards import Card
-from scorekeeper.refusal import Refusal
-from scorekeeper.typed import parse_number
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.refusal import Refusal
+from scorekeeper.rules.typed import parse_number
 from webui.live.actions import Action
 from webui.live.counting import NameCard, photographed_card
 from webui.live.session import Demo

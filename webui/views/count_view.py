@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from scorekeeper.codec import encode
-from scorekeeper.events import Turn
-from scorekeeper.games import game_of
-from scorekeeper.games.five_hundred import low_ace_points
-from scorekeeper.hand import Hand
-from scorekeeper.outcomes import Group, Outcome, Role, card_points
-from scorekeeper.recounts import counted_seats
-from scorekeeper.referee import may_be_counted
-from scorekeeper.repairs import cards_in
-from webui.keeping.album import Album
+from scorekeeper.match.hand import Hand
+from scorekeeper.match.recounts import counted_seats
+from scorekeeper.match.repairs import cards_in
+from scorekeeper.rules.events import Turn
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.games.five_hundred import low_ace_points
+from scorekeeper.rules.outcomes import Group, Outcome, Role, card_points
+from scorekeeper.rules.referee import may_be_counted
+from scorekeeper.storage.codec import encode
+from webui.storage.album import Album
 from webui.views.photo_view import card_views, photo_views
 
 

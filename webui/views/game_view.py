@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from scorekeeper.codec import encode, every_rule
-from scorekeeper.games import Game
-from scorekeeper.games.options import Option
-from webui.keeping.settings import RuleSet, ways_for
+from scorekeeper.rules.games import Game
+from scorekeeper.rules.games.options import Option
+from scorekeeper.storage.codec import encode, every_rule
+from webui.storage.settings import RuleSet, ways_for
 
 
 def game_view(game: Game) -> dict[str, Any]:

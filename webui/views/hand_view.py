@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from scorekeeper.cards import Card
-from scorekeeper.codec import encode
-from scorekeeper.cut import lowest_in_cut
-from scorekeeper.deal import Deal, after
-from scorekeeper.events import Event, Turn
-from scorekeeper.games import game_of
-from scorekeeper.hand import Entry, Hand
-from scorekeeper.match import Match
-from scorekeeper.referee import contradiction, fouls
-from scorekeeper.repairs import position_of
-from scorekeeper.rulings import LET_IT_STAND
-from webui.keeping.album import Album
+from scorekeeper.match.hand import Entry, Hand
+from scorekeeper.match.match import Match
+from scorekeeper.match.repairs import position_of
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.cut import lowest_in_cut
+from scorekeeper.rules.deal import Deal, after
+from scorekeeper.rules.events import Event, Turn
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.referee import contradiction, fouls
+from scorekeeper.rules.rulings import LET_IT_STAND
+from scorekeeper.storage.codec import encode
 from webui.live.overlay import CameraOverlay
+from webui.storage.album import Album
 from webui.views.count_view import outcome_view
 
 

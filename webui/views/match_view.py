@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from scorekeeper.codec import encode, every_rule
-from scorekeeper.games import game_of
-from scorekeeper.history import standings
-from scorekeeper.knockouts import buy_in_total, whole_table
-from scorekeeper.match import Match
-from scorekeeper.outcomes import Ending
-from scorekeeper.placings import best_hand, placings
+from scorekeeper.match.history import standings
+from scorekeeper.match.knockouts import buy_in_total, whole_table
+from scorekeeper.match.match import Match
+from scorekeeper.match.placings import best_hand, placings
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.outcomes import Ending
+from scorekeeper.storage.codec import encode, every_rule
 
 
 def match_view(match: Match) -> dict[str, Any]:

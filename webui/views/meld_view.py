@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from scorekeeper.cards import Card, without
-from scorekeeper.codec import encode
-from scorekeeper.deal import Deal, after
-from scorekeeper.events import Turn
-from scorekeeper.hand import Hand
-from scorekeeper.melds import meld_problem
+from scorekeeper.match.hand import Hand
+from scorekeeper.rules.cards import Card, without
+from scorekeeper.rules.deal import Deal, after
+from scorekeeper.rules.events import Turn
+from scorekeeper.rules.melds import meld_problem
+from scorekeeper.storage.codec import encode
 
 _Entered = list[tuple[Card, int]]
 """A meld's cards, each with the place in the timeline of the turn that laid it."""

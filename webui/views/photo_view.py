@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from scorekeeper.cards import Card
-from scorekeeper.codec import encode
-from scorekeeper.count import CountedCard
-from scorekeeper.photographed import doubt_words, photo_card, photo_of
-from vision.stills.photo_reading import advice_on
-from vision.stills.tally import meanings_of
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.count import CountedCard
+from scorekeeper.rules.photographed import doubt_words, photo_card, photo_of
+from scorekeeper.storage.codec import encode
+from vision.photos.photo_reading import advice_on
+from vision.photos.tally import meanings_of
 
 MOST_NAMES_OFFERED = 3
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from scorekeeper.codec import encode
-from scorekeeper.deal import Deal, after
-from scorekeeper.events import Counted, Scored, Turn
-from scorekeeper.games import game_of
-from scorekeeper.match import Match
-from scorekeeper.melds import meld_problem
-from scorekeeper.repairs import cards_in
-from webui.keeping.album import Album
+from scorekeeper.match.match import Match
+from scorekeeper.match.repairs import cards_in
+from scorekeeper.rules.deal import Deal, after
+from scorekeeper.rules.events import Counted, Scored, Turn
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.melds import meld_problem
+from scorekeeper.storage.codec import encode
+from webui.storage.album import Album
 from webui.views.count_view import outcome_view
 from webui.views.hand_view import timeline_view
 

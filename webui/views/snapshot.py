@@ -5,13 +5,13 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
-from scorekeeper.codec import encode, every_rule
-from scorekeeper.contracts import CONTRACT_SPANS, MOST_CONTRACTS
-from scorekeeper.deal import Phase
-from scorekeeper.games import GAMES
-from scorekeeper.house_rules import BY_THE_BOOK, USUAL
-from scorekeeper.match import LONGEST_NOTE, suggested_goal
-from scorekeeper.players import LONGEST_NAME
+from scorekeeper.match.match import LONGEST_NOTE, suggested_goal
+from scorekeeper.match.players import LONGEST_NAME
+from scorekeeper.rules.contracts import CONTRACT_SPANS, MOST_CONTRACTS
+from scorekeeper.rules.deal import Phase
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.house_rules import BY_THE_BOOK, USUAL
+from scorekeeper.storage.codec import encode, every_rule
 from webui.limits import BIN_DAYS
 from webui.live.session import State
 from webui.room import Room

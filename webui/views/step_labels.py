@@ -2,8 +2,7 @@
 
 from typing import assert_never
 
-from scorekeeper.cards import Card, without, written
-from scorekeeper.changes import (
+from scorekeeper.match.changes import (
     Agreed,
     Amended,
     Banked,
@@ -16,13 +15,14 @@ from scorekeeper.changes import (
     Redealt,
     Seated,
 )
-from scorekeeper.count import CountedCard
-from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Turn, Voided
-from scorekeeper.hand import Answered, Author, Hand
-from scorekeeper.log import Log, Step
-from scorekeeper.referee import may_be_counted
-from scorekeeper.repairs import amendment, cards_in, true_names
-from scorekeeper.rulings import LET_IT_STAND
+from scorekeeper.match.hand import Answered, Author, Hand
+from scorekeeper.match.log import Log, Step
+from scorekeeper.match.repairs import amendment, cards_in, true_names
+from scorekeeper.rules.cards import Card, without, written
+from scorekeeper.rules.count import CountedCard
+from scorekeeper.rules.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Turn, Voided
+from scorekeeper.rules.referee import may_be_counted
+from scorekeeper.rules.rulings import LET_IT_STAND
 
 Players = tuple[str, ...]
 

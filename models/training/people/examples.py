@@ -11,7 +11,7 @@ from models.arrays import Floats, Picture, placed
 from models.drawing.ink import shrunk_to
 from models.drawing.placing import lay
 from models.drawing.rng import Rng
-from models.people_finder import MASK_STRIDE, STRIDE, TIP_UNIT
+from models.people.finder import MASK_STRIDE, STRIDE, TIP_UNIT
 from models.training.art import Art, load_art
 from models.training.invented_decks import CardMaker
 from models.training.people.bodies import Mesh

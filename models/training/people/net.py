@@ -11,7 +11,7 @@ from torch.nn.utils.fusion import fuse_conv_bn_eval
 from torchvision.models import resnet18
 
 from models.arrays import Picture
-from models.people_finder import MASK_STRIDE, STRIDE
+from models.people.finder import MASK_STRIDE, STRIDE
 from models.training.quantise import quantise_people
 from models.training.trainable import TrainableNet, write_onnx
 
@@ -36,7 +36,7 @@ def _fix(block: nn.Module, convolution: str, norm: str) -> None:
 
 class PeopleNet(TrainableNet):
     """Takes bytes (n, row, column, 6): a BGR picture, and the table as remembered. Gives logits and
-    the values that `models.people_finder` describes, for each cell, and logits of the masks."""
+    the values that `models.people.finder` describes, for each cell, and logits of the masks."""
 
     learning_rate = 3e-3
     weight_decay = 0.03

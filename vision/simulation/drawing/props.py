@@ -21,7 +21,7 @@ from models.drawing.ink import paint, sized
 from models.drawing.lettering import draw_alphabet, spell
 from models.drawing.pips import draw_pip
 from models.drawing.rng import Rng
-from scorekeeper.cards import JOKER, RANK_NAMES, SUIT_WORDS, Card
+from scorekeeper.rules.cards import JOKER, RANK_NAMES, SUIT_WORDS, Card
 from vision.simulation.fans import fanned
 from vision.simulation.script import Kind, Piece
 from vision.simulation.viewpoint import similarity

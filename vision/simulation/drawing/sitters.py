@@ -11,7 +11,7 @@ import numpy as np
 from models.arrays import Picture
 from models.drawing.arms import draw_arm
 from models.drawing.rng import Colour, Rng
-from scorekeeper.cards import Card
+from scorekeeper.rules.cards import Card
 from vision.simulation.drawing import trunks
 from vision.simulation.drawing.backdrop import RIM_WIDTHS
 from vision.simulation.drawing.canvas import Box, Layer, Patch, as_points, onto, warped

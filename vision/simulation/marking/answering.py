@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from models.arrays import Floats
-from scorekeeper.cards import Card, parse_card, parse_cards
-from vision.decoding.questions import NOBODY
+from scorekeeper.rules.cards import Card, parse_card, parse_cards
 from vision.observation import Observation
-from vision.report import Question
 from vision.simulation.script import Piece
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import StagedMatch
 from vision.simulation.truth import TrueHand
+from vision.tracking.report import Question
+from vision.tracking.turns.questions import NOBODY
 
 
 class Onlooker:

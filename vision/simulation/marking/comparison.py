@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from scorekeeper.cards import written
-from scorekeeper.events import Counted, Dealt, Event, Reshuffled, Turn
-from scorekeeper.hand import Hand
+from scorekeeper.match.hand import Hand
+from scorekeeper.rules.cards import written
+from scorekeeper.rules.events import Counted, Dealt, Event, Reshuffled, Turn
 from vision.simulation.marking.grading import GradedHand, score
 
 _COLUMN = 62

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from scorekeeper.cards import Card
-from scorekeeper.events import Turn
-from scorekeeper.hand import Hand
+from scorekeeper.match.hand import Hand
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.events import Turn
 from vision.follow import ReplayedHand, replay
-from vision.report import Question
 from vision.simulation.marking.answering import Onlooker
 from vision.simulation.marking.secrecy import SecrecyCheck
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import StagedMatch
 from vision.simulation.truth import TrueHand, timed_turns
+from vision.tracking.report import Question
 
 
 @dataclass(frozen=True)

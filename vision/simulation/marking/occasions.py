@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scorekeeper.events import Source, Turn
-from vision.decoding import costs
+from scorekeeper.rules.events import Source, Turn
 from vision.simulation.truth import TrueHand
-from vision.table.acts import Act, Laid, NewTop, NoTop, PileHidden, Reach
-from vision.table.sides import degrees_apart
+from vision.tracking.table.acts import Act, Laid, NewTop, NoTop, PileHidden, Reach
+from vision.tracking.table.sides import degrees_apart
+from vision.tracking.turns import costs
 
 Occasion = tuple[str, bool]
 """The name of a cost that might have been due, and whether it was."""

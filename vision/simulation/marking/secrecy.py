@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from scorekeeper.cards import Card
+from scorekeeper.rules.cards import Card
 from vision.follow import Replay
 from vision.observation import Observation
 from vision.simulation.script import IN_THE_AIR, Script

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.simulation.fans import FAN_MIDDLE, Fan, Grip, fanned
 from vision.simulation.script import Kind, Piece
 from vision.simulation.sensing.misreading import Misreader

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from models.arrays import Floats
-from models.labels import CARD_NAMES
-from models.reading import CardReading
-from scorekeeper.cards import JOKER, RANK_NAMES, Card
+from models.cards.labels import CARD_NAMES
+from models.cards.reading import CardReading
+from scorekeeper.rules.cards import JOKER, RANK_NAMES, Card
 from vision.simulation.script import Kind, Piece, Script
 from vision.simulation.troubles import Fate
 

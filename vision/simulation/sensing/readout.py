@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.arrays import Floats
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.observation import Point
 from vision.simulation.script import Kind, Piece, Stay
 from vision.simulation.sensing.cover import CoverGrid

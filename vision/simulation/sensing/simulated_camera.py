@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, takewhile
 
-from models.reading import CardReading
+from models.cards.reading import CardReading
 from vision.detections import Detections
 from vision.observation import Observation
 from vision.perception.lying import observed

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from scorekeeper.cards import Card, without
-from scorekeeper.deal import cards_dealt
-from scorekeeper.events import Reshuffled, Source, Swap, Turn
-from scorekeeper.house_rules import EmptyStock, HouseRules
-from scorekeeper.laid_meld import Meld
-from scorekeeper.melds import meld_problem
+from scorekeeper.rules.cards import Card, without
+from scorekeeper.rules.deal import cards_dealt
+from scorekeeper.rules.events import Reshuffled, Source, Swap, Turn
+from scorekeeper.rules.house_rules import EmptyStock, HouseRules
+from scorekeeper.rules.laid_meld import Meld
+from scorekeeper.rules.melds import meld_problem
 from vision.simulation.staging.tactics import (
     Cards,
     Plan,

@@ -1,6 +1,6 @@
 """Between hands: stray cards, the cut, the shuffle, the deal and sweeping up."""
 
-from scorekeeper.cards import DECK, Card
+from scorekeeper.rules.cards import DECK, Card
 from vision.simulation.script import Kind, Piece, Pose
 from vision.simulation.staging.bots import Game
 from vision.simulation.staging.gestures import Layout, Table, face

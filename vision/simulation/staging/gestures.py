@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from scorekeeper.cards import Card, without
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.rules.cards import Card, without
+from scorekeeper.rules.house_rules import HouseRules
 from vision.simulation.script import HAND_RADIUS, Kind, Piece, Pose, Reach, Script, Stay
 from vision.simulation.staging.spreads import Spread, room_for, turned
 from vision.simulation.troubles import Fate

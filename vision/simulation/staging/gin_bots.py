@@ -1,11 +1,11 @@
 """Bots that play one deal of Gin."""
 
-from scorekeeper.cards import Card, without
-from scorekeeper.deal import STOCK_LEFT_IN_GIN, Deal, after, cards_dealt
-from scorekeeper.events import Dealt, Source, Turn
-from scorekeeper.games.deadwood import least_deadwood
-from scorekeeper.games.gin import knock_limit
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.rules.cards import Card, without
+from scorekeeper.rules.deal import STOCK_LEFT_IN_GIN, Deal, after, cards_dealt
+from scorekeeper.rules.events import Dealt, Source, Turn
+from scorekeeper.rules.games.deadwood import least_deadwood
+from scorekeeper.rules.games.gin import knock_limit
+from scorekeeper.rules.house_rules import HouseRules
 from vision.simulation.staging.bots import Game, Move
 from vision.simulation.staging.tactics import Cards, promise
 from vision.simulation.troubles import Fate

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorekeeper.cards import ACE, KING, Card
+from scorekeeper.rules.cards import ACE, KING, Card
 from vision.simulation.script import Piece, Pose
 from vision.simulation.staging.gestures import LaidMeld, Table, face
 from vision.simulation.staging.spreads import Spread, gap, turned, until_touching

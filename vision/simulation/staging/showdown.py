@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from scorekeeper.cards import Card
-from scorekeeper.games.deadwood import Arrangement, showdown
-from scorekeeper.melds import meld_problem
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.games.deadwood import Arrangement, showdown
+from scorekeeper.rules.melds import meld_problem
 from vision.simulation.script import Piece, Pose
 from vision.simulation.staging.gestures import LaidMeld, Table, face
 from vision.simulation.staging.melding import lay_meld, lay_off

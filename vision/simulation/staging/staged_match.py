@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scorekeeper import house_rules
-from scorekeeper.deal import cards_dealt
-from scorekeeper.events import Counted, Dealt, Resync
-from scorekeeper.games import game_of
-from scorekeeper.hand import Entry, Hand
-from scorekeeper.house_rules import HouseRules
+from scorekeeper.match.hand import Entry, Hand
+from scorekeeper.rules import house_rules
+from scorekeeper.rules.deal import cards_dealt
+from scorekeeper.rules.events import Counted, Dealt, Resync
+from scorekeeper.rules.games import game_of
+from scorekeeper.rules.house_rules import HouseRules
 from vision.simulation.script import IN_THE_AIR, Kind, Piece, Pose, Script
 from vision.simulation.staging.bots import play_game
 from vision.simulation.staging.dealing import deal, open_match, sweep_up

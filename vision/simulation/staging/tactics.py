@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from scorekeeper.cards import ACE, KING, Card, without
-from scorekeeper.events import LayOff, Swap
-from scorekeeper.house_rules import USUAL, HouseRules
-from scorekeeper.laid_meld import Meld
-from scorekeeper.melds import meld_problem
-from scorekeeper.opening import opening_worth
+from scorekeeper.rules.cards import ACE, KING, Card, without
+from scorekeeper.rules.events import LayOff, Swap
+from scorekeeper.rules.house_rules import USUAL, HouseRules
+from scorekeeper.rules.laid_meld import Meld
+from scorekeeper.rules.melds import meld_problem
+from scorekeeper.rules.opening import opening_worth
 
 Cards = tuple[Card, ...]
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from scorekeeper.cards import Card
-from scorekeeper.events import Reshuffled, Source
-from scorekeeper.hand import Entry
-from scorekeeper.melds import meld_problem
+from scorekeeper.match.hand import Entry
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.events import Reshuffled, Source
+from scorekeeper.rules.melds import meld_problem
 from vision.simulation.script import SPREAD_HAND_RADIUS, Kind, Piece, Pose
 from vision.simulation.staging.bots import Game, Move
 from vision.simulation.staging.dealing import shuffle, start_stock

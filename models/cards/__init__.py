@@ -1,0 +1,1 @@
+"""Reading the cards in a picture."""

@@ -1,0 +1,1 @@
+"""Finding hands and bodies in a picture."""

@@ -1,0 +1,1 @@
+"""Cards, melds, a deal and its referee, and the games that score it."""

@@ -1,0 +1,1 @@
+"""From observations to the entries of a hand."""

@@ -1,0 +1,305 @@
+"""Sorting the cards laid in one turn into new melds and lay-offs, legal or not."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import product
+
+from scorekeeper.rules.cards import DECK, Card
+from scorekeeper.rules.events import LayOff, Swap
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.laid_meld import Meld
+from scorekeeper.rules.melds import in_order, meld_problem
+from scorekeeper.rules.readings import readings_as_laid
+from vision.photos.groups import connected
+from vision.tracking.table.acts import Laid
+from vision.tracking.turns import costs
+from vision.tracking.turns.meld_candidates import Copy, Group, kin, names_of
+
+_MOST_DOUBTFUL = 2
+
+_MOST_GROUPS_TRIED = 600
+"""For one turn. The ways of sorting its cards multiply with each wild card, twin and swap."""
+
+
+@dataclass(frozen=True)
+class Play:
+    """`illegal` lists whole offending groups; their cards are among `melds` and `lay_offs` too.
+
+    `loose` cards join nothing yet, like the first two of a meld.
+    """
+
+    cost: float = 0.0
+    melds: tuple[tuple[Card, ...], ...] = ()
+    lay_offs: tuple[LayOff, ...] = ()
+    illegal: tuple[tuple[Card, ...], ...] = ()
+    loose: tuple[Card, ...] = ()
+    renamed: tuple[tuple[Card, Card, float], ...] = ()
+    """(as read, as taken, cost) for each card that is taken for its second guess."""
+    swaps: tuple[Swap, ...] = ()
+    unordered: bool = False
+    """A meld's wild card was not seen to lie in any one place of a run."""
+    tangled: bool = False
+    """There were too many ways to try, so the cards are taken just as they lie."""
+
+    def __add__(self, other: "Play") -> "Play":
+        return Play(
+            self.cost + other.cost,
+            self.melds + other.melds,
+            self.lay_offs + other.lay_offs,
+            self.illegal + other.illegal,
+            self.loose + other.loose,
+            self.renamed + other.renamed,
+            self.swaps + other.swaps,
+            self.unordered or other.unordered,
+        )
+
+    @property
+    def tabled(self) -> int:
+        return sum(map(len, self.melds)) + len(self.lay_offs)
+
+
+NO_PLAY = Play()
+
+
+class _OverBudget(Exception):
+    pass
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self._left = _MOST_GROUPS_TRIED
+
+    def spend(self) -> None:
+        self._left -= 1
+        if self._left < 0:
+            raise _OverBudget
+
+
+@lru_cache(maxsize=512)
+def best_play(laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules) -> Play:
+    """The cheapest account of these cards, given the melds that were on the table before."""
+    try:
+        return _cheapest_play(laid, melds, rules, _Budget())
+    except _OverBudget:
+        acts = _with_free_copies([(act.card, act) for act in laid], melds, rules)
+        return replace(_Sorter(acts, melds, rules, _Budget()).as_they_lie(), tangled=True)
+
+
+def _cheapest_play(
+    laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules, budget: _Budget
+) -> Play:
+    doubtful = sorted((act for act in laid if len(act.guesses) > 1), key=lambda act: act.guesses[1][1])
+    options = [act.guesses if act in doubtful[:_MOST_DOUBTFUL] else act.guesses[:1] for act in laid]
+    plays: list[Play] = []
+    for names in product(*options):
+        named = [(card, act) for (card, _), act in zip(names, laid, strict=True)]
+        renamed = tuple(
+            (a.card, card, nats) for (card, nats), a in zip(names, laid, strict=True) if card != a.card
+        )
+        naming = Play(sum(nats for _, nats in names), renamed=renamed)
+        plays += (play + naming for play in _with_any_swaps(named, melds, rules, budget))
+    return min(plays, key=lambda play: play.cost)
+
+
+def _with_any_swaps(
+    named: list[tuple[Card, Laid]],
+    melds: tuple[Meld, ...],
+    rules: HouseRules,
+    budget: _Budget,
+    first: int = 0,
+) -> Iterator[Play]:
+    """The best play with each choice of the cards, from the `first` on, that take a wild one's place."""
+    budget.spend()
+    acts = _with_free_copies(named, melds, rules)
+    twins = costs.STRAY * (len(named) - len(acts))
+    yield _Sorter(acts, melds, rules, budget).best() + Play(twins + _ignored_swaps(named, melds, rules))
+    for place, (card, act) in enumerate(named[first:], first):
+        for number, meld in enumerate(melds):
+            swapped = (
+                meld.readings and not act.touches.names.isdisjoint(meld.cards) and meld.swapping(card, rules)
+            )
+            if swapped:
+                cost = costs.UNSEEN_SWAP * (act.replaces is None) + _other_neighbours([act], meld, named)
+                after = (*melds[:number], swapped[0], *melds[number + 1 :])
+                rest = _with_any_swaps(named[:place] + named[place + 1 :], after, rules, budget, place)
+                yield from (Play(cost, swaps=(Swap(card, number),)) + play for play in rest)
+
+
+def _with_free_copies(
+    named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules
+) -> dict[Copy, Laid]:
+    """Each card as a copy that the pack still has. The latest to be laid have the first claim."""
+    acts, copies = {}, Counter(card for meld in melds for card in meld.cards)
+    for card, act in reversed(named):
+        if copies[card] < rules.copies(card):
+            acts[Copy(card, copies[card])] = act
+            copies[card] += 1
+    return acts
+
+
+def _ignored_swaps(named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules) -> float:
+    """The cost of the cards that came as a wild one went, and could have been swapped for it."""
+    heirs = (card for card, act in named if act.replaces is not None)
+    return costs.WILD_HIDDEN * sum(any(meld.swapping(card, rules) for meld in melds) for card in heirs)
+
+
+def _other_neighbours(acts: Iterable[Laid], meld: Meld, named: Iterable[tuple[Card, Laid]]) -> float:
+    own = {*meld.cards, *(act.card for _, act in named)}
+    return costs.OTHER_NEIGHBOUR * len({name for act in acts for name in act.touches.names} - own)
+
+
+class _Sorter:
+    def __init__(
+        self, acts: dict[Copy, Laid], melds: tuple[Meld, ...], rules: HouseRules, budget: _Budget
+    ) -> None:
+        self._acts, self._melds, self._rules, self._budget = acts, melds, rules, budget
+        self._best: dict[tuple[Group, frozenset[int]], Play] = {}
+
+    def best(self, left: Group | None = None, extended: frozenset[int] = frozenset()) -> Play:
+        """The cheapest play of the cards `left`, adding nothing more to the melds `extended`."""
+        left = frozenset(self._acts) if left is None else left
+        if not left:
+            return Play()
+        if (left, extended) not in self._best:
+            plays, first = [], min(left, key=lambda copy: (self._rules.is_wild(copy.card), copy))
+            for cards, meld, part in self._parts(first, left, extended):
+                split = any(self._overlap(a, b) for a in cards for b in left - cards)
+                rest = self.best(left - cards, extended if meld is None else extended | {meld})
+                plays.append(part + rest + Play(costs.SPLIT * (split + bool(part.melds and rest.melds))))
+            self._best[left, extended] = min(plays, key=lambda play: play.cost)
+        return self._best[left, extended]
+
+    def as_they_lie(self) -> Play:
+        """Each cluster as a meld, or else as lay-offs on one that it touches, or else as loose cards."""
+        play = Play()
+        for cluster in self._clusters(frozenset(self._acts)):
+            names, extended = names_of(cluster), {lay.meld for lay in play.lay_offs}
+            near = (n for n, meld in enumerate(self._melds) if self._gap(cluster, meld.cards) < costs.APART)
+            number = next((n for n in near if n not in extended and self._fits(names, self._melds[n])), None)
+            if len(cluster) >= 3 and not meld_problem(names, self._rules):
+                play += self._new_meld(cluster)
+            elif number is not None:
+                play += Play(lay_offs=_lay_offs(cluster, number))
+            else:
+                play += Play(costs.PART_HIDDEN * len(names), loose=names)
+        return play
+
+    def _parts(
+        self, first: Copy, left: Group, extended: frozenset[int]
+    ) -> Iterator[tuple[Group, int | None, Play]]:
+        """Each group that the first card may belong to: its cards, the meld it joins, and its play."""
+        cluster, rules = next(group for group in self._clusters(left) if first in group), self._rules
+        for cards in kin(first, left, cluster, rules):
+            self._budget.spend()
+            names = names_of(cards)
+            if len(cards) >= 3 and not meld_problem(names, rules):
+                yield cards, None, self._new_meld(cards)
+            for number, meld in enumerate(self._melds):
+                if number not in extended and self._fits(names, meld):
+                    cost = sum(self._gap(group, meld.cards) for group in self._clusters(cards))
+                    # A card in a group of its own is not laid off from afar: that would hide a foul.
+                    if cost < costs.APART or cluster <= cards:
+                        yield (
+                            cards,
+                            number,
+                            Play(cost + self._misplaced(cards, meld), lay_offs=_lay_offs(cards, number)),
+                        )
+        for cards in dict.fromkeys([cluster, frozenset([first])]):
+            yield from ((cards, None, play) for play in self._bad_lay_offs(cards))
+        names = names_of(cluster)
+        illegal = len(cluster) >= 3 and meld_problem(names, rules) and _passes_for_a_meld(names, rules)
+        if illegal and self._laid_by_an_arm(cluster):
+            yield cluster, None, Play(costs.FOUL, melds=(in_order(names),), illegal=(in_order(names),))
+        elif illegal and cluster in self._clusters(frozenset(self._acts)):
+            yield cluster, None, Play(costs.FOUL, loose=names)
+        if len(cluster) == 2 and any(not meld_problem([*names, card], rules) for card in DECK):
+            yield cluster, None, Play(costs.PART_HIDDEN, loose=names)
+        attached = any(self._overlap(first, other) for other in self._acts if other != first)
+        act = self._acts[first]
+        on_meld = not (act.weak or attached) and any(
+            act.overlaps.names.intersection(m.cards) for m in self._melds
+        )
+        yield frozenset([first]), None, Play(costs.STRAY + 2 * attached + 2.5 * on_meld, loose=(first.card,))
+
+    def _new_meld(self, cards: Group) -> Play:
+        names, own = names_of(cards), {act.card for act in self._acts.values()}
+        others = (meld.cards if self._rules.plain_pack else set(meld.cards) - own for meld in self._melds)
+        cost = self._scatter(cards) + costs.SPLIT * any(self._gap(cards, each) == 0 for each in others)
+        if not any(map(self._rules.is_wild, names)):
+            return Play(cost, melds=(in_order(names),))
+        as_laid = self._in_a_row(cards)
+        readings = readings_as_laid(as_laid, self._rules)
+        known = all(each.suit is None or each.cards in (as_laid, as_laid[::-1]) for each in readings)
+        return Play(cost, melds=(readings[0].cards if len(readings) == 1 else as_laid,), unordered=not known)
+
+    def _in_a_row(self, cards: Group) -> tuple[Card, ...]:
+        """From one end to the other, as they lie."""
+        places = {card: self._acts[card].place or (0.0, 0.0) for card in sorted(cards)}
+        end = max(
+            places.values(), key=lambda place: sum(math.dist(place, other) for other in places.values())
+        )
+        return tuple(copy.card for copy in sorted(places, key=lambda card: math.dist(end, places[card])))
+
+    def _fits(self, names: tuple[Card, ...], meld: Meld) -> bool:
+        if meld_problem([*meld.cards, *names], self._rules):
+            return False
+        return not (meld.readings and meld.lay_off_problem([LayOff(card, 0) for card in names], self._rules))
+
+    def _bad_lay_offs(self, cards: Group) -> Iterator[Play]:
+        for number, meld in enumerate(self._melds if len(cards) < 3 else ()):
+            if self._gap(cards, meld.cards) == 0:
+                cost, lay_offs = self._misplaced(cards, meld), _lay_offs(cards, number)
+                if meld_problem(meld.cards, self._rules):
+                    yield Play(cost + costs.BESIDE, lay_offs=lay_offs)
+                elif not self._fits(names_of(cards), meld) and self._laid_by_an_arm(cards):
+                    yield Play(cost + costs.FOUL, lay_offs=lay_offs, illegal=(meld.cards + names_of(cards),))
+
+    def _laid_by_an_arm(self, cards: Group) -> bool:
+        """Others may be a fan whose hand is missed, so they are never a foul, which would name them."""
+        return any(self._acts[card].sides for card in cards)
+
+    def _misplaced(self, cards: Group, meld: Meld) -> float:
+        if self._rules.plain_pack:
+            return 0.0
+        named = ((copy.card, act) for copy, act in self._acts.items())
+        return _other_neighbours((self._acts[card] for card in cards), meld, named)
+
+    def _overlap(self, first: Copy, second: Copy) -> bool:
+        a, b = self._acts[first], self._acts[second]
+        return a.card_id in b.overlaps.ids or b.card_id in a.overlaps.ids
+
+    def _clusters(self, group: Group) -> list[Group]:
+        cards = sorted(group)
+        groups = connected(len(cards), lambda a, b: self._overlap(cards[a], cards[b]))
+        return [frozenset(cards[member] for member in group) for group in groups]
+
+    def _gap(self, cards: Group, others: Collection[Card]) -> float:
+        """The cost of the distance from some cards of this turn to others."""
+        acts = [self._acts[card] for card in cards]
+        if any(not act.overlaps.names.isdisjoint(others) for act in acts):
+            return 0.0
+        return costs.BESIDE if any(not act.touches.names.isdisjoint(others) for act in acts) else costs.APART
+
+    def _scatter(self, cards: Group) -> float:
+        """The cost of a new meld's cards not lying together. Side by side is a usual way to lay them."""
+        clusters = self._clusters(cards)
+        gaps = (min(self._gap(c, names_of(cards - c)), self._gap(cards - c, names_of(c))) for c in clusters)
+        return sum(sorted(gaps)[1:]) / 2 if len(clusters) > 1 else 0.0
+
+
+def _passes_for_a_meld(cards: tuple[Card, ...], rules: HouseRules) -> bool:
+    """Any three cards may be laid by mistake. More are a foul only if most of them belong together."""
+    naturals = [card for card in cards if not rules.is_wild(card)]
+    if len(cards) == 3 or not naturals:
+        return True
+    alike = Counter(kind for card in naturals for kind in (card.rank, card.suit))
+    ranks = {card.rank for card in cards}
+    in_a_row = len(ranks) == len(cards) == max(ranks) - min(ranks) + 1
+    return in_a_row or max(alike.values()) >= len(naturals) - 1
+
+
+def _lay_offs(cards: Group, meld: int) -> tuple[LayOff, ...]:
+    return tuple(LayOff(card, meld) for card in names_of(cards))

@@ -1,0 +1,99 @@
+"""One turn as the tracker pieces it together, and the events that it comes to."""
+
+from dataclasses import dataclass, replace
+
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.deal import Deal, Phase, after, cards_left
+from scorekeeper.rules.events import Event, Reshuffled, Resync, Source, Turn
+from scorekeeper.rules.melds import Problem
+from scorekeeper.rules.referee import fouls
+from scorekeeper.rules.rulings import fouls_to_rule_on
+from vision.tracking.table.acts import Laid
+from vision.tracking.turns import costs
+from vision.tracking.turns.doubts import Doubt
+from vision.tracking.turns.plays import NO_PLAY, Play, best_play
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A turn's acts so far."""
+
+    seat: int
+    opened: float
+    drew: Source = Source.UNSEEN
+    left_top: bool = False
+    """The old top of the pile was seen to stay there."""
+    laid: tuple[Laid, ...] = ()
+    at_pile: bool = False
+    """The player has reached for the pile since drawing."""
+    closed: float | None = None
+    discard: Card | None = None
+    discarded: bool = False
+    glimpsed: bool = False
+    """No more than a corner of the discard was seen."""
+    other_names: tuple[Card, ...] = ()
+    """What the discard may about as well have been."""
+    goes_out: bool | None = None
+    """Overrules the tally of cards held, if set. In Gin, it is a knock."""
+    arms_for: int = 0
+    arms_against: int = 0
+    doubts: tuple[Doubt, ...] = ()
+    guessed: tuple[tuple[Card, ...], ...] = ()
+    """Melds and lay-offs that nobody saw being laid, and that may be another player's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A finished turn, a reshuffle or a change of starter, with the deal after it."""
+
+    cause: Draft | Reshuffled | Resync
+    events: tuple[Event, ...]
+    deal: Deal
+    cost: float = 0.0
+    play: Play = NO_PLAY
+    fouls: tuple[Problem, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+
+def play_of(deal: Deal, draft: Draft) -> Play:
+    return best_play(draft.laid, deal.melds, deal.rules) if draft.laid else NO_PLAY
+
+
+def turn_of(deal: Deal, draft: Draft) -> Turn:
+    play = play_of(deal, draft)
+    knocks = deal.rules.knock is not None and bool(draft.goes_out)
+    played = play.melds, play.lay_offs, draft.discard, draft.discarded
+    return Turn(draft.seat, draft.drew, *played, swaps=play.swaps, unordered=play.unordered, knocks=knocks)
+
+
+def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
+    """What follows from a cause. The tally of cards held gives way if the turn does not fit it."""
+    if not isinstance(cause, Draft):
+        return Step(cause, (cause,), after(deal, cause))
+    play, turn = play_of(deal, cause), turn_of(deal, cause)
+    cost, doubts, events = play.cost, cause.doubts, []
+    if play.tangled:
+        doubts = (*doubts, Doubt.CROWDED)
+    if deal.phase is not Phase.PLAYING:
+        cost += costs.OVERRULED
+    left = cards_left(deal, turn)
+    goes_out = (left <= 0 or not cause.discarded) if cause.goes_out is None else cause.goes_out
+    if error := left if goes_out and not turn.knocks else min(0, left - 1):
+        # A last card that was laid unseen leaves its player none to begin the turn with.
+        own = max(0 if goes_out else 1, deal.held[turn.seat] - error)
+        held = (*deal.held[: turn.seat], own, *deal.held[turn.seat + 1 :])
+        events.append(Resync(held=held))
+        deal = after(deal, events[0])
+        cost, doubts = (
+            cost + costs.MISCOUNT + costs.MISCOUNT_A_CARD * min(abs(error), 3),
+            (*doubts, Doubt.MISCOUNTED),
+        )
+    if cause.arms_against >= 2 and not cause.arms_for:
+        doubts = (*doubts, Doubt.WRONG_SEAT)
+    problems = fouls_to_rule_on(deal, turn)
+    thrown_back = turn.seat == deal.turn and any(problem.cards == (turn.discard,) for problem in problems)
+    paid_for = len(play.illegal) + (turn.seat != deal.turn) + thrown_back
+    cost += costs.THROWN_BACK * thrown_back + costs.FOUL * max(0, len(problems) - paid_for)
+    if next(fouls(deal, turn), None):
+        turn = replace(turn, stands=True)
+    return Step(cause, (*events, turn), after(deal, turn), cost, play, problems, doubts)

@@ -1,0 +1,25 @@
+"""Gathering the matches for an export, which is whole or says what it lacks."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from scorekeeper.match.history import Missing, Saved
+from scorekeeper.storage.store import Damaged, Store
+from webui.storage.backups import lacking_in
+
+
+@dataclass(frozen=True)
+class Export:
+    matches: list[Saved]
+    lacks: list[Missing]
+
+
+def gathered(store: Store, unsaved: Iterable[Saved] = ()) -> Export:
+    """What the store holds, with `unsaved` in place of the same matches there."""
+    found = list(store.whatever_reads())
+    matches = {each.match.id: each for each in (*found, *unsaved) if isinstance(each, Saved)}
+    lacks = [each for each in found if isinstance(each, Missing)]
+    with suppress(Damaged):  # an export holds no notes
+        lacks += lacking_in(store.notes())
+    return Export(list(matches.values()), [missing for missing in lacks if missing.id not in matches])
