@@ -48,7 +48,7 @@ def _cards_in(text: str, rules: HouseRules) -> _Cards:
 
 
 def _meld(cards: _Cards, rules: HouseRules) -> _Answer:
-    if game_of(rules).asks(rules).cut and len(cards) == rules.deal:
+    if game_of(rules).end_of_hand(rules).cut and len(cards) == rules.deal:
         raise Refusal("to check a show, name the card that was cut, with --cut CARD")
     if problem := meld_problem(cards, rules):
         return False, f"{written(cards)}: not a legal meld: {problem.reason}"

@@ -18,7 +18,8 @@ from pathlib import Path
 
 from rummycam.errors import UserError, import_advice, printable
 from scorekeeper.rules.refusal import Refusal
-from scorekeeper.storage.store import Damaged, Store, TooNew
+from scorekeeper.storage.database import StoreDamaged, StoreTooNew
+from scorekeeper.storage.store import Store
 from webui.data_folder import DataFolder
 from webui.storage.backups import SET_ASIDE
 
@@ -219,9 +220,9 @@ def _soundness(what: str, path: Path, mend: str, *, is_in_use: bool = False) -> 
         with closing(Store(path, read_only=True)) as store:
             store.check()
             notes = store.notes()
-    except Damaged:
+    except StoreDamaged:
         return Fact(f"{what} is damaged", mend, problem=True)
-    except TooNew:
+    except StoreTooNew:
         return Fact(f"{what} is a newer rummycam's", "Update rummycam.", problem=True)
     except Refusal:
         return Fact(

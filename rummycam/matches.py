@@ -8,9 +8,10 @@ from pathlib import Path
 from rummycam.errors import UserError, complain
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.codec import BadData
+from scorekeeper.storage.database import StoreDamaged
 from scorekeeper.storage.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
-from scorekeeper.storage.store import Damaged, Store
-from webui.data_folder import DataFolder, InUse
+from scorekeeper.storage.store import Store
+from webui.data_folder import DataFolder, FolderInUse
 from webui.storage.exports import Export, gathered
 from webui.storage.moving import folder_to_write
 
@@ -26,7 +27,7 @@ def export(arguments: Namespace) -> int:
                 found = gathered(store)
         else:
             complain(f"no match has been stored in {database.parent}")
-    except Damaged as error:
+    except StoreDamaged as error:
         raise UserError(f"{error}; {_MEND}") from None
     except Refusal as error:
         raise UserError(str(error)) from None
@@ -48,9 +49,9 @@ def import_file(arguments: Namespace) -> int:
                 print(store.take_in(matches))
     except BadData as error:
         raise UserError(f"{arguments.file}: {error}") from None
-    except InUse as error:
+    except FolderInUse as error:
         raise UserError(f"{error}; import from History there, or stop it first") from None
-    except Damaged as error:
+    except StoreDamaged as error:
         raise UserError(f"{error}; {_MEND}") from None
     except Refusal as error:
         raise UserError(str(error)) from None
@@ -74,5 +75,5 @@ def _contents(path: Path) -> bytearray:
 def _sound(folder: DataFolder) -> DataFolder:
     """A new database in a lost one's place would later be backed up over the only copy."""
     if folder.database_is_lost:
-        raise Damaged(f"{folder.database} is empty or gone")
+        raise StoreDamaged(f"{folder.database} is empty or gone")
     return folder

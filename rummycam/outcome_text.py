@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from scorekeeper.rules.cards import written
 from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.games import game_of
-from scorekeeper.rules.outcomes import Group, Outcome, Role
+from scorekeeper.rules.outcomes import Outcome, Role, ScoredGroup
 
 _COUNTED = Role.DEADWOOD, Role.TABLED, Role.HELD
 
 
-def groups_text(groups: Iterable[Group]) -> str:
+def groups_text(groups: Iterable[ScoredGroup]) -> str:
     return "; ".join(
         f"{group.role} {written(group.cards)}" + (f" ({sum(group.points)})" if group.role in _COUNTED else "")
         for group in groups
@@ -18,7 +18,7 @@ def groups_text(groups: Iterable[Group]) -> str:
 
 
 def outcome_lines(deal: Deal, outcome: Outcome, players: Sequence[str]) -> Iterator[str]:
-    ender, winner = game_of(deal.rules).asks(deal.rules).ender, players[outcome.winner]
+    ender, winner = game_of(deal.rules).end_of_hand(deal.rules).ender, players[outcome.winner]
     if not (outcome.scores or outcome.arrangement or outcome.ending or outcome.verdicts):
         double = f" ({outcome.subtotal} x 2 for a rummy)" if outcome.rummy else ""
         added_up = f"{sum(points for _, points in deal.count.numbers)} points" if deal.count.numbers else ""

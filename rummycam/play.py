@@ -24,10 +24,10 @@ from webui.app import create_app
 from webui.data_folder import DataFolder
 from webui.live.actions import Start
 from webui.live.session import Demo
-from webui.network.serving import LOOPBACK, Listener, bound, bound_near
+from webui.network.serving import LOOPBACK, HttpServer, bound, bound_near
 from webui.room import TICK_SECONDS, Room
 from webui.storage.moving import folder_to_write
-from webui.storage.settings import Way
+from webui.storage.settings import ScoringMode
 
 USUAL_PORT = 8652
 
@@ -36,7 +36,7 @@ def play(arguments: Namespace) -> int:
     def prepare(room: Room) -> None:
         settings, source = room.session.state.settings, arguments.source
         if source is not None and source.strip().lower() == "none":
-            room.camera.play_by(Way.TAPS if settings.way is Way.CAMERA else settings.way)
+            room.camera.play_by(ScoringMode.TAPS if settings.way is ScoringMode.CAMERA else settings.way)
         elif source is not None:
             room.camera.choose(source, remember=False, for_next_match=start is not None)
         else:
@@ -101,7 +101,7 @@ def _serve(
         room.phones.serve(app, listening.getsockname()[1])
         room.phones.resume()
         prepare(room)
-        listener = stack.enter_context(closing(Listener(app, listening)))
+        listener = stack.enter_context(closing(HttpServer(app, listening)))
         url = f"{listener.url}?{urlencode({'key': room.host_key})}"
         awake = stack.enter_context(closing(Awake()))
         folder.announce(url)

@@ -18,7 +18,7 @@ from models.runtime import WeightsError
 from rummycam.errors import BAD_INPUT, UserError, complain, printable
 from rummycam.rule_flags import rules_in
 from scorekeeper.rules.cards import JOKER
-from scorekeeper.rules.photos import Doubt, Photo
+from scorekeeper.rules.photos import Photo, PhotoDoubt
 from vision.photos.groups import Group
 from vision.photos.photo_reading import PhotoReading, advice_on
 from vision.photos.photo_series import PhotoSeries
@@ -113,6 +113,6 @@ def _as_text(found: dict[str, Any], photo: Photo) -> str:
         doubts = (f"{card['card']} ({card['confidence']:.0%})" for card in found["unsure"])
         lines.append(f"  unsure: {', '.join(doubts)}")
     reasons = [
-        photo.warning(shown) for shown in photo.cards if shown.doubt is Doubt.LETTER or not shown.counted
+        photo.warning(shown) for shown in photo.cards if shown.doubt is PhotoDoubt.LETTER or not shown.counted
     ]
     return "\n".join([*lines, *(f"  {words}" for words in (*reasons, *advice_on(photo)))])

@@ -11,16 +11,15 @@ from rummycam.outcome_text import outcome_lines
 from rummycam.rule_flags import dealt_with_cut, rules_in
 from scorekeeper.match.players import seat_of, seating
 from scorekeeper.rules.cards import Card, parse_card
-from scorekeeper.rules.count import Mark
+from scorekeeper.rules.count import Counted, Mark
 from scorekeeper.rules.deal import Deal, after
-from scorekeeper.rules.events import Counted, Dealt, Scored
-from scorekeeper.rules.games import game_of
-from scorekeeper.rules.games.tabled import Tabled, laid_out
+from scorekeeper.rules.events import Dealt, Scored
+from scorekeeper.rules.games import game_of, outcome
+from scorekeeper.rules.games.tabled import TabledCard, laid_out
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.melds import copies_problem
 from scorekeeper.rules.referee import apply
 from scorekeeper.rules.refusal import Refusal
-from scorekeeper.rules.scoring import outcome
 from scorekeeper.rules.typed import parse_count
 
 _Piles = list[tuple[Card, ...]]
@@ -69,21 +68,21 @@ def _parted(word: str) -> tuple[str, str]:
 
 def _ended(arguments: Namespace, players: tuple[str, ...], rules: HouseRules, count: Counted) -> Deal:
     game, deal = game_of(rules), Deal.new(len(players), 0, rules)
-    asks = game.asks(rules)
+    inputs = game.end_of_hand(rules)
     if arguments.upcard is not None:
         deal = apply(deal, Dealt(parse_card(arguments.upcard)))
     if arguments.cut is not None:
         deal = dealt_with_cut(deal, arguments.cut)
-    elif asks.cut and (count.cards or deal.upcard):
+    elif inputs.cut and (count.cards or deal.upcard):
         raise Refusal("name the card that was cut, with --cut CARD")
-    if arguments.rummy and not (asks.ender and asks.ender.all_at_once):
+    if arguments.rummy and not (inputs.ender and inputs.ender.all_at_once):
         raise Refusal(f"--rummy is no part of {game.title}")
     if arguments.out is None:
-        if asks.ender:
-            raise Refusal(f"say who {asks.ender.did}, with --out NAME")
+        if inputs.ender:
+            raise Refusal(f"say who {inputs.ender.did}, with --out NAME")
         return _counted(deal, count)
     ender = seat_of(arguments.out, players)
-    if not asks.everyone:
+    if not inputs.everyone:
         if count.cards_of(ender):
             raise Refusal(f"{players[ender]} went out, and so holds no cards: write {players[ender]}=")
         count = replace(count, numbers=tuple(each for each in count.numbers if each != (ender, 0)))
@@ -106,14 +105,14 @@ class _Count:
     def __init__(self, rules: HouseRules) -> None:
         self.rules, self.counted = rules, Counted()
         self.warnings: list[str] = []
-        self._asks = game_of(rules).asks(rules)
+        self._inputs = game_of(rules).end_of_hand(rules)
 
     def add(self, seat: int, name: str, text: str) -> None:
-        if self._asks.tabled and isfile(text):  # noqa: PTH113 - Path.is_file raises on long cards
+        if self._inputs.tabled and isfile(text):  # noqa: PTH113 - Path.is_file raises on long cards
             self._add_one_photo(seat, name, text)
             return
         try:
-            typed = parse_count(text, self._asks, lambda part: self._photographed(name, part))
+            typed = parse_count(text, self._inputs, lambda part: self._photographed(name, part))
         except Refusal as error:
             raise Refusal(f"{name}: {error}") from None
         if isinstance(typed, int):
@@ -125,7 +124,7 @@ class _Count:
 
     def _add_one_photo(self, seat: int, name: str, path: str) -> None:
         piles = self._photographed(name, path) or []
-        layouts = (laid_out(tuple(Tabled(card, 0) for card in pile), self.rules) for pile in piles)
+        layouts = (laid_out(tuple(TabledCard(card, 0) for card in pile), self.rules) for pile in piles)
         melds = [pile for pile, layout in zip(piles, layouts, strict=True) if not layout.misfits]
         self.warnings.append(f"{name}: the photo's melds are taken as tabled, and its other cards as held")
         held = (card for pile in piles if pile not in melds for card in pile)

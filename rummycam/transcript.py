@@ -7,10 +7,10 @@ from rummycam.outcome_text import outcome_lines
 from scorekeeper.match.hand import Hand
 from scorekeeper.rules.cards import Card, written
 from scorekeeper.rules.deal import Phase
-from scorekeeper.rules.events import Dealt, Source, Turn
+from scorekeeper.rules.events import Dealt, DrawnFrom, Turn
 from vision.follow import Replay, ReplayedHand
 
-_DRAWS = {Source.STOCK: "draws", Source.DISCARD: "takes the discard", Source.UNSEEN: "draws unseen"}
+_DRAWS = {DrawnFrom.STOCK: "draws", DrawnFrom.DISCARD: "takes the discard", DrawnFrom.UNSEEN: "draws unseen"}
 
 
 def minutes(seconds: float) -> str:

@@ -10,11 +10,12 @@ from models.arrays import Floats
 from scorekeeper.match.changes import Amended, Banked, Change, Redealt
 from scorekeeper.match.hand import Answered, Hand
 from scorekeeper.match.log import Log
-from scorekeeper.match.match import HIGHEST_GOAL, Goal, GoalKind, Match, Result
+from scorekeeper.match.match import Match, Result
 from scorekeeper.match.repairs import cards_in
 from scorekeeper.rules.cards import Card
+from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.rules.house_rules import USUAL, HouseRules
-from scorekeeper.rules.scoring import Outcome
+from scorekeeper.rules.outcomes import Outcome
 from vision.observation import Observation
 from vision.recording import Recorder
 from vision.tracking.report import Foul, Question, Report

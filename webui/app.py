@@ -11,7 +11,7 @@ from scorekeeper.rules.referee import IllegalMove
 from scorekeeper.rules.refusal import Refusal
 from webui.limits import JSON_BYTES
 from webui.live.deck_in_use import NameTaken
-from webui.live.session import HostOnly, Stale
+from webui.live.session import HostOnly, StaleRequest
 from webui.network.access import HEADERS, HOW_TO_BE_HOST, AccessGuard, is_host, is_local
 from webui.room import Room
 from webui.routes import (
@@ -73,7 +73,9 @@ def create_app(room: Room, gate: AccessGuard | None = None) -> Flask:
         body = {"error": str(refusal), "illegal": isinstance(refusal, IllegalMove)}
         if isinstance(refusal, NameTaken):
             body["taken"] = True
-        return body, 409 if isinstance(refusal, Stale) else 403 if isinstance(refusal, HostOnly) else 400
+        return body, 409 if isinstance(refusal, StaleRequest) else 403 if isinstance(
+            refusal, HostOnly
+        ) else 400
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> ResponseReturnValue:

@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 from scorekeeper.rules.refusal import Refusal
 
 
-class InUse(Refusal):
+class FolderInUse(Refusal):
     """Another rummycam has this folder."""
 
 
@@ -97,7 +97,7 @@ class DataFolder:
     def claimed(self) -> Iterator[None]:
         """Keep other copies of rummycam from the folder until the block or the process ends.
 
-        Raises `InUse`. A folder that cannot be written yet is locked later, by `before_writing`.
+        Raises `FolderInUse`. A folder that cannot be written yet is locked later, by `before_writing`.
         """
         claim = self._claim = FileLock(self.path / "lock", timeout=0, thread_local=False)
         try:
@@ -109,7 +109,7 @@ class DataFolder:
             claim.release()
 
     def before_writing(self) -> None:
-        """Within `claimed`, take the lock unless it is held. Raises `InUse` or `OSError` if that fails."""
+        """Within `claimed`, take the lock unless it is held. Raises `FolderInUse` or `OSError`."""
         with self._claiming:
             claim = self._claim
             if claim is None or (claim.is_locked and Path(claim.lock_file).exists()):
@@ -121,7 +121,7 @@ class DataFolder:
             except Timeout:
                 address = _contents(self._address).decode(errors="replace")
                 where = f": its page is at {address}" if address else ""
-                raise InUse(f"already running on {self.path}{where}") from None
+                raise FolderInUse(f"already running on {self.path}{where}") from None
             self._address.unlink(missing_ok=True)
             for path, secret in self._secrets.items():
                 if not path.exists():
@@ -129,7 +129,7 @@ class DataFolder:
 
     def keep_secret(self, path: Path, secret: bytes) -> None:
         """Write a file that only its owner can read. If it cannot be written, it is kept in memory."""
-        with self._claiming, suppress(OSError, InUse):
+        with self._claiming, suppress(OSError, FolderInUse):
             self._secrets[path] = secret
             self.before_writing()
             write_privately(path, secret)

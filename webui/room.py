@@ -30,23 +30,23 @@ class Room:
     def __init__(
         self,
         folder: DataFolder,
-        eyes: VisionParts | None = None,
+        vision_parts: VisionParts | None = None,
         recorder: Recorder | None = None,
         addresses: Callable[[], list[str]] = network_addresses,
     ) -> None:
-        self.eyes = eyes or VisionParts()
+        self.vision_parts = vision_parts or VisionParts()
         self.archive = Archive(folder)
         self.host_key = host_key(folder)
         self.opening_key = secrets.token_urlsafe()
         """Good once. The browser is opened with it, since other users can read a browser's command line."""
         self.album = Album(folder.pictures)
         self.session = Session(self.archive)
-        self.letters = KeptLetters(self.session, self.eyes.letters)
-        self.decks = Decks(StoredDecks(self.archive), self.session, self.eyes)
+        self.letters = KeptLetters(self.session, self.vision_parts.letters)
+        self.decks = Decks(StoredDecks(self.archive), self.session, self.vision_parts)
         self.bin = Bin(self.archive, self.album, self.decks.stored)
-        self.camera = Camera(self.session, self.archive, self.eyes, self.album, self.decks, recorder)
+        self.camera = Camera(self.session, self.archive, self.vision_parts, self.album, self.decks, recorder)
         self.phones = Phones(self.session, folder, addresses)
-        self.recorded = RecordedGame(self.eyes, self.album, self.archive)
+        self.recorded = RecordedGame(self.vision_parts, self.album, self.archive)
         self._shown: object = None
 
     @property

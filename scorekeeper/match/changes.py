@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from scorekeeper.match.hand import Author, Entry, Hand, Pin
-from scorekeeper.match.match import Details, Goal, Match, Result
+from scorekeeper.match.match import Details, Match, Result
+from scorekeeper.rules.goal import Goal
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.photos import Photo
 

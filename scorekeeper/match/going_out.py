@@ -42,7 +42,7 @@ def _double_by_the_record(
     said = next((pin for pin in (DOUBLE_ASKED, _DOUBLE_ON, repairs.NO_DOUBLE) if pin in hand.pins), None)
     if winner == hand.deal.winner and hand.deal.declared:
         return hand.deal.rummy, said
-    played, ender = repairs.without_ending(hand).deal, game_of(hand.rules).asks(hand.rules).ender
+    played, ender = repairs.without_ending(hand).deal, game_of(hand.rules).end_of_hand(hand.rules).ender
     if played.winner == winner:
         return played.rummy, None
     if had_tabled or not (ender and ender.doubles):

@@ -7,14 +7,16 @@ from functools import cached_property, reduce
 from typing import Self
 
 from scorekeeper.rules.cards import Card
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, Phase, after
-from scorekeeper.rules.events import Counted, Event, Scored, Turn
+from scorekeeper.rules.events import Event, Scored, Turn
+from scorekeeper.rules.games import outcome
 from scorekeeper.rules.house_rules import USUAL, HouseRules, NextDealer
+from scorekeeper.rules.outcomes import Outcome
 from scorekeeper.rules.photographed import doubt_words, with_format_3_photos
 from scorekeeper.rules.photos import Photo
 from scorekeeper.rules.referee import contradiction
 from scorekeeper.rules.rulings import LET_IT_STAND, foul_key, fouls_to_rule_on
-from scorekeeper.rules.scoring import Outcome, outcome
 
 OPEN_FOUL = "a foul was neither taken back nor allowed"
 OPEN_DOUBLE = "the camera did not see whether this was a rummy, which scores double"

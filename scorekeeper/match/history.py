@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from scorekeeper.match.match import GameName, Match
+from scorekeeper.match.match import Match
+from scorekeeper.rules.house_rules import GameName
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedMatch:
     """A match, and when it last changed."""
 
     match: Match
@@ -20,7 +21,7 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class Missing:
+class MissingMatch:
     """A match that cannot be read. With no `id`, it stands for an unknown number of them."""
 
     id: str = ""
@@ -33,7 +34,7 @@ class Missing:
 
 
 @dataclass(frozen=True)
-class Player:
+class KnownPlayer:
     id: str
     name: str
     regular: bool = False
@@ -63,7 +64,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Summary:
+class MatchSummary:
     id: str
     started: datetime
     finished: bool
@@ -91,7 +92,7 @@ EVERY_MATCH = Season()
 
 
 @dataclass(frozen=True)
-class Record:
+class PlayerRecord:
     """How one player has done. `matches`, `wins` and the `average` total count finished matches only.
 
     There is no average over matches that were scored in different ways.

@@ -26,15 +26,16 @@ from scorekeeper.match.changes import (
 )
 from scorekeeper.match.hand import Author, Hand
 from scorekeeper.match.knockouts import bought_back, reseated, with_buy_ins_redone
-from scorekeeper.match.match import GoalKind, Match, Result, Row, Score, Terms
+from scorekeeper.match.match import Match, Result, Row, Score, Terms
 from scorekeeper.match.redo import with_later_entries
 from scorekeeper.match.seats import next_dealer
 from scorekeeper.rules.games import game_of
+from scorekeeper.rules.goal import GoalKind
 from scorekeeper.rules.refusal import Refusal
 
 
 @dataclass(frozen=True)
-class Step:
+class UndoStep:
     """A change, and the match on the far side of it."""
 
     change: Change
@@ -51,8 +52,8 @@ class Log:
 
     match: Match
     length: int = 1
-    past: tuple[Step, ...] = ()
-    future: tuple[Step, ...] = ()
+    past: tuple[UndoStep, ...] = ()
+    future: tuple[UndoStep, ...] = ()
 
     def then(self, change: Change) -> "Log":
         """The log with one more change. Raises `Refusal` if it cannot apply."""
@@ -71,7 +72,7 @@ class Log:
                     changed = format_3.reseated(self.match, changed, new_key)
                 elif not isinstance(change, Amended | Continued | Described):
                     changed = reseated(self.match, changed, new_key)
-        past = (*self.past, Step(change, self.match, self.match.hand))
+        past = (*self.past, UndoStep(change, self.match, self.match.hand))
         if not (isinstance(change, Amended) and change.by is Author.CAMERA):
             return Log(changed, length, past)
         # The camera's second thoughts are no step of their own, or undo would seem to do nothing.

@@ -10,15 +10,12 @@ from typing import Self
 
 from scorekeeper.match.hand import Hand
 from scorekeeper.match.players import check_stored_name, check_stored_seating, seating
-from scorekeeper.rules.events import Counted, Event, Resync, Scored, Turn
+from scorekeeper.rules.count import Counted
+from scorekeeper.rules.events import Event, Resync, Scored, Turn
 from scorekeeper.rules.games import GAMES, game_of
-from scorekeeper.rules.games.protocol import MOST_POINTS_A_HAND as MOST_POINTS_A_HAND
-from scorekeeper.rules.games.protocol import Bonus
-from scorekeeper.rules.goal import HIGHEST_GOAL as HIGHEST_GOAL
-from scorekeeper.rules.goal import Goal as Goal
-from scorekeeper.rules.goal import GoalKind as GoalKind
-from scorekeeper.rules.house_rules import USUAL, HouseRules
-from scorekeeper.rules.house_rules import GameName as GameName
+from scorekeeper.rules.games.protocol import MOST_POINTS_A_HAND, Bonus
+from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
+from scorekeeper.rules.house_rules import USUAL, GameName, HouseRules
 from scorekeeper.rules.outcomes import Ending
 from scorekeeper.rules.refusal import Refusal
 
@@ -327,11 +324,11 @@ def _fits(event: Event, hand: Hand) -> bool:
             counts_fit = held is None or (len(held) == seats and all(count in pack for count in held))
             return counts_fit and (turn is None or turn in range(seats))
         case Counted(items=items, numbers=numbers, set_aside=set_aside, marks=marks):
-            asks, given = game_of(hand.rules).asks(hand.rules), (*numbers, *set_aside)
+            inputs, given = game_of(hand.rules).end_of_hand(hand.rules), (*numbers, *set_aside)
             named = [*(seat for seat, _ in given), *(each.seat for each in items if each.seat is not None)]
             named += (each.seat for each in marks)
-            in_range = all(asks.lowest <= points <= asks.highest for _, points in numbers)
-            suited = all(each.card.suit for each in items if each.card and (each.tabled or asks.held_suits))
+            in_range = all(inputs.lowest <= points <= inputs.highest for _, points in numbers)
+            suited = all(each.card.suit for each in items if each.card and (each.tabled or inputs.held_suits))
             return in_range and suited and all(seat in range(seats) for seat in named)
         case Scored(winner, _, count):
             return winner in range(seats) and _fits(count, hand)

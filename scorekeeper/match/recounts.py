@@ -13,7 +13,7 @@ from scorekeeper.rules.cards import ACE, Card, rank_alone
 from scorekeeper.rules.count import Counted, CountedCard, Mark, Origin
 from scorekeeper.rules.events import Scored
 from scorekeeper.rules.games import game_of
-from scorekeeper.rules.games.protocol import Asks
+from scorekeeper.rules.games.protocol import EndOfHandInputs
 from scorekeeper.rules.melds import copies_problem
 from scorekeeper.rules.photographed import cards_in_photo
 from scorekeeper.rules.photos import Photo
@@ -65,7 +65,7 @@ def with_mark(hand: Hand, seat: int, mark: Mark | None) -> Hand:
     if mark in (None, Mark.SHOW):
         others = tuple(each for each in count.marks if each.mark is not mark)
         count = replace(count, items=hand.count.items, marks=others)
-    if mark and mark not in _asks(hand).marks:
+    if mark and mark not in _inputs(hand).marks:
         raise Refusal(f"nobody is marked {mark} by these rules")
     return _counting(hand, count.marking(seat, mark) if mark else count)
 
@@ -73,7 +73,7 @@ def with_mark(hand: Hand, seat: int, mark: Mark | None) -> Hand:
 def with_typed(hand: Hand, seat: int, text: str) -> Hand:
     """With a number, a sum, a mark or cards in the place of all that the player had."""
     _check_owner(hand, seat)
-    typed = parse_count(text, _asks(hand))
+    typed = parse_count(text, _inputs(hand))
     if isinstance(typed, int):
         return with_number(hand, seat, typed)
     if isinstance(typed, Mark):
@@ -92,7 +92,7 @@ def with_photo(
     sent again takes its own place.
     """
     _check_owner(hand, seat, tabled)
-    if not _asks(hand).cards:
+    if not _inputs(hand).cards:
         raise Refusal("this game is scored by numbers, not by cards")
     count, seat = hand.count, _owner(hand, seat)
     if seat is None and replacing:
@@ -178,11 +178,11 @@ def with_winner(hand: Hand, winner: int, rummy: bool) -> Hand:
 
 def counted_seats(hand: Hand, winner: int | None) -> list[int]:
     """Those that give cards or a number."""
-    return [seat for seat in range(hand.seats) if _asks(hand).everyone or seat != winner]
+    return [seat for seat in range(hand.seats) if _inputs(hand).everyone or seat != winner]
 
 
-def _asks(hand: Hand) -> Asks:
-    return game_of(hand.rules).asks(hand.rules)
+def _inputs(hand: Hand) -> EndOfHandInputs:
+    return game_of(hand.rules).end_of_hand(hand.rules)
 
 
 def _check_owner(hand: Hand, seat: int | None, tabled: bool = False) -> None:
@@ -192,7 +192,7 @@ def _check_owner(hand: Hand, seat: int | None, tabled: bool = False) -> None:
         raise Refusal("there is no such player")
     if seat is not None and seat not in counted_seats(hand, hand.deal.winner):
         raise Refusal("only the losers are counted, and not the winner")
-    if tabled and (seat is None or not _asks(hand).tabled):
+    if tabled and (seat is None or not _inputs(hand).tabled):
         raise Refusal("tabled cards are one player's, in a game where they score")
 
 
@@ -278,7 +278,7 @@ def _one_each(count: Counted, hand: Hand, winner: int | None) -> Counted:
         for each in count.items
     )
     items = [replace(each, set_aside=each.seat not in holders) for each in owned]
-    marks = (each for each in count.marks if each.seat in seats and each.mark in _asks(hand).marks)
+    marks = (each for each in count.marks if each.seat in seats and each.mark in _inputs(hand).marks)
     return Counted(
         marks=tuple(each for each in marks if each.mark is Mark.SHOW or each.seat not in with_cards),
         numbers=tuple(numbers.items()),

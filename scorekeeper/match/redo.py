@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from scorekeeper.match.hand import Author, Hand
 from scorekeeper.match.repairs import amendment
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, Phase
-from scorekeeper.rules.events import Counted, Dealt, Event, Reshuffled, Turn
+from scorekeeper.rules.events import Dealt, Event, Reshuffled, Turn
 from scorekeeper.rules.referee import contradiction
 
 

@@ -7,8 +7,9 @@ from typing import TypeVar
 from scorekeeper.match.changes import Amended
 from scorekeeper.match.hand import Answered, Author, Entry, Hand, Misread, Pin
 from scorekeeper.rules.cards import BadCard, Card, parse_card, without
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, Phase, cards_left
-from scorekeeper.rules.events import Counted, Dealt, Event, LayOff, Reshuffled, Scored, Swap, Turn
+from scorekeeper.rules.events import Dealt, Event, LayOff, Reshuffled, Scored, Swap, Turn
 from scorekeeper.rules.referee import apply, contradiction, fouls
 from scorekeeper.rules.refusal import Refusal
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from scorekeeper.match.match import Goal, GoalKind
 from scorekeeper.rules.games import game_of
+from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import HouseRules, NextDealer
 
 _NEXT_DEALER = {

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from scorekeeper.rules.cards import Card, CardOrRank
-from scorekeeper.rules.photos import NO_OUTLINE, Doubt, Outline, check_outline
+from scorekeeper.rules.photos import NO_OUTLINE, Outline, PhotoDoubt, check_outline
 
 Numbers = tuple[tuple[int, int], ...]
 """Pairs of a seat and its points."""
@@ -48,7 +48,7 @@ class Shot:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class SeenInPhoto:
     """What the reader made of one card of a photo. It never changes. `PhotoCard` explains the fields."""
 
     shot: Shot
@@ -70,7 +70,7 @@ class CountedCard:
     seat: int | None = None
     """Whose it is, if that is known."""
     origin: Origin = Origin.CAMERA
-    seen: Sighting | None = None
+    seen: SeenInPhoto | None = None
     tabled: bool = False
     """It is a meld's or a lay-off's, in a game where those score. Otherwise it was left in hand."""
     pile: int | None = None
@@ -83,7 +83,7 @@ class CountedCard:
     """It waits outside the count, as when its player is said to have gone out after all."""
     left_out: bool = False
     """The pack has no copy left for it. `tally` works out this and `doubt`."""
-    doubt: Doubt | None = None
+    doubt: PhotoDoubt | None = None
 
     @property
     def counted_as(self) -> Card | None:
@@ -91,7 +91,7 @@ class CountedCard:
 
 
 @dataclass(frozen=True)
-class Lot:
+class SeatCards:
     """Some cards of one seat."""
 
     seat: int
@@ -138,18 +138,18 @@ class Counted:
         return tuple(card for card, _ in self.owned)
 
     @property
-    def owners(self) -> tuple[Lot, ...]:
+    def owners(self) -> tuple[SeatCards, ...]:
         seats = sorted({seat for _, seat in self.owned if seat is not None})
-        return tuple(Lot(seat, self.cards_of(seat)) for seat in seats)
+        return tuple(SeatCards(seat, self.cards_of(seat)) for seat in seats)
 
     @property
-    def tabled(self) -> tuple[Lot, ...]:
+    def tabled(self) -> tuple[SeatCards, ...]:
         """The tabled cards, as they were given together."""
         piles: dict[tuple[int, int | None], list[Card]] = {}
         for each in self.items:
             if (card := each.counted_as) and each.tabled and each.seat is not None:
                 piles.setdefault((each.seat, each.pile), []).append(card)
-        return tuple(Lot(seat, tuple(cards)) for (seat, _), cards in piles.items())
+        return tuple(SeatCards(seat, tuple(cards)) for (seat, _), cards in piles.items())
 
     @property
     def every_card(self) -> tuple[Card, ...]:

@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import Self, TypeVar, assert_never
 
 from scorekeeper.rules.cards import Card, without
-from scorekeeper.rules.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Source, Turn, Voided
+from scorekeeper.rules.count import Counted
+from scorekeeper.rules.events import Dealt, DrawnFrom, Event, Reshuffled, Resync, Scored, Turn, Voided
 from scorekeeper.rules.house_rules import USUAL, EmptyStock, HouseRules
-from scorekeeper.rules.laid_meld import Meld as Meld
+from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.rules.tally import tallied
 
@@ -175,10 +176,10 @@ def _after_turn(deal: Deal, turn: Turn) -> Deal:
     seat, pile, known = turn.seat, list(deal.pile), set(deal.known_held[turn.seat])
     if turn.discarded and turn.discard is None:
         known.clear()  # it may have been any of them
-    if pile and turn.drew is Source.DISCARD:
+    if pile and turn.drew is DrawnFrom.DISCARD:
         taken = pile.pop()
         known |= {taken.card} if taken.card else set()
-    elif pile and turn.drew is Source.UNSEEN:
+    elif pile and turn.drew is DrawnFrom.UNSEEN:
         pile[-1] = replace(pile[-1], perhaps_taken=True)
     played = frozenset(turn.cards)
     melds, wilds = melds_before_lay_offs(deal, turn)

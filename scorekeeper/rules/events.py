@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scorekeeper.rules.cards import Card
-from scorekeeper.rules.count import Counted as Counted
+from scorekeeper.rules.count import Counted
 
 
-class Source(StrEnum):
+class DrawnFrom(StrEnum):
     """Where a draw came from. It changes no score, so it may stay unseen."""
 
     STOCK = "stock"
@@ -51,7 +51,7 @@ class Turn:
     """
 
     seat: int
-    drew: Source = Source.UNSEEN
+    drew: DrawnFrom = DrawnFrom.UNSEEN
     melds: tuple[tuple[Card, ...], ...] = ()
     lay_offs: tuple[LayOff, ...] = ()
     discard: Card | None = None

@@ -7,14 +7,14 @@ from scorekeeper.rules.cards import JOKER, Card, without, written
 from scorekeeper.rules.events import LayOff
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.melds import MeldKind, Problem, in_order, meld_kind, meld_problem
-from scorekeeper.rules.readings import Reading, extended, readings, readings_as_laid
+from scorekeeper.rules.readings import MeldReading, extended, readings, readings_as_laid
 
 
 @dataclass(frozen=True)
 class Meld:
     owner: int
     cards: tuple[Card, ...]
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[MeldReading, ...] = ()
     """Those still open, if it is legal and holds a wild card. `cards` are in the order of the first."""
 
     @classmethod
@@ -81,6 +81,6 @@ class Meld:
         cards = (*without(self.cards, [wild] if wild else []), card)
         return Meld.laid(self.owner, cards, rules, unordered=True), wild
 
-    def _with(self, lay_offs: Sequence[LayOff], rules: HouseRules) -> tuple[Reading, ...]:
+    def _with(self, lay_offs: Sequence[LayOff], rules: HouseRules) -> tuple[MeldReading, ...]:
         added = [(lay.card, lay.stands_for) for lay in lay_offs]
         return extended(self.readings or readings(self.cards, rules), added, rules)

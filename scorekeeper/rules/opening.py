@@ -6,7 +6,7 @@ from scorekeeper.rules.cards import ACE
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.outcomes import rank_points
-from scorekeeper.rules.readings import Reading, readings
+from scorekeeper.rules.readings import MeldReading, readings
 
 _LOW_ACE_POINTS = 1
 
@@ -19,7 +19,7 @@ def opening_worth(melds: Iterable[Meld], rules: HouseRules) -> int:
     )
 
 
-def _worth(reading: Reading, rules: HouseRules) -> int:
+def _worth(reading: MeldReading, rules: HouseRules) -> int:
     if reading.suit is None:
         return len(reading.cards) * rank_points(reading.rank, rules)
     lowest = _LOW_ACE_POINTS if reading.rank == ACE else rank_points(reading.rank, rules)

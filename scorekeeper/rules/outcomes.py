@@ -48,7 +48,7 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True)
-class Group:
+class ScoredGroup:
     """Some of one seat's cards as they were scored, with the points of each."""
 
     seat: int
@@ -58,7 +58,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SeatVerdict:
     """What one seat's count comes to before any doubling, where that is more than adding up, and why."""
 
     seat: int
@@ -84,14 +84,14 @@ class Outcome:
     impossible: tuple[str, ...] = ()
     """Those of the `warnings` which say that no hand can end so."""
     ending: Ending | None = None
-    arrangement: tuple[Group, ...] = ()
+    arrangement: tuple[ScoredGroup, ...] = ()
     reckoning: str = ""
     """The sum that leads to `points`, in words, where it is more than adding up."""
     awaited: tuple[int, ...] = ()
     """The seats that have given neither cards nor a number."""
     open_aces: tuple[int, ...] = ()
     """The places in the count of the tabled aces that may be high or low."""
-    verdicts: tuple[Verdict, ...] = ()
+    verdicts: tuple[SeatVerdict, ...] = ()
 
     @property
     def points(self) -> int:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from scorekeeper.rules.count import Counted, CountedCard, Origin, Shot, Sighting
-from scorekeeper.rules.photos import Doubt, Photo, PhotoCard
+from scorekeeper.rules.count import Counted, CountedCard, Origin, SeenInPhoto, Shot
+from scorekeeper.rules.photos import Photo, PhotoCard, PhotoDoubt
 
 _NOT_PHOTOGRAPHED = Shot(-1)
 
@@ -16,7 +16,7 @@ def cards_in_photo(photo: Photo, number: int = 0) -> tuple[CountedCard, ...]:
             shown.card,
             photo.seat if shown.seat is None else shown.seat,
             Origin.PHOTO,
-            Sighting(shot, shown.read, shown.sure, shown.outline, shown.likely, shown.letter),
+            SeenInPhoto(shot, shown.read, shown.sure, shown.outline, shown.likely, shown.letter),
             photo.tabled,
             shown.pile,
             checked=bool(shown.settled),
@@ -35,7 +35,7 @@ def photo_of(cards: Sequence[CountedCard]) -> Photo:
 
 
 def photo_card(each: CountedCard) -> PhotoCard:
-    seen, settled = _sighting(each), (Doubt.UNCLEAR, Doubt.LETTER) if each.checked else ()
+    seen, settled = _sighting(each), (PhotoDoubt.UNCLEAR, PhotoDoubt.LETTER) if each.checked else ()
     return PhotoCard(
         seen.read,
         seen.sure,
@@ -77,5 +77,5 @@ def with_format_3_photos(count: Counted, photos: Iterable[Photo]) -> Counted:
     return replace(count, items=tuple(items))
 
 
-def _sighting(each: CountedCard) -> Sighting:
-    return each.seen or Sighting(_NOT_PHOTOGRAPHED, each.card, True)
+def _sighting(each: CountedCard) -> SeenInPhoto:
+    return each.seen or SeenInPhoto(_NOT_PHOTOGRAPHED, each.card, True)

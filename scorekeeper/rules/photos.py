@@ -16,7 +16,7 @@ def check_outline(outline: Outline) -> None:
         raise Refusal("a card's outline has four corners")
 
 
-class Doubt(StrEnum):
+class PhotoDoubt(StrEnum):
     """Why one card of a photo needs a look."""
 
     UNCLEAR = "unclear"
@@ -45,8 +45,8 @@ class PhotoCard:
     outline: Outline = NO_OUTLINE
     """Its corners in the stored picture, from that of its index along a short side."""
     counted: bool = False
-    doubt: Doubt | None = None
-    settled: tuple[Doubt, ...] = ()
+    doubt: PhotoDoubt | None = None
+    settled: tuple[PhotoDoubt, ...] = ()
     """The doubts that the players have answered."""
     letter: str = ""
     """What is printed on it, if all that is in doubt is the rank that this stands for."""
@@ -93,27 +93,27 @@ class Photo:
         match shown.doubt:
             case None:
                 return None
-            case Doubt.UNCLEAR:
+            case PhotoDoubt.UNCLEAR:
                 return f"the photo does not show {name} clearly{closer}"
-            case Doubt.LETTER:
+            case PhotoDoubt.LETTER:
                 return (
                     f"{shown.letter} is a jack in some decks and a queen in others, and is taken for {name}"
                 )
-            case Doubt.UNKNOWN:
+            case PhotoDoubt.UNKNOWN:
                 return f"a card in the photo could not be named, and is not counted{closer}"
-            case Doubt.JOKER:
+            case PhotoDoubt.JOKER:
                 return "a joker was seen and is not counted, since the rules have none"
-            case Doubt.COPY if (alike := sum(other.card == name for other in self.cards)) > 2:
+            case PhotoDoubt.COPY if (alike := sum(other.card == name for other in self.cards)) > 2:
                 return f"{alike} cards in the photo look like {name} and this one is not counted"
-            case Doubt.COPY:
+            case PhotoDoubt.COPY:
                 return f"two cards in the photo look like {name} and the second was seen and is not counted"
-            case Doubt.ELSEWHERE if shown.counted:
+            case PhotoDoubt.ELSEWHERE if shown.counted:
                 return f"{name} is in the count already, and is counted again"
-            case Doubt.ELSEWHERE:
+            case PhotoDoubt.ELSEWHERE:
                 return f"{name} is in the count already, and is not counted again"
-            case Doubt.MENDED if shown.card:
+            case PhotoDoubt.MENDED if shown.card:
                 return f"the photo reads {shown.read}, which was corrected to {shown.card} before"
-            case Doubt.MENDED:
+            case PhotoDoubt.MENDED:
                 return f"the photo reads {shown.read}, which was removed before and is not counted"
             case _:
                 assert_never(shown.doubt)

@@ -11,7 +11,7 @@ SHORTEST_MELD = 3
 
 
 @dataclass(frozen=True)
-class Reading:
+class MeldReading:
     """A set of `rank`, or with a `suit` a run from `rank` upwards. `cards` are in their places."""
 
     cards: tuple[Card, ...]
@@ -39,7 +39,7 @@ class Reading:
         most = rules.decks if rules.repeat_suits else 1
         return tuple(other for other in of_rank if self.cards.count(other) < most)
 
-    def swapping(self, card: Card, rules: HouseRules) -> tuple["Reading", Card] | None:
+    def swapping(self, card: Card, rules: HouseRules) -> tuple["MeldReading", Card] | None:
         """With `card` in the place of a wild card that stands for it, and that wild card."""
         for place, wild in enumerate(self.cards):
             if card in self.stands_for(place, rules):
@@ -49,7 +49,7 @@ class Reading:
 
 
 @lru_cache(maxsize=4096)
-def readings(cards: tuple[Card, ...], rules: HouseRules) -> tuple[Reading, ...]:
+def readings(cards: tuple[Card, ...], rules: HouseRules) -> tuple[MeldReading, ...]:
     """Every legal reading of these cards in any order, those with the most natural cards first.
 
     Whether the pack holds so many copies of a card is not asked here.
@@ -57,13 +57,13 @@ def readings(cards: tuple[Card, ...], rules: HouseRules) -> tuple[Reading, ...]:
     if len(cards) < SHORTEST_MELD:
         return ()
     anchors = [card for card in cards if not rules.is_wild(card)] or [c for c in cards if c is not JOKER]
-    found = [Reading(_set_order(cards, card.rank), card.rank) for card in anchors[:1]]
+    found = [MeldReading(_set_order(cards, card.rank), card.rank) for card in anchors[:1]]
     for suit in sorted({card.suit for card in anchors}):
         found += _runs(suit, _lowest_ranks(len(cards), rules), {}, cards, rules)
     return _legal(found, rules)
 
 
-def readings_as_laid(cards: tuple[Card, ...], rules: HouseRules) -> tuple[Reading, ...]:
+def readings_as_laid(cards: tuple[Card, ...], rules: HouseRules) -> tuple[MeldReading, ...]:
     """If the cards lie as a run, up or down, each wild card stands for the card whose place it takes.
 
     Cards that are a meld with none of them wild are only that.
@@ -82,10 +82,10 @@ def readings_as_laid(cards: tuple[Card, ...], rules: HouseRules) -> tuple[Readin
 
 
 def extended(
-    open_readings: Iterable[Reading], added: Sequence[tuple[Card, Card | None]], rules: HouseRules
-) -> tuple[Reading, ...]:
+    open_readings: Iterable[MeldReading], added: Sequence[tuple[Card, Card | None]], rules: HouseRules
+) -> tuple[MeldReading, ...]:
     """The readings once cards are laid off, each given with what it stands for if that is known."""
-    found: list[Reading] = []
+    found: list[MeldReading] = []
     for reading in open_readings:
         if reading.suit is None:
             cards = (*reading.cards, *(card for card, _ in added))
@@ -108,7 +108,7 @@ def has_no_upper_size(rules: HouseRules) -> bool:
 
 def _runs(
     suit: str, lowest: Iterable[int], placed: Mapping[Card, Card], loose: Sequence[Card], rules: HouseRules
-) -> Iterator[Reading]:
+) -> Iterator[MeldReading]:
     """`placed` has cards by the face that each stands for. A loose card stands for itself if it can."""
     for rank in lowest:
         faces = _faces(suit, rank, len(placed) + len(loose))
@@ -119,15 +119,15 @@ def _runs(
             else:
                 wilds.append(card)
         if all(map(rules.is_wild, wilds)) and all(face in faces for face in placed):
-            yield Reading(tuple(places.get(face) or wilds.pop() for face in faces), rank, suit)
+            yield MeldReading(tuple(places.get(face) or wilds.pop() for face in faces), rank, suit)
 
 
-def _legal(found: Iterable[Reading], rules: HouseRules) -> tuple[Reading, ...]:
+def _legal(found: Iterable[MeldReading], rules: HouseRules) -> tuple[MeldReading, ...]:
     legal = (reading for reading in dict.fromkeys(found) if is_legal(reading, rules))
     return tuple(sorted(legal, key=lambda reading: -len(reading.naturals)))
 
 
-def is_legal(reading: Reading, rules: HouseRules) -> bool:
+def is_legal(reading: MeldReading, rules: HouseRules) -> bool:
     cards, naturals = reading.cards, reading.naturals
     if len(naturals) <= (len(cards) // 2 if rules.naturals is Naturals.MOST else 0):
         return False

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import assert_never
 
 from scorekeeper.rules.cards import Card, without, written
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, Phase, after, cards_left, melds_before_lay_offs
-from scorekeeper.rules.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Source, Turn, Voided
+from scorekeeper.rules.events import Dealt, DrawnFrom, Event, Reshuffled, Resync, Scored, Turn, Voided
 from scorekeeper.rules.games import game_of
 from scorekeeper.rules.house_rules import EmptyStock
 from scorekeeper.rules.melds import Problem, copies_problem, meld_problem
@@ -62,7 +63,7 @@ def fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
     yield from _lay_off_fouls(deal, turn)
     if goes_out and not turn.discarded and not rules.out_without_discard:
         yield Problem("a card must be kept to discard", turn.tabled)
-    thrown_back = turn.drew is Source.DISCARD and turn.discard == deal.top_discard
+    thrown_back = turn.drew is DrawnFrom.DISCARD and turn.discard == deal.top_discard
     if turn.discard and thrown_back and not (goes_out and rules.discard_taken_card_to_go_out):
         yield Problem(
             "a card taken from the discard pile cannot be discarded in the same turn", (turn.discard,)
@@ -71,7 +72,7 @@ def fouls(deal: Deal, turn: Turn) -> Iterator[Problem]:
 
 def _takes_the_refused_upcard(deal: Deal, turn: Turn) -> bool:
     """In Gin the dealer may start by taking the upcard, if the other player does not want it."""
-    return deal.opening and deal.rules.knock is not None and turn.drew is not Source.STOCK
+    return deal.opening and deal.rules.knock is not None and turn.drew is not DrawnFrom.STOCK
 
 
 def _owns_a_meld(deal: Deal, seat: int) -> bool:
@@ -195,10 +196,10 @@ def _draw_problems(deal: Deal, turn: Turn) -> Iterator[Problem]:
     if deal.stock_is_spent:
         left = "empty" if deal.rules.knock is None else "down to two cards"
         yield Problem(f"the stock is {left}: the hand ends with no score")
-    if turn.drew is Source.STOCK and deal.stock[1] == 0:
+    if turn.drew is DrawnFrom.STOCK and deal.stock[1] == 0:
         yield Problem("the stock is empty: reshuffle first")
     cards = _from_the_hand(deal, turn)
-    drawn = None if turn.drew is Source.STOCK else deal.top_discard
+    drawn = None if turn.drew is DrawnFrom.STOCK else deal.top_discard
     if buried := tuple(card for card in cards if card in deal.all_buried and card != drawn):
         yield Problem(f"{written(buried)} is in the discard pile", buried)
     single = [card for card in cards if deal.rules.copies(card) == 1]
@@ -224,38 +225,38 @@ def _reshuffle_problems(deal: Deal, upcard: Card | None) -> Iterator[Problem]:
 
 def may_be_counted(deal: Deal) -> bool:
     """Whether somebody has ended the hand, or the game does not ask who did."""
-    return deal.winner is not None or game_of(deal.rules).asks(deal.rules).ender is None
+    return deal.winner is not None or game_of(deal.rules).end_of_hand(deal.rules).ender is None
 
 
 def _count_problems(deal: Deal, winner: int | None, count: Counted) -> Iterator[Problem]:
-    asks = game_of(deal.rules).asks(deal.rules)
+    inputs = game_of(deal.rules).end_of_hand(deal.rules)
     if problem := copies_problem(count.every_card, deal.rules):
         yield problem
     if melded := _melded_already(deal, count.cards):
         yield Problem(f"{written(melded)} is in a meld, so nobody holds it", melded)
-    if count.cards and not asks.cards:
+    if count.cards and not inputs.cards:
         yield Problem("this game is scored in numbers, not cards", count.cards)
-    if count.tabled and not asks.tabled:
+    if count.tabled and not inputs.tabled:
         yield Problem("tabled cards score nothing in this game")
     for each in count.items:
         if each.seat is not None:
             yield from _seat_problems(deal, each.seat)
-        if each.card and not each.card.suit and (each.tabled or asks.held_suits):
+        if each.card and not each.card.suit and (each.tabled or inputs.held_suits):
             yield Problem(f"the suit of the {each.card.spoken} matters here", (each.card,))
     for marked in count.marks:
         yield from _seat_problems(deal, marked.seat)
-        if marked.mark not in asks.marks:
+        if marked.mark not in inputs.marks:
             yield Problem(f"nobody is marked {marked.mark} by these rules")
-        elif marked.seat == winner and not asks.everyone:
+        elif marked.seat == winner and not inputs.everyone:
             yield Problem(f"the player who went out cannot be marked {marked.mark}")
     seats = [seat for seat, _ in count.numbers]
     for seat, points in count.numbers:
         yield from _seat_problems(deal, seat)
-        if asks.everyone and seats.count(seat) > 1:
+        if inputs.everyone and seats.count(seat) > 1:
             yield Problem("give at most one number for each player")
-        elif not asks.everyone and (seat == winner or seats.count(seat) > 1):
+        elif not inputs.everyone and (seat == winner or seats.count(seat) > 1):
             yield Problem("give at most one number for each loser, and none for the winner")
-        if reason := asks.number_problem(points):
+        if reason := inputs.number_problem(points):
             yield Problem(reason)
 
 

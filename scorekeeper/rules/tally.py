@@ -7,7 +7,7 @@ from dataclasses import replace
 from scorekeeper.rules.cards import Card, rank_alone
 from scorekeeper.rules.count import CountedCard
 from scorekeeper.rules.house_rules import HouseRules
-from scorekeeper.rules.photos import Doubt
+from scorekeeper.rules.photos import PhotoDoubt
 
 
 def tallied(
@@ -45,29 +45,29 @@ def _precedence(each: CountedCard) -> tuple[bool, int, bool]:
     return (True, seen.shot.number, not seen.sure) if seen and not each.checked else (False, 0, False)
 
 
-def _unread(each: CountedCard) -> Doubt | None:
+def _unread(each: CountedCard) -> PhotoDoubt | None:
     seen = each.seen
     if seen is None or each.checked:
         return None
     if each.card is not seen.read:
-        return Doubt.MENDED
+        return PhotoDoubt.MENDED
     if seen.read is None:
-        return Doubt.UNKNOWN
-    return None if seen.sure else Doubt.LETTER if seen.letter else Doubt.UNCLEAR
+        return PhotoDoubt.UNKNOWN
+    return None if seen.sure else PhotoDoubt.LETTER if seen.letter else PhotoDoubt.UNCLEAR
 
 
 def _clash(
     each: CountedCard, card: Card, counted: list[CountedCard], rules: HouseRules, has_room: bool
-) -> Doubt | None:
+) -> PhotoDoubt | None:
     """A photographed card that lies in a meld is left out with no doubt: the photo only caught the table."""
     if not rules.copies(card):
-        return Doubt.JOKER
+        return PhotoDoubt.JOKER
     twins = [other for other in counted if other.card in _names(card) or rank_alone(card) is card]
     shot = each.seen and each.seen.shot
     elsewhere = [other for other in twins if not (other.seen and other.seen.shot == shot)]
     if has_room:
         again = shot and not each.checked and any(other.card is card for other in elsewhere)
-        return Doubt.ELSEWHERE if again else None
+        return PhotoDoubt.ELSEWHERE if again else None
     if not twins and each.seen and not each.checked:
         return None
-    return Doubt.COPY if len(elsewhere) < len(twins) else Doubt.ELSEWHERE
+    return PhotoDoubt.COPY if len(elsewhere) < len(twins) else PhotoDoubt.ELSEWHERE

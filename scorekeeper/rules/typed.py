@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from scorekeeper.rules.cards import Card, parse_cards
 from scorekeeper.rules.count import Mark
-from scorekeeper.rules.games.protocol import Asks
+from scorekeeper.rules.games.protocol import EndOfHandInputs
 from scorekeeper.rules.refusal import Refusal, quoted
 
 LONGEST_TYPED = 1000
@@ -42,7 +42,7 @@ def parse_number(text: str) -> int:
 
 
 def parse_count(
-    text: str, asks: Asks, piles_in: Callable[[str], Piles | None] = lambda _: None
+    text: str, inputs: EndOfHandInputs, piles_in: Callable[[str], Piles | None] = lambda _: None
 ) -> int | Mark | TypedCards:
     """One player's number, mark or cards. Where tabled cards score, a slash comes before those held.
 
@@ -51,9 +51,9 @@ def parse_count(
     _check_length(text)
     if not text.strip():
         return TypedCards()
-    if (word := "-".join(_plain(text).lower().split())) in asks.marks:
+    if (word := "-".join(_plain(text).lower().split())) in inputs.marks:
         return Mark(word)
-    if not asks.cards or _NAMES_NO_CARD.fullmatch(_plain(text)):
+    if not inputs.cards or _NAMES_NO_CARD.fullmatch(_plain(text)):
         return parse_number(text)
 
     def piles(part: str, suits_matter: bool) -> Piles:
@@ -64,9 +64,9 @@ def parse_count(
 
     # A photo's path has slashes too, so a slash between spaces counts first.
     slash = " / " if " / " in f" {text} " else "/"
-    tabled, _, held = f" {text} ".partition(slash) if asks.tabled else ("", "", text)
+    tabled, _, held = f" {text} ".partition(slash) if inputs.tabled else ("", "", text)
     groups = tuple(filter(None, piles(tabled, suits_matter=True)))
-    return TypedCards(tuple(card for pile in piles(held, asks.held_suits) for card in pile), groups)
+    return TypedCards(tuple(card for pile in piles(held, inputs.held_suits) for card in pile), groups)
 
 
 def _check_length(text: str) -> None:

@@ -26,7 +26,7 @@ from scorekeeper.match.hand import Entry, Hand
 from scorekeeper.match.match import BuyIn, Match, Result
 from scorekeeper.rules.cards import Card, CardOrRank, parse_card
 from scorekeeper.rules.contracts import Contract
-from scorekeeper.rules.count import Counted, CountedCard, Shot, Sighting
+from scorekeeper.rules.count import Counted, CountedCard, SeenInPhoto, Shot
 from scorekeeper.rules.events import LayOff, Turn
 from scorekeeper.rules.games import GAMES
 from scorekeeper.rules.house_rules import USUAL, GameName, HouseRules
@@ -51,7 +51,7 @@ _SELDOM_SET: dict[Any, Sequence[str]] = {
     LayOff: ("stands_for",),
     StoredCount: ("owners", "tabled", "items", "set_aside", "marks"),
     CountedCard: [field.name for field in fields(CountedCard)][1:],
-    Sighting: ("likely", "letter"),
+    SeenInPhoto: ("likely", "letter"),
     Shot: ("mirrored", "distant"),
     PhotoCard: ("likely",),
     Result: ("ending", "waiting"),

@@ -21,11 +21,11 @@ class StoreError(Refusal):
     """The store cannot be used just now, as when the disk is full."""
 
 
-class Damaged(StoreError):
+class StoreDamaged(StoreError):
     """The file is not a sound rummycam database."""
 
 
-class TooNew(StoreError):
+class StoreTooNew(StoreError):
     """The file was written by a later version, and has not been touched."""
 
 
@@ -38,12 +38,12 @@ def explained(path: Path) -> Iterator[None]:
         # The one operational error with no code is stored text that is not UTF-8.
         uncoded = sqlite3.SQLITE_CORRUPT if isinstance(error, sqlite3.OperationalError) else 0
         if getattr(error, "sqlite_errorcode", uncoded) & 0xFF in _DAMAGE:
-            raise Damaged(f"{path} is damaged: {error}") from error
+            raise StoreDamaged(f"{path} is damaged: {error}") from error
         raise StoreError(f"cannot use {path}: {error}") from error
     except OSError as error:
         raise StoreError(f"cannot use {path}: {error.strerror}") from error
     except UnicodeError as error:
-        raise Damaged(f"{path} is damaged: {error}") from error
+        raise StoreDamaged(f"{path} is damaged: {error}") from error
 
 
 def open_to_write(path: Path) -> sqlite3.Connection:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from scorekeeper.match.history import Missing, Saved
+from scorekeeper.match.history import MissingMatch, SavedMatch
 from scorekeeper.match.match import Match, Result
 from scorekeeper.rules.outcomes import Ending
 from scorekeeper.storage.codec import BadData, decode_at, encode, parse_json
@@ -47,7 +47,7 @@ class _Matches:
 
     items: list[Any]
 
-    def __iter__(self) -> Iterator[Saved]:
+    def __iter__(self) -> Iterator[SavedMatch]:
         return (_imported(item, f"matches[{number}]") for number, item in enumerate(self.items))
 
 
@@ -57,19 +57,19 @@ class _Known:
     id: str
 
 
-def as_json(saved: Iterable[Saved], lacks: Sequence[Missing] = ()) -> str:
+def as_json(saved: Iterable[SavedMatch], lacks: Sequence[MissingMatch] = ()) -> str:
     """One match a line, in ASCII, so that no terminal or editor can spoil it."""
     lines = ",\n".join(json.dumps(_exported(item)) for item in saved)
     head = f'"application": "rummycam", "format": {EXPORT_FORMAT}, "lacks": {json.dumps(encode(lacks))}'
     return f'{{{head}, "matches": [\n{lines}\n]}}\n'
 
 
-def from_json(data: bytes) -> list[Saved]:
+def from_json(data: bytes) -> list[SavedMatch]:
     """The matches in an exported file. Raises `BadData`, saying where."""
     return list(each_in_json(data))
 
 
-def each_in_json(data: bytes | bytearray) -> Iterable[Saved]:
+def each_in_json(data: bytes | bytearray) -> Iterable[SavedMatch]:
     """`from_json`, one match at a time. A bad file raises `BadData` at once; a bad match, in its turn."""
     try:
         file = parse_json(data, _packed)
@@ -94,7 +94,7 @@ def each_in_json(data: bytes | bytearray) -> Iterable[Saved]:
     return _Matches(file["matches"])
 
 
-def as_csv(saved: Iterable[Saved], lacks: Sequence[Missing] = ()) -> str:
+def as_csv(saved: Iterable[SavedMatch], lacks: Sequence[MissingMatch] = ()) -> str:
     """A line for each player in each hand, the one still to be played included."""
     text = io.StringIO()
     writer = csv.writer(text)
@@ -107,7 +107,7 @@ def as_csv(saved: Iterable[Saved], lacks: Sequence[Missing] = ()) -> str:
     return text.getvalue()
 
 
-def _exported(saved: Saved) -> dict[str, Any]:
+def _exported(saved: SavedMatch) -> dict[str, Any]:
     match = saved.match
     ids = [_Known(name, id) for name, id in saved.player_ids.items()]
     beside = (encode(saved.updated), match.totals, match.winners, encode(ids), saved.history)
@@ -122,7 +122,7 @@ def _packed(value: dict[str, Any]) -> dict[str, Any] | _Packed:
     return _Packed(zlib.compress(text.encode(errors="surrogatepass"), 1))
 
 
-def _imported(item: Any, where: str) -> Saved:
+def _imported(item: Any, where: str) -> SavedMatch:
     if isinstance(item, _Packed):
         item = parse_json(zlib.decompress(item.data))
     if not isinstance(item, dict):
@@ -133,7 +133,7 @@ def _imported(item: Any, where: str) -> Saved:
     known = decode_at(f"{where}.player_ids", item.get("player_ids", []), tuple[_Known, ...])
     # In format 1 a player's name is their id.
     ids = {name: name for name in match.totals} | {player.name: player.id for player in known}
-    return Saved(match, updated, history, ids)
+    return SavedMatch(match, updated, history, ids)
 
 
 def _lines(match: Match) -> Iterator[tuple[str | int, ...]]:

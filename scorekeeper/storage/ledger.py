@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Any
 
 from scorekeeper.match.changes import Began, Change, Continued, Seated
-from scorekeeper.match.history import Saved, standings
+from scorekeeper.match.history import SavedMatch, standings
 from scorekeeper.match.log import folded
 from scorekeeper.match.match import Match
 from scorekeeper.match.players import name_key
@@ -77,7 +77,7 @@ def ids_in(database: sqlite3.Connection, match_id: str, roster: Roster) -> dict[
 
 
 def append(
-    database: sqlite3.Connection, changes: Sequence[Change], saved: Saved, known: Mapping[str, str] = {}
+    database: sqlite3.Connection, changes: Sequence[Change], saved: SavedMatch, known: Mapping[str, str] = {}
 ) -> None:
     """Add changes that lead to `saved`. `known` has ids for names that may be new to the match."""
     match_id, roster = saved.match.id, Roster(database)
@@ -109,7 +109,7 @@ def read_match(database: sqlite3.Connection, match_id: str, roster: Roster) -> M
     return folded(as_changes(stored_texts(database, match_id), roster)).match
 
 
-def read_saved(database: sqlite3.Connection, match_id: str) -> tuple[Saved, list[Change]] | None:
+def read_saved(database: sqlite3.Connection, match_id: str) -> tuple[SavedMatch, list[Change]] | None:
     texts = stored_texts(database, match_id)
     found = database.execute("SELECT updated FROM matches WHERE id = ?", (match_id,)).fetchone()
     if not (texts and found):
@@ -118,7 +118,7 @@ def read_saved(database: sqlite3.Connection, match_id: str) -> tuple[Saved, list
     changes = as_changes(texts, roster)
     match, people = folded(changes).match, roster.people
     ids = {name: people[name] for name in match.totals}
-    return Saved(match, decode(found[0], datetime), history_of(texts, changes), ids), changes
+    return SavedMatch(match, decode(found[0], datetime), history_of(texts, changes), ids), changes
 
 
 def summarise(database: sqlite3.Connection, match: Match, roster: Roster) -> None:

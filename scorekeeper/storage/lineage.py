@@ -7,14 +7,14 @@ from itertools import accumulate
 
 from scorekeeper.match.changes import Began, Change
 from scorekeeper.match.hand import Hand
-from scorekeeper.match.history import Saved
+from scorekeeper.match.history import SavedMatch
 from scorekeeper.match.log import Log, folded
 from scorekeeper.match.match import Match
 from scorekeeper.storage.codec import encode
 from scorekeeper.storage.roster import with_players
 
 
-class Kinship(Enum):
+class Relation(Enum):
     KNOWN = auto()
     """It is the stored match as that is, or once was."""
     CONTINUES = auto()
@@ -22,23 +22,23 @@ class Kinship(Enum):
     """Each has something that the other lacks."""
 
 
-def kinship(brought: Saved, stored: Saved, changes: Sequence[Change]) -> Kinship:
+def relation_of(brought: SavedMatch, stored: SavedMatch, changes: Sequence[Change]) -> Relation:
     """`changes` are those of the stored match, and both have their players' present names."""
     new, old = _anonymous(brought.match), _anonymous(stored.match)
     if new == old or _leads_to(brought.history, stored.history):
-        return Kinship.KNOWN
+        return Relation.KNOWN
     # A merge of two players changes names, and no history.
     if brought.history and brought.history == stored.history and _unnamed(new) == _unnamed(old):
-        return Kinship.KNOWN
+        return Relation.KNOWN
     if _leads_to(stored.history, brought.history):
-        return Kinship.CONTINUES
+        return Relation.CONTINUES
     # Format 1 exported no history, so what the two hold has to tell.
     changes = since_it_began(changes)
     states = (log.match for log in accumulate(changes[1:], Log.then, initial=folded(changes[:1])))
     alike = (state for state in states if len(state.sheet) == len(new.sheet))
     if _holds_all_of(old, new) or any(_anonymous(state) == new for state in alike):
-        return Kinship.KNOWN
-    return Kinship.CONTINUES if _holds_all_of(new, old) else Kinship.PARTED
+        return Relation.KNOWN
+    return Relation.CONTINUES if _holds_all_of(new, old) else Relation.PARTED
 
 
 def since_it_began(changes: Sequence[Change]) -> Sequence[Change]:

@@ -3,7 +3,15 @@
 import sqlite3
 from datetime import datetime
 
-from scorekeeper.match.history import EVERY_MATCH, Player, Record, Rivalry, Season, Standing, Summary
+from scorekeeper.match.history import (
+    EVERY_MATCH,
+    KnownPlayer,
+    MatchSummary,
+    PlayerRecord,
+    Rivalry,
+    Season,
+    Standing,
+)
 from scorekeeper.match.players import name_key
 from scorekeeper.rules.house_rules import GameName
 from scorekeeper.storage.codec import encode
@@ -20,7 +28,7 @@ def summaries(
     player: str | None = None,
     binned: bool = False,
     season: Season = EVERY_MATCH,
-) -> list[Summary]:
+) -> list[MatchSummary]:
     query = f"""
         SELECT id, started, finished, hands, binned, family, game, group_name, note FROM matches
         WHERE (binned IS NOT NULL) = :binned AND {_IN_SEASON}
@@ -31,7 +39,7 @@ def summaries(
     )
     others = "SELECT 1 FROM matches WHERE family = ? AND id != ? AND binned IS NULL"
     return [
-        Summary(
+        MatchSummary(
             id,
             datetime.fromisoformat(started),
             bool(finished),
@@ -47,7 +55,7 @@ def summaries(
     ]
 
 
-def records(database: sqlite3.Connection, season: Season) -> list[Record]:
+def records(database: sqlite3.Connection, season: Season) -> list[PlayerRecord]:
     query = f"""
         SELECT name, sum(finished), sum(won),
                CASE count(DISTINCT CASE WHEN finished THEN game || lowest_wins END)
@@ -56,7 +64,7 @@ def records(database: sqlite3.Connection, season: Season) -> list[Record]:
         FROM standings JOIN matches ON matches.id = match_id JOIN players ON players.id = player_id
         WHERE binned IS NULL AND {_IN_SEASON}
         GROUP BY player_id ORDER BY 3 DESC, sum(finished) = 0, 2, 5 DESC, name"""
-    return [Record(*row) for row in database.execute(query, _bounds(season))]
+    return [PlayerRecord(*row) for row in database.execute(query, _bounds(season))]
 
 
 def games(database: sqlite3.Connection, season: Season) -> list[GameName]:
@@ -73,13 +81,13 @@ def groups(database: sqlite3.Connection) -> list[str]:
     return [name for name, _ in database.execute(query)]
 
 
-def players(database: sqlite3.Connection) -> list[Player]:
+def players(database: sqlite3.Connection) -> list[KnownPlayer]:
     query = """
         SELECT id, name, last IS NOT NULL FROM players LEFT JOIN (
             SELECT player_id, max(started) AS last FROM standings JOIN matches ON id = match_id
             WHERE binned IS NULL GROUP BY player_id) ON player_id = id
         WHERE same_as IS NULL ORDER BY last DESC, players.rowid"""
-    return [Player(id, name, bool(regular)) for id, name, regular in database.execute(query)]
+    return [KnownPlayer(id, name, bool(regular)) for id, name, regular in database.execute(query)]
 
 
 def rivalries(database: sqlite3.Connection, player: str) -> list[Rivalry]:

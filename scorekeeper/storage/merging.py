@@ -7,27 +7,29 @@ from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
 from scorekeeper.match.changes import Began, Change, Continued
-from scorekeeper.match.history import Saved
+from scorekeeper.match.history import SavedMatch
 from scorekeeper.match.match import Match
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage import ledger
 from scorekeeper.storage.codec import decode, encode
-from scorekeeper.storage.lineage import Kinship, kinship
+from scorekeeper.storage.lineage import Relation, relation_of
 from scorekeeper.storage.roster import Roster, tables_in, with_players
 
-Fate = Literal["added", "updated", "unchanged", "parted"]
+ImportResult = Literal["added", "updated", "unchanged", "parted"]
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportCounts:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
     parted: int = 0
     """Matches that were played on both here and there, and are now here twice."""
 
-    def __add__(self, other: "Imported") -> "Imported":
-        return Imported(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+    def __add__(self, other: "ImportCounts") -> "ImportCounts":
+        return ImportCounts(
+            *(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True))
+        )
 
     def __str__(self) -> str:
         matches = "match" if self.added == 1 else "matches"
@@ -36,7 +38,9 @@ class Imported:
         return text + both if self.parted else text
 
 
-def bring_in(database: sqlite3.Connection, brought: Saved, changes: Sequence[Change] = ()) -> Fate:
+def bring_in(
+    database: sqlite3.Connection, brought: SavedMatch, changes: Sequence[Change] = ()
+) -> ImportResult:
     """With its `changes`, a match that is new here keeps its undo history."""
     roster, data = Roster(database), encode(brought.match)
     ids = roster.identify(tables_in(data), brought.player_ids)
@@ -48,13 +52,13 @@ def bring_in(database: sqlite3.Connection, brought: Saved, changes: Sequence[Cha
     family = match.parted_from or match.id
     query = "SELECT id, binned FROM matches WHERE family = ? OR id = ? ORDER BY binned, id != ?"
     relatives = dict(database.execute(query, (family, match.id, match.id)).fetchall())
-    kin = {id: _kinship(database, id, replace(brought, match=match)) for id in relatives}
+    kin = {id: _relation(database, id, replace(brought, match=match)) for id in relatives}
 
-    for wanted in (Kinship.KNOWN, Kinship.CONTINUES):
+    for wanted in (Relation.KNOWN, Relation.CONTINUES):
         for id in (id for id in kin if kin[id] is wanted):
             update = _update(database, id, replace(brought, match=_under(id, family, match)), wanted)
             if update:
-                ledger.append(database, [update], Saved(update.match, brought.updated), known)
+                ledger.append(database, [update], SavedMatch(update.match, brought.updated), known)
             if relatives[id]:
                 database.execute("UPDATE matches SET binned = NULL WHERE id = ?", (id,))
                 return "added"
@@ -65,39 +69,39 @@ def bring_in(database: sqlite3.Connection, brought: Saved, changes: Sequence[Cha
         return "added"
     if match.id in relatives:
         match = _under(secrets.token_hex(8), family, match)
-    ledger.append(database, [Began(match, brought.history)], Saved(match, brought.updated), known)
+    ledger.append(database, [Began(match, brought.history)], SavedMatch(match, brought.updated), known)
     return "parted" if None in relatives.values() else "added"
 
 
-def keep_beside(database: sqlite3.Connection, displaced: Saved) -> None:
+def keep_beside(database: sqlite3.Connection, displaced: SavedMatch) -> None:
     """Keep a match that has just been written over as a copy, unless the new one holds all of it."""
     match = displaced.match
-    if _kinship(database, match.id, displaced) is not Kinship.KNOWN:
+    if _relation(database, match.id, displaced) is not Relation.KNOWN:
         copy = _under(secrets.token_hex(8), match.parted_from or match.id, match)
         began = Began(copy, displaced.history)
-        ledger.append(database, [began], Saved(copy, displaced.updated), displaced.player_ids)
+        ledger.append(database, [began], SavedMatch(copy, displaced.updated), displaced.player_ids)
 
 
-def _update(database: sqlite3.Connection, id: str, brought: Saved, kin: Kinship) -> Continued | None:
+def _update(database: sqlite3.Connection, id: str, brought: SavedMatch, kin: Relation) -> Continued | None:
     """What the stored match becomes, if it changes. A date that it has never had is a mended one."""
     found = ledger.read_saved(database, id)
     assert found is not None  # only a match that reads has a kinship
     stored, changes = found
     dates = {change.match.started for change in changes if isinstance(change, Began | Continued)}
     started = stored.match.started if brought.match.started in dates else brought.match.started
-    newer = brought if kin is Kinship.CONTINUES else stored
+    newer = brought if kin is Relation.CONTINUES else stored
     if newer is stored and started == stored.match.started:
         return None
     return Continued(replace(newer.match, started=started), newer.history)
 
 
-def _kinship(database: sqlite3.Connection, id: str, brought: Saved) -> Kinship:
+def _relation(database: sqlite3.Connection, id: str, brought: SavedMatch) -> Relation:
     """A stored match that cannot be read is left as it is, beside the sound copy."""
     try:
         found = ledger.read_saved(database, id)
     except Refusal:
-        return Kinship.PARTED
-    return kinship(brought, *found) if found else Kinship.PARTED
+        return Relation.PARTED
+    return relation_of(brought, *found) if found else Relation.PARTED
 
 
 def _under(id: str, family: str, match: Match) -> Match:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
-from scorekeeper.match.history import Player
+from scorekeeper.match.history import KnownPlayer
 from scorekeeper.match.players import LONGEST_NAME, check_stored_name, name_key, tidy_name
 from scorekeeper.rules.refusal import Refusal
 
@@ -71,9 +71,9 @@ class Roster:
         """Every id that stands for this player."""
         return [other for other in self._names if self.person(other) == self.person(id)]
 
-    def merged_into(self, id: str) -> list[Player]:
+    def merged_into(self, id: str) -> list[KnownPlayer]:
         query = "SELECT id, name FROM players WHERE merged AND same_as = ? ORDER BY name"
-        return [Player(*row) for row in self._db.execute(query, (id,))]
+        return [KnownPlayer(*row) for row in self._db.execute(query, (id,))]
 
     def identify(self, tables: Iterable[tuple[str, ...]], known: Mapping[str, str]) -> dict[str, str]:
         """An id for each name: that which is `known` for it, that of its player, or else a new player's.

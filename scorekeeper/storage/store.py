@@ -11,27 +11,25 @@ from datetime import datetime
 from pathlib import Path
 
 from scorekeeper.match.changes import Began, Change
-from scorekeeper.match.history import EVERY_MATCH, Missing, Player, Record, Rivalry, Saved, Season, Summary
+from scorekeeper.match.history import (
+    EVERY_MATCH,
+    KnownPlayer,
+    MatchSummary,
+    MissingMatch,
+    PlayerRecord,
+    Rivalry,
+    SavedMatch,
+    Season,
+)
 from scorekeeper.match.log import Log, folded
 from scorekeeper.rules.house_rules import GameName
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage import database, ledger, listings
 from scorekeeper.storage.codec import encode
-from scorekeeper.storage.database import Damaged, StoreError, TooNew, explained, replace_in_notes
-from scorekeeper.storage.merging import Imported, bring_in, keep_beside
+from scorekeeper.storage.database import StoreDamaged, StoreError, StoreTooNew, explained
+from scorekeeper.storage.merging import ImportCounts, bring_in, keep_beside
 from scorekeeper.storage.migrations import MIGRATIONS, keep_old_file, migrate, migrated_in_memory
 from scorekeeper.storage.roster import Roster
-
-__all__ = [
-    "STORED_FORMAT",
-    "Damaged",
-    "Imported",
-    "Store",
-    "StoreError",
-    "TooNew",
-    "match_note",
-    "replace_in_notes",
-]
 
 STORED_FORMAT = len(MIGRATIONS)
 
@@ -52,10 +50,10 @@ class Store:
         self._db.close()
 
     def check(self) -> None:
-        """Read the whole file, and raise `Damaged` if it, or any match in it, is."""
+        """Read the whole file, and raise `StoreDamaged` if it, or any match in it, is."""
         with self._reading():
             if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise Damaged(f"{self.path} is damaged")
+                raise StoreDamaged(f"{self.path} is damaged")
             roster = Roster(self._db)
             roster.check()
             for (match_id,) in self._db.execute("SELECT id FROM matches").fetchall():
@@ -64,7 +62,7 @@ class Store:
 
     def write(
         self,
-        additions: Iterable[tuple[Sequence[Change], Saved]] = (),
+        additions: Iterable[tuple[Sequence[Change], SavedMatch]] = (),
         notes: Mapping[str, bytes | None] | None = None,
     ) -> None:
         """Append changes, each list with the match that it leads to, and set or delete (None) notes.
@@ -83,27 +81,27 @@ class Store:
                 if value is not None:
                     self._db.execute("INSERT INTO notes VALUES (?, ?)", (name, value))
 
-    def take_in(self, matches: Iterable[Saved]) -> Imported:
+    def take_in(self, matches: Iterable[SavedMatch]) -> ImportCounts:
         """Add matches, all or none.
 
         One that is here already is replaced only by a continuation of itself. If the two have
         parted, both are kept.
         """
         with explained(self.path), self._db:
-            return Imported(**Counter[str](bring_in(self._db, saved) for saved in matches))
+            return ImportCounts(**Counter[str](bring_in(self._db, saved) for saved in matches))
 
-    def take_from(self, other: "Store") -> tuple[Imported, list[Missing]]:
+    def take_from(self, other: "Store") -> tuple[ImportCounts, list[MissingMatch]]:
         """`take_in` for another store's matches, with their undo history and its bin.
 
         Also gives those that could not be read. A match that is in the bin here stays there.
         """
-        fates, missing = Counter[str](), list[Missing]()
+        fates, missing = Counter[str](), list[MissingMatch]()
         with explained(self.path), self._db:
             self._take_players(other)
             for listed, binned in other._listed():
                 try:
                     found = other._read(listed.id)
-                except Damaged:
+                except StoreDamaged:
                     missing.append(listed)
                     continue
                 here = self._db.execute("SELECT binned FROM matches WHERE id = ?", (listed.id,)).fetchone()
@@ -111,7 +109,7 @@ class Store:
                     fates[bring_in(self._db, *found)] += 1
                     if here is None:
                         self._db.execute("UPDATE matches SET binned = ? WHERE id = ?", (binned, listed.id))
-        return Imported(**fates), missing
+        return ImportCounts(**fates), missing
 
     def delete(self, match_id: str) -> None:
         """For good, with its notes and the players who are in no other match."""
@@ -171,19 +169,19 @@ class Store:
         with self._reading():
             return folded(changes) if changes else None
 
-    def everything(self) -> Iterator[Saved]:
-        """Every match, oldest first. Raises `Damaged` at one that cannot be read."""
+    def everything(self) -> Iterator[SavedMatch]:
+        """Every match, oldest first. Raises `StoreDamaged` at one that cannot be read."""
         for found in self.whatever_reads():
-            if isinstance(found, Missing):
-                raise Damaged(f"{self.path} is damaged: {found} cannot be read")
+            if isinstance(found, MissingMatch):
+                raise StoreDamaged(f"{self.path} is damaged: {found} cannot be read")
             yield found
 
-    def whatever_reads(self) -> Iterator[Saved | Missing]:
-        """Every match, oldest first, with `Missing` in the place of one that is damaged."""
+    def whatever_reads(self) -> Iterator[SavedMatch | MissingMatch]:
+        """Every match, oldest first, with `MissingMatch` in the place of one that is damaged."""
         for listed, binned in self._listed():
             try:
                 found = None if binned else self._read(listed.id)
-            except Damaged:
+            except StoreDamaged:
                 yield listed
             else:
                 if found:
@@ -199,16 +197,16 @@ class Store:
 
     def summaries(
         self, skip: int, most: int, player_id: str | None = None, season: Season = EVERY_MATCH
-    ) -> list[Summary]:
+    ) -> list[MatchSummary]:
         """Newest first; of all matches, or of one player's, or of one season."""
         with self._reading():
             return listings.summaries(self._db, skip, most, player_id, season=season)
 
-    def in_bin(self) -> list[Summary]:
+    def in_bin(self) -> list[MatchSummary]:
         with self._reading():
             return listings.summaries(self._db, 0, -1, binned=True)
 
-    def records(self, season: Season = EVERY_MATCH) -> list[Record]:
+    def records(self, season: Season = EVERY_MATCH) -> list[PlayerRecord]:
         """Most wins first, and of equal wins, those from the fewest matches."""
         with self._reading():
             return listings.records(self._db, season)
@@ -223,18 +221,18 @@ class Store:
         with self._reading():
             return listings.groups(self._db)
 
-    def players(self) -> list[Player]:
+    def players(self) -> list[KnownPlayer]:
         """Those who played last come first."""
         with self._reading():
             return listings.players(self._db)
 
-    def player(self, player_id: str) -> Player:
+    def player(self, player_id: str) -> KnownPlayer:
         """Who the id stands for, after any merge. Raises `Refusal` if nobody."""
         with explained(self.path):
             roster = Roster(self._db)
-            return Player(roster.person(player_id), roster.name(player_id))
+            return KnownPlayer(roster.person(player_id), roster.name(player_id))
 
-    def merged_into(self, player_id: str) -> list[Player]:
+    def merged_into(self, player_id: str) -> list[KnownPlayer]:
         with self._reading():
             return Roster(self._db).merged_into(player_id)
 
@@ -277,20 +275,20 @@ class Store:
         """0 if whatever was making the file was stopped, so that it is empty."""
         version = database.format_of(opened)
         if version > STORED_FORMAT:
-            raise TooNew(
+            raise StoreTooNew(
                 f"{self.path} was written by a newer rummycam (format {version}): upgrade to open it"
             )
         if version < 0 or (version == 0 and opened.execute("SELECT 1 FROM sqlite_master").fetchone()):
-            raise Damaged(f"{self.path} is not a rummycam database")
+            raise StoreDamaged(f"{self.path} is not a rummycam database")
         return version
 
-    def _listed(self) -> list[tuple[Missing, str | None]]:
+    def _listed(self) -> list[tuple[MissingMatch, str | None]]:
         """Each match as it would be reported if it did not read, and since when it is in the bin."""
         with self._reading():
             rows = self._db.execute("SELECT id, started, binned FROM matches ORDER BY started, id")
-            return [(Missing(id, started), binned) for id, started, binned in rows]
+            return [(MissingMatch(id, started), binned) for id, started, binned in rows]
 
-    def _read(self, match_id: str) -> tuple[Saved, list[Change]] | None:
+    def _read(self, match_id: str) -> tuple[SavedMatch, list[Change]] | None:
         with self._reading():
             return ledger.read_saved(self._db, match_id)
 
@@ -326,4 +324,4 @@ class Store:
             except StoreError:
                 raise
             except ValueError as error:
-                raise Damaged(f"{self.path} is damaged: {error}") from error
+                raise StoreDamaged(f"{self.path} is damaged: {error}") from error

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from scorekeeper.rules.cards import CardOrRank
-from scorekeeper.rules.count import Counted, CountedCard, Lot, Marked, Numbers
+from scorekeeper.rules.count import Counted, CountedCard, Marked, Numbers, SeatCards
 from scorekeeper.rules.refusal import Refusal
 
 
@@ -14,8 +14,8 @@ class StoredCount:
 
     cards: tuple[CardOrRank, ...] = ()
     numbers: Numbers = ()
-    owners: tuple[Lot, ...] = ()
-    tabled: tuple[Lot, ...] = ()
+    owners: tuple[SeatCards, ...] = ()
+    tabled: tuple[SeatCards, ...] = ()
     items: tuple[CountedCard, ...] = ()
     set_aside: Numbers = ()
     marks: tuple[Marked, ...] = ()

@@ -24,12 +24,13 @@ from models.cards.labels import RANKS
 from models.cards.teaching import Teaching
 from rummycam.cli import main as rummycam
 from scorekeeper.match.changes import Banked, Began, Handicapped
-from scorekeeper.match.history import Saved
+from scorekeeper.match.history import SavedMatch
 from scorekeeper.match.log import folded
-from scorekeeper.match.match import HIGHEST_GOAL, Goal, GoalKind, Match, Result
+from scorekeeper.match.match import Match, Result
 from scorekeeper.rules.cards import parse_card
 from scorekeeper.rules.games.deadwood import showdown
 from scorekeeper.rules.games.gin import MOST_CARDS_ARRANGED
+from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.rules.melds import could_be_laid_off
 from scorekeeper.storage.codec import BadData, parse_json
@@ -94,12 +95,12 @@ def import_of_a_parted_match(size):
     other = folded([*changes[:-1], Banked(Result("A", False, 99))]).match
     changes += [Handicapped("A", n % 7) for n in range(size)]
     with tempfile.TemporaryDirectory() as scratch, closing(Store(Path(scratch) / "matches.sqlite")) as store:
-        store.write([(changes, Saved(folded(changes).match, datetime.now(UTC)))])
-        assert store.take_in(from_json(as_json([Saved(other, datetime.now(UTC))]).encode())).parted
+        store.write([(changes, SavedMatch(folded(changes).match, datetime.now(UTC)))])
+        assert store.take_in(from_json(as_json([SavedMatch(other, datetime.now(UTC))]).encode())).parted
 
 
 def import_of_many_matches(size):
-    saved = [Saved(folded(match_of(10, f"{n:08x}")).match, datetime.now(UTC)) for n in range(size)]
+    saved = [SavedMatch(folded(match_of(10, f"{n:08x}")).match, datetime.now(UTC)) for n in range(size)]
     with tempfile.TemporaryDirectory() as scratch, closing(Store(Path(scratch) / "matches.sqlite")) as store:
         assert store.take_in(from_json(as_json(saved).encode())).added == size
 

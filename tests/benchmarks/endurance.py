@@ -27,9 +27,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from scorekeeper.match.changes import Began
-from scorekeeper.match.history import Saved
-from scorekeeper.match.match import HIGHEST_GOAL, Goal, GoalKind
+from scorekeeper.match.history import SavedMatch
 from scorekeeper.rules.cards import BadCard, parse_cards
+from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.storage.codec import BadData
 from scorekeeper.storage.exchange import as_csv, as_json, from_json
 from scorekeeper.storage.store import Store
@@ -44,7 +44,7 @@ from webui.data_folder import DataFolder
 from webui.live import watcher
 from webui.live.actions import Start
 from webui.network.access import COOKIE
-from webui.network.serving import LOOPBACK, Listener, bound
+from webui.network.serving import LOOPBACK, HttpServer, bound
 from webui.room import TICK_SECONDS, Room
 
 ENDLESS = Start(DEMO_PLAYERS, goal=Goal(GoalKind.HANDS, HIGHEST_GOAL))
@@ -63,7 +63,7 @@ def serve(folder, watching, pipe):
     if room.session.state.log is None:
         room.session.act(ENDLESS)
     app = hosted_app(room)
-    listener = Listener(app, bound(LOOPBACK, 0))
+    listener = HttpServer(app, bound(LOOPBACK, 0))
     urls = [listener.url]
     if watching:
         room.phones.serve(app, listener.port)
@@ -190,7 +190,7 @@ def imports(folder, number=200):
     """The extra memory that importing this many matches takes, over that of importing one."""
     changes, log = random_match(1, 3, hands=6)
     with closing(Store(folder.database)) as store:
-        store.write([(changes, Saved(log.match, EVENING))])
+        store.write([(changes, SavedMatch(log.match, EVENING))])
         (saved,) = store.everything()
     peaks = []
     for count in (1, number):
@@ -250,7 +250,7 @@ def history(folder, number=5000):
             store.write(
                 (
                     [Began(replace(changes[0].match, id=id)), *changes[1:]],
-                    Saved(replace(log.match, id=id), EVENING),
+                    SavedMatch(replace(log.match, id=id), EVENING),
                 )
                 for id in ids
             )
@@ -306,7 +306,7 @@ def memory(folder, number=240):
 def fuzz(folder, number=600):
     """Feed the card parser, the import and every route with nonsense, for this many seconds each."""
     dice = random.Random(number)
-    file = json.loads(as_json([Saved(random_match(1, 6, hands=1)[1].match, EVENING)]))
+    file = json.loads(as_json([SavedMatch(random_match(1, 6, hands=1)[1].match, EVENING)]))
 
     def cards():
         letters = [*"0123456789AJQKTCDHS♥♠, -", chr(dice.randrange(0x110000))]

@@ -192,10 +192,10 @@ class Players:
             self.tap(
                 "name_card", shown=as_shown(self.server.screen.page["hand"]["outcome"], card), really=None
             )
-        if true - shown and not self.tap("count", cards=sorted(true - shown)):
+        if true - shown and not self.tap("add_cards", cards=sorted(true - shown)):
             for card in sorted(true - shown):
                 # The record has one of them in a meld, so that one is tapped by its rank alone.
-                self.tap("count", cards=[card]) or self.tap("count", cards=[card[:-1]])
+                self.tap("add_cards", cards=[card]) or self.tap("add_cards", cards=[card[:-1]])
 
 
 def parse_card_or_none(code):

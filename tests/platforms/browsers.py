@@ -103,7 +103,7 @@ def page(driver, url, room, tools):
     assert errors == []
 
 
-def test_a_match_is_set_up_and_scored_by_taps_and_by_a_photo(page, eyes, tmp_path):
+def test_a_match_is_set_up_and_scored_by_taps_and_by_a_photo(page, vision_parts, tmp_path):
     page.shows("Who is playing?")
     page.keep_picture("set-up")
     page.fill("Player 1", "Ann")
@@ -111,7 +111,7 @@ def test_a_match_is_set_up_and_scored_by_taps_and_by_a_photo(page, eyes, tmp_pat
     page.tap("Start the match", "Ann", "Zoë\u2019s cards", "king", "2", "Give Ann 12")
     page.shows("12 0", ".standings li > b")
     page.tap("Zoë")
-    eyes.readings = [reading("QD"), reading("7C", 1)]
+    vision_parts.readings = [reading("QD"), reading("7C", 1)]
     (tmp_path / "hand.jpg").write_bytes(photo())
     page.fill("Photo of the cards", str(tmp_path / "hand.jpg"))
     page.tap("Give Zoë 17", "Score")
@@ -122,16 +122,18 @@ def test_a_match_is_set_up_and_scored_by_taps_and_by_a_photo(page, eyes, tmp_pat
     page.shows("Aces are low")
 
 
-def test_a_watched_hand_is_followed_asked_about_repaired_and_shown_on_the_scoreboard(page, room, eyes):
+def test_a_watched_hand_is_followed_asked_about_repaired_and_shown_on_the_scoreboard(
+    page, room, vision_parts
+):
     room.session.act(Start(("North", "East", "South")))
     room.camera.choose("0")
-    eyes.see(room, events("East meld 5H 6H 7H  discard 2C"))
+    vision_parts.see(room, events("East meld 5H 6H 7H  discard 2C"))
     page.shows("South", "h1")
     page.tap("Change the 7 of hearts", "7 of diamonds")
     page.shows("A run is all one suit")
     page.tap("Undo")
     page.shows("Took back")
-    eyes.report = Report(
+    vision_parts.report = Report(
         question=Question("q", "Which is it?", (Choice("6", "6C"), Choice("8", "8C")), parse_card("6C")),
         fouls=(Foul("f", 0, parse_cards("QS KS AS"), "aces are low", 9.0),),
     )
@@ -144,9 +146,9 @@ def test_a_watched_hand_is_followed_asked_about_repaired_and_shown_on_the_scoreb
     page.keep_picture("scoreboard")
 
 
-def test_the_browser_lends_its_camera(page, eyes):
+def test_the_browser_lends_its_camera(page, vision_parts):
     if page.driver.name != "firefox":
         pytest.skip("WebKitWebDriver has no switch for a fake camera")
     page.wait(lambda _: page.click("//input[@role='switch']"))
     page.tap("This browser")
-    assert until(lambda: eyes.frame).picture.size
+    assert until(lambda: vision_parts.frame).picture.size

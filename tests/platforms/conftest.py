@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.webui.conftest import app, browser, eyes, folder, room, url, visit  # noqa: F401
+from tests.webui.conftest import app, browser, folder, room, url, vision_parts, visit  # noqa: F401
 from vision.simulation.demo import write_demo_video
 
 

@@ -5,8 +5,9 @@ import subprocess
 import cv2
 from playwright.sync_api import expect
 
-from scorekeeper.match.match import Goal, GoalKind
-from webui.live.actions import Bank, GoOut, KeyIn, Start
+from scorekeeper.rules.goal import Goal, GoalKind
+from webui.live.actions import Bank, GoOut, Start
+from webui.live.counting import KeyIn
 
 NAMES = ("Ann", "Grandpa Bo", "Zoë", "Devendranath")
 HANDS = 40

@@ -206,7 +206,7 @@ def test_the_computer_is_kept_awake_only_while_a_match_is_watched(tmp_path, monk
         room.camera.choose("0")
         assert requests() == []
         room.session.act(Start(("Ann", "Bo")))
-        room.eyes.source.trouble = "Camera 0 has stopped sending pictures."
+        room.vision_parts.source.trouble = "Camera 0 has stopped sending pictures."
         assert requests() == requests() == ["keep.running"]
         room.camera.stop()
         assert requests() == []

@@ -170,9 +170,9 @@ def test_a_drawn_photo_of_two_decks_counts_both_copies(capsys, tmp_path):
 
 
 def test_a_photo_stands_for_cards_and_its_doubts_are_warnings(capsys, tmp_path, monkeypatch):
-    eyes, path = ScriptedVision(), tmp_path / "south.png"
-    eyes.readings = spread("8D KS 8D 3C?")
-    monkeypatch.setattr("rummycam.photo_cards._reader", lambda: eyes)
+    vision_parts, path = ScriptedVision(), tmp_path / "south.png"
+    vision_parts.readings = spread("8D KS 8D 3C?")
+    monkeypatch.setattr("rummycam.photo_cards._reader", lambda: vision_parts)
     cv2.imwrite(str(path), np.zeros((720, 1280, 3), np.uint8))
     _, out, _ = run(capsys, f"score --json --out North --rule decks=2 North= South='{path}'")
     assert json.loads(out) == {

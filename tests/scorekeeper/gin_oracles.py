@@ -11,13 +11,13 @@ from collections import Counter
 from rlcard.games.gin_rummy.utils import melding, utils
 
 from scorekeeper.rules.cards import DECK, Card, written
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, after
-from scorekeeper.rules.events import Counted, Scored
-from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.events import Scored
+from scorekeeper.rules.games import GAMES, outcome
 from scorekeeper.rules.games.deadwood import least_deadwood, showdown
 from scorekeeper.rules.games.gin import MOST_CARDS_ARRANGED
 from scorekeeper.rules.outcomes import Role
-from scorekeeper.rules.scoring import outcome
 
 RULES = GAMES["gin"].usual
 

@@ -8,10 +8,12 @@ from itertools import combinations
 from scorekeeper.match.changes import Amended, Banked, Began
 from scorekeeper.match.hand import Author, Entry, Hand
 from scorekeeper.match.log import Log
-from scorekeeper.match.match import Goal, GoalKind, Match
+from scorekeeper.match.match import Match
 from scorekeeper.rules.cards import DECK, parse_card, parse_cards
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import CARDS_DEALT, Deal
-from scorekeeper.rules.events import Counted, Dealt, LayOff, Reshuffled, Source, Turn, Voided
+from scorekeeper.rules.events import Dealt, DrawnFrom, LayOff, Reshuffled, Turn, Voided
+from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import USUAL, EmptyStock
 from scorekeeper.rules.melds import meld_problem
 from scorekeeper.rules.referee import IllegalMove, apply
@@ -28,7 +30,7 @@ def turn(line):
     lay_offs = [cards.split(" on ") for word, cards in parts if word == "lay-off"]
     return Turn(
         NAMES.index(name),
-        Source.DISCARD if "takes" in rest else Source.UNSEEN if "unseen" in rest else Source.STOCK,
+        DrawnFrom.DISCARD if "takes" in rest else DrawnFrom.UNSEEN if "unseen" in rest else DrawnFrom.STOCK,
         tuple(parse_cards(cards) for word, cards in parts if word == "meld"),
         tuple(LayOff(card, int(meld)) for cards, meld in lay_offs for card in parse_cards(cards)),
         parse_card(discards[0]) if discards and discards != ["?"] else None,
@@ -96,7 +98,7 @@ class Table:
         seat, takes = self.deal.turn, not self.stock or self.dice.random() < 0.3
         held = self.held[seat]
         held.append((self.pile if takes else self.stock).pop())
-        for move in self._moves(seat, Source.DISCARD if takes else Source.STOCK, held):
+        for move in self._moves(seat, DrawnFrom.DISCARD if takes else DrawnFrom.STOCK, held):
             try:
                 self._accept(move)
             except IllegalMove:

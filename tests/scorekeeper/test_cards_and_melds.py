@@ -14,7 +14,7 @@ from scorekeeper.rules.cards import DECK, BadCard, Card, parse_card, parse_cards
 from scorekeeper.rules.cut import lowest_in_cut
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.melds import could_be_laid_off, in_order, meld_kind, meld_problem
-from scorekeeper.rules.scoring import card_points
+from scorekeeper.rules.outcomes import card_points
 
 ACE_HIGH = HouseRules(ace_high_too=True)
 

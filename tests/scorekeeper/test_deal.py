@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 
 from scorekeeper.rules.cards import parse_card, parse_cards, written
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, Phase
-from scorekeeper.rules.events import Counted, Dealt, Reshuffled, Resync, Scored, Turn, Voided
+from scorekeeper.rules.events import Dealt, Reshuffled, Resync, Scored, Turn, Voided
+from scorekeeper.rules.games import outcome
 from scorekeeper.rules.house_rules import BY_THE_BOOK, USUAL, EmptyStock, HouseRules
 from scorekeeper.rules.referee import IllegalMove, apply
-from scorekeeper.rules.scoring import outcome
 from tests.scorekeeper.records import played, turn
 
 OPENING = "East meld 5H 6H 7H  discard 2C"

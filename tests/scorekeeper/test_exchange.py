@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from scorekeeper.match.changes import Banked, Began, Seated
-from scorekeeper.match.history import Saved
+from scorekeeper.match.history import SavedMatch
 from scorekeeper.match.log import folded
 from scorekeeper.match.match import Match, Result, Score
 from scorekeeper.storage.codec import BadData
@@ -110,7 +110,7 @@ def test_a_row_may_score_every_player_with_a_sign(tmp_path):
     result = Result("North", False, 27, scores=(Score("North", 27), Score("East", -2)))
     changes = [Began(new_match(2)), Banked(result)]
     with closing(Store(tmp_path / "matches.sqlite")) as store:
-        store.write([(changes, Saved(folded(changes).match, EVENING))])
+        store.write([(changes, SavedMatch(folded(changes).match, EVENING))])
         store.rename(store.players()[1].id, "Eve")
         saved = from_json(as_json(store.everything()).encode())
         assert [standing.total for standing in store.summaries(0, 1)[0].standings] == [27, -2]
@@ -126,7 +126,7 @@ def test_the_csv_has_a_line_for_each_player_in_each_hand_and_no_formula():
         Seated(names[1:], 1),
         Banked(Result()),
     ]
-    lines = list(csv.DictReader(io.StringIO(as_csv([Saved(folded(changes).match, EVENING)]))))
+    lines = list(csv.DictReader(io.StringIO(as_csv([SavedMatch(folded(changes).match, EVENING)]))))
     assert [
         tuple(line[key] for key in ("hand", "player", "outcome", "points", "total")) for line in lines
     ] == [

@@ -9,9 +9,8 @@ import pytest
 from scorekeeper.rules.cards import parse_cards, written
 from scorekeeper.rules.count import Counted, CountedCard
 from scorekeeper.rules.deal import Deal, after
-from scorekeeper.rules.games import GAMES, tabled
+from scorekeeper.rules.games import GAMES, outcome, tabled
 from scorekeeper.rules.games.choosing import chosen_rules
-from scorekeeper.rules.scoring import outcome
 from tests.scorekeeper.tables import every_score, legal_table
 
 GAME = GAMES["500"]

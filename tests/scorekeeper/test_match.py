@@ -6,8 +6,9 @@ import pytest
 from scorekeeper.match.changes import Agreed, Amended, Banked, Corrected, Redealt, Redone, Seated, Undone
 from scorekeeper.match.hand import Author, Entry
 from scorekeeper.match.log import Log
-from scorekeeper.match.match import Goal, GoalKind, Result
+from scorekeeper.match.match import Result
 from scorekeeper.match.players import seat_of, seating
+from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import USUAL, HouseRules
 from scorekeeper.rules.refusal import Refusal
 from tests.scorekeeper.records import followed, new_match, turn

@@ -2,10 +2,11 @@ from contextlib import closing
 
 import pytest
 
-from scorekeeper.match.history import Saved
+from scorekeeper.match.history import SavedMatch
 from scorekeeper.rules.cards import DECK
+from scorekeeper.rules.games import outcome
 from scorekeeper.rules.house_rules import BY_THE_BOOK, USUAL, EmptyStock, HouseRules
-from scorekeeper.rules.scoring import card_points, outcome
+from scorekeeper.rules.outcomes import card_points
 from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import EVENING, random_match
 
@@ -35,7 +36,7 @@ def cards_are_conserved(table):
 def test_cards_are_conserved_there_is_always_a_move_and_the_store_folds_back(seats, rules, tmp_path):
     changes, log = random_match(10 * seats + rules, seats, RULES[rules], look=cards_are_conserved)
     with closing(Store(tmp_path / "matches.sqlite")) as store:
-        store.write([(changes, Saved(log.match, EVENING))])
+        store.write([(changes, SavedMatch(log.match, EVENING))])
     with closing(Store(tmp_path / "matches.sqlite")) as store:
         assert store.log(log.match.id) == log
     assert len(log.match.sheet) >= 2

@@ -6,7 +6,8 @@ from scorekeeper.match import repairs
 from scorekeeper.match.going_out import gone_out
 from scorekeeper.match.hand import Answered, Author, Hand, Misread
 from scorekeeper.rules.cards import parse_card, parse_cards, written
-from scorekeeper.rules.events import Counted, Dealt, LayOff, Swap
+from scorekeeper.rules.count import Counted
+from scorekeeper.rules.events import Dealt, LayOff, Swap
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.refusal import Refusal
 from tests.scorekeeper.records import followed, turn

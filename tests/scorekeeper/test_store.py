@@ -7,10 +7,11 @@ from datetime import timedelta
 import pytest
 
 from scorekeeper.match.changes import Banked, Began, Undone
-from scorekeeper.match.history import Record, Saved
+from scorekeeper.match.history import PlayerRecord, SavedMatch
 from scorekeeper.match.log import folded
 from scorekeeper.match.match import Result
-from scorekeeper.storage.store import STORED_FORMAT, Damaged, Store, TooNew
+from scorekeeper.storage.database import StoreDamaged, StoreTooNew
+from scorekeeper.storage.store import STORED_FORMAT, Store
 from tests.scorekeeper.records import EVENING, new_match
 
 
@@ -23,7 +24,7 @@ def store(tmp_path):
 def stored(store, number, *results):
     match = replace(new_match(2, id=f"{number:08x}"), started=EVENING + timedelta(days=number))
     changes = [Began(match), *map(Banked, results)]
-    saved = Saved(folded(changes).match, match.started)
+    saved = SavedMatch(folded(changes).match, match.started)
     store.write([(changes, saved)])
     return saved
 
@@ -31,7 +32,7 @@ def stored(store, number, *results):
 def test_undo_is_one_more_change_and_removes_none(store):
     match = stored(store, 1, Result("East", False, 9)).match
     undone = store.log(match.id).then(Undone())
-    store.write([([Undone()], Saved(undone.match, EVENING))])
+    store.write([([Undone()], SavedMatch(undone.match, EVENING))])
     assert len(store.changes(match.id)) == 3
     assert store.log(match.id) == undone
     assert store.summaries(0, 1)[0].hands == 0
@@ -45,7 +46,7 @@ def test_history_and_records(store):
         ("2", False),
         ("1", True),
     ]
-    assert store.records() == [Record("East", 2, 2, 110, 2, 1), Record("North", 2, 0, 15, 2, 1)]
+    assert store.records() == [PlayerRecord("East", 2, 2, 110, 2, 1), PlayerRecord("North", 2, 0, 15, 2, 1)]
     assert store.last_unfinished() == unfinished.match.id
     store.delete(unfinished.match.id)
     assert (store.last_unfinished(), store.log(unfinished.match.id), store.records()[1].rummies) == (
@@ -60,7 +61,7 @@ def test_a_file_from_a_newer_version_is_refused_untouched(store):
     with closing(sqlite3.connect(store.path)) as database:
         database.execute(f"PRAGMA user_version = {STORED_FORMAT + 1}")
     before = store.path.read_bytes()
-    with pytest.raises(TooNew, match="newer rummycam"):
+    with pytest.raises(StoreTooNew, match="newer rummycam"):
         Store(store.path)
     assert (store.path.read_bytes(), list(store.path.parent.iterdir())) == (before, [store.path])
 
@@ -69,7 +70,7 @@ def test_a_change_that_cannot_be_read_is_damage(store):
     match = stored(store, 1).match
     with closing(sqlite3.connect(store.path)) as database, database:
         database.execute("UPDATE changes SET change = replace(change, 'players', 'pl@yers')")
-    with pytest.raises(Damaged, match="is not as it was written"):
+    with pytest.raises(StoreDamaged, match="is not as it was written"):
         store.log(match.id)
 
 
@@ -79,7 +80,7 @@ def test_a_newer_version_that_crashed_is_refused_untouched_too(store, tmp_path):
         crashed = shutil.copytree(store.path.parent, tmp_path / "crashed")
     files = [crashed / "matches.sqlite", crashed / "matches.sqlite-wal"]
     before = [file.read_bytes() for file in files]
-    with pytest.raises(TooNew):
+    with pytest.raises(StoreTooNew):
         Store(files[0])
     assert [file.read_bytes() for file in files] == before
 

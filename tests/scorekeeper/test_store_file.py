@@ -8,13 +8,14 @@ from pathlib import Path
 import pytest
 
 from scorekeeper.match.changes import Began
-from scorekeeper.match.history import Saved
-from scorekeeper.storage.store import Damaged, Store, StoreError
+from scorekeeper.match.history import SavedMatch
+from scorekeeper.storage.database import StoreDamaged, StoreError
+from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import EVENING, new_match
 
 
 def add(store, id):
-    store.write([([Began(new_match(id=id))], Saved(new_match(id=id), EVENING))])
+    store.write([([Began(new_match(id=id))], SavedMatch(new_match(id=id), EVENING))])
 
 
 def test_a_reader_leaves_the_writer_its_lock_so_another_program_cannot_take_its_log(tmp_path):
@@ -43,4 +44,4 @@ def test_a_failure_to_open_is_not_damage(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "as_uri", lambda _: f"file://{tmp_path}/no such folder/matches.sqlite")
     with pytest.raises(StoreError, match="choose one on this computer") as caught:
         Store(tmp_path / "matches.sqlite")
-    assert not isinstance(caught.value, Damaged)
+    assert not isinstance(caught.value, StoreDamaged)

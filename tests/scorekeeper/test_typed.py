@@ -9,7 +9,7 @@ from scorekeeper.rules.typed import parse_count, parse_number
 
 
 def typed(text, game="rummy"):
-    count = parse_count(text, GAMES[game].asks(GAMES[game].usual))
+    count = parse_count(text, GAMES[game].end_of_hand(GAMES[game].usual))
     return count if isinstance(count, int) else " / ".join(map(written, (*count.tabled, count.held)))
 
 

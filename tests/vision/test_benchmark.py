@@ -7,7 +7,7 @@ import pytest
 
 from scorekeeper.match.hand import Entry
 from scorekeeper.rules.cards import DECK
-from scorekeeper.rules.events import Counted
+from scorekeeper.rules.count import Counted
 from vision.follow import Replay, ReplayedHand
 from vision.simulation import benchmark
 from vision.simulation.marking import grading

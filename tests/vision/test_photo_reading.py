@@ -8,7 +8,7 @@ from models.cards.reader import Reader
 from models.photo import load_photo
 from scorekeeper.rules.cards import parse_cards
 from scorekeeper.rules.house_rules import HouseRules
-from scorekeeper.rules.photos import Doubt, Photo, PhotoCard
+from scorekeeper.rules.photos import Photo, PhotoCard, PhotoDoubt
 from vision.photos.photo_reading import DISTANT, read_photo
 from vision.photos.tally import tallied
 from vision.setup.mirror import flipped
@@ -60,7 +60,7 @@ def test_a_distant_photo_says_to_move_closer_and_has_no_false_card_for_sure(read
     assert {shown.card for shown in reading.photo.cards if not shown.doubt} <= set(ROYAL)
 
 
-@pytest.mark.parametrize(("third", "doubt"), [("JOKER1", Doubt.JOKER), ("7H", Doubt.COPY)])
+@pytest.mark.parametrize(("third", "doubt"), [("JOKER1", PhotoDoubt.JOKER), ("7H", PhotoDoubt.COPY)])
 def test_a_joker_or_a_second_copy_is_seen_and_not_counted(reader, shared, third, doubt):
     reading = read_photo(laid_apart(shared / "art/decks/knoll", f"KS.png 7H.png {third}.png"), reader)
     assert sorted(reading.counted) == sorted(parse_cards("KS 7H"))

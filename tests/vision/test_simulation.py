@@ -11,7 +11,7 @@ import pytest
 from models.arrays import depth_inside, overlap
 from scorekeeper.rules.cards import DECK, parse_card
 from scorekeeper.rules.deal import Deal
-from scorekeeper.rules.events import Source, Turn
+from scorekeeper.rules.events import DrawnFrom, Turn
 from scorekeeper.rules.games import GAMES
 from scorekeeper.rules.games.choosing import chosen_rules
 from scorekeeper.rules.melds import meld_problem
@@ -131,9 +131,9 @@ def test_every_draw_is_the_players_arm_reaching_to_the_stock_or_the_pile():
     match = stage_match(2, 3, chances=ORDERLY)
     observations, entries = watch(match), match.hands[0].hand.entries
     dealt = at(observations, entries[0].at_seconds + 2.5)
-    places = {Source.STOCK: dealt.backs[0], Source.DISCARD: dealt.cards[0].centre}
+    places = {DrawnFrom.STOCK: dealt.backs[0], DrawnFrom.DISCARD: dealt.cards[0].centre}
     width, bearings = abs(match.script.views[0][1].zoom), {}
-    assert 1.2 < np.hypot(*(places[Source.DISCARD] - places[Source.STOCK])) / width < 2
+    assert 1.2 < np.hypot(*(places[DrawnFrom.DISCARD] - places[DrawnFrom.STOCK])) / width < 2
     for before, entry in pairwise(entries[:10]):
         arms = [
             arm

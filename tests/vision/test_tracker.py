@@ -6,8 +6,8 @@ from scorekeeper.match.hand import Answered, Author, Entry, Hand, Misread
 from scorekeeper.rules.cards import parse_card, parse_cards
 from scorekeeper.rules.events import Dealt, Turn
 from scorekeeper.rules.house_rules import USUAL
+from scorekeeper.rules.rulings import LET_IT_STAND
 from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
-from vision.tracking.report import LET_IT_STAND
 from vision.tracking.table.acts import NewTop
 from vision.tracking.table.sides import degrees_apart
 from vision.tracking.tracker import Tracker

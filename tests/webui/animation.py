@@ -15,7 +15,7 @@ from tests.webui.lockstep import Lockstep
 from vision.perception.observer import Observer
 from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_frames
 from webui.app import create_app
-from webui.network.serving import LOOPBACK, Listener, bound
+from webui.network.serving import LOOPBACK, HttpServer, bound
 
 HEIGHT, ROOM_WIDTH, PAGE_WIDTH = 540, 720, 380
 FRAMES_APART, SHOWN_MILLISECONDS, LAST_MILLISECONDS = 7, 220, 4000
@@ -54,7 +54,7 @@ def main():
     with (
         tempfile.TemporaryDirectory() as scratch,
         closing(Lockstep(Path(scratch))) as server,
-        closing(Listener(create_app(server.room), bound(LOOPBACK, 0))) as listener,
+        closing(HttpServer(create_app(server.room), bound(LOOPBACK, 0))) as listener,
         sync_playwright() as playwright,
     ):
         server.screen.act("start", players=DEMO_PLAYERS, dealer=DEMO_PLAYERS.index(DEMO_DEALER))

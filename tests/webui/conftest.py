@@ -13,7 +13,7 @@ from tests.webui.scripted_hand import ScriptedHand
 from tests.webui.stand_ins import ScriptedVision
 from webui.data_folder import DataFolder
 from webui.network.access import host_cookie
-from webui.network.serving import LOOPBACK, Listener, bound
+from webui.network.serving import LOOPBACK, HttpServer, bound
 from webui.room import Room
 
 
@@ -23,14 +23,14 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def eyes():
+def vision_parts():
     return ScriptedVision()
 
 
 @pytest.fixture
-def room(folder, eyes):
+def room(folder, vision_parts):
     """Its "network" is the loopback address, on ports of its own."""
-    with closing(Room(folder, eyes, addresses=lambda: [LOOPBACK])) as room:
+    with closing(Room(folder, vision_parts, addresses=lambda: [LOOPBACK])) as room:
         yield room
 
 
@@ -76,7 +76,7 @@ def url(app, room):
 
     heart = threading.Thread(target=beat)
     heart.start()
-    with closing(Listener(app, bound(LOOPBACK, 0))) as listener:
+    with closing(HttpServer(app, bound(LOOPBACK, 0))) as listener:
         yield listener.url
     stop.set()
     heart.join()

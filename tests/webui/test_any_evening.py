@@ -97,7 +97,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(screen=SCREEN, players=st.lists(NAMES, min_size=2, max_size=3, unique=True))
     def reseat(self, screen, players):
-        self.tap(screen, "seat", players=players, dealer=0)
+        self.tap(screen, "reseat", players=players, dealer=0)
 
     @rule(screen=SCREEN, match=ANY)
     def resume(self, screen, match):

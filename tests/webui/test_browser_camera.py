@@ -86,9 +86,9 @@ def test_a_computer_that_falls_behind_the_camera_says_so(room, monkeypatch):
     until(lambda: notices_after_a_frame() == [BEHIND])
 
 
-def test_no_camera_is_opened_for_a_preview_until_the_host_agrees(monkeypatch, eyes, visit):
+def test_no_camera_is_opened_for_a_preview_until_the_host_agrees(monkeypatch, vision_parts, visit):
     computer = Computer(monkeypatch, Plugged("C920", 128), Plugged("Integrated Camera", 64, "inside"))
-    eyes.cameras = list_cameras
+    vision_parts.cameras = list_cameras
     page = visit()
     page.get_by_label("Let a camera follow the game").click()
     expect(page.get_by_role("button", name="Integrated Camera")).to_be_visible()

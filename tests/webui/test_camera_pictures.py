@@ -28,40 +28,42 @@ def shows_the_held_card(picture):
 
 
 @pytest.fixture
-def watching(room, eyes):
+def watching(room, vision_parts):
     room.session.act(Start(("North", "East")))
     room.camera.choose("0")
-    until(lambda: eyes.frame)
+    until(lambda: vision_parts.frame)
 
 
 @pytest.mark.parametrize("known_to_be_held", [True, False])
-def test_no_picture_shows_a_card_that_the_observer_blanks(watching, room, eyes, client, known_to_be_held):
-    eyes.held = [HELD] if known_to_be_held else []
-    eyes.source.picture = cv2.fillPoly(table_picture(), [HELD.astype(np.int32)], MAGENTA)
-    until(lambda: shows_the_held_card(eyes.frame.picture))
-    eyes.see(room, events("East discard AC"))
+def test_no_picture_shows_a_card_that_the_observer_blanks(
+    watching, room, vision_parts, client, known_to_be_held
+):
+    vision_parts.held = [HELD] if known_to_be_held else []
+    vision_parts.source.picture = cv2.fillPoly(table_picture(), [HELD.astype(np.int32)], MAGENTA)
+    until(lambda: shows_the_held_card(vision_parts.frame.picture))
+    vision_parts.see(room, events("East discard AC"))
     pictures = {
         "live": decoded(client.get("/api/camera/live").data),
         "check": decoded(client.post("/api/camera/check", json={}).json["picture"]),
         "preview": decoded(client.post("/api/camera/search").json["cameras"][0]["preview"]),
         "album": decoded(room.album.jpeg(room.session.state.hand.entries[-1].picture)),
     }
-    eyes.read = lambda picture: pictures.update(lesson=picture) or []
+    vision_parts.read = lambda picture: pictures.update(lesson=picture) or []
     client.post("/api/decks/teach")
     client.post("/api/decks/teach/camera")
     leaks = [name for name, picture in pictures.items() if shows_the_held_card(picture)]
     assert leaks == ([] if known_to_be_held else ["live", "check", "preview", "album", "lesson"])
 
 
-def test_there_is_no_picture_of_a_frame_that_could_not_be_observed(watching, room, eyes, client):
-    eyes.fault = ZeroDivisionError()
+def test_there_is_no_picture_of_a_frame_that_could_not_be_observed(watching, room, vision_parts, client):
+    vision_parts.fault = ZeroDivisionError()
     until(lambda: room.camera.status.trouble)
     assert client.get("/api/camera/live").status_code == 204
 
 
-def test_no_card_can_be_read_in_the_preview_of_a_camera_that_is_not_watched(eyes, client):
+def test_no_card_can_be_read_in_the_preview_of_a_camera_that_is_not_watched(vision_parts, client):
     close_up, reader = picture_of(("5H", 300, 300), ("KS", 620, 300), scale=1.1), Reader()
-    eyes.cameras = lambda _, pictures: [CameraPreview(1, "", "1", close_up)]
+    vision_parts.cameras = lambda _, pictures: [CameraPreview(1, "", "1", close_up)]
     preview = decoded(client.post("/api/camera/search").json["cameras"][0]["preview"])
     merely_small = cv2.resize(close_up, preview.shape[1::-1], interpolation=cv2.INTER_AREA)
     small, blurred = (reader.read(cv2.resize(picture, (900, 600))) for picture in (merely_small, preview))
@@ -69,22 +71,24 @@ def test_no_card_can_be_read_in_the_preview_of_a_camera_that_is_not_watched(eyes
     assert not any(card.sure or card.name in ("5H", "KS") for card in blurred)
 
 
-def test_the_check_asks_for_room_for_the_players_of_the_match_or_of_the_set_up(watching, eyes, client):
+def test_the_check_asks_for_room_for_the_players_of_the_match_or_of_the_set_up(
+    watching, vision_parts, client
+):
     def findings(**asked):
         return " ".join(client.post("/api/camera/check", json=asked).json["findings"])
 
-    eyes.readings = [reading("AS")]
+    vision_parts.readings = [reading("AS")]
     assert "2 players' melds" in findings()
     assert "5 players' melds" in findings(players=5)
     assert client.post("/api/camera/check", json={"players": 9}).status_code == 400
 
 
 def test_a_picture_that_the_check_turns_over_is_watched_afresh_before_it_is_judged(
-    watching, room, eyes, client
+    watching, room, vision_parts, client
 ):
-    eyes.glance = lambda picture: [reading("KS")] if np.array_equal(picture, table_picture()) else []
+    vision_parts.glance = lambda picture: [reading("KS")] if np.array_equal(picture, table_picture()) else []
     room.session.configure(mirrored=True)
-    until(lambda: not np.array_equal(eyes.frame.picture, table_picture()))
+    until(lambda: not np.array_equal(vision_parts.frame.picture, table_picture()))
     verdict = client.post("/api/camera/check", json={}).json
     assert not room.session.state.settings.mirrored
     assert [text.partition(".")[0] for text in verdict["findings"]] == ["No card can be read"]
@@ -93,18 +97,18 @@ def test_a_picture_that_the_check_turns_over_is_watched_afresh_before_it_is_judg
 
 
 @pytest.mark.parametrize("change", ["moved", "unplugged", "another camera"])
-def test_a_verdict_stands_until_the_view_changes(watching, room, eyes, client, change):
+def test_a_verdict_stands_until_the_view_changes(watching, room, vision_parts, client, change):
     def standing():
         room.tick(0)
         return client.get("/api/state").json["page"]["camera"]["check"]
 
     assert client.post("/api/camera/check", json={}).json["check"] == standing() == 1
     if change == "moved":
-        eyes.source.picture = np.roll(table_picture(), (35, 30), axis=(0, 1))
+        vision_parts.source.picture = np.roll(table_picture(), (35, 30), axis=(0, 1))
     elif change == "unplugged":
-        eyes.source.trouble = "Camera 0 was unplugged."
+        vision_parts.source.trouble = "Camera 0 was unplugged."
     else:
         room.camera.choose("1")
     until(lambda: standing() is None)
-    eyes.source.trouble, eyes.source.picture = None, table_picture()
+    vision_parts.source.trouble, vision_parts.source.picture = None, table_picture()
     assert standing() is None

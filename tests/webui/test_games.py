@@ -6,7 +6,7 @@ from scorekeeper.rules.cards import DECK
 from scorekeeper.storage.exchange import from_json
 from tests.webui.photographed import as_shown, spread
 from tests.webui.stand_ins import photo
-from webui.storage.settings import Way
+from webui.storage.settings import ScoringMode
 
 THREE, TWO = ["North", "East", "South"], ["North", "South"]
 PENALTY = {"scoring": "penalty"}
@@ -23,7 +23,7 @@ def score(act):
             act("go_out", winner=out)
         for seat, count in enumerate(counts):
             if isinstance(count, str):
-                act("count", cards=count.split(), seat=seat)
+                act("add_cards", cards=count.split(), seat=seat)
             elif count is not None:
                 act("key_in", seat=seat, points=count)
         return act("bank")
@@ -41,9 +41,9 @@ def play(act):
 
 
 @pytest.fixture
-def photograph(client, eyes):
+def photograph(client, vision_parts):
     def send(names, **query):
-        eyes.readings = spread(names)
+        vision_parts.readings = spread(names)
         hand = client.get("/api/state").json["page"]["hand"]["key"]
         response = client.post("/api/count-photo", data=photo(), query_string={"hand": hand, **query})
         assert response.status_code == 200, response.json
@@ -61,7 +61,7 @@ def test_the_deal_size_lasts_for_the_match(act, play):
     play(1, "KC", "3H 4H 5H 6H")
     play(0, "QD")
     play(1, "2D", "9C 9D 9S")
-    act("count", cards=["AC", "2S", "4C", "6D", "8S", "JH", "KD"])
+    act("add_cards", cards=["AC", "2S", "4C", "6D", "8S", "JH", "KD"])
     state = act("bank")
     assert (state["totals"], state["page"]["hand"]["held"]) == ({"North": 0, "South": 41}, [7, 7])
 
@@ -81,7 +81,7 @@ def test_with_penalties_the_lowest_total_wins_in_the_match_and_in_history(act, s
 def test_a_card_that_nobody_is_charged_for_holds_up_banking_until_it_is_given(act):
     act("start", players=THREE, rules=PENALTY)
     act("go_out", winner=0)
-    outcome = act("count", cards=["KH"])["page"]["hand"]["outcome"]
+    outcome = act("add_cards", cards=["KH"])["page"]["hand"]["outcome"]
     assert "say whose" in act("bank", 400)["error"]
     state = act("give_cards", shown=[as_shown(outcome, "KH")], seat=2)
     assert (state["page"]["undo"], state["page"]["hand"]["outcome"]["scores"]) == (
@@ -97,7 +97,7 @@ def test_a_photographed_card_stays_with_the_player_that_it_is_moved_to(act, phot
     assert outcome["scores"] == [0, 17, 0]
     outcome = act("give_cards", shown=[as_shown(outcome, "5C")], seat=2)["page"]["hand"]["outcome"]
     act("name_card", shown=as_shown(outcome, "5C"), really="6C")
-    assert act("count", cards=["AH"], seat=1)["page"]["hand"]["outcome"]["scores"] == [0, 13, 6]
+    assert act("add_cards", cards=["AH"], seat=1)["page"]["hand"]["outcome"]["scores"] == [0, 13, 6]
 
 
 def test_two_decks_have_each_card_twice_and_a_correction_changes_one(act, play):
@@ -106,9 +106,9 @@ def test_two_decks_have_each_card_twice_and_a_correction_changes_one(act, play):
     melds = play(0, "3C", "6S 6H 6D")["page"]["hand"]["melds"]
     assert [meld["positions"] for meld in melds] == [[1, 1, 1], [2, 2, 2]]
     act("go_out", winner=0)
-    outcome = act("count", cards=["QD", "QD", "JD"])["page"]["hand"]["outcome"]
+    outcome = act("add_cards", cards=["QD", "QD", "JD"])["page"]["hand"]["outcome"]
     assert outcome["points"] == 30
-    assert "only 2 of QD" in act("count", 400, cards=["QD"])["error"]
+    assert "only 2 of QD" in act("add_cards", 400, cards=["QD"])["error"]
     state = act("name_card", shown=as_shown(outcome, "QD"), really="2D")
     assert state["page"]["hand"]["outcome"]["points"] == 22
 
@@ -148,7 +148,7 @@ def knock_out_east(act, score):
 def test_a_player_is_knocked_out_and_buys_back_in_at_their_own_seat(act, score, client):
     state = knock_out_east(act, score)
     assert (state["players"], state["totals"]) == (TWO, {"North": 5, "East": 105, "South": 10})
-    assert "knocked out" in act("seat", 400, players=THREE, dealer=0)["error"]
+    assert "knocked out" in act("reseat", 400, players=THREE, dealer=0)["error"]
     state = act("bought_back", player="East")
     assert (state["players"], state["totals"]["East"]) == (THREE, 10)
     assert ["East", "", "bought back", "-95", "10"] in csv_lines(client)
@@ -205,19 +205,19 @@ def test_an_illegal_knock_is_banked_only_if_the_table_insists(act):
 def test_500_is_counted_from_photos_of_what_is_tabled_and_what_is_held(act, photograph):
     state = act("start", players=TWO, rules={"game": "500"})
     assert state["page"]["way"] == "photo"
-    act("count", seat=1, cards=["AS", "AD", "AC"], tabled=True)
+    act("add_cards", seat=1, cards=["AS", "AD", "AC"], tabled=True)
     photograph("5D 6D 7D", seat=0, tabled=1)
     assert photograph("KH QH 9S", seat=0)["scores"] == [-11, 45]
-    act("count", seat=0, cards=["JK"], tabled=True)
+    act("add_cards", seat=0, cards=["JK"], tabled=True)
     assert act("bank")["totals"] == {"North": 4, "South": 45}
 
 
-def test_no_camera_stays_open_for_a_game_that_it_cannot_follow(act, room, eyes):
+def test_no_camera_stays_open_for_a_game_that_it_cannot_follow(act, room, vision_parts):
     room.camera.choose("0")
     act("start", players=TWO, rules={"game": "500"})
-    room.camera.play_by(Way.CAMERA)
-    assert (eyes.source.finished, room.camera.status.label) == (True, None)
-    room.camera.play_by(Way.CAMERA, for_next_match=True)
+    room.camera.play_by(ScoringMode.CAMERA)
+    assert (vision_parts.source.finished, room.camera.status.label) == (True, None)
+    room.camera.play_by(ScoringMode.CAMERA, for_next_match=True)
     act("start", players=TWO)
     assert room.camera.follows
 

@@ -8,7 +8,7 @@ import pytest
 from scorekeeper.rules.cards import parse_card
 from scorekeeper.rules.games import GAMES
 from scorekeeper.rules.games.choosing import chosen_rules
-from scorekeeper.rules.scoring import card_points
+from scorekeeper.rules.outcomes import card_points
 from scorekeeper.storage.codec import encode
 from tests.scorekeeper.records import NAMES
 from tests.webui.lockstep import Lockstep

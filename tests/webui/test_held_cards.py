@@ -79,7 +79,7 @@ def test_no_card_of_a_fan_gets_out(
 ):
     def legible_in(*jpegs):
         pictures = (cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) for jpeg in jpegs)
-        readings = (card for picture in pictures for card in room.eyes.reader().read(picture))
+        readings = (card for picture in pictures for card in room.vision_parts.reader().read(picture))
         return {parse_card(card.name) for card in readings if card.confidence > 0.5}
 
     monkeypatch.setattr("webui.live.watcher.SHORTEST_FRAME_SECONDS", 0)
@@ -112,7 +112,7 @@ def test_no_card_of_a_fan_gets_out(
     secret, speech = room.session.state.settings.secret, page.evaluate("said")
 
     # The fans are legible, and most of their cards still are at the size of the live picture.
-    sure = {parse_card(card.name) for card in room.eyes.reader().read(frame.picture) if card.sure}
+    sure = {parse_card(card.name) for card in room.vision_parts.reader().read(frame.picture) if card.sure}
     assert sure >= held
     assert len(legible_in(jpeg_of(frame.picture, LIVE_PIXELS)) & held) > len(held) / 2
 

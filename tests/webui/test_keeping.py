@@ -13,8 +13,9 @@ from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import events
 from tests.webui.evening import full_disk, hosted_app
 from tests.webui.stand_ins import ScriptedVision, until
-from webui.data_folder import DataFolder, InUse
-from webui.live.actions import Bank, GoOut, KeyIn, Start
+from webui.data_folder import DataFolder, FolderInUse
+from webui.live.actions import Bank, GoOut, Start
+from webui.live.counting import KeyIn
 from webui.room import Room
 
 START = Start(("North", "East"))
@@ -118,13 +119,13 @@ def test_a_backup_is_made_during_play(room, folder):
 
 
 def test_a_match_that_has_had_its_time_in_the_bin_takes_its_pictures_and_names_and_leaves_the_others(
-    room, eyes, client, folder
+    room, vision_parts, client, folder
 ):
     room.session.act(START)
     score(room, 10)
     room.session.act(Start(("Wilhelmina", "East", "South")))
     room.camera.choose("0")
-    eyes.see(room, events("East discard 2C"))
+    vision_parts.see(room, events("East discard 2C"))
     assert list(folder.pictures.glob("*/*.jpg"))
     assert client.delete(f"/api/matches/{room.session.state.log.match.id}").status_code == 200
     for days in (7, 14, 21, 29):
@@ -156,5 +157,5 @@ def test_a_folder_that_is_deleted_and_made_anew_is_claimed_again(folder):
         shutil.rmtree(folder.path)
         room.tick(100)
         assert folder.host_key.read_text() == room.host_key
-        with pytest.raises(InUse, match="the page"), DataFolder(folder.path).claimed():
+        with pytest.raises(FolderInUse, match="the page"), DataFolder(folder.path).claimed():
             pass

@@ -11,7 +11,7 @@ from tests.webui.test_page import tap, visit_screen
 
 
 def see(room, letter):
-    room.eyes.letters.notice([replace(reading("JH"), letter=letter)])
+    room.vision_parts.letters.notice([replace(reading("JH"), letter=letter)])
     room.refresh()
 
 
@@ -24,7 +24,10 @@ def test_it_is_asked_once_and_remembered_the_next_evening(folder):
         host.post("decks/letter", letter="V", rank="Q")
     with evening(folder) as host:
         see(host.room, "V")
-        assert (host.page["letter"]["means"], host.room.eyes.letters.possible) == ("Q", {Alphabet.DUTCH})
+        assert (host.page["letter"]["means"], host.room.vision_parts.letters.possible) == (
+            "Q",
+            {Alphabet.DUTCH},
+        )
 
 
 def test_another_letter_answers_it(room):
@@ -43,4 +46,4 @@ def test_one_tap_answers_it_and_settings_changes_the_answer(visit, room):
     visit_screen(page, "Settings")
     tap(page, "A queen")
     expect(page.get_by_role("button", name="A queen")).to_have_attribute("aria-pressed", "true")
-    assert room.eyes.letters.possible == {Alphabet.DUTCH}
+    assert room.vision_parts.letters.possible == {Alphabet.DUTCH}

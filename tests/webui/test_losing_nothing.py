@@ -54,7 +54,7 @@ def test_a_finished_match_keeps_its_winner(host):
     host.start(("North", "East", "South"), hands=2)
     host.win("East", 40)
     host.win("North", 120)
-    assert "match is over" in host.act("seat", 400, players=["East", "South"], dealer=0)["error"]
+    assert "match is over" in host.act("reseat", 400, players=["East", "South"], dealer=0)["error"]
     assert host.page["match"]["winners"] == ["North"]
 
 
@@ -228,7 +228,7 @@ def test_a_damaged_name_never_reaches_a_backup(folder):
 
 def follow_video(host, tmp_path, record):
     entries = followed(record).entries
-    host.room.eyes.script = lambda _, hand: Report(None if hand.entries else Amendment(0, entries))
+    host.room.vision_parts.script = lambda _, hand: Report(None if hand.entries else Amendment(0, entries))
     start = {"start": json.dumps({"players": ["North", "East", "South"]})}
     host.client.post("/api/recorded", query_string=start, data=write_video(tmp_path / "a.avi").read_bytes())
     until(lambda: host.room.recorded.progress.done)
@@ -296,30 +296,30 @@ def test_an_export_on_a_disk_that_was_full_from_the_start_is_whole(folder, tmp_p
 
 
 def teach(host, *cards):
-    host.room.eyes.readings = [reading(card, place) for place, card in enumerate(cards)]
+    host.room.vision_parts.readings = [reading(card, place) for place, card in enumerate(cards)]
     host.post("decks/teach")
     host.client.post("/api/decks/teach/photo", data=photo())
 
 
 @pytest.mark.parametrize(("clash", "known", "binned"), [("add", {"AS", "KH"}, 0), ("replace", {"KH"}, 1)])
-def test_a_deck_is_never_replaced_unasked(host, eyes, clash, known, binned):
+def test_a_deck_is_never_replaced_unasked(host, vision_parts, clash, known, binned):
     teach(host, "AS")
     host.post("decks/teach/save", name="Our deck")
     host.post("decks/use", name=None)
     teach(host, "KH")
     assert host.post("decks/teach/save", 400, name="Our deck")["taken"]
     host.post("decks/teach/save", name="Our deck", clash=clash)
-    assert (eyes.deck.known, len(host.get("bin")["decks"])) == (known, binned)
+    assert (vision_parts.deck.known, len(host.get("bin")["decks"])) == (known, binned)
 
 
-def test_a_forgotten_deck_comes_back_from_the_bin_beside_its_namesake(host, eyes):
+def test_a_forgotten_deck_comes_back_from_the_bin_beside_its_namesake(host, vision_parts):
     for card in ("AS", "KH"):
         host.post("decks/forget", name="Our deck")
         teach(host, card)
         host.post("decks/teach/save", name="Our deck")
     name = host.post("bin/deck", id=host.get("bin")["decks"][0]["id"])["name"]
     host.post("decks/use", name=name)
-    assert (host.page["host"]["decks"], eyes.deck.known) == (["Our deck", "Our deck 2"], {"AS"})
+    assert (host.page["host"]["decks"], vision_parts.deck.known) == (["Our deck", "Our deck 2"], {"AS"})
 
 
 def test_a_lesson_goes_on_until_it_is_saved_or_dropped(host):

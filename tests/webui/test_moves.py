@@ -23,9 +23,9 @@ def test_with_no_match_the_public_fields_are_empty(client):
     assert [state[name] for name in ("players", "turn", "melds", "totals")] == [[], None, [], {}]
 
 
-def test_the_public_fields(started, client, room, eyes):
+def test_the_public_fields(started, client, room, vision_parts):
     room.camera.choose("0")
-    eyes.see(room, events("East meld 9H 7H 8H  discard 2C"))
+    vision_parts.see(room, events("East meld 9H 7H 8H  discard 2C"))
     state = client.get("/api/state").json
     assert state.pop("revision") > started["revision"]
     del state["page"]
@@ -70,9 +70,9 @@ def test_a_change_to_the_view_alone_makes_no_tap_stale(started, client, room):
     ("kind", "fields", "reason"),
     [
         ("bank", {}, "nobody has gone out"),
-        ("count", {"cards": ["1X"]}, "'1X' is not a card"),
+        ("add_cards", {"cards": ["1X"]}, "'1X' is not a card"),
         ("go_out", {"winner": 3}, "no such player"),
-        ("seat", {"players": ["A", "a"], "dealer": 0}, "two players are called"),
+        ("reseat", {"players": ["A", "a"], "dealer": 0}, "two players are called"),
         ("start", {"players": ["A", "B"], "goal": {"kind": "total", "number": 0}}, "from 1 to"),
         ("resume", {"match_id": "nothing"}, "no such match"),
         ("rewrite", {"position": 0, "was": {"type": "voided"}, "event": None}, "has changed since"),
@@ -86,9 +86,9 @@ def test_a_refused_move_says_why_and_changes_nothing(started, act, room, kind, f
 
 def test_players_leave_and_join_only_between_hands(started, act):
     act("go_out", winner=0)
-    assert "between hands" in act("seat", 400, players=["North", "West"], dealer=0)["error"]
+    assert "between hands" in act("reseat", 400, players=["North", "West"], dealer=0)["error"]
     act("bank")
-    assert act("seat", players=["North", "West"], dealer=0)["players"] == ["North", "West"]
+    assert act("reseat", players=["North", "West"], dealer=0)["players"] == ["North", "West"]
 
 
 def test_a_finished_match_takes_no_more_hands_and_a_rematch_passes_the_deal(act):
@@ -104,10 +104,10 @@ def test_a_finished_match_takes_no_more_hands_and_a_rematch_passes_the_deal(act)
     )
 
 
-def test_a_doubtful_card_in_a_photo_is_counted_with_a_warning(started, act, client, eyes):
+def test_a_doubtful_card_in_a_photo_is_counted_with_a_warning(started, act, client, vision_parts):
     key = act("go_out", winner=0)["page"]["hand"]["key"]
     smudge = replace(reading("2D", 2, 0.1), real=0.1)
-    eyes.readings = [reading("KS"), reading("6C", 1, 0.6), smudge, reading("KS", 3)]
+    vision_parts.readings = [reading("KS"), reading("6C", 1, 0.6), smudge, reading("KS", 3)]
     assert client.post("/api/count-photo?hand=another", data=photo()).status_code == 409
     client.post(f"/api/count-photo?hand={key}", data=photo())
     outcome = client.get("/api/state").json["page"]["hand"]["outcome"]

@@ -9,7 +9,7 @@ import pytest
 import uvicorn
 
 from webui.network import adapters
-from webui.network.serving import LOOPBACK, Listener, bound
+from webui.network.serving import LOOPBACK, HttpServer, bound
 
 WIFI = ("Intel(R) Wi-Fi 6 AX201 160MHz", "Wi-Fi", "10.0.0.7")
 OTHERS = [
@@ -81,5 +81,5 @@ def test_the_listener_does_not_run_on_the_loop_that_windows_would_give_it(monkey
 
     monkeypatch.setattr(uvicorn.Config, "get_loop_factory", lambda _: ProactorAfterAReset, raising=False)
     opener = build_opener(ProxyHandler({}))
-    with closing(Listener(app, bound(LOOPBACK, 0))) as listener, opener.open(listener.url) as answer:
+    with closing(HttpServer(app, bound(LOOPBACK, 0))) as listener, opener.open(listener.url) as answer:
         assert answer.read() == b"served"

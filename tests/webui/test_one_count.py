@@ -49,7 +49,9 @@ class Player(Screen):
                 self.send("key_in", seat=seat, points=dice.randrange(60))
                 return lambda owner, _: owner == seat
             case 4:
-                self.send("count", seat=seat, cards=[dice.choice([card, "Q"])], tabled=dice.random() < 0.3)
+                self.send(
+                    "add_cards", seat=seat, cards=[dice.choice([card, "Q"])], tabled=dice.random() < 0.3
+                )
             case 5:
                 self.send("name_card", shown=shown, really=dice.choice([None, card, target["card"]]))
                 return lambda owner, what: (owner, what) == (target["seat"], target["card"])
@@ -66,7 +68,7 @@ class Player(Screen):
     def photograph(self, seat, mode):
         """No two of these photos are the same."""
         names = " ".join(card + self.dice.choice(["", "", "?"]) for card in self.dice.sample(CARDS, 2))
-        self.room.eyes.readings = spread(names, scale=1.5 + self.dice.random())
+        self.room.vision_parts.readings = spread(names, scale=1.5 + self.dice.random())
         query = {"hand": self.seen["page"]["hand"]["key"], "mode": mode, "revision": self.seen["revision"]}
         query |= {} if seat is None else {"seat": seat}
         assert self.client.post("/api/count-photo", query_string=query, data=photo()).status_code in (
@@ -86,7 +88,7 @@ def entered(room):
 
 def check_the_rows(page):
     """Each player has one count, each counted card is drawn once, and the rows add up to the result."""
-    outcome, asks = page["hand"]["outcome"], page["match"]["asks"]
+    outcome, inputs = page["hand"]["outcome"], page["match"]["asks"]
     rows = [*outcome["rows"], outcome["unowned"]]
     assert not any(row["groups"] and row["number"] is not None for row in rows)
     drawn = sorted(place for row in rows for group in row["groups"] for place in group["places"])
@@ -94,7 +96,7 @@ def check_the_rows(page):
     assert all(
         each["counted"] or each["doubt"] or each["set_aside"] or not each["card"] for each in outcome["cards"]
     )
-    if not asks["scores_each"]:
+    if not inputs["scores_each"]:
         assert sum(row["points"] for row in rows) == outcome["subtotal"]
     elif not outcome["unowned"]["groups"]:
         assert all(row["points"] == outcome["scores"][row["seat"]] for row in outcome["rows"])
@@ -138,6 +140,6 @@ def test_two_screens_type_for_different_players_at_once_but_not_for_one(room):
     host.act("go_out", winner=0)
     first, second = Player(room, None), Player(room, None)
     assert first.send("type_in", seat=1, text="12") and second.send("type_in", seat=2, text="30")
-    assert second.send("count", seat=3, cards=["K"])
+    assert second.send("add_cards", seat=3, cards=["K"])
     assert not (second.send("type_in", seat=1, text="5") or first.send("bank"))
     assert host.page["hand"]["outcome"]["points"] == 52

@@ -43,16 +43,18 @@ def script(reports):
 
 
 def replayed(reports, monkeypatch):
-    eyes = ScriptedVision()
-    eyes.script = script(reports)
+    vision_parts = ScriptedVision()
+    vision_parts.script = script(reports)
     monkeypatch.setattr(
-        "vision.tracking.tracker.Tracker.update", lambda _, seen, hand: eyes.update(seen, hand)
+        "vision.tracking.tracker.Tracker.update", lambda _, seen, hand: vision_parts.update(seen, hand)
     )
-    return as_json(replay([eyes.observe(Frame(table_picture(), n)) for n in range(5)], 3, 0), START.players)
+    return as_json(
+        replay([vision_parts.observe(Frame(table_picture(), n)) for n in range(5)], 3, 0), START.players
+    )
 
 
-def recorded(reports, room, eyes, tmp_path):
-    eyes.script = script(reports)
+def recorded(reports, room, vision_parts, tmp_path):
+    vision_parts.script = script(reports)
     room.recorded.follow(BytesIO(write_video(tmp_path / "game.avi").read_bytes()), "game", new_match(START))
     until(lambda: room.recorded.progress.done)
     return room.recorded.finished_match()
@@ -65,13 +67,13 @@ def confirmed(match):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_three_agree(room, eyes, tmp_path, monkeypatch, game):
+def test_the_three_agree(room, vision_parts, tmp_path, monkeypatch, game):
     reports, points, left_open = GAMES[game]
-    saved, printed = recorded(reports, room, eyes, tmp_path), replayed(reports, monkeypatch)
+    saved, printed = recorded(reports, room, vision_parts, tmp_path), replayed(reports, monkeypatch)
     room.session.act(START)
-    eyes.script = script(reports)
+    vision_parts.script = script(reports)
     room.camera.choose("0")
-    until(lambda: eyes.source.seconds > 0.1 * (len(reports) + 1))
+    until(lambda: vision_parts.source.seconds > 0.1 * (len(reports) + 1))
     live = room.session.state.log.match
     assert (
         confirmed(live).totals
@@ -84,8 +86,8 @@ def test_the_three_agree(room, eyes, tmp_path, monkeypatch, game):
     assert (saved.finished, confirmed(saved).finished) == (False, not left_open)
 
 
-def test_a_video_that_ends_on_the_count_is_scored(room, eyes, tmp_path, monkeypatch):
+def test_a_video_that_ends_on_the_count_is_scored(room, vision_parts, tmp_path, monkeypatch):
     reports = [entered(f"{OUT} \n count KD")]
-    saved = confirmed(recorded(reports, room, eyes, tmp_path))
+    saved = confirmed(recorded(reports, room, vision_parts, tmp_path))
     assert saved.totals == replayed(reports, monkeypatch)["totals"] == {"North": 0, "East": 20, "South": 0}
     assert saved.winners == ("East",)

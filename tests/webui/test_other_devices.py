@@ -15,7 +15,8 @@ from tests.webui.stand_ins import reading, until
 from tests.webui.test_page import NAMES, PHOTO, headline, tap, visit_screen
 from tests.webui.test_screens import Looker
 from webui.limits import INVITATION_GUESSES, INVITATION_MINUTES
-from webui.live.actions import Bank, GoOut, KeyIn, Start
+from webui.live.actions import Bank, GoOut, Start
+from webui.live.counting import KeyIn
 from webui.network.invitation import Invitation
 
 STATIC = Path(webui.__file__).parent / "static"
@@ -68,13 +69,13 @@ def opened(visit):
     return open_with
 
 
-def frames_arrive(eyes):
+def frames_arrive(vision_parts):
     for _ in range(2):
-        eyes.frame = None
-        until(lambda: eyes.frame)
+        vision_parts.frame = None
+        until(lambda: vision_parts.frame)
 
 
-def test_a_phone_stays_the_camera_on_other_screens_and_through_a_restart(opened, visit, room, eyes):
+def test_a_phone_stays_the_camera_on_other_screens_and_through_a_restart(opened, visit, room, vision_parts):
     room.session.act(Start(NAMES))
     room.camera.choose("phone")
     room.phones.switch(True)
@@ -89,7 +90,7 @@ def test_a_phone_stays_the_camera_on_other_screens_and_through_a_restart(opened,
     expect(phone.get_by_role("link", name="Its picture")).to_be_visible()
     phone.evaluate("document.querySelector('video').pause()")
     phone.wait_for_function("() => !document.querySelector('video').paused")
-    frames_arrive(eyes)
+    frames_arrive(vision_parts)
 
     room.phones.switch(False)  # as at a clean exit
     host = visit()
@@ -100,7 +101,9 @@ def test_a_phone_stays_the_camera_on_other_screens_and_through_a_restart(opened,
     expect(phone.get_by_text("Watching the table")).to_be_visible()
 
 
-def test_a_second_window_leaves_the_camera_until_the_first_has_gone(opened, url, room, eyes, monkeypatch):
+def test_a_second_window_leaves_the_camera_until_the_first_has_gone(
+    opened, url, room, vision_parts, monkeypatch
+):
     monkeypatch.setattr("webui.live.camera.CLAIM_SECONDS", 1000)
     room.session.act(Start(NAMES))
     first, second = opened(COUNT_CAMERAS, f"{url}#settings"), opened(COUNT_CAMERAS, url)
@@ -113,10 +116,10 @@ def test_a_second_window_leaves_the_camera_until_the_first_has_gone(opened, url,
     first.close()
     monkeypatch.setattr("webui.live.camera.CLAIM_SECONDS", 2)
     second.wait_for_function("() => opened === 1")
-    frames_arrive(eyes)
+    frames_arrive(vision_parts)
 
 
-def test_a_phone_speaks_after_a_tap_and_can_take_or_choose_a_photo(opened, url, room, eyes):
+def test_a_phone_speaks_after_a_tap_and_can_take_or_choose_a_photo(opened, url, room, vision_parts):
     room.session.act(Start(NAMES))
     room.camera.choose("0")
     phone = opened(AS_A_PHONE, f"{url}#settings", **PHONE)
@@ -124,17 +127,17 @@ def test_a_phone_speaks_after_a_tap_and_can_take_or_choose_a_photo(opened, url, 
     assert phone.evaluate("said") == ["Speaking is on."]
     phone.reload()
     visit_screen(phone, "Checker")
-    eyes.see(room, events(""))
+    vision_parts.see(room, events(""))
     phone.wait_for_function("""() => said.includes("East's turn.")""")
     expect(phone.get_by_label("Take a photo")).to_have_attribute("capture", "environment")
     assert phone.get_by_label("Choose a photo").get_attribute("capture") is None
-    eyes.readings = [reading("7S")]
+    vision_parts.readings = [reading("7S")]
     with phone.expect_response(re.compile("check-photo")):
         phone.get_by_label("Take a photo").set_input_files(PHOTO)
 
 
 def test_a_television_joins_by_a_number_shows_the_game_stays_awake_and_reconnects(
-    opened, visit, url, room, eyes
+    opened, visit, url, room, vision_parts
 ):
     for action in (Start(NAMES), GoOut(2), KeyIn(0, 20), KeyIn(1, 11), Bank()):
         room.session.act(action)
@@ -145,7 +148,7 @@ def test_a_television_joins_by_a_number_shows_the_game_stays_awake_and_reconnect
     host.close()
     options = {"viewport": {"width": 1920, "height": 1080}, "refusals": ["ERR_INTERNET_DISCONNECTED"]}
     television = opened("delete Navigator.prototype.wakeLock", typed, **options)
-    eyes.see(room, events("South meld 5H 6H 7H  discard 2C"))
+    vision_parts.see(room, events("South meld 5H 6H 7H  discard 2C"))
     headline(television, "North’s turn")
     expect(television.locator(".standing")).to_have_text(["North0", "East0", "South31"])
     expect(television.locator("li", has_text="South").locator(".card")).to_have_count(3)
@@ -157,14 +160,14 @@ def test_a_television_joins_by_a_number_shows_the_game_stays_awake_and_reconnect
 
     television.context.set_offline(True)
     expect(television.get_by_role("status")).to_contain_text("Out of touch")
-    eyes.see(room, events("North discard 9C")[1:])
+    vision_parts.see(room, events("North discard 9C")[1:])
     television.context.set_offline(False)
     headline(television, "East’s turn")
     expect(television.get_by_role("status")).to_be_empty()
 
 
 def test_the_scoreboard_keeps_the_knocked_out_and_fits_many_melds_or_eight_players(
-    visit, url, room, eyes, act
+    visit, url, room, vision_parts, act
 ):
     page = visit(f"{url}#tv", viewport={"width": 1920, "height": 1080})
     look, overflows = Looker(page, "television"), "document.documentElement.scrollHeight > innerHeight"
@@ -173,15 +176,15 @@ def test_the_scoreboard_keeps_the_knocked_out_and_fits_many_melds_or_eight_playe
     act("start", players=["Bo", "North", "East"], dealer=0, rules=rules, goal=goal)
     for action in (GoOut(1), KeyIn(0, 60), KeyIn(2, 11), Bank()):
         room.session.act(action)
-    act("seat", players=["North", "East"], dealer=0)
-    eyes.see(room, events("East meld AH 2H 3H  discard 2C"))
+    act("reseat", players=["North", "East"], dealer=0)
+    vision_parts.see(room, events("East meld AH 2H 3H  discard 2C"))
     expect(page.locator(".standing")).to_have_text(["Bo60", "North0", "East11"])
     expect(page.locator("li.out")).to_have_count(1)
     look.at("scoreboard-knockout", "Out at 50")
     assert not page.evaluate(overflows)
 
     act("start", players=["North", "East"], rules={"deal": 15})
-    eyes.see(
+    vision_parts.see(
         room, events("East meld AH 2H 3H  meld 6D 6C 6S  meld 9S 10S JS  meld 7C 8C 9C JC 10C  discard 2C")
     )
     expect(page.locator(".laid .card")).to_have_count(14)
@@ -194,10 +197,12 @@ def test_the_scoreboard_keeps_the_knocked_out_and_fits_many_melds_or_eight_playe
     assert (page.evaluate(overflows), look.faults) == (False, [])
 
 
-def test_the_scoreboard_spells_out_a_long_name_and_says_how_to_get_back_in(opened, url, room, eyes, act):
+def test_the_scoreboard_spells_out_a_long_name_and_says_how_to_get_back_in(
+    opened, url, room, vision_parts, act
+):
     room.camera.choose("0")
     act("start", players=["Ann", "Aunt Christabel", *"CDEFGH"], dealer=0, rules={"scoring": "penalty"})
-    eyes.see(room, events(""))
+    vision_parts.see(room, events(""))
     room.phones.switch(True)
     link = room.phones.open_addresses[0].link(room.session.state.settings.secret)
     television = opened("", f"{link}#tv", viewport={"width": 1920, "height": 1080}, refusals=["ERR_", 403])

@@ -43,7 +43,7 @@ def test_a_camera_that_comes_back_leaves_a_tapped_count_alone(table, restart):
     table.lose_camera()
     table.screen.act("go_out", winner=0)
     table.screen.act("go_out", winner=0, rummy=True)
-    table.screen.act("count", cards=LOSERS_CARDS)
+    table.screen.act("add_cards", cards=LOSERS_CARDS)
     tapped = table.shown["timeline"]
     table.play(table.north_melds, table.losers_show)
     table.watched = True
@@ -57,7 +57,7 @@ def test_a_camera_that_comes_back_leaves_a_tapped_count_alone(table, restart):
 @pytest.mark.parametrize(("choice", "points"), [("add", 176), ("leave", 56)])
 def test_the_camera_asks_before_it_adds_to_a_tapped_count(table, choice, points):
     table.play(table.first_turns, table.north_discards)
-    table.screen.act("count", cards=EASTS.split())
+    table.screen.act("add_cards", cards=EASTS.split())
     table.lay(2, SOUTHS, 5)
     table.wait(3)
     assert table.shown["outcome"]["points"] == 56

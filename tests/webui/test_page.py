@@ -10,14 +10,17 @@ import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.match.hand import Answered, Misread
-from scorekeeper.match.match import Goal, GoalKind
 from scorekeeper.rules.cards import parse_card, parse_cards
-from scorekeeper.storage.store import Damaged, Store, StoreError
+from scorekeeper.rules.goal import Goal, GoalKind
+from scorekeeper.rules.rulings import LET_IT_STAND
+from scorekeeper.storage.database import StoreDamaged, StoreError
+from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import events, followed, turn
 from tests.webui.stand_ins import photo, reading, until, write_video
-from vision.tracking.report import LET_IT_STAND, Amendment, Choice, Foul, Question, Report
-from webui.live.actions import Bank, GoOut, KeyIn, Start
-from webui.storage.settings import Way
+from vision.tracking.report import Amendment, Choice, Foul, Question, Report
+from webui.live.actions import Bank, GoOut, Start
+from webui.live.counting import KeyIn
+from webui.storage.settings import ScoringMode
 
 NAMES = ("North", "East", "South")
 PHOTO = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": photo()}
@@ -85,10 +88,10 @@ def set_up(page, names, hands):
 
 
 @pytest.fixture
-def watched(room, eyes, visit):
+def watched(room, vision_parts, visit):
     room.session.act(Start(NAMES))
     room.camera.choose("0")
-    eyes.see(room, events("East meld 5H 6H 7H  discard 2C \n South discard 4D"))
+    vision_parts.see(room, events("East meld 5H 6H 7H  discard 2C \n South discard 4D"))
     return visit(refusals=[400])
 
 
@@ -120,13 +123,13 @@ def test_a_match_by_taps_with_awkward_names_a_tie_and_a_rematch(visit):
     assert not page.locator("img").count()
 
 
-def test_a_match_by_photos_mixed_with_numbers(visit, eyes):
+def test_a_match_by_photos_mixed_with_numbers(visit, vision_parts):
     page = visit()
     set_up(page, NAMES, 2)
     tap(page, "Start the match")
     headline(page, "Who went out?")
     tap(page, "East")
-    eyes.readings = [reading("KS"), reading("6C", 1, 0.6)]
+    vision_parts.readings = [reading("KS"), reading("6C", 1, 0.6)]
     page.get_by_label("Photo of all cards").set_input_files(PHOTO)
     expect(page.locator(".questions")).to_contain_text("The photo does not show 6 clearly")
     expect(page.get_by_alt_text("The cards in the photo")).to_have_js_property("complete", True)
@@ -140,7 +143,7 @@ def test_a_match_by_photos_mixed_with_numbers(visit, eyes):
     totals(page, 0, 18, 30)
 
 
-def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes, monkeypatch):
+def test_a_match_by_camera_with_a_phone_in_step(visit, room, vision_parts, monkeypatch):
     monkeypatch.setattr("webui.live.session.COUNTDOWN_SECONDS", 1000)
     page = visit()
     set_up(page, NAMES, 2)
@@ -149,9 +152,9 @@ def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes, monkeypatch):
     expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
     tap(page, "Check the camera")
     expect(page.locator(".warnings")).to_contain_text("No card can be read")
-    eyes.report = Report(cut=parse_cards("9S 2D KH"))
+    vision_parts.report = Report(cut=parse_cards("9S 2D KH"))
     tap(page, "South", "Cut for dealer", "North", "Start the match")
-    eyes.report = Report()
+    vision_parts.report = Report()
     headline(page, "North deals")
     visit_screen(page, "Settings")
     page.get_by_label("Let phones on this network join").click()
@@ -159,24 +162,24 @@ def test_a_match_by_camera_with_a_phone_in_step(visit, room, eyes, monkeypatch):
     page.get_by_label("Score a sure hand by itself").click()
     visit_screen(page, "Table")
 
-    eyes.see(room, events(""))
-    eyes.report = Report(in_progress=turn("East meld 5H 6H 7H"))
+    vision_parts.see(room, events(""))
+    vision_parts.report = Report(in_progress=turn("East meld 5H 6H 7H"))
     for screen in (page, phone):
         headline(screen, "East’s turn")
         expect(screen.get_by_role("region", name="East").locator(".card.faint")).to_have_count(3)
     expect(phone.get_by_role("button", name="Live picture")).to_have_count(0)
-    eyes.report = Report()
-    eyes.see(room, events(RUMMY)[1:])
+    vision_parts.report = Report()
+    vision_parts.see(room, events(RUMMY)[1:])
     expect(phone.get_by_text("North and South: lay your cards face up")).to_be_visible()
     expect(page.locator(".result")).to_contain_text("Still waiting for North and South")
-    eyes.see(room, events(COUNT)[1:])
+    vision_parts.see(room, events(COUNT)[1:])
     tap(page, re.compile("^Wait"))
     headline(phone, "East goes rummy!")
     tap(phone, "Give East 200 points")
     totals(page, 0, 200, 0)
 
-    eyes.see(room, events(f"{RUMMY.replace('East', 'South')} \n count KD"))
-    eyes.say(room, Report(next_deal=True))
+    vision_parts.see(room, events(f"{RUMMY.replace('East', 'South')} \n count KD"))
+    vision_parts.say(room, Report(next_deal=True))
     expect(page.get_by_text("Hand 2 is not in the totals yet")).to_be_visible()
     tap(phone, "Give South 20 points")
     headline(page, "East wins")
@@ -255,17 +258,17 @@ def test_the_timeline_is_corrected_and_a_missed_turn_added(watched, room):
     headline(page, "North’s turn")
 
 
-def test_a_foul_chimes_once_and_may_stand_and_a_question_is_answered(watched, room, eyes):
+def test_a_foul_chimes_once_and_may_stand_and_a_question_is_answered(watched, room, vision_parts):
     page = watched
     page.evaluate("() => { window.chimes = 0; OscillatorNode.prototype.stop = () => chimes++; }")
     tap(page, "Live picture")
     expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
     tap(page, "Close")
     assert page.evaluate("chimes") == 0
-    eyes.report = Report(fouls=(Foul("f", 0, parse_cards("QS KS AS"), "aces are low", 9.0),))
+    vision_parts.report = Report(fouls=(Foul("f", 0, parse_cards("QS KS AS"), "aces are low", 9.0),))
     alerted(page, "North: aces are low")
     question = Question("q", "Whose turn was that?", (Choice("0", seat=0), Choice("2", seat=2)))
-    eyes.report = replace(eyes.report, question=question)
+    vision_parts.report = replace(vision_parts.report, question=question)
     tap(page, "South")
     expect(page.get_by_text(question.text)).to_be_hidden()
     tap(page, "Let it stand")
@@ -274,7 +277,7 @@ def test_a_foul_chimes_once_and_may_stand_and_a_question_is_answered(watched, ro
     assert page.evaluate("chimes") == 1
 
 
-def test_the_turn_and_the_score_are_spoken_by_a_local_voice_if_wanted(watched, room, eyes):
+def test_the_turn_and_the_score_are_spoken_by_a_local_voice_if_wanted(watched, room, vision_parts):
     page = watched
     page.evaluate("""() => {
         window.said = [];
@@ -285,7 +288,7 @@ def test_the_turn_and_the_score_are_spoken_by_a_local_voice_if_wanted(watched, r
     visit_screen(page, "Settings")
     page.get_by_label("Speak the turn and the score").click()
     visit_screen(page, "Table")
-    eyes.see(room, [turn("North discard 9C")])
+    vision_parts.see(room, [turn("North discard 9C")])
     headline(page, "East’s turn")
     tap(page, "End the hand", "East", "Give East 0 points", "Count 0 for North and South")
     headline(page, "East deals")
@@ -298,7 +301,7 @@ def test_the_turn_and_the_score_are_spoken_by_a_local_voice_if_wanted(watched, r
 
 
 def test_changes_in_the_middle_of_a_match_and_its_history(visit, room):
-    room.camera.play_by(Way.TAPS)
+    room.camera.play_by(ScoringMode.TAPS)
     for action in (Start(NAMES, goal=Goal(GoalKind.TOTAL, 50)), GoOut(1), KeyIn(0, 20), KeyIn(2, 10), Bank()):
         room.session.act(action)
     page = visit()
@@ -338,7 +341,7 @@ def test_changes_in_the_middle_of_a_match_and_its_history(visit, room):
     expect(page.get_by_role("link", name="North 60")).to_be_visible()
 
 
-def test_the_meld_checker_takes_keys_taps_and_a_photo(visit, eyes):
+def test_the_meld_checker_takes_keys_taps_and_a_photo(visit, vision_parts):
     page = visit()
     visit_screen(page, "Checker")
     page.get_by_role("button", name="queen of spades").focus()
@@ -346,14 +349,14 @@ def test_the_meld_checker_takes_keys_taps_and_a_photo(visit, eyes):
         page.keyboard.press(key)
     tap(page, "ace of spades")
     expect(page.locator(".verdict")).to_contain_text("Aces are low")
-    eyes.readings = [reading(name, place) for place, name in enumerate(("7S", "7H", "7D"))]
+    vision_parts.readings = [reading(name, place) for place, name in enumerate(("7S", "7H", "7D"))]
     page.get_by_label("Check a photo").set_input_files(PHOTO)
     expect(page.locator(".verdict")).to_contain_text("A set")
 
 
-def test_a_deck_is_taught_used_and_forgotten(visit, url, room, eyes):
+def test_a_deck_is_taught_used_and_forgotten(visit, url, room, vision_parts):
     room.camera.choose("0")
-    eyes.readings = [reading("AS"), reading("KH", 9, 0.6)]
+    vision_parts.readings = [reading("AS"), reading("KH", 9, 0.6)]
     page = visit(f"{url}#teach")
     expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
     tap(page, "Read the table", "Another card…", "queen of hearts")
@@ -363,14 +366,14 @@ def test_a_deck_is_taught_used_and_forgotten(visit, url, room, eyes):
     page.get_by_label("The deck’s name").fill("Oma’s")
     tap(page, "Save the deck")
     expect(page.get_by_role("button", name="Oma’s", pressed=True)).to_be_visible()
-    assert eyes.deck.known == {"AC", "QH"}
+    assert vision_parts.deck.known == {"AC", "QH"}
     tap(page, "Forget Oma’s", "Forget it")
     closed(page)
-    assert (room.decks.stored.names, eyes.deck.known) == ([], set())
+    assert (room.decks.stored.names, vision_parts.deck.known) == ([], set())
 
 
 @pytest.mark.parametrize("device", ["This browser", "A phone"])
-def test_a_browser_is_the_camera(visit, room, eyes, device):
+def test_a_browser_is_the_camera(visit, room, vision_parts, device):
     page = visit(refusals=[400])
     use_a_camera(page)
     tap(page, device)
@@ -380,12 +383,12 @@ def test_a_browser_is_the_camera(visit, room, eyes, device):
         expect(phone.get_by_text("Watching the table")).to_be_visible()
         assert phone.url.startswith("https://")
     expect(page.get_by_alt_text("The table, with the cards outlined")).to_be_visible()
-    assert eyes.frame.picture.shape[1] >= 1280
+    assert vision_parts.frame.picture.shape[1] >= 1280
 
 
-def test_a_recorded_game_is_followed_and_saved(visit, url, eyes, tmp_path):
+def test_a_recorded_game_is_followed_and_saved(visit, url, vision_parts, tmp_path):
     entries = followed(f"{RUMMY} \n {COUNT}").entries
-    eyes.script = lambda _, hand: Report(None if hand.entries else Amendment(0, entries))
+    vision_parts.script = lambda _, hand: Report(None if hand.entries else Amendment(0, entries))
     page = visit(f"{url}#recorded", refusals=[400])
     tap(page, "Add a player")
     for seat, name in enumerate(NAMES, 1):
@@ -401,7 +404,7 @@ def test_a_recorded_game_is_followed_and_saved(visit, url, eyes, tmp_path):
     expect(page.get_by_role("row").last).to_have_text("Total02000")
 
 
-def test_the_cameras_verdict_goes_when_the_screen_is_left_or_the_camera_is_lost(visit, room, eyes):
+def test_the_cameras_verdict_goes_when_the_screen_is_left_or_the_camera_is_lost(visit, room, vision_parts):
     room.session.act(Start(NAMES))
     room.camera.choose("0")
     page = visit()
@@ -417,32 +420,32 @@ def test_the_cameras_verdict_goes_when_the_screen_is_left_or_the_camera_is_lost(
     expect(verdict.or_(survey)).to_have_count(0)
     tap(page, "Check the camera")
     expect(verdict).to_contain_text("No card can be read")
-    eyes.source.trouble = "Camera 0 was unplugged."
+    vision_parts.source.trouble = "Camera 0 was unplugged."
     expect(page.get_by_text("The view has changed since the last check.")).to_be_visible()
     expect(verdict.or_(survey)).to_have_count(0)
 
 
-def test_the_trackers_notices_are_shown_in_play_and_at_the_count(visit, room, eyes):
+def test_the_trackers_notices_are_shown_in_play_and_at_the_count(visit, room, vision_parts):
     room.session.act(Start(NAMES))
     room.camera.choose("0")
     page = visit()
     for record, notice in (("", "Look behind South."), (RUMMY, "Lay your cards down.")):
-        eyes.see(room, events(record)[bool(record) :])
-        eyes.report = Report(notices=(notice,))
+        vision_parts.see(room, events(record)[bool(record) :])
+        vision_parts.report = Report(notices=(notice,))
         expect(page.locator(".notice")).to_have_text(notice)
     headline(page, "East goes rummy!")
 
 
-def test_the_page_says_when_the_camera_or_the_server_is_gone_and_recovers(visit, room, eyes):
+def test_the_page_says_when_the_camera_or_the_server_is_gone_and_recovers(visit, room, vision_parts):
     room.session.act(Start(NAMES))
     room.camera.choose("0")
     page = visit(refusals=["ERR_INTERNET_DISCONNECTED"])
-    eyes.source.trouble = "Camera 0 was unplugged."
+    vision_parts.source.trouble = "Camera 0 was unplugged."
     expect(page.get_by_text("Not watching. Camera 0 was unplugged. Taps still work.")).to_be_visible()
     page.context.set_offline(True)
     alerted(page, "cannot be reached")
-    eyes.source.trouble = None
-    eyes.see(room, events(""))
+    vision_parts.source.trouble = None
+    vision_parts.see(room, events(""))
     page.context.set_offline(False)
     headline(page, "East’s turn")
     expect(page.locator(".notice")).to_have_count(0)
@@ -451,20 +454,20 @@ def test_the_page_says_when_the_camera_or_the_server_is_gone_and_recovers(visit,
 def test_the_page_warns_of_a_full_disk_and_offers_the_backup_of_a_damaged_database(visit, room, monkeypatch):
     def fail_with(error):
         def write(*_):
-            if error is Damaged:
+            if error is StoreDamaged:
                 monkeypatch.undo()
             raise error("the disk is full")
 
         monkeypatch.setattr(Store, "write", write)
 
-    room.camera.play_by(Way.TAPS)
+    room.camera.play_by(ScoringMode.TAPS)
     room.session.act(Start(NAMES))
     page = visit()
     until(room.archive.folder.backup.exists)
     fail_with(StoreError)
     tap(page, "East")
     alerted(page, "Nothing is being saved. The disk is full.")
-    fail_with(Damaged)
+    fail_with(StoreDamaged)
     tap(page, "Restore the last backup")
     expect(page.locator(".notice")).to_have_count(0)
     headline(page, "East goes out")

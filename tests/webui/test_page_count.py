@@ -15,9 +15,9 @@ from tests.webui.photographed import spread
 from tests.webui.stand_ins import until
 from tests.webui.test_page import PHOTO, alerted, box, closed, headline, tap, totals, visit_screen
 from vision.tracking.report import Report
-from webui.live.actions import Bank, GoOut, KeyIn, Seat, Start
-from webui.live.counting import TypeIn
-from webui.storage.settings import Way
+from webui.live.actions import Bank, GoOut, Reseat, Start
+from webui.live.counting import KeyIn, TypeIn
+from webui.storage.settings import ScoringMode
 
 FOUR = "North", "East", "South", "West"
 SMALL_PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -55,7 +55,7 @@ class Finger:
 
 @pytest.fixture
 def phone(visit, room):
-    room.camera.play_by(Way.TAPS)
+    room.camera.play_by(ScoringMode.TAPS)
     room.session.act(Start(FOUR))
     return visit(**SMALL_PHONE, refusals=[400, 409])
 
@@ -68,9 +68,9 @@ def status(page, text):
     expect(page.locator(".result")).to_contain_text(text)
 
 
-def test_by_camera_it_takes_one_tap(phone, room, eyes):
+def test_by_camera_it_takes_one_tap(phone, room, vision_parts):
     room.camera.choose("0")
-    eyes.see(room, events(f"{RUMMY} \n {COUNT}"))
+    vision_parts.see(room, events(f"{RUMMY} \n {COUNT}"))
     status(phone, "Every card is accounted for")
     expect(phone.locator(".keypad")).to_have_count(0)
     assert phone.evaluate(TOO_SMALL) == []
@@ -80,8 +80,8 @@ def test_by_camera_it_takes_one_tap(phone, room, eyes):
     assert finger.taps == 1
 
 
-def test_by_one_photo_it_takes_three_taps(phone, eyes):
-    eyes.readings, finger = spread("KS 2D 7H 9C 4S"), Finger(phone)
+def test_by_one_photo_it_takes_three_taps(phone, vision_parts):
+    vision_parts.readings, finger = spread("KS 2D 7H 9C 4S"), Finger(phone)
     finger.tap("North")
     with phone.expect_file_chooser() as chooser:
         finger.reach(phone.get_by_label("Photo of all cards")).tap()
@@ -127,11 +127,11 @@ def test_the_keypad_adds_up_rubs_out_and_replaces(phone):
     ids=["rummy", "penalty", "gin", "500", "pad"],
 )
 def test_in_every_game_the_button_needs_no_scroll_and_nothing_is_too_small(phone, room, rules, seats, count):
-    names, asks = (*NAMES, "Grandmother Devendranath", "Zoë")[:seats], GAMES[rules.game].asks(rules)
-    for action in (Start(names, rules=rules), *([GoOut(0)] if asks.ender else []), TypeIn(1, count)):
+    names, inputs = (*NAMES, "Grandmother Devendranath", "Zoë")[:seats], GAMES[rules.game].end_of_hand(rules)
+    for action in (Start(names, rules=rules), *([GoOut(0)] if inputs.ender else []), TypeIn(1, count)):
         room.session.act(action)
-    expect(phone.locator(".count-row.awaited")).to_have_count(seats - 1 - (not asks.everyone))
-    for opener in ("Hide the keypad", *(["East’s cards"] if asks.cards else []), None):
+    expect(phone.locator(".count-row.awaited")).to_have_count(seats - 1 - (not inputs.everyone))
+    for opener in ("Hide the keypad", *(["East’s cards"] if inputs.cards else []), None):
         for top in (0, 9999):
             phone.evaluate("top => scrollTo(0, top)", top)
             Finger(phone).reach(main_button(phone))
@@ -141,9 +141,9 @@ def test_in_every_game_the_button_needs_no_scroll_and_nothing_is_too_small(phone
     assert faults_of(phone, f"count-{rules.game}-{rules.scoring}") == []
 
 
-def test_no_card_of_a_meld_or_of_the_picker_is_too_small(phone, room, eyes):
+def test_no_card_of_a_meld_or_of_the_picker_is_too_small(phone, room, vision_parts):
     room.camera.choose("0")
-    eyes.see(room, events("East meld 3H 4H 5H 6H 7H 8H  discard 2C"))
+    vision_parts.see(room, events("East meld 3H 4H 5H 6H 7H 8H  discard 2C"))
     expect(phone.locator(".meld button")).to_have_count(6)
     for button in phone.locator(".meld button").all():
         button.scroll_into_view_if_needed()
@@ -169,10 +169,10 @@ def test_a_missing_player_is_named_and_scores_nothing_only_if_the_table_says_so(
     totals(phone, 42, 0, 0, 0)
 
 
-def test_the_button_waits_for_a_photo_that_is_on_its_way(phone, room, eyes):
+def test_the_button_waits_for_a_photo_that_is_on_its_way(phone, room, vision_parts):
     for action in (GoOut(0), KeyIn(1, 5), KeyIn(2, 5), KeyIn(3, 5)):
         room.session.act(action)
-    eyes.readings, held = spread("KS"), []
+    vision_parts.readings, held = spread("KS"), []
     phone.route("**/api/count-photo*", lambda route: held.append(route))
     tap(phone, "West’s cards")
     phone.locator(".dock").get_by_label("Photo").set_input_files(PHOTO)
@@ -185,11 +185,11 @@ def test_the_button_waits_for_a_photo_that_is_on_its_way(phone, room, eyes):
     totals(phone, 20, 0, 0, 0)
 
 
-def test_opening_a_counted_card_stops_the_countdown(phone, room, eyes, monkeypatch):
+def test_opening_a_counted_card_stops_the_countdown(phone, room, vision_parts, monkeypatch):
     monkeypatch.setattr("webui.live.session.COUNTDOWN_SECONDS", 1000)
     room.session.configure(auto_bank=True)
     room.camera.choose("0")
-    eyes.see(room, events(f"{RUMMY} \n {COUNT}"))
+    vision_parts.see(room, events(f"{RUMMY} \n {COUNT}"))
     status(phone, "Wait (")
     tap(phone, "The losers’ cards", "Change the 9 of spades")
     until(lambda: room.session.state.countdown is None)
@@ -197,11 +197,11 @@ def test_opening_a_counted_card_stops_the_countdown(phone, room, eyes, monkeypat
     assert room.session.state.log.match.sheet == ()
 
 
-def test_a_doubtful_hand_shows_outside_the_totals_until_one_tap(phone, room, eyes):
+def test_a_doubtful_hand_shows_outside_the_totals_until_one_tap(phone, room, vision_parts):
     room.camera.choose("0")
-    eyes.see(room, events(f"{RUMMY} \n count KD QD JD"))
+    vision_parts.see(room, events(f"{RUMMY} \n count KD QD JD"))
     status(phone, "3 of 21 cards seen")
-    eyes.say(room, Report(next_deal=True))
+    vision_parts.say(room, Report(next_deal=True))
     expect(phone.get_by_text("Hand 1 is not in the totals yet")).to_be_in_viewport()
     totals(phone, 0, 0, 0, 0)
     visit_screen(phone, "Score")
@@ -227,7 +227,7 @@ def test_a_sheet_of_eight_shows_whole_numbers_and_who_has_left(phone, room):
         Start(names, 0, goal, GAMES["pad"].usual),
         *(KeyIn(n, 138) for n in range(8)),
         Bank(),
-        Seat(names[1:]),
+        Reseat(names[1:]),
     ):
         room.session.act(action)
     visit_screen(phone, "Score")

@@ -24,8 +24,9 @@ from tests.webui.test_page import (
     totals,
     visit_screen,
 )
-from webui.live.actions import Count, Enter, GoOut, Start
-from webui.storage.settings import Way
+from webui.live.actions import Enter, GoOut, Start
+from webui.live.counting import AddCards
+from webui.storage.settings import ScoringMode
 
 
 @pytest.fixture
@@ -121,12 +122,12 @@ def test_the_tap_after_typing_a_rule_lands_where_it_was_aimed(phone):
     expect(phone.get_by_role("button", name="Void the hand")).to_have_attribute("aria-pressed", "true")
 
 
-def test_gin_shows_the_arrangement_that_was_scored_and_its_bonuses(phone, eyes):
+def test_gin_shows_the_arrangement_that_was_scored_and_its_bonuses(phone, vision_parts):
     start(phone, "Gin", "North", "South")
     tap(phone, "Start the match")
     headline(phone, "Who knocked?")
     tap(phone, "North")
-    eyes.readings = spread("7H 8H 9H KS KD KC 2C 2D 3S AS")
+    vision_parts.readings = spread("7H 8H 9H KS KD KC 2C 2D 3S AS")
     tap(phone, "North’s cards")
     phone.get_by_label("Photo").set_input_files(PHOTO)
     expect(phone.locator(".count-summary .chips")).to_have_count(3)
@@ -179,7 +180,7 @@ def test_500_offers_no_camera_and_scores_below_nought(phone):
 def test_cards_of_no_owner_are_given_to_a_player_with_one_tap(room, phone):
     room.session.act(Start(NAMES, rules=HouseRules(scoring=Scoring.PENALTY)))
     room.session.act(GoOut(0))
-    room.session.act(Count(parse_cards("KS 2H 5C")))
+    room.session.act(AddCards(parse_cards("KS 2H 5C")))
     expect(phone.get_by_text("Whose are these?")).to_be_visible()
     fits(phone, "whose")
     tap(phone, "South’s")
@@ -187,7 +188,7 @@ def test_cards_of_no_owner_are_given_to_a_player_with_one_tap(room, phone):
 
 
 def test_scoring_a_long_count_brings_the_totals_into_view(room, phone):
-    room.session.configure(way=Way.TAPS)
+    room.session.configure(way=ScoringMode.TAPS)
     room.session.act(Start(NAMES, rules=HouseRules(scoring=Scoring.PENALTY)))
     room.session.act(GoOut(0))
     key_in(phone, **dict.fromkeys(NAMES[1:], 5))

@@ -7,7 +7,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.storage.store import Damaged, Store
+from scorekeeper.storage.database import StoreDamaged
+from scorekeeper.storage.store import Store
 from tests.webui.evening import Screen
 from tests.webui.stand_ins import reading, until
 from tests.webui.test_page import PHOTO, alerted, closed, headline, more_choices, tap, totals, visit_screen
@@ -76,7 +77,7 @@ def test_ending_the_match_offers_to_bank_or_drop_the_hand(visit, url, other, cho
 def test_the_chart_prints_dark_to_the_highest_total_with_every_line_different(visit, url, other):
     other.start([*"ABCDEF"], total=100)
     other.win("A", 20)
-    other.act("seat", players=[*"GBCDEF"], dealer=0)
+    other.act("reseat", players=[*"GBCDEF"], dealer=0)
     other.count("G", 190)
     other.act("go_out", winner=0, rummy=True)
     other.act("bank")
@@ -147,11 +148,11 @@ def test_a_deleted_match_is_put_back_from_the_bin(visit, url, other):
     expect(page.get_by_role("link", name="North 30")).to_be_visible()
 
 
-def test_a_lesson_outlasts_a_reload_and_asks_before_it_takes_a_decks_name(visit, url, other, eyes):
+def test_a_lesson_outlasts_a_reload_and_asks_before_it_takes_a_decks_name(visit, url, other, vision_parts):
     page = visit(refusals=[400])
     for card in ("AS", "KH"):
         other.post("decks/use", name=None)
-        eyes.readings = [reading(card)]
+        vision_parts.readings = [reading(card)]
         page.goto(f"{url}#teach")
         page.get_by_label("Read a photo").set_input_files(PHOTO)
         expect(page.get_by_text("1 of 52 read")).to_be_visible()
@@ -159,7 +160,7 @@ def test_a_lesson_outlasts_a_reload_and_asks_before_it_takes_a_decks_name(visit,
         expect(page.get_by_text("1 of 52 read")).to_be_visible()
         tap(page, "Save the deck", *(["Add to it"] if card == "KH" else []))
         headline(page, "Settings")
-    assert eyes.deck.known == {"AS", "KH"}
+    assert vision_parts.deck.known == {"AS", "KH"}
     other.room.archive.note({"deck:Our deck": b"PK"})
     other.room.session.touch()
     visit_screen(page, "History")
@@ -229,7 +230,7 @@ def test_a_rename_asks_before_it_changes_past_matches_and_keeps_a_typed_starting
 def test_doing_without_the_backup_is_confirmed_first(visit, room, other, monkeypatch):
     def damaged_once(*_):
         monkeypatch.undo()
-        raise Damaged("it is damaged")
+        raise StoreDamaged("it is damaged")
 
     other.start()
     page = visit()

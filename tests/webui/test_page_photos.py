@@ -11,29 +11,29 @@ from tests.webui.photographed import spread
 from tests.webui.test_page import NAMES, PHOTO, alerted, closed, gives, tap, totals, visit_screen
 from tests.webui.test_screens import DEVICES, Looker
 from webui.live.actions import GoOut, Start
-from webui.storage.settings import Way
+from webui.storage.settings import ScoringMode
 
 
 @pytest.fixture
 def page(visit, room):
-    room.camera.play_by(Way.TAPS)
+    room.camera.play_by(ScoringMode.TAPS)
     room.session.act(Start(NAMES))
     room.session.act(GoOut(0))
     return visit(**DEVICES["phone"])
 
 
-def send(page, eyes, names, label=None):
+def send(page, vision_parts, names, label=None):
     """To the count, or else by the buttons with this label."""
-    eyes.readings = spread(names)
+    vision_parts.readings = spread(names)
     if label:
         page.get_by_role("group", name=label).get_by_label("Choose a photo").set_input_files(PHOTO)
     else:
         page.get_by_label("Gallery").last.set_input_files(PHOTO)
 
 
-def test_each_doubt_shows_its_own_crop_and_goes_with_one_tap(page, eyes):
+def test_each_doubt_shows_its_own_crop_and_goes_with_one_tap(page, vision_parts):
     look, doubts = Looker(page, "phone"), page.locator(".doubt-line")
-    send(page, eyes, "KS 2D? 7S? JK ??")
+    send(page, vision_parts, "KS 2D? 7S? JK ??")
     expect(doubts.locator(".crop image")).to_have_count(4)
     assert len({crop.get_attribute("transform") for crop in doubts.locator(".crop g").all()}) == 4
     expect(page.locator(".marked-photo path.doubted")).to_have_count(4)
@@ -51,17 +51,17 @@ def test_each_doubt_shows_its_own_crop_and_goes_with_one_tap(page, eyes):
     assert not look.faults
 
 
-def test_each_player_has_their_own_photo_and_a_mended_card_stays_mended(page, eyes):
+def test_each_player_has_their_own_photo_and_a_mended_card_stays_mended(page, vision_parts):
     look, rows = Looker(page, "phone"), page.locator(".count-points")
     tap(page, "East’s cards")
-    send(page, eyes, "10D 9C")
+    send(page, vision_parts, "10D 9C")
     gives(page, 19)
     tap(page, "East’s cards", "Change the 9 of clubs", "8 of spades", "South’s cards")
-    send(page, eyes, "5H 10D")
+    send(page, vision_parts, "5H 10D")
     expect(rows).to_have_text(["18", "5"])
     look.at("two-photos", "is in the count already")
     tap(page, "Leave it out: the 10 of diamonds", "East’s cards")
-    send(page, eyes, "10D 9C")
+    send(page, vision_parts, "10D 9C")
     look.at("photo-again", "What does the photo show?")
     tap(page, "All of East’s cards, afresh")
     expect(rows).to_have_text(["18", "5"])
@@ -74,10 +74,10 @@ def test_each_player_has_their_own_photo_and_a_mended_card_stays_mended(page, ey
     assert not look.faults
 
 
-def test_the_checker_judges_again_after_a_correction_or_a_change_of_rules(page, eyes, room):
+def test_the_checker_judges_again_after_a_correction_or_a_change_of_rules(page, vision_parts, room):
     look, match = Looker(page, "phone"), room.session.state.log.match
     visit_screen(page, "Checker")
-    send(page, eyes, "QS KS KS", "Check a photo")
+    send(page, vision_parts, "QS KS KS", "Check a photo")
     look.at("checked-photo", "the second was seen and is not counted")
     expect(page.locator(".verdict")).to_contain_text("Cannot tell yet")
     tap(page, "Another card: the king of spades", "ace of spades")
@@ -113,40 +113,40 @@ def pauses_taps(page, name, changing):
     return page.evaluate("paused")
 
 
-def test_a_second_tap_answers_no_other_doubt_and_removes_no_other_photo(page, eyes):
-    send(page, eyes, "2D? 7S?")
+def test_a_second_tap_answers_no_other_doubt_and_removes_no_other_photo(page, vision_parts):
+    send(page, vision_parts, "2D? 7S?")
     assert pauses_taps(page, "Leave it out: the 2 of diamonds", ".photos")
-    send(page, eyes, "5H")
+    send(page, vision_parts, "5H")
     tap(page, "Only the cards of East and South")
     expect(page.locator(".marked-photo")).to_have_count(2)
     assert pauses_taps(page, "Remove this photo", ".photos")
     assert pauses_taps(page, "Clear the count", ".photos")
     visit_screen(page, "Checker")
-    send(page, eyes, "2D? 7S?", "Check a photo")
+    send(page, vision_parts, "2D? 7S?", "Check a photo")
     assert pauses_taps(page, "It is the 2 of diamonds", ".photos")
 
 
-def test_teaching_says_when_it_read_nothing_and_a_second_tap_names_no_other_card(page, eyes):
+def test_teaching_says_when_it_read_nothing_and_a_second_tap_names_no_other_card(page, vision_parts):
     page.evaluate("location.hash = 'teach'")
-    send(page, eyes, "", "Read a photo")
+    send(page, vision_parts, "", "Read a photo")
     alerted(page, "No new card was read")
-    send(page, eyes, "2D? 7S?", "Read a photo")
+    send(page, vision_parts, "2D? 7S?", "Read a photo")
     assert pauses_taps(page, "2 of diamonds", ".deck-marks")
 
 
 @pytest.mark.parametrize("rank", ["jack", "queen"])
-def test_one_tap_says_what_every_v_is(page, eyes, rank):
-    send(page, eyes, "VH VS")
+def test_one_tap_says_what_every_v_is(page, vision_parts, rank):
+    send(page, vision_parts, "VH VS")
     tap(page, f"It is the {rank} of hearts")
     expect(page.locator(".count-summary").get_by_role("img", name=f"{rank} of spades")).to_be_visible()
     expect(page.locator(".doubt-line")).to_be_hidden()
 
 
-def test_one_tap_counts_a_card_that_only_reads_like_one_that_was_removed(page, eyes):
-    send(page, eyes, "KS 4D?")
+def test_one_tap_counts_a_card_that_only_reads_like_one_that_was_removed(page, vision_parts):
+    send(page, vision_parts, "KS 4D?")
     tap(page, "Leave it out: the 4 of diamonds")
     gives(page, 10)
-    send(page, eyes, "4D 5S")
+    send(page, vision_parts, "4D 5S")
     tap(page, "Everybody’s cards, afresh")
     gives(page, 5)
     tap(page, "It is the 4 of diamonds")
@@ -154,8 +154,8 @@ def test_one_tap_counts_a_card_that_only_reads_like_one_that_was_removed(page, e
     expect(page.locator(".doubt-line")).to_be_hidden()
 
 
-def test_a_name_is_in_the_middle_of_a_card_that_no_other_covers(page, eyes):
-    eyes.readings = spread("KS 2D 3D 4D 5D 6D 7D")[::6]
+def test_a_name_is_in_the_middle_of_a_card_that_no_other_covers(page, vision_parts):
+    vision_parts.readings = spread("KS 2D 3D 4D 5D 6D 7D")[::6]
     page.get_by_label("Gallery").set_input_files(PHOTO)
     name, card = (page.locator(f".marked-photo {part}").first.bounding_box() for part in (".name", "path"))
     assert name["x"] + name["width"] / 2 == pytest.approx(card["x"] + card["width"] / 2, abs=3)

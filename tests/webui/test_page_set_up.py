@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from scorekeeper.match.match import Goal, GoalKind
+from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import HouseRules, Scoring
 from tests.webui.stand_ins import until
 from tests.webui.test_page import alerted, headline, more_choices, tap

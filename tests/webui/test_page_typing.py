@@ -4,13 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.webui.test_page import alerted, box, gives, headline, key_in, tap, totals
-from webui.live.actions import KeyIn, Start
-from webui.storage.settings import Way
+from webui.live.actions import Start
+from webui.live.counting import KeyIn
+from webui.storage.settings import ScoringMode
 
 
 @pytest.fixture
 def page(visit, room):
-    room.camera.play_by(Way.TAPS)
+    room.camera.play_by(ScoringMode.TAPS)
     room.session.act(Start(("Ann", "Bo", "Cy")))
     page = visit(refusals=(400, 409, "ERR_FAILED"))
     tap(page, "Ann")

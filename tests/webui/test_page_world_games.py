@@ -67,7 +67,7 @@ def test_a_game_with_an_opening_minimum(phone, game, minimum, joker):
     share_and_find(phone, game, ("North", joker + 11), ("East", 100))
 
 
-def test_an_indian_pool_with_a_hand_from_a_photo(phone, eyes, visit, url):
+def test_an_indian_pool_with_a_hand_from_a_photo(phone, vision_parts, visit, url):
     set_up(phone, "Indian Rummy", "North", "East", "South")
     expect(phone.get_by_text("The camera cannot follow this game")).to_be_visible()
     tap(
@@ -79,7 +79,7 @@ def test_an_indian_pool_with_a_hand_from_a_photo(phone, eyes, visit, url):
         "3 of spades",
         "East’s cards",
     )
-    eyes.readings = spread("4H 5H 6H 9S 10S JK KC KD KS AS 2D 7C 8D")
+    vision_parts.readings = spread("4H 5H 6H 9S 10S JK KC KD KS AS 2D 7C 8D")
     phone.locator(".dock").get_by_label("Photo").set_input_files(PHOTO)
     east = phone.locator(".count-row").nth(1)
     expect(east.locator(".chips small")).to_have_text(["Pure run", "Run", "Set", "Deadwood 27"])
@@ -116,14 +116,14 @@ def test_contract_rummy_with_an_edited_list(phone, visit, url):
     share_and_find(phone, "Contract Rummy", ("East", 0), ("North", 60), ("South", 90))
 
 
-def test_a_followed_hand_steps_through_its_turns(phone, room, eyes):
+def test_a_followed_hand_steps_through_its_turns(phone, room, vision_parts):
     room.session.act(Start(("North", "East")))
     room.camera.choose("0")
     record = """East meld 5H 6H 7H  discard 2C
         North lay-off 8H on 0  discard 4D
         East meld 3C 3D 3S 3H  meld JS QS KS  discard 9D
         count 2D"""
-    eyes.see(room, events(record))
+    vision_parts.see(room, events(record))
     room.session.act(Bank())
     visit_screen(phone, "Score")
     phone.get_by_role("cell", name="2").first.click()

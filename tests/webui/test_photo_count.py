@@ -21,8 +21,8 @@ EAST, SOUTH = 1, 2
 class Count:
     """North has gone out, and the page counts East's and South's cards."""
 
-    def __init__(self, client, act, eyes, **rules):
-        self.client, self.act, self.eyes = client, act, eyes
+    def __init__(self, client, act, vision_parts, **rules):
+        self.client, self.act, self.vision_parts = client, act, vision_parts
         act("start", players=["North", "East", "South"], rules=rules)
         act("go_out", winner=0)
 
@@ -47,7 +47,7 @@ class Count:
         return [row["points"] for row in self.outcome["rows"]]
 
     def send(self, names, status=200, **query):
-        self.eyes.readings = spread(names)
+        self.vision_parts.readings = spread(names)
         query["hand"] = self.page["hand"]["key"]
         response = self.client.post("/api/count-photo", query_string=query, data=photo())
         assert response.status_code == status, response.json
@@ -58,8 +58,8 @@ class Count:
 
 
 @pytest.fixture
-def count_with(client, act, eyes):
-    return lambda **rules: Count(client, act, eyes, **rules)
+def count_with(client, act, vision_parts):
+    return lambda **rules: Count(client, act, vision_parts, **rules)
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_a_photo_that_shows_both_cards_is_not_mended(count):
 
 
 def test_a_second_photo_adds_or_replaces(count, act):
-    act("count", cards=["AC"])
+    act("add_cards", cards=["AC"])
     count.send("KS 2D")
     count.send("5H")
     assert count.cards == "2D 5H AC KS"
@@ -166,11 +166,11 @@ def test_the_meaning_of_a_letter_is_asked_once(count, client, where):
     assert count.page["letter"]["means"] == "Q"
 
 
-def test_a_meld_that_is_caught_in_the_photo_is_not_counted(client, act, eyes, room):
-    count = Count(client, act, eyes)
+def test_a_meld_that_is_caught_in_the_photo_is_not_counted(client, act, vision_parts, room):
+    count = Count(client, act, vision_parts)
     act("undone")
     room.camera.choose("0")
-    eyes.see(room, events("East meld 5H 6H 7H  discard 2C"))
+    vision_parts.see(room, events("East meld 5H 6H 7H  discard 2C"))
     act("go_out", winner=0)
     count.send("5H 6H 7H KS")
     assert (count.cards, count.doubts) == ("KS", [])
@@ -178,7 +178,7 @@ def test_a_meld_that_is_caught_in_the_photo_is_not_counted(client, act, eyes, ro
 
 def test_one_tap_clears_the_count_and_undo_brings_back_its_doubts(count, act):
     count.send("KS 2D?")
-    act("count", cards=["AC"])
+    act("add_cards", cards=["AC"])
     act("clear_count")
     assert (count.cards, count.outcome["photos"]) == ("", [])
     act("undone")
@@ -194,12 +194,12 @@ def test_a_photo_leaves_the_count_when_its_loser_turns_out_to_have_won(count, ac
     assert (count.cards, count.doubts) == ("2D 5H KS", [("2D", "unclear")])
 
 
-def test_photos_and_doubts_last_through_an_export_and_a_restart(count, room, folder, eyes):
+def test_photos_and_doubts_last_through_an_export_and_a_restart(count, room, folder, vision_parts):
     count.send("KS 2D? JK", seat=EAST)
     hand = room.session.state.hand
     assert from_json(count.client.get("/api/export.json").data)[0].match.hand.count == hand.count
     room.close()
-    with closing(Room(folder, eyes)) as again:
+    with closing(Room(folder, vision_parts)) as again:
         assert (again.session.state.hand.count, len(hand.warnings)) == (hand.count, 3)
 
 
@@ -224,8 +224,8 @@ def test_a_correction_belongs_to_one_card_of_one_player(count):
     assert (count.rows, count.outcome["warnings"]) == ([16, 13], [])
 
 
-def test_a_correction_stays_off_another_players_real_photo(count, client, eyes, shared, monkeypatch):
-    monkeypatch.setattr(eyes, "read_all", Reader().read_all)
+def test_a_correction_stays_off_another_players_real_photo(count, client, vision_parts, shared, monkeypatch):
+    monkeypatch.setattr(vision_parts, "read_all", Reader().read_all)
     for seat, name in ((EAST, "predrag/images/11.jpg"), (SOUTH, "edje/images/cam_image44.jpg")):
         query = {"hand": count.page["hand"]["key"], "seat": seat}
         client.post("/api/count-photo", query_string=query, data=(shared / "photos" / name).read_bytes())
@@ -234,8 +234,10 @@ def test_a_correction_stays_off_another_players_real_photo(count, client, eyes, 
     assert (count.outcome["points"], {"6C", "9C"} <= set(count.cards.split())) == (68, True)
 
 
-def test_a_photo_of_the_only_loser_takes_the_place_of_their_number_until_it_is_undone(client, act, eyes):
-    count = Count(client, act, eyes)
+def test_a_photo_of_the_only_loser_takes_the_place_of_their_number_until_it_is_undone(
+    client, act, vision_parts
+):
+    count = Count(client, act, vision_parts)
     act("start", players=["North", "East"])
     act("go_out", winner=0)
     act("key_in", seat=EAST, points=35)
@@ -277,34 +279,34 @@ def test_the_loser_who_has_no_photo_is_named(count, act):
     )
 
 
-def test_the_hand_waits_for_a_photo_that_is_being_read(count, act, eyes, monkeypatch):
+def test_the_hand_waits_for_a_photo_that_is_being_read(count, act, vision_parts, monkeypatch):
     count.send("KS 2D", seat=EAST)
     meanwhile = []
 
     def read_slowly(picture, copies=None):
         meanwhile.append((count.page["awaits_photo"], act("bank", 400)["error"]))
-        return eyes.readings
+        return vision_parts.readings
 
-    monkeypatch.setattr(eyes, "read_all", read_slowly)
+    monkeypatch.setattr(vision_parts, "read_all", read_slowly)
     count.send("5H", seat=SOUTH)
     assert meanwhile[0] == (True, "a photo is still being read: wait for its cards")
     assert act("bank")["totals"]["North"] == 17
 
 
-def test_a_photo_replaces_nothing_that_was_entered_while_it_was_read(count, act, eyes, monkeypatch):
+def test_a_photo_replaces_nothing_that_was_entered_while_it_was_read(count, act, vision_parts, monkeypatch):
     def read_slowly(picture, copies=None):
         act("key_in", seat=SOUTH, points=7)
-        return eyes.readings
+        return vision_parts.readings
 
-    monkeypatch.setattr(eyes, "read_all", read_slowly)
+    monkeypatch.setattr(vision_parts, "read_all", read_slowly)
     count.send("KS 2D", mode="replace", status=409)
     assert (count.rows, count.page["awaits_photo"]) == ([0, 7], False)
 
 
-def test_a_doubtful_card_offers_its_likeliest_names_but_none_that_is_used_up(count, eyes, client):
+def test_a_doubtful_card_offers_its_likeliest_names_but_none_that_is_used_up(count, vision_parts, client):
     [card] = spread("6C?")
     card.odds[[CARD_NAMES.index(name) for name in ("8C", "9C")]] = 0.3, 0.1
-    eyes.readings = [card, replace(card, outline=card.outline + 200)]
+    vision_parts.readings = [card, replace(card, outline=card.outline + 200)]
     client.post("/api/count-photo", query_string={"hand": count.page["hand"]["key"]}, data=photo())
     assert [each["likely"][:2] for each in count.outcome["cards"]] == [["6C", "8C"], ["8C", "9C"]]
 
@@ -316,9 +318,9 @@ def test_a_joker_counts_as_soon_as_the_rules_have_one(count, act):
 
 
 @pytest.mark.parametrize("apart", [60, 85])
-def test_the_checker_judges_each_of_two_rows_that_lie_close(client, eyes, apart):
+def test_the_checker_judges_each_of_two_rows_that_lie_close(client, vision_parts, apart):
     lower = [replace(card, outline=card.outline + np.array([0, 2 * apart])) for card in spread("4H 5H 6H")]
-    eyes.readings = spread("QS KS AS") + lower
+    vision_parts.readings = spread("QS KS AS") + lower
     groups = client.post("/api/check-photo", data=photo()).json["groups"]
     assert {" ".join(sorted(group["cards"])): group["kind"] for group in groups} == {
         "AS KS QS": None,
@@ -326,8 +328,8 @@ def test_the_checker_judges_each_of_two_rows_that_lie_close(client, eyes, apart)
     }
 
 
-def test_the_checker_names_what_it_leaves_out_and_takes_a_correction(client, eyes):
-    eyes.readings = spread("7S 7H 7H JK")
+def test_the_checker_names_what_it_leaves_out_and_takes_a_correction(client, vision_parts):
+    vision_parts.readings = spread("7S 7H 7H JK")
     answer = client.post("/api/check-photo", data=photo()).json
     assert sorted(filter(None, (card["doubt"] for card in answer["cards"]))) == ["copy", "joker"]
     place = [card["doubt"] for card in answer["cards"]].index("copy")
@@ -340,7 +342,7 @@ def test_the_checker_names_what_it_leaves_out_and_takes_a_correction(client, eye
     assert client.post("/api/check-photo/card", json=asked | {"place": 4}).status_code == 400
 
 
-def test_small_cards_bring_the_advice_to_move_closer(client, eyes):
+def test_small_cards_bring_the_advice_to_move_closer(client, vision_parts):
     for scale, advised in ((1, True), (2, False)):
-        eyes.readings = spread("7S 7H", scale)
+        vision_parts.readings = spread("7S 7H", scale)
         assert ("move closer" in str(client.post("/api/check-photo", data=photo()).json["photos"])) == advised

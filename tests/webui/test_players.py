@@ -26,8 +26,8 @@ def merge(host, name, into, status=200):
 def test_someone_who_leaves_and_comes_back_has_their_total_again(host):
     host.start(("North", "East", "South"))
     host.win("North", 30)
-    host.act("seat", players=["East", "South"], dealer=0)
-    host.act("seat", players=["East", "South", "north"], dealer=0)
+    host.act("reseat", players=["East", "South"], dealer=0)
+    host.act("reseat", players=["East", "South", "north"], dealer=0)
     assert host.win("north", 20)["totals"] == {"North": 50, "East": 0, "South": 0}
     assert len(records(host)) == 3
 
@@ -69,8 +69,8 @@ def test_a_player_is_renamed_in_the_middle_of_a_hand_and_keeps_their_rows(host):
 def test_two_players_are_merged_and_can_be_parted_again_after_more_play(host):
     host.start(("Nroth", "South"), total=100)
     host.win("Nroth", 35)
-    host.act("seat", players=["Nroth", "South", "North"], dealer=2)
-    host.act("seat", players=["South", "North"], dealer=1)
+    host.act("reseat", players=["Nroth", "South", "North"], dealer=2)
+    host.act("reseat", players=["South", "North"], dealer=1)
     host.win("North", 40)
     assert "two people" in merge(host, "South", "North", 400)["error"]
     merge(host, "Nroth", "North")
@@ -96,7 +96,7 @@ def test_a_starting_score_is_not_a_hand_and_a_rematch_has_it_again(host):
     host.win("North", 20)
     state = host.win("North", 15)
     assert (state["totals"], state["page"]["match"]["winners"]) == ({"North": 35, "South": 30}, [])
-    host.act("seat", players=["North", "South", "West"], dealer=0)
+    host.act("reseat", players=["North", "South", "West"], dealer=0)
     assert host.act("handicapped", player="West", points=25)["page"]["undo"] == "West's starting score"
     assert host.win("West", 11)["page"]["match"]["winners"] == ["West"]
     assert host.client.get("/api/export.csv").text.splitlines()[2].endswith(",South,North,lost,0,30,rummy,")

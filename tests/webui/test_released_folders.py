@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from scorekeeper.storage.store import Store, StoreError
+from scorekeeper.storage.database import StoreError
+from scorekeeper.storage.store import Store
 from tests.webui.evening import evening, full_disk
 from tests.webui.photographed import as_shown
 
@@ -36,7 +37,7 @@ def dump(path):
 def check_settings_deck_and_undo_history(host):
     page = host.page
     assert (page["way"], page["auto_bank"], page["host"]["deck"]) == ("taps", True, "Oma's")
-    assert host.room.eyes.deck.known == {"AS", "2S"}
+    assert host.room.vision_parts.deck.known == {"AS", "2S"}
     assert host.act("redone")["totals"]["South"] == 11
     while host.page["undo"]:
         state = host.act("undone")

@@ -47,7 +47,7 @@ class UnhurriedFilm:
 
 
 @pytest.fixture
-def eyes():
+def vision_parts():
     return VisionParts()
 
 

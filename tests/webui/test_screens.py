@@ -9,8 +9,9 @@ from tests.webui.looks import SIZES, faults_of
 from tests.webui.stand_ins import photo, reading, write_video
 from tests.webui.test_page import more_choices, use_a_camera
 from vision.tracking.report import Choice, Foul, Question, Report
-from webui.live.actions import Bank, GoOut, KeyIn, Start
-from webui.storage.settings import Way
+from webui.live.actions import Bank, GoOut, Start
+from webui.live.counting import KeyIn
+from webui.storage.settings import ScoringMode
 
 DEVICES = {
     "phone": {"viewport": SIZES["phone"], "has_touch": True, "color_scheme": "dark"},
@@ -59,7 +60,9 @@ class Looker:
 
 
 @pytest.mark.parametrize("device", DEVICES)
-def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, room, eyes, device, tmp_path):
+def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(
+    visit, room, vision_parts, device, tmp_path
+):
     page = visit(**DEVICES[device])
     look = Looker(page, device, ["phone"] if device == "phone" else ["laptop", "television"])
     act = room.session.act
@@ -79,8 +82,8 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
             act(KeyIn(loser, points + loser))
         act(Bank())
     look.at("dealing", "7 cards each")
-    eyes.see(room, events(PLAY))
-    eyes.report = Report(in_progress=turn("East meld 5S 5H 5C"), seat_degrees=(0, 90, 180, 270))
+    vision_parts.see(room, events(PLAY))
+    vision_parts.report = Report(in_progress=turn("East meld 5S 5H 5C"), seat_degrees=(0, 90, 180, 270))
     look.at("table", "Set…")
     look.scoreboard("scoreboard", "Discard")
     look.dialog("player", "Ann", "went out")
@@ -92,18 +95,18 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     page.keyboard.press("Escape")
     look.dialog("live", "Live picture", "Live picture")
     choices = (Choice("6", "6C"), Choice("8", "8C"))
-    eyes.report = Report(
+    vision_parts.report = Report(
         question=Question("q", "Is this the 6 or the 8 of clubs?", choices, parse_card("6C")),
         fouls=(Foul("f", 1, parse_cards("QS KS AS"), "aces are low, so an ace cannot follow a king", 1),),
         notices=("A meld is cut by the edge of the picture.",),
     )
     look.at("asks", "Let it stand")
-    eyes.report = Report()
+    vision_parts.report = Report()
     last = """East discard 3C
               South discard 3D
               West meld 3S 3H 3D meld 9D 10D JD QD discard 6S
               count AC 4C 8C AD 6D 5H KH 5S JS QS 9S"""
-    eyes.see(room, events(last)[1:])
+    vision_parts.see(room, events(last)[1:])
     look.at("hand-end", "goes rummy")
     look.press("Give")
     look.press("Score", "link")
@@ -122,7 +125,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.at("settings", "Cards are in view at")
     look.dialog("connect-television", "Connect a television", "Type this")
     look.press("Teach a deck", "link")
-    eyes.readings = [reading("AS"), reading("2S", 1), reading("3S", 2), reading("JH", 9, 0.6)]
+    vision_parts.readings = [reading("AS"), reading("2S", 1), reading("3S", 2), reading("JH", 9, 0.6)]
     page.locator("[type=file]").last.set_input_files(
         {"name": "a", "mimeType": "image/jpeg", "buffer": photo()}
     )
@@ -146,7 +149,7 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     page.get_by_label("Choose a video").set_input_files(write_video(tmp_path / "game.avi"))
     look.at("recorded-done", "No play was seen")
 
-    room.camera.play_by(Way.TAPS)
+    room.camera.play_by(ScoringMode.TAPS)
     look.press("Table", "link")
     look.at("taps", "Who went out?")
     look.press("Ann")
@@ -157,10 +160,10 @@ def test_every_screen_fits_is_accessible_and_works_by_touch_or_keyboard(visit, r
     look.press("Drop the hand and end")
     look.at("winner", "Rematch")
 
-    room.camera.play_by(Way.CAMERA)
+    room.camera.play_by(ScoringMode.CAMERA)
     act(Start(("W" * 40, "محمد", "美咲", "Bo", "👩‍👩‍👧", "Anne-Marie de la Tour")))
-    eyes.see(room, events(FULL_TABLE))
-    eyes.source.trouble = "Camera 0 has stopped sending pictures."
+    vision_parts.see(room, events(FULL_TABLE))
+    vision_parts.source.trouble = "Camera 0 has stopped sending pictures."
     look.at("six-players", "Not watching")
     look.scoreboard("scoreboard-six", "The camera is not watching")
     room.camera.choose("phone")

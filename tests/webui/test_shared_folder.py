@@ -14,7 +14,7 @@ import pytest
 from tests.webui.evening import evening
 from tests.webui.test_losing_nothing import on_disk, play, teach
 from webui import data_folder
-from webui.data_folder import DataFolder, InUse
+from webui.data_folder import DataFolder, FolderInUse
 from webui.storage.moving import folder_to_write
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows lets nobody replace an open file")
@@ -106,7 +106,7 @@ def test_a_copy_that_could_not_lock_the_folder_never_writes_over_one_that_did(fo
             assert ("already running" in first.page["unsaved"], on_disk(folder.database)) == (True, [[12]])
         first.room.tick(200)
         assert (first.page["unsaved"], first.totals["North"]) == (None, 10 if first_plays_on else 12)
-        with pytest.raises(InUse), DataFolder(folder.path).claimed():
+        with pytest.raises(FolderInUse), DataFolder(folder.path).claimed():
             pass
     assert on_disk(folder.database) == sheets
 
@@ -139,7 +139,7 @@ def test_on_windows_every_folder_in_appdata_is_moved_out_of_it(tmp_path, monkeyp
         windows.setattr(data_folder, "user_data_path", lambda name, appauthor: local / name)
         windows.setattr(Path, "home", lambda: tmp_path)
         assert DataFolder.at(None).path == in_package
-        with DataFolder(in_package).claimed(), pytest.raises(InUse):
+        with DataFolder(in_package).claimed(), pytest.raises(FolderInUse):
             folder_to_write(None)
         assert folder_to_write(None).path == DataFolder.at(None).path == tmp_path / ".rummycam"
     assert not in_package.exists()

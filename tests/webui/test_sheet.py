@@ -44,16 +44,18 @@ def host(room):
 
 
 @pytest.fixture
-def deal_again(room, eyes):
+def deal_again(room, vision_parts):
     room.camera.choose("0")
-    return lambda: eyes.say(room, Report(next_deal=True))
+    return lambda: vision_parts.say(room, Report(next_deal=True))
 
 
-def test_a_doubtful_hand_waits_outside_the_totals_and_cannot_end_the_match(host, room, eyes, deal_again):
+def test_a_doubtful_hand_waits_outside_the_totals_and_cannot_end_the_match(
+    host, room, vision_parts, deal_again
+):
     host.start(FOUR[:3], total=10)
-    eyes.see(room, events(f"{RUMMY} \n count KD"))
+    vision_parts.see(room, events(f"{RUMMY} \n count KD"))
     deal_again()
-    eyes.see(room, events("South discard 2C"))
+    vision_parts.see(room, events("South discard 2C"))
     [row] = host.match["sheet"]
     assert (row["waiting"], row["scores"], host.totals["East"], host.match["winners"]) == (
         True,
@@ -74,9 +76,9 @@ def test_a_doubtful_hand_waits_outside_the_totals_and_cannot_end_the_match(host,
     assert host.act("undone")["totals"]["East"] == 0
 
 
-def test_no_later_hand_ends_the_match_while_one_waits(host, room, eyes, deal_again):
+def test_no_later_hand_ends_the_match_while_one_waits(host, room, vision_parts, deal_again):
     host.start(FOUR[:3], total=10)
-    eyes.see(room, events(f"{RUMMY} \n count KD"))
+    vision_parts.see(room, events(f"{RUMMY} \n count KD"))
     deal_again()
     assert host.hand("North", East=12)["page"]["match"]["winners"] == []
     assert host.act("correct", row=0, winner="East", subtotal=30)["page"]["match"]["winners"] == ["East"]
@@ -92,24 +94,26 @@ def test_an_illegal_knock_waits_too(host, deal_again):
 
 
 @pytest.mark.parametrize("asked", [False, True])
-def test_a_sure_hand_goes_into_the_totals_unless_a_question_is_open(host, room, eyes, deal_again, asked):
+def test_a_sure_hand_goes_into_the_totals_unless_a_question_is_open(
+    host, room, vision_parts, deal_again, asked
+):
     host.start(FOUR[:3])
-    eyes.see(room, events(f"{RUMMY} \n {WHOLE_COUNT}"))
+    vision_parts.see(room, events(f"{RUMMY} \n {WHOLE_COUNT}"))
     if asked:
-        eyes.report = Report(question=Question("q", "Which?", (Choice("a", "A"),)))
+        vision_parts.report = Report(question=Question("q", "Which?", (Choice("a", "A"),)))
         until(lambda: room.session.state.overlay.question)
     deal_again()
     assert host.totals["East"] == (0 if asked else 200)
 
 
 def test_a_player_whom_a_confirmed_hand_knocks_out_finishes_the_hand_being_played(
-    host, room, eyes, deal_again
+    host, room, vision_parts, deal_again
 ):
     host.start(FOUR, total=50, rules=KNOCKOUT)
     host.act("go_out", winner=0)
     host.act("key_in", seat=1, points=60)
     deal_again()
-    eyes.see(room, events("South discard 2C"))
+    vision_parts.see(room, events("South discard 2C"))
     assert host.act("confirmed", row=0)["players"] == FOUR
     assert host.hand("South")["players"] == ["North", "South", "West"]
 
@@ -127,7 +131,7 @@ def test_a_finished_match_changes_only_by_an_edit_of_its_sheet(host, rules, chan
     assert "is over" in host.act("agreed", 400, goal=goal, rules=rules | changed)["error"]
     host.act("agreed", 400, goal={"kind": "total", "number": 500}, rules=rules | changed)
     host.act("agreed", 400, goal={"kind": "hands", "number": 1}, rules=rules)
-    host.act("seat", 400, players=FOUR[1::-1])
+    host.act("reseat", 400, players=FOUR[1::-1])
     assert (host.match, played["winners"]) == (played, ["North"])
 
 
@@ -164,16 +168,16 @@ def test_the_deal_passes_on_from_whoever_dealt_last(host):
     host.start(FOUR[:2])
     host.hand("North")
     host.hand("North")
-    host.act("seat", players=FOUR[:3])
-    host.act("seat", players=FOUR[1:3])
+    host.act("reseat", players=FOUR[:3])
+    host.act("reseat", players=FOUR[1:3])
     assert host.dealer == "South"
 
 
 def test_a_dealer_who_was_named_keeps_the_deal_when_somebody_joins(host):
     host.start(FOUR[:3])
     host.hand("North")
-    host.act("seat", players=FOUR[:3], dealer=0)
-    host.act("seat", players=FOUR)
+    host.act("reseat", players=FOUR[:3], dealer=0)
+    host.act("reseat", players=FOUR)
     assert host.dealer == "North"
 
 

@@ -35,8 +35,8 @@ def label_after_a_restart(folder):
         return again.camera.status.label
 
 
-def test_a_film_that_is_chosen_at_set_up_waits_for_the_new_match(host, room, eyes, film, visit, url):
-    old, eyes.script = host.start(PLAYERS), enter_a_turn
+def test_a_film_that_is_chosen_at_set_up_waits_for_the_new_match(host, room, vision_parts, film, visit, url):
+    old, vision_parts.script = host.start(PLAYERS), enter_a_turn
     page = visit(f"{url}#new")
     page.get_by_label("Let a camera follow the game").click()
     tap(page, "An address…")
@@ -50,34 +50,34 @@ def test_a_film_that_is_chosen_at_set_up_waits_for_the_new_match(host, room, eye
         assert store.log(old).length == 1
 
 
-def test_a_camera_that_is_chosen_at_set_up_writes_only_into_the_new_match(host, room, eyes):
+def test_a_camera_that_is_chosen_at_set_up_writes_only_into_the_new_match(host, room, vision_parts):
     host.start(PLAYERS)
-    eyes.script = enter_a_turn
+    vision_parts.script = enter_a_turn
     host.post("camera/choose", source="1", for_next_match=True)
-    until(lambda: eyes.source.seconds > 0.3)
+    until(lambda: vision_parts.source.seconds > 0.3)
     assert (host.page["hand"]["timeline"], host.page["camera"]["for_next_match"]) == ([], True)
     host.start(PLAYERS)
     until(lambda: host.page["hand"]["timeline"])
 
 
-def test_a_film_that_has_begun_stays_with_its_match(host, room, eyes, film):
+def test_a_film_that_has_begun_stays_with_its_match(host, room, vision_parts, film):
     host.start(PLAYERS)
     host.post("camera/choose", source=film)
-    until(lambda: eyes.hand)
+    until(lambda: vision_parts.hand)
     host.start(PLAYERS)
     assert room.camera.status.trouble == "No camera is chosen."
 
 
-def test_a_resumed_match_gets_its_own_camera_or_none(host, room, eyes):
+def test_a_resumed_match_gets_its_own_camera_or_none(host, room, vision_parts):
     unwatched, first = host.start(PLAYERS), host.start(PLAYERS)
     host.post("camera/choose", source="0")
     host.post("camera/choose", source="1", for_next_match=True)
     host.start(PLAYERS)
     host.act("resume", match_id=first)
     assert room.camera.status.label == "Camera 0"
-    eyes.see(room, events(""))
+    vision_parts.see(room, events(""))
     host.act("resume", match_id=unwatched)
-    assert (room.camera.status.label, eyes.source.finished) == (None, True)
+    assert (room.camera.status.label, vision_parts.source.finished) == (None, True)
 
 
 @pytest.mark.parametrize("on_the_page", [True, False])

@@ -7,7 +7,7 @@ from tests.webui.evening import Screen
 
 PLAY = "East meld 8S 9S 10S  discard AH \n South stands  meld QS KS AS  discard 4D \n North discard 6D"
 OUT = [("go_out", {"winner": 0})]
-COUNTED = [*OUT, ("count", {"cards": ["KD", "2H"]})]
+COUNTED = [*OUT, ("add_cards", {"cards": ["KD", "2H"]})]
 TWO = {"place": 1, "card": "2H"}
 TURN = {"type": "turn", "seat": 0, "drew": "stock", "discard": "6D"}
 
@@ -39,11 +39,11 @@ TURN = {"type": "turn", "seat": 0, "drew": "stock", "discard": "6D"}
         ("12 points to North", [*COUNTED, ("bank", {})]),
     ],
 )
-def test_undo_and_redo_name_the_step(room, eyes, label, taps):
+def test_undo_and_redo_name_the_step(room, vision_parts, label, taps):
     host = Screen(room)
     host.start(("North", "East", "South"))
     host.post("camera/choose", source="0")
-    eyes.see(room, events(PLAY))
+    vision_parts.see(room, events(PLAY))
     for kind, fields in taps:
         host.act(kind, **fields)
     assert host.page["undo"] == label

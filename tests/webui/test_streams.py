@@ -21,7 +21,7 @@ from vision.sources import open_source
 from vision.tracking.report import Report
 from webui.network.certificate import ensure_certificate
 from webui.network.serving import LOOPBACK
-from webui.storage.settings import Way
+from webui.storage.settings import ScoringMode
 
 
 class Site(ShortStream):
@@ -65,7 +65,7 @@ def serve(tmp_path):
 
 
 def test_a_self_signed_camera_is_named_as_such_and_opens_once_it_is_trusted(
-    serve, room, eyes, folder, visit, url
+    serve, room, vision_parts, folder, visit, url
 ):
     camera, host = serve(secure=True), Screen(room)
     host.start()
@@ -75,12 +75,12 @@ def test_a_self_signed_camera_is_named_as_such_and_opens_once_it_is_trusted(
     host.post("camera/trust", 400, fingerprint="0" * 64)
     assert camera.passwords == set()
     tap(page, "Trust this camera")
-    until(lambda: eyes.frame)
+    until(lambda: vision_parts.frame)
     assert f"Basic {b64encode(b'me:hunter2').decode()}" in camera.passwords
     room.camera.stop()
     with evening(type(folder)(folder.path)) as again:
-        again.room.camera.play_by(Way.CAMERA)
-        until(lambda: again.room.eyes.frame)
+        again.room.camera.play_by(ScoringMode.CAMERA)
+        until(lambda: again.room.vision_parts.frame)
 
 
 @pytest.mark.parametrize("scheme", ["https", "rtsps"])
@@ -100,10 +100,10 @@ def test_a_plain_camera_at_a_secure_address_is_not_blamed_on_the_password(serve)
 
 
 def test_a_film_on_the_web_waits_for_the_match_plays_once_at_its_pace_and_is_not_remembered(
-    serve, room, eyes
+    serve, room, vision_parts
 ):
     host, times = Screen(room), []
-    eyes.script = lambda seen, _: times.append(seen.seconds) or Report()
+    vision_parts.script = lambda seen, _: times.append(seen.seconds) or Report()
     host.post("camera/choose", source=f"http://{serve().place}/game.avi")
     until(lambda: room.camera.status.trouble == "The video will start with the match.")
     room.tick(0)
@@ -134,8 +134,8 @@ def test_a_password_is_in_one_private_file_and_in_no_database_or_backup(serve, f
             with closing(sqlite3.connect(path)) as database, database:
                 database.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", notes.items())
     with evening(type(folder)(folder.path)) as host:
-        host.room.camera.play_by(Way.CAMERA)
-        until(lambda: host.room.eyes.frame)
+        host.room.camera.play_by(ScoringMode.CAMERA)
+        until(lambda: host.room.vision_parts.frame)
     (kept,) = files_with(folder, b"hunter2")
     assert kept.parent == folder.streams
     assert os.name != "posix" or kept.stat().st_mode & 0o777 == 0o600

@@ -41,13 +41,13 @@ def test_a_followed_video_waits_to_be_saved_at_the_next_start(folder, tmp_path):
 
 def test_a_video_that_is_being_followed_is_followed_again_at_the_next_start(folder, tmp_path, monkeypatch):
     monkeypatch.setattr("webui.live.recorded._CLOSING_SECONDS", 0)
-    release, eyes = threading.Event(), ScriptedVision()
+    release, vision_parts = threading.Event(), ScriptedVision()
     with evening(folder) as host:
-        host.room.eyes.script = lambda *_: release.wait() and Report()
+        host.room.vision_parts.script = lambda *_: release.wait() and Report()
         send_video(host, tmp_path)
     release.set()
-    eyes.script = lambda _, hand: Report(None if hand.entries else Amendment(0, ENTRIES))
-    room = Room(folder, eyes)
+    vision_parts.script = lambda _, hand: Report(None if hand.entries else Amendment(0, ENTRIES))
+    room = Room(folder, vision_parts)
     until(lambda: room.recorded.progress.done)
     room.close()
     assert (room.recorded.progress.trouble, room.recorded.finished_match().under_way) == (None, True)
@@ -55,12 +55,12 @@ def test_a_video_that_is_being_followed_is_followed_again_at_the_next_start(fold
 
 
 def test_a_video_that_rummycam_keeps_dying_on_is_given_up(tmp_path):
-    release, eyes, rooms = threading.Event(), ScriptedVision(), []
-    eyes.script = lambda *_: release.wait() and Report()
+    release, vision_parts, rooms = threading.Event(), ScriptedVision(), []
+    vision_parts.script = lambda *_: release.wait() and Report()
     for run in range(3):
         if rooms:  # the files as a kill would leave them
             shutil.copytree(tmp_path / str(run - 1), tmp_path / str(run))
-        rooms.append(Room(DataFolder(tmp_path / str(run)), eyes))
+        rooms.append(Room(DataFolder(tmp_path / str(run)), vision_parts))
         if run == 0:
             send_video(Screen(rooms[0]), tmp_path)
     states = [(room.recorded.progress.done, bool(room.recorded.progress.trouble)) for room in rooms]
@@ -72,19 +72,19 @@ def test_a_video_that_rummycam_keeps_dying_on_is_given_up(tmp_path):
 
 def test_an_open_lesson_is_there_at_the_next_start_with_its_question(folder):
     with evening(folder) as host:
-        host.room.eyes.readings = [reading("AS"), reading("KH", 1, 0.6), reading("2C", 2, 0.6)]
+        host.room.vision_parts.readings = [reading("AS"), reading("KH", 1, 0.6), reading("2C", 2, 0.6)]
         host.client.post("/api/decks/teach/photo", data=photo())
         before = host.post("decks/teach/answer", id=1, card="QH")
     with evening(folder) as host:
         assert host.post("decks/teach") == before
         assert (before["read"], before["left"]) == (["AS", "QH"], 1)
         host.post("decks/teach/save", name="Ours")
-        assert host.room.eyes.deck.known == {"AS", "QH"}
+        assert host.room.vision_parts.deck.known == {"AS", "QH"}
     with evening(folder) as host:
         assert host.post("decks/teach")["read"] == []
 
 
-def test_a_second_deck_is_neither_read_by_the_first_nor_holds_its_examples(room, eyes, monkeypatch):
+def test_a_second_deck_is_neither_read_by_the_first_nor_holds_its_examples(room, vision_parts, monkeypatch):
     host, known = Screen(room), []
     monkeypatch.setattr(
         ScriptedVision, "read", lambda self, _: known.append(self.deck.known) or self.readings
@@ -93,7 +93,7 @@ def test_a_second_deck_is_neither_read_by_the_first_nor_holds_its_examples(room,
         teach(host, card)
         host.post("decks/teach/save", name=name)
     host.post("decks/forget", name="First")
-    assert (eyes.deck.known, known) == ({"KH"}, [set(), set()])
+    assert (vision_parts.deck.known, known) == ({"KH"}, [set(), set()])
 
 
 def test_saving_twice_saves_once_with_no_error(room, visit, url):
@@ -108,8 +108,8 @@ def test_saving_twice_saves_once_with_no_error(room, visit, url):
     assert page.get_by_role("alert").count() == 0
 
 
-def test_the_card_that_is_asked_about_has_a_ring_round_its_index(room, eyes):
-    eyes.readings = [reading("AS"), reading("KH", 1, 0.6), reading("2C", 2)]
+def test_the_card_that_is_asked_about_has_a_ring_round_its_index(room, vision_parts):
+    vision_parts.readings = [reading("AS"), reading("KH", 1, 0.6), reading("2C", 2)]
     Screen(room).client.post("/api/decks/teach/photo", data=photo())
     (question,) = room.decks.teaching().questions()
     blue, green, red = cv2.imdecode(np.frombuffer(question.jpeg, np.uint8), cv2.IMREAD_COLOR).T

@@ -36,8 +36,8 @@ def test_a_body_that_is_shorter_than_it_says_is_refused(client):
     assert (response.status_code, "broke off" in response.json["error"]) == (400, True)
 
 
-def test_a_silent_upload_holds_up_no_other(url, eyes):
-    eyes.readings = [reading("KS")]
+def test_a_silent_upload_holds_up_no_other(url, vision_parts):
+    vision_parts.readings = [reading("KS")]
     with begun(url, "/api/check-photo", photo(), 100):
         for _ in range(3):
             with begun(url, "/api/check-photo", photo(), None) as other:

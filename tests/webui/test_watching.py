@@ -10,19 +10,20 @@ import pytest
 from scorekeeper.match.changes import Undone
 from scorekeeper.match.hand import Author, Entry
 from scorekeeper.rules.cards import parse_card, parse_cards
-from scorekeeper.rules.events import Counted
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.refusal import Refusal
 from tests.scorekeeper.records import events, turn
 from tests.webui.stand_ins import ScriptedVision, outline, reading, table_picture, until, write_video
 from vision.playback import read_recording
 from vision.recording import Recorder
 from vision.tracking.report import Amendment, Choice, Question, Report
-from webui.live.actions import Bank, ChangeCard, GoOut, KeyIn, Redeal, Start
+from webui.live.actions import Bank, ChangeCard, GoOut, Redeal, Start
+from webui.live.counting import KeyIn
 from webui.live.overlay import CameraOverlay
 from webui.live.session import COUNTDOWN_SECONDS
 from webui.room import Room
 from webui.storage.album import Album
-from webui.storage.settings import Way
+from webui.storage.settings import ScoringMode
 
 START = Start(("North", "East", "South"))
 RUMMY = "East meld 5H 6H 7H 8H  meld 3C 3D 3S  discard 2C"
@@ -55,27 +56,31 @@ def test_a_report_on_a_hand_that_has_changed_is_dropped(session):
     assert session.state.log is before
 
 
-def test_a_new_deal_banks_the_hand_with_its_warnings(session, room, eyes):
-    eyes.see(room, events(f"{RUMMY} \n count KD"))
-    eyes.say(room, Report(next_deal=True))
+def test_a_new_deal_banks_the_hand_with_its_warnings(session, room, vision_parts):
+    vision_parts.see(room, events(f"{RUMMY} \n count KD"))
+    vision_parts.say(room, Report(next_deal=True))
     assert [(r.winner, r.points, r.warnings) for r in sheet(session)] == [
         ("East", 20, ("1 of 14 cards seen",))
     ]
     assert session.state.hand.dealer == 1
 
 
-def test_a_new_deal_voids_a_hand_that_nobody_won_and_drops_one_that_was_not_played(session, room, eyes):
+def test_a_new_deal_voids_a_hand_that_nobody_won_and_drops_one_that_was_not_played(
+    session, room, vision_parts
+):
     for record in ("", "East discard 2C"):
-        eyes.see(room, events(record))
-        eyes.say(room, Report(next_deal=True))
+        vision_parts.see(room, events(record))
+        vision_parts.say(room, Report(next_deal=True))
     assert [(result.winner, len(result.warnings)) for result in sheet(session)] == [(None, 1)]
     assert session.state.hand.dealer == 0
 
 
-def test_the_hand_its_pins_its_undo_and_the_cameras_memory_outlast_a_restart(session, room, eyes, folder):
-    eyes.see(room, events("East discard 2C"))
+def test_the_hand_its_pins_its_undo_and_the_cameras_memory_outlast_a_restart(
+    session, room, vision_parts, folder
+):
+    vision_parts.see(room, events("East discard 2C"))
     session.act(ChangeCard(parse_card("2C"), parse_card("2S"), 1))
-    eyes.report = Report(camera_memory="seats")
+    vision_parts.report = Report(camera_memory="seats")
     until(lambda: session.state.hand.camera_memory)
     with closing(Room(folder, ScriptedVision())) as again:  # the first was never closed, as after a kill
         assert (again.session.state.hand, again.session.state.log) == (session.state.hand, session.state.log)
@@ -84,9 +89,9 @@ def test_the_hand_its_pins_its_undo_and_the_cameras_memory_outlast_a_restart(ses
         assert again.session.state.hand.camera_memory == "seats"
 
 
-def test_a_sure_hand_banks_itself_after_the_countdown_but_not_again_after_undo(session, room, eyes):
+def test_a_sure_hand_banks_itself_after_the_countdown_but_not_again_after_undo(session, room, vision_parts):
     session.configure(auto_bank=True)
-    eyes.see(room, events(f"{RUMMY} \n {COUNT}"))
+    vision_parts.see(room, events(f"{RUMMY} \n {COUNT}"))
     session.tick(100)
     session.tick(100 + COUNTDOWN_SECONDS - 1)
     assert (session.state.countdown, sheet(session)) == (1, [])
@@ -98,15 +103,15 @@ def test_a_sure_hand_banks_itself_after_the_countdown_but_not_again_after_undo(s
 
 
 @pytest.mark.parametrize("why", ["setting", "doubt", "question", "held", "declared"])
-def test_nothing_else_banks_itself(session, room, eyes, why):
+def test_nothing_else_banks_itself(session, room, vision_parts, why):
     session.configure(auto_bank=why != "setting")
     if why == "declared":
         for action in (GoOut(0), KeyIn(1, 5), KeyIn(2, 5)):
             session.act(action)
     else:
-        eyes.see(room, events(f"{RUMMY} \n {COUNT}"), doubts=("glare",) * (why == "doubt"))
+        vision_parts.see(room, events(f"{RUMMY} \n {COUNT}"), doubts=("glare",) * (why == "doubt"))
     if why == "question":
-        eyes.report = Report(question=Question("q", "Which?", (Choice("a", "A"),)))
+        vision_parts.report = Report(question=Question("q", "Which?", (Choice("a", "A"),)))
         until(lambda: session.state.overlay.question)
     if why == "held":
         session.hold_countdown()
@@ -115,11 +120,11 @@ def test_nothing_else_banks_itself(session, room, eyes, why):
     assert (session.state.countdown, sheet(session)) == (None, [])
 
 
-def test_the_picture_of_the_count_is_kept_once_the_cards_are_swept_up(session, room, eyes):
-    eyes.see(room, events(f"{RUMMY} \n count KD QD"))
+def test_the_picture_of_the_count_is_kept_once_the_cards_are_swept_up(session, room, vision_parts):
+    vision_parts.see(room, events(f"{RUMMY} \n count KD QD"))
     before = session.state.hand.entries[-1].picture
-    eyes.in_view = ()
-    eyes.say(room, Report(Amendment(2, (Entry(Counted(parse_cards("KD QD JD")), Author.CAMERA),))))
+    vision_parts.in_view = ()
+    vision_parts.say(room, Report(Amendment(2, (Entry(Counted(parse_cards("KD QD JD")), Author.CAMERA),))))
     assert session.state.hand.entries[-1].picture == before != ""
 
 
@@ -136,41 +141,45 @@ def test_stored_pictures_show_only_their_cards_and_the_oldest_are_pruned(tmp_pat
     assert stored.shape[1] < 250, "cards far apart are shown side by side"
 
 
-def test_the_page_is_told_why_the_camera_is_not_watching_and_it_catches_up(session, room, eyes, client):
-    eyes.source.trouble = "Camera 0 was unplugged."
+def test_the_page_is_told_why_the_camera_is_not_watching_and_it_catches_up(
+    session, room, vision_parts, client
+):
+    vision_parts.source.trouble = "Camera 0 was unplugged."
     assert trouble(client, room) == "Camera 0 was unplugged."
     assert client.get("/api/camera/live").status_code == 204
-    eyes.source.trouble = None
-    eyes.see(room, events("East discard 2C"))
+    vision_parts.source.trouble = None
+    vision_parts.see(room, events("East discard 2C"))
     assert (trouble(client, room), client.get("/api/camera/live").mimetype) == (None, "image/jpeg")
 
 
-def test_an_exception_in_the_vision_thread_leaves_taps_working_and_heals(session, room, eyes, client, act):
-    eyes.fault = ZeroDivisionError()
+def test_an_exception_in_the_vision_thread_leaves_taps_working_and_heals(
+    session, room, vision_parts, client, act
+):
+    vision_parts.fault = ZeroDivisionError()
     assert "starting again" in until(lambda: trouble(client, room))
     act("redeal")
-    eyes.fault = None
+    vision_parts.fault = None
     until(lambda: not trouble(client, room))
-    eyes.see(room, events("East discard 2C"))
+    vision_parts.see(room, events("East discard 2C"))
     assert session.state.hand.deal.turn == 2
 
 
-def test_a_tracker_that_keeps_failing_is_started_without_its_memory(session, room, eyes, monkeypatch):
+def test_a_tracker_that_keeps_failing_is_started_without_its_memory(session, room, vision_parts, monkeypatch):
     monkeypatch.setattr("webui.live.watcher.RECOVERY_SECONDS", 0)
-    eyes.see(room, events("East discard 2C"))
-    eyes.report = Report(camera_memory="bad")
+    vision_parts.see(room, events("East discard 2C"))
+    vision_parts.report = Report(camera_memory="bad")
     until(lambda: session.state.hand.camera_memory)
-    eyes.script = lambda _, hand: 1 / 0 if hand.camera_memory else Report(notices=("well again",))
+    vision_parts.script = lambda _, hand: 1 / 0 if hand.camera_memory else Report(notices=("well again",))
     until(lambda: session.state.overlay.notices)
     assert len(session.state.hand.entries) == 2
 
 
-def test_playing_without_the_camera_lets_go_of_it_until_it_is_wanted_again(session, room, eyes):
-    first = eyes.source
-    room.camera.play_by(Way.PHOTO)
+def test_playing_without_the_camera_lets_go_of_it_until_it_is_wanted_again(session, room, vision_parts):
+    first = vision_parts.source
+    room.camera.play_by(ScoringMode.PHOTO)
     assert (first.finished, room.camera.status.trouble) == (True, None)
-    room.camera.play_by(Way.CAMERA)
-    assert (eyes.source is first, room.camera.status.label) == (False, "Camera 0")
+    room.camera.play_by(ScoringMode.CAMERA)
+    assert (vision_parts.source is first, room.camera.status.label) == (False, "Camera 0")
 
 
 def test_a_source_that_cannot_be_opened_leaves_the_camera_as_it_was(session, room, tmp_path):
@@ -179,37 +188,42 @@ def test_a_source_that_cannot_be_opened_leaves_the_camera_as_it_was(session, roo
     assert (room.camera.status.label, room.camera.status.trouble) == ("Camera 0", None)
 
 
-def test_a_video_waits_for_the_match_and_says_when_it_has_ended(room, eyes, tmp_path):
+def test_a_video_waits_for_the_match_and_says_when_it_has_ended(room, vision_parts, tmp_path):
     room.camera.choose(str(write_video(tmp_path / "game.avi")))
     assert room.camera.status.trouble == "The video will start with the match."
     room.session.act(START)
     until(lambda: room.camera.status.trouble == "The video has ended.")
-    assert eyes.hand.seats == 3
+    assert vision_parts.hand.seats == 3
 
 
 def test_a_video_does_not_start_over_by_itself(room, tmp_path):
     room.camera.choose(str(write_video(tmp_path / "game.avi")))
     assert room.session.state.settings.source is None
-    room.camera.play_by(Way.TAPS)
-    room.camera.play_by(Way.CAMERA)
+    room.camera.play_by(ScoringMode.TAPS)
+    room.camera.play_by(ScoringMode.CAMERA)
     assert room.camera.status.trouble == "No camera is chosen."
 
 
-def test_the_trackers_notices_reach_the_page(session, eyes, client):
-    eyes.report = Report(notices=("lay your cards down",))
+def test_the_trackers_notices_reach_the_page(session, vision_parts, client):
+    vision_parts.report = Report(notices=("lay your cards down",))
     assert until(lambda: client.get("/api/state").json["page"]["hand"]["notices"]) == ["lay your cards down"]
 
 
-def test_a_mirrored_picture_is_turned_back(session, eyes):
+def test_a_mirrored_picture_is_turned_back(session, vision_parts):
     session.configure(mirrored=True)
-    assert until(lambda: eyes.frame and np.array_equal(eyes.frame.picture, table_picture()[:, ::-1]))
+    assert until(
+        lambda: vision_parts.frame and np.array_equal(vision_parts.frame.picture, table_picture()[:, ::-1])
+    )
 
 
-def test_observations_are_recorded(folder, eyes, tmp_path):
-    eyes.readings = [reading("KD")]
-    with closing(Recorder(tmp_path / "game")) as recorder, closing(Room(folder, eyes, recorder)) as room:
+def test_observations_are_recorded(folder, vision_parts, tmp_path):
+    vision_parts.readings = [reading("KD")]
+    with (
+        closing(Recorder(tmp_path / "game")) as recorder,
+        closing(Room(folder, vision_parts, recorder)) as room,
+    ):
         room.camera.choose("0")
-        until(lambda: eyes.hand)
+        until(lambda: vision_parts.hand)
     assert next(read_recording(tmp_path / "game")).cards[0].name == "KD"
 
 
@@ -223,19 +237,23 @@ def test_observations_are_recorded(folder, eyes, tmp_path):
     ],
 )
 def test_a_correction_teaches_the_deck_only_if_it_held_up_in_a_scored_hand(
-    session, room, eyes, turn, ending, learned
+    session, room, vision_parts, turn, ending, learned
 ):
-    eyes.readings = [reading("2C")]
-    eyes.see(room, events(f"East {turn}"))
+    vision_parts.readings = [reading("2C")]
+    vision_parts.see(room, events(f"East {turn}"))
     for action in [ChangeCard(parse_card("2C"), parse_card("2S"), 1), *ending]:
         session.act(action)
-        eyes.say(room, replace(eyes.report, camera_memory=session.state.hand.camera_memory + "."))
-    assert (room.decks.stored.names, eyes.deck.known) == (["Our deck"] * len(learned), learned)
+        vision_parts.say(
+            room, replace(vision_parts.report, camera_memory=session.state.hand.camera_memory + ".")
+        )
+    assert (room.decks.stored.names, vision_parts.deck.known) == (["Our deck"] * len(learned), learned)
 
 
-def test_a_camera_whose_cards_read_only_in_a_mirror_is_turned_back_unasked(room, eyes):
+def test_a_camera_whose_cards_read_only_in_a_mirror_is_turned_back_unasked(room, vision_parts):
     mirror_image = table_picture()[:, ::-1]
-    eyes.glance = lambda picture: [reading("KS"), reading("7H")] * np.array_equal(picture, mirror_image)
+    vision_parts.glance = lambda picture: (
+        [reading("KS"), reading("7H")] * np.array_equal(picture, mirror_image)
+    )
     room.camera.choose("0")
-    assert until(lambda: eyes.frame and np.array_equal(eyes.frame.picture, mirror_image))
+    assert until(lambda: vision_parts.frame and np.array_equal(vision_parts.frame.picture, mirror_image))
     assert room.session.state.settings.mirrored

@@ -9,7 +9,7 @@ from tests.webui.stand_ins import ScriptedVision, until
 from webui.live.actions import Start
 from webui.live.vision_parts import VisionParts
 from webui.room import Room
-from webui.storage.settings import Way
+from webui.storage.settings import ScoringMode
 
 
 class RealCameras(ScriptedVision):
@@ -17,7 +17,7 @@ class RealCameras(ScriptedVision):
 
 
 @pytest.fixture
-def eyes():
+def vision_parts():
     return RealCameras()
 
 
@@ -25,25 +25,25 @@ def eyes():
 def test_the_next_start_opens_the_same_camera_or_none(monkeypatch, folder, plugged_in_late):
     table, lid = Plugged("C920", 128), Plugged("Integrated Camera", 64, "inside")
     computer = Computer(monkeypatch, *([] if plugged_in_late else [table, lid]))
-    with closing(Room(folder, eyes := RealCameras())) as room:
+    with closing(Room(folder, vision_parts := RealCameras())) as room:
         room.session.act(Start(("Ann", "Bo")))
         room.camera.choose("0")
         computer.plugged = [table, lid]
-        until(lambda: eyes.frame)
+        until(lambda: vision_parts.frame)
         room.tick(0)
     computer.plugged = [lid]
-    with closing(Room(folder, eyes := RealCameras())) as room:
-        room.camera.play_by(Way.CAMERA)
+    with closing(Room(folder, vision_parts := RealCameras())) as room:
+        room.camera.play_by(ScoringMode.CAMERA)
         until(lambda: room.camera.status.trouble.startswith("C920 is not found"))
         computer.plugged = [lid, table]
-        assert (until(lambda: eyes.frame).picture.shape[1], lid.opened) == (128, 0)
+        assert (until(lambda: vision_parts.frame).picture.shape[1], lid.opened) == (128, 0)
 
 
-def test_the_watched_camera_shows_its_last_frame_even_in_trouble(monkeypatch, client, room, eyes):
+def test_the_watched_camera_shows_its_last_frame_even_in_trouble(monkeypatch, client, room, vision_parts):
     computer = Computer(monkeypatch, table := Plugged("C920", 128))
     (found,) = client.post("/api/camera/search").json["cameras"]
     for _ in range(2):
-        eyes.frame = None
+        vision_parts.frame = None
         client.post("/api/camera/choose", json={"source": found["source"]})
         until(lambda: client.get("/api/camera/live").status_code == 200)
     assert (computer.stopped_under_a_reader, table.opened) == (0, 3)

@@ -12,7 +12,7 @@ from models.cards.reading import CardReading
 from scorekeeper.rules.cards import Card, parse_card
 from scorekeeper.rules.house_rules import USUAL, HouseRules
 from scorekeeper.rules.melds import MeldKind, Problem, in_order, meld_kind, meld_problem
-from scorekeeper.rules.photos import Doubt, Photo, PhotoCard
+from scorekeeper.rules.photos import Photo, PhotoCard, PhotoDoubt
 from scorekeeper.rules.readings import SHORTEST_MELD
 
 _FIRM_OVERLAP = 0.3
@@ -174,7 +174,7 @@ def _along(pile: Sequence[CardReading], direction: Floats) -> list[CardReading]:
 def _verdict(pile: Sequence[PhotoCard], rules: HouseRules) -> Group:
     cards = tuple(shown.card for shown in pile if shown.card and shown.counted and not shown.doubt)
     problem = meld_problem(cards, rules)
-    if any(shown.doubt not in (None, Doubt.JOKER) for shown in pile):
+    if any(shown.doubt not in (None, PhotoDoubt.JOKER) for shown in pile):
         return Group(cards, None, Problem("a card in this group could not be read for certain", cards), True)
     return (
         Group(cards, None, problem)

@@ -9,7 +9,7 @@ from scorekeeper.rules.cards import JOKER, RANK_NAMES, Card, parse_card
 from scorekeeper.rules.count import CountedCard
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.photographed import cards_in_photo, photo_card
-from scorekeeper.rules.photos import Doubt, Photo, PhotoCard
+from scorekeeper.rules.photos import Photo, PhotoCard, PhotoDoubt
 
 
 def tallied(photo: Photo, rules: HouseRules) -> Photo:
@@ -19,7 +19,7 @@ def tallied(photo: Photo, rules: HouseRules) -> Photo:
 
 def meanings_of(shown: PhotoCard) -> tuple[Card, ...]:
     """The cards that it may be, if it waits for the meaning of its letter."""
-    if not shown.card or shown.doubt is not Doubt.LETTER:
+    if not shown.card or shown.doubt is not PhotoDoubt.LETTER:
         return ()
     ranks = ranks_of(shown.letter, ANY)
     return tuple(parse_card(rank + shown.card.suit) for rank in RANK_NAMES if rank in ranks)
@@ -28,7 +28,7 @@ def meanings_of(shown: PhotoCard) -> tuple[Card, ...]:
 def meaning_told(shown: PhotoCard) -> tuple[str, str] | None:
     """Its letter and the rank that this stands for, if the players' word on a card says so."""
     rank = RANK_NAMES[shown.card.rank - 1] if shown.card and shown.card is not JOKER else ""
-    is_told = Doubt.LETTER in shown.settled and rank in ranks_of(shown.letter, ANY)
+    is_told = PhotoDoubt.LETTER in shown.settled and rank in ranks_of(shown.letter, ANY)
     return (shown.letter, rank) if is_told else None
 
 

@@ -8,7 +8,6 @@ from scorekeeper.match.changes import Amended
 from scorekeeper.match.hand import Author, Entry, Hand
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.events import Turn
-from scorekeeper.rules.rulings import LET_IT_STAND as LET_IT_STAND
 
 
 @dataclass(frozen=True)

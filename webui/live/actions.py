@@ -19,17 +19,16 @@ from scorekeeper.match.changes import (
 )
 from scorekeeper.match.going_out import gone_out
 from scorekeeper.match.hand import Hand
-from scorekeeper.match.match import Goal, GoalKind, Match, Result, Score
+from scorekeeper.match.match import Match, Result, Score
 from scorekeeper.match.players import seating, spelled
 from scorekeeper.match.seats import dealer_among
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.events import Event
 from scorekeeper.rules.games import game_of
+from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import USUAL, HouseRules
 from scorekeeper.rules.refusal import Refusal
 from vision.tracking.report import Question
-from webui.live.counting import Count as Count
-from webui.live.counting import KeyIn as KeyIn
 from webui.live.counting import Recount, recounted
 from webui.live.overlay import CameraOverlay
 from webui.live.sheet_edits import Correct, corrected
@@ -69,7 +68,7 @@ class Redeal:
 
 
 @dataclass(frozen=True)
-class Seat:
+class Reseat:
     players: tuple[str, ...]
     dealer: int | None = None
     """With None, the deal passes on from whoever dealt last."""
@@ -121,7 +120,7 @@ Move = (
     | Recount
     | Bank
     | Redeal
-    | Seat
+    | Reseat
     | Correct
     | Confirmed
     | Agreed
@@ -141,7 +140,7 @@ def change_for(move: Move, match: Match, shown: CameraOverlay = _NOTHING, watche
 
     `shown` is what the screen had beside the record, and `watched` says that a camera is following.
     """
-    if isinstance(move, Repair | Recount | Bank | Redeal | Handicapped | Seat) and match.finished:
+    if isinstance(move, Repair | Recount | Bank | Redeal | Handicapped | Reseat) and match.finished:
         raise Refusal("the match is over")
     match move:
         case Undone() | Redone() | Confirmed():
@@ -165,14 +164,14 @@ def change_for(move: Move, match: Match, shown: CameraOverlay = _NOTHING, watche
             return Handicapped(player, points)
         case Bank(anyway):
             if match.hand.outcome is None:
-                asked = game_of(match.hand.rules).asks(match.hand.rules).ender
+                asked = game_of(match.hand.rules).end_of_hand(match.hand.rules).ender
                 raise Refusal("nobody has gone out yet" if asked else "nothing has been counted yet")
             if match.hand.outcome.impossible and not anyway:
                 raise Refusal(match.hand.outcome.impossible[0])
             return Banked(replace(match.result, waiting=False))
         case Redeal():
             return Banked(Result()) if match.under_way else Redealt()
-        case Seat(names, dealer):
+        case Reseat(names, dealer):
             players = names if sorted(names) == sorted(match.players) else seating(names)
             if match.under_way and set(players) != set(match.players):
                 raise Refusal("players can leave or join between hands: finish or redeal this one first")
@@ -197,7 +196,7 @@ def _check_terms(match: Match, goal: Goal, rules: HouseRules) -> None:
         raise Refusal(
             "the match is over, and stays as it was played: edit a hand on its sheet, or start a new match"
         )
-    if match.hands_played and game.asks(rules).scores_each != game.asks(now).scores_each:
+    if match.hands_played and game.end_of_hand(rules).scores_each != game.end_of_hand(now).scores_each:
         raise Refusal("hands are on the sheet already, so another way of scoring needs a new match")
     if match.under_way and would_end:
         raise Refusal("that would end the match in the middle of a hand: score or redeal it first")

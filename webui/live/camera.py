@@ -33,7 +33,7 @@ from webui.live.vision_parts import VisionParts
 from webui.live.watcher import SHORTEST_FRAME_SECONDS, Watcher
 from webui.storage.album import Album
 from webui.storage.archive import Archive
-from webui.storage.settings import Way
+from webui.storage.settings import ScoringMode
 
 BROWSER, PHONE = "browser", "phone"
 """The sources whose frames are posted, by the host's page and by a phone."""
@@ -75,7 +75,7 @@ class CameraStatus:
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class CameraVerdict:
     number: int
     findings: tuple[Finding, ...]
     picture: Picture
@@ -131,7 +131,7 @@ class Camera:
     def status(self) -> CameraStatus:
         watcher = self._watcher
         if watcher is None:
-            wanted = self._session.state.settings.way is Way.CAMERA
+            wanted = self._session.state.settings.way is ScoringMode.CAMERA
             trouble = (self._refused or "No camera is chosen.") if wanted else None
             return CameraStatus(None, None, trouble, self._recording_trouble)
         posted_by = self._spec if self._spec in (BROWSER, PHONE) else None
@@ -152,7 +152,7 @@ class Camera:
                 return watcher.view()
         raise Refusal(self.status.trouble or _NO_PICTURE)
 
-    def check(self, players: int | None = None, *, card_at_each_seat: bool = False) -> Verdict:
+    def check(self, players: int | None = None, *, card_at_each_seat: bool = False) -> CameraVerdict:
         """Undo any mirroring, and judge the view for this many players, or for those of the match.
 
         It takes a few seconds if the camera has only just started. Raises `Refusal` if there is no picture.
@@ -181,7 +181,7 @@ class Camera:
             for seat in check.seats
         )
         findings = (MIRRORED, *check.findings) if state.settings.mirrored else check.findings
-        return Verdict(number, findings, survey(view.picture, check.seen, check.seats), labels)
+        return CameraVerdict(number, findings, survey(view.picture, check.seen, check.seats), labels)
 
     def tick(self) -> None:
         """The last verdict stands only while the same camera is watched, and what was judged still holds."""
@@ -231,10 +231,10 @@ class Camera:
         with self._lock:
             self._start(source, None, self._match_id)
 
-    def play_by(self, way: Way, *, for_next_match: bool = False) -> None:
+    def play_by(self, way: ScoringMode, *, for_next_match: bool = False) -> None:
         with self._lock:
             self._session.configure(way=way)
-            if way is not Way.CAMERA:
+            if way is not ScoringMode.CAMERA:
                 self.stop()
                 self._session.show(CameraOverlay())
             elif self._watcher is None and for_next_match:
@@ -258,7 +258,7 @@ class Camera:
                 return
             self.stop()
             self._keep_with_match(own)
-            if self._session.state.settings.way is Way.CAMERA:
+            if self._session.state.settings.way is ScoringMode.CAMERA:
                 self._reopen(own, match_id)
 
     def previews(self, *, pictures: bool) -> list[CameraPreview]:
@@ -341,7 +341,7 @@ class Camera:
 
     def _start(self, source: Source, spec: str | None, match_id: str | None) -> None:
         self.stop()
-        self._session.configure(way=Way.CAMERA)
+        self._session.configure(way=ScoringMode.CAMERA)
         self._spec = spec
         if match_id:
             self._keep_with_match(spec)

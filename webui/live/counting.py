@@ -15,7 +15,7 @@ from webui.live.photo_count import with_letter_told
 
 
 @dataclass(frozen=True)
-class Count:
+class AddCards:
     """Cards to add to the count, and whose they are."""
 
     cards: tuple[CardOrRank, ...]
@@ -89,12 +89,12 @@ class ClearCount:
     pass
 
 
-Recount = Count | KeyIn | TypeIn | MarkSeat | NameCard | GiveCards | CallAce | DropPhoto | ClearCount
+Recount = AddCards | KeyIn | TypeIn | MarkSeat | NameCard | GiveCards | CallAce | DropPhoto | ClearCount
 
 
 def recounted(hand: Hand, asked: Recount) -> Hand:
     match asked:
-        case Count(cards, seat, tabled):
+        case AddCards(cards, seat, tabled):
             return recounts.with_cards(hand, cards, seat, tabled)
         case KeyIn(seat, points):
             return recounts.with_number(hand, seat, points)

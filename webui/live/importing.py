@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from scorekeeper.match.history import Saved
-from scorekeeper.storage.store import Imported
+from scorekeeper.match.history import SavedMatch
+from scorekeeper.storage.merging import ImportCounts
 from webui.live.session import Session
 from webui.storage.archive import Archive
 
 _MATCHES_AT_ONCE = 20
 
 
-def import_matches(matches: Iterable[Saved], session: Session, archive: Archive) -> Imported:
+def import_matches(matches: Iterable[SavedMatch], session: Session, archive: Archive) -> ImportCounts:
     """`matches` are gone through twice. The first time raises `BadData` for a bad one, so none is added."""
     for _ in matches:
         pass
-    total, rest = Imported(), iter(matches)
+    total, rest = ImportCounts(), iter(matches)
     while batch := list(islice(rest, _MATCHES_AT_ONCE)):
         imported = archive.take_in_unless_open(batch)
         if imported is None:

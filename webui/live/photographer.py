@@ -7,7 +7,7 @@ from models.arrays import Floats
 from scorekeeper.match.hand import Entry, Hand
 from scorekeeper.match.repairs import cards_in
 from scorekeeper.rules.cards import Card
-from scorekeeper.rules.events import Counted
+from scorekeeper.rules.count import Counted
 from vision.tracking.report import Report
 from vision.viewing import Viewer
 from webui.storage.album import Album

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from typing import IO
 
 from scorekeeper.match.hand import Hand
-from scorekeeper.match.match import HIGHEST_GOAL, Goal, GoalKind, Match
+from scorekeeper.match.match import Match
+from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.codec import decode, encode, parse_json
 from vision.follow import UnattendedMatch, follow

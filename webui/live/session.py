@@ -23,15 +23,15 @@ from scorekeeper.match.seats import dealer_among
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.referee import may_be_counted
 from scorekeeper.rules.refusal import Refusal
-from scorekeeper.storage.store import StoreError
+from scorekeeper.storage.database import StoreError
 from vision.follow import changes_for
 from vision.tracking.report import Report
-from webui.live.actions import Action, Bank, Enter, Rematch, Resume, Seat, Start, change_for
-from webui.live.counting import Count, KeyIn, MarkSeat, TypeIn
+from webui.live.actions import Action, Bank, Enter, Rematch, Reseat, Resume, Start, change_for
+from webui.live.counting import AddCards, KeyIn, MarkSeat, TypeIn
 from webui.live.overlay import CameraOverlay, load_overlay, overlay_note
 from webui.live.staleness import Staleness
 from webui.storage.archive import Archive
-from webui.storage.settings import Settings, Way, load_settings, settings_note
+from webui.storage.settings import ScoringMode, Settings, load_settings, settings_note
 
 COUNTDOWN_SECONDS = 10
 
@@ -41,7 +41,7 @@ QUESTION_OPEN = "the camera's question was not answered"
 _SETTINGS, _MEMORY, _OVERLAY = "settings", "camera_memory", "sighting"
 
 
-class Stale(Refusal):
+class StaleRequest(Refusal):
     """The request was based on a match that has changed since."""
 
     def __init__(self) -> None:
@@ -127,7 +127,7 @@ class Session:
         player's count may be entered while another's has changed.
         """
         with self._lock:
-            own_count = action.seat if isinstance(action, Count | KeyIn | TypeIn | MarkSeat) else None
+            own_count = action.seat if isinstance(action, AddCards | KeyIn | TypeIn | MarkSeat) else None
             self._check_shown(revision, own_count)
             self._check_on_table(match_id)
             playing = self.state.log and not self.state.log.match.finished
@@ -155,7 +155,7 @@ class Session:
                         old.details.group,
                     )
                     self._begin(new_match(start), self._memory() if players == old.players else "")
-                case Seat(names) if not set(names) <= set(self._log().match.players):
+                case Reseat(names) if not set(names) <= set(self._log().match.players):
                     seat = replace(action, players=self._archive.spelled(names))
                     self._change(change_for(seat, self._log().match))
                 case Resume(wanted):
@@ -191,7 +191,7 @@ class Session:
             self._check_shown(revision, seat)
             hand = self._log().match.hand
             if hand.key != hand_key:
-                raise Stale
+                raise StaleRequest
             self._change(amendment(hand, mend(hand)))
 
     @contextmanager
@@ -314,7 +314,7 @@ class Session:
         state = self.state
         if not (state.settings.auto_bank and state.log and state.hand):
             return False
-        if state.settings.way_for(state.hand.rules) is not Way.CAMERA:
+        if state.settings.mode_for(state.hand.rules) is not ScoringMode.CAMERA:
             return False
         result = self._with_open_doubts(state.log.match.result)
         waits = (
@@ -344,11 +344,11 @@ class Session:
         if revision is not None and (
             revision > self.state.revision or self._staleness.is_stale(revision, seat)
         ):
-            raise Stale
+            raise StaleRequest
 
     def _check_on_table(self, match_id: str | None) -> None:
         if match_id is not None and match_id != (self.state.log.match.id if self.state.log else ""):
-            raise Stale
+            raise StaleRequest
 
     def _log(self) -> Log:
         if self.state.log is None:

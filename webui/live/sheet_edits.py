@@ -35,23 +35,23 @@ def corrected(row: Row, asked: Correct) -> Result:
     shown = [RowShown(old.winner, old.points, scores) for scores in (None, tuple(row.points.values()))]
     if asked.was and asked.was not in shown:
         raise Refusal("that hand has changed since you opened it: close it and look again")
-    asks = game.asks(row.hand.rules)
-    rummy = asked.rummy and bool(asks.ender and asks.ender.doubles)
+    inputs = game.end_of_hand(row.hand.rules)
+    rummy = asked.rummy and bool(inputs.ender and inputs.ender.doubles)
     double = 2 if rummy else 1
-    if asked.winner is None or not asks.scores_each:
+    if asked.winner is None or not inputs.scores_each:
         ending = old.ending if asked.winner == old.winner else None
         return Result(asked.winner, rummy, asked.subtotal * double, ending=ending)
     if len(asked.scores) != len(row.players):
         raise Refusal("give a score for each player of that hand")
     for name, points in zip(row.players, asked.scores, strict=True):
-        if points and asks.ender and name == asked.winner:
+        if points and inputs.ender and name == asked.winner:
             raise Refusal(f"{name} went out, and so is charged nothing")
         if points % double:
             raise Refusal(f"{name}: a rummy doubles every charge, so {points} cannot be one")
-        if problem := asks.number_problem(points // double):
+        if problem := inputs.number_problem(points // double):
             raise Refusal(f"{name}: {problem}")
     scores = tuple(map(Score, row.players, asked.scores))
-    if asks.ender:
+    if inputs.ender:
         return Result(asked.winner, rummy, sum(asked.scores), scores=scores)
     best = min(asked.scores) if game.lowest_wins(row.hand.rules) else max(asked.scores)
     tie = Ending.TIE if asked.scores.count(best) > 1 else None

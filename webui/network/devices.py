@@ -20,7 +20,7 @@ _KINDS = {"iPhone": "iPhone", "iPad": "iPad", "Android": "Android device", "Maci
 
 
 @dataclass(frozen=True)
-class Device:
+class JoinedDevice:
     """`id` is a hash of its key, and the key itself is not kept."""
 
     id: str
@@ -38,17 +38,17 @@ class Devices:
 
     def __init__(self, folder: DataFolder, now: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self._folder, self._now, self._lock = folder, now, threading.Lock()
-        self._all: tuple[Device, ...] = ()
+        self._all: tuple[JoinedDevice, ...] = ()
         with suppress(ValueError):
-            self._all = decode(parse_json(folder.secret(folder.devices)), tuple[Device, ...])
+            self._all = decode(parse_json(folder.secret(folder.devices)), tuple[JoinedDevice, ...])
 
     @property
-    def joined(self) -> tuple[Device, ...]:
+    def joined(self) -> tuple[JoinedDevice, ...]:
         """Those whose keys still work, oldest first."""
         now = self._now()
         return tuple(device for device in self._all if abs(now - device.joined) < EVENING)
 
-    def holder(self, key: str) -> Device | None:
+    def holder(self, key: str) -> JoinedDevice | None:
         wanted = _id_of(key)
         return next((device for device in self.joined if device.id == wanted), None)
 
@@ -59,7 +59,7 @@ class Devices:
             others = [device for device in self.joined if device.id != _id_of(old_key)]
             if len(others) >= MOST_DEVICES:
                 return None
-            self._keep((*others, Device(_id_of(key), kind, address, self._now())))
+            self._keep((*others, JoinedDevice(_id_of(key), kind, address, self._now())))
         return key
 
     def shut_out(self, id: str | None) -> None:
@@ -67,7 +67,7 @@ class Devices:
         with self._lock:
             self._keep(tuple(device for device in self.joined if id not in (None, device.id)))
 
-    def _keep(self, devices: tuple[Device, ...]) -> None:
+    def _keep(self, devices: tuple[JoinedDevice, ...]) -> None:
         self._all = devices
         self._folder.keep_secret(self._folder.devices, json.dumps(encode(devices)).encode())
 

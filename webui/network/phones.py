@@ -18,7 +18,7 @@ from webui.live.session import Session
 from webui.network.adapters import networks
 from webui.network.devices import EVENING, Devices
 from webui.network.invitation import Invitation
-from webui.network.serving import Listener, bound_near
+from webui.network.serving import HttpServer, bound_near
 from webui.storage.settings import new_secret
 
 RECHECK_SECONDS = 5.0
@@ -128,8 +128,10 @@ class Phones:
     def _open(self, address: str, app: WSGIApplication, port: int) -> tuple[PhoneAddress, ExitStack]:
         with ExitStack() as stack:
             certificate = self._certified(address, stack)
-            plain = stack.enter_context(closing(Listener(app, bound_near(address, port), guests=True)))
-            secure = Listener(app, bound_near(address, plain.port + 1), guests=True, certificate=certificate)
+            plain = stack.enter_context(closing(HttpServer(app, bound_near(address, port), guests=True)))
+            secure = HttpServer(
+                app, bound_near(address, plain.port + 1), guests=True, certificate=certificate
+            )
             stack.enter_context(closing(secure))
             adapter = next((network.adapter for network in networks() if network.address == address), "")
             return PhoneAddress(address, plain.url, secure.url, adapter), stack.pop_all()

@@ -73,7 +73,7 @@ def _with_whole_bodies(lanes: dict[str, WSGIMiddleware]) -> Callable[..., Awaita
     return guarded
 
 
-class Listener:
+class HttpServer:
     """Serves the app on one socket, in a thread of its own, until it is closed."""
 
     def __init__(

@@ -14,7 +14,7 @@ from webui.storage.bin import goes_at
 
 
 @dataclass(frozen=True)
-class Wanted:
+class RestoreRequest:
     id: str
 
 
@@ -47,7 +47,7 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/bin/match")
     @host_only
     def restore_match() -> ResponseReturnValue:
-        match_id = json_in(request, Wanted).id
+        match_id = json_in(request, RestoreRequest).id
         with room.session.paused(), archive.changing() as store:
             store.bin(match_id, None)
         return {}
@@ -55,6 +55,6 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/bin/deck")
     @host_only
     def restore_deck() -> ResponseReturnValue:
-        return {"name": room.decks.restore(json_in(request, Wanted).id)}
+        return {"name": room.decks.restore(json_in(request, RestoreRequest).id)}
 
     return routes

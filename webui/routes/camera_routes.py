@@ -19,7 +19,7 @@ PREVIEW_PIXELS, LIVE_PIXELS = 320, 1280
 
 
 @dataclass(frozen=True)
-class Chosen:
+class SourceRequest:
     source: str
     for_next_match: bool = False
     sender: str = ""
@@ -27,12 +27,12 @@ class Chosen:
 
 
 @dataclass(frozen=True)
-class Trusted:
+class TrustRequest:
     fingerprint: str
 
 
 @dataclass(frozen=True)
-class Check:
+class CameraCheckRequest:
     """With `seats`, the check also looks for one card at each of that many."""
 
     seats: int | None = None
@@ -83,13 +83,13 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/trust")
     @host_only
     def trust() -> ResponseReturnValue:
-        room.camera.trust(json_in(request, Trusted).fingerprint)
+        room.camera.trust(json_in(request, TrustRequest).fingerprint)
         return {}
 
     @routes.post("/choose")
     @host_only
     def choose() -> ResponseReturnValue:
-        chosen = json_in(request, Chosen)
+        chosen = json_in(request, SourceRequest)
         source = _unquoted(chosen.source)
         if source == PHONE:
             room.phones.switch(True)
@@ -108,7 +108,7 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/check")
     @host_only
     def check() -> ResponseReturnValue:
-        asked = json_in(request, Check)
+        asked = json_in(request, CameraCheckRequest)
         verdict = room.camera.check(asked.seats or asked.players, card_at_each_seat=bool(asked.seats))
         return {
             "check": verdict.number,

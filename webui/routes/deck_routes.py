@@ -16,34 +16,34 @@ from webui.routes.messages import data_url, json_in, picture_in
 
 
 @dataclass(frozen=True)
-class Named:
+class ForgetDeckRequest:
     name: str
 
 
 @dataclass(frozen=True)
-class Saving:
+class SaveDeckRequest:
     name: str
     clash: Clash | None = None
 
 
 @dataclass(frozen=True)
-class InUse:
+class UseDeckRequest:
     name: str | None
 
 
 @dataclass(frozen=True)
-class Told:
+class NameCardRequest:
     id: int
     card: Card | None
 
 
 @dataclass(frozen=True)
-class Doubted:
+class AskAgainRequest:
     card: Card
 
 
 @dataclass(frozen=True)
-class Meaning:
+class LetterRequest:
     letter: str
     rank: str
 
@@ -63,20 +63,20 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/letter")
     def letter() -> ResponseReturnValue:
-        told = json_in(request, Meaning)
+        told = json_in(request, LetterRequest)
         room.letters.tell(told.letter, told.rank)
         return {}
 
     @routes.post("/use")
     @host_only
     def use() -> ResponseReturnValue:
-        decks.use(json_in(request, InUse).name)
+        decks.use(json_in(request, UseDeckRequest).name)
         return {}
 
     @routes.post("/forget")
     @host_only
     def forget() -> ResponseReturnValue:
-        decks.forget(json_in(request, Named).name)
+        decks.forget(json_in(request, ForgetDeckRequest).name)
         return {}
 
     @routes.post("/teach")
@@ -99,20 +99,20 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/teach/answer")
     @host_only
     def answer() -> ResponseReturnValue:
-        told = json_in(request, Told)
+        told = json_in(request, NameCardRequest)
         decks.answer(told.id, told.card)
         return lesson()
 
     @routes.post("/teach/doubt")
     @host_only
     def doubt() -> ResponseReturnValue:
-        decks.doubt(json_in(request, Doubted).card)
+        decks.doubt(json_in(request, AskAgainRequest).card)
         return lesson()
 
     @routes.post("/teach/save")
     @host_only
     def save() -> ResponseReturnValue:
-        asked = json_in(request, Saving)
+        asked = json_in(request, SaveDeckRequest)
         decks.finish_teaching(asked.name, asked.clash)
         return {}
 

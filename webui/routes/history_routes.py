@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.match.history import Missing, Saved, Season
+from scorekeeper.match.history import MissingMatch, SavedMatch, Season
 from scorekeeper.rules.games import game_of
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.codec import BadData, decode, encode, parse_json
@@ -102,7 +102,7 @@ def blueprint(room: Room) -> Blueprint:
     def save_recorded() -> ResponseReturnValue:
         match = room.recorded.finished_match()
         with room.session.paused(), archive.changing() as store:
-            store.take_in([Saved(match, datetime.now(UTC))])
+            store.take_in([SavedMatch(match, datetime.now(UTC))])
         room.recorded.clear(keep_pictures=True)
         return {"id": match.id}
 
@@ -114,7 +114,7 @@ def blueprint(room: Room) -> Blueprint:
         try:
             match, now = room.recorded.finished_match(), datetime.now(UTC)
             with room.session.paused(), archive.changing() as store:
-                store.take_in([Saved(match, now)])
+                store.take_in([SavedMatch(match, now)])
                 store.bin(match.id, now)
         except Refusal:  # no play was seen, or nothing can be saved
             room.recorded.clear()
@@ -125,6 +125,6 @@ def blueprint(room: Room) -> Blueprint:
     return routes
 
 
-def _download(text: str, kind: str, lacks: Sequence[Missing]) -> Response:
+def _download(text: str, kind: str, lacks: Sequence[MissingMatch]) -> Response:
     name = f"rummycam{'-incomplete' if lacks else ''}.{kind.partition('/')[2]}"
     return Response(text, mimetype=kind, headers={"Content-Disposition": f"attachment; filename={name}"})

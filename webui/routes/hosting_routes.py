@@ -11,14 +11,14 @@ from webui.limits import INVITATION_MINUTES
 from webui.network.access import host_only
 from webui.room import Room
 from webui.routes.messages import json_in
-from webui.storage.settings import Way
+from webui.storage.settings import ScoringMode
 
 
 @dataclass(frozen=True)
-class Choices:
+class SettingsRequest:
     """Whatever is left out stays as it is."""
 
-    way: Way | None = None
+    way: ScoringMode | None = None
     auto_bank: bool | None = None
     phones: bool | None = None
     for_next_match: bool = False
@@ -31,7 +31,7 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/settings")
     @host_only
     def settings() -> ResponseReturnValue:
-        choices = json_in(request, Choices)
+        choices = json_in(request, SettingsRequest)
         if choices.phones is not None:
             room.phones.switch(choices.phones)
         if choices.way is not None:

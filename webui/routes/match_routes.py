@@ -7,9 +7,10 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.match.changes import Began, Change, Continued, Described
-from scorekeeper.match.history import Saved
+from scorekeeper.match.history import SavedMatch
 from scorekeeper.match.log import Log
-from scorekeeper.match.match import Details, Goal, GoalKind, Match, Score
+from scorekeeper.match.match import Details, Match, Score
+from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import USUAL, HouseRules
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.store import Store
@@ -110,4 +111,4 @@ def _stored(store: Store, match_id: str) -> Log:
 
 
 def _write(store: Store, change: Change, match: Match) -> None:
-    store.write([([change], Saved(match, datetime.now(UTC)))])
+    store.write([([change], SavedMatch(match, datetime.now(UTC)))])

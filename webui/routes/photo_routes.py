@@ -36,12 +36,12 @@ _NO_CARDS = (
 
 
 @dataclass(frozen=True)
-class Tapped:
+class CheckCardsRequest:
     cards: tuple[Card, ...]
 
 
 @dataclass(frozen=True)
-class Rechecking:
+class RecheckPhotoRequest:
     """The checker stores nothing, so the page sends back what was `read`, perhaps with its word on a card."""
 
     read: tuple[CountedCard, ...]
@@ -57,10 +57,10 @@ def blueprint(room: Room) -> Blueprint:
     def sent_photo() -> tuple[Photo, Cutout]:
         """One at a time, since a large photo takes much memory to decode. A slow upload holds up no other."""
         with spooled(request, PHOTO_BYTES) as body, one_at_a_time:
-            reading = read_photo(as_picture(request, body.read()), room.eyes.reader(), rules())
+            reading = read_photo(as_picture(request, body.read()), room.vision_parts.reader(), rules())
             if not reading.readings:
                 raise Refusal(_NO_CARDS)
-            room.eyes.letters.notice(reading.readings)
+            room.vision_parts.letters.notice(reading.readings)
             return pictured(reading)
 
     def rules() -> HouseRules:
@@ -102,7 +102,7 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/api/check")
     def check() -> ResponseReturnValue:
-        cards = in_order(json_in(request, Tapped).cards, rules())
+        cards = in_order(json_in(request, CheckCardsRequest).cards, rules())
         return {
             "groups": [verdict(cards, meld_kind(cards, rules()), meld_problem(cards, rules()))],
             "whole": whole_hand(cards),
@@ -115,7 +115,7 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/api/check-photo/card")
     def check_photo_again() -> ResponseReturnValue:
-        asked = json_in(request, Rechecking)
+        asked = json_in(request, RecheckPhotoRequest)
         cards = list(asked.read)
         if len(cards) > MOST_CARDS or any(each.card and not each.card.suit for each in cards):
             raise Refusal("those are not the cards of a photo")

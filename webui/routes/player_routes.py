@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.match.history import Record
+from scorekeeper.match.history import PlayerRecord
 from scorekeeper.storage.codec import encode
 from webui.limits import MATCHES_A_PAGE
 from webui.network.access import host_only, is_host, refuse_guest
@@ -14,19 +14,19 @@ from webui.routes.messages import json_in
 
 
 @dataclass(frozen=True)
-class Renamed:
+class RenameRequest:
     id: str
     name: str
 
 
 @dataclass(frozen=True)
-class Merged:
+class MergeRequest:
     id: str
     into: str
 
 
 @dataclass(frozen=True)
-class Separated:
+class SeparateRequest:
     id: str
 
 
@@ -39,7 +39,9 @@ def blueprint(room: Room) -> Blueprint:
         with archive.reading() as store:
             player = store.player(request.args.get("id", ""))
             id, name = player.id, player.name
-            record = next((r for r in store.records() if r.id == id), Record(name, 0, 0, None, 0, 0, id))
+            record = next(
+                (r for r in store.records() if r.id == id), PlayerRecord(name, 0, 0, None, 0, 0, id)
+            )
             return {
                 "record": encode(record),
                 "rivals": encode(store.rivalries(id)),
@@ -49,7 +51,7 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/rename")
     def rename() -> ResponseReturnValue:
-        asked = json_in(request, Renamed)
+        asked = json_in(request, RenameRequest)
         with room.session.paused(), archive.changing() as store:
             # A phone may mend a name only while that changes no match but the one on the table.
             played = [match.id for match in store.summaries(0, 2, asked.id)]
@@ -61,7 +63,7 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/merge")
     @host_only
     def merge() -> ResponseReturnValue:
-        asked = json_in(request, Merged)
+        asked = json_in(request, MergeRequest)
         with room.session.paused(), archive.changing() as store:
             store.merge(asked.id, asked.into)
         return {}
@@ -69,7 +71,7 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/separate")
     @host_only
     def separate() -> ResponseReturnValue:
-        asked = json_in(request, Separated)
+        asked = json_in(request, SeparateRequest)
         with room.session.paused(), archive.changing() as store:
             store.separate(asked.id)
         return {}

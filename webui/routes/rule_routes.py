@@ -6,10 +6,11 @@ from typing import Any
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.match.match import Goal, suggested_goal
+from scorekeeper.match.match import suggested_goal
 from scorekeeper.match.players import name_key, tidy_name
 from scorekeeper.match.rule_book import rule_book
 from scorekeeper.rules.games import game_of
+from scorekeeper.rules.goal import Goal
 from scorekeeper.rules.house_rules import USUAL, HouseRules
 from scorekeeper.rules.refusal import Refusal
 from webui.limits import MOST_RULE_SETS
@@ -20,21 +21,21 @@ from webui.storage.settings import RuleSet
 
 
 @dataclass(frozen=True)
-class Proposed:
+class ExplainRulesRequest:
     rules: HouseRules = USUAL
     players: int = 2
     goal: Goal | None = None
 
 
 @dataclass(frozen=True)
-class Named:
+class ForgetRulesRequest:
     name: str
 
 
 def blueprint(room: Room) -> Blueprint:
     routes, session = Blueprint("rules", __name__, url_prefix="/api/rules"), room.session
 
-    def in_words(asked: Proposed) -> dict[str, Any]:
+    def in_words(asked: ExplainRulesRequest) -> dict[str, Any]:
         book = rule_book(asked.rules, asked.players, asked.goal or suggested_goal(asked.players, asked.rules))
         names = [kept.name for kept in session.state.settings.rule_sets if kept.rules == asked.rules]
         return {"title": game_of(asked.rules).title, "names": names, "parts": list(book.items())}
@@ -45,11 +46,15 @@ def blueprint(room: Room) -> Blueprint:
     @routes.get("")
     def of_the_match() -> ResponseReturnValue:
         match = session.state.log.match if session.state.log else None
-        return in_words(Proposed(match.hand.rules, len(match.players), match.goal) if match else Proposed())
+        return in_words(
+            ExplainRulesRequest(match.hand.rules, len(match.players), match.goal)
+            if match
+            else ExplainRulesRequest()
+        )
 
     @routes.post("/explain")
     def explain() -> ResponseReturnValue:
-        return in_words(json_in(request, Proposed))
+        return in_words(json_in(request, ExplainRulesRequest))
 
     @routes.post("/keep")
     def keep() -> ResponseReturnValue:
@@ -66,7 +71,7 @@ def blueprint(room: Room) -> Blueprint:
     @routes.post("/forget")
     @host_only
     def forget() -> ResponseReturnValue:
-        session.configure(rule_sets=tuple(others_than(json_in(request, Named).name)))
+        session.configure(rule_sets=tuple(others_than(json_in(request, ForgetRulesRequest).name)))
         return {}
 
     return routes

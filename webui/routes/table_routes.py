@@ -19,7 +19,7 @@ from webui.views.snapshot import Snapshots
 
 
 @dataclass(frozen=True)
-class Asked:
+class ActionRequest:
     """`match` is the id of the match that the page was showing, or empty if it showed none."""
 
     revision: int
@@ -28,7 +28,7 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Cut:
+class CutRequest:
     cards: tuple[Card, ...]
 
 
@@ -54,7 +54,7 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/api/act")
     def act() -> ResponseReturnValue:
-        asked = json_in(request, Asked)
+        asked = json_in(request, ActionRequest)
         room.session.act(asked.action, asked.revision, asked.match, is_host(request))
         if isinstance(asked.action, NameCard) and (
             shown := photographed_card(room.session.state.hand, asked.action)
@@ -86,7 +86,7 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/api/cut")
     def cut() -> ResponseReturnValue:
-        return cut_view(json_in(request, Cut).cards) or abort(400, "a cut needs cards")
+        return cut_view(json_in(request, CutRequest).cards) or abort(400, "a cut needs cards")
 
     @routes.get("/api/pictures/<path:name>")
     def picture(name: str) -> ResponseReturnValue:

@@ -8,14 +8,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from scorekeeper.match.changes import Amended, Change
-from scorekeeper.match.history import Missing, Player, Saved
+from scorekeeper.match.history import KnownPlayer, MissingMatch, SavedMatch
 from scorekeeper.match.log import Log, folded
 from scorekeeper.match.match import Match
 from scorekeeper.match.players import spelled, tidy_group, tidy_name
 from scorekeeper.rules.refusal import Refusal
+from scorekeeper.storage.database import StoreDamaged, StoreError, StoreTooNew
 from scorekeeper.storage.lineage import since_it_began
-from scorekeeper.storage.store import Damaged, Imported, Store, StoreError, TooNew
-from webui.data_folder import DataFolder, InUse
+from scorekeeper.storage.merging import ImportCounts
+from scorekeeper.storage.store import Store
+from webui.data_folder import DataFolder, FolderInUse
 from webui.storage.backups import LACKING, SET_ASIDE, back_up, install_successor, lacking_in, rescue, salvage
 from webui.storage.exports import Export, gathered
 from webui.storage.newcomers import (
@@ -38,20 +40,20 @@ class _Open:
     """A match in play: its whole log, and how much of that the store has."""
 
     changes: list[Change]
-    saved: Saved
+    saved: SavedMatch
     written: int = 0
     overtaken: bool = False
     """The store has gone further with it, through a merge or another copy of rummycam."""
 
 
 class Archive:
-    """Safe in any thread. Opening it raises `TooNew`, and nothing else."""
+    """Safe in any thread. Opening it raises `StoreTooNew`, and nothing else."""
 
     def __init__(self, folder: DataFolder) -> None:
         self.folder = folder
         self.trouble: str | None = None
         """Why writes are waiting in memory."""
-        self.players: list[Player] = []
+        self.players: list[KnownPlayer] = []
         self.groups: list[str] = []
         self.streams = Streams(folder)
         self._lock = threading.RLock()
@@ -84,7 +86,7 @@ class Archive:
         return self.folder.path / name.decode() if name else None
 
     @property
-    def lacking(self) -> tuple[Missing, ...]:
+    def lacking(self) -> tuple[MissingMatch, ...]:
         """The matches that were not saved from that database."""
         return lacking_in(self._notes)
 
@@ -109,17 +111,17 @@ class Archive:
                 return folded(waiting.changes)
             try:
                 log, changes = self._stored(match_id)
-            except Damaged:
+            except StoreDamaged:
                 self._replace_damaged(self._file)
                 log, changes = self._stored(match_id)
             if log:
-                self._open[match_id] = _Open(changes, Saved(log.match, datetime.now(UTC)), len(changes))
+                self._open[match_id] = _Open(changes, SavedMatch(log.match, datetime.now(UTC)), len(changes))
             return log
 
     def add(self, changes: Sequence[Change], match: Match, notes: Mapping[str, bytes | None]) -> None:
         """Append to a match that is new or was opened."""
         with self._lock:
-            saved = Saved(match, datetime.now(UTC))
+            saved = SavedMatch(match, datetime.now(UTC))
             # A match that no backup holds stays in memory, in case the file is written over.
             self._open = {
                 id: each
@@ -160,7 +162,7 @@ class Archive:
             yield store
             self._open.clear()
 
-    def take_in_unless_open(self, matches: Sequence[Saved]) -> Imported | None:
+    def take_in_unless_open(self, matches: Sequence[SavedMatch]) -> ImportCounts | None:
         """Import with no pause in play. None if one is a copy of an open match, which needs `changing`."""
         with self._writable() as store:
             playing = {_family(each.saved) for each in self._open.values()}
@@ -179,7 +181,7 @@ class Archive:
             never_stored = file is None and not (
                 self.folder.database.exists() or self.folder.database_is_lost
             )
-            return Export(in_memory, [] if never_stored else [Missing()])
+            return Export(in_memory, [] if never_stored else [MissingMatch()])
         if not set(export.lacks) <= set(self.lacking):
             self._replace_damaged(file)
         return export
@@ -190,12 +192,12 @@ class Archive:
             store.delete(match_id)
             self._notes, self._backup_at = store.notes(), 0.0
 
-    def restore(self) -> tuple[Imported, dict[str, bytes]]:
+    def restore(self) -> tuple[ImportCounts, dict[str, bytes]]:
         """Add what the newest sound backup holds to what is here. Also gives that backup's notes."""
         with self.changing() as store:
-            counts, notes, read = list[Imported](), dict[str, bytes](), False
+            counts, notes, read = list[ImportCounts](), dict[str, bytes](), False
             for path in self._backups_offered():
-                with suppress(Damaged), closing(Store(path, read_only=True)) as backup:
+                with suppress(StoreDamaged), closing(Store(path, read_only=True)) as backup:
                     imported, missing = store.take_from(backup)
                     counts.append(imported)
                     notes, read = backup.notes() | notes, True
@@ -206,7 +208,7 @@ class Archive:
         notes |= self.streams.without_addresses(notes)
         with self._lock:
             self.note({**notes, **self._notes, SET_ASIDE: None, LACKING: None})
-        return replace(sum(counts, Imported()), unchanged=counts[0].unchanged), notes
+        return replace(sum(counts, ImportCounts()), unchanged=counts[0].unchanged), notes
 
     def dismiss_damage(self) -> None:
         self.note({SET_ASIDE: None, LACKING: None})
@@ -280,12 +282,12 @@ class Archive:
         try:
             try:
                 self._write()
-            except Damaged:
+            except StoreDamaged:
                 self._salvage()
                 self._write()
             self.trouble = None
-        except (StoreError, InUse, OSError) as error:
-            if starting and isinstance(error, TooNew):
+        except (StoreError, FolderInUse, OSError) as error:
+            if starting and isinstance(error, StoreTooNew):
                 raise
             if not self._displaced():  # in which case the connection holds the only copy
                 self._disconnect()
@@ -323,7 +325,7 @@ class Archive:
         database = self.folder.database
         size = database.stat().st_size if database.is_file() else 0
         if self.folder.database_is_lost:
-            raise Damaged(f"{database} is empty or gone")
+            raise StoreDamaged(f"{database} is empty or gone")
         if self._file and self._identity() != self._file:
             self._write_notes_again()
         elif not self._file and is_newer_than_its_log(database):
@@ -402,7 +404,7 @@ class Archive:
         with self._lock:
             self._notice_displacement()
             if file == self._file and not self._displaced():
-                with suppress(StoreError, InUse, OSError):
+                with suppress(StoreError, FolderInUse, OSError):
                     self._salvage()
                 self._save()
 
@@ -411,11 +413,11 @@ class Archive:
         try:
             back_up(self.folder)
             self._backed_up = began
-        except Damaged:
+        except StoreDamaged:
             self._replace_damaged(file)
         except (StoreError, OSError):
             self._backup_wanted = True
 
 
-def _family(saved: Saved) -> str:
+def _family(saved: SavedMatch) -> str:
     return saved.match.parted_from or saved.match.id

@@ -6,9 +6,10 @@ from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
-from scorekeeper.match.history import Missing
+from scorekeeper.match.history import MissingMatch
 from scorekeeper.storage.codec import decode, encode, parse_json
-from scorekeeper.storage.store import Damaged, Store
+from scorekeeper.storage.database import StoreDamaged
+from scorekeeper.storage.store import Store
 from webui.data_folder import DataFolder
 from webui.limits import BACKUP_DAYS, LATEST_BACKUPS
 
@@ -19,7 +20,7 @@ LACKING = "lacking"
 
 
 def back_up(folder: DataFolder) -> None:
-    """Make a new backup, but only of a database whose matches all open. Raises `Damaged` otherwise."""
+    """Make a new backup, but only of a database whose matches all open. Raises `StoreDamaged` otherwise."""
     draft = folder.backup.with_suffix(".draft")
     try:
         _remove(draft)
@@ -47,11 +48,11 @@ def salvage(folder: DataFolder) -> None:
     """
     aside = folder.unused_path(f"damaged-{datetime.now():%Y-%m-%d}")
     draft = _draft(folder)
-    notes, lacking = dict[str, bytes](), [Missing()]
+    notes, lacking = dict[str, bytes](), [MissingMatch()]
     with closing(Store(draft)) as new:
         if folder.database.exists() and not folder.database_is_lost:
-            with suppress(Damaged), closing(Store(folder.database, read_only=True)) as old:
-                with suppress(Damaged):
+            with suppress(StoreDamaged), closing(Store(folder.database, read_only=True)) as old:
+                with suppress(StoreDamaged):
                     notes = old.notes()
                 lacking = new.take_from(old)[1]
         listed = json.dumps(encode([*dict.fromkeys([*lacking_in(notes), *lacking])]))
@@ -80,14 +81,16 @@ def install_successor(folder: DataFolder) -> None:
         _successor(folder).replace(folder.database)
 
 
-def lacking_in(notes: Mapping[str, bytes]) -> tuple[Missing, ...]:
+def lacking_in(notes: Mapping[str, bytes]) -> tuple[MissingMatch, ...]:
     """The matches that damage has cost, while their backup is still on offer."""
     if SET_ASIDE not in notes:
         return ()
     try:
-        lacking: tuple[Missing, ...] = decode(parse_json(notes.get(LACKING, b"")), tuple[Missing, ...])
+        lacking: tuple[MissingMatch, ...] = decode(
+            parse_json(notes.get(LACKING, b"")), tuple[MissingMatch, ...]
+        )
     except ValueError:  # format 1 kept no list
-        return (Missing(),)
+        return (MissingMatch(),)
     return lacking
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from scorekeeper.storage.codec import decode, encode, parse_json
-from scorekeeper.storage.store import StoreError
+from scorekeeper.storage.database import StoreError
 from webui.limits import BIN_DAYS
 from webui.storage.album import Album
 from webui.storage.archive import Archive

@@ -4,22 +4,23 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from scorekeeper.match.history import Missing, Saved
-from scorekeeper.storage.store import Damaged, Store
+from scorekeeper.match.history import MissingMatch, SavedMatch
+from scorekeeper.storage.database import StoreDamaged
+from scorekeeper.storage.store import Store
 from webui.storage.backups import lacking_in
 
 
 @dataclass(frozen=True)
 class Export:
-    matches: list[Saved]
-    lacks: list[Missing]
+    matches: list[SavedMatch]
+    lacks: list[MissingMatch]
 
 
-def gathered(store: Store, unsaved: Iterable[Saved] = ()) -> Export:
+def gathered(store: Store, unsaved: Iterable[SavedMatch] = ()) -> Export:
     """What the store holds, with `unsaved` in place of the same matches there."""
     found = list(store.whatever_reads())
-    matches = {each.match.id: each for each in (*found, *unsaved) if isinstance(each, Saved)}
-    lacks = [each for each in found if isinstance(each, Missing)]
-    with suppress(Damaged):  # an export holds no notes
+    matches = {each.match.id: each for each in (*found, *unsaved) if isinstance(each, SavedMatch)}
+    lacks = [each for each in found if isinstance(each, MissingMatch)]
+    with suppress(StoreDamaged):  # an export holds no notes
         lacks += lacking_in(store.notes())
     return Export(list(matches.values()), [missing for missing in lacks if missing.id not in matches])

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from scorekeeper.storage.store import Damaged, Store, TooNew
+from scorekeeper.storage.database import StoreDamaged, StoreTooNew
+from scorekeeper.storage.store import Store
 from webui.data_folder import DataFolder
 from webui.storage.backups import LACKING, SET_ASIDE
 
@@ -57,7 +58,7 @@ def merge_newcomers(folder: DataFolder, store: Store) -> None:
     if not folder.to_merge.exists():
         return
     for path in sorted(folder.to_merge.glob(f"*/{folder.database.name}")):
-        with suppress(Damaged, TooNew), closing(Store(path, read_only=True)) as newcomer:
+        with suppress(StoreDamaged, StoreTooNew), closing(Store(path, read_only=True)) as newcomer:
             store.take_from(newcomer)
             known = {*store.notes(), SET_ASIDE, LACKING}
             store.write(notes={name: note for name, note in newcomer.notes().items() if name not in known})

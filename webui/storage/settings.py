@@ -8,13 +8,13 @@ from enum import StrEnum
 from typing import Any
 
 from models.cards.alphabets import Alphabet
-from scorekeeper.match.match import Goal
 from scorekeeper.rules.games import game_of
+from scorekeeper.rules.goal import Goal
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.storage.codec import decode, encode, parse_json
 
 
-class Way(StrEnum):
+class ScoringMode(StrEnum):
     """How hands are scored."""
 
     CAMERA = "camera"
@@ -22,11 +22,15 @@ class Way(StrEnum):
     TAPS = "taps"
 
 
-def ways_for(rules: HouseRules) -> list[Way]:
+def modes_for(rules: HouseRules) -> list[ScoringMode]:
     """The first is used where the host has chosen one that the game lacks."""
     game = game_of(rules)
-    possible = {Way.CAMERA: game.by_camera, Way.PHOTO: game.asks(rules).cards, Way.TAPS: True}
-    return [way for way in Way if possible[way]]
+    possible = {
+        ScoringMode.CAMERA: game.by_camera,
+        ScoringMode.PHOTO: game.end_of_hand(rules).cards,
+        ScoringMode.TAPS: True,
+    }
+    return [way for way in ScoringMode if possible[way]]
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class RuleSet:
 
 @dataclass(frozen=True)
 class Settings:
-    way: Way = Way.CAMERA
+    way: ScoringMode = ScoringMode.CAMERA
     source: str | None = None
     """The camera or stream chosen on the page. A stream is named by its reference in `Streams`."""
     mirrored: bool = False
@@ -57,8 +61,8 @@ class Settings:
     hints: bool = False
     rule_sets: tuple[RuleSet, ...] = ()
 
-    def way_for(self, rules: HouseRules) -> Way:
-        ways = ways_for(rules)
+    def mode_for(self, rules: HouseRules) -> ScoringMode:
+        ways = modes_for(rules)
         return self.way if self.way in ways else ways[0]
 
 

@@ -9,7 +9,7 @@ import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 
-from scorekeeper.storage.store import StoreError, replace_in_notes
+from scorekeeper.storage.database import StoreError, replace_in_notes
 from webui.data_folder import DataFolder
 from webui.storage.settings import load_settings
 

@@ -9,7 +9,7 @@ from scorekeeper.match.repairs import cards_in
 from scorekeeper.rules.events import Turn
 from scorekeeper.rules.games import game_of
 from scorekeeper.rules.games.five_hundred import low_ace_points
-from scorekeeper.rules.outcomes import Group, Outcome, Role, card_points
+from scorekeeper.rules.outcomes import Outcome, Role, ScoredGroup, card_points
 from scorekeeper.rules.referee import may_be_counted
 from scorekeeper.storage.codec import encode
 from webui.storage.album import Album
@@ -75,7 +75,7 @@ def _groups(hand: Hand, outcome: Outcome, seat: int | None) -> Iterator[dict[str
     owners = (each.seat if each.seat in seats else None for each in items)
     left = [place for place, owner in enumerate(owners) if owner == seat and items[place].counted_as]
 
-    def places_of(group: Group) -> Iterator[int]:
+    def places_of(group: ScoredGroup) -> Iterator[int]:
         for card in group.cards:
             wanted = (card, group.role is Role.TABLED)
             for place in [place for place in left if (items[place].card, items[place].tabled) == wanted][:1]:
@@ -96,7 +96,7 @@ def _groups(hand: Hand, outcome: Outcome, seat: int | None) -> Iterator[dict[str
 def _most_held(hand: Hand) -> int | None:
     """What the dearest cards that one player can be left with come to, where a number stands for those."""
     game, rules = game_of(hand.rules), hand.rules
-    if game.asks(rules).lowest < 0:
+    if game.end_of_hand(rules).lowest < 0:
         return None
     dearest = sorted((card_points(card, rules) for card in rules.pack), reverse=True)
     return sum(dearest[: game.deal_size(rules, hand.seats)])

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from scorekeeper.rules.games import Game
 from scorekeeper.rules.games.options import Option
+from scorekeeper.rules.games.protocol import Game
 from scorekeeper.storage.codec import encode, every_rule
-from webui.storage.settings import RuleSet, ways_for
+from webui.storage.settings import RuleSet, modes_for
 
 
 def game_view(game: Game) -> dict[str, Any]:
@@ -15,7 +15,7 @@ def game_view(game: Game) -> dict[str, Any]:
         "summary": game.summary,
         "fewest_seats": game.seats[0],
         "most_seats": game.seats[-1],
-        "ways": ways_for(game.usual),
+        "ways": modes_for(game.usual),
         "targets": {players: game.target(players) for players in range(2, 9)},
         "other_goals": [{"rules": each.rules, "goal": encode(each.goal)} for each in game.other_goals],
         "fewest_decks": {players: game.fewest_decks(players) for players in game.seats},

@@ -24,7 +24,7 @@ def match_view(match: Match) -> dict[str, Any]:
         "goal": encode(match.goal),
         "first_goal": encode(match.agreed.goal),
         "rules": every_rule(rules),
-        "asks": encode(game_of(rules).asks(rules)),
+        "asks": encode(game_of(rules).end_of_hand(rules)),
         "lowest_wins": match.lowest_wins,
         "players": match.players,
         "table": whole_table(match),

@@ -4,8 +4,9 @@ from typing import Any
 
 from scorekeeper.match.match import Match
 from scorekeeper.match.repairs import cards_in
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, after
-from scorekeeper.rules.events import Counted, Scored, Turn
+from scorekeeper.rules.events import Scored, Turn
 from scorekeeper.rules.games import game_of
 from scorekeeper.rules.melds import meld_problem
 from scorekeeper.storage.codec import encode
@@ -27,7 +28,7 @@ def review_view(match: Match, number: int, album: Album) -> dict[str, Any]:
     played_before = sum(earlier.result.winner is not None for earlier in match.sheet[:number])
     contract = game.contract(hand.rules, played_before)
     return {
-        "asks": encode(game.asks(hand.rules)),
+        "asks": encode(game.end_of_hand(hand.rules)),
         "edited": row.edited,
         "upcard": encode(hand.deal.upcard),
         "contract": contract and str(contract),

@@ -52,7 +52,7 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
     seated = state.log.match.totals if state.log else {}
     page: dict[str, Any] = {
         "offered": _OFFERED,
-        "way": state.settings.way_for(state.hand.rules if state.hand else USUAL),
+        "way": state.settings.mode_for(state.hand.rules if state.hand else USUAL),
         "chosen_way": state.settings.way,
         "demo": state.demo,
         "hints": state.settings.hints,

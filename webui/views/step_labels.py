@@ -16,11 +16,11 @@ from scorekeeper.match.changes import (
     Seated,
 )
 from scorekeeper.match.hand import Answered, Author, Hand
-from scorekeeper.match.log import Log, Step
+from scorekeeper.match.log import Log, UndoStep
 from scorekeeper.match.repairs import amendment, cards_in, true_names
 from scorekeeper.rules.cards import Card, without, written
-from scorekeeper.rules.count import CountedCard
-from scorekeeper.rules.events import Counted, Dealt, Event, Reshuffled, Resync, Scored, Turn, Voided
+from scorekeeper.rules.count import Counted, CountedCard
+from scorekeeper.rules.events import Dealt, Event, Reshuffled, Resync, Scored, Turn, Voided
 from scorekeeper.rules.referee import may_be_counted
 from scorekeeper.rules.rulings import LET_IT_STAND
 
@@ -43,7 +43,7 @@ def redo_label(log: Log) -> str | None:
     return _label(step, step.undone or log.match.hand, step.match.hand, log.match.players)
 
 
-def _label(step: Step, before: Hand, after: Hand, players: Players) -> str:
+def _label(step: UndoStep, before: Hand, after: Hand, players: Players) -> str:
     """The camera's step takes its second thoughts with it, so it is named by the hands on either side."""
     match step.change:
         case Amended(by=Author.CAMERA):

@@ -1,5 +1,6 @@
 """One module for each game. Everything else asks the `Game`, and never looks at its name."""
 
+from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.games.basic import BasicRummy
 from scorekeeper.rules.games.contract import ContractRummy
 from scorekeeper.rules.games.five_hundred import FiveHundred
@@ -9,8 +10,7 @@ from scorekeeper.rules.games.pad import ScorePad
 from scorekeeper.rules.games.protocol import Game
 from scorekeeper.rules.games.romme import Kalooki, Romme
 from scorekeeper.rules.house_rules import GameName, HouseRules
-
-__all__ = ["GAMES", "Game", "game_of"]
+from scorekeeper.rules.outcomes import Outcome
 
 GAMES: dict[GameName, Game] = {
     game.usual.game: game
@@ -29,3 +29,8 @@ GAMES: dict[GameName, Game] = {
 
 def game_of(rules: HouseRules) -> Game:
     return GAMES[rules.game]
+
+
+def outcome(deal: Deal) -> Outcome | None:
+    """The score as counted so far, by the deal's own game; None until the hand has ended."""
+    return game_of(deal.rules).outcome(deal)

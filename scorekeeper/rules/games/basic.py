@@ -6,7 +6,7 @@ from scorekeeper.rules.count import Mark
 from scorekeeper.rules.deal import Deal, cards_dealt
 from scorekeeper.rules.games import options, rule_words
 from scorekeeper.rules.games.cards_left import cards_left_scored
-from scorekeeper.rules.games.protocol import MOST_POINTS_HELD, Asks, EndingWords, Game
+from scorekeeper.rules.games.protocol import MOST_POINTS_HELD, EndingWords, EndOfHandInputs, Game
 from scorekeeper.rules.house_rules import BY_THE_BOOK, USUAL, EmptyStock, HouseRules, Scoring
 from scorekeeper.rules.outcomes import Outcome
 
@@ -48,12 +48,12 @@ class BasicRummy(Game):
     def fewest_decks(self, players: int) -> int:
         return 1 if players <= _MOST_PLAYERS_OF_ONE_DECK else 2
 
-    def asks(self, rules: HouseRules) -> Asks:
+    def end_of_hand(self, rules: HouseRules) -> EndOfHandInputs:
         penalty = rules.scoring is Scoring.PENALTY
         dearest = max(10, rules.ace_points, rules.wild_points)
         most = MOST_POINTS_HELD if rules.plain_pack else max(MOST_POINTS_HELD, (rules.deal or 10) * dearest)
         flat = rules.unopened_points
-        return Asks(
+        return EndOfHandInputs(
             _GOING_OUT,
             _ADDED_UP,
             highest=max(most, flat or 0),

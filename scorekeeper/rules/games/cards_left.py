@@ -7,7 +7,7 @@ from scorekeeper.rules.cards import Card, lacking, written
 from scorekeeper.rules.count import Counted, Mark
 from scorekeeper.rules.deal import Deal, cards_dealt
 from scorekeeper.rules.house_rules import Scoring
-from scorekeeper.rules.outcomes import SOMEBODY_AWAITED, Outcome, Verdict, card_points
+from scorekeeper.rules.outcomes import SOMEBODY_AWAITED, Outcome, SeatVerdict, card_points
 
 
 def cards_left_scored(deal: Deal, most_held: int | None) -> Outcome | None:
@@ -25,7 +25,7 @@ def cards_left_scored(deal: Deal, most_held: int | None) -> Outcome | None:
     expected = None if deal.declared else sum(deal.held[seat] for seat in showing)
     awaited = _awaited(deal, showing, expected)
     doubts = (*_doubts(deal, showing, expected, awaited, most_held),)
-    verdicts = tuple(Verdict(seat, flat, "never opened") for seat in unopened)
+    verdicts = tuple(SeatVerdict(seat, flat, "never opened") for seat in unopened)
     pooled = Outcome(winner, deal.rummy, subtotal, expected, doubts, awaited=awaited, verdicts=verdicts)
     if deal.rules.scoring is Scoring.PENALTY:
         return _charged(deal, pooled, showing)

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from scorekeeper.rules.games import GAMES, Game, game_of
+from scorekeeper.rules.games import GAMES, game_of
+from scorekeeper.rules.games.protocol import Game
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.refusal import Refusal, quoted
 

@@ -8,7 +8,7 @@ from scorekeeper.rules.contracts import RUN_SIZE, SET_SIZE, Contract
 from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.games import options, rule_words
 from scorekeeper.rules.games.cards_left import cards_left_scored
-from scorekeeper.rules.games.protocol import Asks, EndingWords, Game
+from scorekeeper.rules.games.protocol import EndingWords, EndOfHandInputs, Game
 from scorekeeper.rules.house_rules import GameName, HouseRules, Scoring
 from scorekeeper.rules.outcomes import Outcome
 from scorekeeper.rules.readings import readings
@@ -58,9 +58,9 @@ class ContractRummy(Game):
         """A match that outlasts the list, as after a tie, starts it again."""
         return rules.contracts[hands_played % len(rules.contracts)]
 
-    def asks(self, rules: HouseRules) -> Asks:
+    def end_of_hand(self, rules: HouseRules) -> EndOfHandInputs:
         number = "Points left in hand"
-        return Asks(_GOING_OUT, number, highest=_MOST_POINTS_HELD, by_seat=True, scores_each=True)
+        return EndOfHandInputs(_GOING_OUT, number, highest=_MOST_POINTS_HELD, by_seat=True, scores_each=True)
 
     def outcome(self, deal: Deal) -> Outcome | None:
         return cards_left_scored(replace(deal, rummy=False), None)

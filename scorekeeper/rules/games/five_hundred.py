@@ -7,17 +7,17 @@ from scorekeeper.rules.cards import Card, written
 from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.games import options, rule_words
-from scorekeeper.rules.games.protocol import MOST_POINTS_A_HAND, Asks, Game
-from scorekeeper.rules.games.tabled import Tabled, laid_out
+from scorekeeper.rules.games.protocol import MOST_POINTS_A_HAND, EndOfHandInputs, Game
+from scorekeeper.rules.games.tabled import TabledCard, laid_out
 from scorekeeper.rules.house_rules import ACE_POINTS_IN_500, GameName, HouseRules, Values
 from scorekeeper.rules.melds import meld_problem
 from scorekeeper.rules.outcomes import (
     SIMPLE_POINTS,
     SOMEBODY_AWAITED,
     Ending,
-    Group,
     Outcome,
     Role,
+    ScoredGroup,
     card_points,
 )
 from scorekeeper.rules.readings import SHORTEST_MELD
@@ -51,9 +51,11 @@ class FiveHundred(Game):
     def deal_size(self, rules: HouseRules, players: int) -> int:
         return rules.deal or (13 if players == 2 else 7)
 
-    def asks(self, rules: HouseRules) -> Asks:
+    def end_of_hand(self, rules: HouseRules) -> EndOfHandInputs:
         number, most = "Points for this hand", MOST_POINTS_A_HAND
-        return Asks(None, number, -most, most, by_seat=True, everyone=True, tabled=True, scores_each=True)
+        return EndOfHandInputs(
+            None, number, -most, most, by_seat=True, everyone=True, tabled=True, scores_each=True
+        )
 
     def outcome(self, deal: Deal) -> Outcome | None:
         count, rules, seats = deal.count, deal.rules, range(deal.seats)
@@ -63,7 +65,9 @@ class FiveHundred(Game):
         groups = list(table.groups())
         for seat in seats:
             if held := count.cards_of(seat):
-                groups.append(Group(seat, Role.HELD, held, tuple(-card_points(card, rules) for card in held)))
+                groups.append(
+                    ScoredGroup(seat, Role.HELD, held, tuple(-card_points(card, rules) for card in held))
+                )
         scores = tuple(
             numbers.get(seat, sum(sum(group.points) for group in groups if group.seat == seat))
             for seat in seats
@@ -104,7 +108,7 @@ class _Table:
     def __init__(self, count: Counted, rules: HouseRules) -> None:
         self._rules = rules
         given = {
-            place: Tabled(card, each.seat, each.pile, each.low)
+            place: TabledCard(card, each.seat, each.pile, each.low)
             for place, each in enumerate(count.items)
             if (card := each.counted_as) and each.tabled and each.seat is not None
         }
@@ -132,7 +136,7 @@ class _Table:
         matters = low_ace_points(rules) != rules.ace_points
         self.open_aces = tuple(sorted(self._in_count(self._layout.open_aces))) if matters else ()
 
-    def groups(self) -> Iterator[Group]:
+    def groups(self) -> Iterator[ScoredGroup]:
         """Each player's share of each meld, and then what fits none."""
         melds = [share for meld in self._layout.melds for share in self._shares(meld)]
         for share in (*sorted(melds, key=min), *self._shares(self._layout.misfits)):
@@ -141,7 +145,7 @@ class _Table:
                 low_ace_points(self._rules) if place in self._low_aces else card_points(card, self._rules)
                 for place, card in zip(share, cards, strict=True)
             )
-            yield Group(self._given[share[0]].owner, Role.TABLED, cards, tuple(points))
+            yield ScoredGroup(self._given[share[0]].owner, Role.TABLED, cards, tuple(points))
 
     def misfits(self) -> Iterator[str]:
         for share in () if self._layout.gave_up else self._shares(self._layout.misfits):

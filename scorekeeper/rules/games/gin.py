@@ -8,10 +8,10 @@ from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.games import rule_words
 from scorekeeper.rules.games.deadwood import Arrangement, Cards, showdown
 from scorekeeper.rules.games.options import PLAY, POINTS, Option, named, number
-from scorekeeper.rules.games.protocol import Asks, Bonus, EndingWords, Game, GoalWhen
+from scorekeeper.rules.games.protocol import Bonus, EndingWords, EndOfHandInputs, Game, GoalWhen
 from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import EmptyStock, GameName, HouseRules, NextDealer
-from scorekeeper.rules.outcomes import Ending, Group, Outcome, Role, card_points
+from scorekeeper.rules.outcomes import Ending, Outcome, Role, ScoredGroup, card_points
 
 HAND = 10
 _MOST_DEADWOOD = 100
@@ -59,8 +59,8 @@ class Gin(Game):
             self, replace(rules, knock=_USUAL.knock) if rules.knock is None else rules, players
         )
 
-    def asks(self, rules: HouseRules) -> Asks:
-        return Asks(
+    def end_of_hand(self, rules: HouseRules) -> EndOfHandInputs:
+        return EndOfHandInputs(
             _KNOCKING,
             "Deadwood",
             0,
@@ -216,9 +216,9 @@ def _doubts(deal: Deal, cards: list[Cards], deadwood: int) -> Iterator[str]:
         yield f"the knocker has {len(cards[0])} cards in the count, but should hold {deal.held[deal.winner]}"
 
 
-def _groups(seat: int, arranged: Arrangement) -> Iterator[Group]:
-    yield from (Group(seat, Role.MELD, cards, (0,) * len(cards)) for cards in arranged.melds)
+def _groups(seat: int, arranged: Arrangement) -> Iterator[ScoredGroup]:
+    yield from (ScoredGroup(seat, Role.MELD, cards, (0,) * len(cards)) for cards in arranged.melds)
     if laid_off := tuple(card for cards in arranged.lay_offs for card in cards):
-        yield Group(seat, Role.LAID_OFF, laid_off, (0,) * len(laid_off))
+        yield ScoredGroup(seat, Role.LAID_OFF, laid_off, (0,) * len(laid_off))
     if arranged.deadwood:
-        yield Group(seat, Role.DEADWOOD, arranged.deadwood, tuple(map(card_points, arranged.deadwood)))
+        yield ScoredGroup(seat, Role.DEADWOOD, arranged.deadwood, tuple(map(card_points, arranged.deadwood)))

@@ -8,11 +8,19 @@ from scorekeeper.rules.count import Mark
 from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.games import options, rule_words
 from scorekeeper.rules.games.options import POINTS, number
-from scorekeeper.rules.games.protocol import Asks, Game, GoalWhen, Judged
+from scorekeeper.rules.games.protocol import EndOfHandInputs, Game, GoalWhen, ShowVerdict
 from scorekeeper.rules.games.shows import Show, cheapest_show
 from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import GameName, HouseRules, Scoring
-from scorekeeper.rules.outcomes import SOMEBODY_AWAITED, Ending, Group, Outcome, Role, Verdict, card_points
+from scorekeeper.rules.outcomes import (
+    SOMEBODY_AWAITED,
+    Ending,
+    Outcome,
+    Role,
+    ScoredGroup,
+    SeatVerdict,
+    card_points,
+)
 
 HAND = 13
 
@@ -63,8 +71,8 @@ class IndianRummy(Game):
     def fewest_decks(self, players: int) -> int:
         return 2
 
-    def asks(self, rules: HouseRules) -> Asks:
-        return Asks(
+    def end_of_hand(self, rules: HouseRules) -> EndOfHandInputs:
+        return EndOfHandInputs(
             None,
             "Points for this hand",
             by_seat=True,
@@ -83,12 +91,12 @@ class IndianRummy(Game):
         rank = self.meld_rules(deal).wild_rank
         return f"Every {Card(rank, '').spoken} is wild." if rank else None
 
-    def judged(self, deal: Deal, held: Sequence[Card]) -> Judged:
+    def judged(self, deal: Deal, held: Sequence[Card]) -> ShowVerdict:
         priced = self._priced(deal, 0, held)
         words = priced.problem or priced.verdict.words
         if priced.verdict.points:
             words = f"not a valid show, and it costs {priced.verdict.points}: {words}"
-        return Judged(priced.is_valid, words, priced.groups)
+        return ShowVerdict(priced.is_valid, words, priced.groups)
 
     def outcome(self, deal: Deal) -> Outcome | None:
         count, seats = deal.count, range(deal.seats)
@@ -152,20 +160,20 @@ class IndianRummy(Game):
         rules, held, mark = deal.rules, deal.count.cards_of(seat), deal.count.mark_of(seat)
         points = dict(deal.count.numbers).get(seat)
         if wins and not shows:
-            return _Priced(Verdict(seat, 0, "the last one left in the hand"))
+            return _Priced(SeatVerdict(seat, 0, "the last one left in the hand"))
         if mark in (Mark.DROP, Mark.MIDDLE_DROP, Mark.WRONG_SHOW):
             charges = {
                 Mark.DROP: (rules.first_drop, "dropped before a first turn"),
                 Mark.MIDDLE_DROP: (rules.middle_drop, "dropped later"),
                 Mark.WRONG_SHOW: (rules.cap, "a wrong show"),
             }
-            priced = _Priced(Verdict(seat, *charges[mark]))
+            priced = _Priced(SeatVerdict(seat, *charges[mark]))
         elif points is not None:
-            priced = _Priced(Verdict(seat, min(points, rules.cap), _capped(points, rules)))
+            priced = _Priced(SeatVerdict(seat, min(points, rules.cap), _capped(points, rules)))
         elif held:
             priced = self._priced(deal, seat, held)
         else:
-            return _Priced(Verdict(seat, 0, "showed")) if shows else None
+            return _Priced(SeatVerdict(seat, 0, "showed")) if shows else None
         if shows and not priced.problem and (priced.verdict.points or (held and not priced.is_valid)):
             problem = "the player who showed has no valid show: mend their cards, or mark a wrong show"
             verdict = replace(priced.verdict, words=f"not a valid show: {priced.verdict.words}")
@@ -175,21 +183,21 @@ class IndianRummy(Game):
     def _priced(self, deal: Deal, seat: int, held: Sequence[Card]) -> "_Priced":
         if len(held) != HAND:
             problem = f"a hand has {HAND} cards, not {len(held)}"
-            return _Priced(Verdict(seat, None, f"{len(held)} of {HAND} cards"), problem=problem)
+            return _Priced(SeatVerdict(seat, None, f"{len(held)} of {HAND} cards"), problem=problem)
         if deal.upcard is None:
-            return _Priced(Verdict(seat, None, "name the cut card first"), problem=_CUT_UNKNOWN)
+            return _Priced(SeatVerdict(seat, None, "name the cut card first"), problem=_CUT_UNKNOWN)
         rules = self.meld_rules(deal)
         show = cheapest_show(tuple(sorted(held)), rules)
         reasons = (show.lacks or "not every card is melded", _capped(show.points, rules))
         words = "a valid show" if show.is_valid else "; ".join(filter(None, reasons))
-        verdict = Verdict(seat, min(show.points, rules.cap), words)
+        verdict = SeatVerdict(seat, min(show.points, rules.cap), words)
         return _Priced(verdict, tuple(_groups(seat, show, rules)), show.is_valid)
 
 
 @dataclass(frozen=True)
 class _Priced:
-    verdict: Verdict
-    groups: tuple[Group, ...] = ()
+    verdict: SeatVerdict
+    groups: tuple[ScoredGroup, ...] = ()
     is_valid: bool = False
     problem: str | None = None
     """Why no hand can end so."""
@@ -199,8 +207,8 @@ def _capped(points: int, rules: HouseRules) -> str:
     return f"{points}, capped at {rules.cap}" if points > rules.cap else ""
 
 
-def _groups(seat: int, show: Show, rules: HouseRules) -> Iterator[Group]:
-    yield from (Group(seat, role, cards, (0,) * len(cards)) for role, cards in show.melds)
+def _groups(seat: int, show: Show, rules: HouseRules) -> Iterator[ScoredGroup]:
+    yield from (ScoredGroup(seat, role, cards, (0,) * len(cards)) for role, cards in show.melds)
     if show.loose:
         points = tuple(card_points(card, rules) for card in show.loose)
-        yield Group(seat, Role.DEADWOOD if show.points else Role.SPARE, show.loose, points)
+        yield ScoredGroup(seat, Role.DEADWOOD if show.points else Role.SPARE, show.loose, points)

@@ -14,14 +14,14 @@ _OTHER_SPELLINGS = {"true": "yes", "on": "yes", "false": "no", "off": "no"}
 
 
 @dataclass(frozen=True)
-class Choice:
+class RuleChoice:
     value: Value
     word: str
     """As it is written after `--rule KEY=`."""
     label: str
 
 
-_SWITCH = (Choice(True, "yes", "Yes"), Choice(False, "no", "No"))
+_SWITCH = (RuleChoice(True, "yes", "Yes"), RuleChoice(False, "no", "No"))
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Option:
     key: str
     topic: str
     label: str
-    choices: tuple[Choice, ...] = _SWITCH
+    choices: tuple[RuleChoice, ...] = _SWITCH
     span: range | None = None
     idle_with: Mapping[str, Value] = field(default_factory=dict)
     """While other rules have all these values, this one changes nothing, and the page leaves it out."""
@@ -67,17 +67,17 @@ def number(key: str, topic: str, label: str, **idle_with: Value) -> Option:
     return Option(key, topic, label, (), SPANS[key], idle_with)
 
 
-def numbers(values: Iterable[int]) -> tuple[Choice, ...]:
-    return tuple(Choice(value, str(value), str(value)) for value in values)
+def numbers(values: Iterable[int]) -> tuple[RuleChoice, ...]:
+    return tuple(RuleChoice(value, str(value), str(value)) for value in values)
 
 
-def named(labels: Mapping[str, str]) -> tuple[Choice, ...]:
-    return tuple(Choice(value, str(value), label) for value, label in labels.items())
+def named(labels: Mapping[str, str]) -> tuple[RuleChoice, ...]:
+    return tuple(RuleChoice(value, str(value), label) for value, label in labels.items())
 
 
 POINTS, CARDS, PLAY = "Scoring", "The cards", "Play"
 _NO_WILDS: dict[str, Value] = {"jokers": 0, "wild_rank": None}
-_RANKS = tuple(Choice(rank, name, name) for rank, name in enumerate(RANK_NAMES, 1))
+_RANKS = tuple(RuleChoice(rank, name, name) for rank, name in enumerate(RANK_NAMES, 1))
 
 SCORING = Option(
     "scoring",
@@ -98,7 +98,7 @@ UNOPENED = Option(
     "unopened_points",
     POINTS,
     "A loser who never opened pays",
-    (Choice(None, "cards", "For their cards"),),
+    (RuleChoice(None, "cards", "For their cards"),),
     SPANS["unopened_points"],
 )
 OPENING = number("opening", PLAY, "The least that first melds must be worth")
@@ -112,7 +112,7 @@ MAKE_UP = (
     DECKS,
     Option("repeat_suits", CARDS, "A set may repeat a suit", idle_with={"decks": 1}),
     JOKERS,
-    Option("wild_rank", CARDS, "A wild rank", (Choice(None, "none", "None"), *_RANKS)),
+    Option("wild_rank", CARDS, "A wild rank", (RuleChoice(None, "none", "None"), *_RANKS)),
     number("wild_points", CARDS, "A wild card counts", **_NO_WILDS),
     Option(
         "naturals",
@@ -124,7 +124,7 @@ MAKE_UP = (
 )
 PACK = (
     *MAKE_UP,
-    Option("deal", CARDS, "Cards dealt to each", (Choice(None, "usual", "The usual"),), SPANS["deal"]),
+    Option("deal", CARDS, "Cards dealt to each", (RuleChoice(None, "usual", "The usual"),), SPANS["deal"]),
 )
 SWAP_WILDS = Option("swap_wilds", PLAY, "A tabled wild card may be swapped for its card", idle_with=_NO_WILDS)
 ACE_HIGH = Option("ace_high_too", PLAY, "Aces are high or low (Q-K-A is a run)")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.games import options
-from scorekeeper.rules.games.protocol import MOST_POINTS_A_HAND, Asks, Game
+from scorekeeper.rules.games.protocol import MOST_POINTS_A_HAND, EndOfHandInputs, Game
 from scorekeeper.rules.house_rules import GameName, HouseRules, Scoring
 from scorekeeper.rules.outcomes import SOMEBODY_AWAITED, Ending, Outcome
 
@@ -28,9 +28,11 @@ class ScorePad(Game):
     def deal_size(self, rules: HouseRules, players: int) -> None:
         return None
 
-    def asks(self, rules: HouseRules) -> Asks:
+    def end_of_hand(self, rules: HouseRules) -> EndOfHandInputs:
         most = MOST_POINTS_A_HAND
-        return Asks(None, "Points for this hand", -most, most, cards=False, everyone=True, scores_each=True)
+        return EndOfHandInputs(
+            None, "Points for this hand", -most, most, cards=False, everyone=True, scores_each=True
+        )
 
     def outcome(self, deal: Deal) -> Outcome | None:
         """A player with no number scores nothing, with a warning."""

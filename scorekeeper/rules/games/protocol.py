@@ -11,7 +11,7 @@ from scorekeeper.rules.deal import Deal, cards_dealt
 from scorekeeper.rules.games.options import Option, Value
 from scorekeeper.rules.goal import Goal
 from scorekeeper.rules.house_rules import HouseRules, Scoring
-from scorekeeper.rules.outcomes import Group, Outcome
+from scorekeeper.rules.outcomes import Outcome, ScoredGroup
 from scorekeeper.rules.refusal import Refusal
 
 MOST_POINTS_HELD = 200
@@ -32,7 +32,7 @@ class EndingWords:
 
 
 @dataclass(frozen=True)
-class Asks:
+class EndOfHandInputs:
     """What the end of a hand needs from the players."""
 
     ender: EndingWords | None
@@ -86,12 +86,12 @@ class GoalWhen:
 
 
 @dataclass(frozen=True)
-class Judged:
+class ShowVerdict:
     """The verdict on a whole hand that is held, and how it was arranged."""
 
     valid: bool
     words: str
-    arrangement: tuple[Group, ...] = ()
+    arrangement: tuple[ScoredGroup, ...] = ()
 
 
 class Game(Protocol):
@@ -112,7 +112,7 @@ class Game(Protocol):
     def target(self, players: int) -> int:
         """The total that is suggested."""
 
-    def asks(self, rules: HouseRules) -> Asks: ...
+    def end_of_hand(self, rules: HouseRules) -> EndOfHandInputs: ...
 
     def outcome(self, deal: Deal) -> Outcome | None:
         """The score as counted so far; None until the hand has ended."""
@@ -132,7 +132,7 @@ class Game(Protocol):
         """Those by which a meld is judged in this deal."""
         return deal.rules
 
-    def judged(self, deal: Deal, held: Sequence[Card]) -> Judged | None:
+    def judged(self, deal: Deal, held: Sequence[Card]) -> ShowVerdict | None:
         """In a game where a hand is shown whole, whether these cards are a valid show."""
         return None
 

@@ -13,7 +13,7 @@ from itertools import combinations
 
 from scorekeeper.rules.cards import ACE, JOKER, KING, SUIT_WORDS, Card
 from scorekeeper.rules.house_rules import HouseRules, Naturals
-from scorekeeper.rules.readings import SHORTEST_MELD, Reading, has_no_upper_size, is_legal, readings
+from scorekeeper.rules.readings import SHORTEST_MELD, MeldReading, has_no_upper_size, is_legal, readings
 
 MOST_STEPS = 30_000
 """For one search: about a third of a second. Several decks in unsorted heaps can need more."""
@@ -26,7 +26,7 @@ _Left = frozenset[int]
 
 
 @dataclass(frozen=True)
-class Tabled:
+class TabledCard:
     card: Card
     owner: int
     pile: int | None = None
@@ -36,7 +36,7 @@ class Tabled:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TabledMelds:
     """Every card is named by its place in what was given."""
 
     melds: tuple[Places, ...] = ()
@@ -62,7 +62,7 @@ class _OutOfStepsError(Exception):
 
 
 @lru_cache(maxsize=256)
-def laid_out(cards: tuple[Tabled, ...], rules: HouseRules) -> Layout:
+def laid_out(cards: tuple[TabledCard, ...], rules: HouseRules) -> TabledMelds:
     """A legal arrangement if there is one, or else one with few misfits.
 
     The piles and the words on aces are kept to, unless no arrangement can keep to them.
@@ -72,11 +72,11 @@ def laid_out(cards: tuple[Tabled, ...], rules: HouseRules) -> Layout:
     gave_up = False
     for given in dict.fromkeys((cards, loose, *uncalled)):
         try:
-            if layout := _Search(given, rules).legal():
+            if layout := _MeldSearch(given, rules).legal():
                 return layout
         except _OutOfStepsError:
             gave_up = True
-    layout = _Search(cards, rules).nearest()
+    layout = _MeldSearch(cards, rules).nearest()
     if not gave_up:
         return layout
     aces = [
@@ -87,10 +87,10 @@ def laid_out(cards: tuple[Tabled, ...], rules: HouseRules) -> Layout:
     return replace(layout, low_aces=low, open_aces=unsaid, gave_up=True)
 
 
-class _Search:
+class _MeldSearch:
     """Takes one card at a time, the hardest to place first, and tries each meld that it could be in."""
 
-    def __init__(self, cards: Sequence[Tabled], rules: HouseRules) -> None:
+    def __init__(self, cards: Sequence[TabledCard], rules: HouseRules) -> None:
         self._cards, self._rules, self._steps = cards, rules, 0
         self._all = frozenset(range(len(cards)))
         self._wilds = frozenset(place for place in self._all if rules.is_wild(cards[place].card))
@@ -110,7 +110,7 @@ class _Search:
         self._failed: dict[object, int] = {}
         self._not_scored_as: list[int] | None = None
 
-    def legal(self) -> Layout | None:
+    def legal(self) -> TabledMelds | None:
         if (layout := self._arranged(self._all, 0)) is None:
             return None
         uncalled = [place for place in sorted(self._aces) if self._cards[place].low is None]
@@ -121,8 +121,8 @@ class _Search:
             return replace(layout, open_aces=tuple(uncalled))
         return replace(layout, open_aces=tuple(sorted(layout.low_aces ^ other.low_aces))) if other else layout
 
-    def nearest(self) -> Layout:
-        layout = Layout()
+    def nearest(self) -> TabledMelds:
+        layout = TabledMelds()
         with suppress(_OutOfStepsError):
             hopeless = [
                 place for place in self._order if next(self._melds_with(place, self._all), None) is None
@@ -139,14 +139,14 @@ class _Search:
         """A pile that is a meld always fits, so it waits for the cards that may be laid off on it."""
         return place not in self._aces, place in self._laid, self._cards[place].card.rank, place
 
-    def _placed(self, reading: Reading, places: list[int]) -> _Meld:
+    def _placed(self, reading: MeldReading, places: list[int]) -> _Meld:
         free, ordered = list(places), []
         for card in reading.cards:
             ordered.append(next(place for place in free if self._cards[place].card is card))
             free.remove(ordered[-1])
         return _Meld(tuple(ordered), reading.rank, reading.suit)
 
-    def _arranged(self, left: _Left, most_misfits: int) -> Layout | None:
+    def _arranged(self, left: _Left, most_misfits: int) -> TabledMelds | None:
         self._failed = {}
         melds = self._solved(left, 0, frozenset(), most_misfits)
         if melds is None:
@@ -157,7 +157,7 @@ class _Search:
             room = self._room(meld)
             grown.append((*meld.places, *spare[:room]))
             del spare[:room]
-        return Layout(tuple(grown), frozenset(ace for meld in melds for ace in self._low_aces(meld)))
+        return TabledMelds(tuple(grown), frozenset(ace for meld in melds for ace in self._low_aces(meld)))
 
     def _solved(self, left: _Left, room: int, low: frozenset[int], misfits: int) -> tuple[_Meld, ...] | None:
         """Melds for the cards `left`, less some `misfits`. Those laid so far have `room` for wild cards."""
@@ -347,8 +347,8 @@ class _Search:
             return [card is _face(rank, meld.suit) for rank, card in enumerate(cards, meld.rank)]
         return [card.rank == meld.rank for card in cards]
 
-    def _reading(self, meld: _Meld) -> Reading:
-        return Reading(tuple(self._cards[place].card for place in meld.places), meld.rank, meld.suit)
+    def _reading(self, meld: _Meld) -> MeldReading:
+        return MeldReading(tuple(self._cards[place].card for place in meld.places), meld.rank, meld.suit)
 
     def _room(self, meld: _Meld) -> int:
         """How many more wild cards it could take."""

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from scorekeeper.match.hand import Hand
 from scorekeeper.rules.cards import written
-from scorekeeper.rules.events import Counted, Dealt, Event, Reshuffled, Turn
+from scorekeeper.rules.count import Counted
+from scorekeeper.rules.events import Dealt, Event, Reshuffled, Turn
 from vision.simulation.marking.grading import GradedHand, score
 
 _COLUMN = 62

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scorekeeper.rules.events import Source, Turn
+from scorekeeper.rules.events import DrawnFrom, Turn
 from vision.simulation.truth import TrueHand
 from vision.tracking.table.acts import Act, Laid, NewTop, NoTop, PileHidden, Reach
 from vision.tracking.table.sides import degrees_apart
@@ -36,9 +36,9 @@ def in_play(true: TrueHand, troubles: Sequence[tuple[float, str]]) -> Iterator[O
         else:
             yield "OUT_OF_TURN", "out_of_turn" in met
         yield "TAKEN_BACK", "taken_back" in met
-        if turn.drew is Source.DISCARD or "change_of_mind" in met:
+        if turn.drew is DrawnFrom.DISCARD or "change_of_mind" in met:
             yield "PUT_BACK", "change_of_mind" in met
-        if turn.drew is Source.DISCARD:
+        if turn.drew is DrawnFrom.DISCARD:
             yield "THROWN_BACK", "throw_back" in met
         if turn.tabled:
             yield "LATE_CARD", "late_lay_off" in met
@@ -59,7 +59,7 @@ def in_sight(true: TrueHand, acts: Sequence[Act]) -> Iterator[Occasion]:
             yield from _of_the_arms(seen, sides[turn.seat])
             yield from _of_the_pile(seen, sides[turn.seat])
         if number and turns[number - 1].discard is None:
-            yield "STOCK_AFTER_HIDDEN", turn.drew is Source.STOCK
+            yield "STOCK_AFTER_HIDDEN", turn.drew is DrawnFrom.STOCK
     yield from (("MISCOUNT", unseen_cards[seat] > 0) for seat in range(true.hand.seats))
 
 
@@ -101,7 +101,7 @@ def _of_the_arms(seen: _SeenTurn, own: float) -> Iterator[Occasion]:
 def _of_the_pile(seen: _SeenTurn, own: float) -> Iterator[Occasion]:
     reaches = [act for act in seen.acts if isinstance(act, Reach) and _is_own((act.side,), own)]
     changes = [act for act in seen.acts if isinstance(act, NewTop | NoTop) and act is not seen.discard]
-    took = seen.turn.drew is Source.DISCARD
+    took = seen.turn.drew is DrawnFrom.DISCARD
     yield "UNSEEN_DRAW", not (reaches or changes)
     if not changes:
         yield "TAKE_FOR_STOCK" if any(reach.to_stock for reach in reaches) else "UNSEEN_TAKE", took

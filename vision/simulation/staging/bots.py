@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from scorekeeper.rules.cards import Card, without
 from scorekeeper.rules.deal import cards_dealt
-from scorekeeper.rules.events import Reshuffled, Source, Swap, Turn
+from scorekeeper.rules.events import DrawnFrom, Reshuffled, Swap, Turn
 from scorekeeper.rules.house_rules import EmptyStock, HouseRules
 from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.melds import meld_problem
@@ -99,7 +99,7 @@ class _Bots:
     def _move(self, seat: int, out_of_turn: bool) -> Move:
         top, rules = self._pile[-1], self._rules
         if len(self._held[seat]) > 1 and self._rolls("throw_back"):
-            turn = Turn(seat, Source.DISCARD, discard=top, stands=True)
+            turn = Turn(seat, DrawnFrom.DISCARD, discard=top, stands=True)
             return Move(turn, self._held[seat], len(self._stock), tuple(self._troubles), (top,))
         takes = self._wants(top, seat) or self._rolls("rethrow")
         cards = (*self._held[seat], (self._pile if takes else self._stock).pop())
@@ -117,7 +117,7 @@ class _Bots:
                 self._melds[lay.meld] = meld.with_lay_offs([lay], rules)
         self._pile += [discard] if discard else []
         self._held[seat] = without(left, [discard] if discard else [])
-        source = Source.DISCARD if takes else Source.STOCK
+        source = DrawnFrom.DISCARD if takes else DrawnFrom.STOCK
         turn = Turn(seat, source, melds, lay_offs, discard, bool(discard), swaps=swaps)
         foul = foul or (turn.cards if out_of_turn else ())
         turn = replace(turn, stands=bool(foul))

@@ -2,7 +2,7 @@
 
 from scorekeeper.rules.cards import Card, without
 from scorekeeper.rules.deal import STOCK_LEFT_IN_GIN, Deal, after, cards_dealt
-from scorekeeper.rules.events import Dealt, Source, Turn
+from scorekeeper.rules.events import Dealt, DrawnFrom, Turn
 from scorekeeper.rules.games.deadwood import least_deadwood
 from scorekeeper.rules.games.gin import knock_limit
 from scorekeeper.rules.house_rules import HouseRules
@@ -24,7 +24,7 @@ def play_gin(dealer: int, fate: Fate, rules: HouseRules) -> Game:
         discard = _discard(cards, top if takes else None, fate) if _deadwood(cards) else None
         held[seat] = without(cards, [discard] if discard else [])
         knocks = _deadwood(held[seat]) <= (limit if len(moves) // 2 >= patience[seat] else 0)
-        source = Source.DISCARD if takes else Source.STOCK
+        source = DrawnFrom.DISCARD if takes else DrawnFrom.STOCK
         turn = Turn(seat, source, discard=discard, discarded=bool(discard), knocks=knocks)
         moves.append(Move(turn, held[seat], len(stock)))
         pile += [discard] if discard else []

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from scorekeeper.match.hand import Entry, Hand
 from scorekeeper.rules import house_rules
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import cards_dealt
-from scorekeeper.rules.events import Counted, Dealt, Resync
+from scorekeeper.rules.events import Dealt, Resync
 from scorekeeper.rules.games import game_of
 from scorekeeper.rules.house_rules import HouseRules
 from vision.simulation.script import IN_THE_AIR, Kind, Piece, Pose, Script
@@ -108,7 +109,7 @@ def _stage_hand(table: Table, dealer: int, habits: set[str]) -> TrueHand:
         table.wait(2, 5)
     else:
         counted = show_cards(table, game.left) if rules.knock is None else show_gin(table, winner, game.left)
-        by_seat = game_of(rules).asks(rules).by_seat
+        by_seat = game_of(rules).end_of_hand(rules).by_seat
         owned = ((card, seat if by_seat else None) for seat, cards in enumerate(game.left) for card in cards)
         hand = hand.amended(len(hand.entries), (Entry(Counted().with_owned(owned), at_seconds=table.now),))
     sweep_up(table, (dealer + 1) % table.seats)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from scorekeeper.match.hand import Entry
 from scorekeeper.rules.cards import Card
-from scorekeeper.rules.events import Reshuffled, Source
+from scorekeeper.rules.events import DrawnFrom, Reshuffled
 from scorekeeper.rules.melds import meld_problem
 from vision.simulation.script import SPREAD_HAND_RADIUS, Kind, Piece, Pose
 from vision.simulation.staging.bots import Game, Move
@@ -84,7 +84,7 @@ class Turns:
 
     def _draw(self, move: Move) -> None:
         table, layout, seat = self._table, self._table.layout, move.turn.seat
-        top, takes = layout.pile[-1], move.turn.drew is Source.DISCARD
+        top, takes = layout.pile[-1], move.turn.drew is DrawnFrom.DISCARD
         landed = table.lying[top].start
         if takes and self._hider is not None:
             self._hide(top, table.take(seat, [layout.pile.pop()], landed + GRIP_SECONDS) + GRIP_SECONDS)
@@ -166,7 +166,7 @@ class Turns:
         layout.pile.append(piece)
         self.discards.append(TrueDiscard(seat, piece, landed))
         if following and table.brings("unseen_discard"):
-            self._hider = following.turn.seat if following.turn.drew is Source.DISCARD else seat
+            self._hider = following.turn.seat if following.turn.drew is DrawnFrom.DISCARD else seat
         return landed
 
     def _pile_pose(self, card: Card) -> Pose:

@@ -63,7 +63,7 @@ def opened(now: TableNow, hand: Hand, memory: Memory, opening: Opening, back_at:
     saw_deal = not missed and follows_a_deal(upcard, before, now.reaches)
     dealer_sides = _dealer_sides(now, upcard, len(before)) if saw_deal else ()
     first_clue = () if any(seats.votes) else dealer_sides
-    doubtful = game_of(hand.rules).asks(hand.rules).upcard and not upcard.reading.sure
+    doubtful = game_of(hand.rules).end_of_hand(hand.rules).upcard and not upcard.reading.sure
     words = doubt_words([Doubt.DOUBTFUL_UPCARD] if doubtful else [])
     dealt = Entry(Dealt(upcard.card), Author.CAMERA, seen.seconds, words)
     stretch = Stretch(

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from scorekeeper.rules.cards import DECK, Card
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal
-from scorekeeper.rules.events import Counted
 from scorekeeper.rules.games import game_of
-from scorekeeper.rules.scoring import card_points
+from scorekeeper.rules.outcomes import card_points
 from vision.tracking.table.acts import CardId, Laid, Naming, NewTop
 from vision.tracking.table.lookalikes import likeliest_first, misreading_nats
 from vision.tracking.turns import costs
@@ -69,7 +69,7 @@ def _count(
             named[act] = names
     first = {act: names[0] for act, names in named.items()}
     counted, disputed = Counted(tuple(cards), deal.count.numbers), tuple[Dispute, ...]()
-    if (by_seat or game_of(deal.rules).asks(deal.rules).by_seat) and deal.winner is not None:
+    if (by_seat or game_of(deal.rules).end_of_hand(deal.rules).by_seat) and deal.winner is not None:
         counted, disputed = shared_out(deal, first, seats, holders)
     several = {act: names for act, names in named.items() if len(names) > 1}
     doubtful = (

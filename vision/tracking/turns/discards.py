@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scorekeeper.rules.cards import Card
-from scorekeeper.rules.events import Reshuffled, Source
+from scorekeeper.rules.events import DrawnFrom, Reshuffled
 from scorekeeper.rules.house_rules import EmptyStock
 from vision.tracking.table.acts import (
     NewTop,
@@ -74,20 +74,22 @@ def _takes(story: Story, seconds: float, sides: tuple[float, ...], count: int) -
     for place in story.pile[-count:-1]:
         story = story.having_taken_that_one(place.card, None)
     draft, last = story.open, story.last_turn
-    if draft and draft.drew is not Source.DISCARD:
-        cost = costs.IDLE_REACH * (draft.drew is Source.STOCK) + costs.LATE_CARD * bool(draft.laid and sides)
-        yield story.crediting(replace(draft, drew=Source.DISCARD, at_pile=False), sides, cost)
-    if draft is None or draft.drew is Source.DISCARD:
+    if draft and draft.drew is not DrawnFrom.DISCARD:
+        cost = costs.IDLE_REACH * (draft.drew is DrawnFrom.STOCK) + costs.LATE_CARD * bool(
+            draft.laid and sides
+        )
+        yield story.crediting(replace(draft, drew=DrawnFrom.DISCARD, at_pile=False), sides, cost)
+    if draft is None or draft.drew is DrawnFrom.DISCARD:
         for before, new in new_turns(story, seconds, sides):
             yield before.crediting(
-                replace(new, drew=Source.DISCARD),
+                replace(new, drew=DrawnFrom.DISCARD),
                 sides,
                 costs.IDLE_REACH * (before.deal.pile != story.deal.pile),
             )
     if story.ends_by_knocking and story.deal.opening and not story.steps:
         cost = costs.UPCARD_PASSED + costs.IDLE_REACH * bool(draft)
-        yield story.crediting(Draft(story.deal.dealer, seconds, Source.DISCARD), sides, cost)
-    if last and last.closed is not None and not (draft and (draft.laid or draft.drew is Source.DISCARD)):
+        yield story.crediting(Draft(story.deal.dealer, seconds, DrawnFrom.DISCARD), sides, cost)
+    if last and last.closed is not None and not (draft and (draft.laid or draft.drew is DrawnFrom.DISCARD)):
         late = seconds - last.closed > costs.AFTERTHOUGHT_SECONDS
         again = story.reopened()
         assert again.open
@@ -98,11 +100,11 @@ def _takes(story: Story, seconds: float, sides: tuple[float, ...], count: int) -
 
 def _discards(story: Story, act: NewTop, card: Card) -> Iterator[Story]:
     draft, last = story.open, story.last_turn
-    if draft and draft.drew is Source.DISCARD and card == story.deal.top_discard:
-        yield story.crediting(replace(draft, drew=Source.UNSEEN, at_pile=False), act.sides, costs.PUT_BACK)
+    if draft and draft.drew is DrawnFrom.DISCARD and card == story.deal.top_discard:
+        yield story.crediting(replace(draft, drew=DrawnFrom.UNSEEN, at_pile=False), act.sides, costs.PUT_BACK)
     for before, turn in possible_turns(story, act.seconds, act.sides):
         yield discarding(before, turn, act, card)
-    if draft and (draft.laid or (draft.drew is Source.DISCARD and story.deal.top_discard)):
+    if draft and (draft.laid or (draft.drew is DrawnFrom.DISCARD and story.deal.top_discard)):
         return
     if last and last.closed is not None and (last.discard is None or not act.on_old_top):
         # The last turn's discard is seen late, or was swapped out of sight.
@@ -124,8 +126,8 @@ def discarding(story: Story, draft: Draft, act: NewTop, card: Card) -> Story:
         and act.seconds - (story.last_turn.closed or 0) < costs.HASTY_SECONDS
     ):
         cost += costs.HASTY_TURN * bool(story.last_turn.discard)
-    never_hidden = draft.drew is Source.STOCK and not draft.at_pile
-    if never_hidden or (act.on_old_top and draft.drew is not Source.DISCARD):
+    never_hidden = draft.drew is DrawnFrom.STOCK and not draft.at_pile
+    if never_hidden or (act.on_old_top and draft.drew is not DrawnFrom.DISCARD):
         draft = replace(draft, drew=stock_draw(story), left_top=story.deal.top_discard is not None)
     story = story.crediting(draft, act.sides, cost).having_taken(card, draft.seat)
     assert story.open

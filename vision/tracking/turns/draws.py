@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scorekeeper.rules.events import Reshuffled, Source
+from scorekeeper.rules.events import DrawnFrom, Reshuffled
 from scorekeeper.rules.house_rules import EmptyStock
 from vision.tracking.table.acts import (
     Reach,
@@ -22,14 +22,14 @@ def after_reach(story: Story, act: Reach) -> Iterator[Story]:
     if draft and (misfit := story.seats.cost(draft.seat, sides)) < costs.WRONG_SIDE:
         if not act.to_stock:
             yield story.crediting(replace(draft, at_pile=True), sides)
-        elif draft.drew is Source.UNSEEN and not draft.laid:
+        elif draft.drew is DrawnFrom.UNSEEN and not draft.laid:
             yield story.crediting(replace(draft, drew=stock_draw(story), at_pile=False), sides, 0.5)
         else:
-            yield story.crediting(draft, sides, costs.LATE_DRAW if draft.drew is Source.UNSEEN else 1.0)
+            yield story.crediting(draft, sides, costs.LATE_DRAW if draft.drew is DrawnFrom.UNSEEN else 1.0)
         if misfit < 0.5 and story.seats.votes[draft.seat] > 1:
             return
     for before, new in new_turns(story, act.seconds, sides):
-        after_hidden = unseen_draw(before) is Source.DISCARD
+        after_hidden = unseen_draw(before) is DrawnFrom.DISCARD
         if act.to_stock:
             cost = costs.STOCK_AFTER_HIDDEN * after_hidden + costs.EMPTY_STOCK * (not before.deal.stock[1])
             yield before.crediting(replace(new, drew=stock_draw(before)), sides, cost)
@@ -37,7 +37,7 @@ def after_reach(story: Story, act: Reach) -> Iterator[Story]:
             if refills and not before.deal.stock[0] and len(before.deal.pile) > 3:
                 # Many tables leave the top discard lying, and shuffle the rest.
                 refilled = before.then(Reshuffled(before.deal.top_discard), costs.EMPTY_STOCK / 2)
-                yield refilled.crediting(replace(new, drew=Source.STOCK), sides)
+                yield refilled.crediting(replace(new, drew=DrawnFrom.STOCK), sides)
         else:
             yield before.crediting(
                 replace(new, drew=unseen_draw(before)), sides, 0.0 if after_hidden else 0.7

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from scorekeeper.match.hand import Author, Entry, Hand
-from scorekeeper.rules.events import Event, Scored, Source, Turn
+from scorekeeper.rules.events import DrawnFrom, Event, Scored, Turn
 from scorekeeper.rules.melds import meld_problem
 from vision.tracking.report import Amendment
 from vision.tracking.table.acts import Act, Laid, Naming, NewTop
@@ -49,7 +49,7 @@ class TurnEntries:
 def _may_be_rummy(story: Story) -> bool:
     """Also if the winner's cards came in two turns running, with no draw seen to part them."""
     seat, last = story.deal.winner, story.last_turn
-    if story.deal.rummy or seat is None or last is None or last.drew is not Source.UNSEEN:
+    if story.deal.rummy or seat is None or last is None or last.drew is not DrawnFrom.UNSEEN:
         return story.deal.rummy
     own = [step for step in story.steps if isinstance(step.cause, Draft) and step.cause.seat == seat]
     return not (story.start.has_tabled[seat] or any(step.play.tabled for step in own[:-2]))
@@ -58,7 +58,7 @@ def _may_be_rummy(story: Story) -> bool:
 def _as_told(event: Event, step: Step, following: object) -> Event:
     """A discard that was only glimpsed, and then taken, is not named: it may never have left the fingers."""
     glimpsed = isinstance(step.cause, Draft) and step.cause.glimpsed
-    taken = isinstance(following, Draft) and following.drew is Source.DISCARD
+    taken = isinstance(following, Draft) and following.drew is DrawnFrom.DISCARD
     return replace(event, discard=None) if glimpsed and taken and isinstance(event, Turn) else event
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from scorekeeper.match.hand import Answered, Author, Hand
-from scorekeeper.rules.events import Scored, Source, Turn
+from scorekeeper.rules.events import DrawnFrom, Scored, Turn
 from vision.tracking.report import Question, Report
 from vision.tracking.table.acts import Act, Away, PileHidden
 from vision.tracking.table.view import TableView
@@ -264,7 +264,7 @@ class FollowedHand:
     def _upcard_started_gin(self) -> bool:
         """Either player may take the upcard, so that turn does not show who is who."""
         first = self._first_turn()
-        return self.best.ends_by_knocking and first is not None and first.drew is not Source.STOCK
+        return self.best.ends_by_knocking and first is not None and first.drew is not DrawnFrom.STOCK
 
     def _names_are_a_guess(self) -> bool:
         """Whether nothing that was seen or said ties the names to the seats."""

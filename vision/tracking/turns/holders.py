@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from heapq import nsmallest
 
 from scorekeeper.rules.cards import Card
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal
-from scorekeeper.rules.events import Counted
-from scorekeeper.rules.games import game_of
-from scorekeeper.rules.scoring import outcome
+from scorekeeper.rules.games import game_of, outcome
 from vision.photos.groups import connected
 from vision.tracking.table.acts import CardId, Laid, NewTop
 from vision.tracking.table.sides import mean_degrees
@@ -37,7 +36,7 @@ def shared_out(
 ) -> tuple[Counted, tuple[Dispute, ...]]:
     """The count with a seat for each card, and the spreads that a close rival gives to somebody else."""
     spreads = _spreads(sorted(names, key=lambda act: act.seconds))
-    everyone = game_of(deal.rules).asks(deal.rules).everyone
+    everyone = game_of(deal.rules).end_of_hand(deal.rules).everyone
     holders = [seat for seat in range(deal.seats) if everyone or seat != deal.winner]
     guesses: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]
     for number, spread in enumerate(spreads):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from heapq import nsmallest
 
 from scorekeeper.rules.cards import Card
-from scorekeeper.rules.deal import Meld
+from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.melds import meld_problem
 from vision.photos.groups import connected
 from vision.tracking.table.acts import Laid

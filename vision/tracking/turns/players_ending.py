@@ -6,10 +6,11 @@ from dataclasses import replace
 from scorekeeper.match.hand import Author, Entry, Hand
 from scorekeeper.match.repairs import NO_DOUBLE
 from scorekeeper.rules.cards import Card, without, written
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import after
-from scorekeeper.rules.events import Counted, Resync, Scored, Turn
+from scorekeeper.rules.events import Resync, Scored, Turn
+from scorekeeper.rules.outcomes import card_points
 from scorekeeper.rules.referee import contradiction
-from scorekeeper.rules.scoring import card_points
 from vision.tracking.report import Choice, Question
 from vision.tracking.turns.counting import count_by_seat, count_of
 from vision.tracking.turns.doubts import Doubt

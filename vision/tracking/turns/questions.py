@@ -120,7 +120,7 @@ def _questions(stories: list[Story], answers: Mapping[str, str], quiet_seconds: 
         }
         if best.shown and (others or Doubt.MISCOUNTED in best.steps[-1].doubts):
             winners = [Choice(str(seat), seat=seat) for seat in [best.deal.winner, *others][:2]]
-            ender = game_of(best.deal.rules).asks(best.deal.rules).ender
+            ender = game_of(best.deal.rules).end_of_hand(best.deal.rules).ender
             assert ender
             yield Question(key, f"Who {ender.did}?", (*winners, Choice(NOBODY, "Nobody yet")))
     if best.is_out:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.deal import Deal, Phase, after, cards_left
-from scorekeeper.rules.events import Event, Reshuffled, Resync, Source, Turn
+from scorekeeper.rules.events import DrawnFrom, Event, Reshuffled, Resync, Turn
 from scorekeeper.rules.melds import Problem
 from scorekeeper.rules.referee import fouls
 from scorekeeper.rules.rulings import fouls_to_rule_on
@@ -20,7 +20,7 @@ class Draft:
 
     seat: int
     opened: float
-    drew: Source = Source.UNSEEN
+    drew: DrawnFrom = DrawnFrom.UNSEEN
     left_top: bool = False
     """The old top of the pile was seen to stay there."""
     laid: tuple[Laid, ...] = ()

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.deal import Deal, Discard, Phase, melds_before_lay_offs
-from scorekeeper.rules.events import Reshuffled, Resync, Source, Turn
+from scorekeeper.rules.events import DrawnFrom, Reshuffled, Resync, Turn
 from vision.tracking.table.acts import CardId, Gone, Laid, NewTop, TableCards
 from vision.tracking.turns import costs
 from vision.tracking.turns.plays import NO_PLAY, Play
@@ -51,7 +51,7 @@ class Story:
     @property
     def pile(self) -> tuple[Discard, ...]:
         """The discard pile as it lies now."""
-        return self.deal.pile[:-1] if self.open and self.open.drew is Source.DISCARD else self.deal.pile
+        return self.deal.pile[:-1] if self.open and self.open.drew is DrawnFrom.DISCARD else self.deal.pile
 
     @property
     def play(self) -> Play:
@@ -159,7 +159,7 @@ class Story:
             )
             return self.paying(costs.IMPOSSIBLE) if elsewhere else self._renamed(card, seat)
         if self.open and place is deal.pile[-1]:
-            return self.drafting(replace(self.open, drew=Source.DISCARD), _take_cost(self.open, seat))
+            return self.drafting(replace(self.open, drew=DrawnFrom.DISCARD), _take_cost(self.open, seat))
         for position in reversed(range(len(self.steps))):
             before, draft = (
                 (self.steps[position - 1].deal if position else self.start),
@@ -167,13 +167,15 @@ class Story:
             )
             if (
                 isinstance(draft, Draft)
-                and draft.drew is not Source.DISCARD
+                and draft.drew is not DrawnFrom.DISCARD
                 and before.pile
                 and before.top_discard == card
             ):
                 if draft.left_top:
                     return self.paying(costs.NAME_CLASH)
-                return self.rewritten(position, replace(draft, drew=Source.DISCARD), _take_cost(draft, seat))
+                return self.rewritten(
+                    position, replace(draft, drew=DrawnFrom.DISCARD), _take_cost(draft, seat)
+                )
         return self.paying(costs.UNSEEN_TAKE if place.perhaps_taken else costs.NAME_CLASH)
 
     def _renamed(self, card: Card | None, seat: int | None) -> "Story":
@@ -220,4 +222,4 @@ class Story:
 def _take_cost(draft: Draft, seat: int | None) -> float:
     if draft.left_top or seat not in (None, draft.seat):
         return costs.IMPOSSIBLE
-    return costs.TAKE_FOR_STOCK if draft.drew is Source.STOCK else costs.UNSEEN_TAKE
+    return costs.TAKE_FOR_STOCK if draft.drew is DrawnFrom.STOCK else costs.UNSEEN_TAKE

@@ -8,8 +8,9 @@ from functools import reduce
 from scorekeeper.match.hand import Author, Entry, Hand
 from scorekeeper.match.repairs import cards_in
 from scorekeeper.rules.cards import Card
+from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, Phase, after
-from scorekeeper.rules.events import Counted, Dealt, Scored, Turn
+from scorekeeper.rules.events import Dealt, Scored, Turn
 from vision.tracking.table.acts import Act, CardId, Laid, NewTop, Swept
 from vision.tracking.turns import costs
 from vision.tracking.turns.doubts import Doubt

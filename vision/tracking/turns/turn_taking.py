@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scorekeeper.rules.events import Resync, Source
+from scorekeeper.rules.events import DrawnFrom, Resync
 from vision.tracking.turns import costs
 from vision.tracking.turns.doubts import Doubt
 from vision.tracking.turns.steps import Draft
@@ -66,13 +66,13 @@ def possible_turns(story: Story, seconds: float, sides: tuple[float, ...]) -> It
         )
 
 
-def unseen_draw(story: Story) -> Source:
+def unseen_draw(story: Story) -> DrawnFrom:
     """A discard that nobody saw, and that is not there now, was taken."""
-    return Source.DISCARD if story.last_turn and story.last_turn.discard is None else Source.UNSEEN
+    return DrawnFrom.DISCARD if story.last_turn and story.last_turn.discard is None else DrawnFrom.UNSEEN
 
 
-def stock_draw(story: Story) -> Source:
-    return Source.STOCK if story.deal.stock[1] else Source.UNSEEN
+def stock_draw(story: Story) -> DrawnFrom:
+    return DrawnFrom.STOCK if story.deal.stock[1] else DrawnFrom.UNSEEN
 
 
 def too_soon(story: Story, seconds: float) -> bool:

@@ -149,7 +149,7 @@ export function press(page, key) {
 /** @param {string} card */
 export function tapCard(card) {
   const { seat, mode } = keypad ?? {};
-  inTurn(() => act("count", { cards: [card], seat, tabled: mode === "tabled" }));
+  inTurn(() => act("add_cards", { cards: [card], seat, tabled: mode === "tabled" }));
 }
 
 /** With null, the mark comes off. @param {number} seat @param {string | null} mark */

@@ -28,8 +28,8 @@ export function openSeats() {
     const { dealer, seat_degrees: degrees } = page.hand;
     const count = players.length;
     const room = open && count < gameOf(page.match.rules).most_seats;
-    const permute = (from) => () => act("seat", { players: players.map((_, seat) => players[(from(seat) + count) % count]), dealer });
-    const reseat = (names) => act("seat", { players: names });
+    const permute = (from) => () => act("reseat", { players: players.map((_, seat) => players[(from(seat) + count) % count]), dealer });
+    const reseat = (names) => act("reseat", { players: names });
     const raise = (seat) => () => reseat([...players.slice(0, seat - 1), players[seat], players[seat - 1], ...players.slice(seat + 1)]);
     const leave = (name) => () => reseat(players.filter((other) => other !== name));
     const join = async () => {
@@ -44,7 +44,7 @@ export function openSeats() {
         "li",
         h("b", named(name)),
         iconButton("pencil", `Name and starting score: ${name}`, () => openNameAndStart(name, page)),
-        button("Dealer", () => act("seat", { players, dealer: seat }), { "aria-pressed": seat === dealer, "aria-label": `Dealer: ${name}`, disabled: winners.length > 0 }),
+        button("Dealer", () => act("reseat", { players, dealer: seat }), { "aria-pressed": seat === dealer, "aria-label": `Dealer: ${name}`, disabled: winners.length > 0 }),
         open && iconButton("up", `Move ${name} up`, raise(seat), { disabled: seat === 0 }),
         open && iconButton("cross", `${name} leaves`, leave(name), { disabled: count === 2 }),
       );

@@ -19,7 +19,7 @@ function middle(page) {
   const { match, hand } = page;
   const dealing = hand.phase !== "playing";
   const name = named(match.players[dealing ? hand.dealer : hand.turn]);
-  const deals = (dealer) => act("seat", { players: match.players, dealer });
+  const deals = (dealer) => act("reseat", { players: match.players, dealer });
   return h(
     "div.middle",
     dealing && page.cut ? cameraCut(page.cut, match.players, deals) : piles(hand),
