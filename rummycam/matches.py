@@ -9,7 +9,7 @@ from rummycam.errors import UserError, complain
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.codec import BadData
 from scorekeeper.storage.database import StoreDamaged
-from scorekeeper.storage.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
+from scorekeeper.storage.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, matches_in_json
 from scorekeeper.storage.store import Store
 from webui.data_folder import DataFolder, FolderInUse
 from webui.storage.exports import Export, gathered
@@ -41,7 +41,7 @@ def export(arguments: Namespace) -> int:
 
 def import_file(arguments: Namespace) -> int:
     try:
-        matches = each_in_json(_contents(arguments.file))
+        matches = matches_in_json(_contents(arguments.file))
         folder = _sound(folder_to_write(arguments.data_dir))
         with folder.claimed():
             folder.before_writing()

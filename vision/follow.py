@@ -23,7 +23,7 @@ from vision.tracking.tracker import Tracker
 
 UNSEEN_END = "a new deal began before anyone was seen to go out"
 
-BEFORE_THE_MATCH = Hand("set-up", seats=8, dealer=0)
+BEFORE_THE_MATCH = Hand("set-up", seats=8, dealer=0, rules=USUAL)
 """Shown to a tracker of its own while there is no match, so that it can read a cut for dealer."""
 
 

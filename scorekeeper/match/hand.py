@@ -11,7 +11,7 @@ from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, Phase, after
 from scorekeeper.rules.events import Event, Scored, Turn
 from scorekeeper.rules.games import outcome
-from scorekeeper.rules.house_rules import USUAL, HouseRules, NextDealer
+from scorekeeper.rules.house_rules import HouseRules, NextDealer
 from scorekeeper.rules.outcomes import Outcome
 from scorekeeper.rules.photographed import doubt_words, with_format_3_photos
 from scorekeeper.rules.photos import Photo
@@ -65,7 +65,7 @@ DOUBLE_ASKED = Answered("double", "asked")
 
 
 @dataclass(frozen=True)
-class OpenFoul:
+class EnteredFoul:
     """A foul in the entry at `position`. It is open until it leaves the record, or is let stand."""
 
     key: str
@@ -82,7 +82,7 @@ class Hand:
     key: str
     seats: int
     dealer: int
-    rules: HouseRules = USUAL
+    rules: HouseRules
     entries: tuple[Entry, ...] = ()
     pins: tuple[Pin, ...] = ()
     camera_memory: str = ""
@@ -131,16 +131,20 @@ class Hand:
         return tuple(dict.fromkeys([*counted, *doubts, *self.doubts, *self._contradictions()]))
 
     @cached_property
-    def open_fouls(self) -> tuple[OpenFoul, ...]:
+    def fouls(self) -> tuple[EnteredFoul, ...]:
+        """The fouls that are the table's to rule on, since no player has entered them as allowed."""
         found = []
         for position, (deal, entry) in enumerate(self._with_deals()):
             turn = entry.event
             if isinstance(turn, Turn) and turn.stands and (entry.by is Author.CAMERA or entry.unruled):
                 for problem in fouls_to_rule_on(deal, turn):
                     key = foul_key(turn.seat, problem.cards)
-                    if Answered(key, LET_IT_STAND) not in self.pins:
-                        found.append(OpenFoul(key, position, turn.seat, problem.cards, problem.reason))
+                    found.append(EnteredFoul(key, position, turn.seat, problem.cards, problem.reason))
         return tuple(found)
+
+    @property
+    def open_fouls(self) -> tuple[EnteredFoul, ...]:
+        return tuple(foul for foul in self.fouls if Answered(foul.key, LET_IT_STAND) not in self.pins)
 
     @cached_property
     def count_is_tapped(self) -> bool:

@@ -15,14 +15,14 @@ from scorekeeper.rules.events import Event, Resync, Scored, Turn
 from scorekeeper.rules.games import GAMES, game_of
 from scorekeeper.rules.games.protocol import MOST_POINTS_A_HAND, Bonus
 from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
-from scorekeeper.rules.house_rules import USUAL, GameName, HouseRules
+from scorekeeper.rules.house_rules import GameName, HouseRules
 from scorekeeper.rules.outcomes import Ending
 from scorekeeper.rules.refusal import Refusal
 
 LONGEST_NOTE = 500
 
 
-def suggested_goal(players: int, rules: HouseRules = USUAL) -> Goal:
+def suggested_goal(players: int, rules: HouseRules) -> Goal:
     if rules.contracts:
         return Goal(GoalKind.HANDS, len(rules.contracts))
     game = game_of(rules)
@@ -180,10 +180,11 @@ class Match:
         id: str,
         started: datetime,
         names: Iterable[str],
-        dealer: int = 0,
-        goal: Goal | None = None,
-        rules: HouseRules = USUAL,
+        dealer: int,
+        goal: Goal | None,
+        rules: HouseRules,
     ) -> Self:
+        """With no `goal`, the match is played to the one that its game suggests."""
         players = seating(names)
         hand = Hand(f"{id}-0", len(players), dealer, game_of(rules).fitted(rules, len(players)))
         return cls(id, started, goal or suggested_goal(len(players), rules), players, hand, game=rules.game)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from scorekeeper.match.changes import Amended
 from scorekeeper.match.hand import Answered, Author, Entry, Hand, Misread, Pin
-from scorekeeper.rules.cards import BadCard, Card, parse_card, without
+from scorekeeper.rules.cards import Card, without
 from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, Phase, cards_left
 from scorekeeper.rules.events import Dealt, Event, LayOff, Reshuffled, Scored, Swap, Turn
@@ -111,20 +111,9 @@ def misread(hand: Hand, shown: Card, really: Card | None) -> Hand:
     return replace(hand, pins=(*others, Misread(seen, really)))
 
 
-def as_misread(pin: Pin) -> Misread | None:
-    """An answer to "is this one card or another?" is a correction like any other."""
-    if not isinstance(pin, Answered):
-        return pin
-    kind, _, rest = pin.question.partition(":")
-    try:
-        return Misread(parse_card(rest.partition(":")[0]), parse_card(pin.choice)) if kind == "card" else None
-    except BadCard:
-        return None
-
-
 def true_names(pins: Iterable[Pin]) -> dict[Card, Card | None]:
     """What each corrected card really is, by the name that the camera reads."""
-    return {each.seen: each.really for each in map(as_misread, pins) if each}
+    return {pin.seen: pin.really for pin in pins if isinstance(pin, Misread)}
 
 
 def renamed_turn(turn: Turn, names: Mapping[Card, Card | None]) -> Turn:

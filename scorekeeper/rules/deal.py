@@ -9,7 +9,7 @@ from typing import Self, TypeVar, assert_never
 from scorekeeper.rules.cards import Card, without
 from scorekeeper.rules.count import Counted
 from scorekeeper.rules.events import Dealt, DrawnFrom, Event, Reshuffled, Resync, Scored, Turn, Voided
-from scorekeeper.rules.house_rules import USUAL, EmptyStock, HouseRules
+from scorekeeper.rules.house_rules import EmptyStock, HouseRules
 from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.rules.tally import tallied
@@ -63,7 +63,7 @@ class Deal:
     """No turn has been played."""
 
     @classmethod
-    def new(cls, seats: int, dealer: int, rules: HouseRules = USUAL) -> Self:
+    def new(cls, seats: int, dealer: int, rules: HouseRules) -> Self:
         if seats not in CARDS_DEALT:
             raise Refusal(f"Rummy is for 2 to 8 players, not {seats}")
         if dealer not in range(seats):

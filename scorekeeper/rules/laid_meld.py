@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scorekeeper.rules.cards import JOKER, Card, without, written
 from scorekeeper.rules.events import LayOff
 from scorekeeper.rules.house_rules import HouseRules
-from scorekeeper.rules.melds import MeldKind, Problem, in_order, meld_kind, meld_problem
+from scorekeeper.rules.melds import MeldKind, Problem, lowest_first, meld_kind, meld_problem
 from scorekeeper.rules.readings import MeldReading, extended, readings, readings_as_laid
 
 
@@ -21,9 +21,9 @@ class Meld:
     def laid(cls, owner: int, cards: tuple[Card, ...], rules: HouseRules, unordered: bool = False) -> "Meld":
         """A new meld, legal or not."""
         if rules.plain_pack or not any(map(rules.is_wild, cards)):
-            return cls(owner, in_order(cards))
+            return cls(owner, lowest_first(cards))
         found = readings(cards, rules) if unordered else readings_as_laid(cards, rules)
-        return cls(owner, found[0].cards if found else in_order(cards), found)
+        return cls(owner, found[0].cards if found else lowest_first(cards), found)
 
     def kind(self, rules: HouseRules) -> MeldKind | None:
         if self.readings:

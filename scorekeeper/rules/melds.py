@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from scorekeeper.rules.cards import ACE, JOKER, KING, Card, without, written
-from scorekeeper.rules.house_rules import USUAL, HouseRules, Naturals
+from scorekeeper.rules.house_rules import HouseRules, Naturals
 from scorekeeper.rules.readings import SHORTEST_MELD, readings, readings_as_laid
 
 
@@ -25,7 +25,7 @@ class Problem:
     cards: tuple[Card, ...] = ()
 
 
-def meld_problem(cards: Collection[Card], rules: HouseRules = USUAL) -> Problem | None:
+def meld_problem(cards: Collection[Card], rules: HouseRules) -> Problem | None:
     """Why these cards, in any order, are not a meld; None if they are one."""
     return _problem(tuple(cards), rules)
 
@@ -55,7 +55,7 @@ def _problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:
     return _natural_problem(naturals, rules)
 
 
-def copies_problem(cards: Iterable[Card], rules: HouseRules = USUAL) -> Problem | None:
+def copies_problem(cards: Iterable[Card], rules: HouseRules) -> Problem | None:
     """Why the pack cannot have given all these cards; None if it can."""
     counts = Counter(cards)
     for rank in [card for card in counts if not card.suit]:
@@ -74,7 +74,7 @@ def copies_problem(cards: Iterable[Card], rules: HouseRules = USUAL) -> Problem 
     return Problem(f"{few} {written(extra)}", extra) if extra else None
 
 
-def meld_kind(cards: Collection[Card], rules: HouseRules = USUAL) -> MeldKind | None:
+def meld_kind(cards: Collection[Card], rules: HouseRules) -> MeldKind | None:
     """Set or run; None if the cards are not a meld. One natural card with wild ones is called a set."""
     if meld_problem(cards, rules):
         return None
@@ -83,18 +83,18 @@ def meld_kind(cards: Collection[Card], rules: HouseRules = USUAL) -> MeldKind | 
     return MeldKind.SET if len({card.rank for card in cards}) == 1 else MeldKind.RUN
 
 
-def in_order(cards: Collection[Card], rules: HouseRules = USUAL) -> tuple[Card, ...]:
-    """Lowest first, with wild cards in their places. An ace next to a king, with no two, comes last."""
+def in_order(cards: Collection[Card], rules: HouseRules) -> tuple[Card, ...]:
+    """The cards as a meld is written: lowest first, with any wild cards in their places."""
     if not rules.plain_pack and (found := readings_as_laid(tuple(cards), rules)):
         return found[0].cards
+    return lowest_first(cards)
+
+
+def lowest_first(cards: Collection[Card]) -> tuple[Card, ...]:
+    """The cards sorted by their faces. An ace next to a king, with no two, comes last."""
     ranks = {card.rank for card in cards}
     ace_last = KING in ranks and 2 not in ranks
     return tuple(sorted(cards, key=lambda card: (ace_last and card.rank == ACE, card)))
-
-
-def could_be_laid_off(meld: Collection[Card], rules: HouseRules = USUAL) -> tuple[Card, ...]:
-    """Each card that would extend this meld, under any reading of its wild cards."""
-    return tuple(card for card in dict.fromkeys(rules.pack) if not meld_problem([*meld, card], rules))
 
 
 def _natural_problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:

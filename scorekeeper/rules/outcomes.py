@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scorekeeper.rules.cards import ACE, Card
-from scorekeeper.rules.house_rules import USUAL, HouseRules, Values
+from scorekeeper.rules.house_rules import HouseRules, Values
 
 SIMPLE_POINTS = 5
 
 SOMEBODY_AWAITED = "a player has no cards or number in the count"
 
 
-def card_points(card: Card, rules: HouseRules = USUAL) -> int:
+def card_points(card: Card, rules: HouseRules) -> int:
     return rules.wild_points if rules.is_wild(card) else rank_points(card.rank, rules)
 
 

@@ -64,13 +64,8 @@ def as_json(saved: Iterable[SavedMatch], lacks: Sequence[MissingMatch] = ()) -> 
     return f'{{{head}, "matches": [\n{lines}\n]}}\n'
 
 
-def from_json(data: bytes) -> list[SavedMatch]:
-    """The matches in an exported file. Raises `BadData`, saying where."""
-    return list(each_in_json(data))
-
-
-def each_in_json(data: bytes | bytearray) -> Iterable[SavedMatch]:
-    """`from_json`, one match at a time. A bad file raises `BadData` at once; a bad match, in its turn."""
+def matches_in_json(data: bytes | bytearray) -> Iterable[SavedMatch]:
+    """The matches of an export, one by one. A bad file raises `BadData` at once, and a bad match in turn."""
     try:
         file = parse_json(data, _packed)
     except BadData as error:

@@ -169,14 +169,7 @@ class Store:
         with self._reading():
             return folded(changes) if changes else None
 
-    def everything(self) -> Iterator[SavedMatch]:
-        """Every match, oldest first. Raises `StoreDamaged` at one that cannot be read."""
-        for found in self.whatever_reads():
-            if isinstance(found, MissingMatch):
-                raise StoreDamaged(f"{self.path} is damaged: {found} cannot be read")
-            yield found
-
-    def whatever_reads(self) -> Iterator[SavedMatch | MissingMatch]:
+    def matches(self) -> Iterator[SavedMatch | MissingMatch]:
         """Every match, oldest first, with `MissingMatch` in the place of one that is damaged."""
         for listed, binned in self._listed():
             try:

@@ -32,9 +32,9 @@ from scorekeeper.rules.games.deadwood import showdown
 from scorekeeper.rules.games.gin import MOST_CARDS_ARRANGED
 from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.rules.house_rules import USUAL
-from scorekeeper.rules.melds import could_be_laid_off
+from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.storage.codec import BadData, parse_json
-from scorekeeper.storage.exchange import as_json, from_json
+from scorekeeper.storage.exchange import as_json, matches_in_json
 from scorekeeper.storage.store import Store
 from tests.vision.laid_rows import laid_in_rows
 from vision.photos.groups import piles_of
@@ -62,7 +62,8 @@ def photo_of(names, cards_a_row, rules=USUAL):
 
 
 def meld_with_wild_cards(size):
-    could_be_laid_off([parse_card(name) for name in first(size, ["5H", "JK", "2H", "7H", "2C"])], WILD)
+    cards = tuple(parse_card(name) for name in first(size, ["5H", "JK", "2H", "7H", "2C"]))
+    Meld.laid(0, cards, WILD, unordered=True).takes(WILD)
 
 
 def gin_hands(size):
@@ -96,13 +97,15 @@ def import_of_a_parted_match(size):
     changes += [Handicapped("A", n % 7) for n in range(size)]
     with tempfile.TemporaryDirectory() as scratch, closing(Store(Path(scratch) / "matches.sqlite")) as store:
         store.write([(changes, SavedMatch(folded(changes).match, datetime.now(UTC)))])
-        assert store.take_in(from_json(as_json([SavedMatch(other, datetime.now(UTC))]).encode())).parted
+        assert store.take_in(
+            list(matches_in_json(as_json([SavedMatch(other, datetime.now(UTC))]).encode()))
+        ).parted
 
 
 def import_of_many_matches(size):
     saved = [SavedMatch(folded(match_of(10, f"{n:08x}")).match, datetime.now(UTC)) for n in range(size)]
     with tempfile.TemporaryDirectory() as scratch, closing(Store(Path(scratch) / "matches.sqlite")) as store:
-        assert store.take_in(from_json(as_json(saved).encode())).added == size
+        assert store.take_in(list(matches_in_json(as_json(saved).encode()))).added == size
 
 
 def nested_json(size):

@@ -31,11 +31,11 @@ from scorekeeper.match.history import SavedMatch
 from scorekeeper.rules.cards import BadCard, parse_cards
 from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.storage.codec import BadData
-from scorekeeper.storage.exchange import as_csv, as_json, from_json
+from scorekeeper.storage.exchange import as_csv, as_json, matches_in_json
 from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import EVENING, random_match
 from tests.scorekeeper.spoiling import mutated
-from tests.webui.evening import hosted_app
+from tests.webui.evening import hosted_app, move_on
 from tests.webui.nonsense import nonsense_requests, random_move
 from tests.webui.stand_ins import ScriptedVision
 from vision.frame import Frame
@@ -94,7 +94,7 @@ def served(folder, watching=False):
 
 class Page:
     def __init__(self, url, secret, folder):
-        self.address, self._cookie, self.revision = urlsplit(url), f"{COOKIE}={secret}", None
+        self.address, self._cookie, self.state = urlsplit(url), f"{COOKIE}={secret}", None
         if self.address.scheme == "https":
             trust = ssl.create_default_context(cafile=folder.certificate(LOOPBACK))
             trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
@@ -107,14 +107,14 @@ class Page:
         self._connection.request("POST" if body else "GET", path, body and json.dumps(body).encode(), headers)
         response = self._connection.getresponse()
         answer = json.loads(response.read() or "{}")
-        self.revision = answer.get("revision", self.revision)
+        self.state = answer if "revision" in answer else self.state
         return response.status, answer
 
     def poll(self):
-        return self.ask(f"/api/state?since={self.revision}")
+        return self.ask(f"/api/state?since={self.state and self.state['revision']}")
 
     def act(self, action):
-        return self.ask("/api/act", {"revision": self.revision, "action": action})[0] == 200
+        return self.ask("/api/act", move_on(self.state, action.pop("type"), **action))[0] == 200
 
     def close(self):
         self._connection.close()
@@ -191,7 +191,7 @@ def imports(folder, number=200):
     changes, log = random_match(1, 3, hands=6)
     with closing(Store(folder.database)) as store:
         store.write([(changes, SavedMatch(log.match, EVENING))])
-        (saved,) = store.everything()
+        (saved,) = store.matches()
     peaks = []
     for count in (1, number):
         file = folder.path / f"{count}.json"
@@ -318,13 +318,17 @@ def fuzz(folder, number=600):
         if dice.random() < 0.3:
             data[dice.randrange(len(data))] = dice.randrange(256)
         with suppress(BadData):
-            saved = from_json(bytes(data))
+            saved = list(matches_in_json(bytes(data)))
             assert as_csv(saved) and all(item.match.result for item in saved)
 
     def routes():
         for request in nonsense_requests(app, dice):
             move = dice.choice([random_move(dice), mutated(random_move(dice), dice)])
-            asked = {"revision": room.session.state.revision, "action": move}
+            asked = {
+                "revision": room.session.state.revision,
+                "match": room.session.state.settings.match_id,
+                "action": move,
+            }
             for one in (request, {"path": "/api/act", "method": "POST", "json": asked}):
                 with app.test_client().open(**one) as response:
                     assert response.status_code < 500, one

@@ -14,6 +14,7 @@ from random import Random
 
 from scorekeeper.rules.cards import parse_card
 from tests.scorekeeper.records import NAMES
+from tests.webui.evening import move_on
 from tests.webui.lockstep import Lockstep
 from tests.webui.photographed import as_shown
 from vision.simulation.marking.answering import Onlooker
@@ -92,7 +93,7 @@ class Players:
 
     def tap(self, kind, **fields):
         screen = self.server.screen
-        asked = {"revision": screen.get("state")["revision"], "action": {"type": kind, **fields}}
+        asked = move_on(screen.get("state"), kind, **fields)
         status = screen.client.post("/api/act", json=asked).status_code
         assert status in (200, 400)
         return status == 200

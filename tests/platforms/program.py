@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
+from tests.webui.evening import move_on
 from vision.simulation.demo import DEMO_PLAYERS, demo_match
 
 ROOT = Path(__file__).parents[2]
@@ -68,5 +69,5 @@ class Program:
 
         state = self.until(counted)
         if not state["page"]["match"]["sheet"]:
-            state = self.ask("act", {"revision": self.ask("state")["revision"], "action": {"type": "bank"}})
+            state = self.ask("act", move_on(self.ask("state"), "bank"))
         assert state["totals"] == dict.fromkeys(DEMO_PLAYERS, 0) | {winner: points}

@@ -18,6 +18,7 @@ import wakepy
 
 from rummycam.awake import Awake
 from rummycam.cli import main
+from tests.webui.evening import move_on
 from tests.webui.stand_ins import ScriptedVision
 from webui.data_folder import DataFolder
 from webui.live.actions import Start
@@ -46,7 +47,7 @@ def ask(link, action=None):
         state = json.load(response)
     if action is None:
         return state
-    body = json.dumps({"revision": state["revision"], "action": action}).encode()
+    body = json.dumps(move_on(state, action["type"]) | {"action": action}).encode()
     with opener.open(Request(f"{url}api/act", body, {"Content-Type": "application/json"})) as response:
         return json.load(response)
 

@@ -57,7 +57,9 @@ def played(record="", seats=3, rules=USUAL):
 
 def followed(record, seats=3):
     """A hand as the camera would have entered it."""
-    return Hand("hand", seats, 0, entries=tuple(Entry(event, Author.CAMERA) for event in events(record)))
+    return Hand(
+        "hand", seats, 0, entries=tuple(Entry(event, Author.CAMERA) for event in events(record)), rules=USUAL
+    )
 
 
 def new_match(seats=3, goal=None, rules=USUAL, id="0123456789abcdef"):

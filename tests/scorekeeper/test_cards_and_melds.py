@@ -12,8 +12,9 @@ from rlcard.games.gin_rummy.utils import melding, utils
 
 from scorekeeper.rules.cards import DECK, BadCard, Card, parse_card, parse_cards, written
 from scorekeeper.rules.cut import lowest_in_cut
-from scorekeeper.rules.house_rules import HouseRules
-from scorekeeper.rules.melds import could_be_laid_off, in_order, meld_kind, meld_problem
+from scorekeeper.rules.house_rules import USUAL, HouseRules
+from scorekeeper.rules.laid_meld import Meld
+from scorekeeper.rules.melds import in_order, meld_kind, meld_problem
 from scorekeeper.rules.outcomes import card_points
 
 ACE_HIGH = HouseRules(ace_high_too=True)
@@ -58,18 +59,20 @@ def test_there_are_65_sets_and_264_runs():
     of_a_rank = [[card for card in DECK if card.rank == rank] for rank in range(1, 14)]
     of_a_suit = [[card for card in DECK if card.suit == suit] for suit in "CDHS"]
     subsets = (c for cards in of_a_rank + of_a_suit for size in range(14) for c in combinations(cards, size))
-    kinds = Counter(map(meld_kind, subsets))
+    kinds = Counter(meld_kind(cards, USUAL) for cards in subsets)
     assert (kinds["set"], kinds["run"]) == (65, 264)
 
 
 @pytest.mark.parametrize(("size", "melds"), [(3, 96), (4, 53)])
 def test_the_number_of_melds_among_all_subsets(size, melds):
-    assert sum(meld_problem(cards) is None for cards in combinations(DECK, size)) == melds
+    assert sum(meld_problem(cards, USUAL) is None for cards in combinations(DECK, size)) == melds
 
 
 def test_card_values_agree_with_rlcard_and_total_340():
-    assert [card_points(card) for card in DECK] == [utils.get_deadwood_value(theirs(card)) for card in DECK]
-    assert sum(map(card_points, DECK)) == 340
+    assert [card_points(card, USUAL) for card in DECK] == [
+        utils.get_deadwood_value(theirs(card)) for card in DECK
+    ]
+    assert sum(card_points(card, USUAL) for card in DECK) == 340
 
 
 def test_the_melds_in_random_hands_agree_with_rlcard():
@@ -80,7 +83,9 @@ def test_the_melds_in_random_hands_agree_with_rlcard():
         cards = list(map(theirs, hand))
         for kind, oracle in (("run", melding.get_all_run_melds), ("set", melding.get_all_set_melds)):
             subsets = (subset for size in range(3, 10) for subset in combinations(hand, size))
-            ours = {frozenset(str(theirs(card)) for card in s) for s in subsets if meld_kind(s) == kind}
+            ours = {
+                frozenset(str(theirs(card)) for card in s) for s in subsets if meld_kind(s, USUAL) == kind
+            }
             assert ours == {frozenset(map(str, meld)) for meld in oracle(cards)}
             found += len(ours)
     assert found > 40
@@ -100,7 +105,7 @@ def test_the_melds_in_random_hands_agree_with_rlcard():
     ],
 )
 def test_a_refused_meld_names_its_reason_and_cards(cards, reason, at_fault):
-    problem = meld_problem(parse_cards(cards))
+    problem = meld_problem(parse_cards(cards), USUAL)
     assert reason in problem.reason
     assert written(problem.cards) == at_fault
 
@@ -111,15 +116,15 @@ def test_a_high_ace_never_turns_the_corner():
     )
     assert "corner" in meld_problem(parse_cards("KS AS 2S"), ACE_HIGH).reason
     assert "lacks KS" in meld_problem(parse_cards("JS QS AS"), ACE_HIGH).reason
-    assert written(in_order(parse_cards("AS KS QS"))) == "QS KS AS"
-    assert written(could_be_laid_off(parse_cards("AS KS QS"), ACE_HIGH)) == "JS"
+    assert written(in_order(parse_cards("AS KS QS"), USUAL)) == "QS KS AS"
+    assert written(Meld.laid(0, parse_cards("AS KS QS"), ACE_HIGH).takes(ACE_HIGH)) == "JS"
 
 
 @pytest.mark.parametrize(
     ("meld", "takes"), [("5H 6H 7H", "4H 8H"), ("JH QH KH", "10H"), ("5H 5S 5C", "5D"), ("5H 5S 5C 5D", "")]
 )
 def test_what_could_be_laid_off(meld, takes):
-    assert written(could_be_laid_off(parse_cards(meld))) == takes
+    assert written(Meld.laid(0, parse_cards(meld), USUAL).takes(USUAL)) == takes
 
 
 @pytest.mark.parametrize("points", [1, 11, 15])

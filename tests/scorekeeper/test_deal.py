@@ -38,7 +38,7 @@ def test_the_deal(seats, held, stock):
 
 
 def test_play_goes_clockwise_from_the_dealers_left():
-    assert Deal.new(4, 3).turn == 0
+    assert Deal.new(4, 3, USUAL).turn == 0
     assert played("East discard 2C \n South discard 3C").turn == 0
 
 
@@ -113,7 +113,7 @@ def test_anything_tabled_earlier_forfeits_the_rummy(earlier):
 
 
 def test_nothing_is_played_before_the_deal_or_after_going_out():
-    assert "not dealt" in refusal(Deal.new(3, 0), "East discard 2C").reason
+    assert "not dealt" in refusal(Deal.new(3, 0, USUAL), "East discard 2C").reason
     assert "hand is over" in refusal(played(RUMMY), "South discard 9C").reason
     assert "already" in refusal(played(), Dealt(None)).reason
     assert "void" in refusal(apply(played(), Voided()), "East discard 2C").reason
@@ -192,12 +192,14 @@ def test_a_card_known_to_be_held_must_be_in_the_count():
 
 
 def test_numbers_are_mixed_with_cards_before_doubling():
-    deal = apply(Deal.new(3, 0), Scored(1, True, Counted((), ((0, 20),)).adding(parse_cards("KS 2D"), 2)))
+    deal = apply(
+        Deal.new(3, 0, USUAL), Scored(1, True, Counted((), ((0, 20),)).adding(parse_cards("KS 2D"), 2))
+    )
     assert (outcome(deal).points, outcome(deal).warnings) == (64, ())
 
 
 def test_cards_counted_on_top_of_every_losers_number_carry_a_warning():
-    deal = apply(Deal.new(2, 0), Scored(1, False, Counted(parse_cards("KS"), ((0, 10),))))
+    deal = apply(Deal.new(2, 0, USUAL), Scored(1, False, Counted(parse_cards("KS"), ((0, 10),))))
     assert outcome(deal).warnings == ("more cards are counted than the losers can hold",)
 
 

@@ -13,8 +13,9 @@ from scorekeeper.match.changes import Banked, Began, Seated
 from scorekeeper.match.history import SavedMatch
 from scorekeeper.match.log import folded
 from scorekeeper.match.match import Match, Result, Score
+from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.storage.codec import BadData
-from scorekeeper.storage.exchange import EXPORT_FORMAT, as_csv, as_json, from_json
+from scorekeeper.storage.exchange import EXPORT_FORMAT, as_csv, as_json, matches_in_json
 from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import EVENING, new_match
 from tests.scorekeeper.spoiling import mutated
@@ -35,10 +36,10 @@ def spoiled(change):
 @pytest.mark.parametrize("release", RELEASED, ids=lambda path: path.name)
 def test_what_a_released_version_wrote_still_opens(release, tmp_path):
     with closing(Store(Path(shutil.copy(release / "matches.sqlite", tmp_path)))) as store:
-        saved = list(store.everything())
+        saved = list(store.matches())
     with closing(Store(tmp_path / "imported.sqlite")) as store:
-        store.take_in(from_json((release / "export.json").read_bytes()))
-        assert list(store.everything()) == saved
+        store.take_in(list(matches_in_json((release / "export.json").read_bytes())))
+        assert list(store.matches()) == saved
     written = json.loads((release / "export.json").read_text())["matches"]
     assert [[*item.match.totals.values()] for item in saved] == [[*m["totals"].values()] for m in written]
 
@@ -46,7 +47,7 @@ def test_what_a_released_version_wrote_still_opens(release, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
 def test_export_import_and_export_again_gives_the_same_however_the_file_was_saved(encoding):
     edited = json.dumps(json.loads(LATEST), indent=2, ensure_ascii=False).replace("\n", "\r\n")
-    assert as_json(from_json(edited.encode(encoding))) == LATEST
+    assert as_json(list(matches_in_json(edited.encode(encoding)))) == LATEST
 
 
 @pytest.mark.parametrize(
@@ -89,18 +90,20 @@ def test_export_import_and_export_again_gives_the_same_however_the_file_was_save
 )
 def test_a_bad_file_says_where_it_is_bad(data, message):
     with pytest.raises(BadData, match=message):
-        from_json(data)
+        list(matches_in_json(data))
 
 
 def test_a_spoiled_file_is_refused_or_else_wholly_usable():
     dice, file, taken = random.Random(6), json.loads(EXPORT), 0
     for _ in range(400):
         try:
-            saved = from_json(json.dumps(file | {"matches": mutated(file["matches"], dice)}).encode())
+            saved = list(
+                matches_in_json(json.dumps(file | {"matches": mutated(file["matches"], dice)}).encode())
+            )
         except BadData:
             continue
         taken += 1
-        assert from_json(as_json(saved).encode()) == saved
+        assert list(matches_in_json(as_json(saved).encode())) == saved
         assert all(row.hand.deal.seats for item in saved for row in item.match.sheet)
         assert all(item.match.result.points >= 0 for item in saved)
     assert 0 < taken < 400
@@ -112,7 +115,7 @@ def test_a_row_may_score_every_player_with_a_sign(tmp_path):
     with closing(Store(tmp_path / "matches.sqlite")) as store:
         store.write([(changes, SavedMatch(folded(changes).match, EVENING))])
         store.rename(store.players()[1].id, "Eve")
-        saved = from_json(as_json(store.everything()).encode())
+        saved = list(matches_in_json(as_json(store.matches()).encode()))
         assert [standing.total for standing in store.summaries(0, 1)[0].standings] == [27, -2]
     assert saved[0].match.totals == {"North": 27, "Eve": -2}
     assert ",Eve,North,lost,-2,-2" in as_csv(saved)
@@ -121,7 +124,7 @@ def test_a_row_may_score_every_player_with_a_sign(tmp_path):
 def test_the_csv_has_a_line_for_each_player_in_each_hand_and_no_formula():
     names = ("=1+1", 'Zoë, "Z"', "a;@SUM(1)")
     changes = [
-        Began(Match.new("0" * 8, EVENING, names[:2])),
+        Began(Match.new("0" * 8, EVENING, names[:2], 0, None, USUAL)),
         Banked(Result(names[0], True, 30)),
         Seated(names[1:], 1),
         Banked(Result()),

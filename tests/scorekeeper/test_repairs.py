@@ -8,7 +8,7 @@ from scorekeeper.match.hand import Answered, Author, Hand, Misread
 from scorekeeper.rules.cards import parse_card, parse_cards, written
 from scorekeeper.rules.count import Counted
 from scorekeeper.rules.events import Dealt, LayOff, Swap
-from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.house_rules import USUAL, HouseRules
 from scorekeeper.rules.refusal import Refusal
 from tests.scorekeeper.records import followed, turn
 
@@ -99,7 +99,7 @@ def test_lay_offs_stay_on_their_melds_when_an_earlier_meld_comes_or_goes():
 
 
 def test_a_turn_entered_before_the_deal_was_seen_deals_first():
-    hand = repairs.entered(Hand("hand", 3, 0), turn("East discard 2C"))
+    hand = repairs.entered(Hand("hand", 3, 0, USUAL), turn("East discard 2C"))
     assert [entry.event for entry in hand.entries] == [Dealt(None), turn("East discard 2C")]
 
 
@@ -124,7 +124,7 @@ def test_a_card_put_back_in_the_count_is_no_longer_pinned_away():
 
 
 def test_naming_another_winner_keeps_the_count_but_not_that_players_number():
-    hand = repairs.recounted(gone_out(Hand("hand", 3, 0), 0, False), Counted((), ((1, 5), (2, 7))))
+    hand = repairs.recounted(gone_out(Hand("hand", 3, 0, USUAL), 0, False), Counted((), ((1, 5), (2, 7))))
     hand = gone_out(hand, 1, True)
     assert (len(hand.entries), hand.outcome.winner, hand.outcome.points) == (1, 1, 14)
 

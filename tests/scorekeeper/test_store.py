@@ -88,4 +88,4 @@ def test_a_newer_version_that_crashed_is_refused_untouched_too(store, tmp_path):
 def test_a_file_that_was_never_finished_reads_as_empty(tmp_path):
     (tmp_path / "matches.sqlite").touch()
     with closing(Store(tmp_path / "matches.sqlite", read_only=True)) as store:
-        assert list(store.everything()) == []
+        assert list(store.matches()) == []

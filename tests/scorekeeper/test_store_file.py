@@ -27,7 +27,7 @@ def test_a_reader_leaves_the_writer_its_lock_so_another_program_cannot_take_its_
         subprocess.run([sys.executable, "-c", query, path], check=True)
         add(store, "b" * 8)
         with closing(Store(path, read_only=True)) as reader:
-            assert len(list(reader.everything())) == 2
+            assert len(list(reader.matches())) == 2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it stands in for a share by a path with two slashes")
@@ -37,7 +37,7 @@ def test_a_database_on_a_windows_share_opens(tmp_path, monkeypatch):
     with closing(Store(tmp_path / "matches.sqlite")) as store:
         add(store, "a" * 8)
     with closing(Store(tmp_path / "matches.sqlite", read_only=True)) as store:
-        assert len(list(store.everything())) == 1
+        assert len(list(store.matches())) == 1
 
 
 def test_a_failure_to_open_is_not_damage(tmp_path, monkeypatch):

@@ -10,6 +10,7 @@ from models.drawing.placing import lay
 from models.drawing.rng import Rng
 from scorekeeper.match.hand import Hand
 from scorekeeper.rules.events import Turn
+from scorekeeper.rules.house_rules import USUAL
 from tests.models.layout import picture_of
 from vision.frame import Frame
 from vision.perception.idle_frames import IdleFrames
@@ -81,7 +82,7 @@ def test_a_second_copy_is_listed_and_a_thing_that_never_moves_is_no_arm():
 
 @pytest.mark.parametrize("name", ["2C", "6C", "9C"])
 def test_a_real_card_under_changing_light_keeps_one_name_and_gives_no_turn(shared, name):
-    observer, tracker, hand, read = Observer(Reader()), Tracker(), Hand("clip", 2, 0), []
+    observer, tracker, hand, read = Observer(Reader()), Tracker(), Hand("clip", 2, 0, USUAL), []
     for frame in video_frames(shared / "clips" / f"{name}.mp4"):
         seen = observer.observe(frame)
         report = tracker.update(seen, hand)
@@ -153,7 +154,7 @@ def test_a_camera_that_is_waved_about_is_named_as_the_trouble():
     seen = observe(
         [table] * 20 + [filmed_from(table, *jerk * (200, 200, 40)) for jerk in jerks] + [table] * 40
     )
-    tracker, hand = Tracker(), Hand("waved", 2, 0)
+    tracker, hand = Tracker(), Hand("waved", 2, 0, USUAL)
     notices = [tracker.update(each, hand).notices for each in seen]
     assert "camera moves too much" in notices[44][0] and not notices[19] and not notices[-1]
     assert names(seen[-1]) == ["KD"]

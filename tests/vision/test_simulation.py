@@ -14,6 +14,7 @@ from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.events import DrawnFrom, Turn
 from scorekeeper.rules.games import GAMES
 from scorekeeper.rules.games.choosing import chosen_rules
+from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.melds import meld_problem
 from scorekeeper.rules.referee import apply, fouls
 from vision.observation import Observation
@@ -60,7 +61,7 @@ def test_bots_find_the_melds_that_the_rules_allow():
             frozenset(cards)
             for size in range(3, 8)
             for cards in combinations(held, size)
-            if not meld_problem(cards)
+            if not meld_problem(cards, HouseRules())
         }
         assert set(map(frozenset, melds_in(held))) == legal
 
@@ -69,14 +70,14 @@ def test_bots_find_the_melds_that_the_rules_allow():
 @pytest.mark.parametrize("noise", [0, 1, 10])
 def test_the_referee_accepts_every_game_and_sees_just_the_fouls_that_stand(seats, noise):
     for true in stage_match(seats, seats, 5, times(noise)).hands:
-        deal, fouled = Deal.new(seats, true.hand.dealer), 0
+        deal, fouled = Deal.new(seats, true.hand.dealer, true.hand.rules), 0
         for entry in true.hand.entries:
             fouled += isinstance(entry.event, Turn) and any(fouls(deal, entry.event))
             deal = apply(deal, entry.event)
         assert true.hand.sure
         assert bool(fouled) == any(foul.stands for foul in true.fouls)
         assert all(first.at_seconds < second.at_seconds for first, second in pairwise(turns(true)))
-        assert all(meld_problem(foul.cards) for foul in true.fouls if not foul.stands)
+        assert all(meld_problem(foul.cards, HouseRules()) for foul in true.fouls if not foul.stands)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -283,7 +283,7 @@ def test_a_counted_card_read_as_a_melded_one_is_asked_about(table):
 
 def test_a_hand_is_not_sure_if_an_answer_overturns_the_seats_of_earlier_hands(table):
     table.plain_turns("4D 10S AS")
-    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory)
+    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory, rules=USUAL)
     table.pile = []
     table.wait(4)
     table.pile = [("KC", PILE)]
@@ -297,7 +297,7 @@ def test_a_hand_is_not_sure_if_an_answer_overturns_the_seats_of_earlier_hands(ta
 
 
 def test_one_answer_settles_a_hand_that_the_wrong_player_started(table):
-    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory)
+    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory, rules=USUAL)
     table.pile = []
     table.wait(4)
     table.pile = [("KC", PILE)]
@@ -466,7 +466,7 @@ def test_a_foul_that_is_taken_back_just_before_the_discard_stays_on_record(table
 
 def test_a_start_by_the_wrong_player_is_a_foul_if_the_right_one_was_seen_to_deal(table):
     table.plain_turns("QC QD QS")
-    table.hand = Hand("second", 3, 0, camera_memory=table.hand.camera_memory)
+    table.hand = Hand("second", 3, 0, camera_memory=table.hand.camera_memory, rules=USUAL)
     table.pile = []
     table.wait(8)
     table.reach(0, PILE)

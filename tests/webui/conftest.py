@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.webui.evening import hosted_app
+from tests.webui.evening import hosted_app, move_on
 from tests.webui.lockstep import Lockstep
 from tests.webui.scripted_hand import ScriptedHand
 from tests.webui.stand_ins import ScriptedVision
@@ -57,8 +57,7 @@ def client(app):
 @pytest.fixture
 def act(client):
     def ask(kind, status=200, **fields):
-        revision = client.get("/api/state").json["revision"]
-        response = client.post("/api/act", json={"revision": revision, "action": {"type": kind, **fields}})
+        response = client.post("/api/act", json=move_on(client.get("/api/state").json, kind, **fields))
         assert response.status_code == status, response.json
         return response.json
 

@@ -34,6 +34,15 @@ def guest_of(app):
     return guest
 
 
+def move_on(state, kind, **fields):
+    """The request for a move, as a page that shows this snapshot makes it."""
+    match = state["page"]["match"]
+    if kind == "correct" and match and fields.get("row") in range(len(match["sheet"])):
+        fields["was"] = {key: match["sheet"][fields["row"]][key] for key in ("winner", "points", "scores")}
+    action = {"type": kind, **fields}
+    return {"revision": state["revision"], "match": match["id"] if match else "", "action": action}
+
+
 class Screen:
     """One page. Each move is based on what it has just fetched."""
 
@@ -51,9 +60,7 @@ class Screen:
         return response.json
 
     def act(self, kind, status=200, **fields):
-        return self.post(
-            "act", status, revision=self.get("state")["revision"], action={"type": kind, **fields}
-        )
+        return self.post("act", status, **move_on(self.get("state"), kind, **fields))
 
     def start(self, players=("North", "East"), total=None, hands=None, **fields):
         goal = {"kind": "hands", "number": hands} if hands else {"kind": "total", "number": total or 1000}

@@ -99,7 +99,11 @@ def test_guessing_is_stopped_for_a_minute_but_polling_with_an_old_secret_is_not(
     ],
 )
 def test_another_web_page_can_neither_read_nor_change_a_match(client, room, headers):
-    asked = {"revision": room.session.state.revision, "action": {"type": "start", "players": ["A", "B"]}}
+    asked = {
+        "revision": room.session.state.revision,
+        "match": "",
+        "action": {"type": "start", "players": ["A", "B"]},
+    }
     assert client.get("/api/state", headers=headers).status_code == 403
     assert client.post("/api/act", json=asked, headers=headers).status_code == 403
     assert client.post("/api/act", json=asked, headers={"Origin": "http://localhost"}).status_code == 200

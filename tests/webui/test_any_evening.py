@@ -10,7 +10,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
-from tests.webui.evening import Screen, evening, full_disk
+from tests.webui.evening import Screen, evening, full_disk, move_on
 from webui.data_folder import DataFolder
 
 NAMES = st.sampled_from(["North", "north", "Nroth", "East", "South", "Zoë", "Zoe\u0308"])
@@ -48,9 +48,8 @@ class Evening(RuleBasedStateMachine):
 
     def tap(self, screen, kind, **fields):
         """Like the page, it sends the newest revision with the match that it was showing."""
-        shown = self.seen[screen]["page"]["match"]
-        asked = {"revision": self.ask("GET", "state")["revision"], "match": shown["id"] if shown else ""}
-        answer = self.ask("POST", "act", screen, json=asked | {"action": {"type": kind, **fields}})
+        newest = {"revision": self.ask("GET", "state")["revision"]}
+        answer = self.ask("POST", "act", screen, json=move_on(self.seen[screen] | newest, kind, **fields))
         self.seen[screen] = answer or self.ask("GET", "state")
         return answer
 

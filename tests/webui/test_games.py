@@ -3,7 +3,7 @@
 import pytest
 
 from scorekeeper.rules.cards import DECK
-from scorekeeper.storage.exchange import from_json
+from scorekeeper.storage.exchange import matches_in_json
 from tests.webui.photographed import as_shown, spread
 from tests.webui.stand_ins import photo
 from webui.storage.settings import ScoringMode
@@ -249,7 +249,7 @@ def test_every_game_comes_back_whole_from_its_export_and_history_keeps_them_apar
         act("start", players=TWO, rules={"game": game}, goal={"kind": "hands", "number": 1})
         score(0 if game == "gin" else None, 4, 30)
         played.append(room.session.state.log.match)
-    exported = [saved.match for saved in from_json(client.get("/api/export.json").data)]
+    exported = [saved.match for saved in list(matches_in_json(client.get("/api/export.json").data))]
     assert sorted(exported, key=lambda match: match.id) == sorted(played, key=lambda match: match.id)
     everything, pad = client.get("/api/history").json, client.get("/api/history?game=pad").json
     assert (everything["games"], everything["records"][0]["average"]) == (

@@ -8,6 +8,7 @@ import pytest
 from scorekeeper.rules.cards import parse_card
 from scorekeeper.rules.games import GAMES
 from scorekeeper.rules.games.choosing import chosen_rules
+from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.rules.outcomes import card_points
 from scorekeeper.storage.codec import encode
 from tests.scorekeeper.records import NAMES
@@ -62,8 +63,8 @@ def test_penalties_go_to_their_seats_and_a_card_that_is_moved_stays_moved(follow
     other = 3 - moved["seat"] - hand.outcome["winner"]
     hand.server.screen.act("give_cards", shown=[as_shown(hand.outcome, moved["card"])], seat=other)
     hand.watch()
-    scores[moved["seat"]] -= card_points(parse_card(moved["card"]))
-    scores[other] += card_points(parse_card(moved["card"]))
+    scores[moved["seat"]] -= card_points(parse_card(moved["card"]), USUAL)
+    scores[other] += card_points(parse_card(moved["card"]), USUAL)
     assert hand.outcome["scores"] == scores
 
 

@@ -28,7 +28,7 @@ def score(room, points):
 
 def on_disk(folder):
     with closing(Store(folder.database, read_only=True)) as store:
-        return [saved.match.totals["North"] for saved in store.everything()]
+        return [saved.match.totals["North"] for saved in store.matches()]
 
 
 def opened(folder):
@@ -115,7 +115,7 @@ def test_a_backup_is_made_during_play(room, folder):
     room.tick(100)
     until(folder.backup.exists)
     with closing(Store(folder.backup, read_only=True)) as backup:
-        assert [saved.match for saved in backup.everything()] == [room.session.state.log.match]
+        assert [saved.match for saved in backup.matches()] == [room.session.state.log.match]
 
 
 def test_a_match_that_has_had_its_time_in_the_bin_takes_its_pictures_and_names_and_leaves_the_others(

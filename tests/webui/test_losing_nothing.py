@@ -9,7 +9,7 @@ import pytest
 
 from scorekeeper.storage.store import Store
 from tests.scorekeeper.records import followed
-from tests.webui.evening import Screen, evening, full_disk, guest_of, points_of
+from tests.webui.evening import Screen, evening, full_disk, guest_of, move_on, points_of
 from tests.webui.stand_ins import photo, reading, until, write_video
 from vision.tracking.report import Amendment, Report
 from webui.data_folder import DataFolder
@@ -28,7 +28,7 @@ def elsewhere(tmp_path):
 
 def on_disk(path):
     with closing(Store(path, read_only=True)) as store:
-        return sorted([row.result.points for row in saved.match.sheet] for saved in store.everything())
+        return sorted([row.result.points for row in saved.match.sheet] for saved in store.matches())
 
 
 def play(folder, *matches):
@@ -73,13 +73,12 @@ def test_a_rematch_is_played_to_what_was_first_agreed(folder, total):
 def test_a_save_for_another_match_is_refused(host):
     first = host.start()
     host.win("North", 30)
-    second = host.start(("West", "North"))
-    revision = host.win("West", 11)["revision"]
-    save = {"type": "correct", "row": 0, "winner": "North", "subtotal": 30}
-    host.post("act", 409, revision=revision, match=first, action=save)
+    host.start(("West", "North"))
+    save = move_on(host.win("West", 11), "correct", row=0, winner="North", subtotal=30)
+    host.post("act", 409, **save | {"match": first})
     assert host.client.post(f"/api/hold?match={first}").status_code == 409
     assert host.totals == {"West": 11, "North": 0}
-    assert host.post("act", revision=revision, match=second, action=save)["totals"]["North"] == 30
+    assert host.post("act", **save)["totals"]["North"] == 30
 
 
 def test_ending_the_match_never_drops_a_counted_hand(host):

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tests.scorekeeper.records import events
+from tests.webui.evening import move_on
 from tests.webui.nonsense import nonsense_requests, random_move
 from tests.webui.stand_ins import photo, reading
 
@@ -44,7 +45,7 @@ def test_a_page_that_is_up_to_date_is_sent_nothing(started, client):
 
 def test_two_pages_tapping_at_once_record_one_move(started, app, act, room):
     act("go_out", winner=1)
-    asked = {"revision": act("key_in", seat=0, points=9)["revision"], "action": {"type": "undone"}}
+    asked = move_on(act("key_in", seat=0, points=9), "undone")
     together, statuses = threading.Barrier(2), []
 
     def tap():
@@ -62,7 +63,7 @@ def test_two_pages_tapping_at_once_record_one_move(started, app, act, room):
 
 def test_a_change_to_the_view_alone_makes_no_tap_stale(started, client, room):
     room.session.touch()
-    asked = {"revision": started["revision"], "action": {"type": "go_out", "winner": 0}}
+    asked = move_on(started, "go_out", winner=0)
     assert client.post("/api/act", json=asked).status_code == 200
 
 
@@ -142,7 +143,8 @@ def test_a_body_past_a_limit_is_refused_clearly(client, body, status, reason):
 def test_random_moves_are_made_or_refused_and_the_store_agrees(started, client, room):
     dice, made = random.Random(2), 0
     for _ in range(600):
-        asked = {"revision": room.session.state.revision, "action": random_move(dice)}
+        move = random_move(dice)
+        asked = move_on(client.get("/api/state").json, move.pop("type"), **move)
         status = client.post("/api/act", json=asked).status_code
         assert status in (200, 400), asked
         made += status == 200

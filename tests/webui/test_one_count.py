@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.webui.evening import Screen
+from tests.webui.evening import Screen, move_on
 from tests.webui.photographed import spread
 from tests.webui.stand_ins import photo
 
@@ -27,8 +27,7 @@ class Player(Screen):
         self.seen = self.get("state")
 
     def send(self, kind, **fields):
-        body = {"revision": self.seen["revision"], "action": {"type": kind, **fields}}
-        response = self.client.post("/api/act", json=body)
+        response = self.client.post("/api/act", json=move_on(self.seen, kind, **fields))
         assert response.status_code in (200, 400, 409), response.json
         return response.status_code == 200
 

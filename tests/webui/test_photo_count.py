@@ -9,7 +9,7 @@ import pytest
 
 from models.cards.labels import CARD_NAMES
 from models.cards.reader import Reader
-from scorekeeper.storage.exchange import from_json
+from scorekeeper.storage.exchange import matches_in_json
 from tests.scorekeeper.records import events
 from tests.webui.photographed import as_shown, spread
 from tests.webui.stand_ins import photo
@@ -197,7 +197,9 @@ def test_a_photo_leaves_the_count_when_its_loser_turns_out_to_have_won(count, ac
 def test_photos_and_doubts_last_through_an_export_and_a_restart(count, room, folder, vision_parts):
     count.send("KS 2D? JK", seat=EAST)
     hand = room.session.state.hand
-    assert from_json(count.client.get("/api/export.json").data)[0].match.hand.count == hand.count
+    assert (
+        next(iter(matches_in_json(count.client.get("/api/export.json").data))).match.hand.count == hand.count
+    )
     room.close()
     with closing(Room(folder, vision_parts)) as again:
         assert (again.session.state.hand.count, len(hand.warnings)) == (hand.count, 3)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.webui.evening import evening
+from tests.webui.evening import evening, move_on
 from tests.webui.test_losing_nothing import on_disk, play, teach
 from webui import data_folder
 from webui.data_folder import DataFolder, FolderInUse
@@ -172,8 +172,8 @@ def test_play_is_not_paused_for_an_import_of_other_matches_and_a_bad_last_match_
     file["matches"] = [file["matches"][0] | {"id": f"{number:08x}"} for number in range(45)]
     with evening(folder) as host:
         host.start()
-        revision = host.get("state")["revision"]
+        shown = host.get("state")
         spoiled = json.dumps(file | {"matches": [*file["matches"], {}]})
         assert (host.client.post("/api/import", data=spoiled).status_code, len(host.sheets())) == (400, 1)
         assert host.take_in(json.dumps(file)).startswith("45 matches added")
-        host.post("act", revision=revision, action={"type": "go_out", "winner": 0})
+        host.post("act", **move_on(shown, "go_out", winner=0))

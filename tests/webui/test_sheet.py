@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from scorekeeper.storage.exchange import from_json
+from scorekeeper.storage.exchange import matches_in_json
 from tests.scorekeeper.records import events
 from tests.webui.evening import Screen
 from tests.webui.stand_ins import until
@@ -65,7 +65,7 @@ def test_a_doubtful_hand_waits_outside_the_totals_and_cannot_end_the_match(
     )
     assert (host.dealer, host.match["standings"][1]["hands_won"]) == ("East", 0)
     assert "East,North,waiting,0,0" in host.client.get("/api/export.csv").text
-    assert from_json(host.export())[0].match == room.session.state.log.match
+    assert next(iter(matches_in_json(host.export()))).match == room.session.state.log.match
     host.act("confirmed", row=0)
     assert (host.totals["East"], host.match["winners"], host.match["sheet"][0]["warnings"]) == (
         20,
@@ -159,7 +159,7 @@ def test_a_buy_in_that_a_slip_made_needless_holds_again_when_that_is_mended(host
     host.hand("North", East=7)
     before = host.match
     assert host.act("correct", row=0, winner="North", scores=[0, 6, 10])["totals"]["East"] == 58
-    assert from_json(host.export())[0].match == host.room.session.state.log.match
+    assert next(iter(matches_in_json(host.export()))).match == host.room.session.state.log.match
     assert host.act("correct", row=0, winner="North", scores=[0, 60, 10])["totals"]["East"] == 37
     assert (host.match["buy_ins"], host.match["lines"]) == (before["buy_ins"], before["lines"])
 

@@ -8,6 +8,7 @@ from http.client import HTTPConnection
 from types import SimpleNamespace
 from urllib.parse import quote, urlsplit
 
+from tests.webui.evening import move_on
 from tests.webui.stand_ins import photo, reading, until, write_video
 from webui.live.actions import Start
 
@@ -50,9 +51,9 @@ def test_a_silent_upload_is_dropped(url, monkeypatch):
         assert "broke off" in json.load(connection.getresponse())["error"]
 
 
-def test_no_number_of_silent_uploads_holds_up_the_state_or_a_tap(url, room):
+def test_no_number_of_silent_uploads_holds_up_the_state_or_a_tap(url, room, client):
     room.session.act(Start(("North", "East")))
-    move = json.dumps({"revision": room.session.state.revision, "action": {"type": "go_out", "winner": 0}})
+    move = json.dumps(move_on(client.get("/api/state").json, "go_out", winner=0))
     with ExitStack() as stack:
         for _ in range(40):
             stack.enter_context(begun(url, "/api/check-photo", photo(), 100))

@@ -114,7 +114,7 @@ def test_nothing_else_banks_itself(session, room, vision_parts, why):
         vision_parts.report = Report(question=Question("q", "Which?", (Choice("a", "A"),)))
         until(lambda: session.state.overlay.question)
     if why == "held":
-        session.hold_countdown()
+        session.hold_countdown(session.state.log.match.id)
     session.tick(0)
     session.tick(1000)
     assert (session.state.countdown, sheet(session)) == (None, [])

@@ -10,6 +10,7 @@ import numpy as np
 from models.arrays import Floats, depth_inside, overlap, project
 from models.cards.reading import CardReading
 from scorekeeper.rules.cards import parse_card
+from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.rules.melds import meld_problem
 from vision.observation import Observation
 from vision.perception.plane import CARD_MM
@@ -41,7 +42,9 @@ class Pile:
     @property
     def is_a_heap(self) -> bool:
         """Whether it has several cards that are no meld."""
-        return len(self.cards) > 1 and bool(meld_problem([parse_card(card.name) for card in self.cards]))
+        return len(self.cards) > 1 and bool(
+            meld_problem([parse_card(card.name) for card in self.cards], USUAL)
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,16 @@ class _ActKeeper(UnattendedMatch):
 
     def __init__(self, staged: StagedMatch) -> None:
         names = [f"Seat {seat + 1}" for seat in range(staged.seats)]
-        super().__init__(Match.new("0" * 8, datetime.fromtimestamp(0, UTC), names, staged.dealer))
+        super().__init__(
+            Match.new(
+                "0" * 8,
+                datetime.fromtimestamp(0, UTC),
+                names,
+                staged.dealer,
+                None,
+                staged.hands[0].hand.rules,
+            )
+        )
         self.tracker = Tracker()
         self.acts: dict[str, tuple[Act, ...]] = {}
 

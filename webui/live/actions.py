@@ -178,7 +178,7 @@ def change_for(move: Move, match: Match, shown: CameraOverlay = _NOTHING, watche
             if out := [name for name in match.knocked_out if name in players and name not in match.players]:
                 raise Refusal(f"{out[0]} is knocked out, and comes back by buying in")
             return Seated(players, dealer_among(match, players) if dealer is None else dealer)
-        case Correct(number, winner):
+        case Correct(number, _, winner):
             if number not in range(len(match.sheet)):
                 raise Refusal("there is no such hand on the sheet")
             move = replace(move, winner=winner and spelled(winner, match.totals))

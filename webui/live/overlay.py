@@ -1,10 +1,11 @@
 """What the camera shows beside the record: faint cards, a question and notices."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from scorekeeper.match.hand import Answered, Hand, Pin
+from scorekeeper.match.hand import Answered, EnteredFoul, Hand, Pin
 from scorekeeper.match.repairs import renamed_turn, true_names
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.deal import Phase
@@ -44,26 +45,34 @@ class CameraOverlay:
         return replace(self, fouls=fouls, hand_key=hand.key, pins=hand.pins)
 
     def as_shown(self, hand: Hand) -> "CameraOverlay":
-        """With whatever the players have said since, so that no tap waits for the camera."""
-        was, now = true_names(self.pins), true_names(hand.pins)
-        names = {was.get(seen, seen): now.get(seen, seen) for seen in was | now}
-        renamed = {old: new for old, new in names.items() if old and old != new}
+        """The overlay with whatever the players have said since, so that no tap waits for the camera."""
         answers = {pin.question: pin.choice for pin in hand.pins if isinstance(pin, Answered)}
+        renamed = self._renamed_since(hand, answers)
         turn = self.in_progress and renamed_turn(self.in_progress, renamed)
         if turn and (hand.deal.phase is Phase.OUT or hand.deal.all_melded.intersection(turn.tabled)):
             turn = None
         fouls = (
             foul for foul in self.fouls if foul.key not in answers and renamed.keys().isdisjoint(foul.cards)
         )
-        stood = " ".join(key.rpartition(":")[2] for key, said in answers.items() if said == LET_IT_STAND)
         question = self.question
         if question and question.choices and question.card_id is not None:
-            about = {str(question.card), question.choices[0].key}
-            if about & set(map(str, renamed)) or (str(question.card) in stood.split() and not hand.outcome):
+            every_foul: list[Foul | EnteredFoul] = [*self.fouls, *hand.fouls]
+            allowed = any(question.card in f.cards and answers.get(f.key) == LET_IT_STAND for f in every_foul)
+            if {question.card, question.choices[0].card} & renamed.keys() or (allowed and not hand.outcome):
                 question = None
         if question and question.key in answers:
             question = None
         return replace(self, in_progress=turn, question=question, fouls=tuple(fouls))
+
+    def _renamed_since(self, hand: Hand, answers: Mapping[str, str]) -> dict[Card, Card | None]:
+        """The cards that the players have corrected since, by a tap or by answering the question."""
+        was, now = true_names(self.pins), true_names(hand.pins)
+        names = {was.get(seen, seen): now.get(seen, seen) for seen in was | now}
+        if question := self.question:
+            for choice in question.choices:
+                if choice.card and choice.key == answers.get(question.key):
+                    names[question.choices[0].card] = choice.card
+        return {old: new for old, new in names.items() if old and old != new}
 
 
 def overlay_of(report: Report, pictures: dict[str, str]) -> CameraOverlay:

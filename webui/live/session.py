@@ -280,7 +280,7 @@ class Session:
         if now.match_id is None:
             self.configure(**vars(replace(old, phones=now.phones, secret=now.secret)))
 
-    def hold_countdown(self, match_id: str | None = None) -> None:
+    def hold_countdown(self, match_id: str) -> None:
         """This hand waits for a tap."""
         with self._lock:
             self._check_on_table(match_id)

@@ -12,7 +12,7 @@ from scorekeeper.rules.refusal import Refusal
 class RowShown:
     winner: str | None
     points: int
-    scores: tuple[int, ...] | None = None
+    scores: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -23,17 +23,16 @@ class Correct:
     """
 
     row: int
+    was: RowShown
     winner: str | None
     rummy: bool = False
     subtotal: int = 0
-    was: RowShown | None = None
     scores: tuple[int, ...] = ()
 
 
 def corrected(row: Row, asked: Correct) -> Result:
     old, game = row.result, game_of(row.hand.rules)
-    shown = [RowShown(old.winner, old.points, scores) for scores in (None, tuple(row.points.values()))]
-    if asked.was and asked.was not in shown:
+    if asked.was != RowShown(old.winner, old.points, tuple(row.points.values())):
         raise Refusal("that hand has changed since you opened it: close it and look again")
     inputs = game.end_of_hand(row.hand.rules)
     rummy = asked.rummy and bool(inputs.ender and inputs.ender.doubles)

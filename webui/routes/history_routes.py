@@ -11,7 +11,7 @@ from scorekeeper.match.history import MissingMatch, SavedMatch, Season
 from scorekeeper.rules.games import game_of
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.codec import BadData, decode, encode, parse_json
-from scorekeeper.storage.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, each_in_json
+from scorekeeper.storage.exchange import LARGEST_IMPORT_BYTES, as_csv, as_json, matches_in_json
 from webui.limits import MATCHES_A_PAGE, VIDEO_BYTES
 from webui.live.actions import Start
 from webui.live.importing import import_matches
@@ -61,7 +61,7 @@ def blueprint(room: Room) -> Blueprint:
     @host_only
     def import_file() -> ResponseReturnValue:
         try:
-            matches = each_in_json(bytes_in(request, LARGEST_IMPORT_BYTES))
+            matches = matches_in_json(bytes_in(request, LARGEST_IMPORT_BYTES))
             imported = import_matches(matches, room.session, archive)
         except BadData as error:
             raise Refusal(f"{file_name(request, 'the file')}: {error}") from None

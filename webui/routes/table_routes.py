@@ -23,8 +23,8 @@ class ActionRequest:
     """`match` is the id of the match that the page was showing, or empty if it showed none."""
 
     revision: int
+    match: str
     action: Action
-    match: str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/api/hold")
     def hold() -> ResponseReturnValue:
-        room.session.hold_countdown(request.args.get("match"))
+        room.session.hold_countdown(request.args.get("match", ""))
         return {}
 
     @routes.get("/api/number")

@@ -18,7 +18,7 @@ class Export:
 
 def gathered(store: Store, unsaved: Iterable[SavedMatch] = ()) -> Export:
     """What the store holds, with `unsaved` in place of the same matches there."""
-    found = list(store.whatever_reads())
+    found = list(store.matches())
     matches = {each.match.id: each for each in (*found, *unsaved) if isinstance(each, SavedMatch)}
     lacks = [each for each in found if isinstance(each, MissingMatch)]
     with suppress(StoreDamaged):  # an export holds no notes

@@ -22,7 +22,6 @@ def card_views(cards: Sequence[CountedCard]) -> list[dict[str, Any]]:
             "seat": each.seat,
             "origin": each.origin,
             "tabled": each.tabled,
-            "pile": each.pile,
             "counted": each.counted_as is not None,
             "set_aside": each.set_aside,
             "doubt": each.doubt,

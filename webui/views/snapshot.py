@@ -5,12 +5,12 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
-from scorekeeper.match.match import LONGEST_NOTE, suggested_goal
+from scorekeeper.match.match import LONGEST_NOTE
 from scorekeeper.match.players import LONGEST_NAME
 from scorekeeper.rules.contracts import CONTRACT_SPANS, MOST_CONTRACTS
 from scorekeeper.rules.deal import Phase
 from scorekeeper.rules.games import GAMES
-from scorekeeper.rules.house_rules import BY_THE_BOOK, USUAL
+from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.storage.codec import encode, every_rule
 from webui.limits import BIN_DAYS
 from webui.live.session import State
@@ -23,8 +23,6 @@ from webui.views.step_labels import redo_label, undo_label
 
 _OFFERED = {
     "usual_rules": every_rule(USUAL),
-    "by_the_book": every_rule(BY_THE_BOOK),
-    "targets": {players: suggested_goal(players).number for players in range(2, 9)},
     "games": [game_view(game) for game in GAMES.values()],
     "most_contracts": MOST_CONTRACTS,
     "contract_spans": {key: (span[0], span[-1]) for key, span in CONTRACT_SPANS.items()},

@@ -6,10 +6,16 @@ from functools import cache, lru_cache
 from itertools import combinations, groupby
 
 from scorekeeper.rules.cards import ACE, KING, SUIT_WORDS, Card
+from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.rules.outcomes import card_points
 from scorekeeper.rules.readings import SHORTEST_MELD
 
 Cards = tuple[Card, ...]
+
+
+def deadwood_points(card: Card) -> int:
+    """No house rule of Gin changes what a card counts."""
+    return card_points(card, USUAL)
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,7 @@ class Arrangement:
 
     @property
     def points(self) -> int:
-        return sum(map(card_points, self.deadwood))
+        return sum(map(deadwood_points, self.deadwood))
 
 
 @lru_cache(maxsize=1024)
@@ -47,7 +53,7 @@ def least_deadwood(cards: Iterable[Card], lay_off_on: Sequence[Cards] = ()) -> l
             return 0, [()]
         lowest = min(left)
         least, choices = best(left - {lowest})
-        least += card_points(lowest)
+        least += deadwood_points(lowest)
         for group in groups:
             if lowest in group and left.issuperset(group):
                 points, others = best(left.difference(group))

@@ -6,12 +6,12 @@ from dataclasses import replace
 from scorekeeper.rules.cards import ACE, Card, written
 from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.games import rule_words
-from scorekeeper.rules.games.deadwood import Arrangement, Cards, showdown
+from scorekeeper.rules.games.deadwood import Arrangement, Cards, deadwood_points, showdown
 from scorekeeper.rules.games.options import PLAY, POINTS, Option, named, number
 from scorekeeper.rules.games.protocol import Bonus, EndingWords, EndOfHandInputs, Game, GoalWhen
 from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import EmptyStock, GameName, HouseRules, NextDealer
-from scorekeeper.rules.outcomes import Ending, Outcome, Role, ScoredGroup, card_points
+from scorekeeper.rules.outcomes import Ending, Outcome, Role, ScoredGroup
 
 HAND = 10
 _MOST_DEADWOOD = 100
@@ -145,7 +145,7 @@ def knock_limit(deal: Deal) -> int:
     """Oklahoma falls back on the usual limit until its upcard is known."""
     if not (deal.rules.oklahoma and deal.upcard):
         return deal.rules.knock or 0
-    return 0 if deal.upcard.rank == ACE and deal.rules.ace_up_needs_gin else card_points(deal.upcard)
+    return 0 if deal.upcard.rank == ACE and deal.rules.ace_up_needs_gin else deadwood_points(deal.upcard)
 
 
 def _cards_of(deal: Deal, seat: int) -> Cards:
@@ -221,4 +221,6 @@ def _groups(seat: int, arranged: Arrangement) -> Iterator[ScoredGroup]:
     if laid_off := tuple(card for cards in arranged.lay_offs for card in cards):
         yield ScoredGroup(seat, Role.LAID_OFF, laid_off, (0,) * len(laid_off))
     if arranged.deadwood:
-        yield ScoredGroup(seat, Role.DEADWOOD, arranged.deadwood, tuple(map(card_points, arranged.deadwood)))
+        yield ScoredGroup(
+            seat, Role.DEADWOOD, arranged.deadwood, tuple(map(deadwood_points, arranged.deadwood))
+        )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.games.deadwood import Arrangement, showdown
+from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.rules.melds import meld_problem
 from vision.simulation.script import Piece, Pose
 from vision.simulation.staging.gestures import LaidMeld, Table, face
@@ -62,7 +63,7 @@ def _lay_out(
 
 
 def _fits(card: Card, meld: LaidMeld) -> bool:
-    return not meld_problem([card, *(piece.card for piece in meld.pieces if piece.card)])
+    return not meld_problem([card, *(piece.card for piece in meld.pieces if piece.card)], USUAL)
 
 
 def _add_up(table: Table, cards: int) -> None:

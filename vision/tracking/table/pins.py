@@ -3,8 +3,7 @@
 from collections.abc import Collection
 
 from scorekeeper.match.hand import Answered, Misread, Pin
-from scorekeeper.match.repairs import as_misread
-from scorekeeper.rules.cards import Card
+from scorekeeper.rules.cards import BadCard, Card, parse_card
 from vision.tracking.table import tuning
 from vision.tracking.table.acts import CardId
 from vision.tracking.table.identity import Identity
@@ -16,6 +15,17 @@ _RESTART_SECONDS = 4.0
 
 def card_question_key(card: Card, other: Card) -> str:
     return f"card:{card}:{other}"
+
+
+def as_misread(pin: Pin) -> Misread | None:
+    """An answer to "is this one card or another?" is a correction like any other."""
+    if not isinstance(pin, Answered):
+        return pin
+    kind, _, rest = pin.question.partition(":")
+    try:
+        return Misread(parse_card(rest.partition(":")[0]), parse_card(pin.choice)) if kind == "card" else None
+    except BadCard:
+        return None
 
 
 class Pins:

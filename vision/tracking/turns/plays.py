@@ -11,7 +11,7 @@ from scorekeeper.rules.cards import DECK, Card
 from scorekeeper.rules.events import LayOff, Swap
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.laid_meld import Meld
-from scorekeeper.rules.melds import in_order, meld_problem
+from scorekeeper.rules.melds import lowest_first, meld_problem
 from scorekeeper.rules.readings import readings_as_laid
 from vision.photos.groups import connected
 from vision.tracking.table.acts import Laid
@@ -212,7 +212,11 @@ class _Sorter:
         names = names_of(cluster)
         illegal = len(cluster) >= 3 and meld_problem(names, rules) and _passes_for_a_meld(names, rules)
         if illegal and self._laid_by_an_arm(cluster):
-            yield cluster, None, Play(costs.FOUL, melds=(in_order(names),), illegal=(in_order(names),))
+            yield (
+                cluster,
+                None,
+                Play(costs.FOUL, melds=(lowest_first(names),), illegal=(lowest_first(names),)),
+            )
         elif illegal and cluster in self._clusters(frozenset(self._acts)):
             yield cluster, None, Play(costs.FOUL, loose=names)
         if len(cluster) == 2 and any(not meld_problem([*names, card], rules) for card in DECK):
@@ -229,7 +233,7 @@ class _Sorter:
         others = (meld.cards if self._rules.plain_pack else set(meld.cards) - own for meld in self._melds)
         cost = self._scatter(cards) + costs.SPLIT * any(self._gap(cards, each) == 0 for each in others)
         if not any(map(self._rules.is_wild, names)):
-            return Play(cost, melds=(in_order(names),))
+            return Play(cost, melds=(lowest_first(names),))
         as_laid = self._in_a_row(cards)
         readings = readings_as_laid(as_laid, self._rules)
         known = all(each.suit is None or each.cards in (as_laid, as_laid[::-1]) for each in readings)
