@@ -33,7 +33,7 @@ from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.storage.codec import BadData
 from scorekeeper.storage.exchange import as_csv, as_json, matches_in_json
 from scorekeeper.storage.store import Store
-from tests.scorekeeper.records import EVENING, random_match
+from tests.scorekeeper.game_records import EVENING, random_match
 from tests.scorekeeper.spoiling import mutated
 from tests.webui.evening import hosted_app, move_on
 from tests.webui.nonsense import nonsense_requests, random_move

@@ -11,7 +11,7 @@ from scorekeeper.rules.cards import Card, parse_cards
 from scorekeeper.rules.games import GAMES
 from scorekeeper.rules.games.shows import cheapest_show
 from scorekeeper.rules.outcomes import Role
-from tests.scorekeeper.indian_oracle import cheapest, dealt, kinds
+from tests.scorekeeper.rules.indian_oracle import cheapest, dealt, kinds
 
 DENSEST = (
     "AH..KH",

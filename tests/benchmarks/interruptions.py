@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 from scorekeeper.rules.cards import parse_card
-from tests.scorekeeper.records import NAMES
+from tests.scorekeeper.game_records import NAMES
 from tests.webui.evening import move_on
 from tests.webui.lockstep import Lockstep
 from tests.webui.photographed import as_shown

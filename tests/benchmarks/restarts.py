@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from models.cards.reader import Reader
-from tests.demo_film import demo_truth
+from tests.benchmarks.demo_film import demo_truth
 from tests.webui.lockstep import Lockstep
 from vision.perception.observer import Observer
 from vision.playback import read_recording

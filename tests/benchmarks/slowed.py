@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 
 from models.cards.reader import Reader
+from tests.benchmarks.demo_film import rendered_film
 from tests.benchmarks.restarts import scores
-from tests.demo_film import rendered_film
 from vision.frame import Frame
 from vision.perception.observer import Observer
 from vision.sources.paced import FRAME_SECONDS

@@ -25,7 +25,7 @@ import onnxruntime
 
 from models.cards.assemble import assemble
 from models.cards.reader import Reader
-from tests.demo_film import converted, rendered_film
+from tests.benchmarks.demo_film import converted, rendered_film
 from vision.frame import Frame
 from vision.sources import video_frames
 from webui.data_folder import DataFolder

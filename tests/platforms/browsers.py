@@ -14,7 +14,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from scorekeeper.rules.cards import parse_card, parse_cards
-from tests.scorekeeper.records import events
+from tests.scorekeeper.game_records import events
 from tests.webui.stand_ins import photo, reading, until
 from vision.tracking.report import Choice, Foul, Question, Report
 from webui.live.actions import Start

@@ -8,7 +8,7 @@ import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
 from tests.platforms.program import SLOWER, playing
-from tests.webui.test_page import tap
+from tests.webui.page.steps import tap
 
 ADDRESS = "192.168.77.2"
 """Added to the loopback of the part's own network namespace. Unlike 127.0.0.1, no browser trusts it."""

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from tests.vision.plugged_cameras import Computer, Plugged
 from tests.vision.test_live_sources import Clock, picture
 from tests.webui.evening import Screen
+from tests.webui.page.steps import tap
 from tests.webui.stand_ins import until
-from tests.webui.test_page import tap
 from vision.sources import PushedSource, list_cameras
 from webui.live.watcher import BEHIND, SLOW
 

@@ -8,7 +8,7 @@ import pytest
 
 from models.cards.reader import Reader
 from tests.models.layout import picture_of
-from tests.scorekeeper.records import events
+from tests.scorekeeper.game_records import events
 from tests.webui.stand_ins import outline, reading, table_picture, until
 from vision.sources import CameraPreview
 from webui.live.actions import Start

@@ -11,7 +11,7 @@ from scorekeeper.rules.games.choosing import chosen_rules
 from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.rules.outcomes import card_points
 from scorekeeper.storage.codec import encode
-from tests.scorekeeper.records import NAMES
+from tests.scorekeeper.game_records import NAMES
 from tests.webui.lockstep import Lockstep
 from tests.webui.photographed import as_shown
 from vision.simulation.sensing.simulated_camera import SimulatedCamera

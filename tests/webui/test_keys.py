@@ -11,8 +11,8 @@ from flask.testing import FlaskClient
 from playwright.sync_api import expect
 
 from tests.webui.evening import Screen, guest_of, hosted_app
+from tests.webui.page.steps import tap
 from tests.webui.stand_ins import ScriptedVision
-from tests.webui.test_page import tap
 from webui.limits import EVENING_HOURS, MOST_DEVICES, RESUME_MINUTES
 from webui.network.access import COOKIE
 from webui.network.phones import RECHECK_SECONDS, Phones

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from models.cards.alphabets import Alphabet
 from tests.webui.evening import Screen, evening
+from tests.webui.page.steps import tap, visit_screen
 from tests.webui.stand_ins import reading
-from tests.webui.test_page import tap, visit_screen
 
 
 def see(room, letter):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.scorekeeper.records import events
+from tests.scorekeeper.game_records import events
 from tests.webui.evening import move_on
 from tests.webui.nonsense import nonsense_requests, random_move
 from tests.webui.stand_ins import photo, reading

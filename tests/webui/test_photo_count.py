@@ -10,7 +10,7 @@ import pytest
 from models.cards.labels import CARD_NAMES
 from models.cards.reader import Reader
 from scorekeeper.storage.exchange import matches_in_json
-from tests.scorekeeper.records import events
+from tests.scorekeeper.game_records import events
 from tests.webui.photographed import as_shown, spread
 from tests.webui.stand_ins import photo
 from webui.room import Room

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from scorekeeper.storage.exchange import matches_in_json
-from tests.scorekeeper.records import events
+from tests.scorekeeper.game_records import events
 from tests.webui.evening import Screen
 from tests.webui.stand_ins import until
 from vision.tracking.report import Choice, Question, Report

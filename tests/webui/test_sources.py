@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.scorekeeper.records import events, followed
+from tests.scorekeeper.game_records import events, followed
 from tests.webui.evening import Screen
+from tests.webui.page.steps import headline, tap
 from tests.webui.stand_ins import ScriptedVision, until, write_video
-from tests.webui.test_page import headline, tap
 from vision.tracking.report import Amendment, Report
 from webui.room import Room
 

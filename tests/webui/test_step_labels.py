@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scorekeeper.records import events
+from tests.scorekeeper.game_records import events
 from tests.webui.evening import Screen
 
 PLAY = "East meld 8S 9S 10S  discard AH \n South stands  meld QS KS AS  discard 4D \n North discard 6D"

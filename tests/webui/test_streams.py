@@ -15,8 +15,8 @@ from playwright.sync_api import expect
 
 from tests.vision.test_live_sources import ShortStream
 from tests.webui.evening import Screen, evening
+from tests.webui.page.steps import tap
 from tests.webui.stand_ins import until, write_video
-from tests.webui.test_page import tap
 from vision.sources import open_source
 from vision.tracking.report import Report
 from webui.network.certificate import ensure_certificate

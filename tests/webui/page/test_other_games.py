@@ -1,0 +1,161 @@
+"""A whole match of Rommé, Kalooki, Indian Rummy and Contract Rummy at 360 pixels, shared and found again."""
+
+# ruff: noqa: RUF001 - the page uses typographic quotes and signs
+
+import io
+import re
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.scorekeeper.game_records import events
+from tests.webui.page.looks import faults_of
+from tests.webui.page.steps import PHOTO, closed, headline, key_in, more_choices, tap, totals, visit_screen
+from tests.webui.page.test_count import TOO_SMALL
+from tests.webui.page.test_games import add, start
+from tests.webui.photographed import spread
+from webui.live.actions import Bank, Start
+
+CLUB = "<b>Club</b> & co/1"
+
+
+@pytest.fixture
+def phone(visit):
+    return visit(viewport={"width": 360, "height": 740}, refusals=[400])
+
+
+def set_up(page, game, *names):
+    start(page, game, *names)
+    more_choices(page)
+    page.get_by_label("Group, such as").fill(CLUB)
+
+
+def share_and_find(page, game, *places):
+    """`places` are the names and totals, from first to last."""
+    headline(page, f"{places[0][0]} wins")
+    tap(page, "Share the result")
+    lines = [
+        f"{place} {name}: {total}"
+        for place, (name, total) in zip(("1st", "2nd", "3rd"), places, strict=False)
+    ]
+    text = page.get_by_label("The result as text").input_value()
+    assert text.startswith(f"{game} · {CLUB}\n") and "\n".join(lines) in text and "Best hand: " in text
+    with page.expect_download() as saved:
+        tap(page, "Save the picture", role="link")
+    picture = Image.open(io.BytesIO(saved.value.path().read_bytes())).convert("RGB")
+    first_players_line = (0x1D, 0x6F, 0xB8)
+    assert {colour: count for count, colour in picture.getcolors(1 << 24)}[first_players_line] > 2000
+    assert faults_of(page, f"share-{game}", ["phone"]) == []
+    tap(page, "Close")
+    visit_screen(page, "See the season")
+    expect(page.locator(".season [aria-pressed=true]")).to_have_text([CLUB, game, "This year"])
+    expect(page.locator(".records tbody tr").first).to_contain_text(f"1. {places[0][0]}1 of 1")
+    expect(page.locator(".evening a")).to_contain_text(f"{game} · {CLUB}")
+
+
+@pytest.mark.parametrize(("game", "minimum", "joker"), [("Rommé", 40, 20), ("Kalooki", 51, 25)])
+def test_a_game_with_an_opening_minimum(phone, game, minimum, joker):
+    set_up(phone, game, "North", "East")
+    phone.get_by_label("Points that end the match").fill("100")
+    phone.get_by_text("House rules").click()
+    tap(phone, "A flat charge", "Start the match")
+    expect(phone.get_by_text(f"First melds must be worth {minimum}.")).to_be_visible()
+    tap(phone, "East")
+    add(phone, "North", "JK A")
+    tap(phone, "Write down the scores", "North", "East: Never opened", "Write down the scores")
+    share_and_find(phone, game, ("North", joker + 11), ("East", 100))
+
+
+def test_an_indian_pool_with_a_hand_from_a_photo(phone, vision_parts, visit, url):
+    set_up(phone, "Indian Rummy", "North", "East", "South")
+    expect(phone.get_by_text("The camera cannot follow this game")).to_be_visible()
+    tap(
+        phone,
+        "Pool 101",
+        "Start the match",
+        "South: Drop",
+        "Name the cut card",
+        "3 of spades",
+        "East’s cards",
+    )
+    vision_parts.readings = spread("4H 5H 6H 9S 10S JK KC KD KS AS 2D 7C 8D")
+    phone.locator(".dock").get_by_label("Photo").set_input_files(PHOTO)
+    east = phone.locator(".count-row").nth(1)
+    expect(east.locator(".chips small")).to_have_text(["Pure run", "Run", "Set", "Deadwood 27"])
+    tap(phone, "North: Show")
+    expect(phone.locator(".count-points")).to_have_text(["0", "27", "20"])
+    assert faults_of(phone, "indian-count", ["phone"]) == [] == phone.evaluate(TOO_SMALL)
+    tap(phone, "Write down the scores")
+    totals(phone, 0, 27, 20)
+    tap(phone, "East: Wrong show", "South: Middle drop", "Write down the scores", "East buys back in at 61")
+    totals(phone, 0, 61, 60)
+    tap(phone, "East: Middle drop", "South: Wrong show", "Write down the scores")
+    share_and_find(phone, "Indian Rummy", ("North", 0), ("East", 101), ("South", 140))
+    phone.locator(".evening a").click()
+    tap(phone, "Open hand 1")
+    expect(phone.locator(".review figcaption")).to_have_text(["Pure run", "Run", "Set", "Deadwood 27"])
+    expect(phone.locator(".review .marked-photo img")).to_be_visible()
+    television = visit(f"{url}#tv")
+    expect(television.locator(".standing span")).to_have_text(["1st North", "2nd East", "3rd South"])
+
+
+def test_contract_rummy_with_an_edited_list(phone, visit, url):
+    set_up(phone, "Contract Rummy", "North", "East", "South")
+    phone.get_by_text("House rules").click()
+    phone.get_by_label("Hand 2: runs").select_option("2")
+    assert faults_of(phone, "contracts", ["phone"]) == []
+    tap(phone, *["Remove hand 3"] * 5, "Start the match")
+    television = visit(f"{url}#tv")
+    for contract in ("two sets of three", "one set of three and two runs of four"):
+        for page in (phone, television):
+            expect(page.locator(".contract")).to_contain_text(contract)
+        tap(phone, "East")
+        key_in(phone, North=30, South=45)
+        tap(phone, "Write down the scores")
+    share_and_find(phone, "Contract Rummy", ("East", 0), ("North", 60), ("South", 90))
+
+
+def test_a_followed_hand_steps_through_its_turns(phone, room, vision_parts):
+    room.session.act(Start(("North", "East")))
+    room.camera.choose("0")
+    record = """East meld 5H 6H 7H  discard 2C
+        North lay-off 8H on 0  discard 4D
+        East meld 3C 3D 3S 3H  meld JS QS KS  discard 9D
+        count 2D"""
+    vision_parts.see(room, events(record))
+    room.session.act(Bank())
+    visit_screen(phone, "Score")
+    phone.get_by_role("cell", name="2").first.click()
+    tap(phone, "Deal")
+    for words, cards in (("East melded", 3), ("North laid off", 4), ("East melded", 11)):
+        tap(phone, "Next")
+        expect(phone.locator(".review .lead")).to_contain_text(words)
+        expect(phone.locator(".review .card")).to_have_count(cards)
+    assert faults_of(phone, "review", ["phone"]) == []
+    tap(phone, "Next", "Edit this hand")
+    expect(phone.get_by_role("heading", name="Edit hand 1")).to_be_visible()
+
+
+def test_a_result_is_added_afterwards_and_a_match_is_given_another_date(phone, room):
+    room.session.act(Start(("Ann", "Bo")))
+    visit_screen(phone, "Score")
+    tap(phone, "Group, date and note")
+    phone.get_by_label("Date", exact=True).fill("2020-03-07")
+    phone.get_by_label("Note", exact=True).fill("<i>At Bo’s</i>")
+    tap(phone, "Save")
+    closed(phone)
+    visit_screen(phone, "History")
+    visit_screen(phone, "Add a result")
+    tap(phone, "Ann", "Bo", "Gin")
+    key_in(phone, **{"Ann ended on": 40, "Bo ended on": "100+25"})
+    phone.get_by_label("Date", exact=True).fill("2020-03-07")
+    assert faults_of(phone, "add-result", ["phone"]) == []
+    tap(phone, "Save the result")
+    expect(phone.locator(".placings li")).to_have_text(["1stBo125", "2ndAnn40"])
+    visit_screen(phone, "History")
+    expect(phone.locator(".evening h3")).to_have_text([re.compile("March 7, 2020")])
+    expect(phone.locator(".evening a", has_text="<i>At Bo’s</i>")).to_have_count(1)
+    assert faults_of(phone, "season", ["phone"]) == []
+    phone.get_by_label("From").fill("2020-03-08")
+    expect(phone.get_by_text("No match fits")).to_be_visible()
