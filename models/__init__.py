@@ -1,3 +1,3 @@
-"""Pixels to card readings. Knows no rules. Private: see docs/commands.md for the public interface."""
+"""Pixels to card readings. Knows no rules. Its modules are private."""
 
 __all__: list[str] = []

@@ -1,3 +1,3 @@
-"""The command line. Its modules are private: see docs/commands.md for the public interface."""
+"""The command line. Its modules are private."""
 
 __all__: list[str] = []

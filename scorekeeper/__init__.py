@@ -1,3 +1,3 @@
-"""The rules, the score and stored matches. Private: see docs/commands.md for the public interface."""
+"""The rules, the score and stored matches. Its modules are private."""
 
 __all__: list[str] = []

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "models/weights/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "models/weights/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 EXAMPLE = re.compile(r"^\$ (?:rummycam|python rummycam/launch\.py) (.+)\n((?:[^$`\n].*\n)+)", re.MULTILINE)
 """A command that is shown with its output."""
@@ -19,7 +19,7 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md", "docs/games.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/reference/commands.md", "docs/reference/games.md"])
 def test_examples_print_what_is_shown(page):
     examples = EXAMPLE.findall(text_of(ROOT / page))
     assert examples

@@ -1,3 +1,3 @@
-"""Card readings to moves. Private: see docs/commands.md for the public interface."""
+"""Card readings to moves. Its modules are private."""
 
 __all__: list[str] = []

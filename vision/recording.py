@@ -1,4 +1,4 @@
-"""Writing a game's observations to a file, with no pixels. docs/commands.md gives the format."""
+"""Writing a game's observations to a file, with no pixels. docs/reference/commands.md gives the format."""
 
 import gzip
 import json

@@ -1,3 +1,3 @@
-"""The page and its server. Private: see docs/routes.md for the public routes."""
+"""The page and its server. Private: see docs/reference/routes.md for the public routes."""
 
 __all__: list[str] = []

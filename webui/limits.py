@@ -1,4 +1,4 @@
-"""How much a request may hold, and how much is kept. docs/data.md lists these."""
+"""How much a request may hold, and how much is kept. docs/reference/data.md lists these."""
 
 JSON_BYTES = 100_000
 """The largest real action, a ten-card turn and its old form, is under 2 kB."""

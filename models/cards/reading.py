@@ -10,7 +10,7 @@ from models.arrays import Floats, Picture, area, sides
 from models.cards.labels import CARD_NAMES, JOKER
 
 SURE = 0.95
-"""From this confidence up, a card is reported as certain. docs/figures.md gives the error rate."""
+"""From this confidence up, a card is reported as certain. docs/internals/figures.md gives the error rate."""
 
 UNSURE = 0.9
 """The most confidence that a card with a `Doubt` may have."""

@@ -1,4 +1,4 @@
-"""Loading an art folder. docs/training.md gives its layout; every part of it is optional."""
+"""Loading an art folder. docs/internals/training.md gives its layout; every part of it is optional."""
 
 import json
 from dataclasses import dataclass, field

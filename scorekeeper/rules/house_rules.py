@@ -1,4 +1,4 @@
-"""The points on which tables differ. docs/rules.md explains each."""
+"""The points on which tables differ. docs/reference/rules.md explains each."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""The files that `rummycam export` writes and `rummycam import` reads. docs/data.md describes them."""
+"""The files of `rummycam export` and `rummycam import`. docs/reference/formats.md describes them."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Matches and players in SQLite. docs/data.md describes the file, and `storage` has the parts.
+"""Matches and players in SQLite. docs/reference/data.md describes the file, and `storage` has the parts.
 
 A store is used by one thread at a time. Every write is one transaction, on disk when it returns.
 """

@@ -1,4 +1,4 @@
-"""The long checks: `python -m tests.benchmarks.endurance CHECK`. docs/figures.md lists them.
+"""The long checks: `python -m tests.benchmarks.endurance CHECK`. docs/internals/figures.md lists them.
 
 They need Linux or macOS. Everything runs in a temporary folder, on the loopback address.
 """

@@ -1,6 +1,6 @@
 """Simulated matches through the real server and store, with and without interruptions by truthful players.
 
-`python -m tests.benchmarks.interruptions` is the benchmark. docs/figures.md says what the players do.
+`python -m tests.benchmarks.interruptions` is the benchmark. docs/internals/figures.md has the method.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """`python -m tests.benchmarks.speed [FILM...]`: the cost beside YOLO11n, and beside decoding alone.
 
 Everything runs on one thread, on Linux or macOS. It needs the `train` extra and `ffmpeg`.
-docs/figures.md has the results.
+docs/internals/figures.md has the results.
 """
 
 import argparse

@@ -18,7 +18,7 @@ from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind, Piece, Pose, Script, Stay
 from vision.simulation.viewpoint import View
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs" / "reference"
 GIN = "--game gin --out North"
 KNOCKS_ON_8 = f"{GIN} North='7H 8H 9H KS KD KC 2C 2D 3S AS'"
 

@@ -1,4 +1,4 @@
-"""Data folders and exports as each released format wrote them. docs/data.md describes the formats."""
+"""Data folders and exports as each released format wrote them."""
 
 import json
 import re

@@ -25,7 +25,7 @@ _SETTLE_SECONDS = 3.5
 """A card can take three seconds to plainly lie, so a shorter watch may have missed it."""
 
 _LEAST_CARD_PIXELS = 85
-"""On a card this tall, a standard index is about 16 pixels. docs/camera.md has the measured limits."""
+"""On a card this tall, a standard index is about 16 pixels. docs/guide/camera.md has the measured limits."""
 
 _AMPLE_CARD_PIXELS = 120
 """On a card this tall it is about 22. Between the two sizes, the cards are judged by how well they read."""

@@ -1,4 +1,4 @@
-"""The whole view as JSON. docs/routes.md says which fields are public; all under "page" is private."""
+"""The whole view as JSON. All under "page" is private, and docs/reference/routes.md lists the rest."""
 
 import json
 from dataclasses import asdict
