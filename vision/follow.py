@@ -137,12 +137,12 @@ def replay(
     names = [f"Seat {seat + 1}" for seat in range(seats)]
     endless = Goal(GoalKind.TOTAL, HIGHEST_GOAL)  # a video does not say what was agreed
     match = Match.new("0" * 8, datetime.fromtimestamp(0, UTC), names, dealer, endless, rules)
-    listener = _ReplayedMatch(match, answer, recorder)
+    listener = ReplayedMatch(match, answer, recorder)
     follow(observations, listener, lambda: Tracker(resumable=False))
     return listener.result()
 
 
-class _ReplayedMatch(UnattendedMatch):
+class ReplayedMatch(UnattendedMatch):
     """Also keeps the fouls and questions that the page would have shown."""
 
     def __init__(self, match: Match, answer: Answer | None, recorder: Recorder | None) -> None:

@@ -63,6 +63,17 @@ class Recorder:
         except OSError as error:
             raise _file_error(self._path, error) from error
 
+    def flush(self) -> None:
+        """Write out what is buffered, so that the file can be read while it is still being recorded."""
+        try:
+            self._file.flush()
+        except OSError as error:
+            raise _file_error(self._path, error) from error
+
+    def forget_secrets(self) -> None:
+        """Call this when the sightings' ids start again, or a told card could name another's reading."""
+        self._secrets.clear()
+
     def close(self) -> None:
         """A file that was made for a recording with no frame is removed, so that its name is free again."""
         try:

@@ -67,6 +67,10 @@ class DataFolder:
         return self.path / "pictures"
 
     @property
+    def recordings(self) -> Path:
+        return self.path / "recordings"
+
+    @property
     def recorded_video(self) -> Path:
         return self.path / "recorded-game" / "video"
 

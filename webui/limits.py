@@ -12,6 +12,15 @@ VIDEO_BYTES = 50_000_000_000
 PICTURES_BYTES = 200_000_000
 """Past this the oldest pictures are removed."""
 
+RECORDINGS_BYTES = 100_000_000
+"""Past this the oldest hands' recordings are removed."""
+
+HAND_RECORDING_BYTES = 20_000_000
+"""One hand is recorded up to this size, so that a camera which is left on cannot fill the disk."""
+
+HAND_RECORDING_PARTS = 50
+"""One hand is recorded through this many restarts of the camera."""
+
 BIN_DAYS = 30
 LATEST_BACKUPS, BACKUP_DAYS = 3, 7
 """Of the backups before the newest, the latest few are kept, and the last of each of so many days of use."""

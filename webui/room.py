@@ -11,6 +11,7 @@ from webui.live.camera import Camera
 from webui.live.deck_in_use import Decks
 from webui.live.letters import KeptLetters
 from webui.live.recorded import RecordedGame
+from webui.live.recording import LiveRecording
 from webui.live.session import Session
 from webui.live.vision_parts import VisionParts
 from webui.network.adapters import network_addresses
@@ -20,6 +21,7 @@ from webui.storage.album import Album
 from webui.storage.archive import Archive
 from webui.storage.bin import Bin
 from webui.storage.decks import StoredDecks
+from webui.storage.hand_recordings import HandRecordings
 
 TICK_SECONDS = 0.2
 
@@ -43,8 +45,12 @@ class Room:
         self.session = Session(self.archive)
         self.letters = KeptLetters(self.session, self.vision_parts.letters)
         self.decks = Decks(StoredDecks(self.archive), self.session, self.vision_parts)
-        self.bin = Bin(self.archive, self.album, self.decks.stored)
-        self.camera = Camera(self.session, self.archive, self.vision_parts, self.album, self.decks, recorder)
+        self.hand_recordings = HandRecordings(folder.recordings)
+        self.recording = LiveRecording(self.hand_recordings, self.archive, recorder)
+        self.bin = Bin(self.archive, self.album, self.hand_recordings, self.decks.stored)
+        self.camera = Camera(
+            self.session, self.archive, self.vision_parts, self.album, self.decks, self.recording
+        )
         self.phones = Phones(self.session, folder, addresses)
         self.recorded = RecordedGame(self.vision_parts, self.album, self.archive)
         self._shown: object = None
@@ -81,6 +87,7 @@ class Room:
             self.phones.open_addresses,
             self.phones.devices.joined,
             self.recorded.progress,
+            self.recording.hand_key,
         )
         if shown != self._shown:
             self._shown = shown

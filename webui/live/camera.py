@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -13,7 +13,6 @@ from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.store import match_note
 from vision.observation import Observation
 from vision.photos.pictures import illegible
-from vision.recording import Recorder, RecordingError
 from vision.setup.camera_check import check_camera, settled
 from vision.setup.drawing import place_in_survey, survey
 from vision.setup.findings import MIRRORED, Finding
@@ -28,6 +27,7 @@ from vision.sources.streams import trusting
 from vision.viewing import NoView, View
 from webui.live.deck_in_use import Decks
 from webui.live.overlay import CameraOverlay
+from webui.live.recording import LiveRecording
 from webui.live.session import Session
 from webui.live.vision_parts import VisionParts
 from webui.live.watcher import SHORTEST_FRAME_SECONDS, Watcher
@@ -98,12 +98,11 @@ class Camera:
         vision_parts: VisionParts,
         album: Album,
         decks: Decks,
-        recorder: Recorder | None,
+        recording: LiveRecording,
     ) -> None:
         self._session, self._vision_parts, self._album, self._decks = session, vision_parts, album, decks
         self._archive, self._lock = archive, threading.RLock()
-        self._recorder = recorder
-        self._recording_trouble: str | None = None
+        self._recording = recording
         self._watcher: Watcher | None = None
         self._spec: str | None = None
         """What the watcher's source was opened from, as it is stored, unless it is a film."""
@@ -133,7 +132,7 @@ class Camera:
         if watcher is None:
             wanted = self._session.state.settings.way is ScoringMode.CAMERA
             trouble = (self._refused or "No camera is chosen.") if wanted else None
-            return CameraStatus(None, None, trouble, self._recording_trouble)
+            return CameraStatus(None, None, trouble, self._recording.trouble)
         posted_by = self._spec if self._spec in (BROWSER, PHONE) else None
         checked = self._checked
         check = checked.number if checked else None
@@ -141,7 +140,7 @@ class Camera:
         label, sender = watcher.source.label, self._sender_within(CLAIM_SECONDS) if posted_by else None
         untrusted = watcher.source.untrusted if isinstance(watcher.source, LiveSource) else None
         return CameraStatus(
-            label, posted_by, watcher.trouble, self._recording_trouble, check, elsewhere, sender, untrusted
+            label, posted_by, watcher.trouble, self._recording.trouble, check, elsewhere, sender, untrusted
         )
 
     def view(self) -> View:
@@ -290,6 +289,7 @@ class Camera:
             watcher, self._watcher, self._spec, self._refused = self._watcher, None, None, None
             if watcher:
                 watcher.stop()
+                self._recording.break_off()
                 self._session.show(self._session.state.overlay.lasting)
 
     @property
@@ -346,7 +346,7 @@ class Camera:
         if match_id:
             self._keep_with_match(spec)
         self._watcher = Watcher(
-            source, match_id, self._session, self._vision_parts, self._album, self._decks, self._record
+            source, match_id, self._session, self._vision_parts, self._album, self._decks, self._recording
         )
 
     def _reopen(self, spec: str | None, match_id: str | None) -> None:
@@ -365,13 +365,6 @@ class Camera:
             return self._vision_parts.open(spec)
         except SourceError as error:
             raise Refusal(str(error)) from None
-
-    def _record(self, observation: Observation, told: Collection[int]) -> None:
-        if self._recorder:
-            try:
-                self._recorder.write(observation, told)
-            except RecordingError as error:
-                self._recorder, self._recording_trouble = None, str(error)
 
 
 def _settled_observations(watcher: Watcher, stale: Observation | None) -> tuple[Observation, ...]:

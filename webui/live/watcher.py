@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 
@@ -22,6 +22,7 @@ from vision.viewing import NoView, View, Viewer
 from webui.live.deck_in_use import Decks
 from webui.live.overlay import overlay_of
 from webui.live.photographer import Photographer
+from webui.live.recording import LiveRecording
 from webui.live.session import Session
 from webui.live.vision_parts import VisionParts
 from webui.storage.album import Album
@@ -60,14 +61,14 @@ class Watcher:
         vision_parts: VisionParts,
         album: Album,
         decks: Decks,
-        record: Callable[[Observation, Collection[int]], None],
+        recording: LiveRecording,
     ) -> None:
         self.source, self.match_id = source, match_id
         self.unblanked: Picture | None = None
         """The last frame as it came. It is for measuring only: what is shown or stored comes from `view`."""
         self.recent: tuple[Observation, ...] = ()
         self._session, self._vision_parts, self._album, self._decks = session, vision_parts, album, decks
-        self._record = record
+        self._recording = recording
         self._viewer: Viewer | None = None
         self._fault: str | None = None
         self._tracking = False
@@ -104,9 +105,9 @@ class Watcher:
         return self._viewer.view()
 
     def hear(self, seen: Observation, shown: Hand | None, report: Report) -> None:
-        self._record(seen, report.told)
         if self._stopped.is_set():
             return
+        self._recording.write(seen, report.told, self.match_id, shown)
         if self._viewer:
             self._viewer.tell(report.told)
         log = self._session.state.log
@@ -151,6 +152,7 @@ class Watcher:
         """They end when the picture is turned over, since nothing then is where it was."""
         mirrored = self._session.state.settings.mirrored
         self.recent, self._tracking = (), False
+        self._recording.break_off()
         recent: list[Observation] = []
         viewer = self._viewer = Viewer(observer := self._vision_parts.observer())
         mirror = MirrorWatch(self._vision_parts.reader())

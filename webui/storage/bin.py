@@ -11,6 +11,7 @@ from webui.limits import BIN_DAYS
 from webui.storage.album import Album
 from webui.storage.archive import Archive
 from webui.storage.decks import StoredDecks
+from webui.storage.hand_recordings import HandRecordings
 
 _LOOK_SECONDS = 3600.0
 
@@ -44,8 +45,10 @@ class _Wait:
 
 
 class Bin:
-    def __init__(self, archive: Archive, album: Album, decks: StoredDecks) -> None:
-        self._archive, self._album, self._decks = archive, album, decks
+    def __init__(
+        self, archive: Archive, album: Album, recordings: HandRecordings, decks: StoredDecks
+    ) -> None:
+        self._archive, self._album, self._recordings, self._decks = archive, album, recordings, decks
         self._look_at = 0.0
 
     def tick(self, now: float) -> None:
@@ -70,6 +73,7 @@ class Bin:
             else:
                 self._archive.destroy(id)
                 self._album.delete(id)
+                self._recordings.delete(id)
 
     def _waits(self) -> tuple[_Wait, ...]:
         waits: tuple[_Wait, ...] = ()
