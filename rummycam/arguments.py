@@ -76,10 +76,8 @@ def _storing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data-dir", type=_path, metavar="DIR", help="where matches are stored")
 
 
-def _following(parser: argparse.ArgumentParser, players_required: bool) -> None:
-    parser.add_argument(
-        "--players", required=players_required, metavar="NAMES", help="2 to 8 names, clockwise: Ann,Bo,Cy"
-    )
+def _following(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--players", metavar="NAMES", help="2 to 8 names, clockwise: Ann,Bo,Cy")
     parser.add_argument("--dealer", metavar="NAME", help="the first dealer (default: the first name)")
     add_rule_flags(parser)
     parser.add_argument(
@@ -89,7 +87,7 @@ def _following(parser: argparse.ArgumentParser, players_required: bool) -> None:
 
 def _play(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--source", help="a camera number, a stream URL, a video file, or none")
-    _following(parser, players_required=False)
+    _following(parser)
     _serving(parser)
     _storing(parser)
     parser.add_argument("--lan", action="store_true", help="let phones on this network join")
@@ -134,8 +132,10 @@ def _score(parser: argparse.ArgumentParser) -> None:
 
 
 def _replay(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("video", type=_path, metavar="VIDEO", help="a video, or a file from --record")
-    _following(parser, players_required=True)
+    parser.add_argument(
+        "video", type=_path, metavar="VIDEO", help="a video, a file from --record, or a hand's report"
+    )
+    _following(parser)
     parser.add_argument("--json", action="store_true", help="print the game as one JSON object")
 
 

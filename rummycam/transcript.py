@@ -41,10 +41,11 @@ def as_text(game: Replay, players: Sequence[str]) -> str:
 
 
 def _listed(game: Replay) -> list[ReplayedHand]:
-    return [each for each in game.hands if each.hand.deal.phase is not Phase.VOID and _turns(each.hand)]
+    return [each for each in game.hands if each.hand.deal.phase is not Phase.VOID and turns_of(each.hand)]
 
 
-def _turns(hand: Hand) -> list[tuple[float, Turn]]:
+def turns_of(hand: Hand) -> list[tuple[float, Turn]]:
+    """Each turn of the hand, with its time in seconds."""
     return [(entry.at_seconds, entry.event) for entry in hand.entries if isinstance(entry.event, Turn)]
 
 
@@ -79,7 +80,7 @@ def _hand_json(replayed: ReplayedHand, players: Sequence[str]) -> dict[str, Any]
                 "discard": str(turn.discard) if turn.discard else None,
                 "at_seconds": round(at, 2),
             }
-            for at, turn in _turns(hand)
+            for at, turn in turns_of(hand)
         ],
         "fouls": [
             {
@@ -103,7 +104,7 @@ def _hand_json(replayed: ReplayedHand, players: Sequence[str]) -> dict[str, Any]
 def _hand_lines(number: int, replayed: ReplayedHand, players: Sequence[str]) -> Iterator[str]:
     hand, width = replayed.hand, max(map(len, players))
     yield f"Hand {number}: {players[hand.dealer]} deals, and the upcard is {_upcard(hand) or 'not seen'}"
-    moves = [(at, turn.seat, _turn_text(turn)) for at, turn in _turns(hand)]
+    moves = [(at, turn.seat, turn_text(turn)) for at, turn in turns_of(hand)]
     moves += [(f.at_seconds, f.seat, f"FOUL with {written(f.cards)}: {f.reason}") for f in replayed.fouls]
     for at, seat, text in sorted(moves, key=lambda move: move[0]):
         yield f"  {minutes(at):>5}  {players[seat]:<{width}}  {text}"
@@ -114,7 +115,7 @@ def _hand_lines(number: int, replayed: ReplayedHand, players: Sequence[str]) -> 
     yield from (f"  Check: {warning}" for warning in hand.warnings)
 
 
-def _turn_text(turn: Turn) -> str:
+def turn_text(turn: Turn) -> str:
     acts = [_DRAWS[turn.drew], *(f"melds {written(meld)}" for meld in turn.melds)]
     if turn.swaps:
         acts.insert(1, f"swaps in {written(swap.card for swap in turn.swaps)}")

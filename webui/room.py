@@ -87,7 +87,7 @@ class Room:
             self.phones.open_addresses,
             self.phones.devices.joined,
             self.recorded.progress,
-            self.recording.hand_key,
+            self.recording.parts_begun,
         )
         if shown != self._shown:
             self._shown = shown

@@ -38,7 +38,7 @@ def test_check_gives_a_verdict(capsys, words, status, verdict):
         (["deal"], "invalid choice: 'deal'"),
         (["--port", "70000"], "not a port"),
         (["demo", "--lan"], "unrecognized arguments: --lan"),
-        (["replay", "game.mp4"], "required: --players"),
+        (["replay", "game.mp4"], "--players is required"),
         (["export", "--data-dir", ""], "the path is empty"),
         (["export", "two\nlines"], r"two\nlines"),
         (["play", "rtsp://me:hunter2@127.0.0.1/live"], "rtsp://..."),

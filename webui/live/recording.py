@@ -29,7 +29,9 @@ class LiveRecording:
 
     def __init__(self, hands: HandRecordings, archive: Archive, whole_game: Recorder | None) -> None:
         self.trouble: str | None = None
-        self.hand_key: str | None = None
+        self.parts_begun = 0
+        """It rises when there may be another hand to report."""
+        self._hand_key: str | None = None
         """The hand that was last shown to the tracker."""
         self._hands, self._archive, self._whole_game = hands, archive, whole_game
         self._lock = threading.RLock()
@@ -45,9 +47,9 @@ class LiveRecording:
         with self._lock:
             self._write_whole_game(seen, told)
             try:
-                if (key := hand.key if hand else None) != self.hand_key:
+                if (key := hand.key if hand else None) != self._hand_key:
                     self._end_part()
-                    self.hand_key = key
+                    self._hand_key = key
                     if hand and match_id and not self._archive.trouble:
                         self._begin_part(match_id, hand)
                 self._write_part(seen, told)
@@ -62,7 +64,7 @@ class LiveRecording:
         """The camera has stopped or starts afresh, so later observations do not follow on from these."""
         with self._lock:
             self._end_part()
-            self.hand_key = None
+            self._hand_key = None
             self._lead_in.clear()
             if self._whole_game:
                 self._whole_game.forget_secrets()
@@ -82,6 +84,7 @@ class LiveRecording:
     def _begin_part(self, match_id: str, hand: Hand) -> None:
         if path := self._hands.new_part(match_id, hand.key, hand.camera_memory):
             self._part = path, Recorder(path)
+            self.parts_begun += 1
             for seen, told in self._lead_in:
                 self._write_part(seen, told)
 

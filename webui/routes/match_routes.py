@@ -1,9 +1,11 @@
 """One stored match: its sheet, its hands, its group, note and date, and results that are added afterwards."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from tempfile import TemporaryFile
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, abort, request, send_file
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.match.changes import Began, Change, Continued, Described
@@ -14,11 +16,13 @@ from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import USUAL, HouseRules
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.store import Store
+from vision.hand_report import report_on, write_report
 from webui.live.actions import Start
 from webui.live.session import new_match
 from webui.network.access import host_only, is_host, refuse_guest
 from webui.room import Room
 from webui.routes.messages import json_in
+from webui.views.hand_view import report_address
 from webui.views.match_view import match_view
 from webui.views.review_view import review_view
 
@@ -73,7 +77,30 @@ def blueprint(room: Room) -> Blueprint:
         match = shown(request.args.get("match", ""))
         if number not in range(len(match.sheet)):
             abort(404, "there is no such hand on the sheet")
-        return review_view(match, number, room.album)
+        recordings = room.hand_recordings if is_host(request) else None
+        address = report_address(match.id, match.sheet[number].hand, recordings)
+        return review_view(match, number, room.album) | {"report": address}
+
+    @routes.get("/report")
+    @host_only
+    def report() -> ResponseReturnValue:
+        """The hand is named by its key, so a tap that comes just as it is banked still gets that hand."""
+        match, key = shown(request.args.get("match", "")), request.args.get("hand", "")
+        row = next((row for row in match.sheet if row.hand.key == key), None)
+        room.recording.flush()
+        parts = room.hand_recordings.parts(match.id, key)
+        if not parts or not (row or match.hand.key == key):
+            abort(404, "no recording of that hand is kept")
+        memory = room.hand_recordings.memory(match.id, key)
+        with ExitStack() as stack:
+            try:
+                file = stack.enter_context(TemporaryFile())
+                write_report(report_on(row.hand if row else match.hand, row, memory), parts, file)
+                file.seek(0)
+            except OSError as error:
+                raise Refusal(f"the report cannot be written: {error.strerror}") from None
+            stack.pop_all()  # the response closes the file
+        return send_file(file, "application/zip", as_attachment=True, download_name="rummycam-report.zip")
 
     @routes.post("/matches/<match_id>/details")
     @host_only

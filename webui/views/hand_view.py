@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlencode
 
 from scorekeeper.match.hand import Entry, Hand
 from scorekeeper.match.match import Match
@@ -16,6 +17,7 @@ from scorekeeper.rules.rulings import LET_IT_STAND
 from scorekeeper.storage.codec import encode
 from webui.live.overlay import CameraOverlay
 from webui.storage.album import Album
+from webui.storage.hand_recordings import HandRecordings
 from webui.views.count_view import outcome_view
 
 
@@ -47,6 +49,12 @@ def hand_view(match: Match, overlay: CameraOverlay, album: Album) -> dict[str, A
         "notices": overlay.notices,
         "seat_degrees": overlay.seat_degrees,
     }
+
+
+def report_address(match_id: str, hand: Hand, recordings: HandRecordings | None) -> str | None:
+    """Where the hand's report can be fetched, if its recording is among these."""
+    kept = recordings and recordings.parts(match_id, hand.key)
+    return f"/api/report?{urlencode({'match': match_id, 'hand': hand.key})}" if kept else None
 
 
 def cut_view(cards: tuple[Card, ...]) -> dict[str, Any] | None:

@@ -16,7 +16,7 @@ from webui.limits import BIN_DAYS
 from webui.live.session import State
 from webui.room import Room
 from webui.views.game_view import game_view, rule_set_view
-from webui.views.hand_view import cut_view, hand_view
+from webui.views.hand_view import cut_view, hand_view, report_address
 from webui.views.match_view import match_view
 from webui.views.meld_view import meld_views
 from webui.views.step_labels import redo_label, undo_label
@@ -70,9 +70,10 @@ def _snapshot(room: Room, state: State, for_host: bool) -> dict[str, Any]:
         log, match, deal = state.log, state.log.match, state.hand.deal
         overlay = state.overlay.as_shown(state.hand)
         melds = meld_views(state.hand, overlay.in_progress)
+        report = report_address(match.id, match.hand, room.hand_recordings if for_host else None)
         page |= {
             "match": match_view(match),
-            "hand": hand_view(match, overlay, room.album) | {"melds": melds},
+            "hand": hand_view(match, overlay, room.album) | {"melds": melds, "report": report},
             "undo": undo_label(log),
             "redo": redo_label(log),
             "countdown": state.countdown,

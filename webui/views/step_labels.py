@@ -79,7 +79,7 @@ def _label(step: UndoStep, before: Hand, after: Hand, players: Players) -> str:
 
 def _entered(before: Hand, after: Hand, players: Players) -> str:
     events = [entry.event for entry in after.entries[len(before.entries) :]]
-    names = [_named(event, players) for event in events if not isinstance(event, Resync)]
+    names = [event_label(event, players) for event in events if not isinstance(event, Resync)]
     *earlier, last = names or ["the camera's last entry"]
     return f"{', '.join(earlier)} and {last}" if earlier else last
 
@@ -88,14 +88,14 @@ def _repair(before: Hand, after: Hand, players: Players) -> str:
     keep, grown = amendment(before, after).keep, len(after.entries) - len(before.entries)
     old, new = ([entry.event for entry in hand.entries[keep:]] for hand in (before, after))
     if grown < 0:
-        return f"the removal of {_named(old[0], players)}"
+        return f"the removal of {event_label(old[0], players)}"
     if ending := _ending(before, after, players):
         return ending
     if grown > 0:
-        return _named(new[grown - 1], players)
+        return event_label(new[grown - 1], players)
     if old:
         was, now = cards_in(old[0]), cards_in(new[0])
-        return _swap(was, now) or f"the edit of {_named(old[0], players)}"
+        return _swap(was, now) or f"the edit of {event_label(old[0], players)}"
     return _told(before, after)
 
 
@@ -180,7 +180,7 @@ def _some(cards: tuple[Card, ...]) -> str:
     return written(cards) if len(cards) <= _MOST_CARDS_NAMED else f"{len(cards)} cards"
 
 
-def _named(event: Event, players: Players) -> str:
+def event_label(event: Event, players: Players) -> str:
     match event:
         case Turn(seat):
             return f"{players[seat]}'s turn"

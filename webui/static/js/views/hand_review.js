@@ -8,6 +8,7 @@ import { changing } from "../screen.js";
 import { get } from "../server.js";
 import { capitalised, counted, named, sentence, signed } from "../words.js";
 import { arrangement } from "./arrangement.js";
+import { reportLink } from "./hand_report.js";
 import { markedPhoto } from "./marked_photo.js";
 import { wildMeanings } from "./melds.js";
 import { picture } from "./picture.js";
@@ -24,6 +25,7 @@ import { described } from "./timeline.js";
  * @property {string | null} upcard
  * @property {string | null} contract
  * @property {Step[]} steps
+ * @property {string | null} report
  * @property {import("../count.js").Outcome | null} outcome
  */
 
@@ -48,6 +50,7 @@ export async function openHand({ id, sheet }, place, title, edit) {
     last > 0 && stepper(shown, last, show),
     h("div.stack.review", { "aria-live": "polite", tabindex: 0, role: "group", "aria-label": "The hand" }, shown < last ? turn(review.steps[shown], sheet[place], review) : count(sheet[place], review)),
     edit && shown === last && row(button("Edit this hand", change, { picture: "pencil" })),
+    shown === last && reportLink(review.report),
   ]);
 }
 

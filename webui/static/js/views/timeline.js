@@ -5,6 +5,7 @@ import { button, hint, iconButton } from "../controls.js";
 import { h } from "../dom.js";
 import { counted, named, sentence } from "../words.js";
 import { addTurn, editEntry } from "./entry_editor.js";
+import { reportLink } from "./hand_report.js";
 import { picture } from "./picture.js";
 
 export function timeline({ match, hand }) {
@@ -19,6 +20,7 @@ export function timeline({ match, hand }) {
     "section.paper.timeline",
     h("div.paper-head", h("h2", "This hand"), !hand.outcome && button("Add a turn", () => addTurn(hand), { look: "quiet", picture: "plus" })),
     hand.timeline.length ? h("ol", { reversed: true }, hand.timeline.map(line).reverse()) : hint("Turns appear here as they are played."),
+    reportLink(hand.report),
   );
 }
 
