@@ -6,7 +6,7 @@ import pytest
 
 from scorekeeper.rules.house_rules import USUAL
 from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
-from vision.tracking.table.acts import NewTop, Swept
+from vision.tracking.table.events import NewTop, Swept
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_a_table_of_squared_melds_is_not_swept_because_an_arm_hid_the_pile(table
     table.pile.pop()
     table.discard(1, "KC")
     table.wait(4)
-    assert not any(isinstance(act, Swept) for act in table.tracker.acts)
+    assert not any(isinstance(act, Swept) for act in table.tracker.events)
 
 
 def test_the_top_card_of_a_meld_squared_two_turns_ago_is_no_leftover_of_a_sweep(table):
@@ -78,7 +78,7 @@ def test_the_top_card_of_a_meld_squared_two_turns_ago_is_no_leftover_of_a_sweep(
     table.draw(0)
     table.pile.append((None, PILE))
     table.wait(6)
-    assert not any(isinstance(act, Swept) for act in table.tracker.acts)
+    assert not any(isinstance(act, Swept) for act in table.tracker.events)
 
 
 def test_a_losers_card_that_is_read_as_a_covered_melded_one_is_asked_about(table):
@@ -176,7 +176,7 @@ def test_a_moved_pile_is_followed_though_the_twin_of_its_top_is_melded():
     table.reach(0, elsewhere)
     table.rows[elsewhere].append("9D")
     table.wait(2)
-    assert isinstance(table.tracker.acts[-1], NewTop)
+    assert isinstance(table.tracker.events[-1], NewTop)
     assert table.turns == ["0: 3H 4H 5H > 2C", "1: > KH", "2: > 3H", "0: > 9D"]
 
 

@@ -105,7 +105,7 @@ def test_a_joker_that_is_set_aside_is_no_card_of_the_usual_game():
     table.lay(0, "JK", 3)
     table.discard(0, "QC")
     assert table.turns == ["0: > QC"]
-    assert all(str(getattr(act, "card", "")) != "JK" for act in table.tracker.acts)
+    assert all(str(getattr(act, "card", "")) != "JK" for act in table.tracker.events)
 
 
 @pytest.mark.parametrize(("words", "wild"), [("jokers=1", "JK"), ("wild_rank=2", "2C")])

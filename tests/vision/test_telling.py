@@ -7,7 +7,7 @@ import pytest
 
 from scorekeeper.rules.cards import DECK
 from tests.vision.scripted import CLEAR, MELD_PLACES, PILE, Table, go_rummy, id_of, reading, show_hands
-from vision.tracking.table.acts import Gone
+from vision.tracking.table.events import Gone
 
 FAN = "AC AD 2D 3D 4C 7S KS"
 
@@ -69,7 +69,7 @@ def test_cards_that_are_taken_back_together_all_go_though_the_place_of_one_is_so
         1.2, blocked=CLEAR | (np.hypot(*(np.indices(CLEAR.shape) * 40 - [[[y - 75]], [[x - 70]]])) < 45)
     )
     table.wait(0.1)
-    assert {str(act.guesses[0][0]) for act in table.tracker.acts if isinstance(act, Gone)} == {
+    assert {str(act.guesses[0][0]) for act in table.tracker.events if isinstance(act, Gone)} == {
         "3H",
         "4D",
         "5D",

@@ -8,7 +8,7 @@ from scorekeeper.rules.events import Dealt, Turn
 from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.rules.rulings import LET_IT_STAND
 from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
-from vision.tracking.table.acts import NewTop
+from vision.tracking.table.events import NewTop
 from vision.tracking.table.sides import degrees_apart
 from vision.tracking.tracker import Tracker
 
@@ -159,7 +159,7 @@ def test_naming_who_made_a_discard_that_was_only_found_does_not_settle_the_seats
     table.plain_turns("2C 5D")
     table.watched = True
     table.wait(4)
-    found = next(act for act in reversed(table.tracker.acts) if isinstance(act, NewTop))
+    found = next(act for act in reversed(table.tracker.events) if isinstance(act, NewTop))
     table.pin(Answered(f"who:5D:{found.seconds!r}", "1"))
     table.plain_turns("9S AS 7C 7D", first=2)
     go_rummy(table)

@@ -13,14 +13,22 @@ from scorekeeper.rules.events import Dealt
 from scorekeeper.rules.games import game_of
 from vision.observation import Observation
 from vision.perception.plane import Plane
+from vision.tracking.doubts import Notice, Trouble
 from vision.tracking.report import Amendment, Question, Report
+from vision.tracking.sync.accusing import about_what_has_lain
+from vision.tracking.sync.beginnings import TableNow, is_false_start, joined, opened
+from vision.tracking.sync.followed_hand import FollowedHand
+from vision.tracking.sync.memory import DAMAGED, Memory, StoredHand, recall
+from vision.tracking.sync.notices import Notices
+from vision.tracking.sync.progress import Progress
+from vision.tracking.sync.wording import notice_words
 from vision.tracking.table import sides, tuning
-from vision.tracking.table.acts import Act, Away
+from vision.tracking.table.card_tracks import CardTrack, CardTracks
+from vision.tracking.table.events import Away, TableEvent
 from vision.tracking.table.leftovers import Leftovers
 from vision.tracking.table.pins import Pins
 from vision.tracking.table.reaches import Reaches
 from vision.tracking.table.recent_views import RecentViews
-from vision.tracking.table.spots import Spot, Spots
 from vision.tracking.table.stored_table import restored_table, stored_table
 from vision.tracking.table.upcard import (
     Opening,
@@ -28,15 +36,7 @@ from vision.tracking.table.upcard import (
     find_opening,
 )
 from vision.tracking.table.view import Move, Place, Projector, TableView, as_place, carried
-from vision.tracking.turns.accusing import about_what_has_lain
-from vision.tracking.turns.beginnings import TableNow, is_false_start, joined, opened
-from vision.tracking.turns.doubts import Notice, Trouble
-from vision.tracking.turns.followed_hand import FollowedHand
-from vision.tracking.turns.memory import DAMAGED, Memory, StoredHand, recall
-from vision.tracking.turns.notices import Notices
-from vision.tracking.turns.progress import Progress
 from vision.tracking.turns.seating import Seats
-from vision.tracking.turns.wording import notice_words
 
 _IDLE_LOOK_SECONDS, _BUSY_SECONDS = 0.3, 0.45
 """Once the cards in view have not changed for the second of these, the table is looked at only
@@ -56,7 +56,7 @@ class Tracker:
 
     def __init__(self, *, resumable: bool = True) -> None:
         self._resumable = resumable
-        self._spots, self._reaches, self._pins = Spots(), Reaches(), Pins()
+        self._tracks, self._reaches, self._pins = CardTracks(), Reaches(), Pins()
         self._projector, self._recent = Projector(), RecentViews()
         self._notices: Notices | None = None
         self._plane: Plane | None = None
@@ -75,9 +75,9 @@ class Tracker:
         """A source's clock starts at zero, and a hand that is taken up again must not go back in time."""
 
     @property
-    def acts(self) -> tuple[Act, ...]:
+    def events(self) -> tuple[TableEvent, ...]:
         """What has been seen to happen in the hand being followed."""
-        return self._following.table.acts.all if self._following else ()
+        return self._following.table.events.all if self._following else ()
 
     def update(self, observation: Observation, hand: Hand) -> Report:
         if not game_of(hand.rules).by_camera:
@@ -101,15 +101,15 @@ class Tracker:
             self._come_back(Away(now, since, timed=not restored))
         self._seconds = now
         if self._plane is not None and (self._plane != seen.plane or observation.moved is not None):
-            self._spots.move(carry := carried(self._plane, seen.plane, observation.moved))
+            self._tracks.move(carry := carried(self._plane, seen.plane, observation.moved))
             self._move(carry)
             if observation.moved is not None:
                 self._turn(sides.bearing(*carry(np.array([(0.0, 0.0), (0.0, -100.0)])).tolist()))
         self._plane = seen.plane
         self._recent.add(seen)
-        self._spots.rules = hand.rules
-        self._spots.update(seen)
-        if bump := self._spots.bump:
+        self._tracks.rules = hand.rules
+        self._tracks.update(seen)
+        if bump := self._tracks.bump:
             self._move(bump.move)
             self._turn(bump.degrees)
         ends = self._reaches.update(seen)
@@ -135,7 +135,7 @@ class Tracker:
         self._memory = replace(self._memory, seats=self._memory.seats.turned(lambda side: side + degrees))
 
     def _come_back(self, away: Away) -> None:
-        self._spots.lose_sight()
+        self._tracks.lose_sight()
         self._reaches.clear()
         self._recent.clear()
         self._back_at, self._cards = away.seconds, None
@@ -146,14 +146,14 @@ class Tracker:
 
     def _look(self, seen: TableView, hand: Hand) -> Report:
         following = self._following
-        self._spots.check_missing(seen)
-        self._spots.check_namesakes(seen.seconds)
-        self._spots.forget(
-            seen.seconds, self._pins.spots(self._spots) | (following.table.spots if following else set())
+        self._tracks.check_missing(seen)
+        self._tracks.check_namesakes(seen.seconds)
+        self._tracks.forget(
+            seen.seconds, self._pins.tracks(self._tracks) | (following.table.tracks if following else set())
         )
-        self._pins.update(hand.pins, self._spots, seen.seconds)
+        self._pins.update(hand.pins, self._tracks, seen.seconds)
         if following:
-            following.table.look(seen, self._spots)
+            following.table.look(seen, self._tracks)
             heap = self._opening and self._opening.late
             missed = following.nameless and following.turns_seen > (0 if heap else 2)
             if missed and not self._memory.missed_a_deal:
@@ -180,11 +180,11 @@ class Tracker:
             return _WAITING
         following.watch_held_cards(seen, self._reaches.turned_degrees)
         report = following.report(hand, seen.seconds, in_doubt=bool(cut))
-        report = about_what_has_lain(report, self._report, following.table.spots, following.best.is_out)
+        report = about_what_has_lain(report, self._report, following.table.tracks, following.best.is_out)
         notices = () if following.is_being_mended else self._notices.update(following.best, seen)
         report = replace(report, cut=cut, notices=tuple(map(notice_words, notices)))
         self._remember(following, hand, report, seen)
-        if not report.amendment and following.table.cleared and (opening := find_opening(self._spots, seen)):
+        if not report.amendment and following.table.cleared and (opening := find_opening(self._tracks, seen)):
             if following.is_being_mended:
                 return _WAITING
             # A heap may be this hand's own pile, back in view, unless the hand is over.
@@ -192,7 +192,7 @@ class Tracker:
         return report
 
     def _now(self, seen: TableView) -> TableNow:
-        return TableNow(seen, self._spots, self._reaches, self._recent)
+        return TableNow(seen, self._tracks, self._reaches, self._recent)
 
     def _follow(self, following: FollowedHand | None) -> FollowedHand | None:
         self._following = following
@@ -202,14 +202,14 @@ class Tracker:
     def _remember(self, following: FollowedHand, hand: Hand, report: Report, seen: TableView) -> None:
         table, followed = following.table, None
         state = (
-            table.told_acts,
+            table.told_events,
             following.progress.held_up,
             hand.entries,
             hand.pins,
             report.question,
             seen.plane,
         )
-        if not (report.amendment or self._spots.bump or (self._resumable and state != self._remembered)):
+        if not (report.amendment or self._tracks.bump or (self._resumable and state != self._remembered)):
             return
         if self._resumable:
             entered = {card for entry in hand.entries for card in cards_in(entry.event)}
@@ -225,10 +225,10 @@ class Tracker:
     def _cut(self, following: FollowedHand | None, seconds: float) -> tuple[Card, ...]:
         if self._leftovers or (following and (following.best.deal.melds or following.turns_seen)):
             return ()
-        cards = cut_cards(self._spots)
+        cards = cut_cards(self._tracks)
         # The upcard and the first card of a meld look like a cut too, but only for a moment.
         lasting = cards and seconds - cards[1].first_seen > tuning.CUT_SECONDS
-        return tuple(spot.card for spot in cards) if lasting else ()
+        return tuple(track.card for track in cards) if lasting else ()
 
     def _in_picture(self, seats: Seats, pile: Place, plane: Plane) -> Seats:
         return seats.turned(lambda side: sides.in_picture(side + self._reaches.turned_degrees, pile, plane))
@@ -237,27 +237,27 @@ class Tracker:
         seats = self._memory.seats
         if following := self._following:
             seats = self._in_picture(following.best.seats, following.table.pile.place, plane)
-        resting = [spot for spot in self._spots.visible if spot.settled and spot.credible]
+        resting = [track for track in self._tracks.visible if track.settled and track.credible]
         if self._following and self._following.table.pile.top:
             resting.append(self._following.table.pile.top)
-        secret = self._spots.secrets.lying.keys()
-        resting = [spot for spot in resting if spot.visible and secret.isdisjoint(spot.ids)]
-        outlines = plane.to_picture(np.array([spot.outline for spot in resting]).reshape(-1, 4, 2))
+        secret = self._tracks.secrets.lying.keys()
+        resting = [track for track in resting if track.visible and secret.isdisjoint(track.ids)]
+        outlines = plane.to_picture(np.array([track.outline for track in resting]).reshape(-1, 4, 2))
         asked = None
         if (question := report.question) and question.card:
-            asked = self._pins.asking(question.key, question.card, question.card_id, self._spots)
+            asked = self._pins.asking(question.key, question.card, question.card_id, self._tracks)
             if asked and question.card_id is not None and self._waits_for_a_picture(question, asked):
                 report = replace(report, question=None)
         return replace(
             report,
             asked_about=plane.to_picture(asked.outline) if asked and asked in resting else None,
-            told=self._spots.secrets.told_sightings,
+            told=self._tracks.secrets.told_sightings,
             seat_degrees=seats.learned,
             camera_memory=self._memory.text,
-            outlines=dict(zip([spot.card for spot in resting], outlines, strict=True)),
+            outlines=dict(zip([track.card for track in resting], outlines, strict=True)),
         )
 
-    def _waits_for_a_picture(self, question: Question, asked: Spot) -> bool:
+    def _waits_for_a_picture(self, question: Question, asked: CardTrack) -> bool:
         """With no picture, the players might answer for another card. An arm over it soon moves on."""
         shown = self._report.question and self._report.question.key == question.key
         hidden = not asked.visible and asked.missing_since is None
@@ -267,9 +267,9 @@ class Tracker:
         """Turn to another hand. True if it is taken up from memory."""
         following, first = self._following, self._hand is None
         self._following, self._pins, self._leftovers, self._remembered = None, Pins(), None, None
-        for spot in self._spots.all:
-            spot.identity.told = None
-        self._spots.secrets.forget({card_id for spot in self._spots.all for card_id in spot.ids})
+        for track in self._tracks.all:
+            track.identity.told = None
+        self._tracks.secrets.forget({card_id for track in self._tracks.all for card_id in track.ids})
         memory = recall(hand)
         last = memory.followed
         if last and hand.reopened and last.progress.shown.key != hand.key:
@@ -278,9 +278,9 @@ class Tracker:
         if last and self._take_up(last, hand, seen):
             return True
         if following and self._plane and not following.table.cleared:
-            self._leftovers = Leftovers(((s.card, s.centre) for s in following.table.spots), self._plane)
+            self._leftovers = Leftovers(((s.card, s.centre) for s in following.table.tracks), self._plane)
         elif first and last and not last.table.cleared:
-            cards = ((spot.read[0][0], as_place(np.mean(spot.outline, 0))) for spot in last.table.spots)
+            cards = ((track.read[0][0], as_place(np.mean(track.outline, 0))) for track in last.table.tracks)
             self._leftovers = Leftovers(cards, last.table.plane)
             self._leftovers.after_outage = True
         if first:
@@ -290,33 +290,33 @@ class Tracker:
     def _take_up(self, last: StoredHand, hand: Hand, seen: TableView) -> bool:
         """Go on with the hand that is remembered, if this is it, or takes its place after an Undo."""
         progress, shown = last.progress, last.progress.shown
-        afresh = not (hand.entries or hand.reopened or progress.beginning.stretch.fixed)
+        afresh = not (hand.entries or hand.reopened or progress.beginning.tail.fixed)
         if self._memory.set_aside and afresh and (hand.seats, hand.dealer) == (shown.seats, shown.dealer):
             progress = Progress.new(progress.beginning, hand)
         elif shown.key != hand.key:
             return False
         try:
-            table, opening, pins, spots = restored_table(last.table, self._reaches, self._recent)
+            table, opening, pins, tracks = restored_table(last.table, self._reaches, self._recent)
             self._follow(FollowedHand(table, progress))
         except DAMAGED:
             return False
-        self._opening, self._pins, self._spots, self._plane = opening, pins, spots, last.table.plane
+        self._opening, self._pins, self._tracks, self._plane = opening, pins, tracks, last.table.plane
         self._seconds = last.table.seconds
         self._clock_offset = max(self._clock_offset, self._seconds + tuning.OUTAGE_SECONDS - seen.seconds)
         return True
 
     def _table_is_in_sight(self, seen: TableView) -> bool:
         """Whether the cards that lie there have had time to be listed."""
-        return seen.seconds - self._spots.started > tuning.COMEBACK_SECONDS / 2
+        return seen.seconds - self._tracks.started > tuning.COMEBACK_SECONDS / 2
 
     def _opened(self, hand: Hand, seen: TableView) -> FollowedHand | None:
         if leftovers := self._leftovers:
-            if leftovers.are_among(self._spots.visible, seen.plane):
+            if leftovers.are_among(self._tracks.visible, seen.plane):
                 return None
             still = not self._reaches.travelling(seen.seconds - tuning.LOST_SECONDS, seen.seconds)
             if still and self._table_is_in_sight(seen):
                 self._leftovers = None
-        self._opening = opening = find_opening(self._spots, seen)
+        self._opening = opening = find_opening(self._tracks, seen)
         if opening is None:
             return None
         return opened(self._now(seen), hand, self._memory, opening, self._back_at)

@@ -11,7 +11,7 @@ from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import StagedMatch
 from vision.simulation.truth import TrueHand
 from vision.tracking.report import Question
-from vision.tracking.turns.questions import NOBODY
+from vision.tracking.sync.questions import NOBODY
 
 
 class Onlooker:

@@ -1,1 +1,1 @@
-"""From observations to physical cards, piles and acts."""
+"""From observations to physical cards, piles and events."""

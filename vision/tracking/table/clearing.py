@@ -7,9 +7,9 @@ import numpy as np
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.house_rules import EmptyStock, HouseRules
-from vision.tracking.table.acts import Acts, Swept
+from vision.tracking.table.card_tracks import CardTracks
+from vision.tracking.table.events import Swept, TableEvents
 from vision.tracking.table.pile import PileWatch
-from vision.tracking.table.spots import Spots
 from vision.tracking.table.tabled import TabledCard, TabledWatch
 from vision.tracking.table.view import TableView
 
@@ -26,11 +26,11 @@ _RESHUFFLED_CARDS = 15
 
 
 class Clearing:
-    def __init__(self, acts: Acts, pile: PileWatch, tabled: TabledWatch) -> None:
+    def __init__(self, events: TableEvents, pile: PileWatch, tabled: TabledWatch) -> None:
         self.cleared = False
         self.for_good = False
         """The cards went while nobody watched, so none that is in view now is theirs, whatever its name."""
-        self._acts, self._pile, self._tabled = acts, pile, tabled
+        self._events, self._pile, self._tabled = events, pile, tabled
         self.ours: set[Card] = set()
         self._played = 0
         """How many tabled cards were in view in the last few turns. The rest lie in squared melds."""
@@ -45,14 +45,14 @@ class Clearing:
 
     def found_cleared(self, seconds: float) -> None:
         if not self.cleared:
-            self._acts.add(Swept(seconds))
+            self._events.add(Swept(seconds))
         self.cleared = self.for_good = True
 
-    def update(self, seen: TableView, spots: Spots) -> None:
+    def update(self, seen: TableView, tracks: CardTracks) -> None:
         if self._empty_since is None:
-            self.ours.update(card.act.card for card in self._tabled.cards if card.reported)
+            self.ours.update(card.event.card for card in self._tabled.cards if card.reported)
             self._played = sum(
-                card.act.card in self.ours and self._shows(card) for card in self._tabled.cards
+                card.event.card in self.ours and self._shows(card) for card in self._tabled.cards
             )
         # An arm over the pile can make the table look empty, but no deal is as quick as a discard.
         if self._pile.top and seen.seconds - (self._empty_since or math.inf) < _CLEARED_SECONDS:
@@ -60,25 +60,25 @@ class Clearing:
             if self._last_top not in self.ours:
                 self._discarded_at.append(seen.seconds)
             self.ours.add(self._last_top)
-        in_view = [s.card for s in spots.visible if s.settled and not s.weak and s.card in self.ours]
+        in_view = [s.card for s in tracks.visible if s.settled and not s.weak and s.card in self.ours]
         leftovers = min(2, self._played // _CARDS_A_LEFTOVER)
         if self.cleared:
             goes_on = len(in_view) > 2 or (not leftovers and self._last_top in in_view)
         else:
             goes_on = len(in_view) > leftovers or self._pile_stays(in_view)
         if goes_on:
-            self._acts.retract(*filter(None, [self._swept]))  # the view was blocked
+            self._events.retract(*filter(None, [self._swept]))  # the view was blocked
             self._swept, self._empty_since, self.cleared = None, None, False
-        elif not self.cleared and self._looks_abandoned(seen, spots.rules, many=leftovers > 0):
+        elif not self.cleared and self._looks_abandoned(seen, tracks.rules, many=leftovers > 0):
             self._empty_since = self._empty_since or seen.seconds
             wait = _UNSEEN_CLEARED_SECONDS if self._pile.bare_since is None else _CLEARED_SECONDS
             if seen.seconds - self._empty_since >= wait:
                 self.cleared, self._swept = True, Swept(seen.seconds)
-                self._acts.add(self._swept)
+                self._events.add(self._swept)
 
     def _shows(self, card: TabledCard) -> bool:
         """Whether it has been in view lately. If it was seen to go, play must not have gone on for long."""
-        return card.spot.last_seen > self._discarded_at[1 if card.left else 0]
+        return card.track.last_seen > self._discarded_at[1 if card.left else 0]
 
     def _pile_stays(self, in_view: list[Card]) -> bool:
         return self._last_top in in_view and self._pile.top is not None and self._pile.top.visible
@@ -86,12 +86,12 @@ class Clearing:
     def _looks_abandoned(self, seen: TableView, rules: HouseRules, many: bool) -> bool:
         """A bare pile alone is usual: after the upcard is taken, and in a reshuffle."""
         pile = self._pile
-        played = [card for card in self._tabled.cards if card.act.card in self.ours]
+        played = [card for card in self._tabled.cards if card.event.card in self.ours]
         if many:
-            return seen.blocked_share(np.array([card.spot.centre for card in played] or [pile.place])) < 0.5
+            return seen.blocked_share(np.array([card.track.centre for card in played] or [pile.place])) < 0.5
         # Writing on a score pad is weakly read as cards, and outlasts every hand.
-        lying = [card for card in played if not (card.left or (card.spot.weak and card.spot.visible))]
-        if any(card.spot.missing_since is None for card in lying):
+        lying = [card for card in played if not (card.left or (card.track.weak and card.track.visible))]
+        if any(card.track.missing_since is None for card in lying):
             return False
         stock_gone = pile.stock is None or pile.stock_missing_since is not None
         had_more = pile.heap_is_gone or pile.stock is not None or any(c.left for c in self._tabled.cards)

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from vision.tracking.table import tuning
-from vision.tracking.table.acts import Acts, Away
+from vision.tracking.table.card_tracks import CardTrack, CardTracks
+from vision.tracking.table.events import Away, TableEvents
 from vision.tracking.table.pile import PileWatch
-from vision.tracking.table.spots import Spot, Spots
 from vision.tracking.table.view import TableView
 
 _FEWEST_LANDMARKS = 3
@@ -23,20 +23,22 @@ waited for."""
 class Comeback:
     """`same_deal` is None until it is known. `landmarks` are the deal's tabled cards, as last seen."""
 
-    def __init__(self, away: Away, acts: Acts, pile: PileWatch, landmarks: Collection[Spot]) -> None:
+    def __init__(
+        self, away: Away, events: TableEvents, pile: PileWatch, landmarks: Collection[CardTrack]
+    ) -> None:
         self.away, self.same_deal = away, None if landmarks or pile.shown else True
-        self._acts, self._pile, self._landmarks = acts, pile, landmarks
+        self._events, self._pile, self._landmarks = events, pile, landmarks
         self._discards, self._top = list(pile.shown), pile.top
         self._bare_since: float | None = None
-        acts.add(away)
+        events.add(away)
 
-    def update(self, seen: TableView, spots: Spots) -> None:
+    def update(self, seen: TableView, tracks: CardTracks) -> None:
         age = seen.seconds - self.away.seconds
         if age > tuning.COMEBACK_SECONDS:
             return
         in_place = sum(map(_is_back, self._landmarks))
-        names = {spot.card for spot in spots.visible if spot.credible}
-        named = sum(spot.card in names for spot in self._landmarks)
+        names = {track.card for track in tracks.visible if track.credible}
+        named = sum(track.card in names for track in self._landmarks)
         enough = len(self._landmarks) >= _FEWEST_LANDMARKS
         found = in_place > 1 or (enough and named >= _SHARE_BY_NAME * len(self._landmarks))
         anchored = found or any(map(_is_back, self._discards))
@@ -51,15 +53,15 @@ class Comeback:
         if anchored > self.away.anchored or stayed > self.away.top_stayed:
             old = self.away
             self.away = replace(old, anchored=anchored or old.anchored, top_stayed=stayed or old.top_stayed)
-            self._acts.revise(old, self.away)
+            self._events.revise(old, self.away)
 
     def _stays_bare(self, seen: TableView) -> bool:
-        if seen.blocked_share(np.array([spot.centre for spot in self._landmarks])) > 0.5:
+        if seen.blocked_share(np.array([track.centre for track in self._landmarks])) > 0.5:
             self._bare_since = None
         elif self._bare_since is None:
             self._bare_since = seen.seconds
         return self._bare_since is not None and seen.seconds - self._bare_since >= _BARE_SECONDS
 
 
-def _is_back(spot: Spot) -> bool:
-    return spot.visible and spot.reading.name == str(spot.read_as)
+def _is_back(track: CardTrack) -> bool:
+    return track.visible and track.reading.name == str(track.read_as)

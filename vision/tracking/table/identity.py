@@ -8,7 +8,7 @@ from models.arrays import Floats
 from models.cards.reading import CardReading
 from scorekeeper.rules.cards import DECK, JOKER, Card
 from vision.tracking.table import tuning
-from vision.tracking.table.acts import CardId, Guesses, Naming
+from vision.tracking.table.events import CardId, Guesses, Naming
 from vision.tracking.table.lookalikes import with_lookalikes
 
 _MOST_LOOKS = 12.0

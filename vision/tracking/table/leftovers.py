@@ -7,7 +7,7 @@ import numpy as np
 
 from scorekeeper.rules.cards import Card
 from vision.perception.plane import Plane
-from vision.tracking.table.spots import Spot
+from vision.tracking.table.card_tracks import CardTrack
 from vision.tracking.table.tuning import CARD_WIDTH_MM
 from vision.tracking.table.view import Place, as_place
 
@@ -20,10 +20,10 @@ class Leftovers:
         self._pixels = {card: plane.to_picture(np.array(place)) for card, place in cards}
         self.after_outage = False
 
-    def are_among(self, spots: Iterable[Spot], plane: Plane) -> bool:
-        return sum(self._is_one(spot, plane) for spot in spots if not spot.weak) > 1
+    def are_among(self, tracks: Iterable[CardTrack], plane: Plane) -> bool:
+        return sum(self._is_one(track, plane) for track in tracks if not track.weak) > 1
 
-    def _is_one(self, spot: Spot, plane: Plane) -> bool:
-        if spot.card not in self._pixels or not self.after_outage:
-            return spot.card in self._pixels
-        return math.dist(as_place(plane.to_table(self._pixels[spot.card])), spot.centre) < CARD_WIDTH_MM / 2
+    def _is_one(self, track: CardTrack, plane: Plane) -> bool:
+        if track.card not in self._pixels or not self.after_outage:
+            return track.card in self._pixels
+        return math.dist(as_place(plane.to_table(self._pixels[track.card])), track.centre) < CARD_WIDTH_MM / 2

@@ -9,7 +9,7 @@ from typing import Any
 
 from scorekeeper.rules.cards import DECK, JOKER, RANK_NAMES, Card
 from vision.tracking.table import tuning
-from vision.tracking.table.acts import Guesses
+from vision.tracking.table.events import Guesses
 
 _CONFUSIONS: dict[str, Any] = json.loads(files("models").joinpath("confusions.json").read_bytes())
 """The reader's mistakes, as `python -m models.training.confusions` counted them."""

@@ -2,7 +2,7 @@
 
 A card is told once it plainly lies. `telling.py` also tells those that play has moved on round,
 and those that are shown when the hand is surely over. Entries, fouls, questions and the stored memory are
-made from `told_acts` alone, and a recording names only `told_sightings`.
+made from `told_events` alone, and a recording names only `told_sightings`.
 """
 
 from collections import defaultdict
@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from scorekeeper.rules.cards import Card
 from vision.observation import Sighting
-from vision.tracking.table.acts import Act, CardId, Gone, Laid, NewTop, Pushed, TableCards
+from vision.tracking.table.events import CardId, Gone, Laid, NewTop, Pushed, TableCards, TableEvent
 
 
 class Secrets:
@@ -21,8 +21,8 @@ class Secrets:
         self.told_sightings: frozenset[int] = frozenset()
         """The ids of the sightings that have been told without plainly lying."""
         self._sightings: defaultdict[CardId, set[int]] = defaultdict(set)
-        self._filtered: tuple[object, object, tuple[Act, ...]] = None, None, ()
-        self._scrubbed: dict[tuple[Act, frozenset[CardId]], Act] = {}
+        self._filtered: tuple[object, object, tuple[TableEvent, ...]] = None, None, ()
+        self._scrubbed: dict[tuple[TableEvent, frozenset[CardId]], TableEvent] = {}
 
     def keep(self, card_id: CardId) -> None:
         """Every new card starts here."""
@@ -46,38 +46,38 @@ class Secrets:
         self.lying = {card_id: odds for card_id, odds in self.lying.items() if card_id not in told}
 
     def forget(self, keep: Collection[CardId]) -> None:
-        """At a new hand, no act speaks of any other card."""
+        """At a new hand, no event speaks of any other card."""
         self.lying = {card_id: odds for card_id, odds in self.lying.items() if card_id in keep}
         self._sightings = defaultdict(set, {n: self._sightings[n] for n in self.lying})
         self.told_sightings, self._scrubbed = frozenset(), {}
 
-    def told_acts(self, acts: tuple[Act, ...]) -> tuple[Act, ...]:
-        """These acts with no trace of a secret. It is the same object for as long as it is the same."""
-        if self._filtered[0] is not acts or self._filtered[1] != self.lying.keys():
-            told = tuple(filter(None, (self.as_told(act, acts) for act in acts)))
-            self._filtered = acts, set(self.lying), self._filtered[2] if told == self._filtered[2] else told
+    def told_events(self, events: tuple[TableEvent, ...]) -> tuple[TableEvent, ...]:
+        """These events with no trace of a secret. It is the same object for as long as it is the same."""
+        if self._filtered[0] is not events or self._filtered[1] != self.lying.keys():
+            told = tuple(filter(None, (self.as_told(event, events) for event in events)))
+            self._filtered = events, set(self.lying), self._filtered[2] if told == self._filtered[2] else told
         return self._filtered[2]
 
-    def as_told(self, act: Act, acts: tuple[Act, ...]) -> Act | None:
-        """One of `acts` without the secret cards that it touched. None if it is about one."""
-        if isinstance(act, Laid | NewTop | Gone) and act.card_id in self.lying:
+    def as_told(self, event: TableEvent, events: tuple[TableEvent, ...]) -> TableEvent | None:
+        """One of `events` without the secret cards that it touched. None if it is about one."""
+        if isinstance(event, Laid | NewTop | Gone) and event.card_id in self.lying:
             return None
-        laid = act.laid if isinstance(act, Pushed) else (act,) if isinstance(act, Laid) else ()
-        named = (act.cards.ids if isinstance(act, Pushed) else frozenset()).union(
+        laid = event.laid if isinstance(event, Pushed) else (event,) if isinstance(event, Laid) else ()
+        named = (event.cards.ids if isinstance(event, Pushed) else frozenset()).union(
             *(a.touches.ids for a in laid)
         )
         if not (secret := frozenset(self.lying.keys() & named)):
-            return act
-        if (act, secret) not in self._scrubbed:
-            names = {each.card_id: each.card for each in acts if isinstance(each, Laid)}
-            self._scrubbed[act, secret] = _without(act, secret, names)
-        return self._scrubbed[act, secret]
+            return event
+        if (event, secret) not in self._scrubbed:
+            names = {each.card_id: each.card for each in events if isinstance(each, Laid)}
+            self._scrubbed[event, secret] = _without(event, secret, names)
+        return self._scrubbed[event, secret]
 
 
-def _without(act: Act, secret: frozenset[CardId], names: dict[CardId, Card]) -> Act:
+def _without(event: TableEvent, secret: frozenset[CardId], names: dict[CardId, Card]) -> TableEvent:
     def others(cards: TableCards) -> TableCards:
         ids = cards.ids - secret
-        # A card that lay there before the watching began has no act, and so is known only by its name.
+        # A card that lay there before the watching began has no event, and so is known only by its name.
         hidden = {names.get(card_id) for card_id in cards.ids & secret} - {
             names.get(card_id) for card_id in ids
         }
@@ -87,8 +87,8 @@ def _without(act: Act, secret: frozenset[CardId], names: dict[CardId, Card]) -> 
     def laid(each: Laid) -> Laid:
         return replace(each, overlaps=others(each.overlaps), touches=others(each.touches))
 
-    if isinstance(act, Pushed):
+    if isinstance(event, Pushed):
         return Pushed(
-            act.seconds, others(act.cards), tuple(laid(a) for a in act.laid if a.card_id not in secret)
+            event.seconds, others(event.cards), tuple(laid(a) for a in event.laid if a.card_id not in secret)
         )
-    return laid(act) if isinstance(act, Laid) else act
+    return laid(event) if isinstance(event, Laid) else event

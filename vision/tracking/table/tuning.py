@@ -1,4 +1,4 @@
-"""The thresholds for turning observations into acts. Distances are millimetres on the table."""
+"""The thresholds for turning observations into events. Distances are millimetres on the table."""
 
 from vision.perception.plane import CARD_MM
 
@@ -11,10 +11,10 @@ SAME_INK_MM = 2.2
 """A card thrown on another never lands this exactly, so a new name here is a misreading."""
 
 LEAST_CONFIDENCE = 0.3
-"""Weaker readings neither start a spot nor keep one in view."""
+"""Weaker readings neither start a track nor keep one in view."""
 
 LEAST_REAL = 0.7
-"""A spot must be this likely to be a card before it is acted on."""
+"""A track must be this likely to be a card before it is acted on."""
 
 LISTED_SECONDS = 0.3
 """A card is listed in an observation about this long after it has come to rest."""

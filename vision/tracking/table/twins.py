@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from vision.tracking.table.spots import Spot
+from vision.tracking.table.card_tracks import CardTrack
 from vision.tracking.table.tuning import CARD_WIDTH_MM
 
 NUDGED_MM = 0.13 * CARD_WIDTH_MM
@@ -23,8 +23,8 @@ class Kinship(Enum):
     TOO_EARLY_TO_TELL = auto()
 
 
-def kinship(old: Spot, new: Spot, neighbours: Sequence[Spot], wild: bool) -> Kinship:
-    """`old` is out of view, and `neighbours` are the latest spots of the cards that it touched.
+def kinship(old: CardTrack, new: CardTrack, neighbours: Sequence[CardTrack], wild: bool) -> Kinship:
+    """`old` is out of view, and `neighbours` are the latest tracks of the cards that it touched.
 
     A wild card that leaves its meld has been swapped, so wherever it comes to lie it is laid anew.
     """
@@ -45,7 +45,7 @@ def kinship(old: Spot, new: Spot, neighbours: Sequence[Spot], wild: bool) -> Kin
     return Kinship.TOO_EARLY_TO_TELL if waits else Kinship.ANOTHER
 
 
-def stayed_beside(old: Spot, neighbours: Sequence[Spot], seen_elsewhere: float = math.inf) -> bool:
+def stayed_beside(old: CardTrack, neighbours: Sequence[CardTrack], seen_elsewhere: float = math.inf) -> bool:
     """Whether a neighbour has been seen in its old place since this card was missed, or seen elsewhere.
 
     To be seen a moment longer is not enough: an arm that slides a meld hides its cards one by one.

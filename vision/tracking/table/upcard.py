@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from models.cards.reading import CardReading
 from scorekeeper.rules.melds import meld_problem
 from vision.tracking.table import tuning
+from vision.tracking.table.card_tracks import CardTrack, CardTracks
 from vision.tracking.table.reaches import Reaches
-from vision.tracking.table.spots import Spot, Spots
 from vision.tracking.table.tuning import CARD_WIDTH_MM
 from vision.tracking.table.view import Place, TableView
 
@@ -24,73 +24,73 @@ _MOSTLY = 0.8
 class Opening:
     """`late` is set when the pile is a heap already, so that turns have been missed."""
 
-    upcard: Spot
+    upcard: CardTrack
     stock: Place | None
     late: bool = False
 
 
-def lone_cards(spots: Spots) -> list[Spot]:
+def lone_cards(tracks: CardTracks) -> list[CardTrack]:
     """The cards at rest that no other card lies on or under."""
     return [
-        spot
-        for spot in spots.visible
-        if spot.settled
-        and spot.plainly_lies
-        and spot.credible
-        and spot.most_exposed > tuning.ON_TOP_EXPOSED
-        and _heap_of(spot, spots) == [spot]
+        track
+        for track in tracks.visible
+        if track.settled
+        and track.plainly_lies
+        and track.credible
+        and track.most_exposed > tuning.ON_TOP_EXPOSED
+        and _heap_of(track, tracks) == [track]
     ]
 
 
-def _heap_of(spot: Spot, spots: Spots) -> list[Spot]:
+def _heap_of(track: CardTrack, tracks: CardTracks) -> list[CardTrack]:
     """With the cards on it and under it, also those that an arm has only just hidden."""
-    since = max(spot.first_seen, spot.last_seen - tuning.HIDDEN_SECONDS)
-    there = (other for other in spots.all if other.last_seen >= since and other.missing_since is None)
-    return [o for o in there if o.credible and math.dist(o.centre, spot.centre) < 0.9 * CARD_WIDTH_MM]
+    since = max(track.first_seen, track.last_seen - tuning.HIDDEN_SECONDS)
+    there = (other for other in tracks.all if other.last_seen >= since and other.missing_since is None)
+    return [o for o in there if o.credible and math.dist(o.centre, track.centre) < 0.9 * CARD_WIDTH_MM]
 
 
-def _is_a_meld(heap: list[Spot], spots: Spots) -> bool:
+def _is_a_meld(heap: list[CardTrack], tracks: CardTracks) -> bool:
     """The end of a row may show only two of its cards near the last."""
-    row = {other for spot in heap for other in _heap_of(spot, spots)}
-    return not meld_problem([spot.card for spot in row], spots.rules)
+    row = {other for track in heap for other in _heap_of(track, tracks)}
+    return not meld_problem([track.card for track in row], tracks.rules)
 
 
-def cut_cards(spots: Spots) -> list[Spot]:
+def cut_cards(tracks: CardTracks) -> list[CardTrack]:
     """Two or more lone cards turned up one after another. Cards lying there all along are not a cut."""
-    lone = sorted(lone_cards(spots), key=lambda spot: spot.first_seen)
+    lone = sorted(lone_cards(tracks), key=lambda track: track.first_seen)
     recent = [
-        spot
-        for spot in lone
-        if spot.first_seen > max(lone[-1].first_seen - _CUT_SECONDS, spots.started + 0.5)
+        track
+        for track in lone
+        if track.first_seen > max(lone[-1].first_seen - _CUT_SECONDS, tracks.started + 0.5)
     ]
     return recent if len(recent) > 1 else []
 
 
-def find_opening(spots: Spots, seen: TableView) -> Opening | None:
+def find_opening(tracks: CardTracks, seen: TableView) -> Opening | None:
     """The likeliest discard pile on the table now."""
-    if cut_cards(spots):
+    if cut_cards(tracks):
         return None
-    lone, openings = lone_cards(spots), []
-    for spot in spots.visible:
+    lone, openings = lone_cards(tracks), []
+    for track in tracks.visible:
         if (
-            spot.settled
-            and spot.plainly_lies
-            and spot.credible
-            and spot.most_exposed > tuning.ON_TOP_EXPOSED
-            and not spot.covered_by
+            track.settled
+            and track.plainly_lies
+            and track.credible
+            and track.most_exposed > tuning.ON_TOP_EXPOSED
+            and not track.covered_by
         ):
-            stock, heap = stock_beside(spot, seen), _heap_of(spot, spots)
-            if spot in lone:
+            stock, heap = stock_beside(track, seen), _heap_of(track, tracks)
+            if track in lone:
                 wait = tuning.UPCARD_SECONDS if stock else tuning.LONE_UPCARD_SECONDS
             else:
-                wait = tuning.HEAP_SECONDS if stock and not _is_a_meld(heap, spots) else math.inf
+                wait = tuning.HEAP_SECONDS if stock and not _is_a_meld(heap, tracks) else math.inf
             # The top of a pile changes with every turn, so its age is that of the oldest card in view.
             if seen.seconds - min(each.first_seen for each in heap) >= wait:
-                openings.append(Opening(spot, stock, late=spot not in lone))
+                openings.append(Opening(track, stock, late=track not in lone))
     return min(openings, key=unlikeliness, default=None)
 
 
-def follows_a_deal(upcard: Spot, before: list[TableView], reaches: Reaches) -> bool:
+def follows_a_deal(upcard: CardTrack, before: list[TableView], reaches: Reaches) -> bool:
     """Whether the moments before a card came were watched, and showed dealing and no pile in its place.
 
     Otherwise it may be a discard that covers its pile, in a hand that began unseen.
@@ -106,16 +106,16 @@ def follows_a_deal(upcard: Spot, before: list[TableView], reaches: Reaches) -> b
     )
 
 
-def was_hidden(upcard: Spot, now: TableView, before: list[TableView]) -> bool:
+def was_hidden(upcard: CardTrack, now: TableView, before: list[TableView]) -> bool:
     """Whether its place was out of sight until it came, so that it may be a discard in a hand under way."""
     # In pixels, since the earlier views may have had no plane yet.
     pixels = upcard.pixels(now.plane)
     return sum(seen.picture.blocked_share(pixels) >= 0.5 for seen in before) > _MOSTLY * len(before)
 
 
-def stock_beside(spot: Spot, seen: TableView) -> Place | None:
-    beside = [b for b in seen.backs if tuning.ON_STOCK_MM < math.dist(b, spot.centre) < tuning.STOCK_MM]
-    return min(beside, key=lambda back: math.dist(back, spot.centre), default=None)
+def stock_beside(track: CardTrack, seen: TableView) -> Place | None:
+    beside = [b for b in seen.backs if tuning.ON_STOCK_MM < math.dist(b, track.centre) < tuning.STOCK_MM]
+    return min(beside, key=lambda back: math.dist(back, track.centre), default=None)
 
 
 def unlikeliness(opening: Opening) -> float:

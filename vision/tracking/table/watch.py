@@ -1,20 +1,20 @@
-"""Everything that watches the table during one hand, and the list of acts that it keeps.
+"""Everything that watches the table during one hand, and the list of events that it keeps.
 
-It knows nothing of turns or scores. Whoever reads the acts never changes them.
+It knows nothing of turns or scores. Whoever reads the events never changes them.
 """
 
 from itertools import pairwise
 
 from vision.tracking.table import tuning
-from vision.tracking.table.acts import Act, Acts, Away, Laid, NewTop, PileMoved, Reach
+from vision.tracking.table.card_tracks import CardTrack, CardTracks
 from vision.tracking.table.clearing import Clearing
 from vision.tracking.table.comeback import Comeback
+from vision.tracking.table.events import Away, Laid, NewTop, PileMoved, Reach, TableEvent, TableEvents
 from vision.tracking.table.pile import PileWatch
 from vision.tracking.table.reaches import Reaches
 from vision.tracking.table.recent_views import RecentViews
 from vision.tracking.table.secrets import Secrets
 from vision.tracking.table.sides import degrees_apart
-from vision.tracking.table.spots import Spot, Spots
 from vision.tracking.table.tabled import TabledCard, TabledWatch
 from vision.tracking.table.view import Place, TableView
 
@@ -26,16 +26,16 @@ class TableWatch:
         self,
         place: Place,
         stock: Place | None,
-        top: Spot | None,
+        top: CardTrack | None,
         seconds: float,
         reaches: Reaches,
         recent: RecentViews,
         secrets: Secrets,
     ) -> None:
-        self.acts, self.secrets = Acts(), secrets
-        self.pile = PileWatch(place, stock, top, self.acts, reaches, seconds)
-        self.tabled = TabledWatch(self.acts, self.pile, reaches, recent)
-        self.clearing = Clearing(self.acts, self.pile, self.tabled)
+        self.events, self.secrets = TableEvents(), secrets
+        self.pile = PileWatch(place, stock, top, self.events, reaches, seconds)
+        self.tabled = TabledWatch(self.events, self.pile, reaches, recent)
+        self.clearing = Clearing(self.events, self.pile, self.tabled)
         self._comeback: Comeback | None = None
 
     @property
@@ -44,59 +44,63 @@ class TableWatch:
         return self.clearing.cleared
 
     @property
-    def spots(self) -> set[Spot]:
-        return {card.spot for card in self.tabled.cards}.union(self.pile.shown)
+    def tracks(self) -> set[CardTrack]:
+        return {card.track for card in self.tabled.cards}.union(self.pile.shown)
 
     @property
-    def told_acts(self) -> tuple[Act, ...]:
-        return self.secrets.told_acts(self.acts.all)
+    def told_events(self) -> tuple[TableEvent, ...]:
+        return self.secrets.told_events(self.events.all)
 
     @property
-    def lying_acts(self) -> list[Act]:
-        """The told acts that put the tabled cards, and the top of the pile, where they lie."""
+    def lying_events(self) -> list[TableEvent]:
+        """The told events that put the tabled cards, and the top of the pile, where they lie."""
         top = self.pile.shown.get(self.pile.top) if self.pile.top else None
-        laid = [card.act for card in self.tabled.lying if card.reported and card.gone is None]
-        acts: list[Act] = [] if self.cleared else [*laid, *filter(None, [top])]
-        return [told for act in acts if (told := self.secrets.as_told(act, self.acts.all))]
+        laid = [card.event for card in self.tabled.lying if card.reported and card.gone is None]
+        events: list[TableEvent] = [] if self.cleared else [*laid, *filter(None, [top])]
+        return [told for event in events if (told := self.secrets.as_told(event, self.events.all))]
 
     def resume(self, away: Away) -> None:
         """After an outage, nothing is reported until the table is known to hold the same deal."""
         if self.cleared:
             self.clearing.found_cleared(away.seconds)
             return
-        ours = [c.spot for c in self.tabled.lying if c.act.card in self.clearing.ours and c.gone is None]
-        lately = max((spot.last_seen for spot in ours), default=0.0) - tuning.HISTORY_SECONDS
-        landmarks = [spot for spot in ours if not spot.weak and spot.last_seen > lately]
-        self._comeback = Comeback(away, self.acts, self.pile, landmarks)
+        ours = [c.track for c in self.tabled.lying if c.event.card in self.clearing.ours and c.gone is None]
+        lately = max((track.last_seen for track in ours), default=0.0) - tuning.HISTORY_SECONDS
+        landmarks = [track for track in ours if not track.weak and track.last_seen > lately]
+        self._comeback = Comeback(away, self.events, self.pile, landmarks)
 
-    def look(self, seen: TableView, spots: Spots) -> None:
-        """Bring the acts up to date."""
+    def look(self, seen: TableView, tracks: CardTracks) -> None:
+        """Bring the events up to date."""
         if self.clearing.for_good:
             return
         if comeback := self._comeback:
-            comeback.update(seen, spots)
+            comeback.update(seen, tracks)
             if comeback.same_deal is False:
-                self.acts.retract(*(act for act in self.acts.all if act.seconds >= comeback.away.seconds))
+                self.events.retract(
+                    *(event for event in self.events.all if event.seconds >= comeback.away.seconds)
+                )
                 self.clearing.found_cleared(seen.seconds)
             if not comeback.same_deal:
                 return
         if not self.cleared:
             self._follow_discards()
-            self._follow_moved_pile(seen, spots)
-        self.tabled.update(spots, seen.seconds)
-        self.pile.beside = {card.spot for card in self.tabled.lying}
-        self.pile.update(seen, spots)
-        self.clearing.update(seen, spots)
+            self._follow_moved_pile(seen, tracks)
+        self.tabled.update(tracks, seen.seconds)
+        self.pile.beside = {card.track for card in self.tabled.lying}
+        self.pile.update(seen, tracks)
+        self.clearing.update(seen, tracks)
 
     def hidden_for_long(self, seconds: float) -> Place | None:
         """Where the pile or most of a meld has been out of sight for so long that play may go unseen."""
         since = seconds - tuning.BLIND_SECONDS
         if self.pile.top and self.pile.top.last_seen < since and self.pile.top.missing_since is None:
             return self.pile.place
-        hidden = [c.spot for c in self.tabled.lying if c.spot.last_seen < since and not c.spot.missing_since]
+        hidden = [
+            c.track for c in self.tabled.lying if c.track.last_seen < since and not c.track.missing_since
+        ]
         return hidden[len(hidden) // 2].centre if len(hidden) > 2 else None
 
-    def _follow_moved_pile(self, seen: TableView, spots: Spots) -> None:
+    def _follow_moved_pile(self, seen: TableView, tracks: CardTracks) -> None:
         top = self.pile.top
         if top and top.visible and top.exposed_since is not None and self.pile.is_central(top):
             return
@@ -105,39 +109,44 @@ class TableWatch:
         before = [
             card
             for card in self.tabled.lying
-            if card.act.seconds < self.pile.last_seen or len(card.act.touches.names - self.pile.discards) > 1
+            if card.event.seconds < self.pile.last_seen
+            or len(card.event.touches.names - self.pile.discards) > 1
         ]
-        if self.pile.follow_move(seen, spots, {card.spot: card.act.card for card in before}):
-            self.acts.add(PileMoved(seen.seconds))
+        if self.pile.follow_move(seen, tracks, {card.track: card.event.card for card in before}):
+            self.events.add(PileMoved(seen.seconds))
             for card in self.tabled.lying:
-                if card not in before and self.pile.holds(card.spot):
+                if card not in before and self.pile.holds(card.track):
                     self.tabled.retract(card)
 
     def _follow_discards(self) -> None:
         """Move the pile to cards beside it that came one on the other, turn by turn."""
         cards = self.tabled.cards
-        if len(cards) < 2 or not (cards[-1].act.near_pile and cards[-1].act.overlaps.ids):
+        if len(cards) < 2 or not (cards[-1].event.near_pile and cards[-1].event.overlaps.ids):
             return
         heap = _heap_under(cards)
-        if not all(each.reported and each.act.near_pile for each in heap) or len(heap) < 2:
+        if not all(each.reported and each.event.near_pile for each in heap) or len(heap) < 2:
             return
-        if not _came_turn_by_turn([card.act for card in heap]):
+        if not _came_turn_by_turn([card.event for card in heap]):
             return
-        between = [act for act in self.acts.all if heap[0].act.seconds < act.seconds < heap[-1].act.seconds]
-        drawn = len(heap) > 2 or any(isinstance(act, Reach) and act.to_stock for act in between)
-        if drawn and not any(isinstance(act, NewTop) and act.moved for act in between):
+        between = [
+            event
+            for event in self.events.all
+            if heap[0].event.seconds < event.seconds < heap[-1].event.seconds
+        ]
+        drawn = len(heap) > 2 or any(isinstance(event, Reach) and event.to_stock for event in between)
+        if drawn and not any(isinstance(event, NewTop) and event.moved for event in between):
             for card in heap:
                 self.tabled.retract(card)
-                self.pile.adopt(card.spot, card.act.as_discard())
+                self.pile.adopt(card.track, card.event.as_discard())
 
 
 def _heap_under(cards: list[TabledCard]) -> list[TabledCard]:
     """The last card with those that it touches, and those that they touch, in the order that they came."""
-    heap, touched = [cards[-1]], set(cards[-1].act.touches.ids)
+    heap, touched = [cards[-1]], set(cards[-1].event.touches.ids)
     for card in reversed(cards[:-1]):
-        if card.act.card_id in touched:
+        if card.event.card_id in touched:
             heap.insert(0, card)
-            touched |= card.act.touches.ids
+            touched |= card.event.touches.ids
     return heap
 
 

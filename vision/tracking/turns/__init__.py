@@ -1,1 +1,1 @@
-"""From acts to stories, doubts and questions."""
+"""The beam search, which explains the table's events as whole turns."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.deal import Deal
-from vision.tracking.table.acts import Laid
+from vision.tracking.table.events import Laid
 
 
 def with_no_copy_left(deal: Deal, others: Iterable[Card]) -> frozenset[Card]:
@@ -16,9 +16,9 @@ def with_no_copy_left(deal: Deal, others: Iterable[Card]) -> frozenset[Card]:
     return frozenset(card for card, count in seen.items() if count >= deal.rules.copies(card))
 
 
-def is_among_loose_cards(act: Laid, deal: Deal) -> bool:
+def is_among_loose_cards(event: Laid, deal: Deal) -> bool:
     """Whether an arm laid a card among loose ones, more than by a meld of its name."""
-    touched = act.touches.names
-    own = (len(touched.intersection(meld.cards)) for meld in deal.melds if act.card in meld.cards)
+    touched = event.touches.names
+    own = (len(touched.intersection(meld.cards)) for meld in deal.melds if event.card in meld.cards)
     loose = touched - deal.melded
-    return bool(act.sides and act.overlaps.names & loose) and len(loose) > max(own, default=0)
+    return bool(event.sides and event.overlaps.names & loose) and len(loose) > max(own, default=0)

@@ -6,148 +6,164 @@ from dataclasses import replace
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.events import DrawnFrom, Reshuffled
 from scorekeeper.rules.house_rules import EmptyStock
-from vision.tracking.table.acts import (
+from vision.tracking.table.events import (
     NewTop,
     NoTop,
 )
-from vision.tracking.turns import costs
+from vision.tracking.turns import prices
 from vision.tracking.turns.endings import being_gathered, shown_by_winner, with_shown
-from vision.tracking.turns.knocks import after_face_down, with_late_discard
-from vision.tracking.turns.steps import Draft
-from vision.tracking.turns.story import Story
+from vision.tracking.turns.gin import after_face_down, with_late_discard
+from vision.tracking.turns.hypothesis import Hypothesis
+from vision.tracking.turns.steps import TurnDraft
 from vision.tracking.turns.turn_taking import new_turns, possible_turns, stock_draw, with_hidden_discard
 
 NEARLY_EMPTY_STOCK = 2
 
 
-def after_new_top(story: Story, act: NewTop) -> Iterator[Story]:
-    yield story.paying(min(costs.WEAK_PHANTOM if act.weak else costs.PHANTOM, act.held_nats or costs.PHANTOM))
-    for card, nats in act.guesses:
-        told = story.paying(nats)
-        depth = next((depth for depth, place in enumerate(reversed(story.pile)) if place.card == card), None)
-        if story.is_out:
-            if story.swept or depth is not None or card in story.used_up:
+def after_new_top(hypothesis: Hypothesis, event: NewTop) -> Iterator[Hypothesis]:
+    yield hypothesis.paying(
+        min(prices.WEAK_PHANTOM if event.weak else prices.PHANTOM, event.held_nats or prices.PHANTOM)
+    )
+    for card, nats in event.guesses:
+        told = hypothesis.paying(nats)
+        depth = next(
+            (depth for depth, place in enumerate(reversed(hypothesis.pile)) if place.card == card), None
+        )
+        if hypothesis.is_out:
+            if hypothesis.swept or depth is not None or card in hypothesis.used_up:
                 yield told
-            elif story.gathering:
-                yield told.paying(costs.PLAY_WHILE_GATHERING * all(card != each.card for each in story.shown))
-            if story.ends_by_knocking and depth is None and not story.gathering:
+            elif hypothesis.gathering:
+                yield told.paying(
+                    prices.PLAY_WHILE_GATHERING * all(card != each.card for each in hypothesis.shown)
+                )
+            if hypothesis.ends_by_knocking and depth is None and not hypothesis.gathering:
                 yield from with_late_discard(told, card)
-            if not story.gathering and card not in story.used_up:
-                yield with_shown(told, act, card, costs.TOSSED_ON_PILE + shown_by_winner(told, act))
+            if not hypothesis.gathering and card not in hypothesis.used_up:
+                yield with_shown(told, event, card, prices.TOSSED_ON_PILE + shown_by_winner(told, event))
         else:
-            yield from _reshuffles(told, act, card, depth)
+            yield from _reshuffles(told, event, card, depth)
             if depth == 0:
                 yield replace(told, gathering=False)
-                if not (act.on_old_top and story.deal.rules.copies(card) > 1):
+                if not (event.on_old_top and hypothesis.deal.rules.copies(card) > 1):
                     continue
-            elif depth is None and not act.on_old_top and (named := told.having_uncovered(card)):
-                yield from _takes(named, act.seconds, act.sides, 1)
-            elif depth is not None or not act.moved:
-                cost = costs.NUDGED * act.moved + costs.IMPOSSIBLE * act.on_old_top
-                yield from _takes(told.paying(cost + (depth is None)), act.seconds, act.sides, depth or 1)
-        if card in story.used_up:
-            yield told.paying(costs.FOUL)
+            elif depth is None and not event.on_old_top and (named := told.having_uncovered(card)):
+                yield from _takes(named, event.seconds, event.sides, 1)
+            elif depth is not None or not event.moved:
+                cost = prices.NUDGED * event.moved + prices.IMPOSSIBLE * event.on_old_top
+                yield from _takes(told.paying(cost + (depth is None)), event.seconds, event.sides, depth or 1)
+        if card in hypothesis.used_up:
+            yield told.paying(prices.FOUL)
         else:
-            in_its_place = costs.FOUL if story.deal.rules.copies(card) == 1 else costs.TWIN_IN_PLACE
-            yield from _discards(told.paying(in_its_place * (depth is not None and not act.moved)), act, card)
+            in_its_place = prices.FOUL if hypothesis.deal.rules.copies(card) == 1 else prices.TWIN_IN_PLACE
+            yield from _discards(
+                told.paying(in_its_place * (depth is not None and not event.moved)), event, card
+            )
 
 
-def _reshuffles(story: Story, act: NewTop, card: Card, depth: int | None) -> Iterator[Story]:
-    deal = story.deal
-    if act.on_old_top or len(deal.pile) < 4 or not (story.gathering or act.moved):
+def _reshuffles(hypothesis: Hypothesis, event: NewTop, card: Card, depth: int | None) -> Iterator[Hypothesis]:
+    deal = hypothesis.deal
+    if event.on_old_top or len(deal.pile) < 4 or not (hypothesis.gathering or event.moved):
         return
-    cost = 0.0 if story.gathering else costs.UNSEEN_RESHUFFLE + costs.IDLE_REACH * bool(story.open)
-    cost += costs.EARLY_RESHUFFLE * (deal.stock[0] > NEARLY_EMPTY_STOCK)
-    cost += costs.OVERRULED * (deal.rules.empty_stock is EmptyStock.END_HAND)
+    cost = (
+        0.0 if hypothesis.gathering else prices.UNSEEN_RESHUFFLE + prices.IDLE_REACH * bool(hypothesis.open)
+    )
+    cost += prices.EARLY_RESHUFFLE * (deal.stock[0] > NEARLY_EMPTY_STOCK)
+    cost += prices.OVERRULED * (deal.rules.empty_stock is EmptyStock.END_HAND)
     if depth is None:
-        cost += costs.NUDGED if any(place.card is None for place in deal.pile) else costs.FOUL
+        cost += prices.NUDGED if any(place.card is None for place in deal.pile) else prices.FOUL
     if depth == 0:
-        cost += costs.IDLE_REACH * (deal.stock[0] > 0)
-    if story.open and story.open.laid:
-        story = with_hidden_discard(story, act.seconds) or story
-    if not story.is_out:
-        yield story.then(Reshuffled(card), cost)
+        cost += prices.IDLE_REACH * (deal.stock[0] > 0)
+    if hypothesis.open and hypothesis.open.laid:
+        hypothesis = with_hidden_discard(hypothesis, event.seconds) or hypothesis
+    if not hypothesis.is_out:
+        yield hypothesis.then(Reshuffled(card), cost)
 
 
-def _takes(story: Story, seconds: float, sides: tuple[float, ...], count: int) -> Iterator[Story]:
+def _takes(
+    hypothesis: Hypothesis, seconds: float, sides: tuple[float, ...], count: int
+) -> Iterator[Hypothesis]:
     """The top `count` cards of the pile are gone. All but one must have been taken earlier, unseen."""
-    for place in story.pile[-count:-1]:
-        story = story.having_taken_that_one(place.card, None)
-    draft, last = story.open, story.last_turn
+    for place in hypothesis.pile[-count:-1]:
+        hypothesis = hypothesis.having_taken_that_one(place.card, None)
+    draft, last = hypothesis.open, hypothesis.last_turn
     if draft and draft.drew is not DrawnFrom.DISCARD:
-        cost = costs.IDLE_REACH * (draft.drew is DrawnFrom.STOCK) + costs.LATE_CARD * bool(
+        cost = prices.IDLE_REACH * (draft.drew is DrawnFrom.STOCK) + prices.LATE_CARD * bool(
             draft.laid and sides
         )
-        yield story.crediting(replace(draft, drew=DrawnFrom.DISCARD, at_pile=False), sides, cost)
+        yield hypothesis.crediting(replace(draft, drew=DrawnFrom.DISCARD, at_pile=False), sides, cost)
     if draft is None or draft.drew is DrawnFrom.DISCARD:
-        for before, new in new_turns(story, seconds, sides):
+        for before, new in new_turns(hypothesis, seconds, sides):
             yield before.crediting(
                 replace(new, drew=DrawnFrom.DISCARD),
                 sides,
-                costs.IDLE_REACH * (before.deal.pile != story.deal.pile),
+                prices.IDLE_REACH * (before.deal.pile != hypothesis.deal.pile),
             )
-    if story.ends_by_knocking and story.deal.opening and not story.steps:
-        cost = costs.UPCARD_PASSED + costs.IDLE_REACH * bool(draft)
-        yield story.crediting(Draft(story.deal.dealer, seconds, DrawnFrom.DISCARD), sides, cost)
+    if hypothesis.ends_by_knocking and hypothesis.deal.opening and not hypothesis.steps:
+        cost = prices.UPCARD_PASSED + prices.IDLE_REACH * bool(draft)
+        yield hypothesis.crediting(TurnDraft(hypothesis.deal.dealer, seconds, DrawnFrom.DISCARD), sides, cost)
     if last and last.closed is not None and not (draft and (draft.laid or draft.drew is DrawnFrom.DISCARD)):
-        late = seconds - last.closed > costs.AFTERTHOUGHT_SECONDS
-        again = story.reopened()
+        late = seconds - last.closed > prices.AFTERTHOUGHT_SECONDS
+        again = hypothesis.reopened()
         assert again.open
         yield again.crediting(
-            again.open, sides, costs.TAKEN_BACK * (1 + late) + costs.IDLE_REACH * bool(draft)
+            again.open, sides, prices.TAKEN_BACK * (1 + late) + prices.IDLE_REACH * bool(draft)
         )
 
 
-def _discards(story: Story, act: NewTop, card: Card) -> Iterator[Story]:
-    draft, last = story.open, story.last_turn
-    if draft and draft.drew is DrawnFrom.DISCARD and card == story.deal.top_discard:
-        yield story.crediting(replace(draft, drew=DrawnFrom.UNSEEN, at_pile=False), act.sides, costs.PUT_BACK)
-    for before, turn in possible_turns(story, act.seconds, act.sides):
-        yield discarding(before, turn, act, card)
-    if draft and (draft.laid or (draft.drew is DrawnFrom.DISCARD and story.deal.top_discard)):
+def _discards(hypothesis: Hypothesis, event: NewTop, card: Card) -> Iterator[Hypothesis]:
+    draft, last = hypothesis.open, hypothesis.last_turn
+    if draft and draft.drew is DrawnFrom.DISCARD and card == hypothesis.deal.top_discard:
+        yield hypothesis.crediting(
+            replace(draft, drew=DrawnFrom.UNSEEN, at_pile=False), event.sides, prices.PUT_BACK
+        )
+    for before, turn in possible_turns(hypothesis, event.seconds, event.sides):
+        yield discarding(before, turn, event, card)
+    if draft and (draft.laid or (draft.drew is DrawnFrom.DISCARD and hypothesis.deal.top_discard)):
         return
-    if last and last.closed is not None and (last.discard is None or not act.on_old_top):
+    if last and last.closed is not None and (last.discard is None or not event.on_old_top):
         # The last turn's discard is seen late, or was swapped out of sight.
-        late = act.seconds - last.closed > costs.AFTERTHOUGHT_SECONDS
-        again = story.reopened().paying(
-            costs.TAKEN_BACK_UNSEEN + costs.TAKEN_BACK * late if last.discard else 0.5
+        late = event.seconds - last.closed > prices.AFTERTHOUGHT_SECONDS
+        again = hypothesis.reopened().paying(
+            prices.TAKEN_BACK_UNSEEN + prices.TAKEN_BACK * late if last.discard else 0.5
         )
         assert again.open
-        yield discarding(again, again.open, act, card)
-    elif not story.steps and story.pile and story.deal.top_discard is None:
-        yield story.drafting(None, story.seats.cost((story.deal.turn - 1) % story.deal.seats, act.sides))
+        yield discarding(again, again.open, event, card)
+    elif not hypothesis.steps and hypothesis.pile and hypothesis.deal.top_discard is None:
+        yield hypothesis.drafting(
+            None, hypothesis.seats.cost((hypothesis.deal.turn - 1) % hypothesis.deal.seats, event.sides)
+        )
 
 
-def discarding(story: Story, draft: Draft, act: NewTop, card: Card) -> Story:
-    cost = costs.HASTY_TURN * (act.seconds - draft.opened < costs.HASTY_SECONDS - 0.01)
+def discarding(hypothesis: Hypothesis, draft: TurnDraft, event: NewTop, card: Card) -> Hypothesis:
+    cost = prices.HASTY_TURN * (event.seconds - draft.opened < prices.HASTY_SECONDS - 0.01)
     if (
-        not story.open
-        and story.last_turn
-        and act.seconds - (story.last_turn.closed or 0) < costs.HASTY_SECONDS
+        not hypothesis.open
+        and hypothesis.last_turn
+        and event.seconds - (hypothesis.last_turn.closed or 0) < prices.HASTY_SECONDS
     ):
-        cost += costs.HASTY_TURN * bool(story.last_turn.discard)
+        cost += prices.HASTY_TURN * bool(hypothesis.last_turn.discard)
     never_hidden = draft.drew is DrawnFrom.STOCK and not draft.at_pile
-    if never_hidden or (act.on_old_top and draft.drew is not DrawnFrom.DISCARD):
-        draft = replace(draft, drew=stock_draw(story), left_top=story.deal.top_discard is not None)
-    story = story.crediting(draft, act.sides, cost).having_taken(card, draft.seat)
-    assert story.open
-    others = tuple(other for other, nats in act.guesses if other != card and nats <= costs.CLOSE_CALL)
-    closed = replace(story.open, closed=act.seconds, discard=card, discarded=True)
-    return story.then(replace(closed, glimpsed=act.weak, other_names=others))
+    if never_hidden or (event.on_old_top and draft.drew is not DrawnFrom.DISCARD):
+        draft = replace(draft, drew=stock_draw(hypothesis), left_top=hypothesis.deal.top_discard is not None)
+    hypothesis = hypothesis.crediting(draft, event.sides, cost).having_taken(card, draft.seat)
+    assert hypothesis.open
+    others = tuple(other for other, nats in event.guesses if other != card and nats <= prices.CLOSE_CALL)
+    closed = replace(hypothesis.open, closed=event.seconds, discard=card, discarded=True)
+    return hypothesis.then(replace(closed, glimpsed=event.weak, other_names=others))
 
 
-def after_no_top(story: Story, act: NoTop) -> Iterator[Story]:
-    if story.is_out or not story.pile:
-        yield being_gathered(story) if len(story.pile) > 1 and not act.face_down else story
+def after_no_top(hypothesis: Hypothesis, event: NoTop) -> Iterator[Hypothesis]:
+    if hypothesis.is_out or not hypothesis.pile:
+        yield being_gathered(hypothesis) if len(hypothesis.pile) > 1 and not event.face_down else hypothesis
         return
-    yield story.paying(costs.FOUL)
-    if act.face_down and story.ends_by_knocking:
-        yield from after_face_down(story, act)
-    elif act.face_down and story.open:
-        ended = story.then(replace(story.open, closed=act.seconds, discarded=True))
-        yield ended if ended.is_out else ended.paying(costs.FOUL)
-    elif not act.face_down and len(story.pile) <= 3:
-        yield from _takes(story, act.seconds, act.sides, len(story.pile))
-    if len(story.pile) > 1:
-        early = story.deal.stock[0] > NEARLY_EMPTY_STOCK
-        yield replace(story.paying(costs.EARLY_GATHERING * early), gathering=True)
+    yield hypothesis.paying(prices.FOUL)
+    if event.face_down and hypothesis.ends_by_knocking:
+        yield from after_face_down(hypothesis, event)
+    elif event.face_down and hypothesis.open:
+        ended = hypothesis.then(replace(hypothesis.open, closed=event.seconds, discarded=True))
+        yield ended if ended.is_out else ended.paying(prices.FOUL)
+    elif not event.face_down and len(hypothesis.pile) <= 3:
+        yield from _takes(hypothesis, event.seconds, event.sides, len(hypothesis.pile))
+    if len(hypothesis.pile) > 1:
+        early = hypothesis.deal.stock[0] > NEARLY_EMPTY_STOCK
+        yield replace(hypothesis.paying(prices.EARLY_GATHERING * early), gathering=True)

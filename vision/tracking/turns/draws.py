@@ -5,38 +5,44 @@ from dataclasses import replace
 
 from scorekeeper.rules.events import DrawnFrom, Reshuffled
 from scorekeeper.rules.house_rules import EmptyStock
-from vision.tracking.table.acts import (
+from vision.tracking.table.events import (
     Reach,
 )
-from vision.tracking.turns import costs
-from vision.tracking.turns.story import Story
+from vision.tracking.turns import prices
+from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.turn_taking import new_turns, stock_draw, unseen_draw
 
 
-def after_reach(story: Story, act: Reach) -> Iterator[Story]:
-    sides, draft = (act.side,), story.open
-    if story.gathering:
-        yield story.paying(costs.PLAY_AFTER_OUT * (act.to_stock and story.is_out and not story.swept))
+def after_reach(hypothesis: Hypothesis, event: Reach) -> Iterator[Hypothesis]:
+    sides, draft = (event.side,), hypothesis.open
+    if hypothesis.gathering:
+        yield hypothesis.paying(
+            prices.PLAY_AFTER_OUT * (event.to_stock and hypothesis.is_out and not hypothesis.swept)
+        )
         return
-    yield story.paying(costs.PLAY_AFTER_OUT * act.to_stock if story.is_out else costs.IDLE_REACH)
-    if draft and (misfit := story.seats.cost(draft.seat, sides)) < costs.WRONG_SIDE:
-        if not act.to_stock:
-            yield story.crediting(replace(draft, at_pile=True), sides)
+    yield hypothesis.paying(
+        prices.PLAY_AFTER_OUT * event.to_stock if hypothesis.is_out else prices.IDLE_REACH
+    )
+    if draft and (misfit := hypothesis.seats.cost(draft.seat, sides)) < prices.WRONG_SIDE:
+        if not event.to_stock:
+            yield hypothesis.crediting(replace(draft, at_pile=True), sides)
         elif draft.drew is DrawnFrom.UNSEEN and not draft.laid:
-            yield story.crediting(replace(draft, drew=stock_draw(story), at_pile=False), sides, 0.5)
+            yield hypothesis.crediting(replace(draft, drew=stock_draw(hypothesis), at_pile=False), sides, 0.5)
         else:
-            yield story.crediting(draft, sides, costs.LATE_DRAW if draft.drew is DrawnFrom.UNSEEN else 1.0)
-        if misfit < 0.5 and story.seats.votes[draft.seat] > 1:
+            yield hypothesis.crediting(
+                draft, sides, prices.LATE_DRAW if draft.drew is DrawnFrom.UNSEEN else 1.0
+            )
+        if misfit < 0.5 and hypothesis.seats.votes[draft.seat] > 1:
             return
-    for before, new in new_turns(story, act.seconds, sides):
+    for before, new in new_turns(hypothesis, event.seconds, sides):
         after_hidden = unseen_draw(before) is DrawnFrom.DISCARD
-        if act.to_stock:
-            cost = costs.STOCK_AFTER_HIDDEN * after_hidden + costs.EMPTY_STOCK * (not before.deal.stock[1])
+        if event.to_stock:
+            cost = prices.STOCK_AFTER_HIDDEN * after_hidden + prices.EMPTY_STOCK * (not before.deal.stock[1])
             yield before.crediting(replace(new, drew=stock_draw(before)), sides, cost)
             refills = before.deal.rules.empty_stock is not EmptyStock.END_HAND
             if refills and not before.deal.stock[0] and len(before.deal.pile) > 3:
                 # Many tables leave the top discard lying, and shuffle the rest.
-                refilled = before.then(Reshuffled(before.deal.top_discard), costs.EMPTY_STOCK / 2)
+                refilled = before.then(Reshuffled(before.deal.top_discard), prices.EMPTY_STOCK / 2)
                 yield refilled.crediting(replace(new, drew=DrawnFrom.STOCK), sides)
         else:
             yield before.crediting(

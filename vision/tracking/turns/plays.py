@@ -14,8 +14,8 @@ from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.melds import lowest_first, meld_problem
 from scorekeeper.rules.readings import readings_as_laid
 from vision.photos.groups import connected
-from vision.tracking.table.acts import Laid
-from vision.tracking.turns import costs
+from vision.tracking.table.events import Laid
+from vision.tracking.turns import prices
 from vision.tracking.turns.meld_candidates import Copy, Group, kin, names_of
 
 _MOST_DOUBTFUL = 2
@@ -84,18 +84,20 @@ def best_play(laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules
     try:
         return _cheapest_play(laid, melds, rules, _Budget())
     except _OverBudget:
-        acts = _with_free_copies([(act.card, act) for act in laid], melds, rules)
-        return replace(_Sorter(acts, melds, rules, _Budget()).as_they_lie(), tangled=True)
+        events = _with_free_copies([(event.card, event) for event in laid], melds, rules)
+        return replace(_Sorter(events, melds, rules, _Budget()).as_they_lie(), tangled=True)
 
 
 def _cheapest_play(
     laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules, budget: _Budget
 ) -> Play:
-    doubtful = sorted((act for act in laid if len(act.guesses) > 1), key=lambda act: act.guesses[1][1])
-    options = [act.guesses if act in doubtful[:_MOST_DOUBTFUL] else act.guesses[:1] for act in laid]
+    doubtful = sorted(
+        (event for event in laid if len(event.guesses) > 1), key=lambda event: event.guesses[1][1]
+    )
+    options = [event.guesses if event in doubtful[:_MOST_DOUBTFUL] else event.guesses[:1] for event in laid]
     plays: list[Play] = []
     for names in product(*options):
-        named = [(card, act) for (card, _), act in zip(names, laid, strict=True)]
+        named = [(card, event) for (card, _), event in zip(names, laid, strict=True)]
         renamed = tuple(
             (a.card, card, nats) for (card, nats), a in zip(names, laid, strict=True) if card != a.card
         )
@@ -113,16 +115,18 @@ def _with_any_swaps(
 ) -> Iterator[Play]:
     """The best play with each choice of the cards, from the `first` on, that take a wild one's place."""
     budget.spend()
-    acts = _with_free_copies(named, melds, rules)
-    twins = costs.STRAY * (len(named) - len(acts))
-    yield _Sorter(acts, melds, rules, budget).best() + Play(twins + _ignored_swaps(named, melds, rules))
-    for place, (card, act) in enumerate(named[first:], first):
+    events = _with_free_copies(named, melds, rules)
+    twins = prices.STRAY * (len(named) - len(events))
+    yield _Sorter(events, melds, rules, budget).best() + Play(twins + _ignored_swaps(named, melds, rules))
+    for place, (card, event) in enumerate(named[first:], first):
         for number, meld in enumerate(melds):
             swapped = (
-                meld.readings and not act.touches.names.isdisjoint(meld.cards) and meld.swapping(card, rules)
+                meld.readings
+                and not event.touches.names.isdisjoint(meld.cards)
+                and meld.swapping(card, rules)
             )
             if swapped:
-                cost = costs.UNSEEN_SWAP * (act.replaces is None) + _other_neighbours([act], meld, named)
+                cost = prices.UNSEEN_SWAP * (event.replaces is None) + _other_neighbours([event], meld, named)
                 after = (*melds[:number], swapped[0], *melds[number + 1 :])
                 rest = _with_any_swaps(named[:place] + named[place + 1 :], after, rules, budget, place)
                 yield from (Play(cost, swaps=(Swap(card, number),)) + play for play in rest)
@@ -132,35 +136,35 @@ def _with_free_copies(
     named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules
 ) -> dict[Copy, Laid]:
     """Each card as a copy that the pack still has. The latest to be laid have the first claim."""
-    acts, copies = {}, Counter(card for meld in melds for card in meld.cards)
-    for card, act in reversed(named):
+    events, copies = {}, Counter(card for meld in melds for card in meld.cards)
+    for card, event in reversed(named):
         if copies[card] < rules.copies(card):
-            acts[Copy(card, copies[card])] = act
+            events[Copy(card, copies[card])] = event
             copies[card] += 1
-    return acts
+    return events
 
 
 def _ignored_swaps(named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules) -> float:
     """The cost of the cards that came as a wild one went, and could have been swapped for it."""
-    heirs = (card for card, act in named if act.replaces is not None)
-    return costs.WILD_HIDDEN * sum(any(meld.swapping(card, rules) for meld in melds) for card in heirs)
+    heirs = (card for card, event in named if event.replaces is not None)
+    return prices.WILD_HIDDEN * sum(any(meld.swapping(card, rules) for meld in melds) for card in heirs)
 
 
-def _other_neighbours(acts: Iterable[Laid], meld: Meld, named: Iterable[tuple[Card, Laid]]) -> float:
-    own = {*meld.cards, *(act.card for _, act in named)}
-    return costs.OTHER_NEIGHBOUR * len({name for act in acts for name in act.touches.names} - own)
+def _other_neighbours(events: Iterable[Laid], meld: Meld, named: Iterable[tuple[Card, Laid]]) -> float:
+    own = {*meld.cards, *(event.card for _, event in named)}
+    return prices.OTHER_NEIGHBOUR * len({name for event in events for name in event.touches.names} - own)
 
 
 class _Sorter:
     def __init__(
-        self, acts: dict[Copy, Laid], melds: tuple[Meld, ...], rules: HouseRules, budget: _Budget
+        self, events: dict[Copy, Laid], melds: tuple[Meld, ...], rules: HouseRules, budget: _Budget
     ) -> None:
-        self._acts, self._melds, self._rules, self._budget = acts, melds, rules, budget
+        self._events, self._melds, self._rules, self._budget = events, melds, rules, budget
         self._best: dict[tuple[Group, frozenset[int]], Play] = {}
 
     def best(self, left: Group | None = None, extended: frozenset[int] = frozenset()) -> Play:
         """The cheapest play of the cards `left`, adding nothing more to the melds `extended`."""
-        left = frozenset(self._acts) if left is None else left
+        left = frozenset(self._events) if left is None else left
         if not left:
             return Play()
         if (left, extended) not in self._best:
@@ -168,23 +172,23 @@ class _Sorter:
             for cards, meld, part in self._parts(first, left, extended):
                 split = any(self._overlap(a, b) for a in cards for b in left - cards)
                 rest = self.best(left - cards, extended if meld is None else extended | {meld})
-                plays.append(part + rest + Play(costs.SPLIT * (split + bool(part.melds and rest.melds))))
+                plays.append(part + rest + Play(prices.SPLIT * (split + bool(part.melds and rest.melds))))
             self._best[left, extended] = min(plays, key=lambda play: play.cost)
         return self._best[left, extended]
 
     def as_they_lie(self) -> Play:
         """Each cluster as a meld, or else as lay-offs on one that it touches, or else as loose cards."""
         play = Play()
-        for cluster in self._clusters(frozenset(self._acts)):
+        for cluster in self._clusters(frozenset(self._events)):
             names, extended = names_of(cluster), {lay.meld for lay in play.lay_offs}
-            near = (n for n, meld in enumerate(self._melds) if self._gap(cluster, meld.cards) < costs.APART)
+            near = (n for n, meld in enumerate(self._melds) if self._gap(cluster, meld.cards) < prices.APART)
             number = next((n for n in near if n not in extended and self._fits(names, self._melds[n])), None)
             if len(cluster) >= 3 and not meld_problem(names, self._rules):
                 play += self._new_meld(cluster)
             elif number is not None:
                 play += Play(lay_offs=_lay_offs(cluster, number))
             else:
-                play += Play(costs.PART_HIDDEN * len(names), loose=names)
+                play += Play(prices.PART_HIDDEN * len(names), loose=names)
         return play
 
     def _parts(
@@ -201,7 +205,7 @@ class _Sorter:
                 if number not in extended and self._fits(names, meld):
                     cost = sum(self._gap(group, meld.cards) for group in self._clusters(cards))
                     # A card in a group of its own is not laid off from afar: that would hide a foul.
-                    if cost < costs.APART or cluster <= cards:
+                    if cost < prices.APART or cluster <= cards:
                         yield (
                             cards,
                             number,
@@ -215,23 +219,23 @@ class _Sorter:
             yield (
                 cluster,
                 None,
-                Play(costs.FOUL, melds=(lowest_first(names),), illegal=(lowest_first(names),)),
+                Play(prices.FOUL, melds=(lowest_first(names),), illegal=(lowest_first(names),)),
             )
-        elif illegal and cluster in self._clusters(frozenset(self._acts)):
-            yield cluster, None, Play(costs.FOUL, loose=names)
+        elif illegal and cluster in self._clusters(frozenset(self._events)):
+            yield cluster, None, Play(prices.FOUL, loose=names)
         if len(cluster) == 2 and any(not meld_problem([*names, card], rules) for card in DECK):
-            yield cluster, None, Play(costs.PART_HIDDEN, loose=names)
-        attached = any(self._overlap(first, other) for other in self._acts if other != first)
-        act = self._acts[first]
-        on_meld = not (act.weak or attached) and any(
-            act.overlaps.names.intersection(m.cards) for m in self._melds
+            yield cluster, None, Play(prices.PART_HIDDEN, loose=names)
+        attached = any(self._overlap(first, other) for other in self._events if other != first)
+        event = self._events[first]
+        on_meld = not (event.weak or attached) and any(
+            event.overlaps.names.intersection(m.cards) for m in self._melds
         )
-        yield frozenset([first]), None, Play(costs.STRAY + 2 * attached + 2.5 * on_meld, loose=(first.card,))
+        yield frozenset([first]), None, Play(prices.STRAY + 2 * attached + 2.5 * on_meld, loose=(first.card,))
 
     def _new_meld(self, cards: Group) -> Play:
-        names, own = names_of(cards), {act.card for act in self._acts.values()}
+        names, own = names_of(cards), {event.card for event in self._events.values()}
         others = (meld.cards if self._rules.plain_pack else set(meld.cards) - own for meld in self._melds)
-        cost = self._scatter(cards) + costs.SPLIT * any(self._gap(cards, each) == 0 for each in others)
+        cost = self._scatter(cards) + prices.SPLIT * any(self._gap(cards, each) == 0 for each in others)
         if not any(map(self._rules.is_wild, names)):
             return Play(cost, melds=(lowest_first(names),))
         as_laid = self._in_a_row(cards)
@@ -241,7 +245,7 @@ class _Sorter:
 
     def _in_a_row(self, cards: Group) -> tuple[Card, ...]:
         """From one end to the other, as they lie."""
-        places = {card: self._acts[card].place or (0.0, 0.0) for card in sorted(cards)}
+        places = {card: self._events[card].place or (0.0, 0.0) for card in sorted(cards)}
         end = max(
             places.values(), key=lambda place: sum(math.dist(place, other) for other in places.values())
         )
@@ -257,22 +261,22 @@ class _Sorter:
             if self._gap(cards, meld.cards) == 0:
                 cost, lay_offs = self._misplaced(cards, meld), _lay_offs(cards, number)
                 if meld_problem(meld.cards, self._rules):
-                    yield Play(cost + costs.BESIDE, lay_offs=lay_offs)
+                    yield Play(cost + prices.BESIDE, lay_offs=lay_offs)
                 elif not self._fits(names_of(cards), meld) and self._laid_by_an_arm(cards):
-                    yield Play(cost + costs.FOUL, lay_offs=lay_offs, illegal=(meld.cards + names_of(cards),))
+                    yield Play(cost + prices.FOUL, lay_offs=lay_offs, illegal=(meld.cards + names_of(cards),))
 
     def _laid_by_an_arm(self, cards: Group) -> bool:
         """Others may be a fan whose hand is missed, so they are never a foul, which would name them."""
-        return any(self._acts[card].sides for card in cards)
+        return any(self._events[card].sides for card in cards)
 
     def _misplaced(self, cards: Group, meld: Meld) -> float:
         if self._rules.plain_pack:
             return 0.0
-        named = ((copy.card, act) for copy, act in self._acts.items())
-        return _other_neighbours((self._acts[card] for card in cards), meld, named)
+        named = ((copy.card, event) for copy, event in self._events.items())
+        return _other_neighbours((self._events[card] for card in cards), meld, named)
 
     def _overlap(self, first: Copy, second: Copy) -> bool:
-        a, b = self._acts[first], self._acts[second]
+        a, b = self._events[first], self._events[second]
         return a.card_id in b.overlaps.ids or b.card_id in a.overlaps.ids
 
     def _clusters(self, group: Group) -> list[Group]:
@@ -282,10 +286,14 @@ class _Sorter:
 
     def _gap(self, cards: Group, others: Collection[Card]) -> float:
         """The cost of the distance from some cards of this turn to others."""
-        acts = [self._acts[card] for card in cards]
-        if any(not act.overlaps.names.isdisjoint(others) for act in acts):
+        events = [self._events[card] for card in cards]
+        if any(not event.overlaps.names.isdisjoint(others) for event in events):
             return 0.0
-        return costs.BESIDE if any(not act.touches.names.isdisjoint(others) for act in acts) else costs.APART
+        return (
+            prices.BESIDE
+            if any(not event.touches.names.isdisjoint(others) for event in events)
+            else prices.APART
+        )
 
     def _scatter(self, cards: Group) -> float:
         """The cost of a new meld's cards not lying together. Side by side is a usual way to lay them."""

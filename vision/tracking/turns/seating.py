@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Self
 
 from vision.tracking.table.sides import degrees_apart
-from vision.tracking.turns import costs
+from vision.tracking.turns import prices
 
 _MOST_VOTES, _SETTLED_VOTES = 8, 4
 """From the second on, a seat stays put for the rest of the hand: a slip in the turns must not move it."""
 
-_SAME_SEAT_DEGREES = 2 * costs.SIDE_DEGREES
+_SAME_SEAT_DEGREES = 2 * prices.SIDE_DEGREES
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +43,11 @@ class Seats:
 
     def is_seat_of(self, seat: int, sides: tuple[float, ...]) -> bool:
         """Whether one of these arms plainly came from a seat that is well known."""
-        near = (degrees_apart(side, self.degrees[seat]) < costs.SIDE_DEGREES for side in sides)
+        near = (degrees_apart(side, self.degrees[seat]) < prices.SIDE_DEGREES for side in sides)
         return self.votes[seat] > 1 and any(near)
 
     def cost(self, seat: int, sides: tuple[float, ...]) -> float:
-        """The cost of crediting a seat with an act that one of these arms did."""
+        """The cost of crediting a seat with an event that one of these arms did."""
         return min((self._cost(seat, side) for side in sides), default=0.0)
 
     def degrees_from(self, seat: int, side: float) -> float:
@@ -55,7 +55,7 @@ class Seats:
         return degrees_apart(side, self.degrees[seat]) if self.votes[seat] else 180 / len(self.votes)
 
     def taught(self, seat: int, sides: tuple[float, ...]) -> "Seats":
-        """These seats, after crediting one with an act."""
+        """These seats, after crediting one with an event."""
         if not sides or (len(sides) > 1 and not self.votes[seat]):
             return self
         known, votes = self.degrees[seat], self.votes[seat]
@@ -75,20 +75,20 @@ class Seats:
     def _cost(self, seat: int, side: float) -> float:
         if self.votes[seat]:
             return min(
-                costs.WRONG_SIDE, (degrees_apart(side, self.degrees[seat]) / costs.SIDE_DEGREES) ** 2 / 2
+                prices.WRONG_SIDE, (degrees_apart(side, self.degrees[seat]) / prices.SIDE_DEGREES) ** 2 / 2
             )
         count = len(self.votes)
         others = [other % count for other in range(seat + 1, seat + count) if self.votes[other % count]]
         if not others:
-            return costs.NEW_SEAT
+            return prices.NEW_SEAT
         nearest = min(degrees_apart(side, self.degrees[other]) for other in others)
-        crowded = costs.WRONG_SIDE * max(0.0, 1 - nearest / _SAME_SEAT_DEGREES)
+        crowded = prices.WRONG_SIDE * max(0.0, 1 - nearest / _SAME_SEAT_DEGREES)
         # Seats go clockwise, so this one lies in the gap between its learned neighbours.
         before, after = others[-1], others[0]
         gap = (self.degrees[after] - self.degrees[before]) % 360 or 360
         along = (side - self.degrees[before]) % 360
         expected = gap * ((seat - before) % count) / ((after - before) % count or count)
         misfit = (
-            costs.SEAT_OUT_OF_ORDER if along > gap else min(1.0, ((along - expected) * count / 250) ** 2 / 2)
+            prices.SEAT_OUT_OF_ORDER if along > gap else min(1.0, ((along - expected) * count / 250) ** 2 / 2)
         )
-        return min(costs.WRONG_SIDE, costs.NEW_SEAT + max(crowded, misfit))
+        return min(prices.WRONG_SIDE, prices.NEW_SEAT + max(crowded, misfit))

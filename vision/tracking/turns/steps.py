@@ -8,15 +8,15 @@ from scorekeeper.rules.events import DrawnFrom, Event, Reshuffled, Resync, Turn
 from scorekeeper.rules.melds import Problem
 from scorekeeper.rules.referee import fouls
 from scorekeeper.rules.rulings import fouls_to_rule_on
-from vision.tracking.table.acts import Laid
-from vision.tracking.turns import costs
-from vision.tracking.turns.doubts import Doubt
+from vision.tracking.doubts import Doubt
+from vision.tracking.table.events import Laid
+from vision.tracking.turns import prices
 from vision.tracking.turns.plays import NO_PLAY, Play, best_play
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
-    """A turn's acts so far."""
+class TurnDraft:
+    """A turn's events so far."""
 
     seat: int
     opened: float
@@ -46,7 +46,7 @@ class Draft:
 class Step:
     """A finished turn, a reshuffle or a change of starter, with the deal after it."""
 
-    cause: Draft | Reshuffled | Resync
+    cause: TurnDraft | Reshuffled | Resync
     events: tuple[Event, ...]
     deal: Deal
     cost: float = 0.0
@@ -55,27 +55,27 @@ class Step:
     doubts: tuple[Doubt, ...] = ()
 
 
-def play_of(deal: Deal, draft: Draft) -> Play:
+def play_of(deal: Deal, draft: TurnDraft) -> Play:
     return best_play(draft.laid, deal.melds, deal.rules) if draft.laid else NO_PLAY
 
 
-def turn_of(deal: Deal, draft: Draft) -> Turn:
+def turn_of(deal: Deal, draft: TurnDraft) -> Turn:
     play = play_of(deal, draft)
     knocks = deal.rules.knock is not None and bool(draft.goes_out)
     played = play.melds, play.lay_offs, draft.discard, draft.discarded
     return Turn(draft.seat, draft.drew, *played, swaps=play.swaps, unordered=play.unordered, knocks=knocks)
 
 
-def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
+def settled(deal: Deal, cause: TurnDraft | Reshuffled | Resync) -> Step:
     """What follows from a cause. The tally of cards held gives way if the turn does not fit it."""
-    if not isinstance(cause, Draft):
+    if not isinstance(cause, TurnDraft):
         return Step(cause, (cause,), after(deal, cause))
     play, turn = play_of(deal, cause), turn_of(deal, cause)
     cost, doubts, events = play.cost, cause.doubts, []
     if play.tangled:
         doubts = (*doubts, Doubt.CROWDED)
     if deal.phase is not Phase.PLAYING:
-        cost += costs.OVERRULED
+        cost += prices.OVERRULED
     left = cards_left(deal, turn)
     goes_out = (left <= 0 or not cause.discarded) if cause.goes_out is None else cause.goes_out
     if error := left if goes_out and not turn.knocks else min(0, left - 1):
@@ -85,7 +85,7 @@ def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
         events.append(Resync(held=held))
         deal = after(deal, events[0])
         cost, doubts = (
-            cost + costs.MISCOUNT + costs.MISCOUNT_A_CARD * min(abs(error), 3),
+            cost + prices.MISCOUNT + prices.MISCOUNT_A_CARD * min(abs(error), 3),
             (*doubts, Doubt.MISCOUNTED),
         )
     if cause.arms_against >= 2 and not cause.arms_for:
@@ -93,7 +93,7 @@ def settled(deal: Deal, cause: Draft | Reshuffled | Resync) -> Step:
     problems = fouls_to_rule_on(deal, turn)
     thrown_back = turn.seat == deal.turn and any(problem.cards == (turn.discard,) for problem in problems)
     paid_for = len(play.illegal) + (turn.seat != deal.turn) + thrown_back
-    cost += costs.THROWN_BACK * thrown_back + costs.FOUL * max(0, len(problems) - paid_for)
+    cost += prices.THROWN_BACK * thrown_back + prices.FOUL * max(0, len(problems) - paid_for)
     if next(fouls(deal, turn), None):
         turn = replace(turn, stands=True)
     return Step(cause, (*events, turn), after(deal, turn), cost, play, problems, doubts)

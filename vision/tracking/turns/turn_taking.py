@@ -1,83 +1,94 @@
-"""Whose turn an act may be part of, and the turns that must then have ended unseen."""
+"""Whose turn an event may be part of, and the turns that must then have ended unseen."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from scorekeeper.rules.events import DrawnFrom, Resync
-from vision.tracking.turns import costs
-from vision.tracking.turns.doubts import Doubt
-from vision.tracking.turns.steps import Draft
-from vision.tracking.turns.story import Story
+from vision.tracking.doubts import Doubt
+from vision.tracking.turns import prices
+from vision.tracking.turns.hypothesis import Hypothesis
+from vision.tracking.turns.steps import TurnDraft
 
 
-def with_hidden_discard(story: Story, seconds: float) -> Story | None:
-    """The story in which the open turn ended with a discard that nobody saw."""
-    if story.open is None:
+def with_hidden_discard(hypothesis: Hypothesis, seconds: float) -> Hypothesis | None:
+    """The hypothesis in which the open turn ended with a discard that nobody saw."""
+    if hypothesis.open is None:
         return None
-    cost = costs.HIDDEN_DISCARD if story.open.at_pile else costs.MISSED_DISCARD
-    return story.then(replace(story.open, closed=seconds, discarded=True), cost)
+    cost = prices.HIDDEN_DISCARD if hypothesis.open.at_pile else prices.MISSED_DISCARD
+    return hypothesis.then(replace(hypothesis.open, closed=seconds, discarded=True), cost)
 
 
-def new_turns(story: Story, seconds: float, sides: tuple[float, ...]) -> Iterator[tuple[Story, Draft]]:
-    """The turns that may begin with an act from these sides, and the story up to each."""
-    if story.called:
+def new_turns(
+    hypothesis: Hypothesis, seconds: float, sides: tuple[float, ...]
+) -> Iterator[tuple[Hypothesis, TurnDraft]]:
+    """The turns that may begin with an event from these sides, and the hypothesis up to each."""
+    if hypothesis.called:
         return
-    story = with_hidden_discard(story, seconds) or story
-    if story.is_out:
-        if story.last_turn is None or story.gathering:
+    hypothesis = with_hidden_discard(hypothesis, seconds) or hypothesis
+    if hypothesis.is_out:
+        if hypothesis.last_turn is None or hypothesis.gathering:
             return
-        still_in = replace(story.last_turn, goes_out=False, discarded=True)
-        story = replace(story, shown=()).rewritten(
-            len(story.steps) - 1, still_in, costs.STRAY * len(story.shown)
+        still_in = replace(hypothesis.last_turn, goes_out=False, discarded=True)
+        hypothesis = replace(hypothesis, shown=()).rewritten(
+            len(hypothesis.steps) - 1, still_in, prices.STRAY * len(hypothesis.shown)
         )
-    deal, seats = story.deal, story.seats
-    yield story, Draft(deal.turn, seconds)
+    deal, seats = hypothesis.deal, hypothesis.seats
+    yield hypothesis, TurnDraft(deal.turn, seconds)
     if seats.cost(deal.turn, sides) < 1:
         return
     for seat in range(deal.seats):
         if seat == deal.turn or seats.cost(seat, sides) >= 1:
             continue
-        if not story.steps and len(deal.pile) == 1 and not deal.melds:
+        if not hypothesis.steps and len(deal.pile) == 1 and not deal.melds:
             if seats.votes[seat]:
-                started = story if story.dealer_seen else story.then(Resync(turn=seat))
-                yield started.paying(costs.WRONG_STARTER), Draft(seat, seconds, doubts=(Doubt.WRONG_STARTER,))
+                started = hypothesis if hypothesis.dealer_seen else hypothesis.then(Resync(turn=seat))
+                yield (
+                    started.paying(prices.WRONG_STARTER),
+                    TurnDraft(seat, seconds, doubts=(Doubt.WRONG_STARTER,)),
+                )
         elif seats.votes[seat]:
-            yield story.paying(costs.OUT_OF_TURN), Draft(seat, seconds)
+            yield hypothesis.paying(prices.OUT_OF_TURN), TurnDraft(seat, seconds)
         if (seat - deal.turn) % deal.seats <= 2 and seats.cost(deal.turn, sides) > 2:
-            skipped, no_time = story, too_soon(story, seconds - costs.HASTY_SECONDS)
+            skipped, no_time = hypothesis, too_soon(hypothesis, seconds - prices.HASTY_SECONDS)
             while skipped.deal.turn != seat:
-                missed = Draft(
+                missed = TurnDraft(
                     skipped.deal.turn, seconds, closed=seconds, discarded=True, doubts=(Doubt.MISSED_TURN,)
                 )
-                skipped = skipped.then(missed, costs.MISSED_TURN + costs.HASTY_TURN * no_time)
-            yield skipped, Draft(seat, seconds)
+                skipped = skipped.then(missed, prices.MISSED_TURN + prices.HASTY_TURN * no_time)
+            yield skipped, TurnDraft(seat, seconds)
 
 
-def possible_turns(story: Story, seconds: float, sides: tuple[float, ...]) -> Iterator[tuple[Story, Draft]]:
+def possible_turns(
+    hypothesis: Hypothesis, seconds: float, sides: tuple[float, ...]
+) -> Iterator[tuple[Hypothesis, TurnDraft]]:
     """The turns that a card played now may be part of: the open one, or one whose draw went unseen."""
-    if story.open:
-        yield story, story.open
-        if sides and story.seats.cost(story.open.seat, sides) < 1:
+    if hypothesis.open:
+        yield hypothesis, hypothesis.open
+        if sides and hypothesis.seats.cost(hypothesis.open.seat, sides) < 1:
             return
-    for before, draft in new_turns(story, seconds, sides):
+    for before, draft in new_turns(hypothesis, seconds, sides):
         yield (
-            before.paying(costs.UNSEEN_DRAW),
-            replace(draft, opened=seconds - costs.HASTY_SECONDS, drew=unseen_draw(before)),
+            before.paying(prices.UNSEEN_DRAW),
+            replace(draft, opened=seconds - prices.HASTY_SECONDS, drew=unseen_draw(before)),
         )
 
 
-def unseen_draw(story: Story) -> DrawnFrom:
+def unseen_draw(hypothesis: Hypothesis) -> DrawnFrom:
     """A discard that nobody saw, and that is not there now, was taken."""
-    return DrawnFrom.DISCARD if story.last_turn and story.last_turn.discard is None else DrawnFrom.UNSEEN
+    return (
+        DrawnFrom.DISCARD
+        if hypothesis.last_turn and hypothesis.last_turn.discard is None
+        else DrawnFrom.UNSEEN
+    )
 
 
-def stock_draw(story: Story) -> DrawnFrom:
-    return DrawnFrom.STOCK if story.deal.stock[1] else DrawnFrom.UNSEEN
+def stock_draw(hypothesis: Hypothesis) -> DrawnFrom:
+    return DrawnFrom.STOCK if hypothesis.deal.stock[1] else DrawnFrom.UNSEEN
 
 
-def too_soon(story: Story, seconds: float) -> bool:
+def too_soon(hypothesis: Hypothesis, seconds: float) -> bool:
     """Whether nobody can have drawn and played between the last discard and this time."""
-    last = story.last_turn
+    last = hypothesis.last_turn
     return bool(
-        not story.open and last and last.discard and seconds - (last.closed or 0) < costs.DRAW_SECONDS
+        not hypothesis.open and last and last.discard and seconds - (last.closed or 0) < prices.DRAW_SECONDS
     )

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from scorekeeper.rules.events import Reshuffled
 from scorekeeper.rules.house_rules import EmptyStock
-from vision.tracking.table.acts import Laid
-from vision.tracking.turns import costs
+from vision.tracking.doubts import Doubt
+from vision.tracking.table.events import Laid
+from vision.tracking.turns import prices
 from vision.tracking.turns.copies import with_no_copy_left
 from vision.tracking.turns.discards import after_new_top
-from vision.tracking.turns.doubts import Doubt
 from vision.tracking.turns.endings import with_shown
-from vision.tracking.turns.happenings import Unseen
-from vision.tracking.turns.lots import Elsewhere, Kind, Lot, Owner, likely_owners, sortings
-from vision.tracking.turns.steps import Draft
-from vision.tracking.turns.story import Story
+from vision.tracking.turns.hypothesis import Hypothesis
+from vision.tracking.turns.inputs import Unseen
+from vision.tracking.turns.laid_groups import Elsewhere, Kind, LaidGroup, Owner, likely_owners, sortings
+from vision.tracking.turns.steps import TurnDraft
 
 _MOST_MISPLACED = 10
 _QUICKEST_TURN_SECONDS = 2.5
@@ -22,39 +22,39 @@ _QUICKEST_HAND_SECONDS = 20.0
 """A hand cannot end and the next be dealt in less time than this."""
 
 
-def after_unseen(story: Story, gap: Unseen) -> Iterator[Story]:
-    if story.is_out:
-        yield _with_the_rest_of_the_count(story, gap)
+def after_unseen(hypothesis: Hypothesis, gap: Unseen) -> Iterator[Hypothesis]:
+    if hypothesis.is_out:
+        yield _with_the_rest_of_the_count(hypothesis, gap)
         return
-    yield story.paying(costs.OVERRULED)
-    for lots in sortings(story, gap):
-        yield from _with_lots(story, gap, lots)
+    yield hypothesis.paying(prices.OVERRULED)
+    for groups in sortings(hypothesis, gap):
+        yield from _with_groups(hypothesis, gap, groups)
 
 
-def _with_lots(story: Story, gap: Unseen, lots: list[Lot]) -> Iterator[Story]:
-    for ended in (False, True) if lots and not gap.away.joined else (False,):
-        for cost, owners in likely_owners(story, gap, lots, ended):
-            counted = [lot for lot, owner in zip(lots, owners, strict=True) if owner is Elsewhere.COUNT]
+def _with_groups(hypothesis: Hypothesis, gap: Unseen, groups: list[LaidGroup]) -> Iterator[Hypothesis]:
+    for ended in (False, True) if groups and not gap.away.joined else (False,):
+        for cost, owners in likely_owners(hypothesis, gap, groups, ended):
+            counted = [group for group, owner in zip(groups, owners, strict=True) if owner is Elsewhere.COUNT]
             if ended and not counted:
                 continue
-            for turns in range(ended, _most_turns(story, gap) + 1):
-                drafts = _drafts(story, gap, lots, owners, turns)
+            for turns in range(ended, _most_turns(hypothesis, gap) + 1):
+                drafts = _drafts(hypothesis, gap, groups, owners, turns)
                 if drafts and not (ended and drafts[-1].laid):
-                    shown = [act for lot in counted for act in lot.cards]
-                    yield from _told(story.paying(cost), gap, drafts, shown)
+                    shown = [event for group in counted for event in group.cards]
+                    yield from _told(hypothesis.paying(cost), gap, drafts, shown)
 
 
-def _with_the_rest_of_the_count(story: Story, gap: Unseen) -> Story:
+def _with_the_rest_of_the_count(hypothesis: Hypothesis, gap: Unseen) -> Hypothesis:
     """Once the count is whole, further cards have only been turned up in the sweeping."""
-    whole = len(story.shown) + len(story.deal.count.cards) >= sum(story.deal.held)
-    for act in () if whole or story.gathering else gap.laid:
-        if act.card not in story.deal.all_melded or len(act.guesses) > 1:
-            story = with_shown(story, act, act.card, 0.0)
-    return story
+    whole = len(hypothesis.shown) + len(hypothesis.deal.count.cards) >= sum(hypothesis.deal.held)
+    for event in () if whole or hypothesis.gathering else gap.laid:
+        if event.card not in hypothesis.deal.all_melded or len(event.guesses) > 1:
+            hypothesis = with_shown(hypothesis, event, event.card, 0.0)
+    return hypothesis
 
 
-def _most_turns(story: Story, gap: Unseen) -> int:
-    seats, away = story.deal.seats, gap.away
+def _most_turns(hypothesis: Hypothesis, gap: Unseen) -> int:
+    seats, away = hypothesis.deal.seats, gap.away
     if gap.undone is not None:
         return gap.undone
     if not away.timed:
@@ -62,60 +62,68 @@ def _most_turns(story: Story, gap: Unseen) -> int:
     return min(seats + 3, int((away.seconds - away.since) / _QUICKEST_TURN_SECONDS) + 1)
 
 
-def _drafts(story: Story, gap: Unseen, lots: list[Lot], owners: tuple[Owner, ...], turns: int) -> list[Draft]:
+def _drafts(
+    hypothesis: Hypothesis, gap: Unseen, groups: list[LaidGroup], owners: tuple[Owner, ...], turns: int
+) -> list[TurnDraft]:
     """This many turns, and the one that follows them. There are none if an owner has no turn."""
-    first, seats = story.open or Draft(story.deal.turn, gap.away.since), story.deal.seats
-    drafts = [first, *(Draft((first.seat + n) % seats, gap.away.since) for n in range(1, turns + 1))]
+    first, seats = hypothesis.open or TurnDraft(hypothesis.deal.turn, gap.away.since), hypothesis.deal.seats
+    drafts = [first, *(TurnDraft((first.seat + n) % seats, gap.away.since) for n in range(1, turns + 1))]
     melds = [0] * seats
-    melds[first.seat] = len(story.play.melds)
+    melds[first.seat] = len(hypothesis.play.melds)
     told = dict(gap.owners)
-    for lot, owner in zip(lots, owners, strict=True):
+    for group, owner in zip(groups, owners, strict=True):
         if not isinstance(owner, int):
             continue
         own = [position for position, draft in enumerate(drafts) if draft.seat == owner]
         if not own:
             return []
         # One meld a turn, unless they are all the player's cards, which were more likely held for a rummy.
-        cards = sum(len(each.cards) for each, seat in zip(lots, owners, strict=True) if seat == owner)
-        on_new_cards = any(act.card_id in lot.cards[0].touches.ids for act in gap.laid)
-        last = cards >= story.deal.held[owner] or (lot.kind is not Kind.MELD and on_new_cards)
-        position = own[-1] if last else own[min(melds[owner] * (lot.kind is Kind.MELD), len(own) - 1)]
-        melds[owner] += lot.kind is Kind.MELD
-        draft = replace(drafts[position], laid=(*drafts[position].laid, *lot.cards))
-        settled = lot.kind is Kind.ADDED or any(act.card in told for act in lot.cards)
-        if turns and gap.lasted(costs.TURN_SECONDS) and not settled:
+        cards = sum(len(each.cards) for each, seat in zip(groups, owners, strict=True) if seat == owner)
+        on_new_cards = any(event.card_id in group.cards[0].touches.ids for event in gap.laid)
+        last = cards >= hypothesis.deal.held[owner] or (group.kind is not Kind.MELD and on_new_cards)
+        position = own[-1] if last else own[min(melds[owner] * (group.kind is Kind.MELD), len(own) - 1)]
+        melds[owner] += group.kind is Kind.MELD
+        draft = replace(drafts[position], laid=(*drafts[position].laid, *group.cards))
+        settled = group.kind is Kind.ADDED or any(event.card in told for event in group.cards)
+        if turns and gap.lasted(prices.TURN_SECONDS) and not settled:
             # No answer could make sure of a hand that was joined late, so nothing is asked there.
-            guessed = () if gap.away.joined else (*draft.guessed, tuple(act.card for act in lot.cards))
+            guessed = () if gap.away.joined else (*draft.guessed, tuple(event.card for event in group.cards))
             draft = replace(draft, guessed=guessed, doubts=(Doubt.WAS_AWAY,))
         drafts[position] = draft
     return drafts
 
 
-def _told(story: Story, gap: Unseen, drafts: list[Draft], shown: list[Laid]) -> Iterator[Story]:
+def _told(
+    hypothesis: Hypothesis, gap: Unseen, drafts: list[TurnDraft], shown: list[Laid]
+) -> Iterator[Hypothesis]:
     *closed, following = drafts
-    held = list(story.deal.held)
+    held = list(hypothesis.deal.held)
     for position, draft in enumerate(closed):
         held[draft.seat] -= len(draft.laid)
         closed[position] = replace(draft, closed=gap.away.since, discarded=held[draft.seat] >= 0)
     discards = [position for position, draft in enumerate(closed) if draft.discarded]
-    known = with_no_copy_left(story.deal, (place.card for place in story.pile if place.card))
-    in_pile = known | {place.card for place in story.pile[-1:]}
-    news = [top for top in gap.tops if top.card not in in_pile and (top.moved or story.deal.rules.decks == 1)]
+    known = with_no_copy_left(hypothesis.deal, (place.card for place in hypothesis.pile if place.card))
+    in_pile = known | {place.card for place in hypothesis.pile[-1:]}
+    news = [
+        top for top in gap.tops if top.card not in in_pile and (top.moved or hypothesis.deal.rules.decks == 1)
+    ]
     top = gap.tops[-1] if gap.tops else None
     if top and top in news and discards:
         closed[discards[-1]], top = replace(closed[discards[-1]], discard=top.card), None
     elif top and top in news and gap.undone is None:
-        story, top = story.paying(costs.WEAK_PHANTOM if top.weak else costs.PHANTOM), None
-    if discards and (doubts := _doubts(story, gap, bool(shown) or min(held) <= 0)):
+        hypothesis, top = hypothesis.paying(prices.WEAK_PHANTOM if top.weak else prices.PHANTOM), None
+    if discards and (doubts := _doubts(hypothesis, gap, bool(shown) or min(held) <= 0)):
         closed[0] = replace(closed[0], doubts=(*closed[0].doubts, *doubts))
     if shown:
         closed[-1] = replace(closed[-1], goes_out=True)
-        story = story.paying(costs.SHOWN_ELSEWHERE * min(_misplaced(shown, held, story), _MOST_MISPLACED))
-    story = story.paying(_cost_of_turns(gap, len(discards), len(news)))
-    starts = [story]
-    refills = story.deal.rules.empty_stock is not EmptyStock.END_HAND
-    if refills and discards and story.deal.stock[0] < len(closed) and len(story.pile) > 3:
-        starts.append(story.then(Reshuffled(None), costs.RESHUFFLED_UNSEEN))
+        hypothesis = hypothesis.paying(
+            prices.SHOWN_ELSEWHERE * min(_misplaced(shown, held, hypothesis), _MOST_MISPLACED)
+        )
+    hypothesis = hypothesis.paying(_cost_of_turns(gap, len(discards), len(news)))
+    starts = [hypothesis]
+    refills = hypothesis.deal.rules.empty_stock is not EmptyStock.END_HAND
+    if refills and discards and hypothesis.deal.stock[0] < len(closed) and len(hypothesis.pile) > 3:
+        starts.append(hypothesis.then(Reshuffled(None), prices.RESHUFFLED_UNSEEN))
     for start in starts:
         told = _played(start, closed, following, shown)
         if told and top and gap.undone is None:
@@ -124,50 +132,57 @@ def _told(story: Story, gap: Unseen, drafts: list[Draft], shown: list[Laid]) -> 
             yield told
 
 
-def _played(story: Story, closed: list[Draft], following: Draft, shown: list[Laid]) -> Story | None:
+def _played(
+    hypothesis: Hypothesis, closed: list[TurnDraft], following: TurnDraft, shown: list[Laid]
+) -> Hypothesis | None:
     """None if somebody would have gone out before the last of the turns."""
-    was_open = story.open is not None
+    was_open = hypothesis.open is not None
     for draft in (*closed, following):
         if draft is following and not (draft.laid or (was_open and not closed)):
             break
-        if story.is_out:
+        if hypothesis.is_out:
             return None
-        story = story.drafting(replace(draft, at_pile=True))
-        for card in (*(act.card for act in draft.laid), *filter(None, [draft.discard])):
-            story = story.having_taken(card, draft.seat)
-        if story.open and draft is not following:
-            story = story.then(story.open)
-    for act in shown:
-        story = with_shown(story, act, act.card, 0.0)
-    return story
+        hypothesis = hypothesis.drafting(replace(draft, at_pile=True))
+        for card in (*(event.card for event in draft.laid), *filter(None, [draft.discard])):
+            hypothesis = hypothesis.having_taken(card, draft.seat)
+        if hypothesis.open and draft is not following:
+            hypothesis = hypothesis.then(hypothesis.open)
+    for event in shown:
+        hypothesis = with_shown(hypothesis, event, event.card, 0.0)
+    return hypothesis
 
 
-def _misplaced(shown: list[Laid], held: list[int], story: Story) -> int:
+def _misplaced(shown: list[Laid], held: list[int], hypothesis: Hypothesis) -> int:
     """By how many cards those that lie before each seat differ from what it should hold."""
-    seats = range(story.deal.seats)
-    nearest = [min(seats, key=lambda seat: story.seats.degrees_from(seat, act.lies_towards)) for act in shown]
+    seats = range(hypothesis.deal.seats)
+    nearest = [
+        min(seats, key=lambda seat: hypothesis.seats.degrees_from(seat, event.lies_towards))
+        for event in shown
+    ]
     return sum(abs(nearest.count(seat) - max(0, held[seat])) for seat in seats)
 
 
 def _cost_of_turns(gap: Unseen, discards: int, new_on_pile: int) -> float:
-    more = costs.ODD_TURN_COUNT * (discards - gap.likely_turns)
-    cost = max(more, min(-more, costs.NO_SIGN_OF_TURNS - 1))  # a table may pause for any time
+    more = prices.ODD_TURN_COUNT * (discards - gap.likely_turns)
+    cost = max(more, min(-more, prices.NO_SIGN_OF_TURNS - 1))  # a table may pause for any time
     if gap.undone is not None or gap.away.joined:
-        return cost + costs.WEAK_PHANTOM * (new_on_pile > discards)
+        return cost + prices.WEAK_PHANTOM * (new_on_pile > discards)
     if discards and gap.away.top_stayed:
-        return cost + costs.PHANTOM
+        return cost + prices.PHANTOM
     if discards and not gap.tops:
-        return cost + costs.NO_SIGN_OF_TURNS
-    return cost + costs.WEAK_PHANTOM * max(0, new_on_pile - max(1, discards))
+        return cost + prices.NO_SIGN_OF_TURNS
+    return cost + prices.WEAK_PHANTOM * max(0, new_on_pile - max(1, discards))
 
 
-def _doubts(story: Story, gap: Unseen, ended: bool) -> tuple[Doubt, ...]:
-    """Those that no answer about a lot removes."""
+def _doubts(hypothesis: Hypothesis, gap: Unseen, ended: bool) -> tuple[Doubt, ...]:
+    """Those that no answer about a group removes."""
     doubts = []
     perhaps_another_deal = not gap.away.anchored and gap.lasted(_QUICKEST_HAND_SECONDS)
-    time_for_two_turns = gap.lasted(_QUICKEST_TURN_SECONDS * (story.deal.seats + 1))  # so perhaps no rummy
+    time_for_two_turns = gap.lasted(
+        _QUICKEST_TURN_SECONDS * (hypothesis.deal.seats + 1)
+    )  # so perhaps no rummy
     if perhaps_another_deal or (ended and time_for_two_turns):
         doubts.append(Doubt.WAS_AWAY)
-    if gap.lasted(costs.TURN_SECONDS) and sum(map(bool, story.seats.votes)) < story.deal.seats - 1:
+    if gap.lasted(prices.TURN_SECONDS) and sum(map(bool, hypothesis.seats.votes)) < hypothesis.deal.seats - 1:
         doubts.append(Doubt.SEATS_UNSEEN)
     return tuple(doubts)

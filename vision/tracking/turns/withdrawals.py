@@ -6,91 +6,101 @@ from dataclasses import replace
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.events import LayOff, Swap
-from vision.tracking.table.acts import CardId, Gone, Laid, TableCards
-from vision.tracking.turns import costs
+from vision.tracking.table.events import CardId, Gone, Laid, TableCards
+from vision.tracking.turns import prices
 from vision.tracking.turns.copies import is_among_loose_cards
+from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.plays import Play
-from vision.tracking.turns.steps import Draft
-from vision.tracking.turns.story import Story
+from vision.tracking.turns.steps import TurnDraft
 
 _RECENT_TURNS = 2
 _SECOND_THOUGHT_SECONDS = 6.0
 
 
-def after_gone(story: Story, act: Gone) -> Iterator[Story]:
+def after_gone(hypothesis: Hypothesis, event: Gone) -> Iterator[Hypothesis]:
     # Nobody goes out with a foul that they then pick up again.
-    out_fairly = story.is_out and (len(story.shown) > 1 or not any(s.play.illegal for s in story.steps[-1:]))
-    if out_fairly or story.gathering or act.among_many:
-        has_twin = story.deal.rules.copies(act.card) > 1
-        may_move = not story.gathering and has_twin and story.shows(act.card_id)
-        yield replace(story, missing=(*story.missing, act)) if may_move else story
+    out_fairly = hypothesis.is_out and (
+        len(hypothesis.shown) > 1 or not any(s.play.illegal for s in hypothesis.steps[-1:])
+    )
+    if out_fairly or hypothesis.gathering or event.among_many:
+        has_twin = hypothesis.deal.rules.copies(event.card) > 1
+        may_move = not hypothesis.gathering and has_twin and hypothesis.shows(event.card_id)
+        yield replace(hypothesis, missing=(*hypothesis.missing, event)) if may_move else hypothesis
         return
-    unseen = replace(story, missing=(*story.missing, act)) if act.certain else story
-    for position, draft, play in _turns_backwards(story):
-        if laid := next((each for each in draft.laid if each.card_id == act.card_id), None):
-            recent = position >= len(story.steps) - _RECENT_TURNS
+    unseen = replace(hypothesis, missing=(*hypothesis.missing, event)) if event.certain else hypothesis
+    for position, draft, play in _turns_backwards(hypothesis):
+        if laid := next((each for each in draft.laid if each.card_id == event.card_id), None):
+            recent = position >= len(hypothesis.steps) - _RECENT_TURNS
             meld = next((meld for meld in play.melds if _name(laid, play) in meld), ())
-            discarded = act.to_pile and act.seconds - laid.seconds < _SECOND_THOUGHT_SECONDS
+            discarded = event.to_pile and event.seconds - laid.seconds < _SECOND_THOUGHT_SECONDS
             if discarded or not _is_legal(laid, play):
-                yield _without(story, position, draft, {act.card_id})
-            elif recent and meld and act.certain and is_missing(meld, unseen):
+                yield _without(hypothesis, position, draft, {event.card_id})
+            elif recent and meld and event.certain and is_missing(meld, unseen):
                 cards = {each.card_id for each in draft.laid if _name(each, play) in meld}
-                yield _without(story, position, draft, cards)
-                yield unseen.paying(costs.VANISHED_MELD)
-            elif recent and act.certain and not meld:
-                with_a_foul = _went_with_a_foul(laid, story)
-                yield unseen.paying(costs.WITHDRAWN_LAY_OFF * with_a_foul)
-                withdrawn = _without(story, position, draft, {act.card_id})
-                yield withdrawn.paying(costs.WITHDRAWN_LAY_OFF * (not with_a_foul))
+                yield _without(hypothesis, position, draft, cards)
+                yield unseen.paying(prices.VANISHED_MELD)
+            elif recent and event.certain and not meld:
+                with_a_foul = _went_with_a_foul(laid, hypothesis)
+                yield unseen.paying(prices.WITHDRAWN_LAY_OFF * with_a_foul)
+                withdrawn = _without(hypothesis, position, draft, {event.card_id})
+                yield withdrawn.paying(prices.WITHDRAWN_LAY_OFF * (not with_a_foul))
             else:
                 yield unseen
             return
     yield unseen
 
 
-def after_return(story: Story, act: Laid) -> Story | None:
-    """The story, if this is a card that it has on the table still."""
-    others = tuple(gone for gone in story.missing if gone.card_id != act.card_id)
+def after_return(hypothesis: Hypothesis, event: Laid) -> Hypothesis | None:
+    """The hypothesis, if this is a card that it has on the table still."""
+    others = tuple(gone for gone in hypothesis.missing if gone.card_id != event.card_id)
     # A card that an arm brings back was truly away, so its meld stays in doubt.
-    back = story if act.sides else replace(story, missing=others)
-    if act.back_in_place and story.melded_among(TableCards.of(act)):
+    back = hypothesis if event.sides else replace(hypothesis, missing=others)
+    if event.back_in_place and hypothesis.melded_among(TableCards.of(event)):
         return back
-    melded = act.card in story.deal.melded or any(act.card in meld for meld in story.play.melds)
+    melded = event.card in hypothesis.deal.melded or any(event.card in meld for meld in hypothesis.play.melds)
     # Elsewhere, it may be a wild card that was swapped, or a loser's card that only has this one's name.
-    another = story.deal.rules.is_wild(act.card) or (story.is_out and is_among_loose_cards(act, story.deal))
-    if melded and others != story.missing and (act.back_in_place or not another):
-        return back if act.back_in_place else story
-    if story.shows(act.card_id):
-        return replace(story, missing=others)
+    another = hypothesis.deal.rules.is_wild(event.card) or (
+        hypothesis.is_out and is_among_loose_cards(event, hypothesis.deal)
+    )
+    if melded and others != hypothesis.missing and (event.back_in_place or not another):
+        return back if event.back_in_place else hypothesis
+    if hypothesis.shows(event.card_id):
+        return replace(hypothesis, missing=others)
     # A loser's card that has left its place is moved, and is not followed by its twin.
-    moved = next((gone for gone in others if gone.card == act.card and story.shows(gone.card_id)), None)
-    return replace(story, missing=tuple(gone for gone in others if gone is not moved)) if moved else None
+    moved = next(
+        (gone for gone in others if gone.card == event.card and hypothesis.shows(gone.card_id)), None
+    )
+    return replace(hypothesis, missing=tuple(gone for gone in others if gone is not moved)) if moved else None
 
 
-def without_stray(story: Story, act: Laid) -> Story | None:
-    """The story with this card in no turn, unless a turn has made use of it."""
-    for position, draft, play in _turns_backwards(story):
-        if laid := next((each for each in draft.laid if each.card_id == act.card_id), None):
+def without_stray(hypothesis: Hypothesis, event: Laid) -> Hypothesis | None:
+    """The hypothesis with this card in no turn, unless a turn has made use of it."""
+    for position, draft, play in _turns_backwards(hypothesis):
+        if laid := next((each for each in draft.laid if each.card_id == event.card_id), None):
             if _name(laid, play) not in play.loose:
                 return None
-            return replace(_without(story, position, draft, {act.card_id}), taken_back=story.taken_back)
-    return story
+            return replace(
+                _without(hypothesis, position, draft, {event.card_id}), taken_back=hypothesis.taken_back
+            )
+    return hypothesis
 
 
-def is_missing(meld: tuple[Card, ...], story: Story) -> bool:
+def is_missing(meld: tuple[Card, ...], hypothesis: Hypothesis) -> bool:
     """Whether every card of a meld has left its place. A wild one that was swapped is no longer of it."""
-    swapped = {laid.replaces for _, draft, _ in _turns_backwards(story) for laid in draft.laid}
+    swapped = {laid.replaces for _, draft, _ in _turns_backwards(hypothesis) for laid in draft.laid}
     missing = (
-        gone for gone in story.missing if gone.card_id not in swapped and not story.shows(gone.card_id)
+        gone
+        for gone in hypothesis.missing
+        if gone.card_id not in swapped and not hypothesis.shows(gone.card_id)
     )
     return Counter(card for gone in missing for card, _ in gone.guesses) >= Counter(meld)
 
 
-def _turns_backwards(story: Story) -> Iterator[tuple[int, Draft, Play]]:
-    if story.open:
-        yield len(story.steps), story.open, story.play
-    for position, step in reversed(list(enumerate(story.steps))):
-        if isinstance(step.cause, Draft):
+def _turns_backwards(hypothesis: Hypothesis) -> Iterator[tuple[int, TurnDraft, Play]]:
+    if hypothesis.open:
+        yield len(hypothesis.steps), hypothesis.open, hypothesis.play
+    for position, step in reversed(list(enumerate(hypothesis.steps))):
+        if isinstance(step.cause, TurnDraft):
             yield position, step.cause, step.play
 
 
@@ -105,20 +115,20 @@ def _is_legal(laid: Laid, play: Play) -> bool:
     return tabled and not any(name in group for group in play.illegal)
 
 
-def _went_with_a_foul(laid: Laid, story: Story) -> bool:
+def _went_with_a_foul(laid: Laid, hypothesis: Hypothesis) -> bool:
     """The rest of an illegal meld may pass for a lay-off, though it never lay by the meld that it fits."""
-    return bool(story.taken_back) and not story.melded_among(laid.touches)
+    return bool(hypothesis.taken_back) and not hypothesis.melded_among(laid.touches)
 
 
-def _without(story: Story, position: int, draft: Draft, cards: set[CardId]) -> Story:
+def _without(hypothesis: Hypothesis, position: int, draft: TurnDraft, cards: set[CardId]) -> Hypothesis:
     names = {each.card for each in draft.laid if each.card_id in cards}
     draft = replace(draft, laid=tuple(each for each in draft.laid if each.card_id not in cards))
-    if position == len(story.steps):
-        story = story.drafting(draft)
-    elif position == len(story.steps) - 1 and not draft.discarded:
-        story = story.reopened().drafting(replace(draft, closed=None, goes_out=None))
+    if position == len(hypothesis.steps):
+        hypothesis = hypothesis.drafting(draft)
+    elif position == len(hypothesis.steps) - 1 and not draft.discarded:
+        hypothesis = hypothesis.reopened().drafting(replace(draft, closed=None, goes_out=None))
     else:
-        story = story.rewritten(position, draft)
-    missing = tuple(gone for gone in story.missing if gone.card_id not in cards)
-    shown = story.shown if story.is_out else ()
-    return replace(story, shown=shown, missing=missing, taken_back=story.taken_back | names)
+        hypothesis = hypothesis.rewritten(position, draft)
+    missing = tuple(gone for gone in hypothesis.missing if gone.card_id not in cards)
+    shown = hypothesis.shown if hypothesis.is_out else ()
+    return replace(hypothesis, shown=shown, missing=missing, taken_back=hypothesis.taken_back | names)

@@ -1,0 +1,68 @@
+"""Which fouls to name: each once, and only when it has lain there long enough to be meant."""
+
+from dataclasses import replace
+
+from scorekeeper.match.hand import Hand
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.melds import Problem
+from scorekeeper.rules.rulings import LET_IT_STAND, foul_key, fouls_to_rule_on
+from vision.tracking.report import Foul
+from vision.tracking.table import tuning
+from vision.tracking.turns.hypothesis import Hypothesis
+from vision.tracking.turns.steps import TurnDraft, turn_of
+
+
+class NamedFouls:
+    def __init__(self) -> None:
+        self._current: dict[str, Foul] = {}
+        self._past: dict[str, Foul] = {}
+        self._named: dict[str, Foul] = {}
+        """Also those that the best hypothesis has dropped, as it may in the moment before a card is missed."""
+        self._taken_back: frozenset[Card] = frozenset()
+
+    def update(
+        self, hypothesis: Hypothesis | None, hand: Hand, answers: dict[str, str], seconds: float
+    ) -> tuple[Foul, ...]:
+        """Every foul of the hand. One that a later look explains away is dropped, unlike one taken back.
+
+        With no hypothesis, there are only the fouls of the hand's entries.
+        """
+        entered = {foul.key for foul in hand.open_fouls} if self._past else ()
+        self._past = {key: replace(foul, open=key in entered) for key, foul in self._past.items()}
+        if hypothesis is None:
+            return tuple(self._past.values())
+        taken_back, self._taken_back = hypothesis.taken_back - self._taken_back, hypothesis.taken_back
+        for key, foul in self._named.items():
+            if taken_back.intersection(foul.cards):
+                self._past[key] = replace(foul, open=False)
+        current = {}
+        for seat, problem in _fouls_in(hypothesis, seconds):
+            key = foul_key(seat, problem.cards)
+            first_named = self._named[key].at_seconds if key in self._named else seconds
+            current[key] = Foul(
+                key, seat, problem.cards, problem.reason, first_named, answers.get(key) != LET_IT_STAND
+            )
+        self._current, self._named = current, self._named | current
+        return tuple(sorted((self._past | current).values(), key=lambda foul: foul.at_seconds))
+
+    def close(self) -> None:
+        """Keep the fouls named so far, now that the players have taken over their turns."""
+        self._past |= {key: replace(foul, open=False) for key, foul in self._current.items()}
+
+
+def _fouls_in(hypothesis: Hypothesis, seconds: float) -> list[tuple[int, Problem]]:
+    found = [
+        (step.cause.seat, problem)
+        for step in hypothesis.steps
+        if isinstance(step.cause, TurnDraft)
+        for problem in step.fouls
+    ]
+    draft, play = hypothesis.open, hypothesis.play
+    if draft and play.illegal and seconds - draft.laid[-1].seconds >= tuning.FOUL_SECONDS:
+        problems = fouls_to_rule_on(hypothesis.deal, turn_of(hypothesis.deal, draft))
+        found += [
+            (draft.seat, problem)
+            for problem in problems
+            if any(set(problem.cards) >= set(g) for g in play.illegal)
+        ]
+    return found
