@@ -183,8 +183,8 @@ def _network() -> Iterator[Fact]:
         advice = "If phones cannot connect, turn the VPN off." if network.is_vpn else ""
         first = ", which phones are given" if network is found[0] else ""
         yield Fact(f"{network.address}{kind}{first}", advice, subject=network.adapter)
-    if all(network.is_vpn or (network.is_virtual and not network.is_default) for network in found):
-        yield Fact("this computer is on no home network", "Phones and televisions need it on their Wi-Fi.")
+    if all(network.is_vpn or network.is_virtual for network in found):
+        yield Fact("no home network was found", "Phones and televisions need it on their Wi-Fi.")
 
 
 def _data(folder: DataFolder) -> Iterator[Fact]:

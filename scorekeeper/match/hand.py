@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Self
 
 from scorekeeper.rules.cards import Card
@@ -94,10 +94,19 @@ class Hand:
     photos: tuple[Photo, ...] = ()
     """Format 3 stored the photos of a count here. The first change to the count moves them into it."""
 
+    def steps(self) -> Iterator[tuple[Deal, Entry, Deal]]:
+        """Yield each entry, between the state of the deal before it and the state after it."""
+        before = Deal.new(self.seats, self.dealer, self.rules)
+        for entry in self.entries:
+            following = after(before, entry.event)
+            yield before, entry, following
+            before = following
+
     @cached_property
     def deal(self) -> Deal:
-        start = Deal.new(self.seats, self.dealer, self.rules)
-        return reduce(after, (entry.event for entry in self.entries), start)
+        """The state of the deal after the last entry."""
+        states = [state for _, _, state in self.steps()]
+        return states[-1] if states else Deal.new(self.seats, self.dealer, self.rules)
 
     @cached_property
     def count(self) -> Counted:
@@ -134,7 +143,7 @@ class Hand:
     def fouls(self) -> tuple[EnteredFoul, ...]:
         """The fouls that are the table's to rule on, since no player has entered them as allowed."""
         found = []
-        for position, (deal, entry) in enumerate(self._with_deals()):
+        for position, (deal, entry, _) in enumerate(self.steps()):
             turn = entry.event
             if isinstance(turn, Turn) and turn.stands and (entry.by is Author.CAMERA or entry.unruled):
                 for problem in fouls_to_rule_on(deal, turn):
@@ -150,7 +159,7 @@ class Hand:
     def count_is_tapped(self) -> bool:
         """Whether the players have made or changed the count. Naming the winner only carries it over."""
         tapped = False
-        for deal, entry in self._with_deals():
+        for deal, entry, _ in self.steps():
             event = entry.event
             recounts = isinstance(event, Counted) or (isinstance(event, Scored) and event.count != deal.count)
             tapped = (tapped and deal.phase is Phase.OUT) or (recounts and entry.by is Author.PLAYER)
@@ -172,17 +181,10 @@ class Hand:
         """This hand with everything after its first `keep` entries replaced."""
         return replace(self, entries=self.entries[:keep] + entries)
 
-    def _with_deals(self) -> Iterator[tuple[Deal, Entry]]:
-        """Each entry, with the deal before it."""
-        deal = Deal.new(self.seats, self.dealer, self.rules)
-        for entry in self.entries:
-            yield deal, entry
-            deal = after(deal, entry.event)
-
     def _contradictions(self) -> Iterator[str]:
         """Where a correction has made a later entry impossible."""
         corrected = False
-        for deal, entry in self._with_deals():
+        for deal, entry, _ in self.steps():
             if corrected and (problem := contradiction(deal, entry.event)):
                 yield f"the timeline does not add up: {problem.reason}"
             corrected = corrected or entry.by is Author.PLAYER

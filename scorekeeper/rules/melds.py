@@ -1,4 +1,7 @@
-"""Sets and runs. The engine, the tracker, the command line and the page all ask here."""
+"""Whether some cards are a meld, and if not, why not.
+
+`readings` is the one judge: cards are a meld if they have a legal reading. The rest only explains a refusal.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -36,11 +39,12 @@ def _problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:
         return problem
     if len(cards) < SHORTEST_MELD:
         return Problem("a meld needs at least three cards", cards)
-    if rules.plain_pack:
-        return _natural_problem(cards, rules)
-    if readings(cards, rules):
-        return None
-    if readings(cards, replace(rules, naturals=Naturals.ONE)):
+    return None if readings(cards, rules) else _why_no_meld(cards, rules)
+
+
+def _why_no_meld(cards: tuple[Card, ...], rules: HouseRules) -> Problem:
+    """Explain why three or more cards, which the pack does hold, have no legal reading."""
+    if rules.naturals is Naturals.MOST and readings(cards, replace(rules, naturals=Naturals.ONE)):
         return Problem("a meld needs more natural cards than wild ones", cards)
     naturals = tuple(card for card in cards if not rules.is_wild(card))
     if all(card is JOKER for card in cards):
@@ -52,7 +56,8 @@ def _problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:
             return Problem(f"a run has each card once, and {written(twice)} is there twice", twice)
         if naturals != cards:
             return _wild_run_problem(cards, naturals, rules)
-    return _natural_problem(naturals, rules)
+        return _run_problem(sorted(cards), rules)
+    return _mixed_problem(naturals)
 
 
 def copies_problem(cards: Iterable[Card], rules: HouseRules) -> Problem | None:
@@ -78,9 +83,7 @@ def meld_kind(cards: Collection[Card], rules: HouseRules) -> MeldKind | None:
     """Set or run; None if the cards are not a meld. One natural card with wild ones is called a set."""
     if meld_problem(cards, rules):
         return None
-    if not rules.plain_pack:
-        return MeldKind.RUN if readings(tuple(cards), rules)[0].suit else MeldKind.SET
-    return MeldKind.SET if len({card.rank for card in cards}) == 1 else MeldKind.RUN
+    return MeldKind.RUN if readings(tuple(cards), rules)[0].suit else MeldKind.SET
 
 
 def in_order(cards: Collection[Card], rules: HouseRules) -> tuple[Card, ...]:
@@ -97,12 +100,9 @@ def lowest_first(cards: Collection[Card]) -> tuple[Card, ...]:
     return tuple(sorted(cards, key=lambda card: (ace_last and card.rank == ACE, card)))
 
 
-def _natural_problem(cards: tuple[Card, ...], rules: HouseRules) -> Problem | None:
+def _mixed_problem(cards: tuple[Card, ...]) -> Problem:
+    """Name the odd ones among natural cards that share neither one rank nor one suit."""
     ranks, suits = Counter(card.rank for card in cards), Counter(card.suit for card in cards)
-    if len(ranks) == 1:
-        return None
-    if len(suits) == 1:
-        return _run_problem(sorted(cards), rules)
     (rank, of_rank), (suit, of_suit) = ranks.most_common(1)[0], suits.most_common(1)[0]
     if of_rank > 1 and of_rank >= of_suit:
         odd = tuple(card for card in cards if card.rank != rank)
@@ -129,14 +129,11 @@ def _differs(cards: tuple[Card, ...]) -> str:
     return "differs" if len(cards) == 1 else "differ"
 
 
-def _run_problem(cards: list[Card], rules: HouseRules) -> Problem | None:
+def _run_problem(cards: list[Card], rules: HouseRules) -> Problem:
+    """Explain why different natural cards of one suit, given lowest first, are no run."""
     ranks = [card.rank for card in cards]
-    if ranks[-1] - ranks[0] == len(ranks) - 1:
-        return None
     missing = [rank for rank in range(ranks[0], ranks[-1]) if rank not in ranks]
     if ranks[0] == ACE and ranks[-1] == KING and missing[-1] - missing[0] == len(missing) - 1:
-        if rules.ace_high_too and ranks[1] != 2:
-            return None
         corner = "a run cannot turn the corner from king through ace to two"
         low = "aces are low, so an ace cannot follow a king"
         return Problem(corner if rules.ace_high_too else low, (cards[0],))

@@ -56,11 +56,22 @@ def readings(cards: tuple[Card, ...], rules: HouseRules) -> tuple[MeldReading, .
     """
     if len(cards) < SHORTEST_MELD:
         return ()
-    anchors = [card for card in cards if not rules.is_wild(card)] or [c for c in cards if c is not JOKER]
-    found = [MeldReading(_set_order(cards, card.rank), card.rank) for card in anchors[:1]]
-    for suit in sorted({card.suit for card in anchors}):
-        found += _runs(suit, _lowest_ranks(len(cards), rules), {}, cards, rules)
-    return _legal(found, rules)
+    naturals = [card for card in cards if not rules.is_wild(card)]
+    anchors = naturals or [card for card in cards if card is not JOKER]
+    found = []
+    if anchors and len({card.rank for card in naturals}) <= 1:
+        found.append(MeldReading(_set_order(cards, anchors[0].rank), anchors[0].rank))
+    if len({card.suit for card in naturals}) <= 1:
+        # A run must reach every natural card. An ace may be at either end, so it narrows nothing.
+        ranks = [card.rank for card in naturals if card.rank != ACE]
+        lowest = [
+            start
+            for start in _lowest_ranks(len(cards), rules)
+            if all(start <= rank < start + len(cards) for rank in ranks)
+        ]
+        for suit in sorted({card.suit for card in anchors}):
+            found += _runs(suit, lowest, {}, cards, rules)
+    return _legal(found, rules) if found else ()
 
 
 def readings_as_laid(cards: tuple[Card, ...], rules: HouseRules) -> tuple[MeldReading, ...]:

@@ -26,13 +26,12 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from scorekeeper.match.changes import Began
 from scorekeeper.match.history import SavedMatch
 from scorekeeper.rules.cards import BadCard, parse_cards
 from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.storage.codec import BadData
 from scorekeeper.storage.exchange import as_csv, as_json, matches_in_json
-from scorekeeper.storage.store import Store
+from scorekeeper.storage.store import STORED_FORMAT, Store
 from tests.scorekeeper.game_records import EVENING, random_match
 from tests.scorekeeper.spoiling import mutated
 from tests.webui.evening import hosted_app, move_on
@@ -178,7 +177,11 @@ def migrations(folder, number=100):
         with closing(sqlite3.connect(looked_at / trial.database.name)) as database:
             (version,) = database.execute("PRAGMA user_version").fetchone()
         stages[
-            "after it" if version == 2 else "in the transaction" if kept.exists() else "before the copy"
+            "after it"
+            if version == STORED_FORMAT
+            else "in the transaction"
+            if kept.exists()
+            else "before the copy"
         ] += 1
         assert contents(trial.database, False) == whole == contents(kept, True)
     print(
@@ -239,32 +242,6 @@ def load(folder, number=200):
             print(
                 f"{page.address.scheme}: {number} taps, median {median:.0f} ms, 95th percentile {slow:.0f} ms"
             )
-
-
-def history(folder, number=5000):
-    """Time the start and the history page with no matches stored, then with many."""
-    changes, log = random_match(1, 3, hands=6)
-    for count in (0, number):
-        with closing(Store(folder.database)) as store:
-            ids = (f"{n:016x}" for n in range(count))
-            store.write(
-                (
-                    [Began(replace(changes[0].match, id=id)), *changes[1:]],
-                    SavedMatch(replace(log.match, id=id), EVENING),
-                )
-                for id in ids
-            )
-        began = time.perf_counter()
-        with closing(Room(folder)) as room:
-            started = time.perf_counter()
-            client = hosted_app(room).test_client()
-            asked = time.perf_counter()
-            assert client.get("/api/history").json["more"] == (count > 20)
-            listed = time.perf_counter()
-        print(
-            f"{count} matches of {len(changes)} changes, {folder.database.stat().st_size / 1e6:.0f} MB: "
-            f"opened in {1000 * (started - began):.0f} ms, history in {1000 * (listed - asked):.0f} ms"
-        )
 
 
 class LoopedDemo:
@@ -345,7 +322,7 @@ def fuzz(folder, number=600):
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (kills, migrations, imports, load, history, memory, fuzz)}
+    checks = {check.__name__: check for check in (kills, migrations, imports, load, memory, fuzz)}
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.endurance", description=__doc__)
     parser.add_argument("check", choices=checks)
     parser.add_argument("number", type=int, nargs="?", help="of kills, taps, matches, minutes or seconds")

@@ -2,9 +2,13 @@
 
 import json
 
+import cv2
+import numpy as np
 import pytest
 
 from tests.rummycam.test_score import run
+from tests.webui.photographed import spread
+from tests.webui.stand_ins import ScriptedVision
 
 ROMME, CONTRACT = "check --preset romme --opening", "check --game contract --hand"
 SHOW = "2H 3H 4H 9S 10S 3D KC KD KS 7C 7D 7H JK"
@@ -79,3 +83,20 @@ def test_the_points(capsys, line, points):
     status, out, err = run(capsys, f"score --json {line}")
     assert status == 0, err
     assert (list(json.loads(out)["points"].values()), json.loads(out)["warnings"]) == (points, [])
+
+
+@pytest.mark.parametrize(
+    ("cards", "status", "verdict", "doubt"),
+    [
+        ("2H 3H 4H 9S 10S 3D KC KD KS 7C 7D 7H 7S", 0, ": a valid show", ""),
+        ("4H 5H 6H 9S 10S JK KC KD KS AS 2D 7C 8D?", 1, "it costs 27", "does not show 8D clearly"),
+        ("4H 5H 6H", 1, "a hand has 13 cards, not 3", ""),
+    ],
+)
+def test_a_photo_is_checked_as_a_show(capsys, tmp_path, monkeypatch, cards, status, verdict, doubt):
+    reader, path = ScriptedVision(), tmp_path / "show.png"
+    reader.readings = spread(cards)
+    monkeypatch.setattr("rummycam.photo_cards._reader", lambda: reader)
+    cv2.imwrite(str(path), np.zeros((720, 1280, 3), np.uint8))
+    got, out, err = run(capsys, f"check --game indian --cut 3S '{path}'")
+    assert (got, verdict in out, doubt in err, bool(err)) == (status, True, True, bool(doubt)), out + err

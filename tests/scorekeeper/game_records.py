@@ -9,7 +9,7 @@ from scorekeeper.match.changes import Amended, Banked, Began
 from scorekeeper.match.hand import Author, Entry, Hand
 from scorekeeper.match.log import Log
 from scorekeeper.match.match import Match
-from scorekeeper.rules.cards import DECK, parse_card, parse_cards
+from scorekeeper.rules.cards import parse_card, parse_cards, without
 from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import CARDS_DEALT, Deal
 from scorekeeper.rules.events import Dealt, DrawnFrom, LayOff, Reshuffled, Turn, Voided
@@ -63,7 +63,7 @@ def followed(record, seats=3):
 
 
 def new_match(seats=3, goal=None, rules=USUAL, id="0123456789abcdef"):
-    return Match.new(id, EVENING, NAMES[:seats], 0, goal, rules)
+    return Match.new(id, EVENING, (*NAMES, "Fire", "Clock")[:seats], 0, goal, rules)
 
 
 class Table:
@@ -71,7 +71,7 @@ class Table:
 
     def __init__(self, dice, seats, dealer, rules):
         self.dice, self.rules = dice, rules
-        self.stock = dice.sample(DECK, len(DECK))
+        self.stock = dice.sample(rules.pack, len(rules.pack))
         self.held = [[self.stock.pop() for _ in range(CARDS_DEALT[seats])] for _ in range(seats)]
         self.pile, self.deal = [self.stock.pop()], Deal.new(seats, dealer, rules)
 
@@ -99,13 +99,14 @@ class Table:
     def _play(self):
         seat, takes = self.deal.turn, not self.stock or self.dice.random() < 0.3
         held = self.held[seat]
+        takes = takes and not (self.stock and self.pile[-1] in held)  # it might leave only twins to discard
         held.append((self.pile if takes else self.stock).pop())
         for move in self._moves(seat, DrawnFrom.DISCARD if takes else DrawnFrom.STOCK, held):
             try:
                 self._accept(move)
             except IllegalMove:
                 continue
-            held[:] = [card for card in held if card not in move.cards]
+            held[:] = without(held, move.cards)
             self.pile += [move.discard] if move.discard else []
             return move
         raise AssertionError(f"no legal move with {held} in {self.deal}")
@@ -115,7 +116,7 @@ class Table:
         left, melds, lay_offs = self.dice.sample(held, len(held)), [], []
         while meld := next((c for c in combinations(left, 3) if not meld_problem(c, self.rules)), None):
             melds.append(meld)
-            left = [card for card in left if card not in meld]
+            left = list(without(left, meld))
         table = [list(meld.cards) for meld in self.deal.melds]
         for card in left:
             fits = [n for n, cards in enumerate(table) if not meld_problem([*cards, card], self.rules)]
@@ -124,7 +125,7 @@ class Table:
                 lay_offs.append(LayOff(card, fits[0]))
         for laid, added in ((melds, lay_offs), (melds[:1], lay_offs), (melds[:1], []), ([], [])):
             tabled = Turn(seat, drew, tuple(laid), tuple(added)).tabled
-            for discard in [card for card in held if card not in tabled] or [None]:
+            for discard in without(held, tabled) or [None]:
                 yield Turn(seat, drew, tuple(laid), tuple(added), discard, discard is not None)
 
 

@@ -29,39 +29,25 @@ VPNS = [
 
 @pytest.fixture
 def first_of(monkeypatch):
-    def first(*listed, default=None):
+    def first(*listed):
         made = [
             ifaddr.Adapter(driver, driver, [ifaddr.IP(address, 24, name)], index)
             for index, (driver, name, address) in enumerate(listed)
         ]
         monkeypatch.setattr(ifaddr, "get_adapters", lambda: made)
-        monkeypatch.setattr(adapters, "_default_adapter", lambda: default)
         return adapters.networks()[0].adapter
 
     return first
 
 
 @pytest.mark.parametrize("other", OTHERS + VPNS, ids=lambda other: other[0])
-def test_the_wifi_comes_before_a_virtual_adapter_even_with_no_route(first_of, other):
+def test_the_wifi_comes_before_a_virtual_adapter(first_of, other):
     assert first_of(other, WIFI) == "Wi-Fi"
 
 
 @pytest.mark.parametrize("vpn", VPNS, ids=lambda vpn: vpn[0])
-def test_a_vpn_that_has_the_default_route_still_comes_last(first_of, vpn):
-    assert first_of(vpn, OTHERS[0], WIFI, default=0) == "Wi-Fi"
-
-
-def test_the_default_route_beats_a_likelier_name_or_number(first_of):
-    switch = ("Hyper-V Virtual Ethernet Adapter #2", "vEthernet (External)", "10.0.0.8")
-    assert first_of(("eth1", "eth1", "192.168.2.1"), switch, default=1) == "vEthernet (External)"
-    assert first_of(("eth1", "eth1", "192.168.2.1"), ("en0", "en0", "10.0.0.8"), default="en0") == "en0"
-
-
-def test_the_default_route_is_read_on_a_mac(monkeypatch):
-    printed = "   route to: default\ndestination: default\n    gateway: 10.0.0.1\n  interface: en0\n"
-    monkeypatch.setattr(adapters.sys, "platform", "darwin")
-    monkeypatch.setattr(adapters.subprocess, "run", lambda *_, **__: type("Done", (), {"stdout": printed}))
-    assert adapters._default_adapter() == "en0"
+def test_a_vpn_comes_last(first_of, vpn):
+    assert first_of(vpn, OTHERS[0]) == "Ethernet 2"
 
 
 class ProactorAfterAReset(asyncio.SelectorEventLoop):

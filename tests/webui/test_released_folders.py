@@ -82,8 +82,8 @@ def test_a_format_1_database_is_played_from_on_a_full_disk_and_migrated_later(fo
         assert (sheets[-1], host.page["unsaved"], host.sheets()) == ([35, 40, 11], None, sheets)
 
 
-@pytest.mark.parametrize("damage", ["text", "page"])
-def test_a_damaged_format_1_database_loses_only_its_damaged_matches(folder, damage):
+@pytest.mark.parametrize(("damage", "left"), [("text", [[21], [30], [35, 40]]), ("page", [[35, 40]])])
+def test_a_damaged_format_1_database_loses_only_its_damaged_matches(folder, damage, left):
     file = with_file(folder, FORMAT_1 / "matches.sqlite")
     data = file.read_bytes()
     page = data.index(b'"points":25') // 4096 * 4096
@@ -91,8 +91,7 @@ def test_a_damaged_format_1_database_loses_only_its_damaged_matches(folder, dama
     file.write_bytes(wiped if damage == "page" else data.replace(b'"points":25', b'Xpoints":25'))
     with evening(folder) as host:
         kept, lacks = host.sheets(), host.page["host"]["damaged"]["lacks"]
-        assert ([25] in kept, len(kept) + len(lacks), host.page["host"]["decks"]) == (False, 4, ["Oma's"])
-        assert len(lacks) == 1 or damage == "page"
+        assert (kept, len(lacks), host.page["host"]["decks"]) == (left, 4 - len(left), ["Oma's"])
 
 
 def test_a_migration_that_is_cut_short_leaves_format_1_as_it_was(folder, monkeypatch):

@@ -10,8 +10,7 @@ from scorekeeper.rules.count import Mark
 from scorekeeper.rules.photographed import photo_card
 from scorekeeper.rules.photos import PhotoCard
 from scorekeeper.rules.refusal import Refusal
-from vision.photos.tally import meaning_told
-from webui.live.photo_count import with_letter_told
+from vision.photos.tally import meaning_told, with_letter
 
 
 @dataclass(frozen=True)
@@ -116,6 +115,12 @@ def recounted(hand: Hand, asked: Recount) -> Hand:
             return recounts.cleared(hand)
         case _:
             assert_never(asked)
+
+
+def with_letter_told(hand: Hand, letter: str, rank: str) -> Hand:
+    """Rename the count's photographed cards, now that the players have said what a letter means."""
+    items = with_letter(hand.count.items, letter, rank)
+    return recounts.with_items(hand, items) if hand.outcome and items != hand.count.items else hand
 
 
 def photographed_card(hand: Hand | None, named: NameCard) -> PhotoCard | None:

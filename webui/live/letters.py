@@ -7,7 +7,7 @@ from models.cards.labels import RANKS
 from scorekeeper.rules.photos import PhotoCard
 from scorekeeper.rules.refusal import Refusal
 from vision.photos.tally import meaning_told
-from webui.live.photo_count import with_letter_told
+from webui.live.counting import with_letter_told
 from webui.live.session import Session
 
 

@@ -9,7 +9,6 @@ from scorekeeper.match.match import Match
 from scorekeeper.match.repairs import position_of
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.cut import lowest_in_cut
-from scorekeeper.rules.deal import Deal, after
 from scorekeeper.rules.events import Event, Turn
 from scorekeeper.rules.games import game_of
 from scorekeeper.rules.referee import contradiction, fouls
@@ -78,8 +77,7 @@ def _picture(entry: Entry, album: Album) -> str | None:
 
 
 def timeline_view(hand: Hand, album: Album) -> Iterator[dict[str, Any]]:
-    deal = Deal.new(hand.seats, hand.dealer, hand.rules)
-    for entry in hand.entries:
+    for deal, entry, _ in hand.steps():
         event = entry.event
         problem = contradiction(deal, event)
         if problem is None and isinstance(event, Turn) and event.stands:
@@ -91,4 +89,3 @@ def timeline_view(hand: Hand, album: Album) -> Iterator[dict[str, Any]]:
             "picture": _picture(entry, album),
             "melds_before": len(deal.melds),
         }
-        deal = after(deal, event)

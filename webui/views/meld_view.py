@@ -4,7 +4,7 @@ from typing import Any
 
 from scorekeeper.match.hand import Hand
 from scorekeeper.rules.cards import Card, without
-from scorekeeper.rules.deal import Deal, after
+from scorekeeper.rules.deal import after
 from scorekeeper.rules.events import Turn
 from scorekeeper.rules.melds import meld_problem
 from scorekeeper.storage.codec import encode
@@ -40,9 +40,8 @@ def meld_views(hand: Hand, in_progress: Turn | None) -> list[dict[str, Any]]:
 
 def _entered(hand: Hand) -> list[_Entered]:
     """With several decks, a card's name does not say which turn laid it."""
-    deal, entered = Deal.new(hand.seats, hand.dealer, hand.rules), list[_Entered]()
-    for position, entry in enumerate(hand.entries):
-        deal = after(deal, entry.event)
+    entered = list[_Entered]()
+    for position, (_, _, deal) in enumerate(hand.steps()):
         entered += ([] for _ in deal.melds[len(entered) :])
         for meld, own in zip(deal.melds, entered, strict=True):
             own += ((card, position) for card in without(meld.cards, (card for card, _ in own)))

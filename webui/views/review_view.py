@@ -5,7 +5,7 @@ from typing import Any
 from scorekeeper.match.match import Match
 from scorekeeper.match.repairs import cards_in
 from scorekeeper.rules.count import Counted
-from scorekeeper.rules.deal import Deal, after
+from scorekeeper.rules.deal import Deal
 from scorekeeper.rules.events import Scored, Turn
 from scorekeeper.rules.games import game_of
 from scorekeeper.rules.melds import meld_problem
@@ -19,9 +19,8 @@ def review_view(match: Match, number: int, album: Album) -> dict[str, Any]:
     """It shows no more than the table did, so it names no card that was only held."""
     row = match.sheet[number]
     hand, game = row.hand, game_of(row.hand.rules)
-    deal, steps = Deal.new(hand.seats, hand.dealer, hand.rules), []
-    for entry, line in zip(hand.entries, timeline_view(hand, album), strict=True):
-        deal = after(deal, entry.event)
+    steps = []
+    for (_, entry, deal), line in zip(hand.steps(), timeline_view(hand, album), strict=True):
         if not isinstance(entry.event, Counted | Scored):
             shown = {"table": _table(deal), "played": encode(cards_in(entry.event))}
             steps.append(line | shown | {"seconds": entry.at_seconds - hand.entries[0].at_seconds})

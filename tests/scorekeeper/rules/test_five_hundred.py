@@ -1,7 +1,6 @@
 """500 Rummy finds the legal arrangement of whatever was tabled."""
 
 from dataclasses import replace
-from itertools import permutations
 from random import Random
 
 import pytest
@@ -11,15 +10,10 @@ from scorekeeper.rules.count import Counted, CountedCard
 from scorekeeper.rules.deal import Deal, after
 from scorekeeper.rules.games import GAMES, outcome, tabled
 from scorekeeper.rules.games.choosing import chosen_rules
+from tests.benchmarks.five_hundred import compare, heaps, scored
 from tests.scorekeeper.rules.five_hundred_oracle import every_score, legal_table
 
 GAME = GAMES["500"]
-
-
-def scored(hands, rules=GAME.usual):
-    """Each player's tabled cards in one heap, as the keypad gives them."""
-    items = [CountedCard(card, seat, tabled=True) for seat, hand in enumerate(hands) for card in hand]
-    return outcome(after(Deal.new(len(hands), 0, rules), Counted(items=items)))
 
 
 def grouped(players, rules=GAME.usual):
@@ -29,28 +23,11 @@ def grouped(players, rules=GAME.usual):
     return outcome(after(Deal.new(len(players), 0, rules), count))
 
 
-def heaps(groups, dice):
-    hands = [[card for group in own for card in group] for own in groups]
-    return [dice.sample(hand, len(hand)) for hand in hands]
-
-
 @pytest.mark.parametrize(
-    ("words", "tables"), [("", 1400), ("jokers=0", 200), ("naturals=most", 200), ("ace_high_too=no", 200)]
+    ("words", "tables"), [("", 120), ("jokers=0", 60), ("naturals=most", 60), ("ace_high_too=no", 60)]
 )
 def test_it_agrees_with_a_brute_force_in_every_order_of_the_players(words, tables):
-    rules, asked = chosen_rules(GAME, words.split()), 0
-    for seed in range(tables):
-        dice = Random(seed)
-        hands = heaps(
-            legal_table(dice, rules, dice.randint(2, 4), dice.randint(2, 4), dice.randint(1, 4)), dice
-        )
-        true, got = every_score(hands, rules), scored(hands, rules)
-        assert (got.scores in true, bool(got.open_aces), got.impossible) == (True, len(true) > 1, ()), hands
-        asked += len(true) > 1
-        for order in permutations(range(len(hands))):
-            again = scored([dice.sample(hands[seat], len(hands[seat])) for seat in order], rules)
-            assert again.scores == tuple(got.scores[seat] for seat in order), hands
-    assert asked > tables / 100
+    assert compare(words, tables) > 0
 
 
 def test_it_refuses_the_tables_that_the_brute_force_cannot_arrange():

@@ -91,11 +91,33 @@ def test_by_one_photo_it_takes_three_taps(phone, vision_parts):
     assert finger.taps == 3
 
 
-def test_by_numbers_it_takes_two_taps_and_the_digits(phone):
-    finger, digits = Finger(phone), "22" + "35" + "7"
-    finger.tap("North", *digits, "Give North 64 points")
-    totals(phone, 64, 0, 0, 0)
+@pytest.mark.parametrize(
+    ("digits", "button", "numbers"),
+    [
+        ("223517", "Give North 74 points", [22, 35, 17]),
+        ("22357", "22 + 35 + 7 64 points", [22, 35, 7]),
+        ("51223", "5 + 12 + 23 40 points", [5, 12, 23]),
+        ("91230", "9 + 12 + 30 51 points", [9, 12, 30]),
+    ],
+)
+def test_by_numbers_it_takes_two_taps_and_the_digits(phone, room, digits, button, numbers):
+    finger = Finger(phone)
+    finger.tap("North", *digits)
+    assert phone.evaluate(TOO_SMALL) == [] == faults_of(phone, f"count-{digits}", ["phone"])
+    finger.tap(button)
+    totals(phone, sum(numbers), 0, 0, 0)
     assert finger.taps == 2 + len(digits)
+    counted = room.session.state.log.match.sheet[0].hand.count.numbers
+    assert dict(counted) == dict(enumerate(numbers, 1))
+
+
+def test_digits_that_ran_together_are_never_banked_unasked_and_next_parts_them(phone, room):
+    room.session.act(Start((*FOUR, "Zoë")))
+    expect(phone.get_by_role("button", name="Zoë")).to_be_visible()
+    tap(phone, "North", *"5122334", "Done", "Give North 110 points", "5 + 12 + 23 + 34 74 points")
+    totals(phone, 74, 0, 0, 0, 0)
+    tap(phone, "East", "5", "Next", "4", "Next", *"1223", "Give East 44 points")
+    totals(phone, 74, 44, 0, 0, 0)
 
 
 def test_by_cards_it_takes_one_tap_for_each_and_five_more(phone):
@@ -131,6 +153,7 @@ def test_in_every_game_the_button_needs_no_scroll_and_nothing_is_too_small(phone
     for action in (Start(names, rules=rules), *([GoOut(0)] if inputs.ender else []), TypeIn(1, count)):
         room.session.act(action)
     expect(phone.locator(".count-row.awaited")).to_have_count(seats - 1 - (not inputs.everyone))
+    assert phone.locator(".count-name").evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
     for opener in ("Hide the keypad", *(["East’s cards"] if inputs.cards else []), None):
         for top in (0, 9999):
             phone.evaluate("top => scrollTo(0, top)", top)
@@ -250,6 +273,7 @@ def test_an_edit_takes_a_sum_and_keeps_what_it_refuses(phone, room):
         box(phone, "East").fill(text)
         tap(phone, "Save the scores")
         alerted(phone.locator("dialog form"), reason)
+        expect(phone.get_by_role("alert")).to_have_count(1)
         expect(box(phone, "East")).to_have_value(text)
     box(phone, "East").fill("120-35")
     tap(phone, "Save the scores")

@@ -9,13 +9,28 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from scorekeeper.rules.cards import parse_card
+from scorekeeper.rules.games import GAMES
+from scorekeeper.rules.goal import Goal, GoalKind
 from tests.scorekeeper.game_records import events
 from tests.webui.page.looks import faults_of
-from tests.webui.page.steps import PHOTO, closed, headline, key_in, more_choices, tap, totals, visit_screen
+from tests.webui.page.steps import (
+    PHOTO,
+    alerted,
+    closed,
+    headline,
+    key_in,
+    more_choices,
+    tap,
+    totals,
+    visit_screen,
+)
 from tests.webui.page.test_count import TOO_SMALL
 from tests.webui.page.test_games import add, start
 from tests.webui.photographed import spread
-from webui.live.actions import Bank, Start
+from vision.hand_report import is_report
+from webui.live.actions import Bank, GoOut, Start, TurnUp
+from webui.live.counting import KeyIn
 
 CLUB = "<b>Club</b> & co/1"
 
@@ -100,6 +115,45 @@ def test_an_indian_pool_with_a_hand_from_a_photo(phone, vision_parts, visit, url
     expect(television.locator(".standing span")).to_have_text(["1st North", "2nd East", "3rd South"])
 
 
+def test_the_checker_judges_thirteen_cards_as_a_show(phone, room, vision_parts):
+    room.session.act(Start(("North", "East"), rules=GAMES["indian"].usual))
+    room.session.act(TurnUp(parse_card("3S")))
+    visit_screen(phone, "Checker")
+    expect(phone.get_by_text("rules of Indian Rummy")).to_be_visible()
+    for cards, verdict, last_group in (
+        ("4H 5H 6H 9S 10S JK KC KD KS AS 2D 7C 8D", "Not a valid show, and it costs 27", "Deadwood 27"),
+        ("2H 3H 4H 9S 10S 3D KC KD KS 7C 7D 7H 7S", "A valid show", "Set"),
+    ):
+        vision_parts.readings = spread(cards)
+        phone.get_by_label("Check a photo").set_input_files(PHOTO)
+        expect(phone.locator(".verdict .lead")).to_contain_text(verdict)
+        expect(phone.locator(".verdict .card")).to_have_count(13)
+        expect(phone.locator(".verdict figcaption").last).to_have_text(last_group)
+
+
+def test_a_result_is_copied_and_handed_to_another_app(visit, room):
+    for action in (Start(("Ann", "Bo"), goal=Goal(GoalKind.HANDS, 1)), GoOut(0), KeyIn(1, 12), Bank()):
+        room.session.act(action)
+    page = visit(permissions=["clipboard-read"])
+    page.evaluate(
+        """() => {
+            navigator.canShare = () => true;
+            navigator.share = async ({ text, files: [file] }) => {
+                if (window.sent) throw new DOMException("", "NotAllowedError");
+                window.sent = [text, file.type, file.size > 1000];
+            };
+        }"""
+    )
+    tap(page, "Share the result", "Copy the text")
+    alerted(page, "The text is copied")
+    text = page.evaluate("navigator.clipboard.readText()")
+    assert "1st Ann: 12\n2nd Bo: 0" in text
+    tap(page, "Send…")
+    assert page.evaluate("window.sent") == [text, "image/png", True]
+    tap(page, "Send…")
+    alerted(page, "save the picture instead")
+
+
 def test_contract_rummy_with_an_edited_list(phone, visit, url):
     set_up(phone, "Contract Rummy", "North", "East", "South")
     phone.get_by_text("House rules").click()
@@ -124,6 +178,9 @@ def test_a_followed_hand_steps_through_its_turns(phone, room, vision_parts):
         East meld 3C 3D 3S 3H  meld JS QS KS  discard 9D
         count 2D"""
     vision_parts.see(room, events(record))
+    with phone.expect_download() as saved:
+        tap(phone, "Report this hand", role="link")
+    assert (saved.value.suggested_filename, is_report(saved.value.path())) == ("rummycam-report.zip", True)
     room.session.act(Bank())
     visit_screen(phone, "Score")
     phone.get_by_role("cell", name="2").first.click()
@@ -133,7 +190,11 @@ def test_a_followed_hand_steps_through_its_turns(phone, room, vision_parts):
         expect(phone.locator(".review .lead")).to_contain_text(words)
         expect(phone.locator(".review .card")).to_have_count(cards)
     assert faults_of(phone, "review", ["phone"]) == []
-    tap(phone, "Next", "Edit this hand")
+    tap(phone, "Next")
+    with phone.expect_download() as saved:
+        tap(phone, "Report this hand", role="link")
+    assert is_report(saved.value.path())
+    tap(phone, "Edit this hand")
     expect(phone.get_by_role("heading", name="Edit hand 1")).to_be_visible()
 
 

@@ -41,6 +41,14 @@ def test_refused_text_stays_in_its_box_and_holds_up_the_hand(page, room, text):
     assert room.session.state.hand.outcome.awaited == (1,)
 
 
+def test_refused_text_outlasts_a_reload(page):
+    key_in(page, Bo="64,5")
+    alerted(page, "one number or several")
+    page.reload()
+    alerted(page, "one number or several")
+    expect(box(page, "Bo")).to_have_value("64,5")
+
+
 def test_a_number_typed_in_an_outage_hides_the_old_sum_and_is_stored_afterwards(page):
     page.route("**/api/**", lambda route: route.abort())
     key_in(page, Bo=30)

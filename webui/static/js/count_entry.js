@@ -1,6 +1,8 @@
 // Entering a count: which player's keypad is open, and what has been typed or tapped but is not stored yet.
 
 import { asShown, fingerprint, isWatched, rowOf } from "./count.js";
+import { splits } from "./digit_splits.js";
+import { drafts } from "./draft.js";
 import { say } from "./message.js";
 import { redraw } from "./screen.js";
 import { act, live } from "./server.js";
@@ -24,6 +26,11 @@ let keypad = null;
 const typed = new Map();
 /** The seat that the keypad left by itself, for as long as nothing else has been pressed. @type {number | null} */
 let justLeft = null;
+/** The seats, in order, that the pad has passed through by itself, so that their digits ran together. @type {number[]} */
+let ranTogether = [];
+/** For a reload: each seat's text that is not stored, and the count that it was typed over. @type {Record<string, [string, string]>} */
+let unstored = {};
+const beginDraft = drafts("count");
 /** @type {{key: string, ender: number | null} | null} */
 let shown = null;
 let queue = Promise.resolve(true);
@@ -50,9 +57,11 @@ export function followCount(page) {
   if (!sameHand || now?.ender !== before?.ender) {
     // Where players drop out, the count is on the screen all through the hand, and the keypad would hide it.
     const [first] = now && !isWatched(page) && !page.match.asks.cut ? page.hand.outcome.awaited : [];
-    keypad = null;
+    [keypad, ranTogether] = [null, []];
     if (first !== undefined) openKeypad({ seat: first, mode: "number" });
   }
+  if (now && !sameHand) restoreTyped(now.key);
+  noteTyped();
   const size = now ? page.hand.outcome.cards.length : 0;
   if (keypad && size !== cardsShown) keepRowInView();
   cardsShown = size;
@@ -63,6 +72,17 @@ export function followCount(page) {
   if (box && typeof keypad?.seat === "number" && box.value !== textAt(keypad.seat)) box.value = textAt(keypad.seat);
 }
 
+/** After a reload, put back text that was refused or could not be sent, unless its count has changed. @param {string} key */
+function restoreTyped(key) {
+  unstored = beginDraft(key, {});
+  for (const [seat, [text, count]] of Object.entries(unstored)) if (count === fingerprint(outcome(), Number(seat))) type(Number(seat), text);
+}
+
+function noteTyped() {
+  for (const seat of Object.keys(unstored)) delete unstored[seat];
+  for (const [seat, each] of typed) if (isUnstored(each)) unstored[seat] = [each.text, fingerprint(outcome(), seat)];
+}
+
 export function openedKeypad() {
   return keypad;
 }
@@ -71,6 +91,7 @@ export function openedKeypad() {
 export function openKeypad(wanted) {
   if (wanted?.seat === keypad?.seat && wanted?.mode === keypad?.mode) return;
   [keypad, justLeft] = [wanted, null];
+  if (wanted) ranTogether = [];
   if (anyUnstored()) storeTyped();
   redraw();
   queueMicrotask(() => {
@@ -114,6 +135,7 @@ export function anyUnstored() {
 
 /** @param {number} seat @param {string} text */
 export function type(seat, text) {
+  ranTogether = [];
   const each = typed.get(seat) ?? { text, stored: null, result: "", problem: null };
   typed.set(seat, Object.assign(each, { text, problem: null }));
   clearTimeout(timer);
@@ -136,14 +158,31 @@ export function press(page, key) {
   const box = boxOf(seat);
   const replaces = isDigit && Boolean(box?.value) && box?.selectionStart === 0 && box.selectionEnd === box.value.length;
   const text = key === null ? textAt(seat).slice(0, -1) : (replaces ? "" : textAt(seat)) + key;
+  const passed = isDigit ? ranTogether : [];
   type(seat, text);
+  ranTogether = passed;
   queueMicrotask(() => box?.setSelectionRange(text.length, text.length));
   const most = page.hand.outcome.most_held;
   if (!(isDigit && most && /^\d+$/.test(text) && text.length === String(most).length)) return;
   const next = nextKeypad(page);
   storeTyped();
-  if (next) openKeypad(next);
-  justLeft = next && seat;
+  if (!next) return;
+  openKeypad(next);
+  [justLeft, ranTogether] = [seat, [...(passed.length ? passed : [seat]), Number(next.seat)]];
+}
+
+/**
+ * The pad cannot know that a number was short, so it shows 5, 12, 23 as 51, 22, 3. Once every box is filled,
+ * this gives the seats whose digits ran together and each way to read them. It is null unless one of those
+ * ways differs from what the boxes show.
+ * @param {Page} page
+ */
+export function possibleSplits({ hand }) {
+  const { awaited, most_held: most } = hand.outcome;
+  const texts = ranTogether.map(textAt);
+  if (!most || !texts.length || !texts.every((text) => /^\d+$/.test(text)) || awaited.some((seat) => !typed.get(seat)?.text)) return null;
+  const others = splits(texts.join(""), texts.length, most).filter((each) => String(each) !== String(texts));
+  return others.length ? { seats: ranTogether, readings: [texts, ...others] } : null;
 }
 
 /** @param {string} card */

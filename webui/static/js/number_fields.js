@@ -66,10 +66,12 @@ export async function numbersAreTaken() {
   const [id, refused] = [...typed].find(([, { problem }]) => problem) ?? [];
   if (!id || !refused) return true;
   refused.left = true;
-  say(refused.problem);
+  redraw();
   const box = document.getElementById(id);
   box?.closest("details")?.setAttribute("open", "");
   box?.focus();
+  // A box that is behind a dialog can neither take the focus nor show its reason.
+  if (document.activeElement !== box) say(refused.problem);
   return false;
 }
 

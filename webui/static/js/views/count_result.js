@@ -1,15 +1,18 @@
 // What the count comes to, and the one button that puts it on the sheet.
 
 import { button, icon, row } from "../controls.js";
-import { fingerprint } from "../count.js";
-import { anyUnstored, openKeypad, storeTyped, typingAt } from "../count_entry.js";
-import { closeAfter, closeDialog, openDialog } from "../dialog.js";
+import { fingerprint, rowOf } from "../count.js";
+import { anyUnstored, openKeypad, possibleSplits, storeTyped, type, typingAt } from "../count_entry.js";
+import { closeAfter, closeDialog, dialogIsOpen, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { act, live, post } from "../server.js";
 import { capitalised, counted, listed, named, sentence, signed } from "../words.js";
 import { isSendingPhoto } from "./count_photos.js";
 
 /** @typedef {import("../count.js").Page} Page */
+
+/** So many ways to read the digits fit side by side on a small phone. More are listed in a dialog. */
+const MOST_SPLITS_IN_A_ROW = 3;
 
 /** Those who have typed something are not awaited, though it may not be stored yet. @param {Page} page */
 function awaitedNames({ match, hand }) {
@@ -36,6 +39,10 @@ export function result(page) {
   // In Gin, who scores follows from both counts.
   const undecided = Boolean(match.asks.ender) && match.asks.everyone && (unknown || !outcome.ending);
   const words = undecided ? "Work out the score" : givingWords(match, match.players[outcome.winner], unknown ? null : outcome.points);
+  const choices = splitButtons(page);
+  if (choices.length > 0 && choices.length <= MOST_SPLITS_IN_A_ROW) {
+    return h("div.result", h("div", { role: "status" }, h("p.doubt", "Which numbers did you mean?")), h("div.row.splits", choices));
+  }
   return h(
     "div.result",
     h("div", { role: "status" }, !unknown && equation(page), status(page)),
@@ -44,6 +51,24 @@ export function result(page) {
       countdown !== null && button(`Wait (${countdown})`, () => post(`/api/hold?match=${match.id}`)),
     ),
   );
+}
+
+/** A button for each way to read digits that ran together, which scores the hand that way. @param {Page} page */
+function splitButtons(page) {
+  const { match, hand } = page;
+  const { seats, readings } = possibleSplits(page) ?? { seats: [], readings: [] };
+  const pooled = !match.asks.scores_each && !match.asks.everyone;
+  const others = seats.reduce((sum, seat) => sum - (rowOf(hand.outcome, seat).number ?? 0), hand.outcome.subtotal);
+  return readings.map((texts) => {
+    const points = texts.reduce((sum, text) => sum + Number(text), others) * (hand.outcome.rummy ? 2 : 1);
+    const choose = () => {
+      if (dialogIsOpen()) closeDialog();
+      seats.forEach((seat, place) => type(seat, texts[place]));
+      // In Gin, who scores follows from both numbers, and has not been shown yet.
+      return match.asks.ender && match.asks.everyone ? storeTyped() : scoreTheHand();
+    };
+    return button([texts.join(pooled ? " + " : ", "), pooled && [" ", h("small", counted(points, "point"))]], choose, { look: "main.split", disabled: awaitsPhoto(page) });
+  });
 }
 
 /** The sum, where it is more than the rows add up to. @param {Page} page */
@@ -69,7 +94,7 @@ function status(page) {
   if (doubleIsOpen) return doubt("Was it a rummy?");
   if (warnings.length) return doubt([sentence(warnings[0]), warnings.length > 1 && ` And ${warnings.length - 1} more above.`]);
   if (hand.question) return doubt("The camera has a question.");
-  // The pad moves on by itself, so a total of one digit pushes the later digits along, and may leave a 0.
+  // A loser holds at least one card, so a 0 is a slip of the finger.
   const empty = match.asks.ender && !match.asks.everyone && !match.asks.cut && rows.find((each) => each.number === 0);
   if (empty) return doubt([named(match.players[empty.seat]), " has 0, but did not go out. Check each number."]);
   const number = cards.filter((each) => each.counted).length;
@@ -82,6 +107,10 @@ function status(page) {
 export async function scoreTheHand() {
   /** @type {Page} */
   const before = live.page;
+  if (possibleSplits(before)) {
+    openDialog("Which numbers did you mean?", (/** @type {Page} */ page) => h("div.stack", page.hand.outcome && splitButtons(page)));
+    return;
+  }
   const { outcome: was, key } = before.hand;
   const untouched = [null, ...was.rows.map(({ seat }) => seat).filter((seat) => !typingAt(seat)?.unstored && !was.awaited.includes(seat))];
   const typing = anyUnstored();
