@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import groupby
 from typing import assert_never
 
 from scorekeeper.match import format_3
@@ -112,6 +113,45 @@ def folded(changes: Sequence[Change]) -> Log:
     if not changes or not isinstance(changes[0], Began):
         raise Refusal("the match has no beginning")
     return reduce(Log.then, changes[1:], Log(changes[0].match))
+
+
+def final_match(changes: Sequence[Change]) -> Match:
+    """The match that `folded` gives, found sooner by leaving out the steps that no Undo ever reached.
+
+    Most changes add one entry to a hand, so each run of them is applied as one.
+    """
+    log, reached = folded(changes[:1]), _reached_by_undo(changes)
+    runs = groupby(range(1, len(changes)), lambda n: isinstance(changes[n], Amended) and n not in reached)
+    for joinable, numbers in runs:
+        run = [changes[number] for number in numbers]
+        if joinable:
+            joined = _joined([change for change in run if isinstance(change, Amended)], log.match.hand)
+            log = replace(log.then(joined), length=log.length + len(run))  # hands' keys are made from it
+        else:
+            log = reduce(Log.then, run, log)
+    return log.match
+
+
+def _reached_by_undo(changes: Sequence[Change]) -> set[int]:
+    """The places of the changes that an Undo may have taken back. A few more than that do no harm."""
+    reached, undos = set(), 0
+    for number, change in reversed(list(enumerate(changes))):
+        if isinstance(change, Undone):
+            undos += 1
+        elif undos and not isinstance(change, Redone):
+            reached.add(number)
+            undos -= not (isinstance(change, Amended) and change.by is Author.CAMERA)  # it may be no step
+    return reached
+
+
+def _joined(run: Sequence[Amended], hand: Hand) -> Amended:
+    """One change that does to the hand what these do in turn. As the camera's, it clears nothing of Redo."""
+    entries, doubts, photos = list(hand.entries), None, None
+    for change in run:
+        entries[change.keep :] = change.entries
+        doubts = doubts if change.doubts is None else change.doubts
+        photos = photos if change.photos is None else change.photos
+    return Amended(0, tuple(entries), run[-1].pins, Author.CAMERA, doubts, photos)
 
 
 def _first_terms(match: Match) -> Terms | None:

@@ -92,7 +92,8 @@ def parse_json(
         raise too_deep from None
     except ValueError:
         raise BadData("the JSON holds a number that is too long") from None
-    level = [value]
+    openings = text.count("[") + text.count("{") if isinstance(text, str) else sum(map(text.count, b"[{"))
+    level = [value] if openings > DEEPEST_JSON else []  # most stored changes are too short to be deep
     for _ in range(DEEPEST_JSON + 1):
         nests = [item for item in level if isinstance(item, list | dict)]
         if not nests:
@@ -180,7 +181,8 @@ def _time(data: Any, _: type) -> datetime:
 
 def _object_reader(kind: Any) -> _Hook:
     read = make_dict_structure_fn(kind, _converter, **_unstored(kind))
-    return lambda data, _: read(_WHEN_ABSENT.get(kind, {}) | _expect(data, dict), kind)
+    absent = _WHEN_ABSENT.get(kind, {})
+    return lambda data, _: read(absent | _expect(data, dict), kind)
 
 
 def _unstored(kind: Any) -> dict[str, Any]:
@@ -222,12 +224,12 @@ def _is_list(kind: Any) -> bool:
 def _list_reader(kind: Any) -> _Hook:
     """The items of a tuple of fixed length are all of one type too."""
     kinds = get_args(kind)
-    read = list_structure_factory(kind, _converter)
+    read, is_fixed = list_structure_factory(kind, _converter), Ellipsis not in kinds
 
     def read_list(data: Any, _: Any) -> tuple[Any, ...]:
-        if len(_expect(data, list)) != len(kinds) and Ellipsis not in kinds:
+        if len(_expect(data, list)) != len(kinds) and is_fixed:
             raise BadData(f"expected a list of {len(kinds)}")
-        return tuple(read(data, kind))
+        return tuple(read(data, kind)) if data else ()
 
     return read_list
 
@@ -248,12 +250,13 @@ def _is_tagged(kind: Any) -> bool:
 
 def _member_reader(union: Any) -> _Hook:
     members = {tag: member for member, tag in _tags(union).items()}
+    tags = list(members)
 
     def read_member(data: Any, _: Any) -> Any:
         if data is None and NoneType in get_args(union):
             return None
         given = dict(_expect(data, dict))
-        return _converter.structure(given, members[_one_of(given.pop("type", None), [*members], ".type")])
+        return _converter.structure(given, members[_one_of(given.pop("type", None), tags, ".type")])
 
     return read_member
 
@@ -274,8 +277,9 @@ def _teach(converter: Converter) -> None:
     writes(_is_list, _list_writer)
     reads(_is_tagged, _member_reader)
     writes(_is_tagged, _member_writer)
-    for plain in (bool, int, float, str):
-        converter.register_structure_hook(plain, _read_scalar)
+    for plain in (bool, int, float):
+        converter.register_structure_hook(plain, _plain)
+    converter.register_structure_hook(str, _read_text)
     converter.register_structure_hook(Card, lambda data, _: parse_card(_plain(data, str)))
     converter.register_structure_hook_func(
         lambda kind: kind == CardOrRank, lambda data, _: parse_card(_plain(data, str), ranks_alone=True)
@@ -292,10 +296,14 @@ def _teach(converter: Converter) -> None:
     converter.register_unstructure_hook(datetime, lambda time: time.astimezone(UTC).isoformat())
 
 
-def _read_scalar(data: Any, kind: type) -> Any:
-    if issubclass(kind, Enum):
-        return kind(_one_of(data, [member.value for member in kind]))
-    return _plain(data, kind)
+def _read_text(data: Any, kind: Any) -> Any:
+    """The enums are all of text, so they come here too."""
+    return _plain(data, str) if kind is str else kind(_one_of(data, _values_of(kind)))
+
+
+@cache
+def _values_of(kind: type[Enum]) -> list[str]:
+    return [member.value for member in kind]
 
 
 _converter = Converter(forbid_extra_keys=True)

@@ -13,7 +13,7 @@ from typing import Any
 
 from scorekeeper.match.changes import Began, Change, Continued, Seated
 from scorekeeper.match.history import SavedMatch, standings
-from scorekeeper.match.log import folded
+from scorekeeper.match.log import final_match
 from scorekeeper.match.match import Match
 from scorekeeper.match.players import name_key
 from scorekeeper.rules.refusal import Refusal
@@ -106,7 +106,7 @@ def append(
 
 
 def read_match(database: sqlite3.Connection, match_id: str, roster: Roster) -> Match:
-    return folded(as_changes(stored_texts(database, match_id), roster)).match
+    return final_match(as_changes(stored_texts(database, match_id), roster))
 
 
 def read_saved(database: sqlite3.Connection, match_id: str) -> tuple[SavedMatch, list[Change]] | None:
@@ -116,7 +116,7 @@ def read_saved(database: sqlite3.Connection, match_id: str) -> tuple[SavedMatch,
         return None
     roster = Roster(database)
     changes = as_changes(texts, roster)
-    match, people = folded(changes).match, roster.people
+    match, people = final_match(changes), roster.people
     ids = {name: people[name] for name in match.totals}
     return SavedMatch(match, decode(found[0], datetime), history_of(texts, changes), ids), changes
 

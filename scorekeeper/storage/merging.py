@@ -52,11 +52,12 @@ def bring_in(
     family = match.parted_from or match.id
     query = "SELECT id, binned FROM matches WHERE family = ? OR id = ? ORDER BY binned, id != ?"
     relatives = dict(database.execute(query, (family, match.id, match.id)).fetchall())
-    kin = {id: _relation(database, id, replace(brought, match=match)) for id in relatives}
+    readable = {id: found for id in relatives if (found := _readable(database, id))}
+    relations = {id: relation_of(replace(brought, match=match), *found) for id, found in readable.items()}
 
     for wanted in (Relation.KNOWN, Relation.CONTINUES):
-        for id in (id for id in kin if kin[id] is wanted):
-            update = _update(database, id, replace(brought, match=_under(id, family, match)), wanted)
+        for id in (id for id, relation in relations.items() if relation is wanted):
+            update = _update(*readable[id], replace(brought, match=_under(id, family, match)), wanted)
             if update:
                 ledger.append(database, [update], SavedMatch(update.match, brought.updated), known)
             if relatives[id]:
@@ -75,33 +76,31 @@ def bring_in(
 
 def keep_beside(database: sqlite3.Connection, displaced: SavedMatch) -> None:
     """Keep a match that has just been written over as a copy, unless the new one holds all of it."""
-    match = displaced.match
-    if _relation(database, match.id, displaced) is not Relation.KNOWN:
+    match, found = displaced.match, _readable(database, displaced.match.id)
+    if not found or relation_of(displaced, *found) is not Relation.KNOWN:
         copy = _under(secrets.token_hex(8), match.parted_from or match.id, match)
         began = Began(copy, displaced.history)
         ledger.append(database, [began], SavedMatch(copy, displaced.updated), displaced.player_ids)
 
 
-def _update(database: sqlite3.Connection, id: str, brought: SavedMatch, kin: Relation) -> Continued | None:
+def _update(
+    stored: SavedMatch, changes: Sequence[Change], brought: SavedMatch, relation: Relation
+) -> Continued | None:
     """What the stored match becomes, if it changes. A date that it has never had is a mended one."""
-    found = ledger.read_saved(database, id)
-    assert found is not None  # only a match that reads has a kinship
-    stored, changes = found
     dates = {change.match.started for change in changes if isinstance(change, Began | Continued)}
     started = stored.match.started if brought.match.started in dates else brought.match.started
-    newer = brought if kin is Relation.CONTINUES else stored
+    newer = brought if relation is Relation.CONTINUES else stored
     if newer is stored and started == stored.match.started:
         return None
     return Continued(replace(newer.match, started=started), newer.history)
 
 
-def _relation(database: sqlite3.Connection, id: str, brought: SavedMatch) -> Relation:
-    """A stored match that cannot be read is left as it is, beside the sound copy."""
+def _readable(database: sqlite3.Connection, id: str) -> tuple[SavedMatch, list[Change]] | None:
+    """A stored match that cannot be read gives None, so it is left as it is, beside the sound copy."""
     try:
-        found = ledger.read_saved(database, id)
+        return ledger.read_saved(database, id)
     except Refusal:
-        return Relation.PARTED
-    return relation_of(brought, *found) if found else Relation.PARTED
+        return None
 
 
 def _under(id: str, family: str, match: Match) -> Match:

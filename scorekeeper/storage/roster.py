@@ -13,9 +13,14 @@ from scorekeeper.rules.refusal import Refusal
 _PLAYER_FIELDS = ("player", "players", "winner")
 """Text in a field of one of these names, at any depth of a change, is a player."""
 
+_SEATS_ONLY = "entries"
+"""A hand's entries know the players only by their seats. They are most of the data, and are skipped."""
+
 
 def with_players(data: Any, swap: Callable[[str], str], field: str = "") -> Any:
     """JSON data with each player swapped: names for ids, or ids for names."""
+    if field == _SEATS_ONLY:
+        return data
     if isinstance(data, dict):
         return {name: with_players(value, swap, name) for name, value in data.items()}
     if isinstance(data, list):
@@ -27,6 +32,8 @@ def tables_in(data: Any, field: str = "") -> Iterator[tuple[str, ...]]:
     """Each group of players in JSON data who sat together, and each player who is named alone."""
     if field in _PLAYER_FIELDS:
         yield tuple(name for name in (data if isinstance(data, list) else [data]) if isinstance(name, str))
+    elif field == _SEATS_ONLY:
+        return
     elif isinstance(data, dict):
         for name, value in data.items():
             yield from tables_in(value, name)

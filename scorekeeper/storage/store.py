@@ -165,7 +165,10 @@ class Store:
             return ledger.as_changes(ledger.stored_texts(self._db, match_id), Roster(self._db))
 
     def log(self, match_id: str) -> Log | None:
-        changes = self.changes(match_id)
+        return self.log_of(self.changes(match_id))
+
+    def log_of(self, changes: Sequence[Change]) -> Log | None:
+        """Fold changes that were read from this store. Raises `StoreDamaged` if they do not fold."""
         with self._reading():
             return folded(changes) if changes else None
 

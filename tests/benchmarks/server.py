@@ -18,7 +18,7 @@ from scorekeeper.match.history import SavedMatch
 from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.storage.store import Store
-from tests.scorekeeper.game_records import EVENING, random_match
+from tests.scorekeeper.game_records import EVENING, KeenTable, random_match
 from tests.webui.evening import evening, move_on
 from webui.data_folder import DataFolder
 
@@ -44,7 +44,7 @@ def fetched(screen, path):
 
 def long_match(folder, hands):
     """Yield the time of each request, with eight players and so many followed hands on the sheet."""
-    changes, log = random_match(1, 8, HouseRules(decks=2), hands)
+    changes, log = random_match(1, 8, HouseRules(decks=2), hands, table_type=KeenTable)
     began = Began(replace(changes[0].match, goal=Goal(GoalKind.HANDS, 10 * hands)))
     with closing(Store(folder.database)) as store:
         # The last hand is left open, with its count on the screen.
@@ -80,7 +80,9 @@ def long_match(folder, hands):
 
 def many_matches(folder, number):
     """Yield the time of each request, with so many stored matches of six followed hands."""
-    played = [random_match(seed, 2 + seed % 5, hands=6) for seed in range(DIFFERENT_MATCHES)]
+    played = [
+        random_match(seed, 2 + seed % 5, hands=6, table_type=KeenTable) for seed in range(DIFFERENT_MATCHES)
+    ]
     with closing(Store(folder.database)) as store:
         for n in range(number):
             changes, log = played[n % DIFFERENT_MATCHES]

@@ -111,6 +111,9 @@ class Table:
             return move
         raise AssertionError(f"no legal move with {held} in {self.deal}")
 
+    def _discards(self, cards):
+        return cards
+
     def _moves(self, seat, drew, held):
         """The greediest first, ending with a bare discard."""
         left, melds, lay_offs = self.dice.sample(held, len(held)), [], []
@@ -125,17 +128,30 @@ class Table:
                 lay_offs.append(LayOff(card, fits[0]))
         for laid, added in ((melds, lay_offs), (melds[:1], lay_offs), (melds[:1], []), ([], [])):
             tabled = Turn(seat, drew, tuple(laid), tuple(added)).tabled
-            for discard in without(held, tabled) or [None]:
+            for discard in self._discards(without(held, tabled)) or [None]:
                 yield Turn(seat, drew, tuple(laid), tuple(added), discard, discard is not None)
 
 
-def random_match(seed, seats, rules=USUAL, hands=2, look=lambda table: None):
+class KeenTable(Table):
+    """Its players keep the cards that go together, so a hand takes about as many turns as a real one."""
+
+    def _discards(self, cards):
+        def partners(card):
+            near = (
+                other for other in cards if other.suit == card.suit and 0 < abs(other.rank - card.rank) < 3
+            )
+            return sum(other.rank == card.rank for other in cards) + len(list(near))
+
+        return sorted(cards, key=partners) if self.dice.random() < 0.9 else cards
+
+
+def random_match(seed, seats, rules=USUAL, hands=2, look=lambda table: None, table_type=Table):
     """The changes of a whole match, and the log that they lead to. `look` sees the table after each event."""
     dice = random.Random(seed)
     changes = [Began(new_match(seats, Goal(GoalKind.HANDS, hands), rules, f"{seed:016x}"))]
     log = Log(changes[0].match)
     while not log.match.finished and len(log.match.sheet) < 2 * hands:
-        table = Table(dice, seats, log.match.hand.dealer, rules)
+        table = table_type(dice, seats, log.match.hand.dealer, rules)
         for keep, event in enumerate(table.events()):
             look(table)
             changes.append(Amended(keep, (Entry(event, Author.CAMERA, keep * 4.5),), (), Author.CAMERA))

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import zipfile
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -13,6 +14,7 @@ from rummycam.cli import main
 from tests.webui.evening import guest_of
 from tests.webui.scripted_hand import PLAYERS
 from vision.playback import read_recording
+from vision.tracking.tracker import Tracker
 from webui.storage.hand_recordings import HandRecordings
 
 
@@ -59,9 +61,16 @@ def test_a_replay_agrees_with_a_true_hand_and_says_where_an_edited_one_differs(t
     assert game["differences"] == []
 
 
-def test_a_hand_whose_end_the_camera_missed_is_replayed_as_far_as_it_went(table, tmp_path, capsys):
+def test_a_hand_whose_end_the_camera_missed_is_replayed_as_far_as_it_went(
+    table, tmp_path, capsys, monkeypatch
+):
+    def sees_a_deal_in_a_marked_frame(tracker, seen, hand, update=Tracker.update):
+        return replace(update(tracker, seen, hand), next_deal=seen.held == 99)
+
+    monkeypatch.setattr(Tracker, "update", sees_a_deal_in_a_marked_frame)
     table.play(table.first_turns, table.east_discards)
-    table.next_deal()
+    table.held_up = 99
+    table.wait(0.1)
     game = replayed(capsys, saved(table, tmp_path / "report.zip", row=0))
     assert ([len(hand["turns"]) for hand in game["hands"]], game["differences"]) == ([8], [])
 

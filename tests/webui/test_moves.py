@@ -150,6 +150,7 @@ def test_random_moves_are_made_or_refused_and_the_store_agrees(started, client, 
         made += status == 200
     log = room.session.state.log
     with room.archive.reading() as store:
+        assert log.match in [saved.match for saved in store.matches()]
         assert store.log(log.match.id) == log
     assert made > 100
 

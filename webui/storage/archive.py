@@ -265,7 +265,8 @@ class Archive:
 
     def _stored(self, match_id: str) -> tuple[Log | None, list[Change]]:
         with self.reading() as store:
-            return store.log(match_id), store.changes(match_id)
+            changes = store.changes(match_id)
+            return store.log_of(changes), changes
 
     def _backups_offered(self) -> list[Path]:
         if not (aside := self.damaged):

@@ -1,13 +1,26 @@
+import random
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
 import pytest
 
-from scorekeeper.match.changes import Agreed, Amended, Banked, Corrected, Redealt, Redone, Seated, Undone
+from scorekeeper.match.changes import (
+    Agreed,
+    Amended,
+    Banked,
+    Began,
+    Corrected,
+    Redealt,
+    Redone,
+    Seated,
+    Undone,
+)
 from scorekeeper.match.hand import Author, Entry
-from scorekeeper.match.log import Log
+from scorekeeper.match.log import Log, final_match, folded
 from scorekeeper.match.match import Result
 from scorekeeper.match.players import seat_of, seating
+from scorekeeper.rules.events import Resync
 from scorekeeper.rules.goal import Goal, GoalKind
 from scorekeeper.rules.house_rules import USUAL, HouseRules
 from scorekeeper.rules.refusal import Refusal
@@ -146,3 +159,18 @@ def test_redo_does_not_repeat_a_turn_that_the_camera_has_entered_again():
     log = after(seen(""), seen("East meld 5H 6H 7H  discard 2C", 1), Undone())
     log = log.then(seen("East meld 5H 6H 7H  discard ? \n South discard 4D", 1)).then(Redone())
     assert [str(entry.event.discard) for entry in log.match.hand.entries[1:]] == ["2C", "4D"]
+
+
+def test_the_final_match_is_that_of_the_whole_fold_whatever_was_undone():
+    for seed in range(150):
+        dice, changes = random.Random(seed), [Began(new_match())]
+        log = folded(changes)
+        for _ in range(40):
+            keep, by = dice.randint(0, len(log.match.hand.entries)), dice.choice([*Author, Author.CAMERA])
+            entries = tuple(Entry(Resync(dice.randrange(3)), by) for _ in range(dice.randrange(3)))
+            amended = Amended(keep, entries, (), by, dice.choice([None, (), ("a doubt",)]))
+            change = dice.choice([*[amended] * 6, Undone(), Undone(), Redone(), Redone(), Banked(Result())])
+            with suppress(Refusal):
+                log = log.then(change)
+                changes.append(change)
+                assert final_match(changes) == log.match, seed
