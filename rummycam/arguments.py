@@ -19,7 +19,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
-    """With no command named, the command is `play`. Raises `UserError`."""
+    """Parse a command line. If it names no command, the command is `play`. Raises `UserError`."""
     parser = _Parser(prog="rummycam", description="Keeps score in Rummy by watching the table.")
     parser.add_argument("--version", action="version", version=f"rummycam {_version()}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
@@ -161,7 +161,7 @@ _COMMANDS = (
     ("read", "name the cards in photos, and say which groups are melds", _read),
     ("check", "say whether some cards are a legal meld, an opening, a contract or a show", _check),
     ("score", "score one hand from each player's cards, or photos of them", _score),
-    ("replay", "follow a recorded game and print its score", _replay),
+    ("replay", "follow a recorded game, or a hand's report, and print its score", _replay),
     ("inspect", "show what the camera makes of a video, with no game", _inspect),
     ("export", "print the stored matches", _export),
     ("import", "add exported matches to the stored ones", _import),

@@ -24,6 +24,7 @@ from webui.data_folder import DataFolder
 from webui.storage.backups import SET_ASIDE
 
 PROBLEM_FOUND = 1
+"""The exit status when anything is reported as a problem."""
 
 LEAST_FREE_BYTES = 250_000_000
 """Room for the stored pictures at their limit, and a backup."""
@@ -91,7 +92,10 @@ def _even_if_it_fails(facts: Iterator[Fact]) -> Iterator[Fact]:
 
 
 def _players(folder: DataFolder) -> list[str] | None:
-    """None if damage may have hidden some, in which case no subject is safe to print."""
+    """List the players' names.
+
+    Returns None if damage may have hidden some, so that no subject is safe to print.
+    """
     with suppress(Refusal, OSError):
         if not folder.database.exists():
             return None if folder.database_is_lost else []

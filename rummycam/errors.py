@@ -3,6 +3,7 @@
 import sys
 
 BAD_INPUT = 2
+"""The exit status for bad input, as argparse has it."""
 
 
 class UserError(Exception):
@@ -10,7 +11,7 @@ class UserError(Exception):
 
 
 def printable(text: str) -> str:
-    """With control characters, as in a file's name, written as escapes."""
+    """Write any control characters, such as a file's name may hold, as escapes."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 

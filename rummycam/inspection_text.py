@@ -64,4 +64,4 @@ class _Summary:
         yield f"Hands are over the table in {self._with_hands / self.frames:.0%} of the frames."
         if self._with_held:
             share = self._with_held / self.frames
-            yield f"Cards off the table are legible in {share:.0%} of them. Those are never named."
+            yield f"Cards off the table are legible in {share:.0%} of them. Those are not listed."

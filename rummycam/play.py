@@ -30,6 +30,7 @@ from webui.storage.moving import folder_to_write
 from webui.storage.settings import ScoringMode
 
 USUAL_PORT = 8652
+"""It stays the same from one evening to the next, so that a bookmark works."""
 
 
 def play(arguments: Namespace) -> int:

@@ -36,7 +36,7 @@ def rules_in(arguments: Namespace, players: int | None = None) -> HouseRules:
 
 
 def dealt_with_cut(deal: Deal, cut: str) -> Deal:
-    """With the card of `--cut`, whose suit does not matter. Raises `Refusal`."""
+    """Give the deal the card of `--cut`, whose suit does not matter. Raises `Refusal`."""
     game = game_of(deal.rules)
     if not game.end_of_hand(deal.rules).cut:
         raise Refusal(f"--cut is no part of {game.title}: add --game indian")

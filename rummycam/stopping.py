@@ -17,6 +17,7 @@ _WORKERS = ("WSGI", "recorded", "watcher")
 """How the names begin of the threads that answer requests, follow a recorded game and watch the table."""
 
 _IDLE_THREAD_SECONDS = 0.5
+"""A thread that has no work ends well within this time."""
 
 
 @contextmanager

@@ -2,6 +2,30 @@ from pathlib import Path
 
 import pytest
 
+QUICK = (
+    "scorekeeper/",
+    "rummycam/test_score",
+    "rummycam/test_export_import.py",
+    "vision/test_recording.py",
+    "webui/test_access.py",
+    "webui/test_games.py",
+    "webui/test_hand_report.py",
+    "webui/test_photo_count.py",
+    "webui/test_released_folders.py",
+    "webui/test_seasons.py",
+    "webui/test_sheet.py",
+    "webui/test_step_labels.py",
+    "test_licences.py",
+)
+"""How the paths of the quick run begin: the rules, the store, the routes and a followed hand."""
+
+
+def pytest_itemcollected(item):
+    """A test that needs a browser, or the real photos, is never quick."""
+    path = item.path.relative_to(Path(__file__).parent).as_posix()
+    if path.startswith(QUICK) and {"launch", "shared"}.isdisjoint(item.fixturenames):
+        item.add_marker(pytest.mark.quick)
+
 
 @pytest.fixture(scope="session")
 def shared():

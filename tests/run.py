@@ -1,4 +1,7 @@
-"""`python tests/run.py [PYTEST ARGUMENTS]`: install what the tests need into .venv, then run them."""
+"""`python tests/run.py [PYTEST ARGUMENTS]`: install what the tests need into .venv, then run them.
+
+`python tests/run.py -m quick` runs those that take under a minute in all.
+"""
 
 import os
 import runpy

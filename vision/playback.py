@@ -1,4 +1,4 @@
-"""Reading a recording of any released version. docs/reference/commands.md gives the format."""
+"""Reading a recording of any released version. docs/reference/formats.md gives the format."""
 
 import gzip
 import json

@@ -1,4 +1,4 @@
-"""Writing a game's observations to a file, with no pixels. docs/reference/commands.md gives the format."""
+"""Writing a game's observations to a file, with no pixels. docs/reference/formats.md gives the format."""
 
 import gzip
 import json
@@ -16,6 +16,7 @@ from models.cards.reading import CardReading
 from vision.observation import Observation, Sighting
 
 VERSION = 4
+"""It rises with the stored format's number and the export's."""
 
 HEADER = b"rummycam recording "
 

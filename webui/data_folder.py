@@ -47,7 +47,7 @@ class DataFolder:
 
     @property
     def older_backups(self) -> list[Path]:
-        """Those before `backup`, newest first."""
+        """The backups that were made before `backup`, newest first."""
         return sorted(self.backups.glob("*.sqlite"), reverse=True)
 
     @property
@@ -155,7 +155,7 @@ class DataFolder:
 
 
 def usual_folder() -> Path:
-    """On Windows it is outside AppData, which the Microsoft Store's Python takes with it when removed."""
+    """The user's data folder. On Windows it avoids AppData, which goes when the Store's Python is removed."""
     return Path.home() / ".rummycam" if sys.platform == "win32" else _local_data_folder()
 
 

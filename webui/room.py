@@ -24,6 +24,7 @@ from webui.storage.decks import StoredDecks
 from webui.storage.hand_recordings import HandRecordings
 
 TICK_SECONDS = 0.2
+"""The page polls four times a second, so a faster tick would not show."""
 
 
 class Room:

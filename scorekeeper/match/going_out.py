@@ -14,7 +14,9 @@ _DOUBLE_ON = Answered(DOUBLE_ASKED.question, "on")
 def gone_out(
     hand: Hand, winner: int, rummy: bool | None = None, in_progress: Turn | None = None, watched: bool = False
 ) -> Hand:
-    """With no word on the `rummy`, it follows the record, and is asked about if that cannot tell.
+    """End the hand with this winner.
+
+    If `rummy` is None, the record decides it, or else the players are asked.
 
     `in_progress` is what the camera has seen of the present turn. If `watched`, it will see the rest.
     """

@@ -77,7 +77,10 @@ class EnteredFoul:
 
 @dataclass(frozen=True)
 class Hand:
-    """`key` differs for every hand of every match, redeals included."""
+    """The record of one hand. `deal` is the state of the cards that follows from it.
+
+    `key` differs for every hand of every match, redeals included.
+    """
 
     key: str
     seats: int

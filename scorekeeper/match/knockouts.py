@@ -9,7 +9,7 @@ from scorekeeper.rules.refusal import Refusal
 
 
 def reseated(before: Match, after: Match, new_key: str) -> Match:
-    """`after`, less those who are out and with those who no longer are. The last two keep their seats.
+    """Unseat whoever is out after a change, and seat whoever no longer is. The last two keep their seats.
 
     Whoever turns out to be out in the middle of a hand plays it to its end.
     """
@@ -58,7 +58,7 @@ def bought_back(match: Match, player: str) -> Match:
 
 
 def with_buy_ins_redone(before: Match, after: Match, row: int) -> Match:
-    """`after`, in which `row` has changed, with each later buy-in at its new total.
+    """Price each buy-in after `row` again, now that the row has changed.
 
     One that has become needless lapses, and holds again if the player turns out to have been out after all.
     """
@@ -79,7 +79,7 @@ def with_buy_ins_redone(before: Match, after: Match, row: int) -> Match:
 
 
 def with_buy_in_repriced(match: Match, buy_in: BuyIn) -> Match:
-    """With the buy-in added, at its price then. Its player has played on, so it stays short of being out."""
+    """Add a buy-in at the price of its time. Its player has played on, so the price never puts them out."""
     then = match.sheet[buy_in.rows] if buy_in.rows < len(match.sheet) else match
     totals, out = match.running_totals[buy_in.rows], match.knocked_out_by(buy_in.rows)
     returned = {each.player for each in match.buy_ins if each.rows == buy_in.rows}

@@ -20,6 +20,7 @@ from scorekeeper.rules.outcomes import Ending
 from scorekeeper.rules.refusal import Refusal
 
 LONGEST_NOTE = 500
+"""In characters. A note is shown whole in the list of matches."""
 
 
 def suggested_goal(players: int, rules: HouseRules) -> Goal:
@@ -261,7 +262,7 @@ class Match:
 
     @property
     def winners(self) -> tuple[str, ...]:
-        """Nobody until the goal is reached and every row is in the totals; several in a tie."""
+        """Who won. It is empty until the goal is reached and no row waits, and names several in a tie."""
         if any(row.result.waiting for row in self.sheet):
             return ()
         totals = {name: total for name, total in self.played_totals.items() if name in self.players}

@@ -17,7 +17,7 @@ _FILLERS = re.compile("[\u115f\u1160\u2800\u3164\uffa0]")
 
 
 def name_key(name: str) -> str:
-    """Equal for two names that differ only in case, in how accents are encoded, or in what cannot be seen."""
+    """A key that is equal for names that differ only in case, in how accents are encoded, or invisibly."""
     drawn = "".join(letter for letter in _UNDRAWN.sub("", name) if unicodedata.category(letter) != "Cf")
     folded = unicodedata.normalize("NFD", _FILLERS.sub(" ", drawn)).casefold()
     return " ".join(unicodedata.normalize("NFC", folded).split())
@@ -43,7 +43,7 @@ def tidy_group(text: str) -> str:
 
 
 def check_stored_seating(players: tuple[str, ...]) -> None:
-    """Milder than `seating`, since stored matches may hold names that look blank, or alike."""
+    """Check a stored table. This is milder than `seating`, since stored names may look blank or alike."""
     for name in players:
         check_stored_name(name)
     _check_different(players, str.casefold)

@@ -27,14 +27,14 @@ MOST_CARDS = 200
 
 
 def with_cards(hand: Hand, cards: Sequence[Card], seat: int | None, tabled: bool = False) -> Hand:
-    """With more cards that were tapped in."""
+    """Add cards that were tapped in."""
     _check_owner(hand, seat, tabled)
     added = (CountedCard(card, _owner(hand, seat), Origin.TAP, tabled=tabled) for card in cards)
     return _with_new(hand, hand.count, tuple(added))
 
 
 def with_cameras_cards(hand: Hand, cards: Iterable[Card]) -> Hand:
-    """With more cards that the camera sees. One whose rank was tapped in is taken to be that card."""
+    """Add cards that the camera sees. A rank that was tapped in is taken to be one of them, if it fits."""
     items = list(hand.count.items)
     for card in cards:
         names = [each.counted_as for each in items]
@@ -47,7 +47,7 @@ def with_cameras_cards(hand: Hand, cards: Iterable[Card]) -> Hand:
 
 
 def with_number(hand: Hand, seat: int, points: int | None) -> Hand:
-    """With this in the place of all that the player had. None leaves them with nothing."""
+    """Replace a player's whole count with a number, or with nothing if `points` is None."""
     _check_owner(hand, seat)
     count = _without(hand.count, seat)
     if points is not None:
@@ -56,7 +56,7 @@ def with_number(hand: Hand, seat: int, points: int | None) -> Hand:
 
 
 def with_mark(hand: Hand, seat: int, mark: Mark | None) -> Hand:
-    """With this in the place of all that the player had. One player shows, and keeps their cards.
+    """Replace a player's whole count with a mark. Only one player can show, and that one keeps their cards.
 
     None takes a mark off.
     """
@@ -71,7 +71,7 @@ def with_mark(hand: Hand, seat: int, mark: Mark | None) -> Hand:
 
 
 def with_typed(hand: Hand, seat: int, text: str) -> Hand:
-    """With a number, a sum, a mark or cards in the place of all that the player had."""
+    """Replace a player's whole count with typed text: a number, a sum, a mark or cards."""
     _check_owner(hand, seat)
     typed = parse_count(text, _inputs(hand))
     if isinstance(typed, int):
@@ -86,7 +86,7 @@ def with_typed(hand: Hand, seat: int, text: str) -> Hand:
 def with_photo(
     hand: Hand, photo: Photo, seat: int | None, tabled: bool = False, replacing: bool = False
 ) -> Hand:
-    """With a photo's cards as one player's, or with no `seat` as those of several.
+    """Add a photo's cards as one player's or, with no `seat`, as those of several.
 
     If `replacing`, they take the place of that player's cards, or of the whole count. A photo that is
     sent again takes its own place.
@@ -115,7 +115,7 @@ def with_photo(
 
 
 def with_card_named(hand: Hand, place: int, card: Card | None) -> Hand:
-    """With the players' word on one card: the name that it has, another, or None to take it out."""
+    """Confirm the name of one counted card, give it another, or take it out if `card` is None."""
     items = list(hand.count.items)
     old = items[place]
     items[place : place + 1] = [replace(old, card=card, checked=True, low=None)] if card or old.seen else []
@@ -131,7 +131,7 @@ def with_card_named(hand: Hand, place: int, card: Card | None) -> Hand:
 
 
 def with_cards_given(hand: Hand, places: Collection[int], seat: int, tabled: bool | None = None) -> Hand:
-    """With some cards as this player's. `tabled` moves them between the table and the hand too."""
+    """Give some counted cards to a player. `tabled` also moves them between the table and the hand."""
     _check_owner(hand, seat, bool(tabled))
     moved = (
         replace(each, seat=seat, tabled=each.tabled if tabled is None else tabled)
@@ -167,7 +167,7 @@ def cleared(hand: Hand) -> Hand:
 
 
 def with_winner(hand: Hand, winner: int, rummy: bool) -> Hand:
-    """Ended on the players' word. What they had given for the new winner waits outside the count.
+    """End the hand on the players' word. Whatever they had counted for the new winner is set aside.
 
     A count that is all the camera's is carried over as it is, so that the camera may go on with it.
     """
@@ -177,7 +177,7 @@ def with_winner(hand: Hand, winner: int, rummy: bool) -> Hand:
 
 
 def counted_seats(hand: Hand, winner: int | None) -> list[int]:
-    """Those that give cards or a number."""
+    """The seats that give cards or a number at the end of the hand."""
     return [seat for seat in range(hand.seats) if _inputs(hand).everyone or seat != winner]
 
 
@@ -209,7 +209,7 @@ def _all_have_numbers(hand: Hand, numbers: Collection[int]) -> bool:
 def _parted(
     items: Iterable[CountedCard], goes: Callable[[CountedCard], bool]
 ) -> tuple[tuple[CountedCard, ...], tuple[CountedCard, ...]]:
-    """Those that stay, and those that go."""
+    """Part the cards into those that stay and those that go."""
     return tuple(each for each in items if not goes(each)), tuple(filter(goes, items))
 
 
@@ -266,7 +266,7 @@ def _counting(hand: Hand, count: Counted, keeps_doubts: bool = True) -> Hand:
 
 
 def _one_each(count: Counted, hand: Hand, winner: int | None) -> Counted:
-    """With cards, a number or a mark for each counted seat, and all else set aside."""
+    """Leave each counted seat with cards, a number or a mark, and set everything else aside."""
     seats = counted_seats(hand, winner)
     with_cards = {each.seat for each in count.items if each.card or not each.checked}
     given = dict((*count.set_aside, *count.numbers))

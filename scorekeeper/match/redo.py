@@ -11,7 +11,7 @@ from scorekeeper.rules.referee import contradiction
 
 
 def with_later_entries(redone: Hand, undone: Hand, now: Hand) -> Hand:
-    """`redone`, followed by what the camera has entered since Undo left the hand as `undone`.
+    """Add to the `redone` hand what the camera has entered since Undo left the hand as `undone`.
 
     Whatever repeats the redone entries, or cannot follow them, is left out.
     """

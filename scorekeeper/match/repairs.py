@@ -14,7 +14,7 @@ from scorekeeper.rules.referee import apply, contradiction, fouls
 from scorekeeper.rules.refusal import Refusal
 
 NO_DOUBLE = Answered("double", "off")
-"""The players have taken the double off, so the camera does not put it on for a rummy that it saw."""
+"""If the players switch off the rummy double, the camera does not switch it on again."""
 
 _OnMeld = TypeVar("_OnMeld", LayOff, Swap)
 
@@ -35,7 +35,7 @@ def deal_before(hand: Hand, position: int) -> Deal:
 
 
 def entered(hand: Hand, event: Event, position: int | None = None) -> Hand:
-    """With a new entry at `position`, or else at the end."""
+    """Insert a new entry at `position`, or else at the end."""
     position = len(hand.entries) if position is None else position
     if position not in range(len(hand.entries) + 1):
         raise Refusal("there is no such place in this hand")
@@ -49,7 +49,7 @@ def entered(hand: Hand, event: Event, position: int | None = None) -> Hand:
 
 
 def rewritten(hand: Hand, position: int, event: Event) -> Hand:
-    """With one entry put right. It becomes the players' own, free of the camera's doubts."""
+    """Put one entry right. It becomes the players' own, and loses the camera's doubts."""
     old = _entry(hand, position)
     deal = deal_before(hand, position)
     apply(deal, event)
@@ -59,7 +59,7 @@ def rewritten(hand: Hand, position: int, event: Event) -> Hand:
 
 
 def edited(hand: Hand, position: int, event: Event) -> Hand:
-    """`rewritten`, and the camera told of a card that was swapped for another or taken out."""
+    """Put one entry right, and tell the camera of any card that was changed or taken out."""
     was, now = cards_in(_entry(hand, position).event), cards_in(event)
     gone, new = without(was, now), without(now, was)
     hand = rewritten(hand, position, event)
@@ -77,7 +77,7 @@ def removed(hand: Hand, position: int) -> Hand:
 
 
 def card_changed(hand: Hand, seen: Card, really: Card | None, position: int | None = None) -> Hand:
-    """With a card of the entry at `position` changed or removed, and the camera told.
+    """Change or remove a card of the entry at `position`, and tell the camera.
 
     With no position the card is not entered yet, so only the camera is told.
     """
@@ -85,7 +85,7 @@ def card_changed(hand: Hand, seen: Card, really: Card | None, position: int | No
 
 
 def card_swapped(hand: Hand, seen: Card, really: Card | None, position: int) -> Hand:
-    """The change may make a foul, since a meld that was misread throughout is mended one card at a time.
+    """Change one card of an entry, even if that makes a foul, since a meld is mended one card at a time.
 
     Of two cards with that name, the first whose change makes no foul is changed.
     """
@@ -104,7 +104,7 @@ def card_swapped(hand: Hand, seen: Card, really: Card | None, position: int) -> 
 
 
 def misread(hand: Hand, shown: Card, really: Card | None) -> Hand:
-    """With the camera told that the card shown is really another. Correcting twice keeps one pin."""
+    """Tell the camera that the card shown is really another. Correcting a card twice leaves one pin."""
     misreads = [pin for pin in hand.pins if isinstance(pin, Misread)]
     seen = next((pin.seen for pin in misreads if pin.really == shown), shown)
     others = tuple(pin for pin in hand.pins if not (isinstance(pin, Misread) and pin.seen == seen))
@@ -117,7 +117,10 @@ def true_names(pins: Iterable[Pin]) -> dict[Card, Card | None]:
 
 
 def renamed_turn(turn: Turn, names: Mapping[Card, Card | None]) -> Turn:
-    """With some cards changed, or taken out (None). Of two cards with one name, only the first is."""
+    """Change some cards of a turn, or take them out (None).
+
+    Of two cards with one name, the first is meant.
+    """
     waiting = dict(names)
     return _renamed(turn, lambda card: waiting.pop(card, card))
 
@@ -143,7 +146,7 @@ def count_position(hand: Hand) -> int | None:
 
 
 def recounted(hand: Hand, count: Counted, keeps_doubts: bool = True) -> Hand:
-    """With another count, and perhaps the camera's doubts about the old one. `recounts` has the changes."""
+    """Replace the count, keeping the camera's doubts about the old one if asked. `recounts` calls this."""
     apply(hand.deal, count)
     position = count_position(hand)
     if position != len(hand.entries) - 1:
@@ -158,14 +161,14 @@ def recounted(hand: Hand, count: Counted, keeps_doubts: bool = True) -> Hand:
 
 
 def with_upcard(hand: Hand, upcard: Card) -> Hand:
-    """With the card that was turned up at the deal, whether or not the deal is entered."""
+    """Name the card that was turned up at the deal, whether or not the deal has been entered."""
     if hand.entries and isinstance(hand.entries[0].event, Dealt):
         return edited(hand, 0, Dealt(upcard))
     return entered(hand, Dealt(upcard), 0)
 
 
 def declared(hand: Hand, ending: Scored) -> Hand:
-    """Ended on the players' word."""
+    """End the hand on the players' word."""
     hand = replace(hand, photos=())
     if hand.entries and isinstance(hand.entries[-1].event, Scored):
         apply(hand.deal, ending)
@@ -175,7 +178,7 @@ def declared(hand: Hand, ending: Scored) -> Hand:
 
 
 def without_ending(hand: Hand) -> Hand:
-    """Without the entries at its end that name a winner or hold a count."""
+    """Remove the last entries, as far as they name a winner or hold a count."""
     keep = len(hand.entries)
     while keep and isinstance(hand.entries[keep - 1].event, Counted | Scored):
         keep -= 1
@@ -183,7 +186,7 @@ def without_ending(hand: Hand) -> Hand:
 
 
 def with_last_turn(hand: Hand, turn: Turn) -> Hand:
-    """With the turn in progress entered as it stands, if it can have been played, since it ends the hand.
+    """Enter the turn in progress as the one that ends the hand, if it can have been played.
 
     The turn stays the camera's, since it may have more of it to see.
     """
@@ -230,7 +233,7 @@ def _is_foul(deal: Deal, turn: Turn) -> bool:
 
 
 def _swapped(event: Event, seen: Card, really: Card | None, copy: int) -> Event:
-    """With one of the cards of that name changed. `copy` counts them from 0."""
+    """Change one of an event's cards of that name. `copy` says which, counting from 0."""
     names = iter([*[seen] * copy, really])
 
     def rename(card: Card) -> Card | None:

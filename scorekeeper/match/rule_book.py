@@ -14,7 +14,7 @@ _NEXT_DEALER = {
 
 
 def rule_book(rules: HouseRules, players: int, goal: Goal) -> dict[str, list[str]]:
-    """Sentences under their headings. Raises `Refusal` if so many cannot play by these rules."""
+    """The rules as sentences, under their headings. Raises `Refusal` if so many cannot play by them."""
     game, book = game_of(rules), dict[str, list[str]]()
     for heading, sentence in game.explained(game.fitted(rules, players), players):
         book.setdefault(heading, []).append(sentence)

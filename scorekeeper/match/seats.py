@@ -23,7 +23,7 @@ def dealer_among(match: Match, players: Sequence[str]) -> int:
 
 
 def next_dealer(match: Match, players: Sequence[str]) -> str:
-    """After the last row of the sheet. The dealer of a void hand deals again."""
+    """Who deals after the last row of the sheet. The dealer of a void hand deals again."""
     row, order = match.sheet[-1], _everyone(match, players)
     if row.hand.rules.next_dealer is not NextDealer.ALTERNATE:
         return _first_from(row.players[row.next_dealer], order, players)
@@ -45,7 +45,7 @@ def _everyone(match: Match, players: Sequence[str]) -> list[str]:
 
 
 def _with_missing(order: list[str], table: Sequence[str]) -> list[str]:
-    """With each of an earlier table who is missing put beside their neighbour there."""
+    """Put each missing player of an earlier table into the order, beside their neighbour at that table."""
     for seat, name in enumerate(table):
         if name not in order and seat:
             order.insert(order.index(table[seat - 1]) + 1, name)

@@ -5,8 +5,13 @@ from dataclasses import dataclass
 
 from scorekeeper.rules.refusal import Refusal, quoted
 
-SET_SIZE, RUN_SIZE = 3, 4
+# A contract asks for melds of exactly these sizes.
+SET_SIZE = 3
+RUN_SIZE = 4
+
 MOST_CONTRACTS = 20
+"""About twice the hands of the longest common variants."""
+
 CONTRACT_SPANS = {"deal": range(3, 21), "sets": range(6), "runs": range(5)}
 CONTRACTS_WRITTEN = "CARDS/SETS/RUNS for each hand, parted by commas, as in 10/2/0,10/1/1"
 

@@ -134,7 +134,7 @@ class Counted:
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
-        """Those that are counted as held."""
+        """The cards that are counted as held."""
         return tuple(card for card, _ in self.owned)
 
     @property
@@ -153,12 +153,12 @@ class Counted:
 
     @property
     def every_card(self) -> tuple[Card, ...]:
-        """Those that are counted, held or tabled."""
+        """The cards that are counted, whether held or tabled."""
         return tuple(card for each in self.items if (card := each.counted_as))
 
     @property
     def seats_given(self) -> frozenset[int]:
-        """Those that have a number, a mark or a counted card."""
+        """The seats that have a number, a mark or a counted card."""
         with_cards = (each.seat for each in self.items if each.counted_as and each.seat is not None)
         return frozenset(with_cards).union(dict(self.numbers), (each.seat for each in self.marks))
 
@@ -172,17 +172,17 @@ class Counted:
         return tuple(card for card, owner in self.owned if owner == seat)
 
     def with_owned(self, owned: Iterable[tuple[Card, int | None]]) -> "Counted":
-        """With these, as the camera gives them, in the place of all its cards."""
+        """Replace all the count's cards with these, each given with its seat as the camera knows it."""
         return replace(self, items=tuple(CountedCard(card, seat) for card, seat in owned))
 
     def adding(
         self, cards: Iterable[Card], seat: int | None = None, origin: Origin = Origin.TAP
     ) -> "Counted":
-        """With more cards that are held."""
+        """Add cards that are held."""
         return replace(self, items=(*self.items, *(CountedCard(card, seat, origin) for card in cards)))
 
     def tabling(self, piles: Iterable[Iterable[Card]], seat: int) -> "Counted":
-        """With more cards that are tabled, in the groups in which they were given."""
+        """Add cards that are tabled, in the groups in which they were given."""
         numbered = enumerate(piles, self.next_pile)
         cards = (
             CountedCard(card, seat, Origin.TAP, tabled=True, pile=n) for n, pile in numbered for card in pile

@@ -18,6 +18,7 @@ CARDS_DEALT = {2: 10, 3: 7, 4: 7, 5: 6, 6: 6, 7: 6, 8: 6}
 """Cards to each player, by the number of players, unless the rules name a number."""
 
 STOCK_LEFT_IN_GIN = 2
+"""A hand of Gin is void when the stock is down to this many cards."""
 
 T = TypeVar("T")
 

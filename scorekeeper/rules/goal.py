@@ -6,6 +6,7 @@ from enum import StrEnum
 from scorekeeper.rules.refusal import Refusal
 
 HIGHEST_GOAL = 100_000
+"""No match is played to more, so it also serves as the goal of one with no end."""
 
 
 class GoalKind(StrEnum):

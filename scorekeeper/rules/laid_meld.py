@@ -31,7 +31,7 @@ class Meld:
         return meld_kind(self.cards, rules)
 
     def with_lay_offs(self, lay_offs: Sequence[LayOff], rules: HouseRules) -> "Meld":
-        """With these cards added, whether they fit or not."""
+        """Add these cards to the meld, whether they fit or not."""
         cards = (*self.cards, *(lay.card for lay in lay_offs))
         if not rules.plain_pack and any(map(rules.is_wild, cards)) and (found := self._with(lay_offs, rules)):
             return Meld(self.owner, found[0].cards, found)
@@ -74,7 +74,7 @@ class Meld:
         ), wild
 
     def with_swap(self, card: Card, rules: HouseRules) -> tuple["Meld", Card | None]:
-        """`swapping`, legal or not: a card that no wild one stands for still takes the place of one."""
+        """Swap a card in, legally or not. A card that no wild one stands for still takes the place of one."""
         if swapped := self.swapping(card, rules):
             return swapped
         wild = JOKER if JOKER in self.cards else next(filter(rules.is_wild, self.cards), None)

@@ -8,6 +8,7 @@ from scorekeeper.rules.cards import ACE, Card
 from scorekeeper.rules.house_rules import HouseRules, Values
 
 SIMPLE_POINTS = 5
+"""What two to nine count under `Values.SIMPLE`."""
 
 SOMEBODY_AWAITED = "a player has no cards or number in the count"
 

@@ -51,7 +51,7 @@ def photo_card(each: CountedCard) -> PhotoCard:
 
 
 def doubt_words(cards: Sequence[CountedCard]) -> dict[int, str]:
-    """By its place, the warning about each card that is in doubt."""
+    """The warning about each card that is in doubt, by the card's place in the count."""
     words = {}
     for place, each in enumerate(cards):
         if each.doubt:

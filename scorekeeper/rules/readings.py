@@ -40,7 +40,10 @@ class MeldReading:
         return tuple(other for other in of_rank if self.cards.count(other) < most)
 
     def swapping(self, card: Card, rules: HouseRules) -> tuple["MeldReading", Card] | None:
-        """With `card` in the place of a wild card that stands for it, and that wild card."""
+        """Put `card` in the place of a wild card that stands for it.
+
+        Returns the reading and that wild card.
+        """
         for place, wild in enumerate(self.cards):
             if card in self.stands_for(place, rules):
                 cards = (*self.cards[:place], card, *self.cards[place + 1 :])

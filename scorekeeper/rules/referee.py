@@ -185,7 +185,7 @@ def _from_the_hand(deal: Deal, turn: Turn) -> tuple[Card, ...]:
 
 
 def _melded_already(deal: Deal, cards: tuple[Card, ...]) -> tuple[Card, ...]:
-    """Those of the cards for which the melds leave no copy."""
+    """The cards that nobody can hold, since the melds have every copy of them."""
     if deal.rules.plain_pack:
         return tuple(card for card in cards if card in deal.melded)
     counts = Counter(card for card in cards if card in deal.melded)

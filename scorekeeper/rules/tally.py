@@ -13,7 +13,7 @@ from scorekeeper.rules.photos import PhotoDoubt
 def tallied(
     cards: Sequence[CountedCard], rules: HouseRules, melded: Iterable[Card] = ()
 ) -> tuple[CountedCard, ...]:
-    """With `left_out` and `doubt` worked out afresh.
+    """Work out afresh which cards are `left_out`, and the `doubt` about each.
 
     Where there are more of a card than the pack has, the players' word counts first, then an earlier
     photo, then the clearer card.

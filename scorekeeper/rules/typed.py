@@ -14,6 +14,8 @@ LONGEST_TYPED = 1000
 """Room for three whole decks."""
 
 _MOST_DIGITS = 9
+"""A longer number is refused as too large, whatever the game."""
+
 _MINUS = re.compile("[\u2010-\u2015\u2212\ufe63\uff0d]")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, ][0-9]{3})+")
 _NAMES_NO_CARD = re.compile(r"[0-9\s,.+\-]+")
@@ -75,7 +77,7 @@ def _check_length(text: str) -> None:
 
 
 def _plain(text: str) -> str:
-    """With ASCII digits, signs and spaces. NFKC would also turn 5\u00b2 into 52."""
+    """Rewrite text with ASCII digits, signs and spaces. NFKC will not do, since it turns 5\u00b2 into 52."""
     digits = "".join(str(unicodedata.decimal(letter)) if letter.isdecimal() else letter for letter in text)
     return " ".join(_MINUS.sub("-", digits).replace("\uff0b", "+").split())
 

@@ -1,1 +1,1 @@
-"""The parts of `scorekeeper.storage.store`. Private."""
+"""Matches in SQLite and in exported files. `store.Store` is the way in."""

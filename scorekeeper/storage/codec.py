@@ -35,7 +35,11 @@ from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.stored_count import StoredCount
 
 DEEPEST_JSON = 32
+"""An export nests about half as deep. Far deeper data would overflow the stack."""
+
 LONGEST_TEXT = 10_000
+"""In characters. The longest real text is a note or a warning, of a few hundred."""
+
 LARGEST_NUMBER = 2**53
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", list: "a list", dict: "an object"}
@@ -103,7 +107,7 @@ def parse_json(
 
 
 def encode(value: Any, kind: Any = None) -> Any:
-    """Plain JSON values. `kind` is the declared type, needed when that is a union."""
+    """Turn a value into plain JSON values. `kind` is its declared type, which a union needs."""
     return _converter.unstructure(value, kind)
 
 
@@ -120,7 +124,7 @@ def decode(data: Any, kind: Any) -> Any:
 
 
 def decode_at(where: str, data: Any, kind: Any) -> Any:
-    """`decode`, with `where` put in front of the path of any error."""
+    """Decode as `decode` does, and put `where` in front of the path of any error."""
     try:
         return _converter.structure(data, kind)
     except (BaseValidationError, ValueError) as error:

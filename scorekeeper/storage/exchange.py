@@ -16,7 +16,10 @@ from scorekeeper.rules.outcomes import Ending
 from scorekeeper.storage.codec import BadData, decode_at, encode, parse_json
 
 EXPORT_FORMAT = 4
+"""It rises with the stored format's number and the recording's."""
+
 LARGEST_IMPORT_BYTES = 500_000_000
+"""It is several thousand matches that were followed turn by turn."""
 
 _FIRST_COLUMNS = ("match", "started", "status", "hand", "player", "dealer", "outcome", "points", "total")
 """Those that a CSV export of any format begins with."""

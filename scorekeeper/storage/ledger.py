@@ -21,6 +21,7 @@ from scorekeeper.storage.codec import decode, encode, parse_json
 from scorekeeper.storage.roster import Roster, tables_in, with_players
 
 _MARK_DIGITS = 12
+"""Marks are compared only within one match, so 48 bits are plenty."""
 
 
 def checksum(texts: Iterable[bytes], so_far: int = 0) -> int:
@@ -71,7 +72,7 @@ def history_of(texts: Sequence[bytes], changes: Sequence[Change]) -> tuple[str, 
 
 
 def ids_in(database: sqlite3.Connection, match_id: str, roster: Roster) -> dict[str, str]:
-    """By name, the id under which each player is in this match. It is kept to, so a merge can be undone."""
+    """Each player's id in this match, by name. Later changes keep to these ids, so a merge can be undone."""
     rows = database.execute("SELECT player_id FROM parts WHERE match_id = ? ORDER BY rowid", (match_id,))
     return {roster.name(id): id for (id,) in rows}
 

@@ -73,12 +73,12 @@ def _goes_on(later: Hand, earlier: Hand) -> bool:
 
 
 def _unnamed(match: Match) -> object:
-    """With the players numbered as they first come."""
+    """The match as JSON, with each player replaced by a number in order of appearance."""
     numbers: dict[str, str] = {}
     return with_players(encode(match), lambda name: numbers.setdefault(name, str(len(numbers))))
 
 
 def _anonymous(match: Match) -> Match:
-    """Without the id and the keys, which differ from one computer to another."""
+    """The match without its id and its hands' keys, which differ from one computer to another."""
     sheet = tuple(replace(row, hand=replace(row.hand, key="")) for row in match.sheet)
     return replace(match, id="0" * 8, parted_from=None, sheet=sheet, hand=replace(match.hand, key=""))

@@ -74,7 +74,7 @@ def games(database: sqlite3.Connection, season: Season) -> list[GameName]:
 
 
 def groups(database: sqlite3.Connection) -> list[str]:
-    """Each as its latest match spells it."""
+    """List the groups, each spelled as in its latest match."""
     query = """
         SELECT group_name, max(started) FROM matches WHERE group_key != '' AND binned IS NULL
         GROUP BY group_key ORDER BY 2 DESC"""

@@ -41,7 +41,7 @@ class ImportCounts:
 def bring_in(
     database: sqlite3.Connection, brought: SavedMatch, changes: Sequence[Change] = ()
 ) -> ImportResult:
-    """With its `changes`, a match that is new here keeps its undo history."""
+    """Add or update one match. If it is new here and its `changes` are given, it keeps its undo history."""
     roster, data = Roster(database), encode(brought.match)
     ids = roster.identify(tables_in(data), brought.player_ids)
     names = {name: roster.name(id) for name, id in ids.items()}

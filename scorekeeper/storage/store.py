@@ -1,4 +1,4 @@
-"""Matches and players in SQLite. docs/reference/data.md describes the file, and `storage` has the parts.
+"""Matches and players in SQLite. docs/reference/formats.md describes the file.
 
 A store is used by one thread at a time. Every write is one transaction, on disk when it returns.
 """
@@ -112,7 +112,7 @@ class Store:
         return ImportCounts(**fates), missing
 
     def delete(self, match_id: str) -> None:
-        """For good, with its notes and the players who are in no other match."""
+        """Delete a match for good, with its notes and the players who are in no other match."""
         with self._reading(), self._db:
             ledger.erase(self._db, match_id)
             self._db.execute("DELETE FROM notes WHERE instr(name, ?) = 1", (match_note(match_id, ""),))
@@ -194,7 +194,7 @@ class Store:
     def summaries(
         self, skip: int, most: int, player_id: str | None = None, season: Season = EVERY_MATCH
     ) -> list[MatchSummary]:
-        """Newest first; of all matches, or of one player's, or of one season."""
+        """List matches, newest first: all of them, one player's, or one season's."""
         with self._reading():
             return listings.summaries(self._db, skip, most, player_id, season=season)
 
@@ -203,22 +203,22 @@ class Store:
             return listings.summaries(self._db, 0, -1, binned=True)
 
     def records(self, season: Season = EVERY_MATCH) -> list[PlayerRecord]:
-        """Most wins first, and of equal wins, those from the fewest matches."""
+        """List each player's record, with the most wins first and then the fewest matches."""
         with self._reading():
             return listings.records(self._db, season)
 
     def games(self, season: Season = EVERY_MATCH) -> list[GameName]:
-        """Those that have been played."""
+        """List the games that have been played."""
         with self._reading():
             return listings.games(self._db, season)
 
     def groups(self) -> list[str]:
-        """Those that played last come first."""
+        """List the groups, starting with the one that played last."""
         with self._reading():
             return listings.groups(self._db)
 
     def players(self) -> list[KnownPlayer]:
-        """Those who played last come first."""
+        """List the players, starting with those who played last."""
         with self._reading():
             return listings.players(self._db)
 

@@ -227,7 +227,7 @@ def _repaired(repair: Repair, hand: Hand, shown: CameraOverlay, watched: bool) -
 
 
 def _with_answer(hand: Hand, question: Question, key: str, watched: bool) -> Hand:
-    """With what an answer changes where no camera will: in the players' own count, or while none watches."""
+    """Apply an answer where the camera will not: in the players' own count, or while no camera watches."""
     chosen, count = next((choice for choice in question.choices if choice.key == key), None), hand.deal.count
     if chosen is None:
         return hand

@@ -1,4 +1,4 @@
-"""Which source is watched, and for which match. No camera opens that nobody chose."""
+"""Which source is watched, and for which match. No camera is watched that nobody chose."""
 
 import threading
 import time
@@ -261,7 +261,7 @@ class Camera:
                 self._reopen(own, match_id)
 
     def previews(self, *, pictures: bool) -> list[CameraPreview]:
-        """For `pictures`, every camera is opened, which is slow and may raise `Unavailable`.
+        """List the cameras. For `pictures`, each is opened, which is slow and may raise `Unavailable`.
 
         Only the camera in use can be blanked, so the rest are blurred.
         """

@@ -9,6 +9,7 @@ from webui.live.session import Session
 from webui.storage.archive import Archive
 
 _MATCHES_AT_ONCE = 20
+"""A tap waits for one batch at most, which takes under a second."""
 
 
 def import_matches(matches: Iterable[SavedMatch], session: Session, archive: Archive) -> ImportCounts:

@@ -34,11 +34,15 @@ from webui.storage.archive import Archive
 from webui.storage.settings import ScoringMode, Settings, load_settings, settings_note
 
 COUNTDOWN_SECONDS = 10
+"""It is long enough to read the score and reach for the screen."""
 
 PHOTO_UNREAD = "a photo was still being read"
 QUESTION_OPEN = "the camera's question was not answered"
 
-_SETTINGS, _MEMORY, _OVERLAY = "settings", "camera_memory", "sighting"
+# The names under which these are stored among the notes.
+_SETTINGS = "settings"
+_MEMORY = "camera_memory"
+_OVERLAY = "sighting"
 
 
 class StaleRequest(Refusal):
@@ -265,7 +269,7 @@ class Session:
             self._publish(demo=demo)
 
     def touch(self) -> None:
-        """Something else that the page shows has changed."""
+        """Make every page draw again, since something outside the session has changed."""
         with self._lock:
             self._publish()
 

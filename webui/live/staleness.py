@@ -21,7 +21,10 @@ class Staleness:
                 self._count_changed_at[seat] = revision
 
     def is_stale(self, revision: int, seat: int | None = None) -> bool:
-        """With a `seat`, the tap is about that player's count alone."""
+        """Whether a tap made at `revision` is out of date.
+
+        With a `seat`, only that player's count matters.
+        """
         if seat is None:
             return revision < self._changed_at
         return revision < self._count_changed_at.get(seat, self._ending_changed_at)

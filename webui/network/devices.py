@@ -44,7 +44,7 @@ class Devices:
 
     @property
     def joined(self) -> tuple[JoinedDevice, ...]:
-        """Those whose keys still work, oldest first."""
+        """The devices whose keys still work, oldest first."""
         now = self._now()
         return tuple(device for device in self._all if abs(now - device.joined) < EVENING)
 

@@ -82,7 +82,7 @@ class Phones:
                 self._session.configure(phones=True)
 
     def switch(self, on: bool) -> None:
-        """With no network yet, listening starts when there is one."""
+        """Let phones in, or shut them out. If there is no network yet, listening starts when there is one."""
         with self._lock:
             self._only = None
             if not on:

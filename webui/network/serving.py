@@ -40,7 +40,7 @@ def bound(address: str, port: int) -> socket.socket:
 
 
 def bound_near(address: str, port: int) -> socket.socket:
-    """On this port or one of the next few, so that the address seldom changes; failing that, on any."""
+    """Listen on this port or one of the next few, so that the address seldom changes, or else on any."""
     for candidate in range(port, min(port + 20, 65536), 2):
         try:
             return bound(address, candidate)

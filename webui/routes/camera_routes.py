@@ -15,7 +15,11 @@ from webui.network.access import host_only, is_host
 from webui.room import Room
 from webui.routes.messages import data_url, jpeg_of, json_in, picture_in
 
-PREVIEW_PIXELS, LIVE_PIXELS = 320, 1280
+PREVIEW_PIXELS = 320
+"""The longest side of a camera's preview, which is drawn on a button."""
+
+LIVE_PIXELS = 1280
+"""The longest side of the live picture, at which a card's index can still be read."""
 
 
 @dataclass(frozen=True)

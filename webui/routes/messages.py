@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 
 _SPOOLED_IN_MEMORY_BYTES = 8_000_000
+"""A phone's usual photo stays in memory, and a larger upload waits on disk."""
 
 
 def body_of(request: Request, most_bytes: int) -> IO[bytes]:

@@ -58,7 +58,7 @@ def blueprint(room: Room) -> Blueprint:
 
     @routes.post("/keep")
     def keep() -> ResponseReturnValue:
-        """In the place of any set with that name."""
+        """Keep a set of rules under a name, replacing any set that has that name."""
         asked = json_in(request, RuleSet)
         game = game_of(asked.rules)
         game.fitted(asked.rules, game.seats[0])

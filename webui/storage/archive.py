@@ -30,7 +30,11 @@ from webui.storage.newcomers import (
 from webui.storage.streams import Streams
 
 RETRY_SECONDS = 2.0
+"""How often a write that failed is tried again."""
+
 BACKUP_SECONDS = 300.0
+"""A backup is made at most this often, which is about once a hand."""
+
 CHECKED_AT_START_BYTES = 32_000_000
 """A larger database would slow the start, so it is checked by the backup that follows."""
 
@@ -401,7 +405,7 @@ class Archive:
         self._write_notes_again()
 
     def _replace_damaged(self, file: tuple[int, int] | None) -> None:
-        """Unless the `file` in which the damage was found has been replaced already."""
+        """Salvage the database, unless the `file` in which damage was found has been replaced already."""
         with self._lock:
             self._notice_displacement()
             if file == self._file and not self._displaced():

@@ -14,6 +14,7 @@ from webui.storage.decks import StoredDecks
 from webui.storage.hand_recordings import HandRecordings
 
 _LOOK_SECONDS = 3600.0
+"""Things wait in the bin for days, so an hourly look is enough."""
 
 _LONGEST_BELIEVED_GAP = timedelta(days=10)
 """The clock may be wrong, so a longer gap between two looks at the bin counts as only this much."""

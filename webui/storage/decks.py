@@ -11,7 +11,10 @@ from models.cards.taught import TaughtDeck
 from scorekeeper.rules.refusal import Refusal
 from webui.storage.archive import Archive
 
-_NOTE, _BINNED, _LESSON = "deck:", "binned_deck:", "lesson"
+# How the names of the notes begin that hold a deck, a deck in the bin, and the open lesson.
+_NOTE = "deck:"
+_BINNED = "binned_deck:"
+_LESSON = "lesson"
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class StoredDecks:
 
     @property
     def troubles(self) -> dict[str, str]:
-        """By name, why a deck cannot be used."""
+        """Why each unusable deck cannot be used, by the deck's name."""
         return {name: trouble for name in self.names if (trouble := _trouble(self.bytes_of(name)))}
 
     @property

@@ -14,7 +14,10 @@ from vision.photos.photo_reading import PhotoReading
 from vision.photos.pictures import Cutout, masked
 
 _GAP_PIXELS = 12
+"""It keeps one pile's outline from touching the next."""
+
 _WIDTH_TO_HEIGHT = 2.5
+"""A wide picture leaves room under it on a phone."""
 
 
 def side_by_side(picture: Picture, outlines: Sequence[Floats]) -> tuple[Picture, list[Floats]]:

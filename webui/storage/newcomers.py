@@ -35,7 +35,7 @@ def fingerprint(path: Path) -> Fingerprint | None:
 
 
 def is_newer_than_its_log(database: Path) -> bool:
-    """After a crash, this shows that the file has been replaced since."""
+    """Whether the file has been replaced since a crash left its write-ahead log behind."""
     with suppress(OSError):
         log = Path(f"{database}-wal").stat()
         return log.st_size > 0 and database.stat().st_ctime_ns > log.st_mtime_ns

@@ -41,7 +41,7 @@ class Streams:
         return stored
 
     def without_addresses(self, notes: Mapping[str, bytes]) -> dict[str, bytes]:
-        """Those notes in which an earlier version stored an address, with a reference in its place."""
+        """Find the notes in which an earlier version stored an address, and put a reference in its place."""
         changed = {}
         for name, note in notes.items():
             if name == "settings" and (source := load_settings(note).source):

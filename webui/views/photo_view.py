@@ -11,6 +11,7 @@ from vision.photos.photo_reading import advice_on
 from vision.photos.tally import meanings_of
 
 MOST_NAMES_OFFERED = 3
+"""So many cards fit beside the crop on a small phone."""
 
 
 def card_views(cards: Sequence[CountedCard]) -> list[dict[str, Any]]:

@@ -27,6 +27,7 @@ from scorekeeper.rules.rulings import LET_IT_STAND
 Players = tuple[str, ...]
 
 _MOST_CARDS_NAMED = 3
+"""A label that is about more cards gives their number."""
 
 
 def undo_label(log: Log) -> str | None:

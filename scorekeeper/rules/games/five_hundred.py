@@ -169,7 +169,7 @@ class _Table:
         return [self._places[place] for place in searched]
 
     def _shares(self, searched: Iterable[int]) -> list[list[int]]:
-        """Some cards, parted by owner. A set's stay in the order given."""
+        """Part some cards by their owners. The cards of a set stay in the order in which they were given."""
         places, shares = self._in_count(searched), dict[int, list[int]]()
         ranks = {self._given[place].card.rank for place in places}
         for place in sorted(places) if len(ranks) == 1 else places:

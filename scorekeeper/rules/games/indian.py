@@ -156,7 +156,7 @@ class IndianRummy(Game):
         yield "Scoring", f"A loser's cards are arranged to cost the least, and cost at most {rules.cap}."
 
     def _seat(self, deal: Deal, seat: int, shows: bool, wins: bool) -> "_Priced | None":
-        """None while the seat is awaited."""
+        """Price one seat's count. Returns None while that seat is awaited."""
         rules, held, mark = deal.rules, deal.count.cards_of(seat), deal.count.mark_of(seat)
         points = dict(deal.count.numbers).get(seat)
         if wins and not shows:

@@ -75,7 +75,11 @@ def named(labels: Mapping[str, str]) -> tuple[RuleChoice, ...]:
     return tuple(RuleChoice(value, str(value), label) for value, label in labels.items())
 
 
-POINTS, CARDS, PLAY = "Scoring", "The cards", "Play"
+# The headings under which the page lists the rules.
+POINTS = "Scoring"
+CARDS = "The cards"
+PLAY = "Play"
+
 _NO_WILDS: dict[str, Value] = {"jokers": 0, "wild_rank": None}
 _RANKS = tuple(RuleChoice(rank, name, name) for rank, name in enumerate(RANK_NAMES, 1))
 

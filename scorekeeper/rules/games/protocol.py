@@ -17,6 +17,7 @@ from scorekeeper.rules.refusal import Refusal
 MOST_POINTS_HELD = 200
 """Above anything that one player can hold by the usual rules: eleven cards, four of them aces at 15."""
 MOST_POINTS_A_HAND = 10_000
+"""It leaves room for the score pad's games, such as Canasta."""
 
 
 @dataclass(frozen=True)
@@ -129,11 +130,11 @@ class Game(Protocol):
         return None
 
     def meld_rules(self, deal: Deal) -> HouseRules:
-        """Those by which a meld is judged in this deal."""
+        """The rules by which a meld is judged in this deal."""
         return deal.rules
 
     def judged(self, deal: Deal, held: Sequence[Card]) -> ShowVerdict | None:
-        """In a game where a hand is shown whole, whether these cards are a valid show."""
+        """Say whether these cards are a valid show. Returns None in a game that has no shows."""
         return None
 
     def fewest_decks(self, players: int) -> int:

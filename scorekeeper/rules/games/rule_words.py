@@ -18,7 +18,7 @@ def has_wilds(rules: HouseRules) -> bool:
 def pack_and_melds(
     rules: HouseRules, size: int | None, shortest_run: int = SHORTEST_MELD
 ) -> Iterator[tuple[str, str]]:
-    """With no `size`, each hand has its own deal."""
+    """Yield the rules on cards and melds. `size` is the deal, or None where each hand has its own."""
     jokers = {0: "no jokers", 1: "one joker"}.get(rules.jokers, f"{rules.jokers} jokers")
     yield "The cards", f"{_DECKS[rules.decks]}, with {jokers}."
     dealt = f"{size} cards" if size else "the hand's cards"

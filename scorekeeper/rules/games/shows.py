@@ -14,7 +14,8 @@ from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.outcomes import Role, card_points
 from scorekeeper.rules.readings import SHORTEST_MELD
 
-NO_PURE_RUN, NO_SECOND_RUN = "no pure run", "no second run"
+NO_PURE_RUN = "no pure run"
+NO_SECOND_RUN = "no second run"
 
 _HIGH_ACE = KING + 1
 _LONGEST_RUN = 2 * SHORTEST_MELD - 1
@@ -98,7 +99,7 @@ def _pure_runs(held: Cards) -> Iterator[Cards]:
 
 
 def _melds_with_first(cards: Cards) -> Iterator[_Meld]:
-    """Each with as few wild cards as it needs. `cards` are in order, so any ace comes first."""
+    """Yield each meld that holds the first card, with the fewest wild cards. Any ace must come first."""
     first = cards[0]
     others = [card for card in dict.fromkeys(cards) if card is not first]
     of_rank = [card for card in others if card.rank == first.rank]
@@ -115,7 +116,10 @@ def _melds_with_first(cards: Cards) -> Iterator[_Meld]:
 
 
 def _with_wild_cards(melds: Sequence[_Meld], wilds: list[Card]) -> list[tuple[Role, Cards]]:
-    """Runs first. A run of wild cards alone is the last meld, and gets the last card, which is no joker."""
+    """Fill the melds' gaps, and list runs first.
+
+    A run of wild cards alone gets the last, which is no joker.
+    """
     filled = [
         (
             Role.PURE_RUN if role is Role.RUN and all(places) else role,

@@ -228,7 +228,7 @@ class _MeldSearch:
         return len(apart)
 
     def _melds_with(self, place: int, left: _Left) -> Iterator[_Meld]:
-        """Less those with a wild card that is not needed, since that can be added to any meld with room."""
+        """Yield each meld that a card could be in. A needless wild card is left out, to be added later."""
         card = self._cards[place].card
         ranks = (KING + 1, ACE) if card.rank == ACE and self._rules.ace_high_too else (card.rank,)
         alone = [_Meld((place,), card.rank), *(_Meld((place,), rank, card.suit) for rank in ranks)]
@@ -264,7 +264,7 @@ class _MeldSearch:
                     yield run
 
     def _ends(self, suit: str, rank: int, step: int, left: _Left, wilds: int = 0) -> Iterator[Places]:
-        """Each way to go on from `rank`, outwards, just after so many wild cards."""
+        """Yield each way to extend a run outwards from `rank`, when its last so many cards are wild."""
         self._step()
         may_stop = wilds < SHORTEST_MELD
         if not ACE <= rank <= KING + self._rules.ace_high_too:
