@@ -39,7 +39,7 @@ class CameraOverlay:
         return replace(self, notices=(), cut=())
 
     def of(self, hand: Hand) -> "CameraOverlay":
-        """Tie the overlay to the hand that the camera has just reported on, and drop the fouls entered there."""
+        """Tie the overlay to the hand that was just reported on, and drop the fouls entered there."""
         entered = {foul.key for foul in hand.open_fouls}
         fouls = tuple(foul for foul in self.fouls if foul.key not in entered)
         return replace(self, fouls=fouls, hand_key=hand.key, pins=hand.pins)

@@ -43,7 +43,7 @@ def match_view(match: Match) -> dict[str, Any]:
 
 
 def _line(match: Match, name: str) -> Iterator[tuple[int, int]]:
-    """Yield a player's line on the chart: the hands played and their total, at the start and at each change."""
+    """Yield a player's points on the chart: the hands played and their total, at each change."""
     hands = 0
     yield hands, match.start_of(name)
     for rows, row in enumerate(match.sheet, 1):
