@@ -85,7 +85,7 @@ def _start(arguments: Namespace) -> Start | None:
         return None
     players = seating(names_in(names))
     rules = rules_in(arguments, len(players))
-    return Start(players, 0 if dealer is None else seat_of(dealer, players), rules=rules)
+    return Start(players, None if dealer is None else seat_of(dealer, players), rules=rules)
 
 
 def _serve(

@@ -30,7 +30,7 @@ def replay(arguments: Namespace) -> int:
         raise UserError(f"{record}: --record needs a file other than the one being replayed")
     try:
         players = seating(names_in(arguments.players))
-        dealer = 0 if arguments.dealer is None else seat_of(arguments.dealer, players)
+        dealer = None if arguments.dealer is None else seat_of(arguments.dealer, players)
         rules = rules_in(arguments, len(players))
         if not game_of(rules).by_camera:
             raise UserError(

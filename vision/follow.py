@@ -125,7 +125,7 @@ Answer = Callable[[Question, Floats | None], str | None]
 def replay(
     observations: Iterable[Observation],
     seats: int,
-    dealer: int,
+    dealer: int | None,
     answer: Answer | None = None,
     rules: HouseRules = USUAL,
     recorder: Recorder | None = None,

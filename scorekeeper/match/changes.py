@@ -40,8 +40,11 @@ class Amended:
     """The hand's doubts from now on, if they change."""
     photos: tuple[Photo, ...] | None = None
     """Its photos of format 3 from now on, if they change."""
+    dealer: int | None = None
+    """Its dealer from now on, if the camera has mended the names."""
 
     def applied_to(self, hand: Hand) -> Hand:
+        hand = hand if self.dealer is None else replace(hand, dealer=self.dealer)
         doubts = hand.doubts if self.doubts is None else self.doubts
         photos = hand.photos if self.photos is None else self.photos
         return replace(hand.amended(self.keep, self.entries), pins=self.pins, doubts=doubts, photos=photos)
@@ -65,6 +68,7 @@ class Seated:
 
     players: tuple[str, ...]
     dealer: int
+    dealer_is_a_guess: bool = False
 
 
 @dataclass(frozen=True)

@@ -93,6 +93,8 @@ class Hand:
     """Undo has brought it back after it was banked or redealt, so its cards may have left the table."""
     photos: tuple[Photo, ...] = ()
     """Format 3 stored the photos of a count here. The first change to the count moves them into it."""
+    dealer_is_a_guess: bool = False
+    """Nobody said who dealt the match's first hand, so the dealer tells nothing of who sits where."""
 
     def steps(self) -> Iterator[tuple[Deal, Entry, Deal]]:
         """Yield each entry, between the state of the deal before it and the state after it."""
@@ -176,6 +178,10 @@ class Hand:
         if self.rules.next_dealer is NextDealer.WINNER:
             return winner
         return ((winner if self.rules.next_dealer is NextDealer.LOSER else self.dealer) + 1) % self.seats
+
+    def followed_by(self, key: str, dealer: int) -> "Hand":
+        """The next hand at the same table."""
+        return Hand(key, self.seats, dealer, self.rules, dealer_is_a_guess=self.dealer_is_a_guess)
 
     def amended(self, keep: int, entries: tuple[Entry, ...]) -> Self:
         """This hand with everything after its first `keep` entries replaced."""

@@ -128,15 +128,18 @@ def _changed(before: Match, change: Undoable, new_key: str) -> Match:
             return replace(before, hand=change.applied_to(hand))
         case Banked(result):
             row = Row(before.players, hand, result)
-            following = Hand(new_key, hand.seats, row.next_dealer, hand.rules)
+            following = hand.followed_by(new_key, row.next_dealer)
             return replace(before, sheet=(*before.sheet, row), hand=following)
         case Redealt():
-            return replace(before, hand=Hand(new_key, hand.seats, hand.dealer, hand.rules))
-        case Seated(players, dealer) if set(players) == set(before.players):
-            return replace(before, players=players, hand=replace(hand, dealer=dealer))
-        case Seated(players, dealer):
+            return replace(before, hand=hand.followed_by(new_key, hand.dealer))
+        case Seated(players, dealer, is_a_guess) if set(players) == set(before.players):
+            return replace(
+                before, players=players, hand=replace(hand, dealer=dealer, dealer_is_a_guess=is_a_guess)
+            )
+        case Seated(players, dealer, is_a_guess):
             rules = game_of(hand.rules).fitted(hand.rules, len(players))
-            return replace(before, players=players, hand=Hand(new_key, len(players), dealer, rules))
+            following = Hand(new_key, len(players), dealer, rules, dealer_is_a_guess=is_a_guess)
+            return replace(before, players=players, hand=following)
         case Agreed():
             return _agreed(before, change)
         case Handicapped(player, points):

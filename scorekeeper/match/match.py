@@ -180,13 +180,17 @@ class Match:
         id: str,
         started: datetime,
         names: Iterable[str],
-        dealer: int,
+        dealer: int | None,
         goal: Goal | None,
         rules: HouseRules,
     ) -> Self:
-        """With no `goal`, the match is played to the one that its game suggests."""
+        """With no `goal`, the match is played to the one that its game suggests.
+
+        With no `dealer`, the first name deals.
+        """
         players = seating(names)
-        hand = Hand(f"{id}-0", len(players), dealer, game_of(rules).fitted(rules, len(players)))
+        fitted = game_of(rules).fitted(rules, len(players))
+        hand = Hand(f"{id}-0", len(players), dealer or 0, fitted, dealer_is_a_guess=dealer is None)
         return cls(id, started, goal or suggested_goal(len(players), rules), players, hand, game=rules.game)
 
     @property

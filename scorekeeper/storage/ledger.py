@@ -54,7 +54,7 @@ def _seated_once(change: Change) -> Change:
     if not isinstance(change, Seated) or len(set(change.players)) == len(change.players):
         return change
     players = tuple(dict.fromkeys(change.players))
-    return Seated(players, players.index(change.players[change.dealer]))
+    return Seated(players, players.index(change.players[change.dealer]), change.dealer_is_a_guess)
 
 
 def history_of(texts: Sequence[bytes], changes: Sequence[Change]) -> tuple[str, ...]:

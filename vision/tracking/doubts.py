@@ -1,49 +1,42 @@
-"""Reasons not to vouch for a score, and things to tell the table. `wording` puts them into words."""
+"""The five things that the camera may be unsure of, and the words in which the players are told."""
 
-from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
 
-
-class Doubt(StrEnum):
-    JOINED_LATE = auto()
-    WAS_AWAY = auto()
-    DEAL_UNSEEN = auto()
-    OTHER_DEALER = auto()
-    WRONG_STARTER = auto()
-    MOVED_SEATS = auto()
-    WRONG_SEAT = auto()
-    MISSED_TURN = auto()
-    MISCOUNTED = auto()
-    LOOSE_CARD = auto()
-    VANISHED_MELD = auto()
-    ODD_ENDING = auto()
-    OTHER_SCORE = auto()
-    PERHAPS_PLAYED = auto()
-    DOUBTFUL_CARD = auto()
-    SEATS_UNSEEN = auto()
-    PERHAPS_RUMMY = auto()
-    ODD_COUNT = auto()
-    CARDS_LEFT_OUT = auto()
-    DOUBTFUL_OWNER = auto()
-    DOUBTFUL_UPCARD = auto()
-    PERHAPS_MISREAD = auto()
-    PERHAPS_SWAPPED = auto()
-    CROWDED = auto()
+_log = logging.getLogger(__name__)
 
 
-class Trouble(Enum):
-    LOST_THREAD = auto()
-    LOOSE_CARDS = auto()
-    HIDDEN_TABLE = auto()
-    CARDS_HELD_UP = auto()
-    CARDS_UNSEEN = auto()
-    OTHER_DEAL = auto()
-    CAMERA_MOVES = auto()
+class About(StrEnum):
+    SEATS = "the camera is not sure who sits where"
+    WINNER = "the camera is not sure who went out"
+    DOUBLE = "the camera is not sure whether this was a rummy"
+    CARD = "the camera is not sure of a card"
+    CARDS_MISSING = "the camera is not sure that it has the right number of cards"
+
+
+class Cause(StrEnum):
+    """What the players can put right before the next hand."""
+
+    NO_DEALER = "nobody said who dealt first"
+    AWAY = "it missed part of the hand"
+    SLOW_CAMERA = "it gets too few pictures a second"
+    CROWDED = "too many cards came at once"
 
 
 @dataclass(frozen=True)
-class Notice:
-    """`degrees` says where to look, clockwise from the top of the picture."""
+class ScoreDoubt:
+    about: About
+    reason: str = field(compare=False)
+    """It goes to the debug log alone, and names no card."""
+    cause: Cause | None = None
 
-    trouble: Trouble
-    degrees: float | None = None
+
+def doubt_words(doubts: Iterable[ScoreDoubt]) -> tuple[str, ...]:
+    """One warning for each thing in doubt, with its cause if it has one."""
+    causes: dict[About, Cause | None] = {}
+    for doubt in doubts:
+        _log.debug("%s: %s", doubt.about, doubt.reason)
+        causes[doubt.about] = causes.get(doubt.about) or doubt.cause
+    return tuple(f"{about}, since {cause}" if cause else str(about) for about, cause in causes.items())

@@ -61,9 +61,11 @@ class Amendment:
     entries: tuple[Entry, ...]
     doubts: tuple[str, ...] | None = None
     """The doubts about the whole hand from now on, if they change."""
+    dealer: int | None = None
+    """The dealer, if the players' word has shown that it was another."""
 
     def as_change(self, hand: Hand) -> Amended:
-        return Amended(self.keep, self.entries, hand.pins, Author.CAMERA, self.doubts)
+        return Amended(self.keep, self.entries, hand.pins, Author.CAMERA, self.doubts, dealer=self.dealer)
 
 
 @dataclass(frozen=True)

@@ -13,19 +13,18 @@ from scorekeeper.rules.events import Dealt
 from scorekeeper.rules.games import game_of
 from vision.observation import Observation
 from vision.perception.plane import Plane
-from vision.tracking.doubts import Notice, Trouble
 from vision.tracking.report import Amendment, Question, Report
 from vision.tracking.sync.accusing import about_what_has_lain
 from vision.tracking.sync.beginnings import TableNow, is_false_start, joined, opened
 from vision.tracking.sync.followed_hand import FollowedHand
 from vision.tracking.sync.memory import DAMAGED, Memory, StoredHand, recall
-from vision.tracking.sync.notices import Notices
-from vision.tracking.sync.progress import Progress
-from vision.tracking.sync.wording import notice_words
+from vision.tracking.sync.notices import Notices, Trouble
+from vision.tracking.sync.progress import HandProgress
 from vision.tracking.table import sides, tuning
 from vision.tracking.table.card_tracks import CardTrack, CardTracks
 from vision.tracking.table.events import Away, TableEvent
 from vision.tracking.table.leftovers import Leftovers
+from vision.tracking.table.pace import Pace
 from vision.tracking.table.pins import Pins
 from vision.tracking.table.reaches import Reaches
 from vision.tracking.table.recent_views import RecentViews
@@ -43,8 +42,8 @@ _IDLE_LOOK_SECONDS, _BUSY_SECONDS = 0.3, 0.45
 as often as the first."""
 
 
-_WAITING = Report(notices=(notice_words(Notice(Trouble.OTHER_DEAL)),))
-_UNSTEADY = (notice_words(Notice(Trouble.CAMERA_MOVES)),)
+_WAITING = Report(notices=(Trouble.OTHER_DEAL.value,))
+_UNSTEADY = (Trouble.CAMERA_MOVES.value,)
 
 
 class Tracker:
@@ -57,7 +56,7 @@ class Tracker:
     def __init__(self, *, resumable: bool = True) -> None:
         self._resumable = resumable
         self._tracks, self._reaches, self._pins = CardTracks(), Reaches(), Pins()
-        self._projector, self._recent = Projector(), RecentViews()
+        self._projector, self._recent, self._pace = Projector(), RecentViews(), Pace()
         self._notices: Notices | None = None
         self._plane: Plane | None = None
         self._following: FollowedHand | None = None
@@ -113,6 +112,8 @@ class Tracker:
             self._move(bump.move)
             self._turn(bump.degrees)
         ends = self._reaches.update(seen)
+        if since is not None and self._reaches.is_under_way:
+            self._pace.note(now - since)
         if self._following:
             for end in ends:
                 self._following.table.pile.note_reach(end)
@@ -179,10 +180,10 @@ class Tracker:
         if gone_unseen and hand.reopened:
             return _WAITING
         following.watch_held_cards(seen, self._reaches.turned_degrees)
-        report = following.report(hand, seen.seconds, in_doubt=bool(cut))
+        report = following.report(hand, seen.seconds, bool(cut), self._pace.is_slow)
         report = about_what_has_lain(report, self._report, following.table.tracks, following.best.is_out)
         notices = () if following.is_being_mended else self._notices.update(following.best, seen)
-        report = replace(report, cut=cut, notices=tuple(map(notice_words, notices)))
+        report = replace(report, cut=cut, notices=notices)
         self._remember(following, hand, report, seen)
         if not report.amendment and following.table.cleared and (opening := find_opening(self._tracks, seen)):
             if following.is_being_mended:
@@ -267,6 +268,7 @@ class Tracker:
         """Turn to another hand. True if it is taken up from memory."""
         following, first = self._following, self._hand is None
         self._following, self._pins, self._leftovers, self._remembered = None, Pins(), None, None
+        self._pace = Pace()
         for track in self._tracks.all:
             track.identity.told = None
         self._tracks.secrets.forget({card_id for track in self._tracks.all for card_id in track.ids})
@@ -292,7 +294,7 @@ class Tracker:
         progress, shown = last.progress, last.progress.shown
         afresh = not (hand.entries or hand.reopened or progress.beginning.tail.fixed)
         if self._memory.set_aside and afresh and (hand.seats, hand.dealer) == (shown.seats, shown.dealer):
-            progress = Progress.new(progress.beginning, hand)
+            progress = HandProgress.new(progress.beginning, hand)
         elif shown.key != hand.key:
             return False
         try:

@@ -37,7 +37,7 @@ from webui.live.sheet_edits import Correct, corrected
 @dataclass(frozen=True)
 class Start:
     players: tuple[str, ...]
-    dealer: int = 0
+    dealer: int | None = None
     goal: Goal | None = None
     rules: HouseRules = USUAL
     starts: tuple[Score, ...] = ()
@@ -177,7 +177,9 @@ def change_for(move: Move, match: Match, shown: CameraOverlay = _NOTHING, watche
                 raise Refusal("players can leave or join between hands: finish or redeal this one first")
             if out := [name for name in match.knocked_out if name in players and name not in match.players]:
                 raise Refusal(f"{out[0]} is knocked out, and comes back by buying in")
-            return Seated(players, dealer_among(match, players) if dealer is None else dealer)
+            if dealer is None:
+                return Seated(players, dealer_among(match, players), match.hand.dealer_is_a_guess)
+            return Seated(players, dealer)
         case Correct(number, _, winner):
             if number not in range(len(match.sheet)):
                 raise Refusal("there is no such hand on the sheet")

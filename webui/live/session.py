@@ -154,7 +154,9 @@ class Session:
                         starts,
                         old.details.group,
                     )
-                    self._begin(new_match(start), self._memory() if players == old.players else "")
+                    new = new_match(start)
+                    hand = replace(new.hand, dealer_is_a_guess=old.hand.dealer_is_a_guess)
+                    self._begin(replace(new, hand=hand), self._memory() if players == old.players else "")
                 case Reseat(names) if not set(names) <= set(self._log().match.players):
                     seat = replace(action, players=self._archive.spelled(names))
                     self._change(change_for(seat, self._log().match))

@@ -31,6 +31,7 @@ def hand_view(match: Match, overlay: CameraOverlay, album: Album) -> dict[str, A
         "key": hand.key,
         "phase": deal.phase,
         "dealer": hand.dealer,
+        "dealer_is_a_guess": hand.dealer_is_a_guess,
         "turn": deal.turn,
         "held": deal.held,
         "can_go_rummy": [not tabled for tabled in deal.has_tabled],

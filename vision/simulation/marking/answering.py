@@ -10,8 +10,8 @@ from vision.simulation.script import Piece
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
 from vision.simulation.staging.staged_match import StagedMatch
 from vision.simulation.truth import TrueHand
+from vision.tracking.answers import NO, NOBODY, YES, Topic
 from vision.tracking.report import Question
-from vision.tracking.sync.questions import NOBODY
 
 
 class Onlooker:
@@ -31,28 +31,34 @@ class Onlooker:
         true = next((hand for hand in reversed(self._match.hands) if hand.start_seconds <= self._now), None)
         if true is None:
             return None
-        match question.key.split(":"):
-            case ["card", first, second, *_]:
-                piece = None if pictured is None else self._camera.piece_at(pictured)
-                truth = (
-                    str(piece.card) if piece else self._which(true, {parse_card(first), parse_card(second)})
-                )
-            case ["who", card, seconds]:
-                truth = self._who_discarded(true, parse_card(card), float(seconds))
-            case ["laid", cards, *_]:
-                truth = _who_laid_most(true, parse_cards(cards))
-            case ["whose", _]:
-                piece = None if pictured is None else self._camera.piece_at(pictured)
+        topic, parts = Topic.of(question.key)
+        piece = None if pictured is None else self._camera.piece_at(pictured)
+        outcome = true.hand.outcome if self._now >= true.turns[-1][0] else None
+        truth: object
+        match topic:
+            case Topic.CARD:
+                truth = piece.card if piece else self._which(true, set(map(parse_card, parts[:2])))
+            case Topic.HELD | Topic.OWNER:
                 alike = (
-                    [piece] if piece in true.counted else [p for p in true.counted if p.card is question.card]
+                    [piece]
+                    if piece
+                    else [each for each in true.counted if question.card in self._guises(each)]
                 )
-                truth = str(true.counted[alike[0]]) if alike and alike[0] else None
-            case ["out", *_]:
-                over = self._now >= true.turns[-1][0] and true.hand.outcome
-                truth = str(true.hand.deal.winner) if over else NOBODY
+                seat = next((true.counted[each] for each in alike if each in true.counted), None)
+                truth = seat if topic is Topic.OWNER else NO if seat is None else YES
+            case Topic.TURN if question.card:
+                truth = self._who_discarded(true, question.card, float(parts[-1]))
+            case Topic.TURN | Topic.WINNER:
+                truth = true.hand.deal.winner if outcome else NOBODY
+            case Topic.DOUBLE:
+                truth = outcome and (YES if outcome.rummy else NO)
+            case Topic.LAID_UNSEEN:
+                truth = _who_laid_most(true, parse_cards(parts[0]))
             case _:
                 raise ValueError(f"the onlooker has not learned to answer {question.key!r}")
-        self.answers[question.key] = truth if truth in {choice.key for choice in question.choices} else None
+        self.answers[question.key] = (
+            str(truth) if str(truth) in {choice.key for choice in question.choices} else None
+        )
         return self.answers[question.key]
 
     def _guises(self, piece: Piece) -> set[Card | None]:

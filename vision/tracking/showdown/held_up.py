@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from models.cards.reading import CardReading
 from scorekeeper.rules.cards import Card, parse_card
-from vision.tracking.showdown.counting import count_of
 from vision.tracking.table.events import Laid, TableCards
 from vision.tracking.table.sides import bearing, degrees_apart
 from vision.tracking.table.tuning import SAME_ARM_DEGREES
@@ -44,11 +43,7 @@ class HeldUp:
         if not hypothesis.is_out:
             self.told, self._over_since = (), None
             self._glimpses.clear()
-        if (
-            not (hypothesis.is_out and over)
-            or hypothesis.gathering
-            or len(hypothesis.shown) >= sum(hypothesis.deal.held)
-        ):
+        if not over or hypothesis.gathering or hypothesis.has_whole_count:
             return []
         self._over_since = self._over_since or seen.seconds
         held = [each for each in seen.picture.sightings if not each.plainly_lies and each.reading.sure]
@@ -66,7 +61,7 @@ class HeldUp:
         """The hypothesis, with the told cards that have not been laid down since."""
         if not (self.told and hypothesis.is_out):
             return hypothesis
-        missing, laid = sum(hypothesis.deal.held) - len(hypothesis.shown), Counter(count_of(hypothesis).cards)
+        missing, laid = hypothesis.cards_to_show - len(hypothesis.shown), _counted(hypothesis)
         left = []
         for event in self.told:
             laid[event.card] -= 1
@@ -88,13 +83,17 @@ class HeldUp:
                 if len(glimpses) >= _SURE_READINGS
             }
         )
-        new = list((seen - Counter(count_of(hypothesis).cards)).elements())
-        missing = sum(deal.held) - len(hypothesis.shown)
+        new = list((seen - _counted(hypothesis)).elements())
+        missing = hypothesis.cards_to_show - len(hypothesis.shown)
         if not new or len(new) > missing or len(new) not in (missing, *deal.held):
             return []
         sides = [list(self._glimpses[card].values())[-1].side for card in new]
         self.told = (*self.told, *_as_laid(new, sides, seconds, -1 - len(self.told)))
         return [each.sighting for card in new for each in self._glimpses[card].values()]
+
+
+def _counted(hypothesis: Hypothesis) -> Counter[Card]:
+    return Counter([*hypothesis.deal.count.cards, *(event.card for event in hypothesis.shown)])
 
 
 def _as_laid(cards: Sequence[Card], sides: Sequence[float], seconds: float, first_id: int) -> list[Laid]:

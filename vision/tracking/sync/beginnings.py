@@ -9,12 +9,11 @@ from scorekeeper.match.hand import Author, Entry, Hand
 from scorekeeper.rules.events import Dealt, Turn
 from scorekeeper.rules.games import game_of
 from vision.perception.plane import Plane
-from vision.tracking.doubts import Doubt
+from vision.tracking.doubts import About, Cause, ScoreDoubt, doubt_words
 from vision.tracking.sync.followed_hand import FollowedHand
 from vision.tracking.sync.memory import Memory
-from vision.tracking.sync.progress import Beginning, Progress
+from vision.tracking.sync.progress import Beginning, HandProgress
 from vision.tracking.sync.tails import EditableTail
-from vision.tracking.sync.wording import doubt_words
 from vision.tracking.table import sides, tuning
 from vision.tracking.table.card_tracks import CardTrack, CardTracks
 from vision.tracking.table.events import Away
@@ -34,6 +33,9 @@ from vision.tracking.table.watch import TableWatch
 from vision.tracking.turns.seating import Seats
 
 _CLEARLY_NEARER_MM = 18.0
+"""A card that lies this much nearer the stock than the first is a likelier upcard."""
+
+_JOINED = ScoreDoubt(About.CARDS_MISSING, "the hand had begun", Cause.AWAY)
 
 
 @dataclass(frozen=True)
@@ -64,20 +66,24 @@ def opened(now: TableNow, hand: Hand, memory: Memory, opening: Opening, back_at:
     dealer_sides = _dealer_sides(now, upcard, len(before)) if saw_deal else ()
     first_clue = () if any(seats.votes) else dealer_sides
     doubtful = game_of(hand.rules).end_of_hand(hand.rules).upcard and not upcard.reading.sure
-    words = doubt_words([Doubt.DOUBTFUL_UPCARD] if doubtful else [])
+    words = doubt_words(
+        [ScoreDoubt(About.CARD, "the hand depends on an upcard that is hard to read")] if doubtful else []
+    )
     dealt = Entry(Dealt(upcard.card), Author.CAMERA, seen.seconds, words)
     tail = EditableTail(
-        (), seats.taught(hand.dealer, first_clue), dealt, seats.is_seat_of(hand.dealer, dealer_sides)
+        (),
+        hand.dealer,
+        seats.taught(hand.dealer, first_clue),
+        dealt,
+        seats.is_seat_of(hand.dealer, dealer_sides),
     )
-    doubts = (
-        (Doubt.JOINED_LATE,)
-        if opening.late or (not any(seats.votes) and was_hidden(upcard, seen, before))
-        else ()
-    )
+    late = opening.late or (not any(seats.votes) and was_hidden(upcard, seen, before))
     # In Gin either player may start, so a change of chairs shows only in who dealt.
     clue = first_clue if hand.rules.knock is None else dealer_sides
-    beginning = Beginning(tail, doubts, not (saw_deal or any(seats.votes)), clue)
-    return FollowedHand(table, replace(Progress.new(beginning, hand), shown=hand))
+    beginning = Beginning(
+        tail, (_JOINED,) * opening.late, not (saw_deal or any(seats.votes)), clue, late=late
+    )
+    return FollowedHand(table, replace(HandProgress.new(beginning, hand), shown=hand))
 
 
 def joined(now: TableNow, hand: Hand, memory: Memory) -> FollowedHand | None:
@@ -109,12 +115,12 @@ def joined(now: TableNow, hand: Hand, memory: Memory) -> FollowedHand | None:
     table.clearing.count_in(deal.melded | deal.buried)
     table.resume(_joining(seen))
     followed = any(e.by is Author.CAMERA and isinstance(e.event, Turn) for e in hand.entries)
-    doubts = (Doubt.WAS_AWAY,) if hand.under_way and hand.outcome is None else ()
-    tail = EditableTail(hand.entries, _remembered_seats(now, memory, place, seen.plane))
+    doubts = (_JOINED,) if hand.under_way and hand.outcome is None else ()
+    tail = EditableTail(hand.entries, hand.dealer, _remembered_seats(now, memory, place, seen.plane))
     beginning = Beginning(
         tail, doubts, nameless=followed and not any(memory.seats.votes), warnings=hand.doubts
     )
-    return FollowedHand(table, Progress.new(beginning, hand))
+    return FollowedHand(table, HandProgress.new(beginning, hand))
 
 
 def is_false_start(now: TableNow, following: FollowedHand, hand: Hand, started: Opening | None) -> bool:

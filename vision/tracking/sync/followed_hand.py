@@ -3,20 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from scorekeeper.match.hand import Answered, Author, Hand
-from scorekeeper.rules.events import DrawnFrom, Scored, Turn
-from vision.tracking.doubts import Doubt
+from scorekeeper.match.hand import Author, Hand
+from scorekeeper.rules.events import Scored, Turn
+from vision.tracking.answers import NOBODY, Answers
+from vision.tracking.doubts import About, Cause, ScoreDoubt, doubt_words
 from vision.tracking.report import Question, Report
-from vision.tracking.showdown.counting import by_the_deadwood
+from vision.tracking.showdown.count import Count
 from vision.tracking.showdown.held_up import HeldUp
-from vision.tracking.sync.entries import (
-    TurnEntries,
-    amendment,
-    count_doubts,
-    count_entry,
-    leaves_out_a_card,
-    swappable_lay_offs,
-)
+from vision.tracking.sync import naming, vouching
+from vision.tracking.sync.entries import TurnEntries, amendment, count_entry
 from vision.tracking.sync.fouls import NamedFouls
 from vision.tracking.sync.offers import OfferedAgain, first_tabling
 from vision.tracking.sync.players_ending import (
@@ -25,59 +20,55 @@ from vision.tracking.sync.players_ending import (
     led_up_to_ending,
     left_out_question,
 )
-from vision.tracking.sync.progress import Progress
-from vision.tracking.sync.questions import (
-    NOBODY,
-    ending_key,
-    named_discarders,
-    named_holders,
-    named_owners,
-    next_question,
-    seats_question,
-)
-from vision.tracking.sync.seat_evidence import any_seen_made, was_away_early
+from vision.tracking.sync.progress import HandProgress
+from vision.tracking.sync.questions import questions, seats_question, winner_key
 from vision.tracking.sync.tails import UNSEEN_DEAL, EditableTail, Seen, Tails, key_of
 from vision.tracking.sync.telling import PrivateWeighing, is_surely_over
-from vision.tracking.sync.wording import doubt_words
-from vision.tracking.table.events import Away, PileHidden, TableEvent
+from vision.tracking.table import tuning
+from vision.tracking.table.events import Away, TableEvent
 from vision.tracking.table.view import TableView
 from vision.tracking.table.watch import TableWatch
 from vision.tracking.turns import prices
 from vision.tracking.turns.beam_search import BeamSearch
 from vision.tracking.turns.endings import as_ended
 from vision.tracking.turns.hypothesis import Hypothesis
-from vision.tracking.turns.inputs import Ended, SearchInput, Unseen, bundled
+from vision.tracking.turns.inputs import Ended, SearchInput, bundled, with_ending
 from vision.tracking.turns.seating import Seats
-from vision.tracking.turns.steps import TurnDraft, turn_of
-from vision.tracking.turns.withdrawals import is_missing
+from vision.tracking.turns.steps import turn_of
+
+_LOOK_AGAIN_SECONDS = 1.5
+"""Nothing is asked until the table has told nothing new for this long."""
+
+_MOST_COUNTED = 4
+"""No more hypotheses than this have their counts solved, to tell who went out or to compare their scores."""
+
+_TURNS_BEFORE_ASKING = 4
+"""A round of play settles most doubts about the seats."""
 
 
 class FollowedHand:
-    def __init__(self, table: TableWatch, progress: Progress) -> None:
+    def __init__(self, table: TableWatch, progress: HandProgress) -> None:
         self.table, self._beginning, self._ended = table, progress.beginning, progress.ended
         self._shown, self._proposed = progress.shown, progress.proposed
-        self._seats_question, self._seated = progress.seats_question, False
+        self._answers, self._seats_question = Answers.among(progress.shown.pins), progress.seats_question
         self._fouls, self._turn_entries = NamedFouls(), TurnEntries(progress.proposed)
-        self._doubts: tuple[str, ...] = ()
-        self._held_up, self._weighed = HeldUp(progress.held_up), tuple[TableEvent, ...]()
-        self._all_events, self._changed_at = table.told_events, -prices.TURN_SECONDS
+        self._held_up, self._private = HeldUp(progress.held_up), PrivateWeighing(table.secrets)
+        self._events, self._changed_at = table.told_events, -tuning.TURN_SECONDS
         self._tails = Tails(progress.tail)
-        self._inputs: object = None
-        """Whatever `_proposed` was last worked out from."""
-        self._begin_tail(progress.shown)
-        self._search(progress.shown, _answers(progress.shown))
+        self._count: Count | None = None
+        self._doubts: set[About] = set()
+        self._warnings: tuple[str, ...] = ()
+        self._ending_nats, self._slow = 0.0, False
+        self._given: object = None
+        """Whatever `_proposed` was last worked out from, besides the hand."""
+        self._begin_tail()
+        self._search()
 
     @property
-    def progress(self) -> Progress:
-        shown = replace(self._shown, camera_memory="")
-        return Progress(
-            self._beginning,
-            self._tail,
-            shown,
-            self._proposed,
-            self._ended,
-            self._seats_question,
-            self._held_up.told,
+    def progress(self) -> HandProgress:
+        shown, held_up = replace(self._shown, camera_memory=""), self._held_up.told
+        return HandProgress(
+            self._beginning, self._tail, shown, self._proposed, self._ended, self._seats_question, held_up
         )
 
     @property
@@ -86,7 +77,7 @@ class FollowedHand:
 
     @property
     def nameless(self) -> bool:
-        return self._beginning.nameless and not self._seated
+        return self._beginning.nameless and not self._names_are_told
 
     @property
     def turns_seen(self) -> int:
@@ -101,37 +92,38 @@ class FollowedHand:
     @property
     def is_being_mended(self) -> bool:
         """Whether the players have undone something, and have played no card since."""
-        return self._offer_waits(_answers(self._shown))
+        return self._offer is not None and self._offer.waits(self._events, self._answers)
 
     @property
     def trusted_seats(self) -> Seats:
         """What a hand in doubt says of the seats must not make the next hand sure."""
-        in_doubt = self._seats_question or self._names_are_a_guess()
-        return self._beginning.tail.seats if in_doubt else self.best.seats
+        return self._beginning.tail.seats if self._seats_in_doubt else self.best.seats
 
-    def report(self, hand: Hand, seconds: float, in_doubt: bool) -> Report:
+    def report(self, hand: Hand, seconds: float, in_doubt: bool, slow: bool) -> Report:
         """`in_doubt` holds back the deal, while its upcard may still be one card of a cut."""
         if hand is not self._shown:
             self._heed(hand, seconds)
-        answers = _answers(hand)
-        self._weigh_secrets(answers, seconds)
-        if (told := self.table.told_events) is not self._all_events:
-            if any(not isinstance(event, Away) for event in set(told) ^ set(self._all_events)):
+        if weighed := self._private.news(self.table.events.all, self._tail.passed_over, seconds, self.best):
+            inputs = self._search_inputs(weighed)
+            self._private.tell(inputs, self._leading_search.beams(inputs, self._answers.turns)[-1])
+        if (told := self.table.told_events) is not self._events:
+            if any(not isinstance(event, Away) for event in set(told) ^ set(self._events)):
                 self._changed_at = seconds
-            self._all_events = told
-        self._seated = any_seen_made(named_discarders(answers), self._all_events)
-        inputs = self._all_events, answers, in_doubt, self._ended, self._tail.said(hand), self._held_up.told
-        if inputs != self._inputs:
-            self._search(hand, answers)
-            self._inputs = inputs
-            self._propose(hand, answers, in_doubt, seconds)
-        best, waits = self.best, self._offer_waits(answers)
-        question = self._question(hand, answers, seconds)
+            self._events = told
+        self._slow = slow
+        if (given := (told, in_doubt, slow, self._held_up.told)) != self._given:
+            self._search()
+            self._propose(in_doubt, seconds)
+            self._given = given
+        best, waits = self.best, self.is_being_mended
+        fouls = self._fouls.update(
+            None if waits or hand.count_is_tapped else best, hand, self._answers, seconds
+        )
         return Report(
-            amendment=amendment(hand, self._proposed, self._doubts),
+            amendment=amendment(hand, self._proposed, self._warnings, self._tail.dealer),
             in_progress=(first_tabling(best) if waits else None) or _in_progress(best),
-            question=question,
-            fouls=self._fouls.update(None if waits or hand.count_is_tapped else best, hand, answers, seconds),
+            question=self._question(seconds - self._changed_at),
+            fouls=fouls,
         )
 
     def watch_held_cards(self, seen: TableView, turned_degrees: float) -> None:
@@ -144,207 +136,224 @@ class FollowedHand:
     def _tail(self) -> EditableTail:
         return self._tails.present
 
-    def _begin_tail(self, hand: Hand) -> None:
-        start, offer = self._tail.start(hand), self._tail.offer
-        self._beam, self._hypotheses, self._inputs = BeamSearch(start), [start], None
-        self._private = PrivateWeighing(start, self.table.secrets)
+    @property
+    def _names_are_told(self) -> bool:
+        return self._tail.names_told or naming.are_tied_by_an_answer(self._answers, self._events)
+
+    def _begin_tail(self) -> None:
+        starts, offer = self._tail.starts(self._shown), self._tail.offer
+        self._searches, self._hypotheses = [BeamSearch(start) for start in starts], starts[:1]
+        self._leading_search, self._seats_in_doubt = self._searches[0], True
         self._offer = OfferedAgain(offer) if offer else None
+        self._given = None
+        self._private.start_afresh()
 
     def _heed(self, hand: Hand, seconds: float) -> None:
         """Take in whatever the players have done to the hand since it was last shown."""
-        was, self._shown = self._shown, hand
+        was, self._shown, self._answers = self._shown, hand, Answers.among(hand.pins)
         if hand.entries == self._proposed != was.entries:  # the last report has been written
-            was = replace(was, entries=hand.entries, pins=hand.pins)
-        if not self._tails.holds(was, hand):
+            was = replace(was, entries=hand.entries)
+        if hand.dealer == self._tail.dealer:
+            was = replace(was, dealer=hand.dealer)
+        tails, known, asked = self._tails, self._beginning.seats_known, self._seats_question
+        if not tails.holds(was, hand):
             seen = Seen(
                 seconds, self._proposed, self._hypotheses, self._open_events(), self.table.lying_events
             )
-            self._tails.turn_to_another(was, hand, seen)
+            tails.turn_to_another(was, hand, seen)
+            tails.present = naming.after_a_word_on_the_turn(self._tail, hand, known)
             self._fouls.close()
             self._seats_question = None
-            self._begin_tail(hand)
+            self._begin_tail()
+        elif hand.dealer != was.dealer:
+            tails.present = naming.after_a_word_on_the_dealer(self._tail, hand, known)
+            self._begin_tail()
+        elif asked and asked.key in self._answers:
+            self._heed_the_seats_answer(Answers({asked.key: self._answers.choices[asked.key]}))
         elif hand.rules != was.rules:
-            self._begin_tail(hand)
-        elif hand.entries != was.entries:
-            self._inputs = None
+            self._begin_tail()
+        if replace(hand, camera_memory="", doubts=()) != replace(was, camera_memory="", doubts=()):
+            self._given = None
         if not self._tail.said(hand) or hand.deal.winner is None:
             self._ended = None
         elif self._ended is None or self._ended.winner != hand.deal.winner:
             self._ended = Ended(self._ended.seconds if self._ended else seconds, hand.deal.winner)
 
+    def _heed_the_seats_answer(self, answer: Answers) -> None:
+        self._seats_question = None
+        for seconds, seat in answer.turns.items():
+            if (credited := self.best.seat_of_turn(seconds)) is not None:
+                best, slip = self.best, (seat - credited) % self._shown.seats
+                self._rotate_names()
+                self._tails.present = naming.after_an_answer(
+                    self._tail, best, slip, self._beginning.seats_known
+                )
+                self._begin_tail()
+                self._search()
+                self._rotate_names()
+
+    def _rotate_names(self) -> None:
+        """Settle on the rotation that the best hypothesis has."""
+        if rotations := self._tail.rotations:
+            search, rotation = self._leading_search, rotations[self._searches.index(self._leading_search)]
+            self._tails.settle_on(rotation)
+            self._searches, self._given = [search], None
+            if rotation.by:
+                self._fouls, self._beginning = NamedFouls(), self._beginning.rotated(rotation.by)
+                self._turn_entries.rotate(rotation.by, self._shown.seats)
+
     def _open_events(self) -> list[TableEvent]:
-        return [event for event in self._all_events if key_of(event) not in self._tail.passed_over]
+        return [event for event in self._events if key_of(event) not in self._tail.passed_over]
 
-    def _offer_waits(self, answers: dict[str, str]) -> bool:
-        return self._offer is not None and self._offer.waits(self._all_events, answers)
-
-    def _weigh_secrets(self, answers: dict[str, str], seconds: float) -> None:
-        if self.table.told_events != self.table.events.all:
-            events = (event for event in self.table.events.all if key_of(event) not in self._tail.passed_over)
-            if (weighed := self._private.weighed(events, seconds, self.best)) and weighed != self._weighed:
-                self._weighed = weighed
-                self._private.tell(self._search_inputs(weighed, answers), named_discarders(answers))
-
-    def _search_inputs(self, events: Iterable[TableEvent], answers: dict[str, str]) -> tuple[SearchInput, ...]:
-        inputs = bundled(events, named_owners(answers))
+    def _search_inputs(self, events: Iterable[TableEvent]) -> list[SearchInput]:
+        inputs = bundled(events, self._answers.laid_unseen)
         if self._offer:
-            inputs.insert(0, self._offer.as_unseen(self._all_events, answers))
-        if self._ended:
-            inputs.insert(_place_for(self._ended, inputs), self._ended)
-        return tuple(inputs)
+            inputs.insert(0, self._offer.as_unseen(self._events, self._answers))
+        return with_ending(inputs, self._ended) if self._ended else inputs
 
-    def _search(self, hand: Hand, answers: dict[str, str]) -> None:
-        hypotheses = self._beam.hypotheses(
-            self._search_inputs(self._open_events(), answers), named_discarders(answers)
+    def _search(self) -> None:
+        inputs = self._search_inputs(self._open_events())
+        found = {search: search.beams(inputs, self._answers.turns) for search in self._searches}
+        self._leading_search, *others = sorted(found, key=lambda search: found[search][-1][0].cost)
+        beams = found[self._leading_search]
+        if others and found[others[0]][-1][0].cost >= beams[-1][0].cost + prices.CLEAR_LEAD:
+            self._rotate_names()
+        ended = (as_ended(each, self._ended) for each in beams[-1]) if self._ended else beams[-1]
+        self._hypotheses = self._by_their_counts(
+            [self._heeding(self._held_up.counted(each)) for each in ended]
         )
-        if self._ended:
-            hypotheses = [as_ended(hypothesis, self._ended) for hypothesis in hypotheses]
-        hypotheses = [self._held_up.counted(hypothesis) for hypothesis in hypotheses]
-        if holders := named_holders(answers):
-            hypotheses = [replace(hypothesis, holders=holders) for hypothesis in hypotheses]
-        if self.best.ends_by_knocking:
-            hypotheses = by_the_deadwood(hypotheses)
-        self._hypotheses = sorted(
-            (_heeding(hypothesis, answers) for hypothesis in hypotheses),
-            key=lambda hypothesis: hypothesis.cost,
-        )
+        best = self.best
+        self._count = Count(best, self._answers) if best.is_out else None
+        if last := best.last_turn:
+            self._ending_nats = best.cost - beams[sum(item.seconds < last.opened for item in inputs)][0].cost
 
-    def _propose(self, hand: Hand, answers: dict[str, str], in_doubt: bool, seconds: float) -> None:
-        tail, best = self._tail, self.best
-        confirmed = bool(self._ended) or answers.get(ending_key(best) or "") == str(best.deal.winner)
-        if self._offer_waits(answers):
-            self._proposed, self._doubts = hand.entries, hand.doubts
+    def _heeding(self, hypothesis: Hypothesis) -> Hypothesis:
+        """The hypothesis, made dear if the players have said that it ends otherwise."""
+        denied = self._answers.to(winner_key(hypothesis)) == NOBODY
+        overruled = denied or self._answers.winner not in (None, hypothesis.deal.winner)
+        return hypothesis.paying(prices.OVERRULED) if overruled else hypothesis
+
+    def _by_their_counts(self, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+        """Cheapest first. Where they differ on who went out, the cards that are laid out have a say."""
+        hypotheses.sort(key=lambda each: each.cost)
+        whole = [each for each in hypotheses if each.has_whole_count][:_MOST_COUNTED]
+        if len({each.deal.winner for each in whole}) < 2:
+            return hypotheses
+        costs = {id(each): Count(each, self._answers).best.cost for each in whole}
+        least, most = min(costs.values()), max(costs.values())
+        priced = (
+            each.paying(costs.get(id(each), most if each.has_whole_count else least) - least)
+            for each in hypotheses
+        )
+        return sorted(priced, key=lambda each: each.cost)
+
+    def _propose(self, in_doubt: bool, seconds: float) -> None:
+        hand, tail, count = self._shown, self._tail, self._count
+        if self.is_being_mended:
+            self._proposed, self._warnings = hand.entries, hand.doubts
             return
-        doubts = doubt_words(self._doubts_of_hand(hand, answers, confirmed)) if best.is_out else ()
-        self._doubts = tuple(dict.fromkeys([*self._beginning.warnings, *doubts]))
+        told = led_up_to_ending(self.best) if self._ended else count.mended if count else self.best
+        settled = self._settled()
+        of_turns = [[d for d in vouching.turn_doubts(step) if d.about not in settled] for step in told.steps]
+        of_seats = [] if About.SEATS in settled else list(self._seat_doubts())
+        of_hand = (
+            [d for d in (*of_seats, *self._doubts_of_ending(count)) if d.about not in settled]
+            if count
+            else []
+        )
+        self._doubts = {doubt.about for doubts in (of_seats, of_hand, *of_turns) for doubt in doubts}
+        self._seats_in_doubt = About.SEATS in self._doubts
+        if count and self.best.seats.overturn(self._beginning.tail.seats) and not self._winner_is_named:
+            of_hand.append(ScoreDoubt(About.SEATS, "several players have moved since the last hand"))
+        self._warnings = tuple(dict.fromkeys([*self._beginning.warnings, *doubt_words(of_hand)]))
         if hand.count_is_tapped:
             self._proposed = hand.entries
             return
-        opening = tail.opening(hand)
-        worth_telling = best.steps or not (in_doubt or opening == (UNSEEN_DEAL,))
+        opening, said = tail.opening(hand), tail.said(hand)
+        worth_telling = self.best.steps or not (in_doubt or opening == (UNSEEN_DEAL,))
         before = tail.fixed + (opening if worth_telling else ())
-        settled = {Doubt.WRONG_STARTER, Doubt.SEATS_UNSEEN} if self._seated else set()
-        told = led_up_to_ending(best) if self._ended else best
-        said = tail.said(hand)
         self._proposed = (
             *(before if told.steps or not said or tail.parts(hand.entries)[0] else tail.fixed),
-            *self._turn_entries.turns(told, before, confirmed, settled, seconds),
+            *self._turn_entries.turns(told, before, of_turns, seconds),
             *(replace(entry, doubts=()) if entry.by is Author.CAMERA else entry for entry in said),
             *double_entry(told, hand, said),
-            *count_entry(best, said),
+            *(count_entry(count, said, self._answers) if count else ()),
         )
 
-    def _question(self, hand: Hand, answers: dict[str, str], seconds: float) -> Question | None:
-        if self._offer and self._offer_waits(answers):
-            return self._offer.question(self.table.lying_events, answers)
-        question = next_question(self._hypotheses, hand, answers, seconds - self._changed_at)
-        if hand.count_is_tapped:
-            return question or left_out_question(self.best, hand, answers)
-        return question or (None if self._ended else self._about_the_seats(answers))
+    @property
+    def _winner_is_named(self) -> bool:
+        return any(isinstance(e.event, Scored) and e.by is Author.PLAYER for e in self._shown.entries)
 
-    def _about_the_seats(self, answers: dict[str, str]) -> Question | None:
-        """One question for as long as the seats are in doubt, once a round of play has not settled it."""
-        best = self.best
-        odd = any({Doubt.WRONG_STARTER, Doubt.SEATS_UNSEEN}.intersection(step.doubts) for step in best.steps)
-        if self._seated or not (odd or self._dealer_is_elsewhere() or self._names_are_a_guess()):
+    def _settled(self) -> set[About]:
+        """What the players' own word has put beyond doubt."""
+        winner, named = self.best.deal.winner, self._winner_is_named
+        settled = {
+            About.SEATS: self._names_are_told or (named and not (self._count and self._count.owners_matter)),
+            About.WINNER: named or (winner is not None and self._answers.winner == winner),
+            About.DOUBLE: self._answers.rummy_of(winner) is not None,
+        }
+        return {about for about, is_settled in settled.items() if is_settled}
+
+    def _seat_doubts(self) -> Iterator[ScoreDoubt]:
+        return naming.seat_doubts(self._beginning, self._tail, self.best, self._events, self._shown)
+
+    def _doubts_of_ending(self, count: Count) -> Iterator[ScoreDoubt]:
+        """Naming the winner and tapping in the count leaves only those about what the players entered."""
+        hand, best = self._shown, self.best
+        if self._ended:
+            yield from ending_doubts(count, hand, self._answers)
+        if self._winner_is_named and hand.count_is_tapped:
+            return
+        close = (each for each in self._hypotheses[1:] if each.cost < best.cost + prices.CLEAR_LEAD)
+        rivals = [each for each in close if each.is_out and len(each.shown) == len(best.shown) > 0]
+        unlike = [each for each in rivals if each.shown != best.shown and not hand.count_is_tapped]
+        counts = [Count(each, self._answers) for each in unlike[:_MOST_COUNTED]]
+        yield from (*self._beginning.doubts, *self._tail.doubts)
+        yield from vouching.winner_doubts(best, rivals, self._ending_nats)
+        yield from vouching.double_doubts(best, rivals)
+        yield from vouching.number_doubts(count, counts, self.table.tabled.wild_card_stayed)
+        if len(count.disputes) > 1 and hand.count_is_tapped:
+            yield ScoreDoubt(About.CARD, "the players' correction settles only one of several cards")
+        if self._slow:
+            yield ScoreDoubt(About.CARDS_MISSING, "turns may have fallen between frames", Cause.SLOW_CAMERA)
+
+    def _question(self, quiet_seconds: float) -> Question | None:
+        hand, answers = self._shown, self._answers
+        if self._offer and self.is_being_mended:
+            return self._offer.question(self.table.lying_events, answers)
+        idle = quiet_seconds >= tuning.ASK_AFTER_SECONDS
+        asked: Iterable[Question] = questions(self._hypotheses, self._count, self._doubts, answers, idle)
+        if hand.count_is_tapped:
+            asked = (each for each in asked if each.choices[0].card in hand.deal.count.cards)
+        elif not self._ended and (about_the_seats := self._about_the_seats()):
+            # Until the names are right, no other question about a player can be answered truly.
+            asked = (each for each in asked if each.choices[0].seat is None)
+            return _first(asked, answers, quiet_seconds) or about_the_seats
+        question = _first(asked, answers, quiet_seconds)
+        if hand.count_is_tapped and self._count:
+            return question or left_out_question(self._count, hand, answers)
+        return question
+
+    def _about_the_seats(self) -> Question | None:
+        """One question for as long as the seats are in doubt. It is put anew when somebody goes out."""
+        best, asked = self.best, self._seats_question
+        guessed = self._shown.dealer_is_a_guess and not self._tail.rotations
+        if not self._seats_in_doubt:
             self._seats_question = None
-        elif self._seats_question is None and (len(best.steps) > 3 or best.is_out) and self.is_camera_alone:
+        elif best.is_out and best.shown and (asked is None or asked.card):
+            self._seats_question = seats_question(best) or asked
+        elif asked is None and not best.is_out and (guessed or len(best.steps) >= _TURNS_BEFORE_ASKING):
             self._seats_question = seats_question(best)
-        if self._seats_question and self._seats_question.key in answers:
-            self._seats_question = None  # the answer seated nobody, so a later discard is asked about
+        if self._seats_question and self._seats_question.key in self._answers:
+            self._seats_question = None  # the answer seated nobody, so a later turn is asked about
         return self._seats_question
 
-    def _dealer_is_elsewhere(self) -> bool:
-        if self._knew_the_seats and not self._upcard_started_gin():
-            return False
-        return self.best.seats.cost(self._shown.dealer, self._beginning.dealer_sides) >= prices.WRONG_SIDE
 
-    @property
-    def _knew_the_seats(self) -> bool:
-        return sum(self._beginning.tail.seats.votes) > 1
-
-    def _first_turn(self) -> TurnDraft | None:
-        return next((step.cause for step in self.best.steps if isinstance(step.cause, TurnDraft)), None)
-
-    def _upcard_started_gin(self) -> bool:
-        """Either player may take the upcard, so that turn does not show who is who."""
-        first = self._first_turn()
-        return self.best.ends_by_knocking and first is not None and first.drew is not DrawnFrom.STOCK
-
-    def _names_are_a_guess(self) -> bool:
-        """Whether nothing that was seen or said ties the names to the seats."""
-        if self._seated or self._knew_the_seats:
-            return self.nameless
-        joined_late = Doubt.JOINED_LATE in self._beginning.doubts
-        return self.nameless or joined_late or was_away_early(self._all_events) or self._start_unseen()
-
-    def _start_unseen(self) -> bool:
-        """Whether at most the dealer's arm ties the names to the seats. The first turn must be seen, or
-        a turn may have been made up to fit a wrong arm."""
-        if not self.is_camera_alone:
-            return False
-        first = self._first_turn()
-        if first is None or (first.discard is None and not first.laid):
-            return first is not None
-        if self._upcard_started_gin():
-            return True
-        hidden = (event for event in self._all_events if isinstance(event, PileHidden))
-        earlier = (event.seconds < (first.closed or 0) - prices.HASTY_SECONDS for event in hidden)
-        return not self._beginning.dealer_sides and any(earlier)
-
-    def _doubts_of_hand(self, hand: Hand, answers: dict[str, str], confirmed: bool) -> Iterator[Doubt]:
-        """Naming the winner settles those about the seats, and tapping in the count as well the rest."""
-        best, named = self.best, any(isinstance(entry.event, Scored) for entry in hand.entries)
-        if not (named and hand.count_is_tapped):
-            yield from (*self._beginning.doubts, *self._tail.doubts)
-            yield from count_doubts(self._hypotheses, hand.count_is_tapped)
-            if not hand.count_is_tapped and leaves_out_a_card(best, self._open_events()):
-                yield Doubt.CARDS_LEFT_OUT
-            if any(is_missing(meld.cards, best) for meld in best.deal.melds):
-                yield Doubt.VANISHED_MELD
-            if not all(map(self.table.tabled.wild_card_stayed, swappable_lay_offs(best))):
-                yield Doubt.PERHAPS_SWAPPED
-        if not named:
-            yield from self._doubts_of_winner(confirmed)
-        if self._ended:
-            yield from ending_doubts(best, hand, answers)
-
-    def _doubts_of_winner(self, confirmed: bool) -> Iterator[Doubt]:
-        best = self.best
-        if self._dealer_is_elsewhere() and not self._seated:
-            yield Doubt.OTHER_DEALER
-        if self._names_are_a_guess():
-            yield Doubt.DEAL_UNSEEN
-        if best.seats.overturn(self._beginning.tail.seats):
-            yield Doubt.MOVED_SEATS
-        last = None if confirmed else best.last_turn
-        strained = last and best.cost - self._beam.cost_before(last.opened) > prices.STRAINED_ENDING
-        # Nobody goes out without tabling a card.
-        if strained or (last and not (best.steps[-1].play.tabled or last.guessed or best.ends_by_knocking)):
-            yield Doubt.ODD_ENDING
-
-
-def _answers(hand: Hand) -> dict[str, str]:
-    return {pin.question: pin.choice for pin in hand.pins if isinstance(pin, Answered)}
-
-
-def _place_for(ended: Ended, inputs: list[SearchInput]) -> int:
-    """What an outage hid had happened before the players spoke."""
-    earlier = [
-        n
-        for n, each in enumerate(inputs)
-        if each.seconds <= ended.seconds or (isinstance(each, Unseen) and each.away.since <= ended.seconds)
-    ]
-    return earlier[-1] + 1 if earlier else 0
+def _first(asked: Iterable[Question], answers: Answers, quiet_seconds: float) -> Question | None:
+    if quiet_seconds < _LOOK_AGAIN_SECONDS:
+        return None
+    return next((question for question in asked if question.key not in answers), None)
 
 
 def _in_progress(hypothesis: Hypothesis) -> Turn | None:
     return turn_of(hypothesis.deal, hypothesis.open) if hypothesis.open and hypothesis.play.tabled else None
-
-
-def _heeding(hypothesis: Hypothesis, answers: dict[str, str]) -> Hypothesis:
-    """The hypothesis, made dear if the players have said that it ends otherwise."""
-    said = [choice for key, choice in answers.items() if key.startswith("out:") and choice != NOBODY]
-    denied = answers.get(ending_key(hypothesis) or "") == NOBODY
-    overruled = denied or (said and said[-1] != str(hypothesis.deal.winner))
-    return replace(hypothesis, paid=hypothesis.paid + prices.OVERRULED) if overruled else hypothesis

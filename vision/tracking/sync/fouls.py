@@ -6,10 +6,11 @@ from scorekeeper.match.hand import Hand
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.melds import Problem
 from scorekeeper.rules.rulings import LET_IT_STAND, foul_key, fouls_to_rule_on
+from vision.tracking.answers import Answers
 from vision.tracking.report import Foul
 from vision.tracking.table import tuning
 from vision.tracking.turns.hypothesis import Hypothesis
-from vision.tracking.turns.steps import TurnDraft, turn_of
+from vision.tracking.turns.steps import turn_of
 
 
 class NamedFouls:
@@ -17,11 +18,11 @@ class NamedFouls:
         self._current: dict[str, Foul] = {}
         self._past: dict[str, Foul] = {}
         self._named: dict[str, Foul] = {}
-        """Also those that the best hypothesis has dropped, as it may in the moment before a card is missed."""
+        """Also those that the best hypothesis has dropped, as it may just before a card is missed."""
         self._taken_back: frozenset[Card] = frozenset()
 
     def update(
-        self, hypothesis: Hypothesis | None, hand: Hand, answers: dict[str, str], seconds: float
+        self, hypothesis: Hypothesis | None, hand: Hand, answers: Answers, seconds: float
     ) -> tuple[Foul, ...]:
         """Every foul of the hand. One that a later look explains away is dropped, unlike one taken back.
 
@@ -40,7 +41,7 @@ class NamedFouls:
             key = foul_key(seat, problem.cards)
             first_named = self._named[key].at_seconds if key in self._named else seconds
             current[key] = Foul(
-                key, seat, problem.cards, problem.reason, first_named, answers.get(key) != LET_IT_STAND
+                key, seat, problem.cards, problem.reason, first_named, answers.to(key) != LET_IT_STAND
             )
         self._current, self._named = current, self._named | current
         return tuple(sorted((self._past | current).values(), key=lambda foul: foul.at_seconds))
@@ -51,12 +52,7 @@ class NamedFouls:
 
 
 def _fouls_in(hypothesis: Hypothesis, seconds: float) -> list[tuple[int, Problem]]:
-    found = [
-        (step.cause.seat, problem)
-        for step in hypothesis.steps
-        if isinstance(step.cause, TurnDraft)
-        for problem in step.fouls
-    ]
+    found = [(draft.seat, problem) for draft, step in hypothesis.turns for problem in step.fouls]
     draft, play = hypothesis.open, hypothesis.play
     if draft and play.illegal and seconds - draft.laid[-1].seconds >= tuning.FOUL_SECONDS:
         problems = fouls_to_rule_on(hypothesis.deal, turn_of(hypothesis.deal, draft))

@@ -13,7 +13,7 @@ from scorekeeper.match.hand import Entry, Hand
 from scorekeeper.rules.cards import Card, parse_card
 from scorekeeper.storage.codec import decode, encode
 from vision.observation import Point
-from vision.tracking.sync.progress import Progress
+from vision.tracking.sync.progress import HandProgress
 from vision.tracking.table.events import TableEvent
 from vision.tracking.table.stored_table import StoredTable
 from vision.tracking.turns.seating import Seats
@@ -32,7 +32,7 @@ configure_tagged_union(TableEvent, _converter)
 @dataclass(frozen=True)
 class StoredHand:
     table: StoredTable
-    progress: Progress
+    progress: HandProgress
 
 
 @dataclass(frozen=True)

@@ -2,21 +2,46 @@
 
 import math
 from collections.abc import Iterator
+from enum import StrEnum
 
-from vision.tracking.doubts import Doubt, Notice, Trouble
 from vision.tracking.table.events import CardId
 from vision.tracking.table.reaches import Reaches
 from vision.tracking.table.sides import bearing, degrees_apart, in_picture
 from vision.tracking.table.view import Place, TableView
 from vision.tracking.table.watch import TableWatch
 from vision.tracking.turns.hypothesis import Hypothesis
-from vision.tracking.turns.steps import TurnDraft
+from vision.tracking.turns.steps import Flaw, TurnDraft
 
 _SHOWING_SECONDS = 3.0
 """Losers who are laying their cards down do so within this time of each other."""
 
 _HELD_UP_SECONDS = 2.0
 """A fan is not legible in every frame, so it counts as held up for this long after it was."""
+
+
+_SIDES = "top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left"
+
+
+class Trouble(StrEnum):
+    OTHER_DEAL = "This hand's cards are not on the table. Score or redeal it, and the camera goes on."
+    LOST_THREAD = "The camera has lost the thread and is catching up. Check whose turn it is."
+    LOOSE_CARDS = (
+        "Some cards on the table are in no meld{where}. "
+        "If a meld is partly hidden or out of view, spread it where the camera sees it."
+    )
+    HIDDEN_TABLE = "Something hides the cards{where}. The camera cannot see what is played there."
+    CROWDED = "Too many cards came at once for the camera to sort them into melds. Check the last turn."
+    CARDS_HELD_UP = "Some cards that are held up cannot be read. Lay them flat on the table, face up."
+    CAMERA_MOVES = "The camera moves too much to follow the table. Stand it on something firm."
+    CARDS_UNSEEN = (
+        "Some cards have not been seen. Look for a meld or a loser's cards{where}, "
+        "hidden or out of view, and spread them where the camera sees them."
+    )
+
+    def towards(self, degrees: float | None) -> str:
+        """`degrees` says where to look, clockwise from the top of the picture."""
+        side = None if degrees is None else _SIDES[round(degrees / 45) % len(_SIDES)]
+        return self.value.format(where=f" towards the {side} of the picture" if side else "")
 
 
 class Notices:
@@ -26,7 +51,7 @@ class Notices:
         self._table, self._reaches = table, reaches
         self._held_at = -math.inf
 
-    def update(self, hypothesis: Hypothesis, seen: TableView) -> tuple[Notice, ...]:
+    def update(self, hypothesis: Hypothesis, seen: TableView) -> tuple[str, ...]:
         if seen.picture.held:
             self._held_at = seen.seconds
         if self._table.cleared or (hypothesis.is_out and hypothesis.gathering):
@@ -35,34 +60,36 @@ class Notices:
             self._after_going_out(hypothesis, seen) if hypothesis.is_out else self._in_play(hypothesis, seen)
         )
 
-    def _in_play(self, hypothesis: Hypothesis, seen: TableView) -> Iterator[Notice]:
+    def _in_play(self, hypothesis: Hypothesis, seen: TableView) -> Iterator[str]:
         recent = hypothesis.steps[-2:]
-        if any(step.doubts for step in recent):
-            yield Notice(Trouble.LOST_THREAD)
+        if hypothesis.play.tangled or any(Flaw.CROWDED in step.flaws for step in recent):
+            yield Trouble.CROWDED.value
+        elif any(step.flaws for step in recent):
+            yield Trouble.LOST_THREAD.value
         for step in recent:
             if len(step.play.loose) > 1 and isinstance(step.cause, TurnDraft):
                 loose = next((event for event in step.cause.laid if event.card in step.play.loose), None)
                 place = self._places().get(loose.card_id) if loose else None
-                yield Notice(Trouble.LOOSE_CARDS, place and _from_the_middle(place, seen))
+                yield Trouble.LOOSE_CARDS.towards(place and _from_the_middle(place, seen))
                 break
         if hidden := self._table.hidden_for_long(seen.seconds):
-            yield Notice(Trouble.HIDDEN_TABLE, _from_the_middle(hidden, seen))
+            yield Trouble.HIDDEN_TABLE.towards(_from_the_middle(hidden, seen))
 
-    def _after_going_out(self, hypothesis: Hypothesis, seen: TableView) -> Iterator[Notice]:
+    def _after_going_out(self, hypothesis: Hypothesis, seen: TableView) -> Iterator[str]:
         deal, last = hypothesis.deal, hypothesis.last_turn
         latest = hypothesis.shown[-1].seconds if hypothesis.shown else last.closed if last else None
         if latest is None or seen.seconds - latest < _SHOWING_SECONDS or deal.declared:
             return
-        short = len(hypothesis.shown) + len(deal.count.cards) < sum(deal.held) and not deal.count.numbers
+        short = not hypothesis.has_whole_count and not deal.count.numbers
         if short and seen.seconds - self._held_at < _HELD_UP_SECONDS:
-            yield Notice(Trouble.CARDS_HELD_UP)
-        elif short or (last and Doubt.MISCOUNTED in hypothesis.steps[-1].doubts):
+            yield Trouble.CARDS_HELD_UP.value
+        elif short or (last and Flaw.MISCOUNTED in hypothesis.steps[-1].flaws):
             seat = last.seat if last and not short else self._shortest(hypothesis)
             hidden = self._table.hidden_for_long(seen.seconds)
             where = (
                 _from_the_middle(hidden, seen) if hidden else self._seat_in_picture(hypothesis, seat, seen)
             )
-            yield Notice(Trouble.CARDS_UNSEEN, where)
+            yield Trouble.CARDS_UNSEEN.towards(where)
 
     def _shortest(self, hypothesis: Hypothesis) -> int:
         """The loser who has laid down the fewest of the cards that they should hold."""

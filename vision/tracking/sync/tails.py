@@ -10,12 +10,12 @@ from scorekeeper.match.repairs import cards_in
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.count import Counted
 from scorekeeper.rules.deal import Deal, Phase, after
-from scorekeeper.rules.events import Dealt, Scored, Turn
-from vision.tracking.doubts import Doubt
+from scorekeeper.rules.events import Dealt, Resync, Scored, Turn
+from vision.tracking.doubts import About, ScoreDoubt
 from vision.tracking.table.events import CardId, Laid, NewTop, Swept, TableEvent
 from vision.tracking.turns import prices
 from vision.tracking.turns.hypothesis import Hypothesis
-from vision.tracking.turns.seating import Seats
+from vision.tracking.turns.seating import Seats, rotated
 from vision.tracking.turns.steps import TurnDraft
 
 Entries = tuple[Entry, ...]
@@ -24,6 +24,9 @@ EventKey = tuple[float, CardId | None]
 UNSEEN_DEAL = Entry(Dealt(None), Author.CAMERA)
 
 _MOST_KEPT = 100
+"""Redo finds the camera's part of no more tails than this."""
+
+_LAID_BY_OTHERS = ScoreDoubt(About.DOUBLE, "a close hypothesis had the same cards laid by other players")
 
 
 def key_of(event: TableEvent) -> EventKey:
@@ -41,10 +44,22 @@ class Offer:
 
 
 @dataclass(frozen=True)
+class Rotation:
+    """One way of mending the names: each turn goes to the seat that is `by` places on."""
+
+    by: int
+    dealer: int
+    price: float
+    ties_names: bool = False
+    """It comes of a word about a turn, which ties a name to a side."""
+
+
+@dataclass(frozen=True)
 class EditableTail:
     """The part of a hand after the `fixed` entries, which is all that the camera may amend."""
 
     fixed: Entries
+    dealer: int
     seats: Seats
     dealt: Entry = UNSEEN_DEAL
     """The camera's entry for the deal, if `fixed` has none."""
@@ -52,15 +67,31 @@ class EditableTail:
     passed_over: frozenset[EventKey] = frozenset()
     """The events that `fixed` has dealt with."""
     offer: Offer | None = None
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[ScoreDoubt, ...] = ()
     """Those about `fixed`, which no later event can settle."""
+    rotations: tuple[Rotation, ...] = ()
+    """What the players' last word may mean, until the arms tell."""
+    names_told: bool = False
 
     def opening(self, hand: Hand) -> Entries:
         return (self.dealt,) if self._deal(hand).phase is Phase.DEALING else ()
 
-    def start(self, hand: Hand) -> Hypothesis:
+    def starts(self, hand: Hand) -> list[Hypothesis]:
+        """One for each of the `rotations`, or else just one."""
+        if self.rotations:
+            return [self.rotated(each).starts(hand)[0].paying(each.price) for each in self.rotations]
         deal = reduce(after, (entry.event for entry in self.opening(hand)), self._deal(hand))
-        return Hypothesis(deal, self.seats, dealer_seen=self.dealer_seen)
+        return [Hypothesis(deal, self.seats, dealer_seen=self.dealer_seen)]
+
+    def rotated(self, rotation: Rotation) -> "EditableTail":
+        return replace(
+            self,
+            fixed=tuple(_rotated(entry, rotation.by, len(self.seats.votes)) for entry in self.fixed),
+            dealer=rotation.dealer,
+            seats=self.seats.rotated(rotation.by),
+            rotations=(),
+            names_told=self.names_told or rotation.ties_names,
+        )
 
     def parts(self, entries: Entries) -> tuple[Entries, Entries]:
         """The play, and the ending: who was said to go out, and the count."""
@@ -77,7 +108,7 @@ class EditableTail:
         return ending[: own[-1] + 1] if own else ()
 
     def _deal(self, hand: Hand) -> Deal:
-        return replace(hand, entries=self.fixed).deal
+        return replace(hand, dealer=self.dealer, entries=self.fixed).deal
 
 
 @dataclass(frozen=True)
@@ -100,11 +131,16 @@ class Tails:
         self._former: list[tuple[EditableTail, tuple[Entries, Entries]]] = []
         """Each with the entries that it had come to, as last shown and as last reported."""
 
+    def settle_on(self, rotation: Rotation) -> None:
+        self.present = self.present.rotated(rotation)
+        if rotation.by:
+            self._former = []
+
     def holds(self, was: Hand, hand: Hand) -> bool:
         """Whether the present tail goes on, as it does if the players change only the ending or a pin."""
         play, old_play = self.present.parts(hand.entries)[0], self.present.parts(was.entries)[0]
         same = play == old_play and len(hand.entries) == len(was.entries)
-        cameras = hand.dealer == was.dealer and is_cameras_from(play, self.present.fixed)
+        cameras = is_cameras_from(play, self.present.fixed)
         return cameras and (same or self._told(was, hand))
 
     def turn_to_another(self, was: Hand, hand: Hand, seen: Seen) -> None:
@@ -125,11 +161,25 @@ class Tails:
             self.present = edited
             return
         self.present = _after_takeover(tail, hand, seen)
+        if not same_dealer:  # Undo or Redo has moved the names
+            self.present = replace(self.present, seats=self.present.seats.rotated(hand.dealer - tail.dealer))
         if undone or tail.offer:
             self.present = _offering(self.present, tail, was, hand, seen)
 
     def _told(self, was: Hand, hand: Hand) -> bool:
         return self.present.said(hand) != self.present.said(was) or hand.pins != was.pins
+
+
+def _rotated(entry: Entry, by: int, seats: int) -> Entry:
+    """A player's own word on whose turn it is stays."""
+    match entry.event:
+        case Turn(seat):
+            return replace(entry, event=replace(entry.event, seat=(seat + by) % seats))
+        case Resync(turn, held):
+            turn = turn if turn is None or entry.by is Author.PLAYER else (turn + by) % seats
+            return replace(entry, event=Resync(turn, held and rotated(held, by)))
+        case _:
+            return entry
 
 
 def _players_entries(hand: Hand) -> int:
@@ -182,7 +232,7 @@ def _after_takeover(tail: EditableTail, hand: Hand, seen: Seen) -> EditableTail:
         for event in events
         if isinstance(event, Swept) or (best.shown and event.seconds > best.shown[0].seconds)
     }
-    doubts = {*tail.doubts, *([Doubt.OTHER_SCORE] if _rummy_is_in_doubt(seen.hypotheses) else [])}
+    doubts = {*tail.doubts, *([_LAID_BY_OTHERS] if _rummy_is_in_doubt(seen.hypotheses) else [])}
     passed_over = frozenset(key_of(event) for event in events if event not in pending) | tail.passed_over
     if tail.offer and play != hand.entries:
         # Redo has brought back the camera's count, which is written anew from its cards as more come.
@@ -190,7 +240,14 @@ def _after_takeover(tail: EditableTail, hand: Hand, seen: Seen) -> EditableTail:
             event for event in seen.lying if isinstance(event, Laid) and event.card in hand.deal.count.cards
         )
         passed_over -= tail.offer.events.intersection(map(key_of, counted))
-    return EditableTail(play, best.seats, passed_over=passed_over, doubts=tuple(doubts))
+    return EditableTail(
+        play,
+        hand.dealer,
+        best.seats,
+        passed_over=passed_over,
+        doubts=tuple(doubts),
+        names_told=tail.names_told,
+    )
 
 
 def _offering(tail: EditableTail, old: EditableTail, was: Hand, hand: Hand, seen: Seen) -> EditableTail:

@@ -1,18 +1,17 @@
 """Weighing the secret cards in private, and telling those that play has shown to be in it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from vision.tracking.doubts import Doubt
+from vision.tracking.sync.tails import EventKey, key_of
 from vision.tracking.table.events import Laid, NewTop, TableEvent
 from vision.tracking.table.secrets import Secrets
 from vision.tracking.turns import prices
-from vision.tracking.turns.beam_search import BeamSearch
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import SearchInput
-from vision.tracking.turns.steps import Step, TurnDraft
+from vision.tracking.turns.steps import Flaw, Step, TurnDraft
 
 _PATIENCE_SECONDS = 1.0
 """Most cards plainly lie within this time of coming to rest, and need no weighing."""
@@ -21,32 +20,41 @@ _PATIENCE_SECONDS = 1.0
 class PrivateWeighing:
     """A second search, over every event. Nothing leaves it but the ids of the cards that may be told."""
 
-    def __init__(self, start: Hypothesis, secrets: Secrets) -> None:
-        self._beam, self._secrets = BeamSearch(start), secrets
+    def __init__(self, secrets: Secrets) -> None:
+        self._secrets = secrets
+        self._weighed: tuple[TableEvent, ...] = ()
 
-    def weighed(
-        self, events: Iterable[TableEvent], seconds: float, best: Hypothesis
-    ) -> tuple[TableEvent, ...] | None:
-        """These events, each with its odds of being a held card's. None if there is no secret to weigh.
+    def start_afresh(self) -> None:
+        self._weighed = ()
+
+    def news(
+        self,
+        events: Sequence[TableEvent],
+        passed_over: Collection[EventKey],
+        seconds: float,
+        best: Hypothesis,
+    ) -> tuple[TableEvent, ...]:
+        """The events to search, each with its odds of being a held card's. Empty if nothing is to be learned.
 
         A secret card that no arm was seen to lay is taken to be held, unless it came after the `best` told
         hypothesis had ended.
         """
-        lying, events = self._secrets.lying, tuple(events)
+        lying = self._secrets.lying
         out_at = (best.last_turn.opened if best.last_turn else -math.inf) if best.is_out else math.inf
         secret = [event for event in events if isinstance(event, Laid | NewTop) and event.card_id in lying]
         odds: dict[TableEvent, TableEvent] = {
             event: _with_odds(event, lying[event.card_id])
             for event in secret
-            if event.sides or event.seconds > out_at
+            if (event.sides or event.seconds > out_at) and key_of(event) not in passed_over
         }
         if all(seconds - event.seconds < _PATIENCE_SECONDS for event in odds):
-            return None
+            return ()
         held = set(secret) - odds.keys()
-        return tuple(odds.get(event, event) for event in events if event not in held)
+        weighed = tuple(odds.get(e, e) for e in events if e not in held and key_of(e) not in passed_over)
+        is_news, self._weighed = weighed != self._weighed, weighed
+        return weighed if is_news else ()
 
-    def tell(self, inputs: tuple[SearchInput, ...], discarders: Mapping[float, int]) -> None:
-        hypotheses = self._beam.hypotheses(inputs, discarders)
+    def tell(self, inputs: Sequence[SearchInput], hypotheses: Sequence[Hypothesis]) -> None:
         tops = {event.seconds: event for event in inputs if isinstance(event, NewTop)}
         played = {event.card_id: event for event in _played(hypotheses, tops)}
         secret = self._secrets.lying.keys()
@@ -64,16 +72,11 @@ def is_surely_over(hypotheses: Sequence[Hypothesis]) -> bool:
         return True
     rivals = (hypothesis for hypothesis in hypotheses if hypothesis.cost < best.cost + prices.CLEAR_LEAD)
     if not all(hypothesis.is_out for hypothesis in rivals) or any(
-        Doubt.MISCOUNTED in s.doubts for s in best.steps
+        Flaw.MISCOUNTED in s.flaws for s in best.steps
     ):
         return False
     # The cards of a foul may have been a fan, or have been taken back, and then the winner still holds some.
-    own = (
-        step
-        for step in best.steps
-        if isinstance(step.cause, TurnDraft) and step.cause.seat == best.deal.winner
-    )
-    return not any(step.fouls for step in own)
+    return not any(step.fouls for draft, step in best.turns if draft.seat == best.deal.winner)
 
 
 def _played(hypotheses: Sequence[Hypothesis], tops: Mapping[float, NewTop]) -> Iterator[Laid | NewTop]:
@@ -81,12 +84,12 @@ def _played(hypotheses: Sequence[Hypothesis], tops: Mapping[float, NewTop]) -> I
     best = hypotheses[0]
     over = best.is_out and is_surely_over(hypotheses)
     for step in best.steps if over or best.open else best.steps[:-1]:
-        if isinstance(step.cause, TurnDraft) and not (step.fouls or step.doubts):
+        if isinstance(step.cause, TurnDraft) and not (step.fouls or step.flaws):
             yield from (event for event in _tabled(step, step.cause) if over or event.sides)
             top = tops.get(step.cause.closed or math.inf)
             if top and step.cause.discard and (over or top.sides):
                 yield top
-    if over and len(best.shown) <= sum(best.deal.held):
+    if over and len(best.shown) <= best.cards_to_show:
         yield from best.shown
 
 

@@ -16,7 +16,7 @@ Guesses = tuple[tuple[Card, float], ...]
 """The names that a card may have, best first, each with its cost in nats against the best."""
 
 
-class Naming(StrEnum):
+class NameSource(StrEnum):
     """Where a card's guesses come from."""
 
     READ = auto()
@@ -72,7 +72,7 @@ class NewTop:
     """The previous top still shows beneath it."""
     weak: bool
     """Only a corner of it has been seen."""
-    naming: Naming = Naming.READ
+    naming: NameSource = NameSource.READ
     held_nats: float | None = None
     """The cost of taking it for a card in a hand. None if it plainly lies."""
 
@@ -108,7 +108,7 @@ class Laid:
     """It may be a discard that missed the pile, or that lies where the pile has been moved to."""
     back_in_place: bool = False
     """It lay just here before it went."""
-    naming: Naming = Naming.READ
+    naming: NameSource = NameSource.READ
     lies_towards: float = 0.0
     """The side of the pile on which it lies."""
     place: tuple[float, float] | None = None
@@ -126,6 +126,12 @@ class Laid:
         return NewTop(
             self.seconds, self.card_id, self.guesses, self.sides, moved=True, on_old_top=False, weak=False
         )
+
+
+def overlap(first: Laid | NewTop, second: Laid | NewTop) -> bool:
+    if not (isinstance(first, Laid) and isinstance(second, Laid)):
+        return False
+    return first.card_id in second.overlaps.ids or second.card_id in first.overlaps.ids
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from models.arrays import Floats
 from models.cards.reading import CardReading
 from scorekeeper.rules.cards import DECK, JOKER, Card
 from vision.tracking.table import tuning
-from vision.tracking.table.events import CardId, Guesses, Naming
+from vision.tracking.table.events import CardId, Guesses, NameSource
 from vision.tracking.table.lookalikes import with_lookalikes
 
 _MOST_LOOKS = 12.0
@@ -61,7 +61,7 @@ class Identity:
         return with_lookalikes(self.read) if self.namesake == self.read_as else self.read
 
     @property
-    def naming(self) -> Naming:
+    def naming(self) -> NameSource:
         if self.told:
-            return Naming.TOLD
-        return Naming.READ if self.namesake is None or self.guesses == self.read else Naming.CLASHING
+            return NameSource.TOLD
+        return NameSource.READ if self.namesake is None or self.guesses == self.read else NameSource.CLASHING

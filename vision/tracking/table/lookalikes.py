@@ -14,6 +14,9 @@ from vision.tracking.table.events import Guesses
 _CONFUSIONS: dict[str, Any] = json.loads(files("models").joinpath("confusions.json").read_bytes())
 """The reader's mistakes, as `python -m models.training.confusions` counted them."""
 
+MISREADING_NATS = 6.0
+"""About one sure reading in 400 is of another card, in rendered scenes that are dim, blurred or steep."""
+
 _UNMET = 2
 """Every mistake is counted this many times more, since a family's deck brings others."""
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
-from scorekeeper.match.hand import Answered, Misread, Pin
-from scorekeeper.rules.cards import BadCard, Card, parse_card
+from scorekeeper.match.hand import Misread, Pin
+from scorekeeper.rules.cards import Card
+from vision.tracking.answers import Answers, Topic
 from vision.tracking.table import tuning
 from vision.tracking.table.card_tracks import CardTrack, CardTracks
 from vision.tracking.table.events import CardId
@@ -13,21 +14,6 @@ _RESTART_SECONDS = 4.0
 """After a restart, a pin waits this long for its card to be seen again."""
 
 
-def card_question_key(card: Card, other: Card) -> str:
-    return f"card:{card}:{other}"
-
-
-def as_misread(pin: Pin) -> Misread | None:
-    """An answer to "is this one card or another?" is a correction like any other."""
-    if not isinstance(pin, Answered):
-        return pin
-    kind, _, rest = pin.question.partition(":")
-    try:
-        return Misread(parse_card(rest.partition(":")[0]), parse_card(pin.choice)) if kind == "card" else None
-    except BadCard:
-        return None
-
-
 class Pins:
     """The misreadings that have been corrected in one hand."""
 
@@ -35,6 +21,7 @@ class Pins:
         self._pins: tuple[Pin, ...] | None = None
         self._since: dict[Misread, float] = {}
         self.bound: dict[Misread, Identity] = {}
+        self._question_keys: dict[Misread, str] = {}
         self._asked: dict[str, Identity] = {}
 
     def asking(self, key: str, card: Card, card_id: CardId | None, tracks: CardTracks) -> CardTrack | None:
@@ -51,7 +38,8 @@ class Pins:
     def update(self, pins: tuple[Pin, ...], tracks: CardTracks, seconds: float) -> None:
         if pins is not self._pins:
             self._pins = pins
-            wanted = [misread for misread in map(as_misread, pins) if misread]
+            self._question_keys = Answers.among(pins).misreadings
+            wanted = [*(pin for pin in pins if isinstance(pin, Misread)), *self._question_keys]
             self._since = {misread: self._since.get(misread, seconds) for misread in wanted}
             for misread in self.bound.keys() - self._since.keys():
                 self.bound.pop(misread).told = None
@@ -61,9 +49,7 @@ class Pins:
                 if old and not old.visible and (new := _moved(old, tracks, seconds)):
                     new.inherit(known)
             elif seconds - since < _RESTART_SECONDS:
-                keys = [
-                    pin.question for pin in pins if isinstance(pin, Answered) and as_misread(pin) == misread
-                ]
+                keys = [key for key in [self._question_keys.get(misread)] if key]
                 track = self._track_named(misread.seen, keys, tracks)
                 asked = (self._asked[key] for key in keys if key in self._asked)
                 if known := next(asked, track.identity if track else None):
@@ -84,7 +70,7 @@ class Pins:
         bound = self.bound.values()
         named = [s for s in tracks.all if s.credible and s.identity not in bound and card in dict(s.guesses)]
         named += [s for s in self.tracks(tracks) if s.identity.told and s.card == card]
-        asked = [s for s in named if any(card_question_key(card, c) in question_keys for c, _ in s.guesses)]
+        asked = [s for s in named if any(Topic.CARD.key(card, c) in question_keys for c, _ in s.guesses)]
         return max(asked or named, key=lambda s: (s.card == card, s.last_seen, s.first_seen), default=None)
 
 

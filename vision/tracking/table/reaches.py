@@ -147,6 +147,10 @@ class Reaches:
         self._ends.extend(ended)
         return ended
 
+    @property
+    def is_under_way(self) -> bool:
+        return any(path.farthest for path in self._paths)
+
     def clear(self) -> None:
         """No hand from before an outage has anything to do with what is seen after it."""
         self._paths, self._ends, self._travelling = [], deque(), deque()

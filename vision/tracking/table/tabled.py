@@ -10,7 +10,7 @@ from scorekeeper.rules.house_rules import USUAL
 from vision.photos.groups import touching
 from vision.tracking.table import tuning
 from vision.tracking.table.card_tracks import CardTrack, CardTracks
-from vision.tracking.table.events import Gone, Laid, Naming, Pushed, TableCards, TableEvents, is_news
+from vision.tracking.table.events import Gone, Laid, NameSource, Pushed, TableCards, TableEvents, is_news
 from vision.tracking.table.pile import PileWatch
 from vision.tracking.table.reaches import Reaches
 from vision.tracking.table.recent_views import RecentViews
@@ -130,7 +130,7 @@ class TabledWatch:
                 other.track.start_afresh(other.track.identity.id)
 
     def _may_have_moved(self, to: CardTrack) -> list[TabledCard] | None:
-        """The cards out of view, less those that a new track is only the twin of. None until that is known."""
+        """The cards out of view, less those that a new track is the twin of. None until that is known."""
         missing = [card for card in self.cards if not (card.track.visible or card.swapped_out)]
         if self._rules.plain_pack:
             return missing
@@ -234,8 +234,8 @@ class TabledWatch:
         """Revise the events of the cards that later looks, or the players, name otherwise."""
         for card in self.cards:
             told, named = card.track.identity.told, (card.event.naming, card.event.card)
-            taken_back = told is None and card.event.naming is Naming.TOLD
-            if taken_back or (told and named != (Naming.TOLD, card.track.card)):
+            taken_back = told is None and card.event.naming is NameSource.TOLD
+            if taken_back or (told and named != (NameSource.TOLD, card.track.card)):
                 self._rename(card)  # an answer, or its Undo, may come after the card has been swept up
         for card in self.lying:
             track = card.track
@@ -266,7 +266,7 @@ class TabledWatch:
     def _is_plain(self, track: CardTrack) -> bool:
         others = sum(card.event.card == track.card for card in self.lying if card.track is not track)
         taken = others >= self._rules.copies(track.card)
-        return track.identity.naming is Naming.CLASHING or (len(track.guesses) == 1 and not taken)
+        return track.identity.naming is NameSource.CLASHING or (len(track.guesses) == 1 and not taken)
 
     def _original_of(self, card: TabledCard) -> TabledCard | None:
         """The known card that this one is, if the reader only split it in two for a moment."""

@@ -134,3 +134,12 @@ FOUL_SECONDS = 2.5
 
 ASK_AFTER_SECONDS = 7.0
 """Most doubts about a turn are settled by the next one, which takes about this long."""
+
+HASTY_SECONDS = 0.8
+"""Nobody draws and discards in less time than this."""
+
+AFTERTHOUGHT_SECONDS = 5.0
+"""A discard is taken back, or followed by a forgotten lay-off, within this time."""
+
+TURN_SECONDS = 5.5
+"""A turn takes about this long."""

@@ -1,122 +1,100 @@
 """A beam search over hypotheses, which goes back only as far as the events have changed."""
 
 import math
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import replace
+from collections import Counter, deque
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import takewhile
+from operator import attrgetter, eq
 
-from scorekeeper.rules.events import Resync
 from vision.tracking.table.events import Laid, NewTop
 from vision.tracking.turns import prices
 from vision.tracking.turns.discards import NEARLY_EMPTY_STOCK
 from vision.tracking.turns.explain import continuations
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import Relaid, SearchInput, Unseen
-from vision.tracking.turns.seating import Seats
-from vision.tracking.turns.steps import TurnDraft
+
+_BEAM_NATS = 11.0
+"""A hypothesis that costs this much more than the best is dropped."""
+
+_BEAM_WIDTH = 20
+"""A beam five times as wide mended none of the hands that went wrong."""
+
+_MOST_OF_A_TALLY = 2
+"""Few hypotheses may share a tally of cards held and a turn, so that rivals live until the table tells."""
+
+_WIDTH_OVER_A_GAP = 4
+"""Each hypothesis can go on in hundreds of ways if cards were laid while the camera was away."""
+
+_PATHS_KEPT = 3
+"""The told events and the secret ones are searched in turn, and mostly begin alike."""
+
+_Input = tuple[SearchInput, int | None]
+"""With the seat whose turn it ended, if the players have said."""
+
+_COST = attrgetter("cost")
 
 
 class BeamSearch:
     def __init__(self, start: Hypothesis) -> None:
-        self._start, self._search = start, _Search(start, {})
+        self._paths: deque[tuple[list[_Input], list[list[Hypothesis]]]] = deque(
+            [([], [[start]])], _PATHS_KEPT
+        )
 
-    def hypotheses(
-        self, events: tuple[SearchInput, ...], discarders: Mapping[float, int]
-    ) -> list[Hypothesis]:
-        """The best hypotheses, cheapest first. `discarders` holds the seat that the players named for
-        the discard seen at each time."""
-        if discarders != self._search.discarders:
-            searches = (_Search(start, discarders) for start in _starts(self._start))
-            self._search = min(searches, key=lambda search: search.hypotheses(events)[0].cost)
-        return self._search.hypotheses(events)
+    def beams(self, inputs: Sequence[SearchInput], turns: Mapping[float, int]) -> list[list[Hypothesis]]:
+        """The best hypotheses at the start and after each input, cheapest first.
 
-    def cost_before(self, seconds: float) -> float:
-        """What the best hypothesis cost before the events from this time on."""
-        return self._search.cost_before(seconds)
-
-
-def _starts(start: Hypothesis) -> Iterator[Hypothesis]:
-    """An answer may show that the seats were learned wrongly, and that anyone may have started."""
-    yield start
-    deal = start.deal
-    if len(deal.pile) == 1 and not deal.melds:
-        afresh = replace(start, seats=Seats.unknown(deal.seats)).paying(prices.WRONG_SEATS)
-        yield afresh
-        yield from (afresh.then(Resync(turn=seat)) for seat in range(deal.seats) if seat != deal.turn)
+        `turns` holds the seat that the players named for the turn that ended at each time.
+        """
+        wanted = [(item, turns.get(item.seconds)) for item in inputs]
+        shared = ((sum(takewhile(bool, map(eq, wanted, path[0]))), path) for path in self._paths)
+        same, (_, beams) = max(shared, key=lambda each: each[0])
+        beams = beams[: same + 1]
+        for item, seat in wanted[same:]:
+            beams.append(_advanced(beams[-1], item, seat))
+        others = [path for path in self._paths if path[0] != wanted[: len(path[0])]]
+        self._paths = deque([*others, (wanted, beams)], _PATHS_KEPT)
+        return beams
 
 
-class _Search:
-    def __init__(self, start: Hypothesis, discarders: Mapping[float, int]) -> None:
-        self.discarders = discarders
-        self._events: tuple[SearchInput, ...] = ()
-        self._beams = [[start]]
-
-    def hypotheses(self, events: tuple[SearchInput, ...]) -> list[Hypothesis]:
-        if events is not self._events:
-            same = 0
-            while same < min(len(events), len(self._events)) and events[same] is self._events[same]:
-                same += 1
-            del self._beams[same + 1 :]
-            self._events = events
-            for event in events[len(self._beams) - 1 :]:
-                self._beams.append(self._advanced(self._beams[-1], event))
-        return self._beams[-1]
-
-    def cost_before(self, seconds: float) -> float:
-        return self._beams[sum(event.seconds < seconds for event in self._events)][0].cost
-
-    def _advanced(self, beam: list[Hypothesis], event: SearchInput) -> list[Hypothesis]:
-        hypotheses: list[Hypothesis] = []
-        least = math.inf
-        for hypothesis in (
-            beam[: prices.BEAM_HYPOTHESES_OVER_A_GAP] if isinstance(event, Unseen) and event.laid else beam
-        ):
-            # Only a card that completes a meld or the count can make a hypothesis cheaper.
-            if (
-                hypothesis.paid + (prices.FULL_COUNT if isinstance(event, Laid | Relaid) else 0)
-                < least + prices.BEAM_NATS
-            ):
-                longer = list(continuations(hypothesis, event))
-                hypotheses += longer
-                least = min(least, *(each.cost for each in longer))
-        if isinstance(event, NewTop) and (seat := self.discarders.get(event.seconds)) is not None:
-            hypotheses = [
-                s if discarder(s, event.seconds) == seat else s.paying(prices.OVERRULED) for s in hypotheses
-            ]
-        hypotheses.sort(key=lambda hypothesis: hypothesis.cost)
-        distinct: dict[Hashable, Hypothesis] = {}
-        tallies: Counter[Hashable] = Counter()
-        best_tally = _tally(hypotheses[0])
-        for hypothesis in hypotheses:
-            if (
-                hypothesis.cost > hypotheses[0].cost + prices.BEAM_NATS
-                or len(distinct) == prices.BEAM_HYPOTHESES
-            ):
-                break
-            tally = _tally(hypothesis)
-            if tallies[tally] < prices.BEAM_HYPOTHESES_A_TALLY * (1 + (tally == best_tally)):
-                tallies[tally] += distinct.setdefault(_situation(hypothesis), hypothesis) is hypothesis
-        return list(distinct.values())
+def _advanced(beam: list[Hypothesis], item: SearchInput, seat: int | None) -> list[Hypothesis]:
+    hypotheses: list[Hypothesis] = []
+    least = math.inf
+    # Only a card that completes a meld or the count can make a hypothesis cheaper.
+    gain = prices.FULL_COUNT if isinstance(item, Laid | Relaid) else 0
+    for hypothesis in beam[:_WIDTH_OVER_A_GAP] if isinstance(item, Unseen) and item.laid else beam:
+        if hypothesis.paid + gain < least + _BEAM_NATS:
+            longer = [_heeding(each, item, seat) for each in continuations(hypothesis, item)]
+            hypotheses += longer
+            least = min(least, *map(_COST, longer))
+    hypotheses.sort(key=_COST)
+    distinct: dict[Hashable, Hypothesis] = {}
+    tallies: Counter[Hashable] = Counter()
+    best_tally = _tally(hypotheses[0])
+    for hypothesis in hypotheses:
+        if hypothesis.cost > least + _BEAM_NATS or len(distinct) == _BEAM_WIDTH:
+            break
+        tally = _tally(hypothesis)
+        if tallies[tally] < _MOST_OF_A_TALLY * (1 + (tally == best_tally)):
+            tallies[tally] += distinct.setdefault((tally, _situation(hypothesis)), hypothesis) is hypothesis
+    return list(distinct.values())
 
 
-def discarder(hypothesis: Hypothesis, seconds: float) -> int | None:
-    """The seat whose turn ended with the discard seen at this time."""
-    drafts = (step.cause for step in hypothesis.steps if isinstance(step.cause, TurnDraft))
-    return next((draft.seat for draft in drafts if draft.closed == seconds and draft.discard), None)
+def _heeding(hypothesis: Hypothesis, item: SearchInput, seat: int | None) -> Hypothesis:
+    """Several cards may be laid at one time, so only a discard is known to be the one that ended the turn."""
+    if seat is None:
+        return hypothesis
+    allowed = (seat,) if isinstance(item, NewTop) else (seat, None)
+    return hypothesis.paying(prices.OVERRULED * (hypothesis.seat_of_turn(item.seconds) not in allowed))
 
 
 def _tally(hypothesis: Hypothesis) -> Hashable:
-    deal = hypothesis.deal
-    return (
-        deal.held,
-        hypothesis.open.seat if hypothesis.open else deal.turn,
-        deal.stock[0] > NEARLY_EMPTY_STOCK,
-    )
+    deal, draft = hypothesis.deal, hypothesis.open
+    return deal.held, draft.seat if draft else deal.turn, deal.stock[0] > NEARLY_EMPTY_STOCK
 
 
 def _situation(hypothesis: Hypothesis) -> Hashable:
-    """What the rest of the hand depends on. Of hypotheses alike in this, only the cheapest matters."""
+    """What else the rest of the hand depends on. Of hypotheses alike in this, only the cheapest matters."""
     deal, draft = hypothesis.deal, hypothesis.open
     turn = draft and (draft.seat, draft.drew, draft.laid, draft.at_pile)
     aside = hypothesis.shown, hypothesis.gathering, hypothesis.fan
-    return _tally(hypothesis), deal.turn, deal.has_tabled, deal.rummy, deal.top_discard, turn, aside
+    return deal.turn, deal.has_tabled, deal.rummy, deal.top_discard, turn, aside

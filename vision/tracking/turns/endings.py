@@ -19,6 +19,13 @@ from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import Ended
 from vision.tracking.turns.steps import TurnDraft
 
+_SWEPT_UNFINISHED = 2 * prices.NEARLY_IMPOSSIBLE
+"""A table with melds is swept up though nobody has gone out."""
+
+_OTHER_WINNER = prices.RARE
+"""The turns are right though the players name another winner, as the names were at the wrong seats."""
+
+
 _MOST_MISSED_CARDS = 5
 
 
@@ -28,18 +35,14 @@ def being_gathered(hypothesis: Hypothesis) -> Hypothesis:
 
 
 def after_pushing(hypothesis: Hypothesis, event: Pushed) -> Hypothesis:
-    complete = len(hypothesis.shown) + len(hypothesis.deal.count.cards) >= sum(hypothesis.deal.held)
-    return (
-        being_gathered(hypothesis)
-        if complete or len(hypothesis.melded_among(event.cards)) > 2
-        else hypothesis
-    )
+    gathered = hypothesis.has_whole_count or len(hypothesis.melded_among(event.cards)) > 2
+    return being_gathered(hypothesis) if gathered else hypothesis
 
 
 def after_sweeping(hypothesis: Hypothesis, event: Swept) -> Iterator[Hypothesis]:
     for told in (hypothesis, *(() if hypothesis.is_out else unnoticed_endings(hypothesis, event.seconds))):
-        unseen = sum(told.deal.held) - len(told.shown) - len(told.deal.count.cards)
-        cost = prices.SURPLUS_CARD * min(max(unseen, 0), 2) if told.is_out else prices.SWEPT_UNFINISHED
+        unseen = told.cards_to_show - len(told.shown)
+        cost = prices.SURPLUS_CARD * min(max(unseen, 0), 2) if told.is_out else _SWEPT_UNFINISHED
         # With no meld on the table, it was a misdeal.
         due = told.is_out or (told.deal.melds and not _stock_may_be_spent(told.deal))
         yield replace(told, gathering=True, swept=True, paid=told.paid + cost * bool(due))
@@ -66,7 +69,7 @@ def after_ended(hypothesis: Hypothesis, event: Ended) -> Iterator[Hypothesis]:
     """The winner may still be laying cards, or be about to discard."""
     hypothesis = replace(hypothesis, called=True)
     if hypothesis.is_out:
-        yield hypothesis.paying(prices.OTHER_WINNER * (hypothesis.deal.winner != event.winner))
+        yield hypothesis.paying(_OTHER_WINNER * (hypothesis.deal.winner != event.winner))
         return
     if hypothesis.open and hypothesis.open.seat == event.winner:
         yield hypothesis.drafting(replace(hypothesis.open, goes_out=True))
@@ -121,10 +124,8 @@ def with_shown(hypothesis: Hypothesis, event: Laid | NewTop, card: Card, cost: f
         other.card == card and NewTop in (type(event), type(other)) for other in hypothesis.shown
     ):
         return hypothesis
-    all_shown = len(hypothesis.shown) >= sum(hypothesis.deal.held)
-    if all_shown and sum(other.card == card for other in hypothesis.shown) >= hypothesis.deal.rules.copies(
-        card
-    ):
+    copies = sum(other.card == card for other in hypothesis.shown)
+    if hypothesis.has_whole_count and copies >= hypothesis.deal.rules.copies(card):
         return hypothesis  # it is being gathered up
     if isinstance(event, Laid) and lies_as_lay_off(event, hypothesis):
         cost += prices.SHOWN_ON_MELD

@@ -12,6 +12,15 @@ from vision.tracking.turns.plays import NO_PLAY, Play
 from vision.tracking.turns.seating import Seats
 from vision.tracking.turns.steps import Step, TurnDraft, play_of, settled
 
+_UNSEEN_TAKE = prices.COMMON
+"""A discard was taken in a draw that was not seen."""
+
+_TAKE_FOR_STOCK = prices.NEARLY_IMPOSSIBLE
+"""A discard was taken in what looked like a draw from the stock."""
+
+_NAME_CLASH = prices.RARE
+"""A card has the name of one that stayed in the pile. Either may be misread."""
+
 
 @dataclass(frozen=True)
 class Hypothesis:
@@ -37,8 +46,8 @@ class Hypothesis:
     """The latest bunch of cards that is taken to be in someone's hand, and no part of play."""
     called: bool = False
     """The players have ended the hand, so no other turn begins."""
-    holders: tuple[tuple[CardId, int], ...] = ()
-    """Whose the players have said that some of the shown cards are. The search does not use it."""
+    passed: tuple[Laid, ...] = ()
+    """The cards that came among the losers', and are taken for none of theirs. The count weighs them anew."""
 
     @property
     def deal(self) -> Deal:
@@ -63,6 +72,29 @@ class Hypothesis:
         return cause if isinstance(cause, TurnDraft) else None
 
     @property
+    def turns(self) -> list[tuple[TurnDraft, Step]]:
+        return [(step.cause, step) for step in self.steps if isinstance(step.cause, TurnDraft)]
+
+    def seat_of_turn(self, closed: float | None) -> int | None:
+        """Whose turn was seen to end at this time."""
+        ended = (draft for draft, _ in reversed(self.turns) if draft.closed == closed)
+        return next((draft.seat for draft in ended if draft.discard or draft.laid or draft.goes_out), None)
+
+    @property
+    def cards_to_show(self) -> int:
+        """How many cards the count should gain from the table."""
+        return sum(self.deal.held) - len(self.deal.count.cards)
+
+    @property
+    def has_whole_count(self) -> bool:
+        return self.is_out and len(self.shown) >= self.cards_to_show
+
+    @property
+    def taken_cards(self) -> frozenset[Card]:
+        """Those that somebody was seen to take from the pile, and has not played since."""
+        return frozenset[Card]().union(*self.deal.known_held)
+
+    @property
     def ends_by_knocking(self) -> bool:
         """Whether this is Gin, where nothing is laid in play and both hands are laid out at the end."""
         return self.start.rules.knock is not None
@@ -84,7 +116,7 @@ class Hypothesis:
         named = cards.names & self.deal.melded
         if self.start.rules.plain_pack or not named:
             return named
-        drafts = (step.cause for step in self.steps if isinstance(step.cause, TurnDraft))
+        drafts = (draft for draft, _ in self.turns)
         laid = (
             name
             for d in drafts
@@ -97,7 +129,7 @@ class Hypothesis:
     @cached_property
     def cost(self) -> float:
         if self.is_out:
-            surplus = len(self.shown) + len(self.deal.count.cards) - sum(self.deal.held)
+            surplus = len(self.shown) - self.cards_to_show
             return self.paid + (prices.FULL_COUNT if surplus == 0 else prices.SURPLUS_CARD * max(0, surplus))
         if not (self.open and self.open.laid):
             return self.paid
@@ -106,7 +138,13 @@ class Hypothesis:
         return self.paid + max(0.0, play.cost - 4.5 * len(play.loose[:2]) - 2.5 * len(play.illegal[:1]))
 
     def paying(self, cost: float) -> "Hypothesis":
-        return self._with(self.open, cost)
+        return self._with(self.open, cost) if cost else self
+
+    def passing(self, event: Laid, cost: float = 0.0) -> "Hypothesis":
+        """This hypothesis, with a card taken for nothing new."""
+        if self.gathering or not self.is_out:
+            return self.paying(cost)
+        return replace(self, passed=(*self.passed, event), paid=self.paid + cost)
 
     def drafting(self, draft: TurnDraft | None, cost: float = 0.0) -> "Hypothesis":
         return self._with(draft, cost)
@@ -178,20 +216,27 @@ class Hypothesis:
                 and before.top_discard == card
             ):
                 if draft.left_top:
-                    return self.paying(prices.NAME_CLASH)
+                    return self.paying(_NAME_CLASH)
                 return self.rewritten(
                     position, replace(draft, drew=DrawnFrom.DISCARD), _take_cost(draft, seat)
                 )
-        return self.paying(prices.UNSEEN_TAKE if place.perhaps_taken else prices.NAME_CLASH)
+        return self.paying(_UNSEEN_TAKE if place.perhaps_taken else _NAME_CLASH)
 
     def _renamed(self, card: Card | None, seat: int | None) -> "Hypothesis":
         """This hypothesis, with the name settled of a doubtful discard that was taken and has turned up."""
-        known = self.deal.known_held
-        taken = frozenset[Card]().union(*known) if seat is None else known[seat]
+        taken = self.taken_cards if seat is None else self.deal.known_held[seat]
         for position, step in enumerate(self.steps if taken and card not in taken else ()):
             draft = step.cause
             if isinstance(draft, TurnDraft) and draft.discard in taken and card in draft.other_names:
                 return self.rewritten(position, replace(draft, discard=card, other_names=()))
+        return self
+
+    def with_draw_unseen(self, card: Card) -> "Hypothesis":
+        """This hypothesis, with no claim on whether this card was taken from the pile."""
+        for position in reversed(range(len(self.steps))):
+            before = self.steps[position - 1].deal if position else self.start
+            if isinstance(draft := self.steps[position].cause, TurnDraft) and before.top_discard == card:
+                return self.rewritten(position, replace(draft, drew=DrawnFrom.UNSEEN))
         return self
 
     def having_uncovered(self, card: Card) -> "Hypothesis | None":
@@ -222,10 +267,13 @@ class Hypothesis:
     ) -> "Hypothesis":
         """Like `replace`, which is too slow for the search's inner loop."""
         unchanged = self.missing, self.taken_back, self.dealer_seen, self.swept, self.fan, self.called
-        return Hypothesis(self.start, seats, steps, draft, shown, gathering, self.paid + cost, *unchanged)
+        passed = self.passed if steps and steps[-1].deal.winner is not None else ()
+        return Hypothesis(
+            self.start, seats, steps, draft, shown, gathering, self.paid + cost, *unchanged, passed
+        )
 
 
 def _take_cost(draft: TurnDraft, seat: int | None) -> float:
     if draft.left_top or seat not in (None, draft.seat):
         return prices.IMPOSSIBLE
-    return prices.TAKE_FOR_STOCK if draft.drew is DrawnFrom.STOCK else prices.UNSEEN_TAKE
+    return _TAKE_FOR_STOCK if draft.drew is DrawnFrom.STOCK else _UNSEEN_TAKE

@@ -7,7 +7,10 @@ from functools import lru_cache
 from scorekeeper.rules.cards import Card
 from vision.tracking.table import tuning
 from vision.tracking.table.events import Away, CardId, Laid, NewTop, NoTop, Pushed, TableEvent
-from vision.tracking.turns import prices
+
+_LAYING_SECONDS = 1.0
+"""A turn takes this much longer for each card that is laid."""
+
 
 _SAME_LOOK_SECONDS = 1.0
 """The cards of a pile that comes back into view are all reported within this time."""
@@ -33,8 +36,8 @@ class Unseen:
     def likely_turns(self) -> float:
         if self.undone is not None:
             return self.undone
-        seconds = self.away.seconds - self.away.since - prices.LAYING_SECONDS * len(self.laid)
-        return max(0.0, seconds / prices.TURN_SECONDS) if self.away.timed else 0.0
+        seconds = self.away.seconds - self.away.since - _LAYING_SECONDS * len(self.laid)
+        return max(0.0, seconds / tuning.TURN_SECONDS) if self.away.timed else 0.0
 
     def lasted(self, seconds: float) -> bool:
         """Whether the table may have gone unseen for this long."""
@@ -81,6 +84,13 @@ def bundled(events: Iterable[TableEvent], owners: Mapping[Card, int]) -> list[Se
         inputs = [whole if a is away else a for a in inputs if a not in laid and a not in tops]
     named = {event.card_id: event for event in events if isinstance(event, Laid)}
     return [part for each in inputs for part in (each, *_relaid_in(each, named))]
+
+
+def with_ending(inputs: list[SearchInput], ended: Ended) -> list[SearchInput]:
+    """What an outage hid had happened before the players spoke."""
+    times = (item.away.since if isinstance(item, Unseen) else item.seconds for item in inputs)
+    place = max((n + 1 for n, seconds in enumerate(times) if seconds <= ended.seconds), default=0)
+    return [*inputs[:place], ended, *inputs[place:]]
 
 
 def _relaid_in(item: SearchInput, named: Mapping[CardId, Laid]) -> list[Relaid]:

@@ -10,6 +10,7 @@ from scorekeeper.rules.cards import Card
 from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.melds import meld_problem
 from vision.photos.groups import connected
+from vision.tracking.table import tuning
 from vision.tracking.table.events import Laid
 from vision.tracking.table.sides import mean_degrees
 from vision.tracking.turns import prices
@@ -19,11 +20,24 @@ from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import Unseen
 from vision.tracking.turns.plays import Play, best_play
 
+_MELD_ELSEWHERE = prices.UNCOMMON
+"""A meld lies on another side of the table than its owner."""
+
+_HOARDED_MELD = prices.COMMON
+"""A loser shows cards that make a meld."""
+
+_ADDED_TO_NEW_MELD = prices.COMMON
+"""One player laid a meld and another added to it, both unseen."""
+
+_MELD_DEGREES = 35.0
+"""The standard deviation of a player's melds round their seat."""
+
+
 _MOST_TRIED, _MOST_KEPT = 150, 10
 _LARGEST_FOUL = 5
 
 
-class Kind(Enum):
+class GroupKind(Enum):
     MELD = auto()
     LAY_OFF = auto()
     ADDED = auto()
@@ -45,19 +59,19 @@ Owner = int | Elsewhere
 class LaidGroup:
     """Cards that one player laid at one go."""
 
-    kind: Kind
+    kind: GroupKind
     cards: tuple[Laid, ...]
 
 
 def sortings(hypothesis: Hypothesis, gap: Unseen) -> Iterator[list[LaidGroup]]:
     """The groups as they lie, and then with one card of a long meld as another player's lay-off."""
     yield (groups := _groups_of(hypothesis, gap))
-    if gap.away.joined or not gap.lasted(prices.TURN_SECONDS):
+    if gap.away.joined or not gap.lasted(tuning.TURN_SECONDS):
         return
     for position, group in enumerate(groups):
-        for event in _outer_cards(group, hypothesis) if group.kind is Kind.MELD else ():
+        for event in _outer_cards(group, hypothesis) if group.kind is GroupKind.MELD else ():
             rest = replace(group, cards=tuple(other for other in group.cards if other is not event))
-            yield [*groups[:position], rest, *groups[position + 1 :], LaidGroup(Kind.ADDED, (event,))]
+            yield [*groups[:position], rest, *groups[position + 1 :], LaidGroup(GroupKind.ADDED, (event,))]
 
 
 def _outer_cards(meld: LaidGroup, hypothesis: Hypothesis) -> list[Laid]:
@@ -84,11 +98,13 @@ def _groups_of(hypothesis: Hypothesis, gap: Unseen) -> list[LaidGroup]:
         cards = tuple(laid[member] for member in sorted(members))
         play = best_play(cards, melds, deal.rules)
         if play.loose or play.illegal or play.tabled != len(cards) or hypothesis.ends_by_knocking:
-            groups.append(LaidGroup(Kind.JUMBLE, cards))
+            groups.append(LaidGroup(GroupKind.JUMBLE, cards))
             continue
         named = _by_name(cards, play)
-        groups += [LaidGroup(Kind.MELD, tuple(named[card].pop() for card in meld)) for meld in play.melds]
-        groups += [LaidGroup(Kind.LAY_OFF, (named[lay.card].pop(),)) for lay in play.lay_offs]
+        groups += [
+            LaidGroup(GroupKind.MELD, tuple(named[card].pop() for card in meld)) for meld in play.melds
+        ]
+        groups += [LaidGroup(GroupKind.LAY_OFF, (named[lay.card].pop(),)) for lay in play.lay_offs]
     return groups
 
 
@@ -130,19 +146,19 @@ def likely_owners(
 def _owners(
     hypothesis: Hypothesis, gap: Unseen, group: LaidGroup, ended: bool
 ) -> Iterator[tuple[Owner, float]]:
-    if group.kind is Kind.ADDED:
-        yield from ((seat, prices.ADDED_TO_NEW_MELD) for seat in range(hypothesis.deal.seats))
+    if group.kind is GroupKind.ADDED:
+        yield from ((seat, _ADDED_TO_NEW_MELD) for seat in range(hypothesis.deal.seats))
         return
     told = dict(gap.owners)
     if seats := {told[event.card] for event in group.cards if event.card in told}:
         yield from ((seat, 0.0) for seat in seats if seat in range(hypothesis.deal.seats))
         return
-    jumble, first = group.kind is Kind.JUMBLE, group.cards[0]
+    jumble, first = group.kind is GroupKind.JUMBLE, group.cards[0]
     if ended:
-        on_meld = group.kind is Kind.LAY_OFF and lies_as_lay_off(first, hypothesis)
+        on_meld = group.kind is GroupKind.LAY_OFF and lies_as_lay_off(first, hypothesis)
         yield (
             Elsewhere.COUNT,
-            prices.SHOWN_ON_MELD if on_meld else prices.HOARDED_MELD * (group.kind is Kind.MELD),
+            prices.SHOWN_ON_MELD if on_meld else _HOARDED_MELD * (group.kind is GroupKind.MELD),
         )
     phantom = prices.WEAK_PHANTOM if all(event.weak for event in group.cards) else prices.PHANTOM
     yield Elsewhere.NO_PART, 0.0 if jumble and gap.away.joined else phantom
@@ -153,10 +169,10 @@ def _owners(
     for seat in range(hypothesis.deal.seats):
         if first.sides:
             yield seat, min(prices.PASSED_ACROSS, hypothesis.seats.cost(seat, first.sides))
-        elif group.kind is Kind.LAY_OFF:
+        elif group.kind is GroupKind.LAY_OFF:
             yield seat, 0.0
         else:
             apart = hypothesis.seats.degrees_from(
                 seat, mean_degrees(event.lies_towards for event in group.cards)
             )
-            yield seat, min(prices.MELD_ELSEWHERE, (apart / prices.MELD_DEGREES) ** 2 / 2)
+            yield seat, min(_MELD_ELSEWHERE, (apart / _MELD_DEGREES) ** 2 / 2)

@@ -1,12 +1,13 @@
 """What a card laid on the table may be: part of a turn, a loser's card, or nothing at all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from scorekeeper.rules.deal import Deal
+from vision.tracking.table import tuning
 from vision.tracking.table.events import (
     Laid,
-    Naming,
+    NameSource,
     NewTop,
     TableCards,
 )
@@ -14,11 +15,33 @@ from vision.tracking.turns import prices
 from vision.tracking.turns.copies import is_among_loose_cards
 from vision.tracking.turns.discards import discarding
 from vision.tracking.turns.endings import shown_by_winner, unnoticed_endings, with_shown
-from vision.tracking.turns.gin import unannounced_knocks
+from vision.tracking.turns.gin import after_laid_out
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.steps import TurnDraft, play_of
 from vision.tracking.turns.turn_taking import possible_turns, too_soon
 from vision.tracking.turns.withdrawals import after_return, without_stray
+
+_OFF_THE_PILE = prices.RARE
+"""A discard lies beside the place where the pile was."""
+
+_VERY_LATE_CARD = prices.NEARLY_IMPOSSIBLE
+"""A card is laid long after its turn's discard."""
+
+_HIDDEN_CARD = prices.COMMON
+"""A card of a turn that is over has been hidden since."""
+
+_FAN = prices.UNCOMMON
+"""A bunch of cards that no arm laid is in somebody's hand."""
+
+_FAN_BY_ARM = prices.NEARLY_IMPOSSIBLE
+"""A bunch of cards that an arm seemed to lay is in somebody's hand."""
+
+_SEEN_AGAIN = prices.UNCOMMON
+"""A card beside a meld with its name is that card again, and not its twin."""
+
+_TWIN_SEEN_AGAIN = prices.RARE
+"""A card away from the meld with its name is that card again."""
+
 
 _MOST_UNEXPLAINED = 5
 _FEWEST_IN_A_FAN, _FEWEST_IN_AN_ARMLESS_FAN = 4, 3
@@ -32,30 +55,29 @@ def after_laid(hypothesis: Hypothesis, event: Laid) -> Iterator[Hypothesis]:
     if returned := after_return(hypothesis, event):
         yield returned
         return
-    seen_again = event.card in hypothesis.used_up and len(event.guesses) == 1 and event.naming is Naming.READ
-    # Once every card has been shown, a melded name that comes again is a card that is being gathered up.
-    in_a_spread = (
-        hypothesis.is_out and len(hypothesis.shown) < sum(deal.held) and is_among_loose_cards(event, deal)
+    seen_again = (
+        event.card in hypothesis.used_up and len(event.guesses) == 1 and event.naming is NameSource.READ
     )
+    # Once every card has been shown, a melded name that comes again is a card that is being gathered up.
+    in_a_spread = hypothesis.is_out and not hypothesis.has_whole_count and is_among_loose_cards(event, deal)
     if (seen_again and not in_a_spread) or (hypothesis.gathering and hypothesis.is_out):
-        yield hypothesis
+        yield hypothesis.passing(event)
         return
-    yield hypothesis.paying(min(_no_new_card(hypothesis, event), event.held_nats or prices.PHANTOM))
+    yield hypothesis.passing(event, min(_no_new_card(hypothesis, event), event.held_nats or prices.PHANTOM))
     if not hypothesis.is_out:
         yield from _in_a_fan(hypothesis, event)
-        if _came_with(event, hypothesis.fan):
+        if came_with(event, hypothesis.fan):
             return
     if event.weak and not event.overlaps.ids and not hypothesis.is_out:
         hypothesis = hypothesis.paying(prices.WEAK_PHANTOM)
     if event.near_pile and not (hypothesis.is_out or event.weak or hypothesis.melded_among(event.overlaps)):
         if event.card in deal.buried:
-            yield hypothesis.paying(prices.OFF_THE_PILE)
-        cost = 0.0 if deal.top_discard in event.overlaps.names else prices.OFF_THE_PILE
+            yield hypothesis.paying(_OFF_THE_PILE)
+        cost = 0.0 if deal.top_discard in event.overlaps.names else _OFF_THE_PILE
         for before, draft in possible_turns(hypothesis, event.seconds, event.sides):
             yield discarding(before.paying(cost), draft, event.as_discard(), event.card)
     if hypothesis.ends_by_knocking:
-        for knocked in (hypothesis,) if hypothesis.is_out else unannounced_knocks(hypothesis, event):
-            yield with_shown(knocked, event, event.card, 0.0)
+        yield from after_laid_out(hypothesis, event)
         return
     yield from _added_to_earlier_turns(hypothesis, event)
     if hypothesis.is_out:
@@ -108,32 +130,33 @@ def _no_new_card(hypothesis: Hypothesis, event: Laid) -> float:
     deal, has_twins = hypothesis.deal, hypothesis.deal.rules.copies(event.card) > 1
     if event.weak:
         return prices.WEAK_PHANTOM
-    if has_twins and _came_with(
+    if has_twins and came_with(
         event, tuple(each for each in hypothesis.shown if each.sides == event.sides != ())
     ):
         return prices.PHANTOM
-    all_shown = hypothesis.is_out and len(hypothesis.shown) >= sum(deal.held)
-    if (hypothesis.gathering or all_shown) and any(place.card == event.card for place in deal.pile):
+    if (hypothesis.gathering or hypothesis.has_whole_count) and any(
+        place.card == event.card for place in deal.pile
+    ):
         return prices.WEAK_PHANTOM
     own = [meld for meld in deal.melds if event.card in meld.cards]
     if not (has_twins and own):
         return prices.PHANTOM
     beside = any(not event.touches.names.isdisjoint(meld.cards) for meld in own)
-    return prices.SEEN_AGAIN if beside else prices.TWIN_SEEN_AGAIN
+    return _SEEN_AGAIN if beside else _TWIN_SEEN_AGAIN
 
 
 def _in_a_fan(hypothesis: Hypothesis, event: Laid) -> Iterator[Hypothesis]:
     """Held cards that were let through must still not be named. They come in a bunch, and are one mistake."""
     fewest = _FEWEST_IN_A_FAN if event.sides else _FEWEST_IN_AN_ARMLESS_FAN
     in_a_bunch = len(event.touches.names - hypothesis.melded_among(event.touches)) >= fewest - 1
-    if _came_with(event, hypothesis.fan):
+    if came_with(event, hypothesis.fan):
         yield replace(hypothesis, fan=(*hypothesis.fan, event))
-    elif in_a_bunch and not (hypothesis.open and _came_with(event, hypothesis.open.laid)):
-        yield replace(hypothesis.paying(prices.FAN_BY_ARM if event.sides else prices.FAN), fan=(event,))
+    elif in_a_bunch and not (hypothesis.open and came_with(event, hypothesis.open.laid)):
+        yield replace(hypothesis.paying(_FAN_BY_ARM if event.sides else _FAN), fan=(event,))
 
 
-def _came_with(event: Laid, others: tuple[Laid | NewTop, ...]) -> bool:
-    at_once = (other for other in others if event.seconds - other.seconds < AT_ONCE_SECONDS)
+def came_with(event: Laid, others: Iterable[Laid | NewTop]) -> bool:
+    at_once = (other for other in others if abs(event.seconds - other.seconds) < AT_ONCE_SECONDS)
     return any(other.card_id in event.touches.ids for other in at_once)
 
 
@@ -166,12 +189,10 @@ def _added_to_earlier_turns(hypothesis: Hypothesis, event: Laid) -> Iterator[Hyp
         if event.touches.names & unexplained or (
             event.hidden_since < draft.closed and len(hypothesis.steps) - position <= 4
         ):
-            cost = prices.HIDDEN_CARD
+            cost = _HIDDEN_CARD
         elif position == len(hypothesis.steps) - 1:
-            soon = event.seconds - draft.closed < prices.AFTERTHOUGHT_SECONDS
-            cost = (prices.LATE_CARD if soon else prices.VERY_LATE_CARD) + prices.IDLE_REACH * bool(
-                hypothesis.open
-            )
+            soon = event.seconds - draft.closed < tuning.AFTERTHOUGHT_SECONDS
+            cost = (prices.LATE_CARD if soon else _VERY_LATE_CARD) + prices.IDLE_REACH * bool(hypothesis.open)
         else:
             continue
         if hypothesis.is_out and not (

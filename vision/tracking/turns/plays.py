@@ -14,9 +14,31 @@ from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.melds import lowest_first, meld_problem
 from scorekeeper.rules.readings import readings_as_laid
 from vision.photos.groups import connected
-from vision.tracking.table.events import Laid
+from vision.tracking.table.events import Laid, overlap
 from vision.tracking.turns import prices
 from vision.tracking.turns.meld_candidates import Copy, Group, kin, names_of
+
+_PART_HIDDEN = prices.RARE
+"""Two cards of a meld show, and its third is under glare, a hand or another card."""
+
+_BESIDE = prices.COMMON
+"""Cards of one meld only touch."""
+
+_APART = prices.UNCOMMON
+"""Cards of one meld do not even touch."""
+
+_SPLIT = prices.COMMON
+"""Cards overlap as a meld's do, and yet belong to different melds."""
+
+_OTHER_NEIGHBOUR = prices.COMMON / 2
+"""A lay-off touches a card that its meld lacks. Where melds share names, this tells which one it is on."""
+
+_UNSEEN_SWAP = prices.UNCOMMON
+"""A card is swapped for a wild one that was not seen to go."""
+
+_WILD_HIDDEN = prices.UNCOMMON
+"""A card is laid off just as a wild one disappears."""
+
 
 _MOST_DOUBTFUL = 2
 
@@ -126,7 +148,7 @@ def _with_any_swaps(
                 and meld.swapping(card, rules)
             )
             if swapped:
-                cost = prices.UNSEEN_SWAP * (event.replaces is None) + _other_neighbours([event], meld, named)
+                cost = _UNSEEN_SWAP * (event.replaces is None) + _other_neighbours([event], meld, named)
                 after = (*melds[:number], swapped[0], *melds[number + 1 :])
                 rest = _with_any_swaps(named[:place] + named[place + 1 :], after, rules, budget, place)
                 yield from (Play(cost, swaps=(Swap(card, number),)) + play for play in rest)
@@ -147,12 +169,12 @@ def _with_free_copies(
 def _ignored_swaps(named: list[tuple[Card, Laid]], melds: tuple[Meld, ...], rules: HouseRules) -> float:
     """The cost of the cards that came as a wild one went, and could have been swapped for it."""
     heirs = (card for card, event in named if event.replaces is not None)
-    return prices.WILD_HIDDEN * sum(any(meld.swapping(card, rules) for meld in melds) for card in heirs)
+    return _WILD_HIDDEN * sum(any(meld.swapping(card, rules) for meld in melds) for card in heirs)
 
 
 def _other_neighbours(events: Iterable[Laid], meld: Meld, named: Iterable[tuple[Card, Laid]]) -> float:
     own = {*meld.cards, *(event.card for _, event in named)}
-    return prices.OTHER_NEIGHBOUR * len({name for event in events for name in event.touches.names} - own)
+    return _OTHER_NEIGHBOUR * len({name for event in events for name in event.touches.names} - own)
 
 
 class _Sorter:
@@ -172,7 +194,7 @@ class _Sorter:
             for cards, meld, part in self._parts(first, left, extended):
                 split = any(self._overlap(a, b) for a in cards for b in left - cards)
                 rest = self.best(left - cards, extended if meld is None else extended | {meld})
-                plays.append(part + rest + Play(prices.SPLIT * (split + bool(part.melds and rest.melds))))
+                plays.append(part + rest + Play(_SPLIT * (split + bool(part.melds and rest.melds))))
             self._best[left, extended] = min(plays, key=lambda play: play.cost)
         return self._best[left, extended]
 
@@ -181,14 +203,14 @@ class _Sorter:
         play = Play()
         for cluster in self._clusters(frozenset(self._events)):
             names, extended = names_of(cluster), {lay.meld for lay in play.lay_offs}
-            near = (n for n, meld in enumerate(self._melds) if self._gap(cluster, meld.cards) < prices.APART)
+            near = (n for n, meld in enumerate(self._melds) if self._gap(cluster, meld.cards) < _APART)
             number = next((n for n in near if n not in extended and self._fits(names, self._melds[n])), None)
             if len(cluster) >= 3 and not meld_problem(names, self._rules):
                 play += self._new_meld(cluster)
             elif number is not None:
                 play += Play(lay_offs=_lay_offs(cluster, number))
             else:
-                play += Play(prices.PART_HIDDEN * len(names), loose=names)
+                play += Play(_PART_HIDDEN * len(names), loose=names)
         return play
 
     def _parts(
@@ -205,7 +227,7 @@ class _Sorter:
                 if number not in extended and self._fits(names, meld):
                     cost = sum(self._gap(group, meld.cards) for group in self._clusters(cards))
                     # A card in a group of its own is not laid off from afar: that would hide a foul.
-                    if cost < prices.APART or cluster <= cards:
+                    if cost < _APART or cluster <= cards:
                         yield (
                             cards,
                             number,
@@ -224,7 +246,7 @@ class _Sorter:
         elif illegal and cluster in self._clusters(frozenset(self._events)):
             yield cluster, None, Play(prices.FOUL, loose=names)
         if len(cluster) == 2 and any(not meld_problem([*names, card], rules) for card in DECK):
-            yield cluster, None, Play(prices.PART_HIDDEN, loose=names)
+            yield cluster, None, Play(_PART_HIDDEN, loose=names)
         attached = any(self._overlap(first, other) for other in self._events if other != first)
         event = self._events[first]
         on_meld = not (event.weak or attached) and any(
@@ -235,7 +257,7 @@ class _Sorter:
     def _new_meld(self, cards: Group) -> Play:
         names, own = names_of(cards), {event.card for event in self._events.values()}
         others = (meld.cards if self._rules.plain_pack else set(meld.cards) - own for meld in self._melds)
-        cost = self._scatter(cards) + prices.SPLIT * any(self._gap(cards, each) == 0 for each in others)
+        cost = self._scatter(cards) + _SPLIT * any(self._gap(cards, each) == 0 for each in others)
         if not any(map(self._rules.is_wild, names)):
             return Play(cost, melds=(lowest_first(names),))
         as_laid = self._in_a_row(cards)
@@ -261,7 +283,7 @@ class _Sorter:
             if self._gap(cards, meld.cards) == 0:
                 cost, lay_offs = self._misplaced(cards, meld), _lay_offs(cards, number)
                 if meld_problem(meld.cards, self._rules):
-                    yield Play(cost + prices.BESIDE, lay_offs=lay_offs)
+                    yield Play(cost + _BESIDE, lay_offs=lay_offs)
                 elif not self._fits(names_of(cards), meld) and self._laid_by_an_arm(cards):
                     yield Play(cost + prices.FOUL, lay_offs=lay_offs, illegal=(meld.cards + names_of(cards),))
 
@@ -276,8 +298,7 @@ class _Sorter:
         return _other_neighbours((self._events[card] for card in cards), meld, named)
 
     def _overlap(self, first: Copy, second: Copy) -> bool:
-        a, b = self._events[first], self._events[second]
-        return a.card_id in b.overlaps.ids or b.card_id in a.overlaps.ids
+        return overlap(self._events[first], self._events[second])
 
     def _clusters(self, group: Group) -> list[Group]:
         cards = sorted(group)
@@ -289,11 +310,7 @@ class _Sorter:
         events = [self._events[card] for card in cards]
         if any(not event.overlaps.names.isdisjoint(others) for event in events):
             return 0.0
-        return (
-            prices.BESIDE
-            if any(not event.touches.names.isdisjoint(others) for event in events)
-            else prices.APART
-        )
+        return _BESIDE if any(not event.touches.names.isdisjoint(others) for event in events) else _APART
 
     def _scatter(self, cards: Group) -> float:
         """The cost of a new meld's cards not lying together. Side by side is a usual way to lay them."""

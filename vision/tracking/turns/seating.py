@@ -2,15 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 from vision.tracking.table.sides import degrees_apart
 from vision.tracking.turns import prices
 
+_NEW_SEAT = prices.COMMON / 2
+"""An arm comes from a seat that has not been learned."""
+
+_SEAT_OUT_OF_ORDER = prices.COMMON
+"""A new seat does not lie clockwise between its neighbours."""
+
+_SIDE_DEGREES = 17.0
+"""The standard deviation of one player's arms round their seat."""
+
+
 _MOST_VOTES, _SETTLED_VOTES = 8, 4
 """From the second on, a seat stays put for the rest of the hand: a slip in the turns must not move it."""
 
-_SAME_SEAT_DEGREES = 2 * prices.SIDE_DEGREES
+_SAME_SEAT_DEGREES = 2 * _SIDE_DEGREES
+
+T = TypeVar("T")
+
+
+def rotated(by_seat: tuple[T, ...], by: int) -> tuple[T, ...]:
+    return tuple(by_seat[(seat - by) % len(by_seat)] for seat in range(len(by_seat)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +47,10 @@ class Seats:
     def turned(self, turn: Callable[[float], float]) -> "Seats":
         return Seats(tuple(turn(side) % 360 for side in self.degrees), self.votes)
 
+    def rotated(self, by: int) -> "Seats":
+        """With each side given to the seat that is this many places on."""
+        return Seats(rotated(self.degrees, by), rotated(self.votes, by))
+
     def loosened(self) -> "Seats":
         """These seats at the start of another hand, when people may have moved."""
         return Seats(self.degrees, tuple(min(votes, _SETTLED_VOTES - 1) for votes in self.votes))
@@ -43,7 +63,7 @@ class Seats:
 
     def is_seat_of(self, seat: int, sides: tuple[float, ...]) -> bool:
         """Whether one of these arms plainly came from a seat that is well known."""
-        near = (degrees_apart(side, self.degrees[seat]) < prices.SIDE_DEGREES for side in sides)
+        near = (degrees_apart(side, self.degrees[seat]) < _SIDE_DEGREES for side in sides)
         return self.votes[seat] > 1 and any(near)
 
     def cost(self, seat: int, sides: tuple[float, ...]) -> float:
@@ -74,13 +94,11 @@ class Seats:
 
     def _cost(self, seat: int, side: float) -> float:
         if self.votes[seat]:
-            return min(
-                prices.WRONG_SIDE, (degrees_apart(side, self.degrees[seat]) / prices.SIDE_DEGREES) ** 2 / 2
-            )
+            return min(prices.WRONG_SIDE, (degrees_apart(side, self.degrees[seat]) / _SIDE_DEGREES) ** 2 / 2)
         count = len(self.votes)
         others = [other % count for other in range(seat + 1, seat + count) if self.votes[other % count]]
         if not others:
-            return prices.NEW_SEAT
+            return _NEW_SEAT
         nearest = min(degrees_apart(side, self.degrees[other]) for other in others)
         crowded = prices.WRONG_SIDE * max(0.0, 1 - nearest / _SAME_SEAT_DEGREES)
         # Seats go clockwise, so this one lies in the gap between its learned neighbours.
@@ -88,7 +106,5 @@ class Seats:
         gap = (self.degrees[after] - self.degrees[before]) % 360 or 360
         along = (side - self.degrees[before]) % 360
         expected = gap * ((seat - before) % count) / ((after - before) % count or count)
-        misfit = (
-            prices.SEAT_OUT_OF_ORDER if along > gap else min(1.0, ((along - expected) * count / 250) ** 2 / 2)
-        )
-        return min(prices.WRONG_SIDE, prices.NEW_SEAT + max(crowded, misfit))
+        misfit = _SEAT_OUT_OF_ORDER if along > gap else min(1.0, ((along - expected) * count / 250) ** 2 / 2)
+        return min(prices.WRONG_SIDE, _NEW_SEAT + max(crowded, misfit))

@@ -1,6 +1,7 @@
 """One turn as the tracker pieces it together, and the events that it comes to."""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.deal import Deal, Phase, after, cards_left
@@ -8,10 +9,32 @@ from scorekeeper.rules.events import DrawnFrom, Event, Reshuffled, Resync, Turn
 from scorekeeper.rules.melds import Problem
 from scorekeeper.rules.referee import fouls
 from scorekeeper.rules.rulings import fouls_to_rule_on
-from vision.tracking.doubts import Doubt
 from vision.tracking.table.events import Laid
 from vision.tracking.turns import prices
 from vision.tracking.turns.plays import NO_PLAY, Play, best_play
+
+_THROWN_BACK = prices.UNCOMMON
+"""A player discards the card just taken. That bends no name, so it costs less than other fouls."""
+
+
+class Flaw(Enum):
+    """What had to be supposed to make a turn fit."""
+
+    MISSED = auto()
+    """Nothing of it was seen."""
+    WRONG_SEAT = auto()
+    """Its arms came from another side of the table."""
+    WRONG_STARTER = auto()
+    MISCOUNTED = auto()
+    """The tally of cards held was bent."""
+    CROWDED = auto()
+    """There were too many ways of melding its cards to try them all."""
+    UNWATCHED = auto()
+    """Its cards came in an outage, and may be another player's or another deal's."""
+    ROUND_UNWATCHED = auto()
+    """The hand ended in an outage that was long enough for a player to have two turns."""
+    SEATS_UNSEEN = auto()
+    """It fell in an outage, before the seats were learned."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +60,14 @@ class TurnDraft:
     """Overrules the tally of cards held, if set. In Gin, it is a knock."""
     arms_for: int = 0
     arms_against: int = 0
-    doubts: tuple[Doubt, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
     guessed: tuple[tuple[Card, ...], ...] = ()
     """Melds and lay-offs that nobody saw being laid, and that may be another player's."""
+
+    @property
+    def discard_was_watched(self) -> bool:
+        """One that was only found after an outage takes no time."""
+        return self.discard is not None and self.closed != self.opened
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +80,11 @@ class Step:
     cost: float = 0.0
     play: Play = NO_PLAY
     fouls: tuple[Problem, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
+
+    @property
+    def lost_the_turn(self) -> bool:
+        return Flaw.MISSED in self.flaws or Flaw.WRONG_SEAT in self.flaws
 
 
 def play_of(deal: Deal, draft: TurnDraft) -> Play:
@@ -71,9 +103,9 @@ def settled(deal: Deal, cause: TurnDraft | Reshuffled | Resync) -> Step:
     if not isinstance(cause, TurnDraft):
         return Step(cause, (cause,), after(deal, cause))
     play, turn = play_of(deal, cause), turn_of(deal, cause)
-    cost, doubts, events = play.cost, cause.doubts, []
+    cost, flaws, events = play.cost, cause.flaws, []
     if play.tangled:
-        doubts = (*doubts, Doubt.CROWDED)
+        flaws = (*flaws, Flaw.CROWDED)
     if deal.phase is not Phase.PLAYING:
         cost += prices.OVERRULED
     left = cards_left(deal, turn)
@@ -84,16 +116,16 @@ def settled(deal: Deal, cause: TurnDraft | Reshuffled | Resync) -> Step:
         held = (*deal.held[: turn.seat], own, *deal.held[turn.seat + 1 :])
         events.append(Resync(held=held))
         deal = after(deal, events[0])
-        cost, doubts = (
+        cost, flaws = (
             cost + prices.MISCOUNT + prices.MISCOUNT_A_CARD * min(abs(error), 3),
-            (*doubts, Doubt.MISCOUNTED),
+            (*flaws, Flaw.MISCOUNTED),
         )
     if cause.arms_against >= 2 and not cause.arms_for:
-        doubts = (*doubts, Doubt.WRONG_SEAT)
+        flaws = (*flaws, Flaw.WRONG_SEAT)
     problems = fouls_to_rule_on(deal, turn)
     thrown_back = turn.seat == deal.turn and any(problem.cards == (turn.discard,) for problem in problems)
     paid_for = len(play.illegal) + (turn.seat != deal.turn) + thrown_back
-    cost += prices.THROWN_BACK * thrown_back + prices.FOUL * max(0, len(problems) - paid_for)
+    cost += _THROWN_BACK * thrown_back + prices.FOUL * max(0, len(problems) - paid_for)
     if next(fouls(deal, turn), None):
         turn = replace(turn, stands=True)
-    return Step(cause, (*events, turn), after(deal, turn), cost, play, problems, doubts)
+    return Step(cause, (*events, turn), after(deal, turn), cost, play, problems, flaws)

@@ -4,10 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scorekeeper.rules.events import DrawnFrom, Resync
-from vision.tracking.doubts import Doubt
+from vision.tracking.table import tuning
 from vision.tracking.turns import prices
 from vision.tracking.turns.hypothesis import Hypothesis
-from vision.tracking.turns.steps import TurnDraft
+from vision.tracking.turns.steps import Flaw, TurnDraft
+
+_OUT_OF_TURN = prices.NEARLY_IMPOSSIBLE
+"""Somebody plays out of turn."""
+
+_WRONG_STARTER = prices.UNCOMMON
+"""Another player starts than the one on the dealer's left."""
+
+_DRAW_SECONDS = 2.2
+"""Drawing a card and then laying one takes at least this long."""
 
 
 def with_hidden_discard(hypothesis: Hypothesis, seconds: float) -> Hypothesis | None:
@@ -43,16 +52,16 @@ def new_turns(
             if seats.votes[seat]:
                 started = hypothesis if hypothesis.dealer_seen else hypothesis.then(Resync(turn=seat))
                 yield (
-                    started.paying(prices.WRONG_STARTER),
-                    TurnDraft(seat, seconds, doubts=(Doubt.WRONG_STARTER,)),
+                    started.paying(_WRONG_STARTER),
+                    TurnDraft(seat, seconds, flaws=(Flaw.WRONG_STARTER,)),
                 )
         elif seats.votes[seat]:
-            yield hypothesis.paying(prices.OUT_OF_TURN), TurnDraft(seat, seconds)
+            yield hypothesis.paying(_OUT_OF_TURN), TurnDraft(seat, seconds)
         if (seat - deal.turn) % deal.seats <= 2 and seats.cost(deal.turn, sides) > 2:
-            skipped, no_time = hypothesis, too_soon(hypothesis, seconds - prices.HASTY_SECONDS)
+            skipped, no_time = hypothesis, too_soon(hypothesis, seconds - tuning.HASTY_SECONDS)
             while skipped.deal.turn != seat:
                 missed = TurnDraft(
-                    skipped.deal.turn, seconds, closed=seconds, discarded=True, doubts=(Doubt.MISSED_TURN,)
+                    skipped.deal.turn, seconds, closed=seconds, discarded=True, flaws=(Flaw.MISSED,)
                 )
                 skipped = skipped.then(missed, prices.MISSED_TURN + prices.HASTY_TURN * no_time)
             yield skipped, TurnDraft(seat, seconds)
@@ -69,7 +78,7 @@ def possible_turns(
     for before, draft in new_turns(hypothesis, seconds, sides):
         yield (
             before.paying(prices.UNSEEN_DRAW),
-            replace(draft, opened=seconds - prices.HASTY_SECONDS, drew=unseen_draw(before)),
+            replace(draft, opened=seconds - tuning.HASTY_SECONDS, drew=unseen_draw(before)),
         )
 
 
@@ -90,5 +99,5 @@ def too_soon(hypothesis: Hypothesis, seconds: float) -> bool:
     """Whether nobody can have drawn and played between the last discard and this time."""
     last = hypothesis.last_turn
     return bool(
-        not hypothesis.open and last and last.discard and seconds - (last.closed or 0) < prices.DRAW_SECONDS
+        not hypothesis.open and last and last.discard and seconds - (last.closed or 0) < _DRAW_SECONDS
     )

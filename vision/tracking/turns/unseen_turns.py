@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scorekeeper.rules.events import Reshuffled
 from scorekeeper.rules.house_rules import EmptyStock
-from vision.tracking.doubts import Doubt
+from vision.tracking.table import tuning
 from vision.tracking.table.events import Laid
 from vision.tracking.turns import prices
 from vision.tracking.turns.copies import with_no_copy_left
@@ -13,8 +13,21 @@ from vision.tracking.turns.discards import after_new_top
 from vision.tracking.turns.endings import with_shown
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import Unseen
-from vision.tracking.turns.laid_groups import Elsewhere, Kind, LaidGroup, Owner, likely_owners, sortings
-from vision.tracking.turns.steps import TurnDraft
+from vision.tracking.turns.laid_groups import Elsewhere, GroupKind, LaidGroup, Owner, likely_owners, sortings
+from vision.tracking.turns.steps import Flaw, TurnDraft
+
+_ODD_TURN_COUNT = prices.COMMON / 2
+"""An outage hid one turn more, or fewer, than its length suggests."""
+
+_NO_SIGN_OF_TURNS = prices.UNCOMMON
+"""Discards were made, though the pile has not been seen to have changed."""
+
+_SHOWN_ELSEWHERE = prices.COMMON / 2
+"""One card more, or fewer, lies before a seat than it should hold."""
+
+_RESHUFFLED_UNSEEN = prices.COMMON
+"""The pile was reshuffled in an outage."""
+
 
 _MOST_MISPLACED = 10
 _QUICKEST_TURN_SECONDS = 2.5
@@ -46,8 +59,7 @@ def _with_groups(hypothesis: Hypothesis, gap: Unseen, groups: list[LaidGroup]) -
 
 def _with_the_rest_of_the_count(hypothesis: Hypothesis, gap: Unseen) -> Hypothesis:
     """Once the count is whole, further cards have only been turned up in the sweeping."""
-    whole = len(hypothesis.shown) + len(hypothesis.deal.count.cards) >= sum(hypothesis.deal.held)
-    for event in () if whole or hypothesis.gathering else gap.laid:
+    for event in () if hypothesis.has_whole_count or hypothesis.gathering else gap.laid:
         if event.card not in hypothesis.deal.all_melded or len(event.guesses) > 1:
             hypothesis = with_shown(hypothesis, event, event.card, 0.0)
     return hypothesis
@@ -80,15 +92,15 @@ def _drafts(
         # One meld a turn, unless they are all the player's cards, which were more likely held for a rummy.
         cards = sum(len(each.cards) for each, seat in zip(groups, owners, strict=True) if seat == owner)
         on_new_cards = any(event.card_id in group.cards[0].touches.ids for event in gap.laid)
-        last = cards >= hypothesis.deal.held[owner] or (group.kind is not Kind.MELD and on_new_cards)
-        position = own[-1] if last else own[min(melds[owner] * (group.kind is Kind.MELD), len(own) - 1)]
-        melds[owner] += group.kind is Kind.MELD
+        last = cards >= hypothesis.deal.held[owner] or (group.kind is not GroupKind.MELD and on_new_cards)
+        position = own[-1] if last else own[min(melds[owner] * (group.kind is GroupKind.MELD), len(own) - 1)]
+        melds[owner] += group.kind is GroupKind.MELD
         draft = replace(drafts[position], laid=(*drafts[position].laid, *group.cards))
-        settled = group.kind is Kind.ADDED or any(event.card in told for event in group.cards)
-        if turns and gap.lasted(prices.TURN_SECONDS) and not settled:
+        settled = group.kind is GroupKind.ADDED or any(event.card in told for event in group.cards)
+        if turns and gap.lasted(tuning.TURN_SECONDS) and not settled:
             # No answer could make sure of a hand that was joined late, so nothing is asked there.
             guessed = () if gap.away.joined else (*draft.guessed, tuple(event.card for event in group.cards))
-            draft = replace(draft, guessed=guessed, doubts=(Doubt.WAS_AWAY,))
+            draft = replace(draft, guessed=guessed, flaws=(Flaw.UNWATCHED,))
         drafts[position] = draft
     return drafts
 
@@ -112,18 +124,18 @@ def _told(
         closed[discards[-1]], top = replace(closed[discards[-1]], discard=top.card), None
     elif top and top in news and gap.undone is None:
         hypothesis, top = hypothesis.paying(prices.WEAK_PHANTOM if top.weak else prices.PHANTOM), None
-    if discards and (doubts := _doubts(hypothesis, gap, bool(shown) or min(held) <= 0)):
-        closed[0] = replace(closed[0], doubts=(*closed[0].doubts, *doubts))
+    if discards and (flaws := _flaws(hypothesis, gap, bool(shown) or min(held) <= 0)):
+        closed[0] = replace(closed[0], flaws=(*closed[0].flaws, *flaws))
     if shown:
         closed[-1] = replace(closed[-1], goes_out=True)
         hypothesis = hypothesis.paying(
-            prices.SHOWN_ELSEWHERE * min(_misplaced(shown, held, hypothesis), _MOST_MISPLACED)
+            _SHOWN_ELSEWHERE * min(_misplaced(shown, held, hypothesis), _MOST_MISPLACED)
         )
     hypothesis = hypothesis.paying(_cost_of_turns(gap, len(discards), len(news)))
     starts = [hypothesis]
     refills = hypothesis.deal.rules.empty_stock is not EmptyStock.END_HAND
     if refills and discards and hypothesis.deal.stock[0] < len(closed) and len(hypothesis.pile) > 3:
-        starts.append(hypothesis.then(Reshuffled(None), prices.RESHUFFLED_UNSEEN))
+        starts.append(hypothesis.then(Reshuffled(None), _RESHUFFLED_UNSEEN))
     for start in starts:
         told = _played(start, closed, following, shown)
         if told and top and gap.undone is None:
@@ -163,26 +175,26 @@ def _misplaced(shown: list[Laid], held: list[int], hypothesis: Hypothesis) -> in
 
 
 def _cost_of_turns(gap: Unseen, discards: int, new_on_pile: int) -> float:
-    more = prices.ODD_TURN_COUNT * (discards - gap.likely_turns)
-    cost = max(more, min(-more, prices.NO_SIGN_OF_TURNS - 1))  # a table may pause for any time
+    more = _ODD_TURN_COUNT * (discards - gap.likely_turns)
+    cost = max(more, min(-more, _NO_SIGN_OF_TURNS - 1))  # a table may pause for any time
     if gap.undone is not None or gap.away.joined:
         return cost + prices.WEAK_PHANTOM * (new_on_pile > discards)
     if discards and gap.away.top_stayed:
         return cost + prices.PHANTOM
     if discards and not gap.tops:
-        return cost + prices.NO_SIGN_OF_TURNS
+        return cost + _NO_SIGN_OF_TURNS
     return cost + prices.WEAK_PHANTOM * max(0, new_on_pile - max(1, discards))
 
 
-def _doubts(hypothesis: Hypothesis, gap: Unseen, ended: bool) -> tuple[Doubt, ...]:
+def _flaws(hypothesis: Hypothesis, gap: Unseen, ended: bool) -> tuple[Flaw, ...]:
     """Those that no answer about a group removes."""
-    doubts = []
+    flaws = []
     perhaps_another_deal = not gap.away.anchored and gap.lasted(_QUICKEST_HAND_SECONDS)
-    time_for_two_turns = gap.lasted(
-        _QUICKEST_TURN_SECONDS * (hypothesis.deal.seats + 1)
-    )  # so perhaps no rummy
-    if perhaps_another_deal or (ended and time_for_two_turns):
-        doubts.append(Doubt.WAS_AWAY)
-    if gap.lasted(prices.TURN_SECONDS) and sum(map(bool, hypothesis.seats.votes)) < hypothesis.deal.seats - 1:
-        doubts.append(Doubt.SEATS_UNSEEN)
-    return tuple(doubts)
+    time_for_two_turns = gap.lasted(_QUICKEST_TURN_SECONDS * (hypothesis.deal.seats + 1))
+    if perhaps_another_deal:
+        flaws.append(Flaw.UNWATCHED)
+    if ended and time_for_two_turns:
+        flaws.append(Flaw.ROUND_UNWATCHED)
+    if gap.lasted(tuning.TURN_SECONDS) and sum(map(bool, hypothesis.seats.votes)) < hypothesis.deal.seats - 1:
+        flaws.append(Flaw.SEATS_UNSEEN)
+    return tuple(flaws)

@@ -13,6 +13,13 @@ from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.plays import Play
 from vision.tracking.turns.steps import TurnDraft
 
+_VANISHED_MELD = prices.RARE
+"""A meld that has just been laid is gone, and yet stands."""
+
+_WITHDRAWN_LAY_OFF = prices.UNCOMMON
+"""A legal lay-off is taken back."""
+
+
 _RECENT_TURNS = 2
 _SECOND_THOUGHT_SECONDS = 6.0
 
@@ -23,8 +30,7 @@ def after_gone(hypothesis: Hypothesis, event: Gone) -> Iterator[Hypothesis]:
         len(hypothesis.shown) > 1 or not any(s.play.illegal for s in hypothesis.steps[-1:])
     )
     if out_fairly or hypothesis.gathering or event.among_many:
-        has_twin = hypothesis.deal.rules.copies(event.card) > 1
-        may_move = not hypothesis.gathering and has_twin and hypothesis.shows(event.card_id)
+        may_move = not hypothesis.gathering and hypothesis.shows(event.card_id)
         yield replace(hypothesis, missing=(*hypothesis.missing, event)) if may_move else hypothesis
         return
     unseen = replace(hypothesis, missing=(*hypothesis.missing, event)) if event.certain else hypothesis
@@ -38,12 +44,12 @@ def after_gone(hypothesis: Hypothesis, event: Gone) -> Iterator[Hypothesis]:
             elif recent and meld and event.certain and is_missing(meld, unseen):
                 cards = {each.card_id for each in draft.laid if _name(each, play) in meld}
                 yield _without(hypothesis, position, draft, cards)
-                yield unseen.paying(prices.VANISHED_MELD)
+                yield unseen.paying(_VANISHED_MELD)
             elif recent and event.certain and not meld:
                 with_a_foul = _went_with_a_foul(laid, hypothesis)
-                yield unseen.paying(prices.WITHDRAWN_LAY_OFF * with_a_foul)
+                yield unseen.paying(_WITHDRAWN_LAY_OFF * with_a_foul)
                 withdrawn = _without(hypothesis, position, draft, {event.card_id})
-                yield withdrawn.paying(prices.WITHDRAWN_LAY_OFF * (not with_a_foul))
+                yield withdrawn.paying(_WITHDRAWN_LAY_OFF * (not with_a_foul))
             else:
                 yield unseen
             return

@@ -38,7 +38,7 @@ export function playersForm(draft, { offered: { longest_name: longest }, people 
     pauseTaps();
     draft.starts?.splice(seat, 1);
     draft.players.splice(seat, 1);
-    draft.dealer = seat === draft.dealer ? 0 : draft.dealer - (seat < draft.dealer);
+    draft.dealer = [seat, null].includes(draft.dealer) ? null : draft.dealer - (seat < draft.dealer);
   };
   const add = () => {
     draft.players.push("");

@@ -41,7 +41,7 @@ function following({ match, percent, done, trouble }) {
 
 export function recorded(page) {
   const { host, match, offered } = page;
-  draft ??= { players: [...(match?.players ?? ["", ""])], dealer: 0, rules: offered.usual_rules };
+  draft ??= { players: [...(match?.players ?? ["", ""])], dealer: null, rules: offered.usual_rules };
   const choose = changing((rules) => (draft.rules = rules));
   const followed = (game) => game.ways.includes("camera");
   const games = offered.games.filter(followed).map((game) => [game, game.title]);

@@ -25,7 +25,7 @@ export function openPlayer(name, seat) {
           button(["It is ", named(name), "’s turn"], () => closeAfter(resync({ turn: seat })), { look: "primary", disabled: hand.turn === seat }),
         button([named(name), ` ${match.asks.ender.did}`], () => closeAfter(act("go_out", { winner: seat }))),
         button([named(name), " is the dealer"], () => closeAfter(act("reseat", { players: match.players, dealer: seat })), {
-          disabled: hand.dealer === seat,
+          disabled: hand.dealer === seat && !hand.dealer_is_a_guess,
         }),
       ),
       row(

@@ -73,7 +73,7 @@ export function setUp(page, opened) {
   if (opened && (match || !draft)) {
     const rules = page.rules_asked ?? match?.rules ?? offered.usual_rules;
     const ownGoal = match && !page.rules_asked && !sameGoal(match.first_goal, suggestedGoal(rules, match.table.length));
-    draft = beginDraft(match?.id, { players: [...(match?.table ?? ["", ""])], dealer: 0, goal: ownGoal ? match.first_goal : null, rules, starts: [], group: match?.details.group ?? "", camera: null });
+    draft = beginDraft(match?.id, { players: [...(match?.table ?? ["", ""])], dealer: null, goal: ownGoal ? match.first_goal : null, rules, starts: [], group: match?.details.group ?? "", camera: null });
   }
   const game = gameOf(draft.rules);
   const goal = goalOf(draft);

@@ -1,0 +1,149 @@
+"""Giving each laid-out card a name, a role and an owner, in every game. The best few solutions are kept."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from scorekeeper.rules.cards import Card
+from vision.tracking.showdown.evidence import PLAIN_STRAY, LaidOut
+from vision.tracking.showdown.oddities import Oddity, Record
+from vision.tracking.showdown.owners import Owners, likely_owners, spreads_of
+from vision.tracking.table.events import CardId
+from vision.tracking.table.lookalikes import MISREADING_NATS, misreading_nats
+from vision.tracking.turns.hypothesis import Hypothesis
+from vision.tracking.turns.prices import COMMON, NEARLY_IMPOSSIBLE, OVERRULED, RARE
+
+_KEPT_NATS = 6.0
+"""A solution that costs this much more than the best is too unlikely to matter."""
+
+_MOST_WEIGHED = 600
+"""The budget for one count. Each solution takes under a tenth of a millisecond, but for those of Gin."""
+
+_MOST_OWNERS = 6
+"""How many ways of sharing out the cards are weighed, where that changes the score."""
+
+
+class NotHeld(Enum):
+    STRAY = auto()
+    PLAYED = auto()
+
+
+Roles = tuple[Card | NotHeld, ...]
+"""For each laid-out card, the name under which it was left in a hand, or why it was not."""
+
+
+class Solution(NamedTuple):
+    cost: float
+    roles: Roles
+    owners: Owners
+    oddities: tuple[Oddity, ...] = ()
+
+    @property
+    def owned(self) -> list[tuple[Card, int]]:
+        pairs = zip(self.roles, self.owners, strict=True)
+        return [(role, seat) for role, seat in pairs if isinstance(role, Card)]
+
+
+class Solver:
+    """It starts from the cards as read, and changes one at a time while that gives a better count."""
+
+    def __init__(self, hypothesis: Hypothesis, cards: Sequence[LaidOut]) -> None:
+        self._hypothesis, self._cards = hypothesis, cards
+        self._events = tuple(card.event for card in cards)
+        self._record, self._expected = Record(hypothesis.deal, self._events), hypothesis.cards_to_show
+        self._prices = [_role_prices(card) for card in cards]
+        self._weighed: dict[tuple[Roles, Owners], Solution] = {}
+
+    def solutions(self, said_owners: Mapping[CardId, int], owners_matter: bool) -> list[Solution]:
+        """Cheapest first."""
+        shown = {event.card_id for event in self._hypothesis.shown}
+        roles = tuple(
+            card.event.card if card.held < card.stray and card.event.card_id in shown else NotHeld.STRAY
+            for card in self._cards
+        )
+        counted = {position for position, role in enumerate(roles) if isinstance(role, Card)}
+        sharings = likely_owners(self._hypothesis, self._events, counted, said_owners)
+        self._owner_prices = {
+            owners: cost for cost, owners in sharings[: _MOST_OWNERS if owners_matter else 1]
+        }
+        best, explored = min((self._weigh(roles, owners) for owners in self._owner_prices), key=_cost), None
+        while best is not explored and len(self._weighed) < _MOST_WEIGHED:
+            explored = best
+            for roles in self._neighbours(explored):
+                if len(self._weighed) < _MOST_WEIGHED:
+                    best = min(best, self._weigh(roles, explored.owners), key=_cost)
+            best = min(best, *(self._weigh(best.roles, owners) for owners in self._owner_prices), key=_cost)
+        return sorted(
+            (each for each in self._weighed.values() if each.cost < best.cost + _KEPT_NATS), key=_cost
+        )
+
+    def _weigh(self, roles: Roles, owners: Owners) -> Solution:
+        if (roles, owners) not in self._weighed:
+            names = [role if isinstance(role, Card) else None for role in roles]
+            surplus = len(roles) - roles.count(NotHeld.STRAY) - self._expected
+            oddities = tuple(self._record.oddities(names, owners, whole=surplus == 0))
+            cost = self._owner_prices[owners] + _price_of_number(surplus)
+            cost += sum(map(self._price, range(len(roles)), roles)) + sum(each.price for each in oddities)
+            self._weighed[roles, owners] = Solution(cost, roles, owners, oddities)
+        return self._weighed[roles, owners]
+
+    def _price(self, position: int, role: Card | NotHeld) -> float:
+        if (price := self._prices[position].get(role)) is None:
+            assert isinstance(role, Card)
+            return MISREADING_NATS + misreading_nats(role, self._events[position].card)
+        return price
+
+    def _neighbours(self, solution: Solution) -> Iterator[Roles]:
+        """The likeliest come first, in case the budget runs out."""
+        roles = solution.roles
+        changes = {
+            (position, role): price
+            for position, prices in enumerate(self._prices)
+            for role, price in prices.items()
+            if price < PLAIN_STRAY
+        }
+        changes |= {change: self._price(*change) for change in self._mends(solution)}
+        for position, role in sorted(changes, key=changes.__getitem__):
+            yield (*roles[:position], role, *roles[position + 1 :])
+            if isinstance(role, Card) and NotHeld.STRAY is roles[position]:
+                yield from self._in_place_of_another(roles, position, role)
+        if any(card.played < OVERRULED for card in self._cards):
+            for spread in spreads_of(self._events):
+                played = {position for position in spread if self._cards[position].played < OVERRULED}
+                yield tuple(NotHeld.PLAYED if n in played else role for n, role in enumerate(roles))
+
+    def _in_place_of_another(self, roles: Roles, position: int, name: Card) -> Iterator[Roles]:
+        """Of two cards that may each be a stray, one may be counted and the other not."""
+        for other, card in enumerate(self._cards):
+            if card.stray <= COMMON and isinstance(roles[other], Card):
+                changed: dict[int, Card | NotHeld] = {position: name, other: NotHeld.STRAY}
+                yield tuple(changed.get(n, role) for n, role in enumerate(roles))
+
+    def _mends(self, solution: Solution) -> Iterator[tuple[int, Card | NotHeld]]:
+        """The misreadings that could explain what is odd, or that a solution has supposed already."""
+        names = [role if isinstance(role, Card) else None for role in solution.roles]
+        lacks_one = len(names) - solution.roles.count(NotHeld.STRAY) == self._expected - 1
+        renamed = [n for n, name in enumerate(names) if name not in self._prices[n] and (name or lacks_one)]
+        read_alike = [n for n, name in enumerate(names) if any(name is self._events[m].card for m in renamed)]
+        oddities = (*solution.oddities, Oddity(0.0, [*renamed, *read_alike][: None if renamed else 0]))
+        for _, suspects, wanted in (oddity for oddity in oddities if oddity.suspects):
+            others = wanted or self._record.unseen(names)
+            for position in (n for n in suspects if self._cards[n].held == 0 and not self._cards[n].is_told):
+                yield position, NotHeld.STRAY
+                yield from ((position, name) for name in others)
+
+
+def _role_prices(card: LaidOut) -> dict[Card | NotHeld, float]:
+    prices: dict[Card | NotHeld, float] = {name: card.held + nats for name, nats in card.names}
+    return prices | {NotHeld.STRAY: card.stray, NotHeld.PLAYED: card.played}
+
+
+def _price_of_number(surplus: int) -> float:
+    """A count that is short by many is still being laid out, so one card more tells little."""
+    if surplus < 0:
+        return RARE + COMMON * (-surplus - 1)
+    return NEARLY_IMPOSSIBLE * surplus
+
+
+def _cost(solution: Solution) -> float:
+    return solution.cost

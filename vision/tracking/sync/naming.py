@@ -1,0 +1,105 @@
+"""Which name sits on which side of the table.
+
+The turns are followed by side. The names are one separate fact, known from a chosen dealer, an earlier hand
+or a player's word. To mend them is to rotate them round the table.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from scorekeeper.match.hand import Author, Hand
+from scorekeeper.match.repairs import deal_before
+from scorekeeper.rules.events import DrawnFrom, Resync
+from vision.tracking.answers import Answers
+from vision.tracking.doubts import About, Cause, ScoreDoubt
+from vision.tracking.sync.progress import Beginning
+from vision.tracking.sync.tails import EditableTail, Rotation
+from vision.tracking.table import tuning
+from vision.tracking.table.events import Away, NewTop, PileHidden, TableEvent
+from vision.tracking.turns import prices
+from vision.tracking.turns.hypothesis import Hypothesis
+from vision.tracking.turns.prices import COMMON, RARE, UNCOMMON
+
+_SEATING_DISCARDS = 2
+"""Until this many have been seen, turns that were missed can move every name one seat round the table."""
+
+
+def after_a_word_on_the_turn(tail: EditableTail, hand: Hand, seats_known: bool) -> EditableTail:
+    """If the players have just said whose turn it is, the camera had lost either the turn or the names.
+
+    The next arms tell which.
+    """
+    last = tail.fixed[-1] if tail.fixed else None
+    if not (last and last.by is Author.PLAYER and isinstance(last.event, Resync)) or last.event.turn is None:
+        return tail
+    slip = (last.event.turn - deal_before(hand, len(tail.fixed) - 1).turn) % hand.seats
+    costs = {slip: UNCOMMON, 0: 0.0} if seats_known else {0: COMMON, slip: 0.0}
+    dealers = ((by, (tail.dealer + by) % hand.seats) for by in range(hand.seats))
+    rotations = tuple(Rotation(by, dealer, costs.get(by, RARE), ties_names=True) for by, dealer in dealers)
+    return replace(tail, rotations=rotations)
+
+
+def after_a_word_on_the_dealer(tail: EditableTail, hand: Hand, seats_known: bool) -> EditableTail:
+    """The names were wrong, unless they are known from an earlier hand and the deal has passed oddly."""
+    by, price = (hand.dealer - tail.dealer) % hand.seats, UNCOMMON if seats_known else -RARE
+    rotations = Rotation(0, hand.dealer, max(0.0, -price)), Rotation(by, hand.dealer, max(0.0, price))
+    return replace(tail, dealer=hand.dealer, dealer_seen=False, rotations=rotations)
+
+
+def after_an_answer(tail: EditableTail, best: Hypothesis, slip: int, seats_known: bool) -> EditableTail:
+    """The players have named a turn's player, who sits `slip` seats on from the one that `best` has."""
+    first, seats = best.steps[0].cause if best.steps else None, best.deal.seats
+    other_starter = first.turn if isinstance(first, Resync) and not tail.fixed else None
+    dealer = tail.dealer if other_starter is None else other_starter - 1
+    rotations = (Rotation(by, (dealer + by) % seats, RARE * bool(by and seats_known)) for by in {0, slip})
+    return replace(tail, rotations=tuple(rotations))
+
+
+def are_tied_by_an_answer(answers: Answers, events: Sequence[TableEvent]) -> bool:
+    """A discard that was only found after an outage shows no side, so an answer about it does not count."""
+    comebacks = [event.seconds for event in events if isinstance(event, Away)]
+    armless = (event.seconds for event in events if isinstance(event, NewTop) and not event.sides)
+    found = {at for at in armless if any(0 <= at - back <= tuning.COMEBACK_SECONDS for back in comebacks)}
+    return any(seconds not in found for seconds in answers.turns)
+
+
+def seat_doubts(
+    beginning: Beginning, tail: EditableTail, best: Hypothesis, events: Sequence[TableEvent], hand: Hand
+) -> Iterator[ScoreDoubt]:
+    """Those that a player's word about one turn settles."""
+    first = best.turns[0][0] if best.turns else None
+    # In Gin either player may take the upcard, so that turn does not show who is who.
+    by_the_upcard = best.ends_by_knocking and first is not None and first.drew is not DrawnFrom.STOCK
+    if tail.rotations:
+        yield ScoreDoubt(About.SEATS, "the arms have not shown yet what the players' word means")
+    elsewhere = best.seats.cost(tail.dealer, beginning.dealer_sides) >= prices.WRONG_SIDE
+    if elsewhere and (by_the_upcard or not beginning.seats_known):
+        yield ScoreDoubt(About.SEATS, "the upcard was not turned from the dealer's seat")
+    if beginning.nameless:
+        yield ScoreDoubt(About.SEATS, "the first deal was not seen", Cause.AWAY)
+    if beginning.seats_known:
+        return
+    if hand.dealer_is_a_guess:
+        yield ScoreDoubt(About.SEATS, "the first name deals by default", Cause.NO_DEALER)
+    if beginning.late or _was_away_early(events):
+        yield ScoreDoubt(About.SEATS, "the first turns may have been missed", Cause.AWAY)
+    if any(step.lost_the_turn for step in best.steps[: 2 * hand.seats]):
+        yield ScoreDoubt(About.SEATS, "the order of the turns was lost while the seats were being learned")
+    if first and not tail.fixed:
+        hidden = (event.seconds for event in events if isinstance(event, PileHidden))
+        hidden_first = any(at < (first.closed or 0) - tuning.HASTY_SECONDS for at in hidden)
+        if (
+            by_the_upcard
+            or not (first.discard or first.laid)
+            or (hidden_first and not beginning.dealer_sides)
+        ):
+            yield ScoreDoubt(About.SEATS, "the first turn does not show who started")
+
+
+def _was_away_early(events: Sequence[TableEvent]) -> bool:
+    first = next((event for event in events if isinstance(event, Away) and not event.joined), None)
+    if first is None:
+        return False
+    return (
+        sum(isinstance(each, NewTop) and each.seconds <= first.since for each in events) < _SEATING_DISCARDS
+    )
