@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import groupby
-from typing import assert_never
+from typing import Any, assert_never
 
 from scorekeeper.match import format_3
 from scorekeeper.match.changes import (
@@ -146,12 +146,11 @@ def _reached_by_undo(changes: Sequence[Change]) -> set[int]:
 
 def _joined(run: Sequence[Amended], hand: Hand) -> Amended:
     """One change that does to the hand what these do in turn. As the camera's, it clears nothing of Redo."""
-    entries, doubts, photos = list(hand.entries), None, None
+    entries, latest = list(hand.entries), dict[str, Any]()
     for change in run:
         entries[change.keep :] = change.entries
-        doubts = doubts if change.doubts is None else change.doubts
-        photos = photos if change.photos is None else change.photos
-    return Amended(0, tuple(entries), run[-1].pins, Author.CAMERA, doubts, photos)
+        latest |= {name: value for name, value in vars(change).items() if value is not None}
+    return replace(Amended(**latest), keep=0, entries=tuple(entries), by=Author.CAMERA)
 
 
 def _first_terms(match: Match) -> Terms | None:

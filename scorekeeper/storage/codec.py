@@ -21,7 +21,7 @@ from cattrs import BaseValidationError, ClassValidationError, Converter, Forbidd
 from cattrs.cols import list_structure_factory
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
-from scorekeeper.match.changes import Agreed, Amended, BoughtBack, Corrected
+from scorekeeper.match.changes import Agreed, Amended, BoughtBack, Corrected, Seated
 from scorekeeper.match.hand import Entry, Hand
 from scorekeeper.match.match import BuyIn, Match, Result
 from scorekeeper.rules.cards import Card, CardOrRank, parse_card
@@ -48,9 +48,10 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _FIRST_RULES = tuple(takewhile(lambda name: name != "game", (field.name for field in fields(HouseRules))))
 """Those of format 1, which are always written."""
 _SELDOM_SET: dict[Any, Sequence[str]] = {
-    Hand: ("doubts", "reopened", "photos"),
+    Hand: ("doubts", "reopened", "photos", "dealer_is_a_guess"),
     Entry: ("unruled",),
-    Amended: ("photos",),
+    Amended: ("photos", "dealer"),
+    Seated: ("dealer_is_a_guess",),
     Turn: ("swaps", "unordered", "knocks"),
     LayOff: ("stands_for",),
     StoredCount: ("owners", "tabled", "items", "set_aside", "marks"),

@@ -168,7 +168,8 @@ def test_the_final_match_is_that_of_the_whole_fold_whatever_was_undone():
         for _ in range(40):
             keep, by = dice.randint(0, len(log.match.hand.entries)), dice.choice([*Author, Author.CAMERA])
             entries = tuple(Entry(Resync(dice.randrange(3)), by) for _ in range(dice.randrange(3)))
-            amended = Amended(keep, entries, (), by, dice.choice([None, (), ("a doubt",)]))
+            doubts, dealer = dice.choice([None, (), ("a doubt",)]), dice.choice([None, None, 0, 1])
+            amended = Amended(keep, entries, (), by, doubts, dealer=dealer)
             change = dice.choice([*[amended] * 6, Undone(), Undone(), Redone(), Redone(), Banked(Result())])
             with suppress(Refusal):
                 log = log.then(change)
