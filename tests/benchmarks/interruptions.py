@@ -126,8 +126,8 @@ class Players:
             choice = "add" if counted else "leave"
         else:
             key = f"who:{asked['card']}:{self.now}" if kind == "who" else asked["key"]
-            report = self.server.camera.report
-            choice = self.onlooker.answer(Question(key, "", choices), report and report.asked_about)
+            report, card = self.server.camera.report, asked["card"] and parse_card(asked["card"])
+            choice = self.onlooker.answer(Question(key, "", choices, card), report and report.asked_about)
         if choice is None:
             self.passed.add(asked["key"])
         else:

@@ -6,6 +6,7 @@ import pytest
 
 from scorekeeper.rules.house_rules import USUAL
 from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
+from vision.tracking.doubts import About
 from vision.tracking.table.events import NewTop, Swept
 
 
@@ -95,7 +96,7 @@ def test_a_losers_card_that_is_read_as_a_covered_melded_one_is_asked_about(table
 def test_a_question_about_a_card_waits_until_there_is_a_picture_of_it(table):
     go_rummy(table)
     table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
-    table.lay(2, "8H/9H 2S", 5)
+    table.lay(2, "8H/9H 2S 3S 4S 10H QH KH", 5)
     table.behind_a_shoulder = 5
     table.wait(3)
     assert not any(report.question for report in table.reports)
@@ -213,4 +214,4 @@ def test_a_meld_that_was_picked_up_leaves_the_rummy_in_doubt_though_it_is_laid_t
     table.wait(8)
     go_rummy(table)
     show_hands(table)
-    assert "a meld left the table before the hand was over" in table.hand.warnings
+    assert About.DOUBLE in table.hand.warnings

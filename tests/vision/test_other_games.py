@@ -17,6 +17,7 @@ from tests.vision.scripted import FACE_DOWN, MELD_PLACES, PILE, STOCK, Table, go
 from vision.follow import changes_for
 from vision.simulation.marking.grading import grade
 from vision.simulation.staging.staged_match import stage_match
+from vision.tracking.doubts import About
 from vision.tracking.report import Report
 
 
@@ -87,7 +88,7 @@ def test_a_losers_card_that_passes_for_its_melded_twin_is_not_left_out_in_silenc
     table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
     table.lay(2, "JS 3S 4S 10H QH KH 8C 2S", 1)
     table.wait(4)
-    assert table.hand.warnings == ("cards lie on the table that are not in the count",)
+    assert table.hand.warnings == ("15 cards counted, but the losers should hold 14", About.CARD)
 
 
 def test_a_joker_stands_for_the_card_whose_place_it_takes():
@@ -151,7 +152,7 @@ def test_a_lay_off_that_could_be_a_swap_is_sure_only_if_the_joker_was_seen_to_st
     table.lay(1, "AC AD 2D 3D 4C 8S", 4)
     table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
     table.wait(2)
-    assert any("swap" in warning for warning in table.hand.warnings) is not stays_in_view
+    assert (About.CARDS_MISSING in table.hand.warnings) is not stays_in_view
 
 
 def test_a_swap_is_a_foul_where_wild_cards_stay_and_outlasts_a_restart():
@@ -245,7 +246,9 @@ def test_a_card_that_was_taken_and_is_not_in_the_count_is_looked_for():
     table.lay(1, "AC AD 2D 3D 4C 7S 6D", 4)
     table.lay(2, "2S 3S 4S 10H QH KH 8D", 5)
     table.wait(2)
-    assert not table.hand.sure and table.report.question.key == "card:8D:8H"
+    assert not table.hand.sure and table.report.question.key == "card:KH:8H"
+    table.answer("8H")
+    assert table.hand.sure and table.hand.outcome.points == 138
 
 
 def test_a_meld_that_is_laid_straight_after_the_knock_is_the_knockers():
@@ -307,7 +310,7 @@ def test_the_camera_keeps_out_of_a_game_that_it_cannot_follow():
 def test_a_hand_whose_stock_ran_out_is_void_with_no_warning():
     staged = stage_match(0, 4, 1, {}, rules=rules("deal=12 empty_stock=end_hand"))
     true = staged.hands[0].hand
-    match = replace(Match.new("0" * 8, datetime.now(UTC), "ABCD", rules=true.rules), hand=true)
+    match = replace(Match.new("0" * 8, datetime.now(UTC), "ABCD", 0, None, true.rules), hand=true)
     assert true.outcome is None
     assert changes_for(Report(next_deal=True), match) == [Banked(Result())]
 

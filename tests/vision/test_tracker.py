@@ -8,6 +8,7 @@ from scorekeeper.rules.events import Dealt, Turn
 from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.rules.rulings import LET_IT_STAND
 from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
+from vision.tracking.doubts import About, Cause
 from vision.tracking.table.events import NewTop
 from vision.tracking.table.sides import degrees_apart
 from vision.tracking.tracker import Tracker
@@ -132,9 +133,9 @@ def test_a_hand_whose_deal_was_not_seen_is_sure_only_once_the_seats_are_answered
     go_rummy(table)
     show_hands(table)
     assert table.hand.outcome.winner != 0
-    assert "the camera did not see the deal, so check who sits where" in table.hand.warnings
-    assert table.report.question.text == "Who discarded the 7 of clubs?"
-    table.answer("1")
+    assert f"{About.SEATS}, since {Cause.AWAY}" in table.hand.warnings
+    assert table.report.question.text == "Who went out?"
+    table.answer("0")
     assert table.hand.outcome.winner == 0 and table.hand.sure
 
 
@@ -148,7 +149,7 @@ def test_an_outage_in_a_matchs_first_turns_has_the_seats_asked_about(discards_se
     show_hands(table)
     assert table.hand.sure == (discards_seen == 2)
     if not table.hand.sure:
-        assert table.report.question.text == "Who discarded the ace of spades?"
+        assert table.report.question.text == "Who went out?"
         table.answer("0")
     assert table.hand.outcome.winner == 0 and table.hand.sure
 
@@ -164,7 +165,7 @@ def test_naming_who_made_a_discard_that_was_only_found_does_not_settle_the_seats
     table.plain_turns("9S AS 7C 7D", first=2)
     go_rummy(table)
     show_hands(table)
-    assert "the camera did not see the deal, so check who sits where" in table.hand.warnings
+    assert f"{About.SEATS}, since {Cause.AWAY}" in table.hand.warnings
 
 
 def test_a_foul_may_be_let_stand(table):
@@ -293,7 +294,7 @@ def test_a_hand_is_not_sure_if_an_answer_overturns_the_seats_of_earlier_hands(ta
     table.answer(str((int(next(turn[0] for turn in table.turns if turn.endswith(str(card)))) + 1) % 3))
     go_rummy(table)
     show_hands(table)
-    assert "the players seem to have changed seats, so check who sits where" in table.hand.warnings
+    assert About.SEATS in table.hand.warnings
 
 
 def test_one_answer_settles_a_hand_that_the_wrong_player_started(table):
@@ -433,11 +434,10 @@ def test_two_counted_cards_of_one_name_are_two_cards_and_either_may_be_the_misre
     table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
     table.lay(2, "2S 3S 4S 10H QH KH 7S", 5)
     table.wait(3)
-    assert table.report.asked_about.mean(0)[0] == pytest.approx(MELD_PLACES[5][0] + 6 * 45)
-    table.answer("7S")
-    table.wait(3)
-    assert table.report.asked_about.mean(0)[0] == pytest.approx(MELD_PLACES[4][0] + 5 * 45)
-    table.answer("5S")
+    really = {MELD_PLACES[5][0] + 6 * 45: "7S", MELD_PLACES[4][0] + 5 * 45: "5S"}
+    while table.report.question:
+        table.answer(really.pop(round(table.report.asked_about.mean(0)[0])))
+        table.wait(3)
     assert table.hand.outcome.points == 144 and table.hand.sure
 
 
@@ -514,8 +514,11 @@ def test_a_foul_is_taken_back_whole_though_one_of_its_cards_fits_a_meld(table, n
 def test_a_turn_with_too_many_ways_to_meld_is_taken_as_it_lies_and_doubted():
     table = Table(rules=replace(USUAL, decks=2, jokers=4, wild_rank=2, deal=13))
     table.draw(0)
-    for row, names in enumerate(["5C 5H JK 2C 2S", "6D 7D 2D", "9D 9S 2H", "3C 3D 2D"]):
-        table.lay(0, names, row)
+    table.lay(0, "5C 5H JK 2C 2S 2D 2H JK", 0)
     table.wait(3)
-    assert len(table.hand.deal.melds) == 4 and table.hand.deal.winner == 0
-    assert any("too many cards came at once" in doubt for doubt in table.hand.warnings)
+    assert "Too many cards" in table.report.notices[0]
+    table.lay(0, "6D 7D 2D", 1)
+    table.lay(0, "9D 9S 9H", 2)
+    table.wait(3)
+    assert len(table.hand.deal.melds) == 3 and table.hand.deal.winner == 0
+    assert any(Cause.CROWDED in doubt for doubt in table.hand.warnings)

@@ -10,9 +10,10 @@ LOSERS_CARDS = f"{EASTS} {SOUTHS}".split()
 class ScriptedHand(Table):
     """Its methods are the stages of the hand, in order."""
 
-    def __init__(self, server):
+    def __init__(self, server, dealer=2):
+        """South really deals."""
         self.server = server
-        server.start(PLAYERS, dealer=2)
+        server.start(PLAYERS, dealer)
         super().__init__("JD")
 
     def see(self, seen):

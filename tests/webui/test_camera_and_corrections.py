@@ -7,9 +7,10 @@ import pytest
 from scorekeeper.match.hand import OPEN_DOUBLE, OPEN_FOUL
 from tests.webui.photographed import as_shown
 from tests.webui.scripted_hand import EASTS, LOSERS_CARDS, SOUTHS
+from vision.tracking.doubts import About, Cause
 
 SURE_176 = [("North", 176, [])]
-WAS_AWAY = "cards were played while the camera was not watching"
+WAS_AWAY = f"{About.CARDS_MISSING}, since {Cause.AWAY}"
 ASKED = "Is this the 9 of hearts or the 9 of spades?"
 
 
@@ -81,7 +82,7 @@ def test_correcting_a_counted_card_does_not_clear_doubts_about_the_hand(table):
     table.lay(2, "QH 9D 7H 10H 6H/8H 8D 10C", 5)
     table.screen.act("name_card", shown=as_shown(table.shown["outcome"], "4C"), really="AC")
     table.wait(3)
-    assert table.shown["outcome"]["warnings"] == ["a counted card is hard to read"]
+    assert table.shown["outcome"]["warnings"] == [About.CARD]
     answer(table, "8H")
     table.wait(1)
     assert (table.shown["outcome"]["points"], table.shown["outcome"]["warnings"]) == (174, [])
@@ -212,6 +213,32 @@ def test_undoing_end_the_hand_lets_play_go_on(table):
     table.screen.act("undone")
     table.play(table.east_discards, table.next_deal)
     assert table.banked == SURE_176
+
+
+def test_the_turns_that_were_played_after_a_mistaken_end_the_hand_are_entered_once_it_is_undone(table):
+    table.first_turns()
+    table.screen.act("go_out", winner=1)
+    table.play(table.east_melds, table.south_plays)
+    while table.shown["outcome"]:
+        table.screen.act("undone")
+        table.wait(1)
+    table.play(table.north_melds, table.losers_show)
+    assert table.turns[-3:-1] == ["1: 8S 9S 10S > AH", "2: > AS"]
+    table.next_deal()
+    assert table.banked == SURE_176
+
+
+def test_a_correction_holds_for_the_hidden_card_and_not_for_its_namesake_in_view(table):
+    table.first_turns()
+    table.take(1)
+    table.lay(1, "8S 9D 10S", 1)
+    table.east_discards()
+    table.behind_a_shoulder = 1
+    table.plain_turns("9D", first=2)
+    table.screen.act("change_card", seen="9D", really="9S", position=8)
+    table.wait(2)
+    assert table.turns[-2:] == ["1: 8S 9S 10S > AH", "2: > 9D"]
+    assert table.server.camera.report.shared_names == {"9D"}
 
 
 def test_a_faint_card_is_changed_at_once_though_no_camera_watches(table):

@@ -104,7 +104,9 @@ class LyingCards:
         fingers = median_low(each.fingers for each in members)
         on_others = any(group.overlaps(each.card) for each in self._resting.remembered if each.plainly_lies)
         return [
-            Cues(each.still_seconds, swayed, None, fingers, each.fan_size, on_others, unattended)
+            Cues(
+                each.still_seconds, swayed, None, fingers, each.fan_size, on_others, unattended, len(members)
+            )
             for each in members
         ]
 

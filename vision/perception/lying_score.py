@@ -16,6 +16,9 @@ _LONGEST_SWAY_SECONDS = 30.0
 
 _LARGEST_MISFIT = 6.0
 
+_USUAL_MELD = 4
+"""Most melds are laid with no more cards than this."""
+
 _HAND_OF_CARDS = 6
 """A fan of more cards is no likelier to be held than one of this many."""
 
@@ -34,12 +37,18 @@ class Cues(NamedTuple):
     on_lying_cards: bool
     unattended: bool = False
     """No hand has been seen anywhere for a while."""
+    group_size: int = 1
 
     @property
     def terms(self) -> dict[str, float]:
         """What the weights multiply."""
         misfit = min(max((self.misfit or 0.0) - 1, 0.0), _LARGEST_MISFIT - 1)
         fan = min(max(self.fan_size - 1, 0), _HAND_OF_CARDS - 1) / (_HAND_OF_CARDS - 1)
+        # A slanting view hides the shape of a wide fan, but so many cards in the fingers are no meld.
+        handful = self.fingers * min(
+            max(self.group_size - _USUAL_MELD, 0) / (_HAND_OF_CARDS - _USUAL_MELD), 1
+        )
+        alone = 1 - max(fan, handful)
         still = min(self.still_seconds, _LONGEST_SECONDS)
         # What speaks for lying says the less, the farther a card is off the plane.
         fit = 1 - misfit / (_LARGEST_MISFIT - 1)
@@ -47,9 +56,9 @@ class Cues(NamedTuple):
         return {
             "constant": 1.0,
             "still": math.log(0.25 + 10 * still),
-            "settled alone": settled * (1 - fan),
+            "settled alone": settled * alone,
             "settled unattended": settled * self.unattended,
-            "alone on lying cards": self.on_lying_cards * fit * (1 - fan),
+            "alone on lying cards": self.on_lying_cards * fit * alone,
             "swayed": math.log1p(2 * min(self.swayed_seconds, _LONGEST_SWAY_SECONDS)),
             "misfit": misfit,
             "fingers": self.fingers,

@@ -90,7 +90,8 @@ class Report:
     """Where the cards at rest on the table are, in pixels. Stored pictures show nothing else."""
     asked_about: Floats | None = None
     """The outline of the one card that the question is about, if it is in view. Two may share a name."""
-
+    shared_names: frozenset[str] = frozenset()
+    """The corrected names that several cards have been read as. Nothing may be learned from those."""
     told: frozenset[int] = frozenset()
     """The ids of this hand's sightings that may be named, though they did not plainly lie."""
 

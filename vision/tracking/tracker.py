@@ -152,7 +152,7 @@ class Tracker:
         self._tracks.forget(
             seen.seconds, self._pins.tracks(self._tracks) | (following.table.tracks if following else set())
         )
-        self._pins.update(hand.pins, self._tracks, seen.seconds)
+        self._pins.update(hand, self._tracks, seen.seconds)
         if following:
             following.table.look(seen, self._tracks)
             heap = self._opening and self._opening.late
@@ -252,6 +252,7 @@ class Tracker:
         return replace(
             report,
             asked_about=plane.to_picture(asked.outline) if asked and asked in resting else None,
+            shared_names=self._pins.shared_names(self._tracks),
             told=self._tracks.secrets.told_sightings,
             seat_degrees=seats.learned,
             camera_memory=self._memory.text,

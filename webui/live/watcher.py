@@ -115,7 +115,8 @@ class Watcher:
             report = self._illustrated(
                 Photographer(self._album, log.match.id, self._viewer, report), report, shown
             )
-        self._decks.notice(shown or BEFORE_THE_MATCH, seen.cards)
+        unique = [card for card in seen.cards if card.name not in report.shared_names]
+        self._decks.notice(shown or BEFORE_THE_MATCH, unique)
         if is_slow(self.source):
             report = replace(report, notices=(SLOW, *report.notices))
         elif median(self._work_seconds) > _LONGEST_WORK_SECONDS and not is_film(self.source):  # a film waits

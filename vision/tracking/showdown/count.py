@@ -86,6 +86,13 @@ class Count:
         return hypothesis
 
     @property
+    def held_events(self) -> list[Laid | NewTop]:
+        """Those of the cards that are counted."""
+        return [
+            event for event, role in zip(self._events, self.best.roles, strict=True) if isinstance(role, Card)
+        ]
+
+    @property
     def weak_cards(self) -> list[Card]:
         return [event.card for event in self._events if event.weak]
 

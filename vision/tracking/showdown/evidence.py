@@ -50,7 +50,9 @@ def laid_out(hypothesis: Hypothesis, said_held: Mapping[CardId, bool]) -> tuple[
             (said_held[n] for n in with_it[: None if played < OVERRULED else 1] if n in said_held), None
         )
         if said is None:
-            cards.append(LaidOut(event, _stray_price(event, hypothesis), played))
+            cards.append(
+                LaidOut(event, min(_stray_price(event, hypothesis), event.held_nats or OVERRULED), played)
+            )
         elif said:
             cards.append(LaidOut(event, OVERRULED))
         else:

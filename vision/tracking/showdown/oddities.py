@@ -23,6 +23,8 @@ class Oddity(NamedTuple):
     """The positions of the cards whose misreading could explain it."""
     wanted: Collection[Card] = ()
     """The names that such a card would have. With none, it may be any that nobody has seen."""
+    seen_twice: bool = False
+    """One of them may also be another card of its name, seen again."""
 
 
 class Record:
@@ -51,9 +53,13 @@ class Record:
         for name, alike in positions.items():
             room = self._deal.rules.copies(name) - self._tabled[name]
             if len(alike) > room:
-                yield Oddity((len(alike) - room) * self._price_of_one_more(name, len(alike) - room), alike)
+                yield Oddity(
+                    (len(alike) - room) * self._price_of_one_more(name, len(alike) - room),
+                    alike,
+                    seen_twice=True,
+                )
             elif len(alike) > room - self._buried[name]:
-                yield Oddity(RARE, alike)  # the discard was misread, or was taken unseen
+                yield Oddity(RARE, alike, seen_twice=True)  # the discard was misread, or was taken unseen
         if whole:
             counted = [position for position, name in enumerate(names) if name]
             # The discard was misread, or was never taken.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
+from itertools import product
 from typing import NamedTuple
 
 from scorekeeper.rules.cards import Card
@@ -120,17 +121,21 @@ class Solver:
                 yield tuple(changed.get(n, role) for n, role in enumerate(roles))
 
     def _mends(self, solution: Solution) -> Iterator[tuple[int, Card | NotHeld]]:
-        """The misreadings that could explain what is odd, or that a solution has supposed already."""
+        """The changes that could explain what is odd, or that could stand for a misreading it supposes."""
         names = [role if isinstance(role, Card) else None for role in solution.roles]
+        oddities = list(solution.oddities)
         lacks_one = len(names) - solution.roles.count(NotHeld.STRAY) == self._expected - 1
-        renamed = [n for n, name in enumerate(names) if name not in self._prices[n] and (name or lacks_one)]
-        read_alike = [n for n, name in enumerate(names) if any(name is self._events[m].card for m in renamed)]
-        oddities = (*solution.oddities, Oddity(0.0, [*renamed, *read_alike][: None if renamed else 0]))
-        for _, suspects, wanted in (oddity for oddity in oddities if oddity.suspects):
-            others = wanted or self._record.unseen(names)
-            for position in (n for n in suspects if self._cards[n].held == 0 and not self._cards[n].is_told):
-                yield position, NotHeld.STRAY
-                yield from ((position, name) for name in others)
+        for position, role in enumerate(solution.roles):
+            if role not in self._prices[position] or (role is NotHeld.STRAY and lacks_one):
+                alike = (n for n, name in enumerate(names) if name is self._events[position].card)
+                oddities.append(Oddity(0.0, [position, *alike], seen_twice=True))
+        for oddity in oddities:
+            roles: list[Card | NotHeld] = [NotHeld.STRAY] * oddity.seen_twice
+            roles += oddity.wanted or self._record.unseen(names)
+            open_to_doubt = (
+                n for n in oddity.suspects if not (self._cards[n].held or self._cards[n].is_told)
+            )
+            yield from product(open_to_doubt, roles)
 
 
 def _role_prices(card: LaidOut) -> dict[Card | NotHeld, float]:

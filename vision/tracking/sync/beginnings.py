@@ -78,6 +78,7 @@ def opened(now: TableNow, hand: Hand, memory: Memory, opening: Opening, back_at:
         seats.is_seat_of(hand.dealer, dealer_sides),
     )
     late = opening.late or (not any(seats.votes) and was_hidden(upcard, seen, before))
+    late = late or _another_dealt(now, upcard, first_clue)
     # In Gin either player may start, so a change of chairs shows only in who dealt.
     clue = first_clue if hand.rules.knock is None else dealer_sides
     beginning = Beginning(
@@ -134,7 +135,7 @@ def is_false_start(now: TableNow, following: FollowedHand, hand: Hand, started: 
         return True
     pile = table.pile
     stock_came_later = started.stock is None and pile.stock and pile.top is None
-    if following.turns_seen or following.best.play.tabled:
+    if following.turns_seen or following.best.play.tabled or _was_played_out(following):
         long_bare = seen.seconds - (pile.bare_since or seen.seconds) > tuning.DEALING_SECONDS
         return bool(stock_came_later and long_bare and following.turns_seen <= 2)
     if stock_came_later:
@@ -163,6 +164,14 @@ def _dealer_sides(now: TableNow, upcard: CardTrack, looks: int) -> tuple[float, 
         return (side,)
     ends = now.reaches.near(upcard.centre, tuning.TOUCH_MM, turned - 1 - tuning.LISTED_SECONDS, turned + 0.3)
     return tuple(now.reaches.side(end, upcard.centre) for end in ends[-1:])
+
+
+def _another_dealt(now: TableNow, upcard: CardTrack, turned_by: tuple[float, ...]) -> bool:
+    """Whether another side was busy just before. It may have dealt, and this card be the first discard."""
+    since, until = upcard.first_seen - tuning.HISTORY_SECONDS, upcard.first_seen - tuning.DEALING_SECONDS
+    side = now.reaches.busiest_side(since, until, len(now.recent.between(since, until)), upcard.centre)
+    apart = (sides.degrees_apart(side, each) for each in turned_by if side is not None)
+    return min(apart, default=0.0) > 2 * tuning.SAME_ARM_DEGREES
 
 
 def _remembered_seats(now: TableNow, memory: Memory, pile: Place, plane: Plane) -> Seats:

@@ -51,14 +51,14 @@ class FollowedHand:
         self.table, self._beginning, self._ended = table, progress.beginning, progress.ended
         self._shown, self._proposed = progress.shown, progress.proposed
         self._answers, self._seats_question = Answers.among(progress.shown.pins), progress.seats_question
-        self._fouls, self._turn_entries = NamedFouls(), TurnEntries(progress.proposed)
+        self._fouls, self._turn_entries = NamedFouls(table.tabled), TurnEntries(progress.proposed)
         self._held_up, self._private = HeldUp(progress.held_up), PrivateWeighing(table.secrets)
         self._events, self._changed_at = table.told_events, -tuning.TURN_SECONDS
         self._tails = Tails(progress.tail)
         self._count: Count | None = None
         self._doubts: set[About] = set()
         self._warnings: tuple[str, ...] = ()
-        self._ending_nats, self._slow = 0.0, False
+        self._slow = False
         self._given: object = None
         """Whatever `_proposed` was last worked out from, besides the hand."""
         self._begin_tail()
@@ -105,7 +105,7 @@ class FollowedHand:
             self._heed(hand, seconds)
         if weighed := self._private.news(self.table.events.all, self._tail.passed_over, seconds, self.best):
             inputs = self._search_inputs(weighed)
-            self._private.tell(inputs, self._leading_search.beams(inputs, self._answers.turns)[-1])
+            self._private.tell(inputs, self._leading_search.hypotheses(inputs, self._answers.turns))
         if (told := self.table.told_events) is not self._events:
             if any(not isinstance(event, Away) for event in set(told) ^ set(self._events)):
                 self._changed_at = seconds
@@ -199,7 +199,10 @@ class FollowedHand:
             self._tails.settle_on(rotation)
             self._searches, self._given = [search], None
             if rotation.by:
-                self._fouls, self._beginning = NamedFouls(), self._beginning.rotated(rotation.by)
+                self._fouls, self._beginning = (
+                    NamedFouls(self.table.tabled),
+                    self._beginning.rotated(rotation.by),
+                )
                 self._turn_entries.rotate(rotation.by, self._shown.seats)
 
     def _open_events(self) -> list[TableEvent]:
@@ -213,19 +216,17 @@ class FollowedHand:
 
     def _search(self) -> None:
         inputs = self._search_inputs(self._open_events())
-        found = {search: search.beams(inputs, self._answers.turns) for search in self._searches}
-        self._leading_search, *others = sorted(found, key=lambda search: found[search][-1][0].cost)
-        beams = found[self._leading_search]
-        if others and found[others[0]][-1][0].cost >= beams[-1][0].cost + prices.CLEAR_LEAD:
+        found = {search: search.hypotheses(inputs, self._answers.turns) for search in self._searches}
+        self._leading_search, *others = sorted(found, key=lambda search: found[search][0].cost)
+        beam = found[self._leading_search]
+        if others and found[others[0]][0].cost >= beam[0].cost + prices.CLEAR_LEAD:
             self._rotate_names()
-        ended = (as_ended(each, self._ended) for each in beams[-1]) if self._ended else beams[-1]
+        ended = (as_ended(each, self._ended) for each in beam) if self._ended else beam
         self._hypotheses = self._by_their_counts(
             [self._heeding(self._held_up.counted(each)) for each in ended]
         )
         best = self.best
         self._count = Count(best, self._answers) if best.is_out else None
-        if last := best.last_turn:
-            self._ending_nats = best.cost - beams[sum(item.seconds < last.opened for item in inputs)][0].cost
 
     def _heeding(self, hypothesis: Hypothesis) -> Hypothesis:
         """The hypothesis, made dear if the players have said that it ends otherwise."""
@@ -309,7 +310,7 @@ class FollowedHand:
         unlike = [each for each in rivals if each.shown != best.shown and not hand.count_is_tapped]
         counts = [Count(each, self._answers) for each in unlike[:_MOST_COUNTED]]
         yield from (*self._beginning.doubts, *self._tail.doubts)
-        yield from vouching.winner_doubts(best, rivals, self._ending_nats)
+        yield from vouching.winner_doubts(best, rivals)
         yield from vouching.double_doubts(best, rivals)
         yield from vouching.number_doubts(count, counts, self.table.tabled.wild_card_stayed)
         if len(count.disputes) > 1 and hand.count_is_tapped:

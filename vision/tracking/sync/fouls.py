@@ -3,23 +3,25 @@
 from dataclasses import replace
 
 from scorekeeper.match.hand import Hand
-from scorekeeper.rules.cards import Card
-from scorekeeper.rules.melds import Problem
+from scorekeeper.rules.cards import DECK, Card
+from scorekeeper.rules.house_rules import HouseRules
+from scorekeeper.rules.melds import Problem, meld_problem
 from scorekeeper.rules.rulings import LET_IT_STAND, foul_key, fouls_to_rule_on
 from vision.tracking.answers import Answers
 from vision.tracking.report import Foul
 from vision.tracking.table import tuning
+from vision.tracking.table.tabled import TabledWatch
 from vision.tracking.turns.hypothesis import Hypothesis
-from vision.tracking.turns.steps import turn_of
+from vision.tracking.turns.steps import TurnDraft, turn_of
 
 
 class NamedFouls:
-    def __init__(self) -> None:
+    def __init__(self, tabled: TabledWatch) -> None:
+        self._tabled = tabled
         self._current: dict[str, Foul] = {}
         self._past: dict[str, Foul] = {}
         self._named: dict[str, Foul] = {}
-        """Also those that the best hypothesis has dropped, as it may just before a card is missed."""
-        self._taken_back: frozenset[Card] = frozenset()
+        """Also those that the best hypothesis has dropped."""
 
     def update(
         self, hypothesis: Hypothesis | None, hand: Hand, answers: Answers, seconds: float
@@ -32,10 +34,6 @@ class NamedFouls:
         self._past = {key: replace(foul, open=key in entered) for key, foul in self._past.items()}
         if hypothesis is None:
             return tuple(self._past.values())
-        taken_back, self._taken_back = hypothesis.taken_back - self._taken_back, hypothesis.taken_back
-        for key, foul in self._named.items():
-            if taken_back.intersection(foul.cards):
-                self._past[key] = replace(foul, open=False)
         current = {}
         for seat, problem in _fouls_in(hypothesis, seconds):
             key = foul_key(seat, problem.cards)
@@ -44,6 +42,14 @@ class NamedFouls:
                 key, seat, problem.cards, problem.reason, first_named, answers.to(key) != LET_IT_STAND
             )
         self._current, self._named = current, self._named | current
+        self._past = {key: foul for key, foul in self._past.items() if key not in current}
+        if dropped := self._named.keys() - current.keys() - self._past.keys():
+            unseen = (
+                card.event for card in self._tabled.cards if not (card.track.visible or card.event.weak)
+            )
+            gone = {event.card for event in unseen} - hypothesis.deal.melded
+            taken_back = (key for key in dropped if gone.intersection(self._named[key].cards))
+            self._past |= {key: replace(self._named[key], open=False) for key in taken_back}
         return tuple(sorted((self._past | current).values(), key=lambda foul: foul.at_seconds))
 
     def close(self) -> None:
@@ -54,7 +60,7 @@ class NamedFouls:
 def _fouls_in(hypothesis: Hypothesis, seconds: float) -> list[tuple[int, Problem]]:
     found = [(draft.seat, problem) for draft, step in hypothesis.turns for problem in step.fouls]
     draft, play = hypothesis.open, hypothesis.play
-    if draft and play.illegal and seconds - draft.laid[-1].seconds >= tuning.FOUL_SECONDS:
+    if draft and play.illegal and not _may_be_on_its_way(draft, play.illegal, hypothesis.deal.rules, seconds):
         problems = fouls_to_rule_on(hypothesis.deal, turn_of(hypothesis.deal, draft))
         found += [
             (draft.seat, problem)
@@ -62,3 +68,12 @@ def _fouls_in(hypothesis: Hypothesis, seconds: float) -> list[tuple[int, Problem
             if any(set(problem.cards) >= set(g) for g in play.illegal)
         ]
     return found
+
+
+def _may_be_on_its_way(
+    draft: TurnDraft, illegal: tuple[tuple[Card, ...], ...], rules: HouseRules, seconds: float
+) -> bool:
+    """A meld that is laid card by card may lack one for a moment."""
+    if seconds - draft.laid[-1].seconds >= tuning.FOUL_SECONDS:
+        return False
+    return any(not meld_problem([*group, card], rules) for group in illegal for card in DECK)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from vision.tracking.answers import Answers
+from vision.tracking.showdown.count import Count
 from vision.tracking.sync.tails import EventKey, key_of
 from vision.tracking.table.events import Laid, NewTop, TableEvent
 from vision.tracking.table.secrets import Secrets
@@ -89,8 +91,8 @@ def _played(hypotheses: Sequence[Hypothesis], tops: Mapping[float, NewTop]) -> I
             top = tops.get(step.cause.closed or math.inf)
             if top and step.cause.discard and (over or top.sides):
                 yield top
-    if over and len(best.shown) <= best.cards_to_show:
-        yield from best.shown
+    if over and len(held := Count(best, Answers({})).held_events) <= best.cards_to_show:
+        yield from held
 
 
 def _tabled(step: Step, draft: TurnDraft) -> Iterator[Laid]:

@@ -11,9 +11,6 @@ from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.steps import Flaw, Step, TurnDraft
 from vision.tracking.turns.withdrawals import is_missing
 
-_STRAINED_ENDING_NATS = 6.5
-"""If the last turn and the count cost this much, the truth may not be among the hypotheses."""
-
 _OF_ANY_TURN = {
     Flaw.MISCOUNTED: ScoreDoubt(About.CARDS_MISSING, "a player played more cards than they held"),
     Flaw.UNWATCHED: ScoreDoubt(About.CARDS_MISSING, "cards were played in an outage", Cause.AWAY),
@@ -32,13 +29,10 @@ def turn_doubts(step: Step) -> list[ScoreDoubt]:
     return [doubts[flaw] for flaw in step.flaws if flaw in doubts]
 
 
-def winner_doubts(best: Hypothesis, rivals: Sequence[Hypothesis], ending_nats: float) -> Iterator[ScoreDoubt]:
-    """`ending_nats` is what the last turn and the count cost."""
+def winner_doubts(best: Hypothesis, rivals: Sequence[Hypothesis]) -> Iterator[ScoreDoubt]:
     last = best.last_turn
     if any(rival.deal.winner != best.deal.winner for rival in rivals):
         yield ScoreDoubt(About.WINNER, "a close hypothesis has another winner")
-    if last and ending_nats > _STRAINED_ENDING_NATS:
-        yield ScoreDoubt(About.WINNER, "the last turn was dear to explain")
     if last and not (best.steps[-1].play.tabled or last.guessed or best.ends_by_knocking):
         yield ScoreDoubt(About.WINNER, "the winner tabled no card in the last turn")
     lost = [n for n, step in enumerate(reversed(best.steps)) if step.lost_the_turn]

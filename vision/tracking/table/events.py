@@ -128,6 +128,10 @@ class Laid:
         )
 
 
+def touch(first: Laid, second: Laid) -> bool:
+    return first.card_id in second.touches.ids or second.card_id in first.touches.ids
+
+
 def overlap(first: Laid | NewTop, second: Laid | NewTop) -> bool:
     if not (isinstance(first, Laid) and isinstance(second, Laid)):
         return False

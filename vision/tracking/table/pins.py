@@ -1,8 +1,8 @@
 """Tying what the players said about a card to the physical card, wherever it goes."""
 
-from collections.abc import Collection
+from collections import Counter
 
-from scorekeeper.match.hand import Misread, Pin
+from scorekeeper.match.hand import Hand, Misread, Pin
 from scorekeeper.rules.cards import Card
 from vision.tracking.answers import Answers, Topic
 from vision.tracking.table import tuning
@@ -29,14 +29,22 @@ class Pins:
         track = _latest([track for track in tracks.all if track.identity.id == card_id])
         if track:
             self._asked[key] = track.identity
-        return track or self._track_named(card, [key], tracks)
+        return track or max(self._named(card, key, tracks), key=_when, default=None)
 
     def tracks(self, tracks: CardTracks) -> set[CardTrack]:
         """The latest place of each corrected card."""
         return {track for known in self.bound.values() if (track := _place_of(known, tracks))}
 
-    def update(self, pins: tuple[Pin, ...], tracks: CardTracks, seconds: float) -> None:
-        if pins is not self._pins:
+    def shared_names(self, tracks: CardTracks) -> frozenset[str]:
+        """The corrected names under which more than one physical card has been read."""
+        cards = (
+            {track.identity: track.read_as for track in tracks.all if track.credible} if self._since else {}
+        )
+        read = Counter(cards.values())
+        return frozenset(str(misread.seen) for misread in self._since if read[misread.seen] > 1)
+
+    def update(self, hand: Hand, tracks: CardTracks, seconds: float) -> None:
+        if (pins := hand.pins) is not self._pins:
             self._pins = pins
             self._question_keys = Answers.among(pins).misreadings
             wanted = [*(pin for pin in pins if isinstance(pin, Misread)), *self._question_keys]
@@ -49,20 +57,17 @@ class Pins:
                 if old and not old.visible and (new := _moved(old, tracks, seconds)):
                     new.inherit(known)
             elif seconds - since < _RESTART_SECONDS:
-                keys = [key for key in [self._question_keys.get(misread)] if key]
-                track = self._track_named(misread.seen, keys, tracks)
-                asked = (self._asked[key] for key in keys if key in self._asked)
-                if known := next(asked, track.identity if track else None):
+                key = self._question_keys.get(misread, "")
+                track = _meant(self._named(misread.seen, key, tracks), misread, hand)
+                if known := self._asked.get(key, track.identity if track else None):
                     self.bind(misread, known)
 
     def bind(self, misread: Misread, known: Identity) -> None:
         self.bound[misread] = known
         known.told = ((misread.really, 0.0),) if misread.really else ()
 
-    def _track_named(
-        self, card: Card, question_keys: Collection[str], tracks: CardTracks
-    ) -> CardTrack | None:
-        """The track that is meant by this name.
+    def _named(self, card: Card, question_key: str, tracks: CardTracks) -> list[CardTrack]:
+        """The tracks that may be meant by this name.
 
         If a question offered it beside another, a track that may be either comes before one that
         plainly is the first.
@@ -70,8 +75,22 @@ class Pins:
         bound = self.bound.values()
         named = [s for s in tracks.all if s.credible and s.identity not in bound and card in dict(s.guesses)]
         named += [s for s in self.tracks(tracks) if s.identity.told and s.card == card]
-        asked = [s for s in named if any(Topic.CARD.key(card, c) in question_keys for c, _ in s.guesses)]
-        return max(asked or named, key=lambda s: (s.card == card, s.last_seen, s.first_seen), default=None)
+        asked = [s for s in named if any(Topic.CARD.key(card, c) == question_key for c, _ in s.guesses)]
+        return [s for s in asked or named if s.card == card] or asked or named
+
+
+def _meant(named: list[CardTrack], misread: Misread, hand: Hand) -> CardTrack | None:
+    """Of several cards of one name, it is the one that lies where the hand now has its correction."""
+    if misread.really in hand.deal.melded:
+        named = [track for track in named if not track.on_pile] or named
+        return min(named, key=lambda track: track.first_seen, default=None)
+    if any(place.card is misread.really is not None for place in hand.deal.pile):
+        named = [track for track in named if track.on_pile] or named
+    return max(named, key=_when, default=None)
+
+
+def _when(track: CardTrack) -> tuple[float, float]:
+    return track.last_seen, track.first_seen
 
 
 def _place_of(known: Identity, tracks: CardTracks) -> CardTrack | None:

@@ -25,6 +25,9 @@ _MOST_OF_A_TALLY = 2
 _WIDTH_OVER_A_GAP = 4
 """Each hypothesis can go on in hundreds of ways if cards were laid while the camera was away."""
 
+_MOST_GROUPS_TRIED = 400
+"""Once this many groups of cards have been tried as melds for one event, dearer hypotheses are dropped."""
+
 _PATHS_KEPT = 3
 """The told events and the secret ones are searched in turn, and mostly begin alike."""
 
@@ -40,8 +43,8 @@ class BeamSearch:
             [([], [[start]])], _PATHS_KEPT
         )
 
-    def beams(self, inputs: Sequence[SearchInput], turns: Mapping[float, int]) -> list[list[Hypothesis]]:
-        """The best hypotheses at the start and after each input, cheapest first.
+    def hypotheses(self, inputs: Sequence[SearchInput], turns: Mapping[float, int]) -> list[Hypothesis]:
+        """The best hypotheses, cheapest first.
 
         `turns` holds the seat that the players named for the turn that ended at each time.
         """
@@ -53,19 +56,21 @@ class BeamSearch:
             beams.append(_advanced(beams[-1], item, seat))
         others = [path for path in self._paths if path[0] != wanted[: len(path[0])]]
         self._paths = deque([*others, (wanted, beams)], _PATHS_KEPT)
-        return beams
+        return beams[-1]
 
 
 def _advanced(beam: list[Hypothesis], item: SearchInput, seat: int | None) -> list[Hypothesis]:
     hypotheses: list[Hypothesis] = []
     least = math.inf
+    efforts: dict[int, int] = {}
     # Only a card that completes a meld or the count can make a hypothesis cheaper.
     gain = prices.FULL_COUNT if isinstance(item, Laid | Relaid) else 0
     for hypothesis in beam[:_WIDTH_OVER_A_GAP] if isinstance(item, Unseen) and item.laid else beam:
-        if hypothesis.paid + gain < least + _BEAM_NATS:
+        if hypothesis.paid + gain < least + _BEAM_NATS and sum(efforts.values()) < _MOST_GROUPS_TRIED:
             longer = [_heeding(each, item, seat) for each in continuations(hypothesis, item)]
             hypotheses += longer
             least = min(least, *map(_COST, longer))
+            efforts |= {id(play): play.effort for each in longer if (play := each.play).effort}
     hypotheses.sort(key=_COST)
     distinct: dict[Hashable, Hypothesis] = {}
     tallies: Counter[Hashable] = Counter()

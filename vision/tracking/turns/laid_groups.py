@@ -11,7 +11,7 @@ from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.melds import meld_problem
 from vision.photos.groups import connected
 from vision.tracking.table import tuning
-from vision.tracking.table.events import Laid
+from vision.tracking.table.events import Laid, touch
 from vision.tracking.table.sides import mean_degrees
 from vision.tracking.turns import prices
 from vision.tracking.turns.copies import with_no_copy_left
@@ -90,11 +90,8 @@ def _groups_of(hypothesis: Hypothesis, gap: Unseen) -> list[LaidGroup]:
     known = with_no_copy_left(deal, (event.card for event in (draft.laid if draft else ())))
     laid = [event for event in gap.laid if event.card not in known or len(event.guesses) > 1]
 
-    def touch(a: int, b: int) -> bool:
-        return laid[a].card_id in laid[b].touches.ids or laid[b].card_id in laid[a].touches.ids
-
     groups = []
-    for members in connected(len(laid), touch):
+    for members in connected(len(laid), lambda a, b: touch(laid[a], laid[b])):
         cards = tuple(laid[member] for member in sorted(members))
         play = best_play(cards, melds, deal.rules)
         if play.loose or play.illegal or play.tabled != len(cards) or hypothesis.ends_by_knocking:

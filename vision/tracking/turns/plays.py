@@ -12,9 +12,9 @@ from scorekeeper.rules.events import LayOff, Swap
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.laid_meld import Meld
 from scorekeeper.rules.melds import lowest_first, meld_problem
-from scorekeeper.rules.readings import readings_as_laid
+from scorekeeper.rules.readings import SHORTEST_MELD, readings_as_laid
 from vision.photos.groups import connected
-from vision.tracking.table.events import Laid, overlap
+from vision.tracking.table.events import Laid, overlap, touch
 from vision.tracking.turns import prices
 from vision.tracking.turns.meld_candidates import Copy, Group, kin, names_of
 
@@ -42,7 +42,7 @@ _WILD_HIDDEN = prices.UNCOMMON
 
 _MOST_DOUBTFUL = 2
 
-_MOST_GROUPS_TRIED = 600
+_MOST_GROUPS_TRIED = 200
 """For one turn. The ways of sorting its cards multiply with each wild card, twin and swap."""
 
 
@@ -65,6 +65,8 @@ class Play:
     """A meld's wild card was not seen to lie in any one place of a run."""
     tangled: bool = False
     """There were too many ways to try, so the cards are taken just as they lie."""
+    effort: int = 0
+    """How many groups were tried to find it."""
 
     def __add__(self, other: "Play") -> "Play":
         return Play(
@@ -76,6 +78,8 @@ class Play:
             self.renamed + other.renamed,
             self.swaps + other.swaps,
             self.unordered or other.unordered,
+            self.tangled or other.tangled,
+            self.effort + other.effort,
         )
 
     @property
@@ -92,22 +96,41 @@ class _OverBudget(Exception):
 
 class _Budget:
     def __init__(self) -> None:
-        self._left = _MOST_GROUPS_TRIED
+        self.spent = 0
 
     def spend(self) -> None:
-        self._left -= 1
-        if self._left < 0:
+        self.spent += 1
+        if self.spent > _MOST_GROUPS_TRIED:
             raise _OverBudget
 
 
 @lru_cache(maxsize=512)
 def best_play(laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules) -> Play:
     """The cheapest account of these cards, given the melds that were on the table before."""
+    if len(laid) > SHORTEST_MELD and (apart := _meld_apart(laid, rules)):
+        first = best_play(apart, melds, rules)
+        if first.cost == 0 and len(first.melds) == 1 and not first.swaps:
+            rest = tuple(event for event in laid if event not in apart)
+            return first + best_play(
+                rest, (*melds, Meld.laid(0, first.melds[0], rules, first.unordered)), rules
+            )
+    budget = _Budget()
     try:
-        return _cheapest_play(laid, melds, rules, _Budget())
+        return replace(_cheapest_play(laid, melds, rules, budget), effort=budget.spent)
     except _OverBudget:
         events = _with_free_copies([(event.card, event) for event in laid], melds, rules)
-        return replace(_Sorter(events, melds, rules, _Budget()).as_they_lie(), tangled=True)
+        return replace(_Sorter(events, melds, rules, budget).as_they_lie(), tangled=True, effort=budget.spent)
+
+
+def _meld_apart(laid: tuple[Laid, ...], rules: HouseRules) -> tuple[Laid, ...]:
+    """Some of these cards that make a meld and touch no other card. They need no sorting with the rest."""
+
+    for members in connected(len(laid), lambda a, b: touch(laid[a], laid[b])):
+        cards = tuple(laid[member] for member in sorted(members))
+        alone = {card.card_id for card in cards}.issuperset(n for card in cards for n in card.touches.ids)
+        if alone and len(cards) < len(laid) and not meld_problem([card.card for card in cards], rules):
+            return cards
+    return ()
 
 
 def _cheapest_play(

@@ -31,10 +31,10 @@ WRONG_SIDE = UNCOMMON
 PASSED_ACROSS = UNCOMMON
 """The same for a card laid on the table, since lay-offs are handed to whoever sits nearer."""
 
-IDLE_REACH = UNCOMMON
+IDLE_REACH = COMMON
 """A reach to the stock or the pile is no part of play: it points, tidies or draws early."""
 
-UNSEEN_DRAW = UNCOMMON
+UNSEEN_DRAW = COMMON
 """A turn's draw was not seen."""
 
 HIDDEN_DISCARD = COMMON
