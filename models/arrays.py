@@ -21,40 +21,40 @@ def project(matrix: Floats, points: Floats) -> Floats:
 
 
 def placed(x: float, y: float, degrees: float = 0.0, scale: float = 1.0) -> Floats:
-    """The 3x3 matrix that scales, turns clockwise on screen, then moves the origin to (x, y)."""
+    """Return the 3x3 matrix that scales, turns clockwise on screen, then moves the origin to (x, y)."""
     cos, sin = scale * np.cos(np.radians(degrees)), scale * np.sin(np.radians(degrees))
     return np.array([[cos, -sin, x], [sin, cos, y], [0.0, 0.0, 1.0]])
 
 
 def area(outline: Floats) -> float:
-    """The area inside a polygon."""
+    """Return the area inside a polygon."""
     return float(cv2.contourArea(outline.astype(np.float32)))
 
 
 def overlap(first: Floats, second: Floats) -> float:
-    """The area that two convex outlines share, as a share of the smaller one."""
+    """Return the area that two convex outlines share, as a share of the smaller one."""
     shared, _ = cv2.intersectConvexConvex(first.astype(np.float32), second.astype(np.float32))
     return min(1.0, float(shared) / max(min(area(first), area(second)), 1e-6))
 
 
 def depth_inside(outline: Floats, point: Floats) -> float:
-    """How far a point lies inside an outline; negative when it is outside."""
+    """Say how far a point lies inside an outline; negative when it is outside."""
     return cv2.pointPolygonTest(outline.astype(np.float32), (float(point[0]), float(point[1])), True)
 
 
 def sides(outline: Floats) -> tuple[float, float]:
-    """The width and height of a card whose outline starts with a short side."""
+    """Return the width and height of a card whose outline starts with a short side."""
     a, b, c, d = outline.tolist()
     return (math.dist(a, b) + math.dist(c, d)) / 2, (math.dist(b, c) + math.dist(d, a)) / 2
 
 
 def sigmoid(logits: Floats | float) -> Floats:
-    """Log odds as probabilities."""
+    """Turn log odds into probabilities."""
     return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits, float) / 2))
 
 
 def squeeze(outline: Floats) -> tuple[float, Floats]:
-    """How many times a view squeezes this card (1 from overhead), and in which direction.
+    """Say how many times a view squeezes this card (1 from overhead), and in which direction.
 
     Poker and bridge cards differ in shape, so the card is taken for whichever needs less.
     """

@@ -25,7 +25,7 @@ class PhotoError(ValueError):
 
 
 def decode_photo(data: bytes, name: str) -> Picture:
-    """The format is told from the content. `name` is only for errors."""
+    """Decode a photo, whose format is told from its content. `name` is only for errors."""
     return _read(io.BytesIO(data), name)
 
 
@@ -83,7 +83,7 @@ def _as_rgb(image: Image.Image) -> Image.Image:
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion of deep greys clips them to white instead of scaling."""
+    """Scale deep greys to eight bits. Pillow's own conversion clips them to white."""
     values = np.nan_to_num(np.asarray(image, np.float32))
     white = next((level for level in (1, 255, 4095, 65535) if values.max() <= level), values.max())
     return Image.fromarray((values * (255 / white)).round().clip(0, 255).astype(np.uint8))

@@ -48,6 +48,6 @@ class Net:
         return list(self._session.run(None, {"pictures": batch}))
 
     def in_batches(self, crops: Floats) -> list[Floats]:
-        """The same for any number of crops, in bounded memory."""
+        """Run the net on any number of crops, in bounded memory."""
         parts = [self(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH)]
         return [np.concatenate(outputs) for outputs in zip(*parts, strict=True)]

@@ -35,9 +35,11 @@ LETTERS = {
 }
 """The rank that each letter stands for."""
 
-_UNLIKELY, _OUT_OF_PLACE = 0.25, 0.06
-"""How much less often a glyph is met than the namer's training suggests: the first for a joker, and for
-another country's letter while the deck may be English; the second for a letter that the deck should lack."""
+_UNLIKELY = 0.25
+"""A joker, or a foreign letter in a deck that may be English, is this much rarer than it was in training."""
+
+_OUT_OF_PLACE = 0.06
+"""A letter that the deck should lack is this much rarer than it was in training."""
 
 _PLAINLY_A_CARD = 0.95
 
@@ -54,18 +56,18 @@ class DeckLetters:
         self.possible = self.possible & shown or self.possible | shown
 
     def told(self, letter: str, rank: str) -> None:
-        """A player has said what a letter stands for."""
+        """Take in a player's word on what a letter stands for."""
         self.possible = narrowed(self.possible, taught_by([(letter, rank)]))
 
 
 def shown_by(readings: Iterable[CardReading]) -> Alphabets:
-    """The alphabets that have most of the letters plainly read on these cards."""
+    """Return the alphabets that have most of the letters plainly read on these cards."""
     letters = {card.letter for card in readings if card.real > _PLAINLY_A_CARD}
     return _best({alphabet: len(letters & own.keys()) for alphabet, own in LETTERS.items()})
 
 
 def taught_by(examples: Iterable[tuple[str, str]]) -> Alphabets:
-    """The alphabets that agree with most of these pairs of a letter and the rank it was said to be."""
+    """Return the alphabets that agree with most of these pairs of a letter and the rank it was said to be."""
     pairs = set(examples)
     return _best({alphabet: len(pairs & own.items()) for alphabet, own in LETTERS.items()})
 
@@ -75,34 +77,37 @@ def _best(fits: dict[Alphabet, int]) -> Alphabets:
 
 
 def narrowed(known: Alphabets, newer: Alphabets) -> Alphabets:
-    """What both allow. If that is nothing, the deck has been changed for another."""
+    """Return the alphabets that both allow. If that is nothing, the deck has been changed for another."""
     return known & newer or newer
 
 
 def ranks_of(letter: str, alphabets: Alphabets) -> set[str]:
-    """What a letter may stand for."""
+    """Return what a letter may stand for."""
     return {LETTERS[alphabet][letter] for alphabet in alphabets if letter in LETTERS[alphabet]}
 
 
 def ambiguous_letter(alphabets: Alphabets) -> str | None:
-    """A letter that such a deck surely has, and that means different things in different decks."""
+    """Return a letter that such a deck surely has, and that means different things in different decks."""
     shared = set.intersection(*(set(LETTERS[alphabet]) for alphabet in alphabets))
     return next((letter for letter in sorted(shared) if len(ranks_of(letter, ANY)) > 1), None)
 
 
 def agreed(doubted: Alphabets, others: Iterable[Alphabets]) -> Alphabets:
-    """What is left of `doubted` by other pictures. Those that cannot be of the same deck have no say."""
+    """Return what is left of `doubted` by other pictures.
+
+    Those that cannot be of the same deck have no say.
+    """
     return doubted.intersection(*(shown for shown in others if shown & doubted)) or doubted
 
 
 def glyph_odds(printed: Floats, alphabets: Alphabets) -> Floats:
-    """The probability of each of `GLYPHS` in such a deck, from `printed`, a vector over `PRINTS`."""
+    """Return the probability of each of `GLYPHS` in such a deck, from `printed`, a vector over `PRINTS`."""
     odds = np.append(printed[:-1].reshape(-1, len(SUITS)).sum(1), printed[-1]) * _meanings(alphabets).sum(1)
     return np.asarray(odds / odds.sum())
 
 
 def meant(printed: Floats, alphabets: Alphabets) -> Floats:
-    """The probabilities of `CARD_NAMES`, then of a card with no known name, then of a joker."""
+    """Return the probabilities of `CARD_NAMES`, then of a card with no known name, then of a joker."""
     table = _meanings(alphabets)
     by_suit = table[:-1].T @ printed[:-1].reshape(-1, len(SUITS))
     odds = np.append(by_suit[:-1], (by_suit[-1].sum(), table[-1].sum() * printed[-1]))

@@ -15,12 +15,12 @@ from models.cards.courts import heeding_faces
 from models.cards.indices import IndexReading, court_logit_of
 from models.cards.joker_card import has_a_card_under
 from models.cards.labels import CARD_NAMES, GLYPHS
-from models.cards.reading import SURE, UNSURE, CardReading, Doubt
+from models.cards.reading import SURE, UNSURE, CardReading, ReadingDoubt
 from models.cards.rectify import grid_points
 from models.cards.taught import weighed
 
 _CORNER_ORDERS = np.array([(0, 1, 2, 3), (1, 0, 3, 2), (2, 3, 0, 1), (3, 2, 1, 0)])
-"""The orders in which a card's four indices list its corners."""
+"""These are the orders in which a card's four indices list its corners."""
 
 _SHARED_GLYPH_GAPS = 0.4
 """Two candidates this close at the rank or at the suit are readings of the same ink."""
@@ -50,8 +50,11 @@ show and it is either whole or plainly read."""
 _NEIGHBOURS = 3
 """A card is compared with this many of the nearest, since the farther ones differ by perspective."""
 
-_NAMED, _SHOWS = 0.8, 0.9
-"""A card named with the first confidence owns the ink of each part that shows with the second."""
+_NAMED = 0.8
+"""A card that is named with this confidence owns the ink of each part of it that shows."""
+
+_SHOWS = 0.9
+"""A part of a card shows if the regressor is this sure that nothing covers it."""
 
 _WHOLE = 0.7
 """A card counts as whole if this share of it shows."""
@@ -59,8 +62,11 @@ _WHOLE = 0.7
 _LONE_INDEX_ODDS = 10.0
 """A card that lies by itself shows two indices. One alone is this much likelier to be lettering."""
 
-_PLAIN, _SECOND_COPY = 0.99, 0.1
-"""A name read with the first confidence is this much less likely to be in the picture again."""
+_PLAIN = 0.99
+"""A name that is read with this confidence is plainly taken."""
+
+_SECOND_COPY = 0.1
+"""A name that is plainly taken is this much less likely to be in the picture again."""
 
 _MOSTLY = 0.7
 """A card of which this share shows has no other lying across half of it."""
@@ -94,7 +100,10 @@ class _Card:
 def assemble(
     indices: Sequence[IndexReading], alphabets: Alphabets = ANY, copies: int = 1
 ) -> list[CardReading]:
-    """The cards and jokers that these indices belong to, surest first. The pack has `copies` of a card."""
+    """Return the cards and jokers that these indices belong to, surest first.
+
+    The pack has `copies` of a card.
+    """
     distinct = _distinct(indices)
     cards = _grouped(distinct, alphabets)
     if any(index.is_joker for index in distinct):
@@ -125,12 +134,12 @@ def _grouped(indices: Sequence[IndexReading], alphabets: Alphabets) -> list[_Car
 def _without_false_jokers(
     cards: list[_Card], indices: Sequence[IndexReading], alphabets: Alphabets
 ) -> list[_Card]:
-    """Any mark may pass for a joker's, so one must be on no named card, and on a card like those."""
+    """Drop each joker whose mark is on a named card, or on no card like its neighbours."""
     named = [card for card in cards if card.reading.confidence > _NAMED and not card.reading.is_joker]
     readings = [card.reading for card in named]
 
     def is_false(index: IndexReading) -> bool:
-        odd = _is_odd(index.outlining.corners, readings)
+        odd = _is_odd(index.card_shape.corners, readings)
         return odd or any(_shows_at(card, index.points[0]) for card in named)
 
     cards = _grouped([index for index in indices if not (index.is_joker and is_false(index))], alphabets)
@@ -145,7 +154,7 @@ def _without_false_jokers(
 
 
 def _may_be_a_pip(card: _Card, cards: Sequence[_Card]) -> bool:
-    """Whether a sure card rests on one index that is not of its deck's size, as a pip beside a corner is."""
+    """Say whether a sure card rests on one index of the wrong size for its deck, as a pip is."""
     index = card.indices[0]
     if len(card.indices) > 1 or index.real_logit > _ODD_GAP_LOGIT or not _is_sure_and_named(card):
         return False
@@ -165,7 +174,7 @@ def _nearest(card: _Card, others: Sequence[_Card]) -> list[_Card]:
 
 @lru_cache(maxsize=64)
 def _halved(reading: CardReading) -> CardReading:
-    """As likely to be no card as one. Cached, for the reason that `_placed` is."""
+    """Halve the odds that this is a card at all. The result is cached, as that of `_placed` is."""
     return replace(reading, confidence=reading.confidence / 2, real=reading.real / 2)
 
 
@@ -176,7 +185,7 @@ def _shows_at(card: _Card, point: Floats) -> bool:
 
 
 def _is_odd(outline: Floats, others: Sequence[CardReading]) -> bool:
-    """Whether a card is far larger or smaller than each of its nearest neighbours."""
+    """Say whether a card is far larger or smaller than each of its nearest neighbours."""
     centre, size = outline.mean(0).tolist(), area(outline)
     nearest = sorted(others, key=lambda other: math.dist(other.centre.tolist(), centre))[:_NEIGHBOURS]
     ratios = [size / max(other.area, 1) for other in nearest]
@@ -185,7 +194,7 @@ def _is_odd(outline: Floats, others: Sequence[CardReading]) -> bool:
 
 @lru_cache(maxsize=128)
 def _placed(reading: CardReading, over: tuple[int, ...], *, alone: bool) -> CardReading:
-    """Cached, so that a card that was not read again stays the same object, and is not taken for news."""
+    """Add what covers the card. The cache keeps a card that was not read again the same object."""
     if alone and len(reading.indices) == 1:
         less = reading.real + _LONE_INDEX_ODDS * (1 - reading.real)
         reading = replace(reading, confidence=reading.confidence / less, real=reading.real / less)
@@ -193,7 +202,7 @@ def _placed(reading: CardReading, over: tuple[int, ...], *, alone: bool) -> Card
 
 
 def is_ghost(card: CardReading, others: Sequence[CardReading]) -> bool:
-    """Whether a doubtful reading is only a sure card's ink: lying where it claims, it would cover that."""
+    """Say whether a doubtful reading is only the ink of a sure card, which it would have to cover."""
     return not card.sure and any(
         other.sure
         and other.exposed > _MOSTLY
@@ -204,7 +213,7 @@ def is_ghost(card: CardReading, others: Sequence[CardReading]) -> bool:
 
 
 def without(cards: Sequence[CardReading], unwanted: Callable[[CardReading], bool]) -> list[CardReading]:
-    """The other cards, with `covered_by` counting through those alone."""
+    """Return the other cards, with `covered_by` counting through those alone."""
     places = {old: new for new, old in enumerate(n for n, card in enumerate(cards) if not unwanted(card))}
     return [
         replace(
@@ -215,7 +224,7 @@ def without(cards: Sequence[CardReading], unwanted: Callable[[CardReading], bool
 
 
 def by_elimination(cards: Sequence[CardReading], copies: int = 1) -> list[CardReading]:
-    """The same cards, each with less weight on the other names that are plainly taken."""
+    """Return the same cards, each with less weight on the other names that are plainly taken."""
     plain = Counter(card.name for card in cards if card.confidence > _PLAIN)
     taken = np.array([plain[name] >= copies for name in CARD_NAMES])
 
@@ -232,7 +241,7 @@ def by_elimination(cards: Sequence[CardReading], copies: int = 1) -> list[CardRe
 
 
 def _distinct(indices: Sequence[IndexReading]) -> list[IndexReading]:
-    """The best reading of each piece of ink."""
+    """Return the best reading of each piece of ink."""
     ranked = sorted((i for i in indices if i.real >= _FLOOR), key=lambda i: -i.clarity - i.real)
     if not ranked:
         return []
@@ -253,13 +262,13 @@ def _distinct(indices: Sequence[IndexReading]) -> list[IndexReading]:
 
 
 def _aligned(corners: Floats, like: Floats) -> tuple[int, float]:
-    """Which of `_CORNER_ORDERS` makes `corners` most like the other outline, and the mean miss."""
+    """Say which of `_CORNER_ORDERS` makes `corners` most like the other outline, and the mean miss."""
     misses = np.linalg.norm(corners[_CORNER_ORDERS] - like, axis=-1).mean(1)
     return int(misses.argmin()), float(misses.min())
 
 
 def _same_card(group: list[IndexReading], index: IndexReading) -> bool:
-    first, other = group[0].outlining, index.outlining
+    first, other = group[0].card_shape, index.card_shape
     height = first.height
     if math.dist(first.centre, other.centre) > _SAME_CARD_HEIGHTS * height:
         return False
@@ -279,26 +288,26 @@ def _same_card(group: list[IndexReading], index: IndexReading) -> bool:
 def _are_copies(first: IndexReading, second: IndexReading) -> bool:
     if min(first.clarity, second.clarity) < SURE:
         return False
-    outlinings = first.outlining, second.outlining
-    showing = sum(outlining.grid_seen.mean() for outlining in outlinings)
-    if showing + overlap(*(outlining.corners for outlining in outlinings)) > _MOST_SHOWING:
+    card_shapes = first.card_shape, second.card_shape
+    showing = sum(card_shape.grid_seen.mean() for card_shape in card_shapes)
+    if showing + overlap(*(card_shape.corners for card_shape in card_shapes)) > _MOST_SHOWING:
         return False
-    reach = _OWN_CORNER_HEIGHTS * first.outlining.height
+    reach = _OWN_CORNER_HEIGHTS * first.card_shape.height
     return not (_could_share_a_card(first, second, reach) or _could_share_a_card(second, first, reach))
 
 
 def _could_share_a_card(index: IndexReading, other: IndexReading, reach: float) -> bool:
-    """Whether `other` is on this index's uncovered card, or lies and points as another index of it would."""
-    depth = depth_inside(index.outlining.corners, other.centre)
-    if index.outlining.grid_seen.mean() > 0.85 and depth > 0.2 * index.gap:
+    """Say whether `other` is on this index's uncovered card, or is placed as another index of it is."""
+    depth = depth_inside(index.card_shape.corners, other.centre)
+    if index.card_shape.grid_seen.mean() > 0.85 and depth > 0.2 * index.gap:
         return True
-    own, across, diagonal, down = index.outlining.corners
+    own, across, diagonal, down = index.card_shape.corners
     inwards, downwards = (across - own) / math.dist(own, across), (down - own) / math.dist(own, down)
     axes = np.column_stack([inwards, downwards])
     inset, drop = np.linalg.lstsq(axes, index.centre - own, rcond=None)[0]
     if np.diff(index.points, axis=0)[0] @ np.diff(other.points, axis=0)[0] > 0:
         beside = across - inset * inwards + drop * downwards
-        places = [beside, 2 * index.centre - beside]  # the outliner may have put the card on the wrong side
+        places = [beside, 2 * index.centre - beside]  # the regressor may have put the card on the wrong side
         return any(math.dist(place, other.centre) < reach / 2 for place in places)
     places = [diagonal - inset * inwards - drop * downwards, down + inset * inwards - drop * downwards]
     misses = np.linalg.lstsq(axes, (np.array(places) - other.centre).T, rcond=None)[0]
@@ -311,13 +320,13 @@ def _shares(odds: Floats) -> Floats:
 
 @lru_cache(maxsize=64)  # in video, most cards are made of the same indices as a frame ago
 def _card(group: tuple[IndexReading, ...], alphabets: Alphabets) -> _Card:
-    first = group[0].outlining.corners
+    first = group[0].card_shape.corners
     corners = np.array(
-        [i.outlining.corners[_CORNER_ORDERS[_aligned(i.outlining.corners, first)[0]]] for i in group]
+        [i.card_shape.corners[_CORNER_ORDERS[_aligned(i.card_shape.corners, first)[0]]] for i in group]
     )
     # An index places the corners near it best.
     reach = np.array([np.hypot(*(c - i.centre).T) + 2 * i.gap for i, c in zip(group, corners, strict=True)])
-    weights = 1 / (reach * np.array([[i.outlining.error_pixels / i.real] for i in group])) ** 2
+    weights = 1 / (reach * np.array([[i.card_shape.error_pixels / i.real] for i in group])) ** 2
     outline = (corners * weights[..., None]).sum(0) / weights.sum(0)[:, None]
     best, *others = sorted((index.real_logit for index in group), reverse=True)
     real = float(sigmoid(best + 0.3 * sum(max(0.0, logit) for logit in others)))
@@ -325,15 +334,15 @@ def _card(group: tuple[IndexReading, ...], alphabets: Alphabets) -> _Card:
     named, joker = odds[: len(CARD_NAMES)], float(odds[-1])
     confidence, doubt = real * max(joker, float(named.max())), None
     if max(index.gap for index in group) < _LEAST_GAP_PIXELS:
-        doubt, letter = Doubt.TOO_SMALL, ""
+        doubt, letter = ReadingDoubt.TOO_SMALL, ""
     elif len(ranks_of(letter, alphabets)) > 1 and confidence < SURE <= real * np.sort(named)[-2:].sum():
-        doubt = Doubt.LETTER
+        doubt = ReadingDoubt.LETTER
     reading = CardReading(
         outline=outline,
         indices=np.array([i.centre for i in group]),
         odds=_shares(named),
         confidence=min(UNSURE if doubt else 1.0, confidence),
-        exposed=float(np.mean([i.outlining.grid_seen.mean() for i in group])),
+        exposed=float(np.mean([i.card_shape.grid_seen.mean() for i in group])),
         features=np.array([i.features for i in group]),
         crops=np.array([i.crop for i in group]),
         real=real,
@@ -341,13 +350,13 @@ def _card(group: tuple[IndexReading, ...], alphabets: Alphabets) -> _Card:
         letter=letter,
         doubt=doubt,
     )
-    grid = np.vstack([grid_points(i.outlining.corners) for i in group])
-    seen = np.concatenate([i.outlining.grid_seen for i in group])
+    grid = np.vstack([grid_points(i.card_shape.corners) for i in group])
+    seen = np.concatenate([i.card_shape.grid_seen for i in group])
     return _Card(reading, grid, seen, group, court_logit_of(group))
 
 
 def _named(group: tuple[IndexReading, ...], alphabets: Alphabets) -> tuple[Floats, str]:
-    """The odds of one card, as `meant` gives them, and its letter if that is plain."""
+    """Return the odds of one card, as `meant` gives them, and its letter if that is plain."""
     # An index that may be none has that much less say. The indices of a card share their print
     # and their light, so their evidence is less than independent.
     evidence = sum(
@@ -370,7 +379,7 @@ def _doubting_the_odd(readings: list[CardReading], copies: int = 1) -> list[Card
         if not witnessed and _is_odd(reading.outline, [other for other in sure if other is not reading]):
             doubted.append(_halved(reading))
         elif named[reading.name] >= copies and not reading.is_joker:
-            doubt = Doubt.EXTRA_COPY if reading.sure else reading.doubt
+            doubt = ReadingDoubt.EXTRA_COPY if reading.sure else reading.doubt
             doubted.append(replace(reading, confidence=reading.confidence / 2, doubt=doubt))
         else:
             named[reading.name] += reading.sure
@@ -393,14 +402,14 @@ def _covers(cards: list[_Card]) -> list[tuple[int, ...]]:
 
 @lru_cache(maxsize=256)
 def _upper(first: _Card, second: _Card) -> _Card | None:
-    """The card that lies on the other, if they overlap."""
+    """Return the card that lies on the other, if they overlap."""
     if overlap(first.reading.outline, second.reading.outline) <= 0.08:
         return None
     return first if _showing_over(first, second) > _showing_over(second, first) else second
 
 
 def _showing_over(card: _Card, other: _Card) -> float:
-    """Evidence that `card` is the one that shows where the two overlap."""
+    """Return the evidence that `card` is the one that shows where the two overlap."""
     outline = other.reading.outline
     edges, offsets = outline[[1, 2, 3, 0]] - outline, card.grid[:, None] - outline
     turns = edges[:, 0] * offsets[..., 1] - edges[:, 1] * offsets[..., 0]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from models.cards.labels import NUMBERS, RANKS, SUITS
-from models.cards.reading import SURE, UNSURE, CardReading, Doubt
+from models.cards.reading import SURE, UNSURE, CardReading, ReadingDoubt
 
 _PICTURED_LOGIT = -1.0
 """Above this a face counts as a picture. About one in seventy faces of plain pips does."""
@@ -18,7 +18,7 @@ _MOST_NATS = 6.2
 """The face says no more than this, so a plainly read number with a picture on it keeps its name."""
 
 _LEAST_COURT_ODDS = 2e-4
-"""The namer gave the courts about this much when it was most wrong about a blackletter jack."""
+"""The classifier gave the courts about this much when it was most wrong about a blackletter jack."""
 
 _PLAIN = 0.99
 """A number read with this confidence is a witness to what the deck's numbers look like."""
@@ -30,7 +30,7 @@ _COURTS = slice(RANKS.index("J"), None)
 
 
 def heeding_faces(cards: Sequence[CardReading], logits: Sequence[float | None]) -> list[CardReading]:
-    """The same cards, with no number left sure that has a court's face. Each has its `court_logit`."""
+    """Return the same cards, with no number left sure that has a court's face. Each has its `court_logit`."""
     numbers = {
         card: logit
         for card, logit in zip(cards, logits, strict=True)
@@ -45,7 +45,7 @@ def heeding_faces(cards: Sequence[CardReading], logits: Sequence[float | None]) 
 
 @lru_cache(maxsize=64)
 def _towards_the_courts(card: CardReading, logit: float) -> CardReading:
-    """Cached, so that a card that was not read again stays the same object."""
+    """Raise the odds of the courts. The cache keeps a card that was not read again the same object."""
     odds = card.odds.reshape(len(RANKS), len(SUITS)).copy()
     least = _LEAST_COURT_ODDS * odds.sum(0) / len(RANKS[_COURTS])
     odds[_COURTS] = (odds[_COURTS] + least) * math.exp(min(logit + _HEAD_START_NATS, _MOST_NATS))
@@ -53,4 +53,6 @@ def _towards_the_courts(card: CardReading, logit: float) -> CardReading:
     if odds[_COURTS].sum() < 1 - SURE:
         return card
     confidence = min(UNSURE, float(card.confidence * odds.max() / card.odds.max()))
-    return replace(card, odds=odds.ravel(), confidence=confidence, letter="", doubt=card.doubt or Doubt.FACE)
+    return replace(
+        card, odds=odds.ravel(), confidence=confidence, letter="", doubt=card.doubt or ReadingDoubt.FACE
+    )

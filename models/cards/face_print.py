@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture
 from models.cards.labels import GRID_COLUMNS, GRID_ROWS
-from models.cards.outliner import Outlining
+from models.cards.outline_regressor import CardShape
 from models.cards.rectify import Pyramid
 
 _CARD_SIZE = 40, 56
@@ -17,7 +17,7 @@ _MARGIN = 9, 8
 """The pixels left off each side and each end, which hold the indices, any frame and the outline's error."""
 
 _SHOWS = 0.8
-"""A part of the face is looked at only if the outliner is this sure that nothing covers it."""
+"""A part of the face is looked at only if the regressor is this sure that nothing covers it."""
 
 _LEAST_SHOWING = 0.3
 """With less than this share of its middle in view, a face says too little."""
@@ -47,17 +47,18 @@ _PLACES = (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * _CARD_SIZE - _MARGIN - 0
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def court_logit(pyramid: Pyramid, outlining: Outlining, crop: Picture, pips: int) -> float | None:
-    """The log odds that a face is a court's, and not that of the number `pips` in the namer's `crop`.
+def court_logit(pyramid: Pyramid, card_shape: CardShape, crop: Picture, pips: int) -> float | None:
+    """Return the log odds that a face is a court's, and not that of the number `pips` in the classifier's
+    `crop`.
 
-    Pips are a few plain blots with hard edges. A court is busy all over, with faint edges, thin light
-    lines and several colours. Returns None if too little of the face shows.
+    Pips are a few plain blots with hard edges. A court is busy all over, with faint edges, thin light lines
+    and several colours. Returns None if too little of the face shows.
     """
-    showing = _showing(outlining.grid_seen)
+    showing = _showing(card_shape.grid_seen)
     shown = cv2.countNonZero(showing)
     if shown < _LEAST_SHOWING * showing.size:
         return None
-    colours = pyramid.cut_card(outlining.corners, _PLACES, _SIZE)
+    colours = pyramid.cut_card(card_shape.corners, _PLACES, _SIZE)
     light, contrast = _light(colours), _contrast(crop)
     darkest = cv2.erode(light, _NEIGHBOURS)
     edges, thin_lines = cv2.dilate(light, _NEIGHBOURS) - darkest, light - cv2.dilate(darkest, _NEIGHBOURS)
@@ -79,12 +80,12 @@ def court_logit(pyramid: Pyramid, outlining: Outlining, crop: Picture, pips: int
     return float(_WEIGHTS @ measures + _BIAS)
 
 
-def is_blank(pyramid: Pyramid, outlining: Outlining, crop: Picture) -> bool:
-    """Whether the middle of the outline bears neither a picture of its own nor another card's print.
+def is_blank(pyramid: Pyramid, card_shape: CardShape, crop: Picture) -> bool:
+    """Say whether the middle of the outline bears neither a picture of its own nor another card's print.
 
-    All of it is judged, because the outliner takes blank paper for something that covers the card.
+    All of it is judged, because the regressor takes blank paper for something that covers the card.
     """
-    light = _light(pyramid.cut_card(outlining.corners, _PLACES, _SIZE))
+    light = _light(pyramid.cut_card(card_shape.corners, _PLACES, _SIZE))
     edges = cv2.morphologyEx(light, cv2.MORPH_GRADIENT, _NEIGHBOURS)
     return bool(np.count_nonzero(edges > _EDGE_CONTRASTS * _contrast(crop)) < _BLANK * edges.size)
 
@@ -95,11 +96,11 @@ def _showing(grid_seen: Floats) -> Picture:
 
 
 def _light(colours: Picture) -> Picture:
-    """Each pixel's darkest colour, in which red ink is as dark as black."""
+    """Return each pixel's darkest colour, in which red ink is as dark as black."""
     return np.asarray(np.minimum(np.minimum(colours[..., 0], colours[..., 1]), colours[..., 2]))
 
 
 def _contrast(crop: Picture) -> float:
-    """How much darker the index in the namer's crop is than its paper."""
+    """Say how much darker the index in the classifier's crop is than its paper."""
     lights = np.sort(_light(crop[6:-6, 10:-10]), axis=None, kind="stable")
     return max(8.0, float(lights[-len(lights) // 7]) - float(lights[len(lights) // 36]))

@@ -11,7 +11,7 @@ import numpy as np
 from models.arrays import Floats, Picture, project
 from models.cards.alphabets import ANY, meant
 from models.cards.labels import CARD_NAMES, JOKER, PRINTS
-from models.cards.outliner import Outlining
+from models.cards.outline_regressor import CardShape
 from models.cards.taught import weighed
 
 _SAME_INDEX_GAPS = 0.4
@@ -23,14 +23,14 @@ class IndexReading:
     points: Floats
     """The centres of the rank and the suit."""
     found: float
-    """The finder's score."""
+    """The detector's score."""
     printed: Floats
     """The probability of each of `PRINTS`."""
     real_logit: float
     """The log odds that this is a card's index at all."""
-    outlining: Outlining
+    card_shape: CardShape
     features: Floats
-    """The namer's features."""
+    """The classifier's features."""
     crop: Picture
     likeness: Floats | None = None
     """How like it is to the taught examples of each card."""
@@ -80,23 +80,23 @@ class IndexReading:
         return self.real * float(self.odds[self.best])
 
     def within(self, picture: Picture) -> "IndexReading":
-        """This reading, made doubtful if the picture's edge cuts it: half a 5 passes for a J."""
+        """Return this reading, made doubtful if the picture's edge cuts it: half a 5 passes for a J."""
         inset = min(self.points.min(), (picture.shape[1::-1] - self.points).min())
         return self if inset > _EDGE_GAPS * self.gap else replace(self, real_logit=min(self.real_logit, 1.0))
 
     def moved(self, matrix: Floats) -> "IndexReading":
-        outlining = replace(self.outlining, corners=project(matrix, self.outlining.corners))
-        return replace(self, points=project(matrix, self.points), outlining=outlining)
+        card_shape = replace(self.card_shape, corners=project(matrix, self.card_shape.corners))
+        return replace(self, points=project(matrix, self.points), card_shape=card_shape)
 
 
 def court_logit_of(indices: Sequence[IndexReading]) -> float | None:
-    """What readings of one card say of its face. They judge the same pixels, so they do not add up."""
+    """Return what readings of one card say of its face. They judge the same pixels, so they do not add up."""
     logits = [index.court_logit for index in indices if index.court_logit is not None]
     return median(logits) if logits else None
 
 
 def pooled(indices: Sequence[IndexReading]) -> list[IndexReading]:
-    """One reading for each index that was read several times. The best cut crops have most say."""
+    """Return one reading for each index that was read several times. The best cut crops have most say."""
     ranked = sorted(indices, key=lambda index: -index.real_logit)
     points = np.array([index.points for index in ranked]).reshape(-1, 2, 2)
     left, pools = np.ones(len(ranked), bool), []

@@ -1,6 +1,6 @@
 """Whether a mark that passes for a joker's has a card under it.
 
-The namer knows a joker by any word or ornament, and tables are full of those. So the outliner must also
+The classifier knows a joker by any word or ornament, and tables are full of those. So the regressor must also
 be able to say where the card lies, and that card must bear some print and be shaped like its neighbours.
 """
 
@@ -32,17 +32,20 @@ _USUAL_SQUEEZE = 1.15
 
 
 def has_a_card_under(mark: IndexReading, neighbours: Sequence[CardReading]) -> bool:
-    """`neighbours` are the nearest cards that were named, if there are any."""
+    """Say whether a joker's mark is on a card.
+
+    `neighbours` are the nearest cards that were named, if there are any.
+    """
     if mark.on_blank_paper:
         return False
-    outlining = mark.outlining
-    size = max(area(outlining.corners), 1)
+    card_shape = mark.card_shape
+    size = max(area(card_shape.corners), 1)
     usual_squeeze = max((squeeze(card.outline)[0] for card in neighbours), default=_USUAL_SQUEEZE)
     measures = (
         min(mark.real_logit, _PLAIN_LOGIT),
         -math.log(1.001 - mark.printed[-1]),
-        math.log(outlining.error_pixels / max(outlining.height, 1)),
-        math.log(max(1, squeeze(outlining.corners)[0] / max(usual_squeeze, 1))),
+        math.log(card_shape.error_pixels / max(card_shape.height, 1)),
+        math.log(max(1, squeeze(card_shape.corners)[0] / max(usual_squeeze, 1))),
         min((abs(math.log(size / max(card.area, 1))) / 2 for card in neighbours), default=0),
     )
     return bool(_WEIGHTS @ measures > _LEAST_SCORE)

@@ -23,7 +23,7 @@ PRINTS = (*(glyph + suit for glyph in GLYPHS[:-1] for suit in SUITS), JOKER)
 """The order of every vector over what an index may show, before its letter is given a meaning."""
 
 SURFACES = ("face", "back", "arm")
-"""The channels of the finder's coarse map of what lies where."""
+"""The channels of the detector's coarse map of what lies where."""
 
 GRID_COLUMNS, GRID_ROWS = 4, 5
-"""The outliner says which points of this grid on a card are in view."""
+"""The regressor says which points of this grid on a card are in view."""

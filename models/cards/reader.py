@@ -11,25 +11,34 @@ from models.arrays import Floats, Picture, squeeze
 from models.cards.alphabets import ANY, Alphabets, DeckLetters, meant, narrowed, shown_by
 from models.cards.assemble import assemble, by_elimination, is_ghost, without
 from models.cards.face_print import court_logit, is_blank
-from models.cards.finder import Finder, Found
+from models.cards.index_classifier import IndexClassifier
+from models.cards.index_detector import Candidates, IndexDetector
 from models.cards.indices import IndexReading, pooled
 from models.cards.labels import NUMBERS, PRINTS
-from models.cards.namer import Namer
-from models.cards.outliner import Outliner
+from models.cards.outline_regressor import OutlineRegressor
 from models.cards.reading import CardReading
 from models.cards.recognition import Recognition
 from models.cards.rectify import Pyramid, index_frame
 from models.cards.taught import TaughtDeck, familiarity
 from models.cards.unread import unread_faces
 
-FINDER_FLOOR = 0.08
+DETECTOR_FLOOR = 0.08
 """Weaker candidates than this are not worth naming."""
 
-_LARGEST_SCALE, _SCALE_STEP = 1.3, 0.6
-"""The finder sees indices over a range of four to one, so each is met at two scales or more."""
+_LARGEST_SCALE = 1.3
+"""Enlarging a picture further shows the detector nothing new."""
 
-_LONGEST_SEARCH_PIXELS, _SHORTEST_SEARCH_PIXELS = 2600, 110
+_SCALE_STEP = 0.6
+"""The detector sees indices over a range of four to one, so each is met at two scales or more."""
+
+_LONGEST_SEARCH_PIXELS = 2600
+"""The detector never sees a picture longer than this, which bounds its time and memory."""
+
+_SHORTEST_SEARCH_PIXELS = 110
+"""At this length, an index that fills the picture is small enough to be found."""
+
 _LONGEST_STRETCHED_PIXELS = 4000
+
 _SQUEEZED = 1.35
 """A view that squeezes a card by more than this is also read stretched back."""
 
@@ -42,7 +51,7 @@ _HOPELESS_LOGIT = -4.0
 
 _REAL_WEIGHTS = np.array([0.7, 0.45, 0.6])
 _REAL_BIAS = 0.3
-"""How the log odds of namer, outliner and finder add up to those of a real index."""
+"""How the log odds of classifier, regressor and detector add up to those of a real index."""
 
 _FACE_LOGIT = 0.0
 """The face is looked at only under a candidate that is more likely an index than not."""
@@ -55,28 +64,30 @@ _UNTAUGHT = TaughtDeck()
 
 class Reader:
     """`deck` is what has been taught, and `letters` what is remembered of its alphabet. Each may be replaced
-    at any time, and reading changes neither. `copies` is how many of each card the pack holds.
+    at any time, and reading changes neither. The pack's `copies` of each card come with each call.
     """
 
     def __init__(self, deck: TaughtDeck | None = None, weights: Path | None = None) -> None:
         self.deck, self.letters = deck, DeckLetters()
-        self._finder, self.quick_finder = Finder(weights), Finder(weights, quick=True)
-        self._namer, self._outliner = Namer(weights), Outliner(weights)
-        self._recognition = Recognition(_UNTAUGHT, self._namer.net)
+        self._detector, self.quick_detector = IndexDetector(weights), IndexDetector(weights, quick=True)
+        self._classifier, self._regressor = IndexClassifier(weights), OutlineRegressor(weights)
+        self._recognition = Recognition(_UNTAUGHT, self._classifier.net)
 
     @property
     def alphabets(self) -> Alphabets:
-        """Those that the deck may have, by what was taught and what has been seen since."""
+        """The alphabets that the deck may have, by what was taught and what has been seen since."""
         return narrowed((self.deck or _UNTAUGHT).alphabets, self.letters.possible)
 
     def read(self, picture: Picture) -> list[CardReading]:
-        """Every one of the 52 cards in a still, whatever its size."""
+        """Return the cards in a still of any size, leaving out jokers."""
         return _without_jokers(self._read(picture, 1))
 
     def read_all(self, picture: Picture, copies: int = 1) -> list[CardReading]:
-        """Every face-up card in a still: those that `read` gives, jokers, and any with no legible index."""
+        """Return every face-up card in a still: those that `read` gives, jokers, and any with no legible
+        index.
+        """
         cards = self._read(picture, copies)
-        return cards + unread_faces(picture, cards, self._finder)
+        return cards + unread_faces(picture, cards, self._detector)
 
     def _read(self, picture: Picture, copies: int) -> list[CardReading]:
         indices = [index.within(picture) for index in self._at_every_scale(picture)]
@@ -89,7 +100,7 @@ class Reader:
         return by_elimination(without(cards, lambda card: is_ghost(card, cards)), copies)
 
     def _assembled(self, indices: Sequence[IndexReading], copies: int) -> list[CardReading]:
-        """The letters in the picture itself have the last word on the alphabet."""
+        """Assemble the cards. The letters in the picture itself have the last word on the alphabet."""
         known = self.alphabets
         cards = assemble(indices, known, copies)
         alphabets = narrowed(known, shown_by(cards))
@@ -97,38 +108,54 @@ class Reader:
 
     def _at_every_scale(self, picture: Picture) -> list[IndexReading]:
         pyramid = Pyramid(picture)
-        finds = (self._finder.search(picture, scale, FINDER_FLOOR)[0] for scale in _scales(picture))
+        finds = (self._detector.search(picture, scale, DETECTOR_FLOOR)[0] for scale in _scales(picture))
         return [index for found in finds for index in self.read_indices(pyramid, found)]
 
     def glance(self, picture: Picture) -> list[CardReading]:
-        """The cards that quick looks at two scales show. Far cheaper than `read`, and less thorough."""
+        """Return the cards that quick looks at two scales show.
+
+        It is cheaper than `read`, and less thorough.
+        """
         scales = (min(1.3, pixels / max(picture.shape)) for pixels in _GLANCE_PIXELS)
         indices = [index for scale in scales for index in self.read_at(picture, scale)]
         return _without_jokers(self._assembled(indices, 1))
 
     def read_at(self, picture: Picture, scale: float) -> list[IndexReading]:
-        """The indices that a quick look at one scale shows."""
-        found = self.quick_finder.search(picture, scale, FINDER_FLOOR)[0]
+        """Return the indices that a quick look at one scale shows."""
+        found = self.quick_detector.search(picture, scale, DETECTOR_FLOOR)[0]
         return self.read_indices(Pyramid(picture, found.points), found)
 
-    def read_indices(self, pyramid: Pyramid, found: Found) -> list[IndexReading]:
-        """Name and outline the finder's candidates, leaving out those that are plainly nothing."""
+    def read_indices(self, pyramid: Pyramid, found: Candidates) -> list[IndexReading]:
+        """Name and outline the detector's candidates, leaving out those that are plainly nothing."""
         points = found.points[:_MOST_CANDIDATES]
-        named = zip(points, found.scores, self._namer.name(pyramid, points), strict=False)
+        named = zip(points, found.scores, self._classifier.name(pyramid, points), strict=False)
         kept = [
-            (pair, score, naming) for pair, score, naming in named if naming.index_logit > _HOPELESS_LOGIT
+            (pair, score, classification)
+            for pair, score, classification in named
+            if classification.index_logit > _HOPELESS_LOGIT
         ]
-        frames = [index_frame(pair, naming.beside) for pair, _, naming in kept]
-        outlinings = self._outliner.outline(pyramid, frames)
-        likenesses = self._recognising().likenesses([naming for _, _, naming in kept])
+        frames = [index_frame(pair, classification.beside) for pair, _, classification in kept]
+        card_shapes = self._regressor.outline(pyramid, frames)
+        likenesses = self._recognising().likenesses([classification for _, _, classification in kept])
         indices = []
-        for (pair, score, naming), outlining, likeness in zip(kept, outlinings, likenesses, strict=True):
-            logits = np.array([naming.index_logit, outlining.card_logit, np.log(score / (1.001 - score))])
+        for (pair, score, classification), card_shape, likeness in zip(
+            kept, card_shapes, likenesses, strict=True
+        ):
+            logits = np.array(
+                [classification.index_logit, card_shape.card_logit, np.log(score / (1.001 - score))]
+            )
             real = float(_REAL_WEIGHTS @ logits + _REAL_BIAS)
             if likeness is not None:
-                real += 0.1 * float(familiarity(meant(naming.printed, ANY), likeness).max())
+                real += 0.1 * float(familiarity(meant(classification.printed, ANY), likeness).max())
             index = IndexReading(
-                pair, float(score), naming.printed, real, outlining, naming.features, naming.crop, likeness
+                pair,
+                float(score),
+                classification.printed,
+                real,
+                card_shape,
+                classification.features,
+                classification.crop,
+                likeness,
             )
             indices.append(_with_its_face(index, pyramid) if real > _FACE_LOGIT else index)
         return indices
@@ -136,18 +163,18 @@ class Reader:
     def _recognising(self) -> Recognition:
         deck = self.deck or _UNTAUGHT
         if self._recognition.deck is not deck:
-            self._recognition = Recognition(deck, self._namer.net)
+            self._recognition = Recognition(deck, self._classifier.net)
         return self._recognition
 
 
 def _with_its_face(index: IndexReading, pyramid: Pyramid) -> IndexReading:
-    """The face has no say against a taught example of the card that the index shows."""
+    """Add what the card's face shows, unless a taught example has settled which card it is."""
     if index.is_joker:
-        return replace(index, on_blank_paper=is_blank(pyramid, index.outlining, index.crop))
+        return replace(index, on_blank_paper=is_blank(pyramid, index.card_shape, index.crop))
     glyph = PRINTS[index.plainest][:-1]
     if glyph not in NUMBERS or (index.likeness is not None and index.likeness[index.best] > _TAUGHT_COSINE):
         return index
-    logit = court_logit(pyramid, index.outlining, index.crop, int(glyph))
+    logit = court_logit(pyramid, index.card_shape, index.crop, int(glyph))
     return index if logit is None else replace(index, court_logit=logit)
 
 
@@ -162,7 +189,7 @@ def _scales(picture: Picture) -> Floats:
 
 
 def _unsqueezings(cards: list[CardReading]) -> list[Floats]:
-    """The 2x2 stretches under which a steep view is worth reading again."""
+    """Return the 2x2 stretches under which a steep view is worth reading again."""
     whole = [card.outline for card in cards if card.sure and card.exposed > 0.7 and len(card.indices) > 1]
     if not whole:
         return [] if sum(card.sure for card in cards) > 2 else [np.diag([1, 1.9]), np.diag([1.9, 1])]
@@ -173,7 +200,7 @@ def _unsqueezings(cards: list[CardReading]) -> list[Floats]:
 
 
 def _fitted(stretch: Floats, picture: Picture) -> tuple[Floats, tuple[int, int]]:
-    """The stretch as a 3x3 matrix that keeps the whole picture in a frame of bounded size."""
+    """Return the stretch as a 3x3 matrix that keeps the whole picture in a frame of bounded size."""
     height, width = picture.shape[:2]
     corners = np.array([(0, 0), (width, 0), (width, height), (0, height)]) @ stretch.T
     scale = min(1.0, _LONGEST_STRETCHED_PIXELS / np.ptp(corners, axis=0).max())

@@ -13,7 +13,7 @@ SURE = 0.95
 """From this confidence up, a card is reported as certain. docs/figures.md gives the error rate."""
 
 UNSURE = 0.9
-"""The most confidence that a card with a `Doubt` may have."""
+"""The most confidence that a card with a `ReadingDoubt` may have."""
 
 LIKELY = 0.3
 """Below this confidence a reading is more probably a mark on the table than a card."""
@@ -21,7 +21,7 @@ LIKELY = 0.3
 _SURELY_A_CARD = 0.8
 
 
-class Doubt(StrEnum):
+class ReadingDoubt(StrEnum):
     """Why a card is not sure, however plainly it was read."""
 
     TOO_SMALL = "too_small"
@@ -50,16 +50,16 @@ class CardReading:
     covered_by: tuple[int, ...] = ()
     """The positions, in the same list of readings, of the cards that lie on this one."""
     features: Floats | None = None
-    """The namer's description of each index (n, features)."""
+    """The classifier's description of each index (n, features)."""
     crops: Picture | None = None
-    """The namer's crop of each index, for teaching it a deck."""
+    """The classifier's crop of each index, for teaching it a deck."""
     real: float = 1.0
     """The probability that this is a face-up card, whatever its name."""
     is_joker: bool = False
     """If so, `name` is `JOKER` and `odds` say nothing."""
     letter: str = ""
     """The one of `GLYPHS` that is plainly printed on it, if any is."""
-    doubt: Doubt | None = None
+    doubt: ReadingDoubt | None = None
 
     @cached_property
     def name(self) -> str:

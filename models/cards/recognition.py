@@ -5,34 +5,38 @@ from functools import cached_property
 import numpy as np
 
 from models.arrays import Floats
-from models.cards.namer import Naming, features_of
+from models.cards.index_classifier import Classification, features_of
 from models.cards.taught import Examples, TaughtDeck
 from models.runtime import Net
 
-FIRST_NAMER = "first-namer"
+FIRST_CLASSIFIER = "first-namer"
 """It is run only for decks that were stored with its features, and so is never trained again."""
 
 
 class Recognition:
-    """One deck, as `namer` sees it."""
+    """One deck, as `classifier` sees it."""
 
-    def __init__(self, deck: TaughtDeck, namer: Net) -> None:
+    def __init__(self, deck: TaughtDeck, classifier: Net) -> None:
         self.deck = deck
         self._examples = (
-            Examples(deck.crop_cards, features_of(namer, deck.crops)) if len(deck.crops) else None
+            Examples(deck.crop_cards, features_of(classifier, deck.crops)) if len(deck.crops) else None
         )
         self._first_examples = Examples(deck.cards, deck.first_features) if len(deck.cards) else None
 
-    def likenesses(self, namings: list[Naming]) -> list[Floats | None]:
-        """For each index, `Examples.likeness`. None if nothing has been taught."""
+    def likenesses(self, classifications: list[Classification]) -> list[Floats | None]:
+        """Return `Examples.likeness` for each index, or None if nothing has been taught."""
         banks = []
         if self._examples:
-            banks.append([self._examples.likeness(naming.features) for naming in namings])
-        if self._first_examples and namings:
-            features = features_of(self._first_namer, np.array([naming.crop for naming in namings]))
+            banks.append(
+                [self._examples.likeness(classification.features) for classification in classifications]
+            )
+        if self._first_examples and classifications:
+            features = features_of(
+                self._first_classifier, np.array([classification.crop for classification in classifications])
+            )
             banks.append([self._first_examples.likeness(row) for row in features])
-        return list(np.max(banks, axis=0)) if banks else [None] * len(namings)
+        return list(np.max(banks, axis=0)) if banks else [None] * len(classifications)
 
     @cached_property
-    def _first_namer(self) -> Net:
-        return Net(FIRST_NAMER)
+    def _first_classifier(self) -> Net:
+        return Net(FIRST_CLASSIFIER)

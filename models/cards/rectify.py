@@ -21,8 +21,8 @@ class Window:
     index_row: float
 
 
-NAMER_WINDOW = Window(40, 48, 18.0, 24.5)
-OUTLINER_WINDOW = Window(80, 72, 4.4, 12.0)
+CLASSIFIER_WINDOW = Window(40, 48, 18.0, 24.5)
+REGRESSOR_WINDOW = Window(80, 72, 4.4, 12.0)
 
 _REACH_GAPS = 17.5
 """No corner of either window is farther than this from the rank."""
@@ -54,7 +54,7 @@ class Pyramid:
         self._levels = [picture]
 
     def cut(self, frame: Floats, window: Window) -> Picture:
-        """The crop that `window` shows of an index whose `index_frame` is given."""
+        """Return the crop that `window` shows of an index whose `index_frame` is given."""
         step = frame[:, :2] / window.pixels_per_gap
         level = self._level_for(float(np.hypot(*step[:, 1])))
         origin = frame[:, 2] - self._corner - step @ np.array([(window.width - 1) / 2, window.index_row])
@@ -67,7 +67,7 @@ class Pyramid:
         )
 
     def cut_card(self, corners: Floats, places: Floats, size: tuple[int, int]) -> Picture:
-        """A crop of this width and height, in which a card's four corners fall at `places` (float32)."""
+        """Return a crop of this size, in which a card's four corners fall at `places` (float32)."""
         level = self._level_for(math.dist(corners[0], corners[3]) / math.dist(places[0], places[3]))
         shrunk = ((corners - self._corner) / 2**level).astype(np.float32)
         return cv2.warpPerspective(
@@ -79,7 +79,10 @@ class Pyramid:
         )
 
     def _level_for(self, step_pixels: float) -> int:
-        """The level to cut from when a crop's pixels lie this far apart. It is made if it is missing."""
+        """Return the level to cut from when a crop's pixels lie this far apart.
+
+        It is made if it is missing.
+        """
         level = int(math.log2(max(1.0, 1.3 * step_pixels)))
         while len(self._levels) <= level:
             self._levels.append(cv2.pyrDown(self._levels[-1]))
@@ -87,10 +90,10 @@ class Pyramid:
 
 
 def index_frame(points: Floats, beside: bool = False) -> Floats:
-    """The 2x3 matrix from an index's own axes to the picture.
+    """Return the 2x3 matrix from an index's own axes to the picture.
 
-    `points` holds the centres of the rank and the suit. The origin lies between them, the unit is
-    the gap from one to the other, and y runs from rank to suit, or x does when `beside` is set.
+    `points` holds the centres of the rank and the suit. The origin lies between them, the unit is the gap
+    from one to the other, and y runs from rank to suit, or x does when `beside` is set.
     """
     (rank_x, rank_y), (suit_x, suit_y) = points
     x, y = suit_x - rank_x, suit_y - rank_y
@@ -100,7 +103,7 @@ def index_frame(points: Floats, beside: bool = False) -> Floats:
 
 
 def normalised(crops: Sequence[Picture] | Picture) -> Floats:
-    """Crops as a float batch (crop, channel, row, column), each with the same contrast."""
+    """Return the crops as a float batch (crop, channel, row, column), each with the same contrast."""
     batch = np.asarray(crops, np.float32)
     flat = batch.reshape(len(batch), -1)
     flat -= flat.mean(1, keepdims=True)
@@ -110,7 +113,7 @@ def normalised(crops: Sequence[Picture] | Picture) -> Floats:
 
 
 def grid_points(corners: Floats) -> Floats:
-    """`CARD_GRID` on a card whose corners run from the index across, diagonally and down."""
+    """Return `CARD_GRID` on a card whose corners run from the index across, diagonally and down."""
     across, down = CARD_GRID.T
     weights = [(1 - across) * (1 - down), across * (1 - down), across * down, (1 - across) * down]
     points: Floats = np.column_stack(weights) @ corners

@@ -17,7 +17,8 @@ from models.cards.reading import CardReading
 from models.cards.taught import TaughtDeck, likeness
 
 _PICTURE_SIZE = 150, 210
-_MARK_RADIUS_PIXELS, _MARK_COLOUR = 24, (255, 0, 255)
+_MARK_RADIUS_PIXELS = 24
+_MARK_COLOUR = 255, 0, 255
 _MOST_SEEN = 520
 """Ten decks' worth. Each new card is compared with every old one, and all are stored."""
 _STORED = ("outline", "indices", "odds", "confidence", "exposed", "features", "crops", "letter")
@@ -54,7 +55,7 @@ class Teaching:
     """Collects views and answers. It goes on from whatever deck the reader has been taught."""
 
     def __init__(self, reader: Reader, stored: bytes | None = None) -> None:
-        """`stored` is what `to_bytes` gave. If it is damaged, the lesson starts afresh."""
+        """Go on from `stored`, which `to_bytes` gave. If it is damaged, the lesson starts afresh."""
         self._reader, self._start = reader, reader.deck or TaughtDeck()
         self._seen_cards: list[_SeenCard] = []
         with suppress(EOFError, KeyError, ValueError, zipfile.BadZipFile):
@@ -89,7 +90,10 @@ class Teaching:
         return readings
 
     def questions(self) -> list[Unknown]:
-        """The cards to ask about, those most surely cards first. None once all 52 are known."""
+        """Return the cards to ask about, those most surely cards first.
+
+        There are none once all 52 are known.
+        """
         missing = np.array([name not in self.read for name in CARD_NAMES])
         unknowns = []
         for number, seen in enumerate(self._seen_cards):
@@ -147,7 +151,7 @@ def _unpacked(stored: bytes) -> list[_SeenCard]:
 
 
 def _upright_jpeg(picture: Picture, reading: CardReading) -> bytes:
-    """The card's index is ringed, since in a fan the picture shows its neighbours' too."""
+    """Return a picture of the card with its index ringed, since in a fan its neighbours' show too."""
     width, height = _PICTURE_SIZE
     outline = reading.centre + 1.1 * (reading.outline - reading.centre)
     across, down = outline[1] - outline[0], outline[3] - outline[0]

@@ -1,4 +1,4 @@
-"""Face-up cards on which no index was read, found by what is left of the finder's map of faces."""
+"""Face-up cards on which no index was read, found by what is left of the detector's map of faces."""
 
 from collections.abc import Iterator, Sequence
 from statistics import median
@@ -7,23 +7,31 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, area, sides
-from models.cards.finder import STRIDE, Finder, shrunk
+from models.cards.index_detector import STRIDE, IndexDetector
 from models.cards.labels import CARD_NAMES
 from models.cards.reading import CardReading
+from models.resizing import shrunk
 
 _CARD_PIXELS = 110
-"""The height at which the finder is shown the cards."""
+"""The height at which the detector is shown the cards."""
 
 _CELL = 4
-"""Pixels of the finder's picture for each cell of the mask."""
+"""Pixels of the detector's picture for each cell of the mask."""
 
 _BLIND_PIXELS = 640, 320
 """With no card to go by, the picture is looked at with these longer sides."""
 
 _LONGEST_PIXELS = 2000
 _FACE = 0.6
-_PART, _WHOLE, _TOO_LARGE = 0.4, 0.75, 1.5
-"""Areas, as shares of a card's."""
+
+_PART = 0.4
+"""A patch of face with less than this share of a card's area is passed over."""
+
+_WHOLE = 0.75
+"""A patch with this share of a card's area is a whole card."""
+
+_TOO_LARGE = 1.5
+"""A patch of more cards' areas than this is something else, such as a sheet of paper."""
 
 _BLANK = 0.005
 """With less ink than this share, it is a slip of paper. An ace's one pip is twice as much."""
@@ -34,8 +42,8 @@ _BARE_JOKER = 0.6
 _UPRIGHT = 100, 140
 
 
-def unread_faces(picture: Picture, read: Sequence[CardReading], finder: Finder) -> list[CardReading]:
-    """A reading for each face that none of those `read` accounts for."""
+def unread_faces(picture: Picture, read: Sequence[CardReading], detector: IndexDetector) -> list[CardReading]:
+    """Return a reading for each face that none of those `read` accounts for."""
     known = [card for card in read if card.real > 0.5]
     if plain := [card for card in known if card.real > 0.95]:
         scales = [_CARD_PIXELS / median(card.sides[1] for card in plain)]
@@ -44,7 +52,7 @@ def unread_faces(picture: Picture, read: Sequence[CardReading], finder: Finder) 
     found: list[CardReading] = []
     for scale in scales:
         bounded = min(scale, 2.0, _LONGEST_PIXELS / max(picture.shape))
-        for outline, filled in _patches(picture, bounded, known + found, finder):
+        for outline, filled in _patches(picture, bounded, known + found, detector):
             width, height = sides(outline)
             shaped = filled > 0.85 and 1.2 < height / width < 1.75
             share = _share_of_a_card(outline, plain) if plain else float(shaped)
@@ -63,11 +71,13 @@ def _share_of_a_card(outline: Floats, cards: Sequence[CardReading]) -> float:
 
 
 def _patches(
-    picture: Picture, scale: float, known: Sequence[CardReading], finder: Finder
+    picture: Picture, scale: float, known: Sequence[CardReading], detector: IndexDetector
 ) -> Iterator[tuple[Floats, float]]:
-    """The rectangle round each patch of face that is left over, and the share of it that the patch fills."""
+    """Yield the rectangle round each patch of face that is left over, and the share of it that the patch
+    fills.
+    """
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    faces = finder.look(shrunk(picture, size), 1.0)[1][..., 0]
+    faces = detector.look(shrunk(picture, size), 1.0)[1][..., 0]
     mask = (cv2.resize(faces, None, fx=STRIDE / _CELL, fy=STRIDE / _CELL) > _FACE).view(np.uint8)
     for card in known:
         outline = (card.centre + 1.08 * (card.outline - card.centre)) * scale / _CELL - 0.5
@@ -86,7 +96,7 @@ def _reading(outline: Floats, *, joker: bool) -> CardReading:
 
 
 def _ink(picture: Picture, outline: Floats) -> Floats:
-    """Where the face is printed on, with the card upright and its rim left off."""
+    """Say where the face is printed on, with the card upright and its rim left off."""
     width, height = _UPRIGHT
     frame = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
     card = cv2.warpPerspective(

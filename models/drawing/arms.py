@@ -13,12 +13,12 @@ _FACE_PIXELS = 3.0
 
 
 def fingertip_at(x: float, y: float, degrees: float, size: float = 1.0) -> Floats:
-    """The matrix that puts the sprite's fingertip on a point of the table, in face pixels."""
+    """Return the matrix that puts the sprite's fingertip on a point of the table, in face pixels."""
     return placed(x, y, degrees, _FACE_PIXELS * size) @ placed(-_FINGERTIP[0], -_FINGERTIP[1])
 
 
 def draw_arm(rng: Rng) -> Picture:
-    """A BGRA hand and forearm of any skin tone, often with a sleeve."""
+    """Draw a BGRA hand and forearm of any skin tone, often with a sleeve."""
     tone = np.array([rng.between(0.42, 0.8), rng.between(0.62, 0.84), 1.0]) * rng.between(70, 250)
     sprite = np.zeros((_LENGTH, _WIDTH, 4), np.uint8)
     sprite[..., :3] = tone * 0.6

@@ -137,7 +137,7 @@ def _print_court(panel: Picture, rng: Rng) -> None:
 
 
 def draw_back(width: int, rng: Rng, motif: Picture | None = None) -> Face:
-    """A patterned back, tiled with `motif` if one is given."""
+    """Draw a patterned back, tiled with `motif` if one is given."""
     ground = rng.pick([(40, 35, 180), (150, 70, 25), (30, 30, 30), rng.colour(0, 200)])
     line = rng.colour(200, 255) if rng.chance(0.8) else rng.colour()
     pitch = rng.whole(6, 26) if motif is None else rng.whole(22, 50)

@@ -11,7 +11,7 @@ Box = tuple[float, float, float, float]
 
 
 def trimmed(mask: Picture) -> Picture:
-    """The mask without its blank margins."""
+    """Return the mask without its blank margins."""
     x, y, width, height = cv2.boundingRect((mask > 40).astype(np.uint8))
     return mask[y : y + height, x : x + width] if width else mask
 

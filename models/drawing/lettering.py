@@ -80,7 +80,7 @@ _WIDTH, _HEIGHT, _MARGIN = 54, 96, 14
 
 
 def draw_alphabet(rng: Rng, *, rarer: bool = False) -> Alphabet:
-    """The index characters in one random weight and style, with the `rarer` ones if asked."""
+    """Draw the index characters in one random weight and style, with the `rarer` ones if asked."""
     weight, serifs, roundness = rng.whole(7, 18), rng.chance(0.65), rng.between(16, 40)
     alphabet = {}
     for character, forms in (_FORMS | _RARER_FORMS if rarer else _FORMS).items():
@@ -113,7 +113,7 @@ def _rounded(points: Floats, radius: float) -> Floats:
 
 
 def spell(glyph: str, alphabet: Alphabet, rng: Rng) -> Picture:
-    """The mask of a rank such as "7" or "10", 100 pixels tall."""
+    """Return the mask of a rank such as "7" or "10", 100 pixels tall."""
     gap = np.zeros((100, rng.whole(3, 14)), np.uint8)
     if glyph == "10":
         one = alphabet["1"]

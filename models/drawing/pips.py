@@ -11,7 +11,7 @@ _SIDE = 128
 
 
 def draw_pip(suit: str, rng: Rng) -> Picture:
-    """An upright mask of one suit."""
+    """Draw an upright mask of one suit."""
     mask = np.zeros((_SIDE, _SIDE), np.uint8)
     if suit == "D":
         turn = np.linspace(0, 2 * np.pi, 80)

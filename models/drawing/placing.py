@@ -11,7 +11,7 @@ Footprint = tuple[tuple[slice, slice], Picture]
 
 
 def face_corners(face: Face) -> Floats:
-    """Top left, top right, bottom right and bottom left, in pixels of the face."""
+    """Return the corners clockwise from the top left, in pixels of the face."""
     left, top, right, bottom = -0.5, -0.5, face.width - 0.5, HEIGHT - 0.5
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
 
@@ -34,7 +34,7 @@ def lay(
     shadow_pixels: int,
     tint: Floats | None = None,
 ) -> Footprint | None:
-    """Draw a BGRA sprite in place; None if it falls outside the picture."""
+    """Draw a BGRA sprite in place. Returns None if it falls outside the picture."""
     height, width = sprite.shape[:2]
     corners = project(matrix, np.array([(0, 0), (width, 0), (width, height), (0, height)], float))
     limit = picture.shape[1::-1]

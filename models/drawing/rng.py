@@ -21,11 +21,11 @@ class Rng:
         return low + (high - low) * self.numpy.random()
 
     def ratio(self, low: float, high: float) -> float:
-        """A value that is evenly spread on a log scale, as sizes and gains are."""
+        """Return a value that is evenly spread on a log scale, as sizes and gains are."""
         return float(low * (high / low) ** self.numpy.random())
 
     def whole(self, low: int, high: int) -> int:
-        """A whole number from `low` to `high`, both included."""
+        """Return a whole number from `low` to `high`, both included."""
         return low + int((high - low + 1) * self.numpy.random())
 
     def about(self, spread: float) -> float:

@@ -12,8 +12,8 @@ from models.training.plan import Hardware, Run, TrainingPlan
 _ON_A_GPU = TrainingPlan(
     rounds=4400,
     scenes_per_round=100,
-    steps_per_round={"finder": 9, "namer": 26, "outliner": 37},
-    batch_sizes={"finder": 96, "namer": 1024, "outliner": 512},
+    steps_per_round={"detector": 9, "classifier": 26, "regressor": 37},
+    batch_sizes={"detector": 96, "classifier": 1024, "regressor": 512},
     rounds_per_checkpoint=100,
 )
 """The shipped nets had this many scenes and steps."""
@@ -21,8 +21,8 @@ _ON_A_GPU = TrainingPlan(
 _ON_A_CPU = TrainingPlan(
     rounds=300,
     scenes_per_round=100,
-    steps_per_round={"finder": 83, "namer": 160, "outliner": 43},
-    batch_sizes={"finder": 16, "namer": 96, "outliner": 96},
+    steps_per_round={"detector": 83, "classifier": 160, "regressor": 43},
+    batch_sizes={"detector": 16, "classifier": 96, "regressor": 96},
     rounds_per_checkpoint=5,
 )
 """A processor gets through this in hours. The plan above would take it weeks."""
@@ -38,11 +38,11 @@ def _train(arguments: argparse.Namespace) -> Path:
     import torch
 
     from models.training.art import art_summary
+    from models.training.classifier_net import ClassifierNet
+    from models.training.detector_net import DetectorNet
     from models.training.examples import ReaderExamples
-    from models.training.finder_net import FinderNet
     from models.training.loop import train
-    from models.training.namer_net import NamerNet
-    from models.training.outliner_net import OutlinerNet
+    from models.training.regressor_net import RegressorNet
 
     hardware = Hardware(torch.cuda.is_available(), arguments.cores)
     plan = _TRIAL if arguments.trial else _ON_A_GPU if hardware.gpu else _ON_A_CPU
@@ -52,7 +52,7 @@ def _train(arguments: argparse.Namespace) -> Path:
     folders, kept = (arguments.art, arguments.fonts, arguments.things), sorted(set(arguments.keep))
     settings = repr((plan, art_summary(*folders), kept, arguments.start is not None))
     run = Run(plan, arguments.work, settings, arguments.start)
-    nets = {"finder": FinderNet, "namer": NamerNet, "outliner": OutlinerNet}
+    nets = {"detector": DetectorNet, "classifier": ClassifierNet, "regressor": RegressorNet}
     trained = {name: net for name, net in nets.items() if name not in kept}
     train(run, trained, partial(ReaderExamples, *folders, run.weights), hardware, kept)
     return run.weights
@@ -63,7 +63,7 @@ def main() -> int:
     add = parser.add_argument
     add("--fonts", type=Path, metavar="DIR", help="more typefaces, for words and the letters of other decks")
     add("--start", type=Path, metavar="DIR", help="refine the exported nets in this folder, in fewer rounds")
-    add("--keep", nargs="+", default=[], choices=["finder", "outliner"], help="use these nets as shipped")
+    add("--keep", nargs="+", default=[], choices=["detector", "regressor"], help="use these nets as shipped")
     return run_training(parser, _train)
 
 

@@ -49,7 +49,7 @@ class ArtDeck:
     """The letter printed for each rank that does not bear its English one."""
 
     def corner(self, width: int) -> Corner:
-        """Where the index lies on a face of this width."""
+        """Say where the index lies on a face of this width."""
         rank, suit = (
             (left * width, top * HEIGHT, right * width, bottom * HEIGHT)
             for left, top, right, bottom in (self.rank_box, self.suit_box)
@@ -72,7 +72,7 @@ class Art:
 
 
 def load_art(folder: Path | None, fonts: Path | None = None, things: Path | None = None) -> Art:
-    """The art that training may use, with the typefaces and the cut-outs in the other two trees."""
+    """Return the art that training may use, with the typefaces and the cut-outs in the other two trees."""
     typefaces = load_typefaces(fonts) if fonts else []
     cut_outs = _load_things(things) if things else []
     if folder is None:
@@ -107,7 +107,7 @@ def art_summary(*folders: Path | None) -> list[int]:
 
 
 def load_typefaces(folder: Path, *, held_out: bool = False) -> list[Typeface]:
-    """The typefaces with Latin and Cyrillic letters in a tree: those for training, or those held out."""
+    """Load a tree's typefaces that have Cyrillic letters: those for training, or those held out."""
     paths = (p for p in sorted(folder.rglob("*.[ot]tf")) if p.name.startswith(HELD_OUT_TYPEFACES) == held_out)
     typefaces = [typeface for typeface in map(_typeface, paths) if typeface.has("JД")]
     if not typefaces:
@@ -116,7 +116,7 @@ def load_typefaces(folder: Path, *, held_out: bool = False) -> list[Typeface]:
 
 
 def load_deck(folder: Path) -> ArtDeck:
-    """One deck. The courts in `non-english/` are left out unless their letters are known."""
+    """Load one deck. The courts in `non-english/` are left out unless their letters are known."""
     try:
         facts = json.loads((folder / "deck.json").read_bytes())
         rank_box, suit_box, corners = facts["rank_box"], facts["suit_box"], facts["corners"]
@@ -153,7 +153,7 @@ def _load_layer(path: Path) -> Image.Image:
 
 
 def _load_things(folder: Path) -> list[Picture]:
-    """Tux Paint's stamps of people show hands, and its symbols include letters and suits."""
+    """Load the cut-outs, except Tux Paint's people, which show hands, and its letters and suits."""
     paths = sorted(folder.rglob("*.png"))
     wanted = (path for path in paths if not {"people", "symbols"} & {*path.relative_to(folder).parts})
     things = [

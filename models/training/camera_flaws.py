@@ -12,7 +12,7 @@ from models.drawing.rng import Rng
 def photograph(
     picture: Picture, rng: Rng, blur_pixels: float | None = None, light: float | None = None
 ) -> bytes:
-    """A JPEG of a square scene. Blur and light are random unless given."""
+    """Return a JPEG of a square scene. Blur and light are random unless given."""
     size = len(picture)
     level = light or (rng.ratio(0.3, 0.6) if rng.chance(0.12) else rng.between(0.6, 1.35))
     lamp: Floats = _field(size, rng.between(0.55, 1), 1.08, rng.whole(2, 4), rng) * level
@@ -60,7 +60,7 @@ def _colour_cast(rng: Rng) -> Floats:
 
 
 def _glare(size: int, rng: Rng) -> Floats:
-    """How far each pixel is washed out, from 0 to 1."""
+    """Say how far each pixel is washed out, from 0 to 1."""
     veil = _field(size, -0.35, rng.between(0.1, 0.6), 4, rng).clip(0) + rng.between(0, 0.12)
     if rng.chance(0.35):
         spot = np.zeros((32, 32), np.float32)
@@ -79,7 +79,7 @@ def _streak(rng: Rng) -> Floats:
 
 @cache
 def _noise(size: int) -> Floats:
-    """A sheet of sensor noise to cut from, since making it afresh costs more than the scene."""
+    """Return a sheet of sensor noise to cut from, since making it afresh costs more than the scene."""
     generator = np.random.default_rng(0)
     shared = generator.standard_normal((size + 64, size + 64, 1), np.float32)
     return 0.85 * shared + 0.5 * generator.standard_normal((size + 64, size + 64, 3), np.float32)

@@ -31,7 +31,7 @@ def training_parser(module: str, description: str | None) -> argparse.ArgumentPa
 
 
 def run_training(parser: argparse.ArgumentParser, train: Callable[[argparse.Namespace], Path]) -> int:
-    """`train` imports the packages that it needs, so they load after the environment has been set."""
+    """Set the environment, and then call `train`, which imports the packages that it needs."""
     os.environ.update(_ENVIRONMENT)
     try:
         weights = train(parser.parse_args())

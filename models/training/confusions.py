@@ -30,7 +30,7 @@ def hard_conditions(rng: Rng) -> Conditions:
 
 
 def readings(reader: Reader, art: Path, scenes: int) -> Iterator[tuple[str, str]]:
-    """The true name and the reader's, for each card read that has a whole index in view."""
+    """Yield the true name and the reader's, for each card read that has a whole index in view."""
     folders = [path.parent for path in sorted(art.glob("*decks/*/deck.json"))]
     textures = load_art(art).textures
     for place, folder in enumerate(folders):
@@ -47,7 +47,7 @@ def readings(reader: Reader, art: Path, scenes: int) -> Iterator[tuple[str, str]
 
 
 def counted(pairs: Counter[tuple[str, str]]) -> dict[str, dict[str, object]]:
-    """How many readings were wrong in which way, and for each true rank and suit what was said instead."""
+    """Count the wrong readings of each kind, and what was said for each true rank and suit."""
     ways: Counter[str] = Counter()
     ranks = {rank: Counter[str]() for rank in RANKS}
     suits = {suit: Counter[str]() for suit in SUITS}

@@ -23,7 +23,7 @@ from models.training.trials import (
     WELL_LIT,
     Conditions,
     JokerMarks,
-    Marks,
+    ReadingScore,
     spread_scenes,
     table_scene,
     true_name,
@@ -41,14 +41,17 @@ _SWEEPS = {
 
 
 @dataclass(frozen=True)
-class Bench:
+class Evaluation:
     reader: Reader
     textures: list[Picture]
     scenes: int
 
-    def marks(self, decks: list[ArtDeck], conditions: Conditions, scenes: int) -> Marks:
-        """The same arguments always give the same scenes. Each deck's letters are remembered, as in play."""
-        marks, letters = Marks(), [DeckLetters() for _ in decks]
+    def marks(self, decks: list[ArtDeck], conditions: Conditions, scenes: int) -> ReadingScore:
+        """Score the reader on scenes that the arguments fix.
+
+        Each deck's letters are remembered, as in play.
+        """
+        marks, letters = ReadingScore(), [DeckLetters() for _ in decks]
         for number in range(scenes):
             scene = table_scene(decks[number % len(decks)], self.textures, conditions, Rng(number, 2))
             self.reader.letters = letters[number % len(decks)]
@@ -115,7 +118,7 @@ class Bench:
         return f"{effort}\n    before {_scores(before)}\n    after  {_scores(after)}"
 
 
-def _scores(marks: Marks) -> str:
+def _scores(marks: ReadingScore) -> str:
     wrong = f"{marks.confusions.total()} of {marks.sure} sure are wrong"
     return f"recall {marks.recall:.4f} of {marks.legible}, precision {marks.precision:.4f} ({wrong})"
 
@@ -131,7 +134,7 @@ def report(
     art: Path | None, fonts: Path | None, weights: Path | None, scenes: int, parts: list[str]
 ) -> Iterator[str]:
     decks = _held_out_decks(art) if art else [drawn_deck(number) for number in range(3)]
-    bench = Bench(Reader(weights=weights), load_art(art).textures, scenes)
+    bench = Evaluation(Reader(weights=weights), load_art(art).textures, scenes)
     typefaces = load_typefaces(fonts, held_out=True) if fonts else [stroked_typeface()]
     if "overall" in parts:
         yield from bench.overall(decks)

@@ -7,7 +7,6 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
-from models.cards.labels import GLYPHS
 from models.training.plan import TrainingError
 
 _WEIGHT_SIZE = 0.11
@@ -43,7 +42,7 @@ def load_exported(net: nn.Module, path: Path, pictures: Tensor) -> None:
         else:
             own = (tensor for tensor in layer.state_dict().values() if tensor.is_floating_point())
             for tensor, values in zip(own, next(saved), strict=True):
-                tensor.copy_(_with_new_glyphs(values, tensor))
+                tensor.copy_(values)
 
     kinds = nn.Conv2d, nn.Linear, nn.BatchNorm1d, nn.BatchNorm2d
     layers = [layer for layer in net.modules() if isinstance(layer, kinds)]
@@ -64,13 +63,3 @@ def _unfold(norm: nn.BatchNorm2d, values: Tensor, sizes: Tensor, bias: Tensor) -
     variance, mean = torch.var_mean(values, (0, 2, 3))
     weights = {"weight": sizes * (variance + norm.eps).sqrt(), "bias": bias + sizes * mean}
     norm.load_state_dict(weights | {"running_mean": mean, "running_var": variance}, strict=False)
-
-
-def _with_new_glyphs(saved: Tensor, own: Tensor) -> Tensor:
-    """The last layer of a namer that knew fewer of `GLYPHS` gets fresh rows for the rest."""
-    known = len(GLYPHS) - (len(own) - len(saved))
-    return (
-        saved
-        if len(saved) == len(own)
-        else torch.cat([saved[:known], own[known : len(GLYPHS)], saved[known:]])
-    )

@@ -29,7 +29,7 @@ _OTHER_LETTERS = {
 
 
 def art_face(deck: ArtDeck, name: str, rng: Rng, width: int | None = None) -> Face:
-    """A card of a drawn or photographed deck, with its own indices."""
+    """Return a card of a drawn or photographed deck, with its own indices."""
     picture = sized(deck.pictures[name], width or rng.pick(_WIDTHS), HEIGHT)
     if deck.photographed:
         paper = np.percentile(picture[::6, ::6].reshape(-1, 3), 85, axis=0)
@@ -40,7 +40,7 @@ def art_face(deck: ArtDeck, name: str, rng: Rng, width: int | None = None) -> Fa
 
 
 def relettered(face: Face, glyph: str, mask: Picture, rng: Rng) -> Face:
-    """The same card with another letter, 100 pixels tall in `mask`, printed over each of its ranks."""
+    """Return the same card with another letter, 100 pixels tall in `mask`, printed over each of its ranks."""
     assert face.corner is not None
     picture, (left, top, right, bottom) = face.picture.copy(), face.corner.rank
     height = (bottom - top) * rng.between(0.8, 0.95)
@@ -115,7 +115,7 @@ class CardMaker:
         return faces.draw_back(width, rng, motif if rng.chance(0.4) else None)
 
     def alphabet(self, needed: str = "") -> Alphabet:
-        """An upright alphabet that has these characters."""
+        """Return an upright alphabet that has these characters."""
         fonts = [font for font in self._art.typefaces if font.has(needed) and not font.slanted]
         # The art's own fonts are the likest to indices, but they have few characters.
         if self._rng.chance(0.7):
@@ -222,7 +222,7 @@ class CardMaker:
         return picture
 
     def _pip_by_the_index(self, picture: Picture, pip: Picture, colour: Colour, style: IndexStyle) -> None:
-        """Continental courts have a large pip hard by the letter, and a frame that runs through the index."""
+        """Print a large pip hard by the letter and a frame through the index, as continental courts have."""
         rng, size = self._rng, self._rng.between(36, 54)
         x, y = style.left + style.column / 2, style.top + style.rank_height * rng.between(0, 0.6)
         centre = x + style.column / 2 + size / 2 + rng.between(1, 9), y + size / 2

@@ -19,7 +19,7 @@ Mark = tuple[Picture, tuple[float, float], float]
 
 
 def draw_joker(width: int, typeface: Typeface, colour: Colour, figure: Picture | None, rng: Rng) -> Face:
-    """`figure` is a card whose middle is borrowed."""
+    """Draw a joker. `figure` is a card whose middle is borrowed."""
     picture = faces.blank(width)
     _print_figure(picture, figure, rng)
     if rng.chance(0.3):
@@ -38,7 +38,7 @@ def draw_joker(width: int, typeface: Typeface, colour: Colour, figure: Picture |
 
 
 def star(rng: Rng) -> Picture:
-    """A star: solid or hollow, and bare, ringed or cut out of a disc."""
+    """Return a star: solid or hollow, and bare, ringed or cut out of a disc."""
     mask, middle = np.zeros((128, 128), np.uint8), (64, 64)
     tips, waist = rng.pick([5] * 8 + [6, 6, 8]), rng.between(0.36, 0.56)
     turns = np.arange(2 * tips) * np.pi / tips
@@ -61,7 +61,7 @@ def star(rng: Rng) -> Picture:
 
 
 def _cap(rng: Rng) -> Picture:
-    """A jester's cap with bells, over a face or by itself."""
+    """Return a jester's cap with bells, over a face or by itself."""
     mask = np.zeros((128, 128), np.uint8)
     for x, y in ((14, rng.whole(30, 60)), (rng.whole(50, 78), 10), (114, rng.whole(30, 60))):
         horn = np.array([(40, 74), ((x + 64) // 2 - 8, min(y, 40) - 6), (x, y), (88, 74)], np.int32)
@@ -99,7 +99,7 @@ def _mark(typeface: Typeface, rng: Rng) -> Mark:
 
 
 def _monogram(typeface: Typeface, rng: Rng) -> Picture:
-    """A dollar sign, or the U over an S that it comes from."""
+    """Return a dollar sign, or the U over an S that it comes from."""
     if not typeface.has("$US"):
         return star(rng)
     if rng.chance(0.5):

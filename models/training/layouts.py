@@ -5,7 +5,7 @@ from models.drawing.rng import Rng
 
 
 def random_pile(rng: Rng) -> list[Floats]:
-    """Where each card's centre goes, bottom card first, in face pixels around the origin."""
+    """Say where each card's centre goes, bottom card first, in face pixels around the origin."""
     kind = rng.pick(["row"] * 5 + ["fan"] * 4 + ["column"] * 2 + ["heap"] * 4 + ["single"] * 4)
     count = rng.whole(3, 7)
     steps = [card - (count - 1) / 2 for card in range(count)]

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from models.cards.finder import QUICK_FINDER
+from models.cards.index_detector import QUICK_DETECTOR
 from models.runtime import shipped_weights
 from models.training.plan import Hardware, Run
 from models.training.round_files import ExampleMaker, RoundWriter
@@ -35,7 +35,7 @@ def train(
     scratch, spare_cores = run.work / f"examples-{min(nets)}", hardware.renderers(len(nets))
     for folder in (scratch, run.weights, run.checkpoint(min(nets)).parent):
         folder.mkdir(parents=True, exist_ok=True)
-    for name in [*kept, QUICK_FINDER] if "finder" in kept else kept:
+    for name in [*kept, QUICK_DETECTOR] if "detector" in kept else kept:
         (run.weights / f"{name}.onnx").write_bytes(shipped_weights(name).read_bytes())
     print(f"Training on {'the GPU' if hardware.gpu else 'the processor'}, with --cores {hardware.cores}.")
     with ExitStack() as stack:

@@ -54,11 +54,14 @@ class Hardware:
     cores: int
 
     def process_per_net(self, nets: int) -> bool:
-        """One core cannot keep a GPU busy with nets this small, so each net gets its own if it can."""
+        """Say whether each net gets a process. One core cannot keep a GPU busy with nets this small."""
         return self.gpu and 1 < nets < self.cores
 
     def renderers(self, nets: int) -> int:
-        """The number of processes that render. With none, the one that trains does so between rounds."""
+        """Return the number of processes that render.
+
+        With none, the one that trains does so between rounds.
+        """
         if self.gpu:
             return self.cores - (nets if self.process_per_net(nets) else 1)
         return min(self.cores - 1, math.ceil(self.cores / _CORES_PER_RENDERER))

@@ -14,7 +14,7 @@ class ExamplePool:
         self._columns: list[Tensor] = []
 
     def add(self, columns: list[Floats]) -> None:
-        """`columns` has one array for each part of the examples."""
+        """Add examples. `columns` has one array for each part of the examples."""
         room = self._size_bytes // sum(column[0].nbytes for column in columns)
         parts = [torch.from_numpy(column[-room:]).to(self._device) for column in columns]
         self._columns = self._columns or [part.new_empty(room, *part.shape[1:]) for part in parts]

@@ -18,7 +18,7 @@ class _Samples(quantization.CalibrationDataReader):  # type: ignore[misc]
         return next(({"pictures": picture[None]} for picture in self._pictures), None)
 
 
-def quantise_finder(source: Path, target: Path, pictures: Iterable[Picture]) -> None:
+def quantise_detector(source: Path, target: Path, pictures: Iterable[Picture]) -> None:
     """Quantise the body of the net, with the ranges that these pictures give rise to."""
     nodes = list(onnx.load(source).graph.node)
     kinds = [node.op_type for node in nodes]
@@ -29,7 +29,7 @@ def quantise_finder(source: Path, target: Path, pictures: Iterable[Picture]) -> 
 
 
 def quantise_people(source: Path, target: Path, pictures: Iterable[Picture]) -> None:
-    """The same for the people net: everything between its first and its last convolutions."""
+    """Quantise all of the people net that lies between its first and its last convolutions."""
     nodes = list(onnx.load(source).graph.node)
     kinds = [node.op_type for node in nodes]
     body = nodes[kinds.index("MaxPool") + 2 : len(kinds) - kinds[::-1].index("Relu")]

@@ -58,7 +58,7 @@ class Scene:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
-class Stage:
+class SceneTable:
     """A square of table on which cards are laid one by one, keeping track of what covers what."""
 
     def __init__(self, table: Picture, card_pixels: float, tilt_degrees: float, rng: Rng) -> None:
@@ -151,7 +151,7 @@ def _samples(box: Box) -> Floats:
 
 
 def training_scenes(art: Art, count: int, seed: int) -> Iterator[Scene]:
-    """Random scenes, made from a stock of cards that is invented afresh for each seed."""
+    """Yield random scenes, made from a stock of cards that is invented afresh for each seed."""
     rng = Rng(seed)
     maker = CardMaker(art, rng)
     faces = [maker.face() for _ in range(count * 4)] + [maker.joker() for _ in range(count * 3 // 4)]
@@ -169,7 +169,7 @@ def training_scenes(art: Art, count: int, seed: int) -> Iterator[Scene]:
         if rng.chance(0.4):
             scatter(table, clutter, rng)
         card_pixels = rng.ratio(64, 110) if rng.chance(_FAR_SHARE) else rng.ratio(88, 440)
-        stage = Stage(table, card_pixels, rng.between(0, 66) if rng.chance(0.5) else 0, rng)
+        stage = SceneTable(table, card_pixels, rng.between(0, 66) if rng.chance(0.5) else 0, rng)
         reach = SIZE / 2 * HEIGHT / card_pixels
         for _ in range(round(min(8, 1.3 + rng.between(0.6, 1.4) * (330 / card_pixels) ** 1.7))):
             _lay_pile(stage, faces, backs, reach, rng)
@@ -178,7 +178,9 @@ def training_scenes(art: Art, count: int, seed: int) -> Iterator[Scene]:
         yield stage.scene()
 
 
-def _lay_pile(stage: Stage, faces: Sequence[Face], backs: Sequence[Face], reach: float, rng: Rng) -> None:
+def _lay_pile(
+    stage: SceneTable, faces: Sequence[Face], backs: Sequence[Face], reach: float, rng: Rng
+) -> None:
     where = placed(rng.between(-reach, reach), rng.between(-reach, reach), rng.between(0, 360))
     back, face_down = rng.pick(backs), rng.chance(0.12)
     for place in random_pile(rng):

@@ -15,7 +15,7 @@ from models.training.ornament import ornament, print_word
 
 
 def draw_table(size: int, textures: list[Picture], rng: Rng) -> Picture:
-    """A square of wood, cloth, plain or patterned table."""
+    """Draw a square of wood, cloth, plain or patterned table."""
     if textures and rng.chance(0.72):
         top = rng.pick(textures)
         if rng.chance(0.25):
@@ -31,7 +31,7 @@ def draw_table(size: int, textures: list[Picture], rng: Rng) -> Picture:
 
 
 def draw_busy_table(size: int, art: Art, rng: Rng) -> Picture:
-    """The same, but some have a damask cloth, and some have photographed things lying on them."""
+    """Draw a table that may have a damask cloth, or photographed things lying on them."""
     top = draw_table(size, art.textures, rng)
     if rng.chance(0.2):
         view = placed(0, 0, rng.between(0, 360), rng.ratio(0.8, 2))
@@ -62,7 +62,7 @@ def _checked(top: Picture, rng: Rng) -> Picture:
 
 
 def draw_clutter(maker: CardMaker, rng: Rng) -> Picture:
-    """A BGRA score pad, box, phone or dish, or loose lettering for the cloth."""
+    """Draw a BGRA score pad, box, phone or dish, or loose lettering for the cloth."""
     width, height = rng.whole(120, 260), rng.whole(120, 260)
     kind = rng.pick(["pad", "pad", "box", "lettering", "dish"])
     ground = (
@@ -97,7 +97,7 @@ def draw_clutter(maker: CardMaker, rng: Rng) -> Picture:
 
 
 def draw_printed_thing(art: Art, rng: Rng) -> Picture:
-    """A BGRA leaflet, chip or coaster, with lines of words on it."""
+    """Draw a BGRA leaflet, chip or coaster, with lines of words on it."""
     ground, pen = (
         (rng.colour(215, 255), rng.colour(0, 90)) if rng.chance(0.6) else (rng.colour(), rng.colour())
     )

@@ -121,7 +121,7 @@ class Trainer:
         return loss
 
     def _step(self, step: int, batch: list[Tensor]) -> Tensor:
-        """The loss stays on the device, since fetching it would make the processor wait for the GPU."""
+        """Learn from one batch. The loss stays on the device, since fetching it would wait for the GPU."""
         total = self._run.plan.rounds * self._run.plan.steps_per_round[self._name]
         longest = max(1, _SHORT_RUN_SHARE * total)
         share = min(1, (step + 1) / min(_WARM_UP_STEPS, longest), (1 - step / total) / (1 - _PEAK_SHARE))

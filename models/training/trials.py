@@ -15,7 +15,7 @@ from models.training.art import ArtDeck
 from models.training.candidates import gaps
 from models.training.invented_decks import art_face
 from models.training.layouts import random_pile
-from models.training.scenes import Scene, Stage
+from models.training.scenes import Scene, SceneTable
 from models.training.tables import draw_table
 
 _SIZE = 768
@@ -43,10 +43,13 @@ def _card_pixels(deck: ArtDeck, index_pixels: float) -> float:
 def table_scene(
     deck: ArtDeck, textures: list[Picture], conditions: Conditions, rng: Rng, joker: Face | None = None
 ) -> Scene:
-    """Piles of cards from one deck, with no card twice. A joker takes the place of one card in each pile."""
+    """Lay piles of cards from one deck, with no card twice.
+
+    A joker takes the place of one card in each pile.
+    """
     card_pixels = _card_pixels(deck, conditions.index_pixels or rng.ratio(24, 70))
     tilt = rng.pick([0, rng.between(0, 60)]) if conditions.tilt_degrees is None else conditions.tilt_degrees
-    stage, width = Stage(draw_table(_SIZE, textures, rng), card_pixels, tilt, rng), _width(deck)
+    stage, width = SceneTable(draw_table(_SIZE, textures, rng), card_pixels, tilt, rng), _width(deck)
     names = [str(name) for name in rng.numpy.permutation(sorted(deck.pictures))]
     reach = min(900, 0.36 * _SIZE * HEIGHT / card_pixels)
     for _ in range(4):
@@ -60,10 +63,10 @@ def table_scene(
 
 
 def spread_scenes(deck: ArtDeck, textures: list[Picture], rng: Rng) -> Iterator[Scene]:
-    """The whole deck laid out for teaching, six cards to a view."""
+    """Yield the whole deck laid out for teaching, six cards to a view."""
     names = sorted(deck.pictures)
     for start in range(0, len(names), 6):
-        stage = Stage(draw_table(_SIZE, textures, rng), 0.27 * _SIZE, 0, rng)
+        stage = SceneTable(draw_table(_SIZE, textures, rng), 0.27 * _SIZE, 0, rng)
         for slot, name in enumerate(names[start : start + 6]):
             where = placed(290 * (slot % 3 - 1), 390 * (slot // 3 - 0.5), rng.about(3))
             stage.lay(art_face(deck, name, rng, _width(deck)), where)
@@ -76,7 +79,7 @@ def _width(deck: ArtDeck) -> int:
 
 
 def true_name(scene: Scene, reading: CardReading) -> str | None:
-    """The card whose index lies where the reading's clearest index does, if any does."""
+    """Return the card whose index lies where the reading's clearest index does, if any does."""
     labels = scene.indices
     misses = np.linalg.norm(labels["points"].mean(1) - reading.indices[0], axis=1) / gaps(labels["points"])
     # In a tight fan the nearest index is meant; in a squared heap, the one that shows.
@@ -93,7 +96,7 @@ def _legible(labels: Floats) -> Floats:
 
 
 def _joker_under(reading: CardReading, jokers: Floats) -> int | None:
-    """The layer of the joker whose own mark was read. Failing that, of the top one that lies there."""
+    """Return the layer of the joker whose own mark was read. Failing that, of the top one that lies there."""
     shown = _legible(jokers)
     misses = np.linalg.norm(shown["points"].mean(1) - reading.indices[0], axis=1) / gaps(shown["points"])
     if (misses < 1).any():
@@ -104,7 +107,7 @@ def _joker_under(reading: CardReading, jokers: Floats) -> int | None:
 
 @dataclass
 class JokerMarks:
-    """Found: a likely joker is reported on it. False: one is reported elsewhere, or a sure card on it."""
+    """A joker is found if a likely one is reported on it. One elsewhere, or a sure card on it, is false."""
 
     legible: int = 0
     found: int = 0
@@ -125,7 +128,7 @@ class JokerMarks:
 
 
 @dataclass
-class Marks:
+class ReadingScore:
     """A card is legible when nine tenths of an index show. Reading a more covered one is no fault."""
 
     legible: int = 0
@@ -163,7 +166,7 @@ class Marks:
         return 1 - self.confusions.total() / max(1, self.sure)
 
     def calibration(self) -> Iterator[tuple[float, int, float, float]]:
-        """For each band of confidence: its lower edge, readings, mean confidence, and the share right."""
+        """Yield each band of confidence: its lower edge, readings, mean confidence and share right."""
         confidences, right = np.array(self.by_confidence).reshape(-1, 2).T
         bands = np.digitize(confidences, _CONFIDENCE_EDGES)
         for band, edge in enumerate((0.0, *_CONFIDENCE_EDGES)):

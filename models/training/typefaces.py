@@ -11,7 +11,7 @@ from models.drawing.ink import trimmed
 from models.drawing.lettering import Alphabet
 
 STRANGE_LETTERS = "CFGLMNPUWXYZ"
-"""Letters of no known alphabet. The namer learns to call them strange, and not to take them for ranks."""
+"""These letters are of no known alphabet. The classifier learns not to take them for ranks."""
 
 RUSSIAN_JOKER = "ДЖОКЕР"
 
@@ -34,7 +34,7 @@ class Typeface:
 
 
 def load_typeface(path: Path) -> Typeface:
-    """Characters that the font lacks are left out. Raises `OSError` if the file is no font."""
+    """Load the characters that the font has. Raises `OSError` if the file is no font."""
     font = ImageFont.truetype(path, 120)
 
     def printed(character: str) -> Picture:

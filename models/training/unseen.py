@@ -23,7 +23,7 @@ _JOKERS_CORNER = Corner((8, 12, 34, 40), (8, 46, 34, 74), False)
 
 
 def drawn_deck(number: int) -> ArtDeck:
-    """A deck of strokes and shapes, for measuring with no art. Training draws others of its kind."""
+    """Return a deck of strokes and shapes, for measuring with no art. Training draws others of its kind."""
     rng, style, pictures = Rng(number, 8), faces.IndexStyle(all_four=number % 2 == 1), {}
     alphabet = draw_alphabet(rng)
     for suit in SUITS:
@@ -44,7 +44,7 @@ def stroked_typeface() -> Typeface:
 
 
 def foreign_courts(decks: list[ArtDeck], typefaces: list[Typeface]) -> dict[str, list[ArtDeck]]:
-    """Aces and courts alone: of the decks with other letters, and of the rest overprinted with each."""
+    """Return the aces and courts of the decks with other letters, and of the rest overprinted."""
     courts = [replace(d, pictures={n: p for n, p in d.pictures.items() if n[0] in "AJQK"}) for d in decks]
     upright, rng = [typeface for typeface in typefaces if not typeface.slanted], Rng(6)
     groups = {
@@ -67,7 +67,7 @@ def _overprinted(deck: ArtDeck, letters: dict[str, str], typeface: Typeface, rng
 
 
 def unseen_jokers(art: Path | None, typefaces: list[Typeface]) -> dict[str, list[Face]]:
-    """The art's jokers, whose corners training never sees, and invented ones in these typefaces."""
+    """Return the art's jokers, whose corners training never sees, and invented ones in these typefaces."""
     pictures, rng = map(load_picture, sorted(art.glob("decks/*/JOKER*.png")) if art else ()), Rng(7)
     drawn = [
         Face(faces.cut_out(sized(picture, faces.POKER_WIDTH, HEIGHT)), _JOKERS_CORNER, JOKER)

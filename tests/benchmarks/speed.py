@@ -43,7 +43,7 @@ while film.read()[0]:
 """
 
 EXPORT_YOLO = """
-import models.training.finder_net  # keeps ultralytics offline
+import models.training.detector_net  # keeps ultralytics offline
 from ultralytics import YOLO
 YOLO("yolo11n.yaml").export(format="onnx", imgsz=1280, dynamic=True, simplify=False)
 """

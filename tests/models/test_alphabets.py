@@ -4,7 +4,7 @@ import pytest
 
 from models.cards.alphabets import ANY, Alphabet, DeckLetters, agreed
 from models.cards.reader import Reader
-from models.cards.reading import Doubt
+from models.cards.reading import ReadingDoubt
 from tests.models.layout import face, picture_of
 from tests.vision.scripted import reading
 
@@ -29,7 +29,7 @@ def test_an_untaught_deck_is_read_by_its_own_alphabet(letters):
 def test_a_lone_v_is_unsure_until_another_letter_has_been_seen():
     reader, lone = Reader(), spread({"QH": "V"})
     card = reader.read(lone)[0]
-    assert (card.name in ("JH", "QH"), card.sure, card.doubt) == (True, False, Doubt.LETTER)
+    assert (card.name in ("JH", "QH"), card.sure, card.doubt) == (True, False, ReadingDoubt.LETTER)
     reader.letters.notice(reader.read(spread({"JS": "B"})))
     card = reader.read(lone)[0]
     assert (card.name, card.sure) == ("QH", True)

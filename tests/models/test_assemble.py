@@ -7,9 +7,9 @@ import numpy as np
 from models.cards.assemble import assemble
 from models.cards.indices import IndexReading
 from models.cards.labels import PRINTS
-from models.cards.outliner import Outlining
+from models.cards.outline_regressor import CardShape
 from models.cards.reading import LIKELY, SURE
-from models.cards.rectify import CARD_GRID, NAMER_WINDOW
+from models.cards.rectify import CARD_GRID, CLASSIFIER_WINDOW
 
 CARD = np.array([(0, 0), (200, 0), (200, 280), (0, 280)], float)
 TOP_LEFT = np.array([(18, 25), (18, 55)], float)
@@ -20,11 +20,11 @@ def index(name, shift=(0, 0), showing=1.0, *, turned=False):
     points, corners = way * TOP_LEFT + shift, way * CARD + shift
     printed = np.full(len(PRINTS), 1e-6)
     printed[PRINTS.index(name)] = 1
-    outlining = Outlining(
+    card_shape = CardShape(
         corners=corners, grid_seen=np.full(len(CARD_GRID), showing), card_logit=5.0, error_pixels=2.0
     )
-    crop = np.zeros((NAMER_WINDOW.height, NAMER_WINDOW.width, 3), np.uint8)
-    return IndexReading(points, 0.9, printed / printed.sum(), 9.0, outlining, np.ones(4), crop)
+    crop = np.zeros((CLASSIFIER_WINDOW.height, CLASSIFIER_WINDOW.width, 3), np.uint8)
+    return IndexReading(points, 0.9, printed / printed.sum(), 9.0, card_shape, np.ones(4), crop)
 
 
 def names(*indices):
@@ -71,7 +71,7 @@ def test_a_lone_index_of_a_pips_size_is_unsure_but_one_of_the_decks_size_is_sure
 
 def test_a_jokers_mark_needs_an_outline_that_is_known_and_shaped_like_its_neighbours():
     card, mark = index("6C"), replace(index("JK", (300, 0)), real_logit=2.0)
-    mark = replace(mark, outlining=replace(mark.outlining, error_pixels=8.0))
-    vague = replace(mark, outlining=replace(mark.outlining, error_pixels=40.0))
-    narrow = replace(mark, outlining=replace(mark.outlining, corners=CARD * (0.45, 1.2) + (300, 0)))
+    mark = replace(mark, card_shape=replace(mark.card_shape, error_pixels=8.0))
+    vague = replace(mark, card_shape=replace(mark.card_shape, error_pixels=40.0))
+    narrow = replace(mark, card_shape=replace(mark.card_shape, corners=CARD * (0.45, 1.2) + (300, 0)))
     assert [names(card, each) for each in (mark, vague, narrow)] == [["6C", "JK"], ["6C"], ["6C"]]

@@ -8,7 +8,7 @@ from models.cards.assemble import assemble
 from models.cards.indices import pooled
 from models.cards.labels import CARD_NAMES
 from models.cards.reader import Reader
-from models.cards.reading import LIKELY, Doubt
+from models.cards.reading import LIKELY, ReadingDoubt
 from models.cards.taught import TaughtDeck
 from models.drawing.faces import Face
 from tests.models.layout import face, picture_of, row
@@ -33,7 +33,7 @@ def read(request, reader):
 
 def test_a_court_whose_letter_passes_for_a_number_is_unsure_and_may_be_a_court(read):
     jack, three = read(picture_of((JACK_WITH_A_THREE, 150, 150), ("3H", 400, 150), size=SIZE))
-    assert (jack.sure, jack.doubt, three.name, three.sure) == (False, Doubt.FACE, "3H", True)
+    assert (jack.sure, jack.doubt, three.name, three.sure) == (False, ReadingDoubt.FACE, "3H", True)
     assert {CARD_NAMES[place] for place in np.argsort(-jack.odds)[:4]} == {"3S", "JS", "QS", "KS"}
 
 
@@ -66,7 +66,7 @@ def test_the_doubt_stays_with_indices_that_are_kept_moved_or_pooled(reader):
     picture = picture_of((JACK_WITH_A_THREE, 280, 150), size=SIZE)
     indices = pooled([index.moved(np.eye(3)).within(picture) for index in reader.read_at(picture, 1)])
     card = assemble(indices)[0]
-    assert card.doubt is Doubt.FACE
+    assert card.doubt is ReadingDoubt.FACE
     assert assemble(indices)[0] is card
 
 

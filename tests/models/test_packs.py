@@ -3,7 +3,7 @@
 import pytest
 
 from models.cards.reader import Reader
-from models.cards.reading import Doubt
+from models.cards.reading import ReadingDoubt
 from models.drawing import faces
 from models.drawing.ink import paint, sized
 from models.drawing.rng import Rng
@@ -39,7 +39,7 @@ def test_two_copies_of_a_card_are_two_cards(reader, step):
     picture = picture_of(*row("8D 8D", 200, 150, step), size=SIZE)
     one_pack, two_packs = ([c for c in reader.read_all(picture, n) if c.confidence > 0.3] for n in (1, 2))
     assert [(card.name, card.sure) for card in two_packs] == [("8D", True)] * 2
-    assert [(card.name, card.doubt) for card in one_pack] == [("8D", None), ("8D", Doubt.EXTRA_COPY)]
+    assert [(card.name, card.doubt) for card in one_pack] == [("8D", None), ("8D", ReadingDoubt.EXTRA_COPY)]
 
 
 def test_a_card_with_a_strange_letter_or_no_index_is_unknown(reader):

@@ -36,13 +36,13 @@ def test_six_and_nine_are_told_apart_at_any_angle(reader, degrees):
 
 
 def test_weights_that_know_only_the_english_letters_still_read(reader):
-    net, others = reader._namer.net, np.s_[13 : len(GLYPHS)]
+    net, others = reader._classifier.net, np.s_[13 : len(GLYPHS)]
 
     def without_the_others(crops):
         logits, features = net.in_batches(crops)
         return np.delete(logits, others, axis=1), features
 
-    reader._namer.net = SimpleNamespace(in_batches=without_the_others)
+    reader._classifier.net = SimpleNamespace(in_batches=without_the_others)
     assert sure(reader, picture_of(("QH", 250, 300), ("9C", 650, 300))) == ["9C", "QH"]
 
 
@@ -81,7 +81,7 @@ def test_jokers_and_backs_are_not_cards(reader):
 
 
 def test_missing_weights_are_named(tmp_path):
-    with pytest.raises(WeightsError, match=r"finder\.onnx"):
+    with pytest.raises(WeightsError, match=r"detector\.onnx"):
         Reader(weights=tmp_path)
 
 

@@ -3,13 +3,13 @@ import numpy as np
 import pytest
 
 from models.arrays import depth_inside, placed
-from models.cards.finder import Finder
+from models.cards.index_detector import IndexDetector
 from models.drawing.rng import Rng
 from models.training.art import HELD_OUT, Art, ArtError, load_art
 from models.training.examples import ReaderExamples
 from models.training.invented_decks import CardMaker
 from models.training.round_files import RoundWriter, take_round
-from models.training.scenes import Stage, training_scenes
+from models.training.scenes import SceneTable, training_scenes
 from models.training.tables import draw_busy_table
 
 
@@ -20,7 +20,7 @@ def test_with_no_art_scenes_are_drawn_and_a_seed_repeats_them():
 
 def test_labels_give_corners_and_stacking_order():
     rng = Rng(4)
-    maker, stage = CardMaker(Art(), rng), Stage(np.zeros((512, 512, 3), np.uint8), 200, 0, rng)
+    maker, stage = CardMaker(Art(), rng), SceneTable(np.zeros((512, 512, 3), np.uint8), 200, 0, rng)
     stage.lay(maker.face(), placed(-70, 0))
     stage.lay(maker.face(), placed(70, 0))
     labels = stage.scene().indices
@@ -29,12 +29,12 @@ def test_labels_give_corners_and_stacking_order():
     assert all(depth_inside(label["corners"], point) > 0 for label in labels for point in label["points"])
 
 
-def test_a_round_reaches_the_finder_with_points_that_lie_on_its_indices(tmp_path):
-    RoundWriter(lambda: ReaderExamples(None, None, None, tmp_path), 6, ["finder"], tmp_path)(3)
-    pictures, _, points = take_round(tmp_path, "finder", 3)
-    finder, misses = Finder(), []
+def test_a_round_reaches_the_detector_with_points_that_lie_on_its_indices(tmp_path):
+    RoundWriter(lambda: ReaderExamples(None, None, None, tmp_path), 6, ["detector"], tmp_path)(3)
+    pictures, _, points = take_round(tmp_path, "detector", 3)
+    detector, misses = IndexDetector(), []
     for picture, pairs in zip(pictures, points * pictures.shape[1] - 0.5, strict=True):
-        found = finder.look(picture, 0.2)[0].points
+        found = detector.look(picture, 0.2)[0].points
         misses += [abs(found - pair).max((1, 2)).min(initial=99) for pair in pairs if np.isfinite(pair).all()]
     assert len(misses) > 20 and np.median(misses) < 1.5
     assert not list(tmp_path.iterdir())

@@ -9,7 +9,7 @@ import pytest
 
 from models.arrays import placed
 from models.cards.reader import Reader
-from models.cards.reading import Doubt
+from models.cards.reading import ReadingDoubt
 from tests.models.layout import picture_of, row
 from vision.frame import Frame
 from vision.observation import Arm, Observation, Sighting
@@ -169,7 +169,7 @@ def test_a_first_glimpse_is_not_enough_for_a_good_verdict(good):
 
 @pytest.mark.parametrize(
     ("change", "wanted"),
-    [({"confidence": 0.6}, ["unsure"]), ({"confidence": 0.6, "doubt": Doubt.LETTER}, [])],
+    [({"confidence": 0.6}, ["unsure"]), ({"confidence": 0.6, "doubt": ReadingDoubt.LETTER}, [])],
 )
 def test_the_cards_must_be_read_surely(good, change, wanted):
     seen = showing(good, [replace(card, **change) for card in good.cards])

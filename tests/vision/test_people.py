@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 
 from models.arrays import placed
-from models.cards.finder import shrunk
 from models.drawing.arms import draw_arm, fingertip_at
 from models.drawing.placing import lay
 from models.drawing.rng import Rng
-from models.people.finder import FoundHand, FoundPeople, PeopleFinder, input_size
+from models.people.detector import FoundHand, FoundPeople, PeopleDetector, input_size
+from models.resizing import shrunk
 from tests.models.layout import picture_of
 from vision.perception.people import HandTracks, People
 
@@ -18,7 +18,7 @@ ARM = draw_arm(Rng(3))
 
 def arms_in(pictures):
     smalls = [shrunk(picture, input_size(*SIZE)) for picture in pictures]
-    people = People(PeopleFinder(), smalls[0], SIZE, 0)
+    people = People(PeopleDetector(), smalls[0], SIZE, 0)
     return [people.look(small, number / 10).arms for number, small in enumerate(smalls)]
 
 

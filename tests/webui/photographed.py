@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from models.cards.reading import Doubt
+from models.cards.reading import ReadingDoubt
 from tests.webui.stand_ins import reading
 
 
@@ -16,7 +16,7 @@ def _seen(name, place):
     if name.startswith("JK"):
         return replace(_seen(name.replace("JK", "AS"), place), is_joker=True)
     if name.startswith("V"):
-        return replace(reading("J" + name[1], place, 0.5), letter="V", doubt=Doubt.LETTER)
+        return replace(reading("J" + name[1], place, 0.5), letter="V", doubt=ReadingDoubt.LETTER)
     if name == "??":
         return reading("AS", place, 0.0)
     return reading(name.rstrip("?"), place, 0.6 if name.endswith("?") else 0.99)

@@ -102,7 +102,7 @@ class IndexTrack:
 
     def _tolerance(self, unlike: float, error_pixels: float) -> float:
         """In gaps."""
-        width = sides(self.reading.outlining.corners)[0]
+        width = sides(self.reading.card_shape.corners)[0]
         pixels = max(STILL_WIDTHS * width, _STILL_PIXELS, _STILL_ERRORS * error_pixels)
         return max(pixels / self.reading.gap, _STILL_ERRORS * self._gaps_per_error * math.sqrt(unlike))
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.cards.finder import shrunk
 from models.cards.reading import CardReading
+from models.resizing import shrunk
 from vision.observation import Observation
 from vision.perception.people import relighting
 from vision.perception.steady_frame import carried
@@ -39,7 +39,7 @@ _BRIGHTEST = 0.25
 _COLOURED = 0.5
 
 _FACE = 0.3
-"""The finder's least word for a card's face, where something has come to the table."""
+"""The detector's least word for a card's face, where something has come to the table."""
 
 _SURELY_A_FACE = 0.75
 """The same for what was there from the first. Pale floorboards get less."""
@@ -48,7 +48,7 @@ _MASK_PIXELS = 480
 
 
 class KnownTable:
-    """Its cells are those of the finder's map of faces."""
+    """Its cells are those of the detector's map of faces."""
 
     def __init__(self) -> None:
         self._table: Floats | None = None

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.cards.finder import halved, shrunk
 from models.cards.reader import Reader
 from models.cards.reading import CardReading
-from models.people.finder import PeopleFinder, input_size
+from models.people.detector import PeopleDetector, input_size
+from models.resizing import halved, shrunk
 from vision.detections import Detections
 from vision.frame import Frame
 from vision.observation import Observation
@@ -37,7 +37,7 @@ class Observer:
         self, reader: Reader, new_judge: Callable[[tuple[int, int]], LyingCards] = LyingCards
     ) -> None:
         cv2.setNumThreads(1)  # on pictures this small, more threads only add to the CPU time
-        self._reader, self._people_finder, self._idle = reader, PeopleFinder(), IdleFrames()
+        self._reader, self._people_detector, self._idle = reader, PeopleDetector(), IdleFrames()
         self.copies = 1
         """How many of each card the pack holds. It may be changed between frames."""
         self._new_judge = new_judge
@@ -48,7 +48,7 @@ class Observer:
         stages, last = self._stages, self._seen
         size = frame.picture.shape[1], frame.picture.shape[0]
         if stages is None or stages.size != size:
-            stages, last = _Stages(self._reader, self._people_finder, self._new_judge(size), frame), None
+            stages, last = _Stages(self._reader, self._people_detector, self._new_judge(size), frame), None
         stages.scanner.copies = self.copies
         if self._idle.needs_a_look(frame, stages.is_busy) or last is None:
             self._stages, self._seen = stages, stages.look(frame)
@@ -69,7 +69,9 @@ class Observer:
 class _Stages:
     """They follow frames of one size."""
 
-    def __init__(self, reader: Reader, people_finder: PeopleFinder, judge: LyingCards, frame: Frame) -> None:
+    def __init__(
+        self, reader: Reader, people_detector: PeopleDetector, judge: LyingCards, frame: Frame
+    ) -> None:
         self._frame = SteadyFrame(frame.picture, frame.seconds)
         self.size = size = self._frame.size
         small = shrunk(frame.picture, small_size(size))
@@ -78,7 +80,7 @@ class _Stages:
             CameraMotion(size, contrast, frame.seconds),
             ChangedTiles(contrast, frame.seconds),
         )
-        self._people = People(people_finder, shrunk(frame.picture, input_size(*size)), size, frame.seconds)
+        self._people = People(people_detector, shrunk(frame.picture, input_size(*size)), size, frame.seconds)
         self.scanner = Scanner(reader, size, self._changes.changed.shape)
         self._schedule = ReadingSchedule(self.scanner, self._changes, size)
         self._judge, self._table = judge, KnownTable()

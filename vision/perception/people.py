@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.people.finder import PLAIN, FoundHand, FoundPeople, PeopleFinder
+from models.people.detector import PLAIN, FoundHand, FoundPeople, PeopleDetector
 from vision.observation import Arm, Point
 from vision.perception.steady_frame import carried
 
@@ -42,10 +42,12 @@ class PeopleSeen:
 
 
 class People:
-    """Give `look` each frame of one source, reduced to `models.people.finder.input_size`."""
+    """Give `look` each frame of one source, reduced to `models.people.detector.input_size`."""
 
-    def __init__(self, finder: PeopleFinder, small: Picture, size: tuple[int, int], seconds: float) -> None:
-        self._finder, self._seconds = finder, seconds
+    def __init__(
+        self, detector: PeopleDetector, small: Picture, size: tuple[int, int], seconds: float
+    ) -> None:
+        self._detector, self._seconds = detector, seconds
         self._remembered: Floats = small.astype(np.float32)
         self._hands = HandTracks(small.shape[1::-1], size)
         self._last: tuple[Picture, PeopleSeen] | None = None
@@ -64,7 +66,7 @@ class People:
         now, elapsed = small.astype(np.float32), min(abs(seconds - self._seconds), 1.0)
         self._seconds = seconds
         self._remembered = cv2.transform(self._remembered, relighting(self._remembered, now))
-        found = self._finder.look(small, cv2.convertScaleAbs(self._remembered), _FAINT)
+        found = self._detector.look(small, cv2.convertScaleAbs(self._remembered), _FAINT)
         near = cv2.dilate((found.person > 0.3).view(np.uint8), np.ones((3, 3), np.uint8))
         someone = cv2.resize(near, small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.accumulateWeighted(now, self._remembered, elapsed / _TABLE_SECONDS, 1 - someone)

@@ -23,7 +23,7 @@ _SETTLED_SECONDS = 0.7
 """Faces that have been at rest for this long get their second looks."""
 
 _OTHER_SCALES = 1.6, 0.6
-"""The scales of the second looks, against the usual one. The finder misses different indices at each."""
+"""The scales of the second looks, against the usual one. The detector misses different indices at each."""
 
 _SCALE_STEP = 0.6
 """While the size of the cards is unknown, every scale is tried, in steps of this ratio."""

@@ -14,7 +14,7 @@ _SAME_PLACE_WIDTHS = 0.06
 """A card whose index is read within this share of its width is in the same place."""
 
 _SAME_PLACE_PIXELS = 2.0
-"""The finder places an index no better than this."""
+"""The detector places an index no better than this."""
 
 _SAME_OUTLINE_WIDTHS = 0.18
 """Two readings of one card have corners this near each other, on average."""

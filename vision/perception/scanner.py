@@ -10,7 +10,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture
 from models.cards.assemble import assemble, is_ghost, without
-from models.cards.finder import STRIDE, Found, merged
+from models.cards.index_detector import STRIDE, Candidates, merged
 from models.cards.indices import IndexReading, pooled
 from models.cards.labels import SURFACES
 from models.cards.reader import Reader
@@ -22,21 +22,21 @@ from vision.perception.index_tracks import IndexTrack, aligned, new_tracks
 from vision.perception.steady_frame import Box, SteadyFrame, carried
 
 _BEST_GAP_PIXELS = 9.5
-"""The distance from rank to suit at which the finder does best."""
+"""The distance from rank to suit at which the detector does best."""
 
 _USUAL_PIXELS = 960
-"""The longer side of the whole picture as the finder sees it, until the size of the cards is known."""
+"""The longer side of the whole picture as the detector sees it, until the size of the cards is known."""
 
 _LONGEST_PIXELS = 1920
 """It never sees the picture larger than this, which bounds its time and memory."""
 
 _LARGEST_SCALE = 1.3
-"""Enlarging a picture further shows the finder nothing new."""
+"""Enlarging a picture further shows the detector nothing new."""
 
 _CONTEXT_PIXELS = 24
-"""The finder needs this much of its picture round an index."""
+"""The detector needs this much of its picture round an index."""
 
-_FINDER_FLOOR = 0.12
+_DETECTOR_FLOOR = 0.12
 
 _LEAST_REAL = 0.3
 """A candidate that is less likely than this to be an index is dropped."""
@@ -73,7 +73,7 @@ class Scanner:
 
     @property
     def scale(self) -> float:
-        """The size at which the finder is shown the picture."""
+        """The size at which the detector is shown the picture."""
         wanted = _BEST_GAP_PIXELS / self._gap if self._gap else _USUAL_PIXELS / max(self._size)
         return min(wanted, self.largest_scale)
 
@@ -130,13 +130,13 @@ class Scanner:
         new = ~self._near(found, [track for track in self._tracks if track.in_view])
         points = [*(track.reading.points for track in touched), *found.points[new]]
         scores = [*(track.reading.found for track in touched), *found.scores[new]]
-        self._take(Found(np.array(points).reshape(-1, 2, 2), np.array(scores)), tiles)
+        self._take(Candidates(np.array(points).reshape(-1, 2, 2), np.array(scores)), tiles)
 
     def read_again(self, tiles: Tiles, scale: float) -> None:
         """Look at these tiles at another scale, for indices that were missed or are in doubt."""
         found = self._candidates(tiles, scale, update_surfaces=False)
         new = ~self._near(found, [t for t in self._tracks if t.in_view and t.reading.clarity >= 0.999])
-        self._take(Found(found.points[new], found.scores[new]), tiles, at_another_scale=True)
+        self._take(Candidates(found.points[new], found.scores[new]), tiles, at_another_scale=True)
 
     def note_lying(self, lying: Sequence[CardReading]) -> None:
         """These cards plainly lie. Held ones are nearer to the lens, so only these set the scale."""
@@ -165,7 +165,7 @@ class Scanner:
             self._looks = frame, aligned(self._tracks, frame)
         return self._looks[1]
 
-    def _take(self, found: Found, tiles: Tiles, at_another_scale: bool = False) -> None:
+    def _take(self, found: Candidates, tiles: Tiles, at_another_scale: bool = False) -> None:
         """Name these candidates, and follow those that are indices."""
         *earlier, frame = self._frames
         new = []
@@ -188,18 +188,18 @@ class Scanner:
             )
         self._tracks += [track for track, kept in zip(tracks, at_rest, strict=True) if kept]
 
-    def _named(self, found: Found, frame: SteadyFrame) -> list[IndexReading]:
+    def _named(self, found: Candidates, frame: SteadyFrame) -> list[IndexReading]:
         if not len(found.points):
             return []
-        found = merged(Found(frame.in_frame(found.points), found.scores))
+        found = merged(Candidates(frame.in_frame(found.points), found.scores))
         readings = self._reader.read_indices(Pyramid(frame.picture, found.points), found)
         real = [reading.within(frame.picture) for reading in readings if reading.real > _LEAST_REAL]
         if frame.to_frame is None:
             return real
         return [reading.moved(np.linalg.inv(frame.to_frame)) for reading in real]
 
-    def _candidates(self, tiles: Tiles, scale: float, update_surfaces: bool) -> Found:
-        """What the finder sees in these tiles, and just round them."""
+    def _candidates(self, tiles: Tiles, scale: float, update_surfaces: bool) -> Candidates:
+        """What the detector sees in these tiles, and just round them."""
         context = math.ceil(_CONTEXT_PIXELS / scale / self._tile.min() - 0.25)
         beside = _grown(tiles, math.ceil(context / 2))
         points, scores = [], []
@@ -207,7 +207,7 @@ class Scanner:
             corner, end = (self._tile * [(left, top), (right, bottom)]).round().astype(int)
             width, height = np.maximum(((end - corner) * scale / STRIDE).round(), 1).astype(int) * STRIDE
             patch = self._frames[-1].cut((*corner.tolist(), *end.tolist()), (width, height))
-            found, surfaces = self._reader.quick_finder.look(patch, _FINDER_FLOOR)
+            found, surfaces = self._reader.quick_detector.look(patch, _DETECTOR_FLOOR)
             points.append((found.points + 0.5) * (end - corner) / (width, height) - 0.5 + corner)
             scores.append(found.scores)
             if update_surfaces:
@@ -216,16 +216,16 @@ class Scanner:
                 window[fresh] = cv2.resize(np.ascontiguousarray(surfaces), window.shape[1::-1])[fresh]
         pairs = np.concatenate(points)
         wanted = beside[self._tiles_of(pairs.mean(1))] > 0
-        return Found(pairs[wanted], np.concatenate(scores)[wanted])
+        return Candidates(pairs[wanted], np.concatenate(scores)[wanted])
 
-    def _near(self, found: Found, tracks: Sequence[IndexTrack]) -> Tiles:
+    def _near(self, found: Candidates, tracks: Sequence[IndexTrack]) -> Tiles:
         """Which candidates are indices that are followed already."""
         known = np.array([track.reading.points for track in tracks]).reshape(-1, 2, 2)
         reach = _SAME_INDEX_GAPS * np.array([track.reading.gap for track in tracks])
         return np.asarray((np.abs(found.points[:, None] - known).max((2, 3)) < reach).any(1))
 
     def _overlaps(self, track: IndexTrack, tiles: Tiles) -> bool:
-        corners = track.reading.outlining.corners
+        corners = track.reading.card_shape.corners
         return bool(tiles[self._tiles_of(_OVER_THE_CARD @ corners)].any())
 
     def _tiles_of(self, places: Sequence[Floats] | Floats) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, project
-from models.cards.finder import shrunk
+from models.resizing import shrunk
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom."""

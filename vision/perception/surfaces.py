@@ -1,4 +1,4 @@
-"""What the finder's coarse map of faces and backs says beyond the cards that were read."""
+"""What the detector's coarse map of faces and backs says beyond the cards that were read."""
 
 from collections.abc import Iterable
 

@@ -7,7 +7,7 @@ from statistics import median
 from models.arrays import Picture
 from models.cards.labels import CARD_NAMES, SUITS
 from models.cards.reader import Reader
-from models.cards.reading import LIKELY, SURE, CardReading, Doubt
+from models.cards.reading import LIKELY, SURE, CardReading, ReadingDoubt
 from scorekeeper.rules.cards import Card, parse_card
 from scorekeeper.rules.house_rules import USUAL, HouseRules
 from scorekeeper.rules.photos import Photo, PhotoCard
@@ -71,7 +71,7 @@ def _cards_in(picture: Picture, reader: Reader, rules: HouseRules) -> list[CardR
 
 
 def _is_distant(cards: Sequence[CardReading]) -> bool:
-    if any(card.doubt is Doubt.TOO_SMALL for card in cards):
+    if any(card.doubt is ReadingDoubt.TOO_SMALL for card in cards):
         return True
     return bool(cards) and median(card.sides[1] for card in cards) < _LEAST_CARD_PIXELS
 
@@ -79,7 +79,7 @@ def _is_distant(cards: Sequence[CardReading]) -> bool:
 def _shown(reading: CardReading, pile: int) -> PhotoCard:
     card = parse_card(reading.name) if reading.confidence > LIKELY else None
     suit_is_sure = reading.real * reading.odds.reshape(-1, len(SUITS)).sum(0).max() >= SURE
-    letter = reading.letter if reading.doubt is Doubt.LETTER and suit_is_sure else ""
+    letter = reading.letter if reading.doubt is ReadingDoubt.LETTER and suit_is_sure else ""
     likeliest = () if reading.is_joker else (-reading.odds).argsort(kind="stable")[:_NAMES_KEPT]
     likely = tuple(parse_card(CARD_NAMES[number]) for number in likeliest)
     return PhotoCard(card, reading.sure, card, pile, letter=letter, likely=likely)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from models.cards.alphabets import ANY, Alphabets, agreed, shown_by
 from models.cards.reader import Reader
-from models.cards.reading import Doubt
+from models.cards.reading import ReadingDoubt
 from models.photo import PhotoError, load_photo
 from scorekeeper.rules.house_rules import HouseRules
 from vision.photos.photo_reading import PhotoReading, read_photo
@@ -21,7 +21,7 @@ class PhotoSeries:
         """Raises `PhotoError`."""
         reading = self._read(path, ANY)
         own = self._shown[path] = shown_by(reading.readings)
-        if not any(card.doubt is Doubt.LETTER for card in reading.readings):
+        if not any(card.doubt is ReadingDoubt.LETTER for card in reading.readings):
             return reading
         together = agreed(own, map(self._shown_in, self._paths))
         return reading if together == own else self._read(path, together)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Picture
-from models.cards.reading import LIKELY, CardReading, Doubt
+from models.cards.reading import LIKELY, CardReading, ReadingDoubt
 from vision.observation import Observation
 from vision.perception.plane import CARD_MM
 from vision.perception.resting import carried_card
@@ -144,7 +144,7 @@ def _sure_and_unsure(piles: Piles) -> tuple[int, int]:
     """The discards count once, since most are buried. A letter's meaning is no fault of the view."""
 
     def is_read(card: CardReading) -> bool:
-        return card.sure or card.doubt is Doubt.LETTER
+        return card.sure or card.doubt is ReadingDoubt.LETTER
 
     read = [is_read(card) for pile in piles.others for card in pile.cards if card.confidence > LIKELY]
     if piles.discards:

@@ -11,13 +11,13 @@ from models.arrays import Floats, Picture, placed
 from models.drawing.ink import shrunk_to
 from models.drawing.placing import lay
 from models.drawing.rng import Rng
-from models.people.finder import MASK_STRIDE, STRIDE, TIP_UNIT
+from models.people.detector import MASK_STRIDE, STRIDE, TIP_UNIT
 from models.training.art import Art, load_art
 from models.training.invented_decks import CardMaker
 from models.training.people.bodies import Mesh
 from models.training.people.flat_arms import flat_arm, usable_hands, with_flat_arms
-from models.training.people.renderer import SIZE, Renderer
-from models.training.people.rooms import HAND_STEP, Room, cloth_colour, rooms, skin_tone
+from models.training.people.renderer import SIZE, RoomRenderer
+from models.training.people.rooms import HAND_STEP, RenderedRoom, cloth_colour, rooms, skin_tone
 from models.training.round_files import Example
 from models.training.tables import draw_clutter, draw_table, scatter
 
@@ -43,7 +43,7 @@ class PeopleExamples:
     """
 
     def __init__(self, art: Path | None, things: Path | None, bodies: Path) -> None:
-        self._art, self._mesh, self._renderer = load_art(art, things=things), Mesh(bodies), Renderer()
+        self._art, self._mesh, self._renderer = load_art(art, things=things), Mesh(bodies), RoomRenderer()
 
     def __call__(self, scenes: int, seed: int) -> dict[str, list[Example]]:
         rendered = list(rooms(self._renderer, self._mesh, self._art, scenes, seed))
@@ -63,7 +63,7 @@ class _Mixer:
         self._arms = [flat_arm(hands, art, rng) for _ in range(stock // 2 + 1)]
         self._noise = rng.numpy.standard_normal((2 * SIDE, 2 * SIDE, 3), np.float32)
 
-    def make(self, rooms: list[Room]) -> Example:
+    def make(self, rooms: list[RenderedRoom]) -> Example:
         rng = self._rng
         # Few rooms show a held card plainly, so those that do are picked more often.
         tried = (rng.pick(rooms) for _ in range(rng.pick([1, 1, 4])))
@@ -85,7 +85,7 @@ class _Mixer:
             remembered = _faded(remembered, picture, rng)
         return self._photographed(picture, remembered, room)
 
-    def _peopled(self, room: Room) -> Room:
+    def _peopled(self, room: RenderedRoom) -> RenderedRoom:
         rng = self._rng
         if rng.chance(0.07):  # shadows alone
             return replace(room, people=0 * room.people, marks=0 * room.marks)
@@ -93,7 +93,7 @@ class _Mixer:
             return with_flat_arms(room, [rng.pick(self._arms) for _ in range(rng.whole(1, 3))], rng)
         return room
 
-    def _recoloured(self, room: Room) -> Picture:
+    def _recoloured(self, room: RenderedRoom) -> Picture:
         """New clothes, and another shade of skin."""
         rng = self._rng
         clothes = np.eye(4)[[*rng.numpy.permutation(3), 3]] * [*[rng.ratio(0.5, 1.5)] * 3, 1]
@@ -120,7 +120,7 @@ class _Mixer:
         total = np.sum([padded[16 + y :, 16 + x :][:SIZE, :SIZE] for x, y in shifts], 0, np.uint16)
         return cv2.blur(np.asarray(total // 5, np.uint8), (round(reach / 4) * 2 + 1,) * 2)
 
-    def _photographed(self, picture: Picture, remembered: Picture, room: Room) -> Example:
+    def _photographed(self, picture: Picture, remembered: Picture, room: RenderedRoom) -> Example:
         rng = self._rng
         side = rng.whole(_LEAST_CUT, SIZE)
         corner = placed(-rng.between(0, SIZE - side), -rng.between(0, SIZE - side))

@@ -10,7 +10,7 @@ from models.drawing.arms import draw_arm
 from models.drawing.rng import Rng
 from models.training.art import Art
 from models.training.people.renderer import SIZE
-from models.training.people.rooms import HAND_STEP, Room, cloth_colour, skin_tone
+from models.training.people.rooms import HAND_STEP, RenderedRoom, cloth_colour, skin_tone
 from models.training.tables import draw_table
 
 _HEIGHT, _LENGTH, _WRIST = 100, 640, 150
@@ -18,7 +18,7 @@ _HEIGHT, _LENGTH, _WRIST = 100, 640, 150
 
 @dataclass(frozen=True)
 class FlatArm:
-    """An arm that points left. `marks` are as a `Room` has them, with the hand numbered 1."""
+    """An arm that points left. `marks` are as a `RenderedRoom` has them, with the hand numbered 1."""
 
     picture: Picture
     marks: Picture
@@ -78,7 +78,7 @@ def _marked(sprite: Picture, wrist: Floats, hand_pixels: float) -> FlatArm:
     return FlatArm(picture, marks, np.array([columns[front].mean(), rows[front].mean()]), wrist, hand_pixels)
 
 
-def with_flat_arms(room: Room, arms: list[FlatArm], rng: Rng) -> Room:
+def with_flat_arms(room: RenderedRoom, arms: list[FlatArm], rng: Rng) -> RenderedRoom:
     """The room with these arms reaching in, in place of its people."""
     people, marks = np.zeros_like(room.people), np.zeros_like(room.marks)
     usual = rng.ratio(48, 110) if rng.chance(0.75) else rng.ratio(110, 290)

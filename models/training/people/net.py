@@ -11,7 +11,7 @@ from torch.nn.utils.fusion import fuse_conv_bn_eval
 from torchvision.models import resnet18
 
 from models.arrays import Picture
-from models.people.finder import MASK_STRIDE, STRIDE
+from models.people.detector import MASK_STRIDE, STRIDE
 from models.training.quantise import quantise_people
 from models.training.trainable import TrainableNet, write_onnx
 
@@ -36,7 +36,7 @@ def _fix(block: nn.Module, convolution: str, norm: str) -> None:
 
 class PeopleNet(TrainableNet):
     """Takes bytes (n, row, column, 6): a BGR picture, and the table as remembered. Gives logits and
-    the values that `models.people.finder` describes, for each cell, and logits of the masks."""
+    the values that `models.people.detector` describes, for each cell, and logits of the masks."""
 
     learning_rate = 3e-3
     weight_decay = 0.03
@@ -102,12 +102,12 @@ class PeopleNet(TrainableNet):
 
     def export(self, path: Path, samples: Picture | None) -> None:
         example = torch.zeros(1, 160, 160, 6, dtype=torch.uint8)
-        write_onnx(_ForPlay(self), example, {1: "height", 2: "width"}, path)
+        write_onnx(_PeopleNetForPlay(self), example, {1: "height", 2: "width"}, path)
         if samples is not None:
             quantise_people(path, path, samples)
 
 
-class _ForPlay(nn.Module):
+class _PeopleNetForPlay(nn.Module):
     """The same with channels last, and probabilities in place of logits."""
 
     def __init__(self, net: nn.Module) -> None:

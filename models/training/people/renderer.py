@@ -54,7 +54,7 @@ class Shape:
     gloss: float = 0.0
 
 
-class Renderer:
+class RoomRenderer:
     def __init__(self) -> None:
         self._gl = gl = moderngl.create_context(standalone=True, backend="egl")  # type: ignore[arg-type]
         self._program = gl.program(vertex_shader=_VERTEX_SHADER, fragment_shader=_FRAGMENT_SHADER)

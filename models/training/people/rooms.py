@@ -13,7 +13,7 @@ from models.training.art import Art
 from models.training.invented_decks import CardMaker
 from models.training.layouts import random_pile
 from models.training.people.bodies import UP, Body, HandPose, Mesh, Posed, frame, turn, unit
-from models.training.people.renderer import SIZE, Renderer, Shape
+from models.training.people.renderer import SIZE, RoomRenderer, Shape
 from models.training.tables import draw_table
 
 _CARD = np.array([(-31, -44), (31, -44), (31, 44), (-31, 44)], float)
@@ -27,7 +27,7 @@ HAND_STEP = 20
 
 
 @dataclass(frozen=True)
-class Room:
+class RenderedRoom:
     """The layers of one rendered room."""
 
     things: Picture
@@ -56,7 +56,7 @@ def cloth_colour(rng: Rng) -> Floats:
     return np.asarray(np.array(rng.colour(0.03, 1)) ** 1.5 * rng.between(0.3, 1))
 
 
-def rooms(renderer: Renderer, mesh: Mesh, art: Art, count: int, seed: int) -> Iterator[Room]:
+def rooms(renderer: RoomRenderer, mesh: Mesh, art: Art, count: int, seed: int) -> Iterator[RenderedRoom]:
     """Each arrangement is seen by two cameras."""
     rng = Rng(seed, 2)
     maker = _RoomMaker(mesh, art, rng)
@@ -277,8 +277,8 @@ def _camera(sitters: list[_Sitter], rng: Rng) -> tuple[Floats, Floats, float]:
 
 
 def _photographed(
-    renderer: Renderer, table: Shape, things: list[Shape], sitters: list[_Sitter], rng: Rng
-) -> Room:
+    renderer: RoomRenderer, table: Shape, things: list[Shape], sitters: list[_Sitter], rng: Rng
+) -> RenderedRoom:
     eye, view, focal = _camera(sitters, rng)
     while any(np.linalg.norm(sitter.body.places[::40] - eye, axis=1).min() < 330 for sitter in sitters):
         eye, view, focal = _camera(sitters, rng)
@@ -300,7 +300,9 @@ def _photographed(
     clip: Floats = np.reshape(arms, (-1, 5, 3)) @ view[:, :3].T + view[:, 3]
     depths = np.maximum(clip[..., 3:], 100)
     pixels = (clip[..., :2] / depths + 1) * SIZE / 2
-    return Room(on_table, picture, marks, np.dstack([top, shadow]), pixels, 170 * focal / depths[:, 1, 0])
+    return RenderedRoom(
+        on_table, picture, marks, np.dstack([top, shadow]), pixels, 170 * focal / depths[:, 1, 0]
+    )
 
 
 def _in_view(shape: Shape, view: Floats, lowest: float) -> list[Shape]:

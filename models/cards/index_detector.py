@@ -7,62 +7,49 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
+from models.resizing import shrunk
 from models.runtime import Net
 
 STRIDE = 8
-"""Pixels of the finder's input for each cell of its output."""
+"""Pixels of the detector's input for each cell of its output."""
 
-QUICK_FINDER = "finder-int8"
+QUICK_DETECTOR = "detector-int8"
 """The same net in eight bits: nearly twice as fast, and a fifth of a pixel less exact."""
 
 _SAME_INDEX_GAPS = 0.45
 
 
 @dataclass(frozen=True)
-class Found:
+class Candidates:
     """Candidate indices: the centres of rank and suit (n, 2, 2), and a score for each."""
 
     points: Floats
     scores: Floats
 
 
-class Finder:
+class IndexDetector:
     def __init__(self, weights: Path | None = None, *, quick: bool = False) -> None:
-        self._net = Net(QUICK_FINDER if quick else "finder", weights, keeps_memory=quick)
+        self._net = Net(QUICK_DETECTOR if quick else "detector", weights, keeps_memory=quick)
 
-    def search(self, picture: Picture, scale: float, floor: float) -> tuple[Found, Floats]:
+    def search(self, picture: Picture, scale: float, floor: float) -> tuple[Candidates, Floats]:
         """Look at a picture at one scale. Returns what `look` does, in the picture's own pixels."""
         height, width = picture.shape[:2]
         size = max(1, round(width * scale)), max(1, round(height * scale))
         found, surfaces = self.look(shrunk(picture, size), floor)
         points = (found.points + 0.5) * (width / size[0], height / size[1]) - 0.5
-        return Found(points, found.scores), surfaces
+        return Candidates(points, found.scores), surfaces
 
-    def look(self, picture: Picture, floor: float) -> tuple[Found, Floats]:
-        """The indices that score above `floor`, and a map (row, column, surface) of `SURFACES`."""
+    def look(self, picture: Picture, floor: float) -> tuple[Candidates, Floats]:
+        """Return the indices that score above `floor`, and a map (row, column, surface) of `SURFACES`."""
         height, width = picture.shape[:2]
         padded = cv2.copyMakeBorder(picture, 0, -height % 16, 0, -width % 16, cv2.BORDER_REPLICATE)
         cells, surfaces = self._net(padded[None])
         hits = cells[0][:, cells[0, 0] > floor].T
-        found = merged(Found(hits[:, 1:].reshape(-1, 2, 2) - 0.5, hits[:, 0]))
+        found = merged(Candidates(hits[:, 1:].reshape(-1, 2, 2) - 0.5, hits[:, 0]))
         return found, surfaces[0, : -(-height // STRIDE), : -(-width // STRIDE)]
 
 
-def shrunk(picture: Picture, size: tuple[int, int]) -> Picture:
-    """Resize without aliasing. Halving first is several times faster than one area resize."""
-    picture = halved(picture, size)
-    return picture if picture.shape[1::-1] == size else cv2.resize(picture, size)
-
-
-def halved(picture: Picture, least: tuple[int, int]) -> Picture:
-    """Halve a picture for as long as it keeps about this size."""
-    while picture.shape[1] >= 1.96 * least[0] and picture.shape[0] >= 1.96 * least[1]:
-        half = picture.shape[1] // 2, picture.shape[0] // 2
-        picture = cv2.resize(picture, half, interpolation=cv2.INTER_AREA)
-    return picture
-
-
-def merged(found: Found) -> Found:
+def merged(found: Candidates) -> Candidates:
     """Average the candidates that are the same index, best first."""
     order = np.argsort(-found.scores)
     flat, scores = found.points[order].reshape(-1, 4), found.scores[order]
@@ -75,4 +62,4 @@ def merged(found: Found) -> Found:
             points.append(weights @ flat[same] / weights.sum())
             best.append(scores[0])
         flat, scores = flat[~same], scores[~same]
-    return Found(np.array(points).reshape(-1, 2, 2), np.array(best))
+    return Candidates(np.array(points).reshape(-1, 2, 2), np.array(best))

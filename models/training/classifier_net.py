@@ -1,4 +1,4 @@
-"""The namer: from an upright crop to a rank, a suit, and whether it is an index at all."""
+"""The index classifier goes from an upright crop to a rank, a suit, and whether it is an index at all."""
 
 from pathlib import Path
 
@@ -8,12 +8,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from models.arrays import Picture
 from models.cards.labels import GLYPHS, SUITS
-from models.cards.rectify import NAMER_WINDOW
+from models.cards.rectify import CLASSIFIER_WINDOW
 from models.training.augment import normalised, relit, reshaped
 from models.training.trainable import TrainableNet, convolutions, mean_where, write_onnx
 
 
-class NamerNet(TrainableNet):
+class ClassifierNet(TrainableNet):
     """Gives logits (glyphs, suits, is an index, suit beside rank) and the features behind them."""
 
     learning_rate = 3e-3
@@ -25,7 +25,7 @@ class NamerNet(TrainableNet):
         self.features = nn.Sequential(
             nn.Flatten(),
             nn.Dropout(0.1),
-            nn.Linear(96 * NAMER_WINDOW.width * NAMER_WINDOW.height // 64, 160),
+            nn.Linear(96 * CLASSIFIER_WINDOW.width * CLASSIFIER_WINDOW.height // 64, 160),
             nn.BatchNorm1d(160),
             nn.ReLU(),
         )
@@ -50,4 +50,6 @@ class NamerNet(TrainableNet):
         )
 
     def export(self, path: Path, samples: Picture | None) -> None:
-        write_onnx(self, torch.zeros(2, 3, NAMER_WINDOW.height, NAMER_WINDOW.width), {0: "crops"}, path)
+        write_onnx(
+            self, torch.zeros(2, 3, CLASSIFIER_WINDOW.height, CLASSIFIER_WINDOW.width), {0: "crops"}, path
+        )

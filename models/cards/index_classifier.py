@@ -7,7 +7,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture
 from models.cards.labels import GLYPHS, SUITS
-from models.cards.rectify import NAMER_WINDOW, Pyramid, index_frame, normalised
+from models.cards.rectify import CLASSIFIER_WINDOW, Pyramid, index_frame, normalised
 from models.runtime import Net
 
 _SECOND_LOOKS = np.array([[(1, -1), (0, 1)], [(-1, 0), (1, 0)], [(0, 1), (-1, -1)]]) * 0.05
@@ -17,7 +17,7 @@ _PLAIN_NATS = 6.0
 
 
 @dataclass(frozen=True, eq=False)
-class Naming:
+class Classification:
     """`printed` is the probability of each of `PRINTS`; `index_logit` is the log odds of being an index."""
 
     printed: Floats
@@ -27,46 +27,41 @@ class Naming:
     crop: Picture
 
 
-class Namer:
+class IndexClassifier:
     def __init__(self, weights: Path | None = None) -> None:
-        self.net = Net("namer", weights)
+        self.net = Net("classifier", weights)
 
-    def name(self, pyramid: Pyramid, points: Floats) -> list[Naming]:
-        """One naming for each pair of rank and suit points."""
+    def name(self, pyramid: Pyramid, points: Floats) -> list[Classification]:
+        """Return one classification for each pair of rank and suit points."""
         if not len(points):
             return []
         crops = _cut(pyramid, points)
         logits, features = self.net.in_batches(normalised(crops))
-        logits = _widened(logits)
         doubtful = [row for row, values in enumerate(logits) if _in_doubt(values)]
         if doubtful:
             gaps = np.linalg.norm(points[doubtful, 0] - points[doubtful, 1], axis=1)
             moved = points[doubtful, None] + _SECOND_LOOKS * gaps[:, None, None, None]
-            more = _widened(self.net.in_batches(normalised(_cut(pyramid, moved.reshape(-1, 2, 2))))[0])
+            more = self.net.in_batches(normalised(_cut(pyramid, moved.reshape(-1, 2, 2))))[0]
             more = more.reshape(*moved.shape[:2], -1)
             logits[doubtful] = (logits[doubtful] + more.sum(1)) / (1 + len(_SECOND_LOOKS))
         glyphs, suits = _softmax(logits[:, : len(GLYPHS)]), _softmax(logits[:, len(GLYPHS) : -2])
         suited = (glyphs[:, :-1, None] * suits[:, None]).reshape(len(points), -1)
         printed = np.column_stack([suited, glyphs[:, -1]]).astype(float)
         return [
-            Naming(printed[row], float(logits[row, -2]), bool(logits[row, -1] > 0), features[row], crops[row])
+            Classification(
+                printed[row], float(logits[row, -2]), bool(logits[row, -1] > 0), features[row], crops[row]
+            )
             for row in range(len(points))
         ]
 
 
-def features_of(namer: Net, crops: Picture) -> Floats:
-    """How a namer describes each crop."""
-    return namer.in_batches(normalised(crops))[1]
+def features_of(classifier: Net, crops: Picture) -> Floats:
+    """Return the features by which a classifier describes each crop."""
+    return classifier.in_batches(normalised(crops))[1]
 
 
 def _cut(pyramid: Pyramid, points: Floats) -> list[Picture]:
-    return [pyramid.cut(index_frame(pair), NAMER_WINDOW) for pair in points]
-
-
-def _widened(logits: Floats) -> Floats:
-    """Weights that were trained by an earlier release know fewer of `GLYPHS`, and never see the rest."""
-    known = logits.shape[1] - len(SUITS) - 2
-    return np.insert(logits, [known] * (len(GLYPHS) - known), -30, axis=1)
+    return [pyramid.cut(index_frame(pair), CLASSIFIER_WINDOW) for pair in points]
 
 
 def _in_doubt(logits: Floats) -> bool:

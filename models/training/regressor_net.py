@@ -1,4 +1,4 @@
-"""The outliner: from a wide crop around an index to its card's corners and what covers it."""
+"""The outline regressor goes from a wide crop around an index to its card's corners and what covers it."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from models.arrays import Picture
-from models.cards.rectify import CARD_GRID, OUTLINER_WINDOW
+from models.cards.rectify import CARD_GRID, REGRESSOR_WINDOW
 from models.training.augment import normalised, relit
 from models.training.trainable import TrainableNet, convolutions, mean_where, write_onnx
 
@@ -17,7 +17,7 @@ _USUAL_CORNERS = torch.tensor([(-0.6, -1.5), (6.2, -1.5), (6.2, 8.2), (-0.6, 8.2
 _PARTS = [8, 8, len(CARD_GRID), 1, 1, 1]
 
 
-class OutlinerNet(TrainableNet):
+class RegressorNet(TrainableNet):
     """Gives corners for a left index and for a right one, then logits for the grid in view, for
     "on the right" and for "is a card", then the log of the corners' expected error.
 
@@ -59,4 +59,6 @@ class OutlinerNet(TrainableNet):
         return mean_where(real[:, 0], for_cards) + is_card
 
     def export(self, path: Path, samples: Picture | None) -> None:
-        write_onnx(self, torch.zeros(2, 3, OUTLINER_WINDOW.height, OUTLINER_WINDOW.width), {0: "crops"}, path)
+        write_onnx(
+            self, torch.zeros(2, 3, REGRESSOR_WINDOW.height, REGRESSOR_WINDOW.width), {0: "crops"}, path
+        )

@@ -1,4 +1,4 @@
-"""The finder: a tiny ultralytics pose model whose two keypoints are an index's rank and suit."""
+"""The detector: a tiny ultralytics pose model whose two keypoints are an index's rank and suit."""
 
 import copy
 import os
@@ -12,10 +12,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.arrays import Picture
-from models.cards.finder import QUICK_FINDER
+from models.cards.index_detector import QUICK_DETECTOR
 from models.cards.labels import SURFACES
 from models.training.augment import relit, turn
-from models.training.quantise import quantise_finder
+from models.training.quantise import quantise_detector
 from models.training.trainable import TrainableNet, write_onnx
 
 # Unless told otherwise before it loads, ultralytics sends analytics, runs pip and rewrites the
@@ -55,7 +55,7 @@ _ARCHITECTURE = {
 }
 
 
-class FinderNet(TrainableNet):
+class DetectorNet(TrainableNet):
     """The pose model with slimmer heads, and one more head that maps `SURFACES`."""
 
     learning_rate = 5e-3
@@ -79,7 +79,7 @@ class FinderNet(TrainableNet):
         return raw, self.surfaces(raw["feats"][0])
 
     def augmented(self, pictures: Tensor, *truths: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
-        """Scenes are turned but never mirrored, since indices are not."""
+        """Turn the scenes, but never mirror them, since indices are not mirrored."""
         surfaces, points = truths
         turn(pictures, surfaces, points)
         rows, places = torch.where(~points[..., 0, 0].isnan())
@@ -103,9 +103,9 @@ class FinderNet(TrainableNet):
 
     def export(self, path: Path, samples: Picture | None) -> None:
         example = torch.zeros(1, 256, 256, 3, dtype=torch.uint8)
-        write_onnx(_ForPlay(self), example, {1: "height", 2: "width"}, path)
+        write_onnx(_DetectorForPlay(self), example, {1: "height", 2: "width"}, path)
         if samples is not None:
-            quantise_finder(path, path.with_stem(QUICK_FINDER), samples)
+            quantise_detector(path, path.with_stem(QUICK_DETECTOR), samples)
 
     @cached_property
     def _criterion(self) -> Any:
@@ -113,15 +113,15 @@ class FinderNet(TrainableNet):
         return self.pose.init_criterion()
 
 
-class _ForPlay(nn.Module):
+class _DetectorForPlay(nn.Module):
     """Takes BGR bytes. Gives each cell's score and keypoints (no boxes), and the surface map."""
 
-    def __init__(self, finder: Any) -> None:
+    def __init__(self, detector: Any) -> None:
         super().__init__()
-        self.finder = copy.deepcopy(finder).to(memory_format=torch.contiguous_format)
-        head = self.finder.pose.model[-1]
+        self.detector = copy.deepcopy(detector).to(memory_format=torch.contiguous_format)
+        head = self.detector.pose.model[-1]
         head.export, head.dynamic, head.format = False, True, "onnx"
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        decoded, raw = self.finder.pose.predict(pictures.permute(0, 3, 1, 2).float() / 255)
-        return decoded[:, 4:], self.finder.surfaces(raw["feats"][0]).sigmoid().permute(0, 2, 3, 1)
+        decoded, raw = self.detector.pose.predict(pictures.permute(0, 3, 1, 2).float() / 255)
+        return decoded[:, 4:], self.detector.surfaces(raw["feats"][0]).sigmoid().permute(0, 2, 3, 1)

@@ -10,8 +10,11 @@ import numpy as np
 from models.arrays import Floats, Picture
 from models.runtime import Net
 
-STRIDE, MASK_STRIDE = 8, 4
-"""Pixels of the net's input for each cell of its output, and of its masks."""
+STRIDE = 8
+"""Each cell of the net's output spans this many pixels of its input."""
+
+MASK_STRIDE = 4
+"""Each cell of its map of people spans this many."""
 
 TIP_UNIT = 48
 """The net gives lengths in units of this many pixels, which is about a hand."""
@@ -52,17 +55,17 @@ class FoundPeople:
 
 
 def input_size(width: int, height: int) -> tuple[int, int]:
-    """The size to which a picture is reduced for the net."""
+    """Return the size to which a picture is reduced for the net."""
     scale = math.sqrt(_PIXELS / (width * height))
     return 32 * max(1, round(width * scale / 32)), 32 * max(1, round(height * scale / 32))
 
 
-class PeopleFinder:
+class PeopleDetector:
     def __init__(self, weights: Path | None = None) -> None:
         self._net = Net("people", weights)
 
     def look(self, picture: Picture, remembered: Picture, floor: float) -> FoundPeople:
-        """`remembered` is the same view as it usually looks. Hands that score under `floor` are left out."""
+        """Find the hands that score above `floor`. `remembered` is the same view as it usually looks."""
         cells, masks = (output[0] for output in self._net(cv2.merge([picture, remembered])[None]))
         scores = np.ascontiguousarray(cells[..., 0])
         peaks = np.argwhere((scores > floor) & (scores >= cv2.dilate(scores, np.ones((3, 3), np.uint8))))
@@ -81,14 +84,14 @@ def _at(mask: Floats, place: Floats) -> float:
 
 
 def _reaching_the_edge(mask: Floats) -> Floats:
-    """The parts of a mask that come to the picture's edge, or nearly, as every person at a table does."""
+    """Return the parts of a mask that come near the picture's edge, as every person at a table does."""
     _, parts = cv2.connectedComponents(cv2.dilate(mask.view(np.uint8), np.ones((3, 3), np.uint8)))
     rim = np.concatenate([parts[0], parts[-1], parts[:, 0], parts[:, -1]])
     return np.isin(parts, rim[rim > 0])
 
 
 def _hand_at(cells: Floats, row: int, column: int) -> FoundHand:
-    """What the cells round a peak say, each weighed by its score."""
+    """Return what the cells round a peak say, each weighed by its score."""
     rows, columns = (
         slice(max(at - 1, 0), min(at + 2, side))
         for at, side in zip((row, column), cells.shape[:2], strict=True)
@@ -102,7 +105,7 @@ def _hand_at(cells: Floats, row: int, column: int) -> FoundHand:
 
 
 def _same_hand(first: FoundHand, second: FoundHand) -> bool:
-    """`second` has the better score."""
+    """Say whether two finds are one hand. `second` has the better score."""
     reach = _SAME_HAND_LENGTHS * max(first.length, second.length)
     (x, y), (u, v) = first.centre - second.centre, second.outward / (math.hypot(*second.outward) + 1e-9)
     along, aside = (x * u + y * v) / second.length, abs(x * v - y * u)
