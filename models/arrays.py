@@ -48,6 +48,11 @@ def sides(outline: Floats) -> tuple[float, float]:
     return (math.dist(a, b) + math.dist(c, d)) / 2, (math.dist(b, c) + math.dist(d, a)) / 2
 
 
+def middle(values: Floats) -> Floats:
+    """Return the middle value along the first axis. On few values this is far faster than `np.median`."""
+    return np.asarray(np.partition(values, len(values) // 2, axis=0)[len(values) // 2])
+
+
 def sigmoid(logits: Floats | float) -> Floats:
     """Turn log odds into probabilities."""
     return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits, float) / 2))

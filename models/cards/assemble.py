@@ -186,7 +186,7 @@ def _shows_at(card: _Card, point: Floats) -> bool:
 
 def _is_odd(outline: Floats, others: Sequence[CardReading]) -> bool:
     """Say whether a card is far larger or smaller than each of its nearest neighbours."""
-    centre, size = outline.mean(0).tolist(), area(outline)
+    centre, size = (outline.sum(0) / 4).tolist(), area(outline)
     nearest = sorted(others, key=lambda other: math.dist(other.centre.tolist(), centre))[:_NEIGHBOURS]
     ratios = [size / max(other.area, 1) for other in nearest]
     return bool(ratios) and all(not _ODD_SIZE_RATIO**-2 < ratio < _ODD_SIZE_RATIO**2 for ratio in ratios)
@@ -216,11 +216,15 @@ def without(cards: Sequence[CardReading], unwanted: Callable[[CardReading], bool
     """Return the other cards, with `covered_by` counting through those alone."""
     places = {old: new for new, old in enumerate(n for n, card in enumerate(cards) if not unwanted(card))}
     return [
-        replace(
-            cards[old], covered_by=tuple(places[over] for over in cards[old].covered_by if over in places)
-        )
+        _covered(cards[old], tuple(places[over] for over in cards[old].covered_by if over in places))
         for old in places
     ]
+
+
+@lru_cache(maxsize=128)
+def _covered(reading: CardReading, over: tuple[int, ...]) -> CardReading:
+    """Change what covers the card. The result is cached, as that of `_placed` is."""
+    return replace(reading, covered_by=over)
 
 
 def by_elimination(cards: Sequence[CardReading], copies: int = 1) -> list[CardReading]:
@@ -268,10 +272,15 @@ def _aligned(corners: Floats, like: Floats) -> tuple[int, float]:
 
 
 def _same_card(group: list[IndexReading], index: IndexReading) -> bool:
+    first = group[0].card_shape
+    near = math.dist(first.centre, index.card_shape.centre) <= _SAME_CARD_HEIGHTS * first.height
+    return near and _belongs_with(tuple(group), index)
+
+
+@lru_cache(maxsize=256)
+def _belongs_with(group: tuple[IndexReading, ...], index: IndexReading) -> bool:
     first, other = group[0].card_shape, index.card_shape
     height = first.height
-    if math.dist(first.centre, other.centre) > _SAME_CARD_HEIGHTS * height:
-        return False
     if index.plainest == group[0].plainest:
         return not all(_are_copies(member, index) for member in group[:2])
     # The centres are never farther apart than the corners are on average.

@@ -1,5 +1,6 @@
 """The second net: the rank and suit of each candidate index."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,13 +32,13 @@ class IndexClassifier:
     def __init__(self, weights: Path | None = None) -> None:
         self.net = Net("classifier", weights)
 
-    def name(self, pyramid: Pyramid, points: Floats) -> list[Classification]:
-        """Return one classification for each pair of rank and suit points."""
+    def name(self, pyramid: Pyramid, points: Floats, hasty: Collection[int] = ()) -> list[Classification]:
+        """Classify each pair of rank and suit points. The rows in `hasty` get one crop, even if in doubt."""
         if not len(points):
             return []
         crops = _cut(pyramid, points)
         logits, features = self.net.in_batches(normalised(crops))
-        doubtful = [row for row, values in enumerate(logits) if _in_doubt(values)]
+        doubtful = [row for row, values in enumerate(logits) if row not in hasty and _in_doubt(values)]
         if doubtful:
             gaps = np.linalg.norm(points[doubtful, 0] - points[doubtful, 1], axis=1)
             moved = points[doubtful, None] + _SECOND_LOOKS * gaps[:, None, None, None]

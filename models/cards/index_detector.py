@@ -26,6 +26,9 @@ class Candidates:
     points: Floats
     scores: Floats
 
+    def those(self, wanted: Floats) -> "Candidates":
+        return Candidates(self.points[wanted], self.scores[wanted])
+
 
 class IndexDetector:
     def __init__(self, weights: Path | None = None, *, quick: bool = False) -> None:

@@ -32,6 +32,8 @@ class IndexReading:
     features: Floats
     """The classifier's features."""
     crop: Picture
+    beside: bool = False
+    """Whether the suit is printed beside the rank, and not under it."""
     likeness: Floats | None = None
     """How like it is to the taught examples of each card."""
     court_logit: float | None = None

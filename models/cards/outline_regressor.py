@@ -27,6 +27,10 @@ class CardShape:
         return list((self.corners.sum(0) / 4).tolist())
 
     @cached_property
+    def width(self) -> float:
+        return sides(self.corners)[0]
+
+    @cached_property
     def height(self) -> float:
         return sides(self.corners)[1]
 

@@ -1,6 +1,6 @@
 """Reading the cards in a picture: find indices, name them, outline their cards, assemble."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -83,9 +83,7 @@ class Reader:
         return _without_jokers(self._read(picture, 1))
 
     def read_all(self, picture: Picture, copies: int = 1) -> list[CardReading]:
-        """Return every face-up card in a still: those that `read` gives, jokers, and any with no legible
-        index.
-        """
+        """Return the cards that `read` does, and also jokers and faces with no legible index."""
         cards = self._read(picture, copies)
         return cards + unread_faces(picture, cards, self._detector)
 
@@ -125,40 +123,37 @@ class Reader:
         found = self.quick_detector.search(picture, scale, DETECTOR_FLOOR)[0]
         return self.read_indices(Pyramid(picture, found.points), found)
 
-    def read_indices(self, pyramid: Pyramid, found: Candidates) -> list[IndexReading]:
-        """Name and outline the detector's candidates, leaving out those that are plainly nothing."""
+    def read_indices(
+        self, pyramid: Pyramid, found: Candidates, hasty: Collection[int] = ()
+    ) -> list[IndexReading]:
+        """Name and outline the detector's candidates, leaving out those that are plainly nothing.
+
+        Those whose positions are in `hasty` are named from one crop, which is quicker and less exact.
+        """
         points = found.points[:_MOST_CANDIDATES]
-        named = zip(points, found.scores, self._classifier.name(pyramid, points), strict=False)
-        kept = [
-            (pair, score, classification)
-            for pair, score, classification in named
-            if classification.index_logit > _HOPELESS_LOGIT
-        ]
-        frames = [index_frame(pair, classification.beside) for pair, _, classification in kept]
-        card_shapes = self._regressor.outline(pyramid, frames)
-        likenesses = self._recognising().likenesses([classification for _, _, classification in kept])
+        candidates = zip(points, found.scores, self._classifier.name(pyramid, points, hasty), strict=False)
+        kept = [(pair, score, said) for pair, score, said in candidates if said.index_logit > _HOPELESS_LOGIT]
+        shapes = self._regressor.outline(pyramid, [index_frame(pair, said.beside) for pair, _, said in kept])
+        likenesses = self._recognising().likenesses([said for _, _, said in kept])
         indices = []
-        for (pair, score, classification), card_shape, likeness in zip(
-            kept, card_shapes, likenesses, strict=True
-        ):
-            logits = np.array(
-                [classification.index_logit, card_shape.card_logit, np.log(score / (1.001 - score))]
-            )
+        for (pair, score, said), shape, likeness in zip(kept, shapes, likenesses, strict=True):
+            logits = np.array([said.index_logit, shape.card_logit, np.log(score / (1.001 - score))])
             real = float(_REAL_WEIGHTS @ logits + _REAL_BIAS)
             if likeness is not None:
-                real += 0.1 * float(familiarity(meant(classification.printed, ANY), likeness).max())
+                real += 0.1 * float(familiarity(meant(said.printed, ANY), likeness).max())
             index = IndexReading(
-                pair,
-                float(score),
-                classification.printed,
-                real,
-                card_shape,
-                classification.features,
-                classification.crop,
-                likeness,
+                pair, float(score), said.printed, real, shape, said.features, said.crop, said.beside, likeness
             )
-            indices.append(_with_its_face(index, pyramid) if real > _FACE_LOGIT else index)
+            indices.append(_with_its_face(index, pyramid))
         return indices
+
+    def outlined_again(self, pyramid: Pyramid, indices: Sequence[IndexReading]) -> list[IndexReading]:
+        """Return the same indices, with their cards' shapes and faces as they are in this picture."""
+        shapes = self._regressor.outline(pyramid, [index_frame(each.points, each.beside) for each in indices])
+        return [
+            _with_its_face(replace(index, card_shape=shape, court_logit=None), pyramid)
+            for index, shape in zip(indices, shapes, strict=True)
+        ]
 
     def _recognising(self) -> Recognition:
         deck = self.deck or _UNTAUGHT
@@ -169,6 +164,8 @@ class Reader:
 
 def _with_its_face(index: IndexReading, pyramid: Pyramid) -> IndexReading:
     """Add what the card's face shows, unless a taught example has settled which card it is."""
+    if index.real_logit <= _FACE_LOGIT:
+        return index
     if index.is_joker:
         return replace(index, on_blank_paper=is_blank(pyramid, index.card_shape, index.crop))
     glyph = PRINTS[index.plainest][:-1]

@@ -26,6 +26,11 @@ _INK_LEVELS = 30
 
 _WIDER_THAN_A_STROKE = np.ones((7, 7), np.uint8)
 
+_OTHER_THING_LEVELS = 25
+"""A card or an arm changes the brightness by more than this, which is about a quarter."""
+
+_WIDER_THAN_SWAY = np.ones((4, 4), np.uint8)
+
 _LEAST_SHARE = 0.07
 """A tile has changed, or holds print, if this share of its cells says so."""
 
@@ -49,9 +54,9 @@ def contrast_of(brightness: Picture) -> Picture:
 class ChangedTiles:
     """Give `update` the steadied brightness and contrast of each frame that is looked at."""
 
-    def __init__(self, contrast: Picture, seconds: float) -> None:
-        self._brightness = self._contrast = contrast
-        self._as_read = contrast.copy()
+    def __init__(self, brightness: Picture, contrast: Picture, seconds: float) -> None:
+        self._brightness, self._contrast = brightness, contrast
+        self._brightness_as_read, self._as_read = brightness.copy(), contrast.copy()
         self._unread: Tiles = np.ones([side // TILE_CELLS for side in contrast.shape], bool)
         self.changed: Tiles = self._unread.copy()
         """The tiles that are not as they were when they were read."""
@@ -65,6 +70,12 @@ class ChangedTiles:
         strokes = cv2.morphologyEx(self._brightness, cv2.MORPH_BLACKHAT, _WIDER_THAN_A_STROKE)
         return self._tiles(cv2.threshold(strokes, _INK_LEVELS, 255, cv2.THRESH_BINARY)[1])
 
+    @property
+    def replaced(self) -> Tiles:
+        """The tiles that show another thing than was read there. What only sways changes along thin edges."""
+        change = cv2.erode(cv2.absdiff(self._brightness, self._brightness_as_read), _WIDER_THAN_SWAY)
+        return self._tiles(cv2.threshold(change, _OTHER_THING_LEVELS, 255, cv2.THRESH_BINARY)[1])
+
     def update(self, brightness: Picture, contrast: Picture, seconds: float) -> None:
         self.moving = self._differing(contrast, self._contrast)
         self.changed = self._differing(contrast, self._as_read) | self._unread
@@ -74,12 +85,13 @@ class ChangedTiles:
     def mark_read(self, tiles: Tiles) -> None:
         cells = cv2.resize(tiles.view(np.uint8), self._contrast.shape[::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(self._contrast, cells, self._as_read)
+        cv2.copyTo(self._brightness, cells, self._brightness_as_read)
         self.changed, self._unread = self.changed & ~tiles, self._unread & ~tiles
 
     def carry(self, moved: Floats, size: tuple[int, int]) -> None:
         """Follow a change of anchor."""
-        self._contrast, self._as_read = (
-            carried(each, moved, size) for each in (self._contrast, self._as_read)
+        self._contrast, self._as_read, self._brightness_as_read = (
+            carried(each, moved, size) for each in (self._contrast, self._as_read, self._brightness_as_read)
         )
         self._unread = carried(self._unread * np.uint8(255), moved, size, 255) > 64
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from models.arrays import Floats, project, sides
+from models.arrays import Floats, project
 from models.cards.indices import IndexReading
 from vision.detections import Stillness
 from vision.perception.steady_frame import SteadyFrame
@@ -36,9 +36,8 @@ _MOST_UNLIKE = 0.2
 
 _COLUMNS, _ROWS = 10, 16
 
-_GRID = np.stack(
-    np.meshgrid(np.linspace(-0.6, 0.6, 2 * _COLUMNS), np.linspace(-1.0, 1.0, 2 * _ROWS)), axis=-1
-).reshape(-1, 2)
+_ACROSS, _ALONG = np.meshgrid(np.linspace(-0.6, 0.6, 2 * _COLUMNS), np.linspace(-1.0, 1.0, 2 * _ROWS))
+_GRID = np.array([_ACROSS.ravel(), _ALONG.ravel(), np.ones(_ACROSS.size)], np.float32)
 """Where a patch is sampled, in gaps across and along the index. Each of its cells averages four samples."""
 
 _NUDGE_GAPS = 0.03
@@ -46,7 +45,7 @@ _NUDGES = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * _NUDGE_GAPS
 
 _LIGHT = np.linalg.qr(
     np.vstack([np.ones(_ROWS * _COLUMNS), *np.indices((_ROWS, _COLUMNS)).reshape(2, -1)]).T
-)[0]
+)[0].astype(np.float32)
 """An even change of light, and one that slopes across the patch. Both are taken out of it."""
 
 
@@ -63,6 +62,8 @@ class IndexTrack:
         self.shift = np.zeros(2)
         """How far it is from where it was read, in gaps."""
         self.in_view, self.last_seen = True, seconds
+        self.hasty = False
+        """It was named from one crop, as it was likely to be in a hand."""
         self._first_seen = self._still_since = seconds
         self._resting_shift, self._noise = self.shift, 0.0
         self._gaps_per_error = math.sqrt(2 * float((self.solver**2).sum()) / len(self.patch))
@@ -102,8 +103,7 @@ class IndexTrack:
 
     def _tolerance(self, unlike: float, error_pixels: float) -> float:
         """In gaps."""
-        width = sides(self.reading.card_shape.corners)[0]
-        pixels = max(STILL_WIDTHS * width, _STILL_PIXELS, _STILL_ERRORS * error_pixels)
+        pixels = max(STILL_WIDTHS * self.reading.card_shape.width, _STILL_PIXELS, _STILL_ERRORS * error_pixels)
         return max(pixels / self.reading.gap, _STILL_ERRORS * self._gaps_per_error * math.sqrt(unlike))
 
 
@@ -143,8 +143,13 @@ def _pose(reading: IndexReading) -> Floats:
 
 def _patches(frame: SteadyFrame, poses: Floats, shifts: Floats) -> Floats:
     """Each with the light taken out, and of length 1."""
-    places = frame.in_frame((_GRID + shifts[:, None]) @ poses[:, :2] + poses[:, 2:]).astype(np.float32)
-    samples = cv2.remap(frame.picture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    to_picture = np.zeros((len(poses), 3, 3))
+    to_picture[:, :2], to_picture[:, 2, 2] = poses.transpose(0, 2, 1), 1
+    to_picture[:, :2, 2] += (shifts[:, None] @ poses[:, :2])[:, 0]
+    if frame.to_frame is not None:
+        to_picture = frame.to_frame @ to_picture
+    x, y, depth = to_picture.transpose(1, 0, 2).astype(np.float32) @ _GRID
+    samples = cv2.remap(frame.picture, x / depth, y / depth, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     # Red ink and black are both dark in the green channel.
     green = samples[..., 1].astype(np.float32).reshape(-1, 2 * _COLUMNS)
     cells = cv2.resize(green, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).reshape(len(poses), -1)

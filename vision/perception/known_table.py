@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Picture
+from models.arrays import Floats, Picture, middle
 from models.cards.reading import CardReading
 from models.resizing import shrunk
 from vision.observation import Observation
@@ -65,19 +65,22 @@ class KnownTable:
         self._table = cv2.transform(self._table, relighting(self._table, now))
         self._before = cv2.transform(self._before, relighting(self._before, now))
         change = _unlike(now, self._before)
-        stirred = change > _STIRRED + _NOISES * np.median(change[::4, ::4])
-        self._before[stirred], self._stirred_at[stirred | (people > 0)] = now[stirred], seconds
+        stirred = change > _STIRRED + _NOISES * middle(change[::4, ::4].ravel())
+        cv2.copyTo(now, stirred.view(np.uint8), self._before)
+        self._stirred_at[stirred | (people > 0)] = seconds
         restless = seconds - self._stirred_at < _QUIET_SECONDS
         foreign = _is_foreign(now, self._table) & ~self._unknown
         # The blank middle of a card shows no sway, so a thing is judged as a whole, and by what is round it.
-        _, things = cv2.connectedComponents((foreign | (self._unknown & (faces > _FACE))).view(np.uint8))
-        swaying = np.isin(things, things[restless & (things > 0)])
-        table = ~swaying & ~restless
+        count, things = cv2.connectedComponents((foreign | (self._unknown & (faces > _FACE))).view(np.uint8))
+        swaying = np.zeros(count, bool)
+        swaying[things[restless & (things > 0)]] = True
+        table = ~swaying[things] & ~restless
         if self._unknown.any():
             # With no earlier look to compare, a thing is whatever its stirring edges enclose.
             edges = _grown((restless & self._unknown & (people == 0)).view(np.uint8), 7)
             table &= ~(self._unknown & (_hulls(edges) > 0))
-        self._table[table], self._unknown = now[table], self._unknown & ~table
+        cv2.copyTo(now, table.view(np.uint8), self._table)
+        self._unknown &= ~table
 
     def carry(self, moved: Floats, size: tuple[int, int]) -> None:
         """Follow a change of anchor."""
@@ -110,9 +113,8 @@ class KnownTable:
         for card in doubtful:
             for index in (card.indices * scale).round().astype(int).tolist():
                 cv2.circle(secret, index, max(3, round(0.3 * card.sides[0] * scale)), 1, -1)
-        painted = picture.copy()
-        painted[cv2.resize(secret, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST) > 0] = PAINT
-        return painted
+        shown = cv2.resize((secret == 0).view(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        return cv2.copyTo(picture, shown, np.full_like(picture, PAINT))
 
 
 def _cells(picture: Picture, like: Floats) -> Floats:
@@ -121,16 +123,22 @@ def _cells(picture: Picture, like: Floats) -> Floats:
 
 def _unlike(now: Floats, before: Floats) -> Floats:
     """The largest difference of log brightness among the channels of each cell."""
-    blue, green, red = cv2.split(cv2.absdiff(cv2.log(now + 24), cv2.log(before + 24)))
-    return np.asarray(cv2.max(blue, cv2.max(green, red)))
+    return _extremes(cv2.absdiff(cv2.log(now + 24), cv2.log(before + 24)))[1]
+
+
+def _extremes(cells: Floats) -> tuple[Floats, Floats]:
+    """The least and the greatest of each cell's three channels."""
+    blue, green, red = cv2.split(cells)
+    return cv2.min(blue, cv2.min(green, red)), cv2.max(blue, cv2.max(green, red))
 
 
 def _is_foreign(now: Floats, table: Floats) -> Floats:
     """A shadow dims every channel alike, and leaves the table what it is."""
-    blue, green, red = cv2.split(cv2.log(now + 16) - cv2.log(table + 16))
-    least, most = cv2.min(blue, cv2.min(green, red)), cv2.max(blue, cv2.max(green, red))
+    levels = cv2.log(now + 16)
+    least, most = _extremes(levels - cv2.log(table + 16))
+    darkest, lightest = _extremes(levels)
     recoloured = most - least > _FOREIGN + 0.35 * np.maximum(np.maximum(-most, least), 0)
-    coloured = np.ptp(np.log(now + 16), axis=2) > _COLOURED
+    coloured = lightest - darkest > _COLOURED
     return np.asarray(
         recoloured | (most > np.where(coloured, _DEEPEST_SHADOW, _BRIGHTEST)) | (least < -_DEEPEST_SHADOW)
     )

@@ -75,11 +75,9 @@ class _Stages:
         self._frame = SteadyFrame(frame.picture, frame.seconds)
         self.size = size = self._frame.size
         small = shrunk(frame.picture, small_size(size))
-        contrast = contrast_of(brightness_of(small))
-        self._camera, self._changes = (
-            CameraMotion(size, contrast, frame.seconds),
-            ChangedTiles(contrast, frame.seconds),
-        )
+        contrast = contrast_of(brightness := brightness_of(small))
+        self._camera = CameraMotion(size, contrast, frame.seconds)
+        self._changes = ChangedTiles(brightness, contrast, frame.seconds)
         self._people = People(people_detector, shrunk(frame.picture, input_size(*size)), size, frame.seconds)
         self.scanner = Scanner(reader, size, self._changes.changed.shape)
         self._schedule = ReadingSchedule(self.scanner, self._changes, size)
@@ -98,8 +96,8 @@ class _Stages:
 
     def look(self, frame: Frame) -> Observation:
         reduced = halved(frame.picture, small_size(self.size))
-        small, contrast, moved = self._steadied(frame, shrunk(reduced, small_size(self.size)))
-        self._changes.update(brightness_of(small), contrast, frame.seconds)
+        small, brightness, contrast, moved = self._steadied(frame, shrunk(reduced, small_size(self.size)))
+        self._changes.update(brightness, contrast, frame.seconds)
         people = self._people.look(
             self._frame.steadied(shrunk(reduced, input_size(*self.size))), frame.seconds
         )
@@ -130,9 +128,9 @@ class _Stages:
         picture = self._frame.steadied(self._frame.picture, outside=PAINT)
         return self._table.blanked(picture, seen, self.scanner.surfaces[..., 0], self._schedule.unread)
 
-    def _steadied(self, frame: Frame, small: Picture) -> tuple[Picture, Picture, Floats | None]:
-        """The small picture and its contrast in steady pixels, and how those have changed, if they have."""
-        contrast, moved = contrast_of(brightness_of(small)), None
+    def _steadied(self, frame: Frame, small: Picture) -> tuple[Picture, Picture, Picture, Floats | None]:
+        """The small picture, its brightness and its contrast in steady pixels, and any change of those."""
+        contrast, moved = contrast_of(brightness := brightness_of(small)), None
         self._frame = SteadyFrame(frame.picture, frame.seconds, self._camera.to_frame)
         if self.scanner.shows_a_still_camera(self._frame):
             self._camera.stay(contrast, frame.seconds)
@@ -148,7 +146,8 @@ class _Stages:
                 stage.carry(moved, self.size)
         if self._camera.moving or moved is not None:
             self._frame = SteadyFrame(frame.picture, frame.seconds, self._camera.to_frame)
-        return self._frame.steadied(small), self._frame.steadied(contrast, outside=128), moved
+        steadied = self._frame.steadied
+        return steadied(small), steadied(brightness), steadied(contrast, outside=128), moved
 
     def _note_cards(self, cards: tuple[CardReading, ...]) -> None:
         if cards is not self._cards:

@@ -7,7 +7,7 @@ from itertools import count
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Picture
+from models.arrays import Floats, Picture, middle
 from models.people.detector import PLAIN, FoundHand, FoundPeople, PeopleDetector
 from vision.observation import Arm, Point
 from vision.perception.steady_frame import carried
@@ -81,14 +81,14 @@ class People:
     def _is_a_thing(self, hand: FoundHand, now: Floats) -> bool:
         """What has been just as it is for as long as it is remembered is no hand, whatever it looks like."""
         window = _round(hand, 0.5)
-        changes = np.abs(now[window] - self._remembered[window]).max(2)
-        return bool((changes > _MOVED_LEVELS).sum() < _MOVED_PIXELS)
+        alike = _alike(now[window], self._remembered[window])
+        return alike.size - cv2.countNonZero(alike) < _MOVED_PIXELS
 
     def _is_shadow(self, hand: FoundHand, now: Floats) -> bool:
         """A shadow dims the table evenly, and keeps its colour and its pattern. A hand replaces them."""
         window = _round(hand, 1 / 8)
         dimming = np.log((now[window] + 4) / (self._remembered[window] + 4))
-        usual = np.median(dimming)
+        usual = middle(dimming.ravel())
         return bool(usual < _SHADOW_DIMMING and np.quantile(abs(dimming - usual), 0.75) < _EVEN)
 
 
@@ -98,14 +98,19 @@ def _round(hand: FoundHand, lengths: float) -> tuple[slice, slice]:
     return slice(max(y - reach, 0), y + reach), slice(max(x - reach, 0), x + reach)
 
 
+def _alike(now: Picture, before: Picture) -> Picture:
+    """A mask of the pixels in which no channel has changed."""
+    return cv2.inRange(cv2.absdiff(now, before), np.zeros(3), np.full(3, float(_MOVED_LEVELS)))
+
+
 def _has_moved(before: Picture, now: Picture) -> bool:
-    alike = cv2.inRange(cv2.absdiff(now, before), np.zeros(3, np.uint8), np.full(3, _MOVED_LEVELS, np.uint8))
+    alike = _alike(now, before)
     return alike.size - cv2.countNonZero(cv2.dilate(alike, np.ones((3, 3), np.uint8))) >= _MOVED_PIXELS
 
 
 def relighting(before: Floats, now: Floats) -> Floats:
     """The gain of each channel from one picture to the other, as a matrix. People are too few to sway it."""
-    return np.diag(np.median(((now[::8, ::8] + 4) / (before[::8, ::8] + 4)).reshape(-1, 3), 0))
+    return np.diag(middle(((now[::8, ::8] + 4) / (before[::8, ::8] + 4)).reshape(-1, 3)))
 
 
 class _Track:
@@ -118,7 +123,7 @@ class _Track:
         """How unlike this hand a found one is. From 1 up it is another."""
         length = max(hand.length, self.hand.length)
         reach = length * (_JITTER_LENGTHS + _LENGTHS_A_SECOND * min(seconds - self.seen_at, 0.3))
-        moved = math.dist(hand.centre, self.hand.centre) / reach
+        moved = math.dist(hand.centre.tolist(), self.hand.centre.tolist()) / reach
         return moved if moved >= 1 else moved + 0.5 * (1 - float(_unit(hand.seatward) @ _unit(self.seatward)))
 
     def is_listed(self, found: FoundPeople, seconds: float) -> bool:

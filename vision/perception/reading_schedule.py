@@ -19,6 +19,15 @@ _LATELY_SECONDS = 3.0
 _SLOW_SECONDS = 1.0
 """What stays unread, as it moves, is restless or is on a person, is read this often if it holds print."""
 
+_SWAYING_READS = 3
+"""A tile that has been read this often, while nothing has come or gone, shows something that sways."""
+
+_ILLEGIBLE_SECONDS = 2.0
+"""Faces that sway and have no legible index are read this often. The judge remembers them for longer."""
+
+_FACELESS_SECONDS = 4.0
+"""Fingers and folds pass for print. Where they sway with no card near, they are read this often."""
+
 _SETTLED_SECONDS = 0.7
 """Faces that have been at rest for this long get their second looks."""
 
@@ -38,6 +47,8 @@ class ReadingSchedule:
     def __init__(self, scanner: Scanner, changes: ChangedTiles, size: tuple[int, int]) -> None:
         self._scanner, self._changes, self._size = scanner, changes, size
         self._reads: Floats = np.zeros(changes.changed.shape)
+        self._reads_of_one_thing = np.zeros(changes.changed.shape, int)
+        self._read_at: Floats = np.full(changes.changed.shape, -math.inf)
         self._seconds = -math.inf
         self._slowly_at = self._looked_again_at = -math.inf
         self._read_once: Tiles = np.zeros_like(changes.changed)
@@ -54,27 +65,41 @@ class ReadingSchedule:
         """`missing` are the tiles from which a known index has gone, or is hidden."""
         self._reads *= math.exp(-abs(seconds - self._seconds) / _LATELY_SECONDS)
         self._seconds, self.unread = seconds, self._changes.changed | missing
-        restless = (self._reads > _RESTLESS_READS) & ~by_lying_cards
         if self.unread.any():
-            self._read_what_is_due(seconds, missing, people, restless)
+            self._reads_of_one_thing[_grown(self._changes.replaced)] = 0
+        swaying = (self._reads_of_one_thing >= _SWAYING_READS) & ~by_lying_cards
+        restless = ((self._reads > _RESTLESS_READS) & ~by_lying_cards) | swaying
+        if self.unread.any():
+            self._read_what_is_due(seconds, missing, people, restless, swaying)
+        self._scanner.name_what_has_settled()
         self._look_again(seconds, people | restless)
 
-    def _read_what_is_due(self, seconds: float, missing: Tiles, people: Tiles, restless: Tiles) -> None:
+    def _read_what_is_due(
+        self, seconds: float, missing: Tiles, people: Tiles, restless: Tiles, swaying: Tiles
+    ) -> None:
         changes, printed = self._changes, self._changes.printed
-        cardlike = printed | missing | ((self._surface() > _FACE) & ~people)
+        carded = self._surface() > _FACE
+        cardlike = printed | missing | (carded & ~people)
         quiet = self.unread & ~changes.moving
         due: Tiles = np.logical_and(quiet & cardlike, ~(restless | people))
+        settled = seconds - changes.moved_at >= _SETTLED_SECONDS
         if abs(seconds - self._slowly_at) > _SLOW_SECONDS - 0.01:
             self._slowly_at = seconds
-            settled = seconds - changes.moved_at >= _SETTLED_SECONDS
-            due |= self.unread & (printed | (settled & ~people))
+            waits = swaying & ~_grown(self._scanner.legible) & ~self._has_waited(seconds, _grown(carded))
+            due |= self.unread & (printed | (settled & ~people)) & ~waits
         if due.any():
-            due |= quiet & ~people & (cv2.dilate(due.view(np.uint8), np.ones((3, 3), np.uint8)) > 0)
-            self._scanner.read(due)
+            due |= quiet & ~people & _grown(due)
+            self._scanner.read(due, astir=swaying | ((restless | people | changes.moving) & ~settled))
             changes.mark_read(due)
-            self._reads += cv2.dilate(due.view(np.uint8), np.ones((3, 3), np.uint8))
+            self._reads += (around := _grown(due))
+            self._reads_of_one_thing += around
+            self._read_at[around] = seconds
             self._read_once |= due & printed
         self.unread = self.unread & ~due & cardlike
+
+    def _has_waited(self, seconds: float, by_cards: Tiles) -> Tiles:
+        wait = np.where(by_cards, _ILLEGIBLE_SECONDS, _FACELESS_SECONDS)
+        return np.asarray(abs(seconds - self._read_at) > wait - _SLOW_SECONDS / 2)
 
     def _surface(self) -> Floats:
         """For each tile, the probability that it showed a face or a back when it was read."""
@@ -104,3 +129,7 @@ class ReadingSchedule:
             return [min(usual * ratio, largest) for ratio in _OTHER_SCALES]
         steps = math.floor(math.log(_SHORTEST_PIXELS / (largest * max(self._size)), _SCALE_STEP))
         return [largest * _SCALE_STEP**step for step in range(max(0, steps) + 1)]
+
+
+def _grown(tiles: Tiles) -> Tiles:
+    return np.asarray(cv2.dilate(tiles.view(np.uint8), np.ones((3, 3), np.uint8)) > 0)

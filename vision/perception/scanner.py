@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from statistics import median
 
 import cv2
@@ -41,10 +42,16 @@ _DETECTOR_FLOOR = 0.12
 _LEAST_REAL = 0.3
 """A candidate that is less likely than this to be an index is dropped."""
 
+_LEGIBLE = 0.7
+"""The slivers of a fan that is seen edge on are read less clearly than this."""
+
 _GHOST = 0.5
 """A fainter reading inside a sure card is its ink. A plainer one may be a discard that landed on it."""
 
 _SAME_INDEX_GAPS = 0.3
+
+_SETTLED_SECONDS = 0.5
+"""An index that has kept still for this long is probably in no hand."""
 
 _HIDDEN_SECONDS = 20.0
 """An index that has been out of sight for this long is forgotten."""
@@ -57,7 +64,7 @@ class Scanner:
         self.copies = 1
         """How many of each card the pack holds."""
         self._reader, self._size = reader, size
-        self._tile = np.array(size) / tiles[::-1]
+        self._tile, self._last_tile = np.array(size) / tiles[::-1], np.array(tiles[::-1]) - 1
         self._tracks: list[IndexTrack] = []
         self._assembled: tuple[object, tuple[CardReading, ...], list[list[IndexTrack]]] = None, (), []
         self._lying: set[IndexTrack] = set()
@@ -94,6 +101,11 @@ class Scanner:
             self._assembled = (indices, pack), cards, own
         return self._assembled[1]
 
+    @property
+    def legible(self) -> Tiles:
+        """The tiles in which a legible index was last read."""
+        return self._marked([track for track in self._tracks if track.reading.clarity > _LEGIBLE])
+
     def stillness(self) -> tuple[Stillness, ...]:
         """For each of `cards` as last asked for. One still index is enough: a shadow may be on the other."""
         return tuple(max(track.stillness for track in own) for own in self._assembled[2])
@@ -114,29 +126,35 @@ class Scanner:
         for track, (shift, unlike) in zip(self._tracks, self._aligned(frame), strict=True):
             track.take(shift, unlike, frame.seconds, error_pixels)
         self._tracks = [each for each in self._tracks if frame.seconds - each.last_seen < _HIDDEN_SECONDS]
-        missing = np.zeros([side // 2 for side in self.surfaces.shape[:2]], bool)
-        missing[self._tiles_of([each.reading.centre for each in self._tracks if not each.in_view])] = True
-        return missing
+        return self._marked([track for track in self._tracks if not track.in_view])
 
-    def read(self, tiles: Tiles) -> None:
-        """Bring everything in these tiles up to date."""
+    def read(self, tiles: Tiles, astir: Tiles) -> None:
+        """Bring everything in these tiles up to date. What is `astir` is probably held, and gets less care."""
         read_anew = tiles[self._tiles_of([track.reading.centre for track in self._tracks])]
         self._tracks = [
             track for track, anew in zip(self._tracks, read_anew, strict=True) if track.in_view or not anew
         ]
-        # A card may be covered or uncovered while its index stays as it was.
-        touched = [track for track in self._tracks if track.in_view and self._overlaps(track, tiles)]
+        in_view = [track for track in self._tracks if track.in_view]
+        self._outline_again(self._overlapping(in_view, tiles))
         found = self._candidates(tiles, self.scale, update_surfaces=True)
-        new = ~self._near(found, [track for track in self._tracks if track.in_view])
-        points = [*(track.reading.points for track in touched), *found.points[new]]
-        scores = [*(track.reading.found for track in touched), *found.scores[new]]
-        self._take(Candidates(np.array(points).reshape(-1, 2, 2), np.array(scores)), tiles)
+        self._take(found.those(~self._near(found, in_view)), tiles, astir)
+
+    def name_what_has_settled(self) -> None:
+        """Give full care to the indices that were named in haste, and have since kept still."""
+        hasty = (track for track in self._tracks if track.hasty and track.in_view)
+        if settled := [track for track in hasty if track.stillness.still_seconds >= _SETTLED_SECONDS]:
+            points = np.array([track.reading.points for track in settled])
+            for reading in self._named(Candidates(points, np.array([t.reading.found for t in settled]))):
+                if track := self._track_of(reading):
+                    track.reading = reading
+            for track in settled:
+                track.hasty = False
 
     def read_again(self, tiles: Tiles, scale: float) -> None:
         """Look at these tiles at another scale, for indices that were missed or are in doubt."""
         found = self._candidates(tiles, scale, update_surfaces=False)
         new = ~self._near(found, [t for t in self._tracks if t.in_view and t.reading.clarity >= 0.999])
-        self._take(Candidates(found.points[new], found.scores[new]), tiles, at_another_scale=True)
+        self._take(found.those(new), tiles, astir=np.zeros_like(tiles))
 
     def note_lying(self, lying: Sequence[CardReading]) -> None:
         """These cards plainly lie. Held ones are nearer to the lens, so only these set the scale."""
@@ -165,22 +183,34 @@ class Scanner:
             self._looks = frame, aligned(self._tracks, frame)
         return self._looks[1]
 
-    def _take(self, found: Candidates, tiles: Tiles, at_another_scale: bool = False) -> None:
+    def _outline_again(self, tracks: Sequence[IndexTrack]) -> None:
+        """A card may be covered or uncovered while its index stays as it was."""
+        if tracks:
+            frame = self._frames[-1]
+            indices = [frame.reading_in_frame(track.reading) for track in tracks]
+            pyramid = Pyramid(frame.picture, np.array([index.points for index in indices]))
+            for track, index in zip(tracks, self._reader.outlined_again(pyramid, indices), strict=True):
+                track.reading = frame.steady_reading(index)
+
+    def _track_of(self, reading: IndexReading) -> IndexTrack | None:
+        return next((track for track in self._tracks if _is_same_index(track.reading, reading)), None)
+
+    def _take(self, found: Candidates, tiles: Tiles, astir: Tiles) -> None:
         """Name these candidates, and follow those that are indices."""
         *earlier, frame = self._frames
         new = []
-        for reading in self._named(found, frame):
-            same = (t for t in self._tracks if _is_same_index(t.reading, reading))
-            if not (track := next(same, None)) or not track.in_view:
-                new.append(reading)
-                self._tracks = [each for each in self._tracks if each is not track]
-            elif at_another_scale:
+        for reading in self._named(found, astir):
+            if (track := self._track_of(reading)) and track.in_view:
                 track.reading = pooled([track.reading, reading])[0]
             else:
-                known = track.reading
-                track.reading = replace(reading, printed=known.printed, real_logit=known.real_logit)
-        tracks = new_tracks(new, frame)
-        at_rest = tiles[self._tiles_of([reading.centre for reading in new])]
+                new.append(reading)
+                self._tracks = [each for each in self._tracks if each is not track]
+        if not new:
+            return
+        tracks, places = new_tracks(new, frame), self._tiles_of([reading.centre for reading in new])
+        for track, hasty in zip(tracks, astir[places].tolist(), strict=True):
+            track.hasty = hasty
+        at_rest = tiles[places]
         for before in earlier:
             looks = zip(tracks, aligned(tracks, before), strict=True)
             at_rest |= np.array(
@@ -188,15 +218,14 @@ class Scanner:
             )
         self._tracks += [track for track, kept in zip(tracks, at_rest, strict=True) if kept]
 
-    def _named(self, found: Candidates, frame: SteadyFrame) -> list[IndexReading]:
+    def _named(self, found: Candidates, astir: Tiles | None = None) -> list[IndexReading]:
         if not len(found.points):
             return []
-        found = merged(Candidates(frame.in_frame(found.points), found.scores))
-        readings = self._reader.read_indices(Pyramid(frame.picture, found.points), found)
-        real = [reading.within(frame.picture) for reading in readings if reading.real > _LEAST_REAL]
-        if frame.to_frame is None:
-            return real
-        return [reading.moved(np.linalg.inv(frame.to_frame)) for reading in real]
+        frame, found = self._frames[-1], merged(found)
+        hasty = () if astir is None else np.flatnonzero(astir[self._tiles_of(found.points.mean(1))]).tolist()
+        found = Candidates(frame.in_frame(found.points), found.scores)
+        readings = self._reader.read_indices(Pyramid(frame.picture, found.points), found, hasty)
+        return [frame.steady_reading(each.within(frame.picture)) for each in readings if each.real > _LEAST_REAL]
 
     def _candidates(self, tiles: Tiles, scale: float, update_surfaces: bool) -> Candidates:
         """What the detector sees in these tiles, and just round them."""
@@ -224,14 +253,21 @@ class Scanner:
         reach = _SAME_INDEX_GAPS * np.array([track.reading.gap for track in tracks])
         return np.asarray((np.abs(found.points[:, None] - known).max((2, 3)) < reach).any(1))
 
-    def _overlaps(self, track: IndexTrack, tiles: Tiles) -> bool:
-        corners = track.reading.card_shape.corners
-        return bool(tiles[self._tiles_of(_OVER_THE_CARD @ corners)].any())
+    def _overlapping(self, tracks: Sequence[IndexTrack], tiles: Tiles) -> list[IndexTrack]:
+        """The tracks whose cards lie partly in these tiles."""
+        corners = np.reshape([track.reading.card_shape.corners for track in tracks], (-1, 4, 2))
+        touched = tiles[self._tiles_of(_OVER_THE_CARD @ corners)].reshape(-1, len(_OVER_THE_CARD)).any(1)
+        return list(compress(tracks, touched))
+
+    def _marked(self, tracks: Sequence[IndexTrack]) -> Tiles:
+        tiles = np.zeros(self._last_tile[::-1] + 1, bool)
+        tiles[self._tiles_of([track.reading.centre for track in tracks])] = True
+        return tiles
 
     def _tiles_of(self, places: Sequence[Floats] | Floats) -> tuple[Floats, Floats]:
         """Rows and columns."""
-        last = np.array(self.surfaces.shape[1::-1]) // 2 - 1
-        columns, rows = (np.reshape(places, (-1, 2)) / self._tile).clip(0, last).astype(int).T
+        tiles = (np.reshape(places, (-1, 2)) / self._tile).astype(int)
+        columns, rows = np.minimum(np.maximum(tiles, 0), self._last_tile).T
         return rows, columns
 
 
@@ -242,7 +278,7 @@ _OVER_THE_CARD = np.array(
 
 
 def _is_same_index(first: IndexReading, second: IndexReading) -> bool:
-    if math.dist(first.centre, second.centre) > first.gap:
+    if math.dist(first.centre.tolist(), second.centre.tolist()) > first.gap:
         return False
     return bool(np.abs(first.points - second.points).max() < _SAME_INDEX_GAPS * min(first.gap, second.gap))
 

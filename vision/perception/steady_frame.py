@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, project
+from models.cards.indices import IndexReading
 from models.resizing import shrunk
 
 Box = tuple[int, int, int, int]
@@ -29,6 +30,12 @@ class SteadyFrame:
 
     def in_frame(self, points: Floats) -> Floats:
         return points if self.to_frame is None else project(self.to_frame, points)
+
+    def reading_in_frame(self, reading: IndexReading) -> IndexReading:
+        return reading if self.to_frame is None else reading.moved(self.to_frame)
+
+    def steady_reading(self, reading: IndexReading) -> IndexReading:
+        return reading if self.to_frame is None else reading.moved(np.linalg.inv(self.to_frame))
 
     def cut(self, box: Box, size: tuple[int, int]) -> Picture:
         """A box of the steady picture, resized."""

@@ -19,9 +19,10 @@ _LARGEST_BACK_CARDS = 2.2
 def under(cards: Iterable[CardReading], size: tuple[int, int], shape: tuple[int, ...]) -> Picture:
     """A mask of this shape over the picture, set under these cards and just round them."""
     mask, cell = np.zeros(shape, np.uint8), np.array(size) / shape[::-1]
-    for card in cards:
-        outline = (card.centre + 1.15 * (card.outline - card.centre)) / cell - 0.5
-        cv2.fillConvexPoly(mask, outline.round().astype(np.int32), 1)
+    outlines = np.reshape([card.outline for card in cards], (-1, 4, 2))
+    centres = outlines.sum(1, keepdims=True) / 4
+    for outline in ((centres + 1.15 * (outlines - centres)) / cell - 0.5).round().astype(np.int32):
+        cv2.fillConvexPoly(mask, outline, 1)
     return mask
 
 
