@@ -1,4 +1,4 @@
-"""Matches and players in SQLite. docs/data.md describes the file, and `storage` has the parts.
+"""Matches and players in SQLite. docs/reference/data.md describes the file, and `storage` has the parts.
 
 A store is used by one thread at a time. Every write is one transaction, on disk when it returns.
 """
@@ -169,14 +169,7 @@ class Store:
         with self._reading():
             return folded(changes) if changes else None
 
-    def everything(self) -> Iterator[SavedMatch]:
-        """Every match, oldest first. Raises `StoreDamaged` at one that cannot be read."""
-        for found in self.whatever_reads():
-            if isinstance(found, MissingMatch):
-                raise StoreDamaged(f"{self.path} is damaged: {found} cannot be read")
-            yield found
-
-    def whatever_reads(self) -> Iterator[SavedMatch | MissingMatch]:
+    def matches(self) -> Iterator[SavedMatch | MissingMatch]:
         """Every match, oldest first, with `MissingMatch` in the place of one that is damaged."""
         for listed, binned in self._listed():
             try:

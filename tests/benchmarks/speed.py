@@ -1,7 +1,7 @@
 """`python -m tests.benchmarks.speed [FILM...]`: the cost beside YOLO11n, and beside decoding alone.
 
 Everything runs on one thread, on Linux or macOS. It needs the `train` extra and `ffmpeg`.
-docs/figures.md has the results.
+docs/internals/figures.md has the results.
 """
 
 import argparse
@@ -25,7 +25,7 @@ import onnxruntime
 
 from models.cards.assemble import assemble
 from models.cards.reader import Reader
-from tests.demo_film import converted, rendered_film
+from tests.benchmarks.demo_film import converted, rendered_film
 from vision.frame import Frame
 from vision.sources import video_frames
 from webui.data_folder import DataFolder

@@ -8,7 +8,7 @@ from scorekeeper.rules.events import Dealt, Turn
 from scorekeeper.rules.house_rules import USUAL
 from scorekeeper.rules.rulings import LET_IT_STAND
 from tests.vision.scripted import MELD_PLACES, PILE, STOCK, Table, go_rummy, show_hands
-from vision.tracking.table.acts import NewTop
+from vision.tracking.table.events import NewTop
 from vision.tracking.table.sides import degrees_apart
 from vision.tracking.tracker import Tracker
 
@@ -159,7 +159,7 @@ def test_naming_who_made_a_discard_that_was_only_found_does_not_settle_the_seats
     table.plain_turns("2C 5D")
     table.watched = True
     table.wait(4)
-    found = next(act for act in reversed(table.tracker.acts) if isinstance(act, NewTop))
+    found = next(act for act in reversed(table.tracker.events) if isinstance(act, NewTop))
     table.pin(Answered(f"who:5D:{found.seconds!r}", "1"))
     table.plain_turns("9S AS 7C 7D", first=2)
     go_rummy(table)
@@ -283,7 +283,7 @@ def test_a_counted_card_read_as_a_melded_one_is_asked_about(table):
 
 def test_a_hand_is_not_sure_if_an_answer_overturns_the_seats_of_earlier_hands(table):
     table.plain_turns("4D 10S AS")
-    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory)
+    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory, rules=USUAL)
     table.pile = []
     table.wait(4)
     table.pile = [("KC", PILE)]
@@ -297,7 +297,7 @@ def test_a_hand_is_not_sure_if_an_answer_overturns_the_seats_of_earlier_hands(ta
 
 
 def test_one_answer_settles_a_hand_that_the_wrong_player_started(table):
-    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory)
+    table.hand = Hand("second", 3, 1, camera_memory=table.hand.camera_memory, rules=USUAL)
     table.pile = []
     table.wait(4)
     table.pile = [("KC", PILE)]
@@ -466,7 +466,7 @@ def test_a_foul_that_is_taken_back_just_before_the_discard_stays_on_record(table
 
 def test_a_start_by_the_wrong_player_is_a_foul_if_the_right_one_was_seen_to_deal(table):
     table.plain_turns("QC QD QS")
-    table.hand = Hand("second", 3, 0, camera_memory=table.hand.camera_memory)
+    table.hand = Hand("second", 3, 0, camera_memory=table.hand.camera_memory, rules=USUAL)
     table.pile = []
     table.wait(8)
     table.reach(0, PILE)
