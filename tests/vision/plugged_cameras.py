@@ -53,14 +53,17 @@ class Capture:
     def set(self, setting, value):
         return setting == cv2.CAP_PROP_FOURCC
 
-    def read(self):
+    def grab(self):
         threading.Event().wait(0.005)
         self.reads += 1
         if self.camera not in self.computer.plugged or self.reads <= self.camera.empty_reads:
-            return False, None
+            return False
         if self.number not in self.computer.running:
             self.computer.stopped_under_a_reader += 1
-            return False, None
+            return False
+        return True
+
+    def retrieve(self):
         return True, self.random.integers(0, 255, (48, self.camera.width, 3), np.uint8)
 
     def release(self):

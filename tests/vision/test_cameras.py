@@ -137,8 +137,7 @@ def test_opencv_is_silenced_wherever_its_release_keeps_the_function(monkeypatch,
 def test_an_opencv_without_ffmpeg_is_named_as_the_cause(monkeypatch, tmp_path):
     film = write_video(tmp_path / "sound.avi")
     monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: backend != cv2.CAP_FFMPEG)
-    with pytest.raises(SourceError, match="no FFmpeg"):
-        video_frames(film)
+    assert list(video_frames(film))
     with pytest.raises(SourceError, match="no FFmpeg"):
         open_source("rtsp://127.0.0.1/table")
 

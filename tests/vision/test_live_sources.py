@@ -34,7 +34,7 @@ class Webcam:
 
     def __init__(self):
         self.calls, self.waiting, self.released = queue.Queue(), None, 0
-        self.clock = Clock()
+        self.clock, self.decoded = Clock(), 0
         device = Device("Camera 0", self.connect, refused="in use", lost="gone")
         self.source = LiveSource(device, self.clock, retry_seconds=0)
         self.await_call()
@@ -42,13 +42,18 @@ class Webcam:
     def connect(self):
         if refusal := self.call("open"):
             raise Unavailable(refusal)
-        return Connection(self.read, self.release)
+        return Connection(self.grab, self.picture, self.release)
 
-    def read(self):
+    def grab(self):
         result = self.call("read")
         if isinstance(result, Exception):
             raise result
-        return result is not None, result
+        self.grabbed = result
+        return result is not None
+
+    def picture(self):
+        self.decoded += 1
+        return self.grabbed
 
     def release(self):
         self.released += 1
@@ -93,6 +98,31 @@ def test_only_the_newest_frame_is_given_and_only_once(webcam):
     webcam.ends("read", newest)
     assert webcam.source.next_frame(0).picture is newest
     assert webcam.source.next_frame(0) is None
+
+
+def decoded_in(webcam, pictures, rate):
+    before = webcam.decoded
+    for each in pictures:
+        webcam.ends("read", each, after_seconds=1 / rate)
+    return webcam.decoded - before
+
+
+@pytest.mark.parametrize("rate", [5, 10, 15, 30])
+def test_about_ten_frames_a_second_are_decoded_while_the_table_changes(webcam, rate):
+    webcam.works()
+    assert 3 * min(rate, 10) <= decoded_in(webcam, (picture() for _ in range(3 * rate)), rate) <= 34
+
+
+@pytest.mark.parametrize("rate", [5, 30])
+def test_a_still_table_is_seldom_decoded_until_it_stirs_and_its_camera_is_not_slow(webcam, rate):
+    def still(seconds):
+        return (100 + picture(brightest=4) for _ in range(seconds * rate))
+
+    webcam.works()
+    decoded_in(webcam, still(4), rate)
+    assert 11 <= decoded_in(webcam, still(4), rate) <= 13
+    assert (webcam.source.is_slow, webcam.source.trouble) == (False, None)
+    assert decoded_in(webcam, (picture() for _ in range(2 * rate)), rate) >= 0.8 * 2 * min(rate, 10)
 
 
 @pytest.mark.parametrize("failure", [None, cv2.error("select() timeout")])

@@ -103,7 +103,9 @@ class IndexTrack:
 
     def _tolerance(self, unlike: float, error_pixels: float) -> float:
         """In gaps."""
-        pixels = max(STILL_WIDTHS * self.reading.card_shape.width, _STILL_PIXELS, _STILL_ERRORS * error_pixels)
+        pixels = max(
+            STILL_WIDTHS * self.reading.card_shape.width, _STILL_PIXELS, _STILL_ERRORS * error_pixels
+        )
         return max(pixels / self.reading.gap, _STILL_ERRORS * self._gaps_per_error * math.sqrt(unlike))
 
 
@@ -149,7 +151,9 @@ def _patches(frame: SteadyFrame, poses: Floats, shifts: Floats) -> Floats:
     if frame.to_frame is not None:
         to_picture = frame.to_frame @ to_picture
     x, y, depth = to_picture.transpose(1, 0, 2).astype(np.float32) @ _GRID
-    samples = cv2.remap(frame.picture, x / depth, y / depth, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    samples = cv2.remap(
+        frame.picture, x / depth, y / depth, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )
     # Red ink and black are both dark in the green channel.
     green = samples[..., 1].astype(np.float32).reshape(-1, 2 * _COLUMNS)
     cells = cv2.resize(green, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).reshape(len(poses), -1)

@@ -113,7 +113,9 @@ class KnownTable:
         for card in doubtful:
             for index in (card.indices * scale).round().astype(int).tolist():
                 cv2.circle(secret, index, max(3, round(0.3 * card.sides[0] * scale)), 1, -1)
-        shown = cv2.resize((secret == 0).view(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        shown = cv2.resize(
+            (secret == 0).view(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST
+        )
         return cv2.copyTo(picture, shown, np.full_like(picture, PAINT))
 
 

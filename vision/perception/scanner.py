@@ -129,7 +129,7 @@ class Scanner:
         return self._marked([track for track in self._tracks if not track.in_view])
 
     def read(self, tiles: Tiles, astir: Tiles) -> None:
-        """Bring everything in these tiles up to date. What is `astir` is probably held, and gets less care."""
+        """Bring everything in these tiles up to date. What is `astir` is likely held, and gets less care."""
         read_anew = tiles[self._tiles_of([track.reading.centre for track in self._tracks])]
         self._tracks = [
             track for track, anew in zip(self._tracks, read_anew, strict=True) if track.in_view or not anew
@@ -225,7 +225,9 @@ class Scanner:
         hasty = () if astir is None else np.flatnonzero(astir[self._tiles_of(found.points.mean(1))]).tolist()
         found = Candidates(frame.in_frame(found.points), found.scores)
         readings = self._reader.read_indices(Pyramid(frame.picture, found.points), found, hasty)
-        return [frame.steady_reading(each.within(frame.picture)) for each in readings if each.real > _LEAST_REAL]
+        return [
+            frame.steady_reading(each.within(frame.picture)) for each in readings if each.real > _LEAST_REAL
+        ]
 
     def _candidates(self, tiles: Tiles, scale: float, update_surfaces: bool) -> Candidates:
         """What the detector sees in these tiles, and just round them."""

@@ -12,6 +12,7 @@ from models.cards.reader import Reader
 from models.cards.reading import CardReading
 from vision.frame import Frame
 from vision.sources.video import video_film, video_frames
+from vision.thumbnails import differ, thumbnail_of
 
 _LOPSIDED_RANKS = frozenset("2345679JK")
 """The reader refuses these in a mirror, so each sure one speaks for the way round that it is read."""
@@ -19,10 +20,18 @@ _LOPSIDED_RANKS = frozenset("2345679JK")
 _OTHER_RANK_WEIGHT = 0.4
 """An ace, eight, ten or queen reads both ways, and is what a mirrored rank is most often taken for."""
 
+_PLAIN_LEAD = 3
+"""With this many sure cards of those ranks, a picture is plainly the right way round."""
+
+_NAMES_A_DOUBT = 2
+"""Each doubtful card may be a mirrored one, and takes this many more sure ones to outweigh it."""
+
 _LEAD_IN_A_VIDEO = 1.5
 """A video can wait for a second card, since the first may be a misreading."""
 
-_SURER_TIMES, _LEAST_DOUBT = 20, 1e-6
+_LEAST_DOUBT = 1e-6
+
+_SURER_TIMES = 20
 """The mirror image of a photo must be this much surer of the cards that differ."""
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 1.0, 8.0
@@ -52,7 +61,8 @@ def is_mirrored(picture: Picture, reader: Reader) -> bool | None:
 
 def is_plainly_unmirrored(cards: Sequence[CardReading]) -> bool:
     """Whether the mirror image is not worth reading."""
-    return all(card.sure for card in cards) and sum(map(_is_lopsided, _sure_names(cards))) >= 3
+    doubtful = sum(not card.sure for card in cards)
+    return sum(map(_is_lopsided, _sure_names(cards))) >= _PLAIN_LEAD + _NAMES_A_DOUBT * doubtful
 
 
 def _sure_names(cards: Iterable[CardReading]) -> set[str]:
@@ -80,6 +90,7 @@ class MirrorWatch:
         self._reader = reader
         self._as_is: set[str] = set()
         self._in_mirror: set[str] = set()
+        self._thumbnail: Picture | None = None
         self._due_seconds, self._wait_seconds = 0.0, _FIRST_WAIT_SECONDS
 
     @property
@@ -92,8 +103,11 @@ class MirrorWatch:
         return self.mirrored is None and seconds >= self._due_seconds
 
     def look(self, frame: Frame) -> None:
-        for names, picture in ((self._as_is, frame.picture), (self._in_mirror, flipped(frame.picture))):
-            names.update(_sure_names(self._reader.glance(picture)))
+        if differ(thumbnail := thumbnail_of(frame.picture), self._thumbnail):  # the same would tell no more
+            self._thumbnail, as_is = thumbnail, self._reader.glance(frame.picture)
+            self._as_is.update(_sure_names(as_is))
+            if not is_plainly_unmirrored(as_is):
+                self._in_mirror.update(_sure_names(self._reader.glance(flipped(frame.picture))))
         self._due_seconds = frame.seconds + self._wait_seconds
         self._wait_seconds = min(2 * self._wait_seconds, _LONGEST_WAIT_SECONDS)
 

@@ -144,4 +144,6 @@ def _open(number: int, label: str) -> Connection:
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
     capture.set(cv2.CAP_PROP_FOURCC, _MJPG)
-    return Connection(capture.read, capture.release, warm_up_seconds=WARM_UP_SECONDS)
+    return Connection(
+        capture.grab, lambda: capture.retrieve()[1], capture.release, warm_up_seconds=WARM_UP_SECONDS
+    )

@@ -12,7 +12,7 @@ _OPTIONS = "OPENCV_FFMPEG_CAPTURE_OPTIONS"
 os.environ[_OPTIONS] = f"tls_verify;0|{os.environ.get(_OPTIONS) or 'rtsp_flags;prefer_tcp'}"
 
 NO_FFMPEG = (
-    "this build of OpenCV has no FFmpeg, so it plays no video and no stream: "
+    "this build of OpenCV has no FFmpeg, so it plays no stream and writes no video: "
     'install another, as with pip install "opencv-python<4.13"'
 )
 

@@ -5,6 +5,7 @@ from collections import deque
 from itertools import pairwise
 from statistics import median
 
+import cv2
 import numpy as np
 
 from models.arrays import Picture
@@ -22,6 +23,9 @@ SLOW_FRAME_SECONDS = 0.4
 """With frames further apart than this, a card can be laid and covered between two of them."""
 
 _TIMED_FRAMES = 6
+
+_SAMPLE_PIXELS = 8
+"""Pixels this far apart are enough to tell a black or a frozen picture."""
 
 BLACK_LEVEL = 24
 """A covered lens gives noise below this. The cards on a dim table are well above it."""
@@ -69,13 +73,14 @@ class PushedSource:
 
     def push(self, picture: Picture, frozen_seconds: float = FROZEN_SECONDS) -> None:
         """Offer an upright BGR picture of any size."""
-        sample = picture[::8, ::8].copy()
+        size = [-(-side // _SAMPLE_PIXELS) for side in picture.shape[1::-1]]
+        sample = cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST)
         with self._arrival:
             now = self._pushed_at = self._clock()
             self._arrivals.append(now)
             if self._sample is None or not np.array_equal(sample, self._sample):
                 self._sample, self._changed_at = sample, now
-            if (sample > BLACK_LEVEL).mean() < 0.001:
+            if np.count_nonzero(sample > BLACK_LEVEL) < 0.001 * sample.size:
                 # One dark frame, as while the exposure settles, is not worth a notice.
                 self._fault = BLACK if self._fault or now - self._good_at > 1 else None
             elif now - self._changed_at > frozen_seconds:
@@ -84,6 +89,11 @@ class PushedSource:
                 self._fault, self._good_at = None, now
                 self._newest = Frame(picture, now - self._start)
                 self._arrival.notify_all()
+
+    def pass_over(self) -> None:
+        """Count a frame that came and was not decoded, so that the camera is not taken for a slow one."""
+        with self._arrival:
+            self._arrivals.append(self._clock())
 
     def interrupt(self, trouble: str) -> None:
         """Say why the pictures have stopped. It stands until the next one."""

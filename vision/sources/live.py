@@ -11,6 +11,7 @@ from vision.frame import Frame
 from vision.sources.clock import CLOCK
 from vision.sources.feed import FROZEN, FROZEN_SECONDS, PushedSource
 from vision.sources.paced import Film, PacedSource
+from vision.sources.sampling import Sampling
 from vision.sources.source import Clock
 
 RETRY_SECONDS = 1.0
@@ -41,7 +42,10 @@ class Untrusted(Unavailable):
 
 @dataclass(frozen=True)
 class Connection:
-    read: Callable[[], tuple[bool, Picture]]
+    grab: Callable[[], bool]
+    """Waits for the next frame, and says whether one came."""
+    picture: Callable[[], Picture | None]
+    """Decodes the last frame, or gives None if that is damaged. Most frames are never asked for."""
     release: Callable[[], None]
     frozen_seconds: float = FROZEN_SECONDS
     warm_up_seconds: float = 0.0
@@ -136,16 +140,20 @@ class LiveSource:
 
     def _read_until_it_fails(self, connection: Connection) -> str:
         trouble, opened_at = self._device.refused, self._clock()
-        warm_at = opened_at + connection.warm_up_seconds
+        warm_at, sampling = opened_at + connection.warm_up_seconds, Sampling()
         try:
             while self._wanted():
-                worked, picture = connection.read()
+                worked = connection.grab()
                 if not worked and self._clock() < warm_at:
                     self._closed.wait(_REREAD_SECONDS)
                     continue
                 if not worked or not self._wanted():
                     break
-                warm_at = opened_at
+                warm_at, now = opened_at, self._clock()
+                if not sampling.is_due(now) or (picture := connection.picture()) is None:
+                    self._feed.pass_over()
+                    continue
+                sampling.took(picture, now)
                 trouble, self._stuck_at = self._device.lost, self._clock() + STUCK_READ_SECONDS
                 self._feed.push(picture, connection.frozen_seconds)
                 # A camera that has just been opened again may first empty a stale buffer.

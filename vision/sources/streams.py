@@ -6,13 +6,13 @@ from urllib.parse import SplitResult, urlsplit
 
 import cv2
 
+from models.arrays import Picture
+from models.photo import PhotoError, decode_photo
 from vision.sources.capture import NO_FFMPEG, codec, has_ffmpeg, open_capture
 from vision.sources.certificates import TRUST, check_certificate
-from vision.sources.feed import FROZEN_SECONDS
 from vision.sources.live import Connection, Device, Unavailable
 from vision.sources.paced import Film
 from vision.sources.source import SourceError
-from vision.sources.video import stills
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "tcp", "udp")
 
@@ -23,6 +23,8 @@ TIMEOUT_MILLISECONDS = 5000
 
 KEY_FRAME_SECONDS = 15.0
 """H.264 and its kin repeat a still picture exactly until the next key frame."""
+
+_UNDECODED = -1
 
 
 def stream(spec: str) -> Device:
@@ -46,28 +48,38 @@ def stream(spec: str) -> Device:
         raise SourceError(NO_FFMPEG)
     label = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
 
-    def opened() -> cv2.VideoCapture:
+    address = f"{parts.scheme}://{rest}"
+
+    def check_security() -> None:
         if parts.scheme in _SECURE_PORTS:
             _check_security(parts, trusted.replace(":", "").lower(), label)
+
+    def opened() -> cv2.VideoCapture:
+        check_security()
         timeouts = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC)
         settings = dict.fromkeys(timeouts, TIMEOUT_MILLISECONDS)
-        capture = open_capture(f"{parts.scheme}://{rest}", cv2.CAP_FFMPEG, settings)
+        capture = open_capture(address, cv2.CAP_FFMPEG, settings)
         if not capture.isOpened():
             raise Unavailable(f"{label} cannot be reached. Check the address, the password and the network.")
         return capture
 
     def film() -> Film:
         """It is opened again when it starts, since a server hangs up on a connection that waits."""
-        with suppress(Unavailable):  # it has gone since, so the video ends
-            yield from stills(opened())
+        from vision.sources.decoding import NotAVideo, Video  # as in video.py, only a film loads PyAV
+
+        with suppress(Unavailable, NotAVideo):  # it has gone since, so the video ends
+            check_security()
+            yield from Video(address, TIMEOUT_MILLISECONDS / 1000).stills()
 
     def connect() -> Connection | Film:
         capture = opened()
         if parts.scheme.startswith("http") and _is_a_file(capture):
             capture.release()
             return film()
-        frozen_seconds = FROZEN_SECONDS if codec(capture) == b"mjpg" else KEY_FRAME_SECONDS
-        return Connection(capture.read, capture.release, frozen_seconds)
+        # Left to itself, OpenCV decodes every frame as it is grabbed. JPEGs need no frame before them.
+        if codec(capture) == b"mjpg" and capture.set(cv2.CAP_PROP_FORMAT, _UNDECODED):
+            return Connection(capture.grab, lambda: _jpeg_in(capture), capture.release)
+        return Connection(capture.grab, lambda: capture.retrieve()[1], capture.release, KEY_FRAME_SECONDS)
 
     return Device(
         label,
@@ -92,6 +104,14 @@ def _check_security(parts: SplitResult, trusted: str, label: str) -> None:
         ) from None
     except OSError:
         raise Unavailable(f"{label} cannot be reached. Check the address and the network.") from None
+
+
+def _jpeg_in(capture: cv2.VideoCapture) -> Picture | None:
+    worked, data = capture.retrieve()
+    try:
+        return decode_photo(data.tobytes(), "a frame") if worked else None
+    except PhotoError:
+        return None
 
 
 def _is_a_file(capture: cv2.VideoCapture) -> bool:
