@@ -1,6 +1,7 @@
 """Photos as people save them, turned into upright BGR pictures."""
 
 import io
+import math
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,9 @@ from models.arrays import Picture
 
 MOST_MEGAPIXELS = 120
 
+_ENOUGH_PIXELS = 3000
+"""The reader gains nothing from a longer side than this."""
+
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
 
 register_heif_opener()
@@ -25,8 +29,11 @@ class PhotoError(ValueError):
 
 
 def decode_photo(data: bytes, name: str) -> Picture:
-    """Decode a photo, whose format is told from its content. `name` is only for errors."""
-    return _read(io.BytesIO(data), name)
+    """Decode a photo, whose format is told from its content. `name` is only for errors.
+
+    A very large JPEG comes at a half or a quarter of its size, which is far quicker and loses no card.
+    """
+    return _read(io.BytesIO(data), name, reduce=True)
 
 
 def load_photo(path: Path | str) -> Picture:
@@ -39,7 +46,7 @@ def load_photo(path: Path | str) -> Picture:
         raise PhotoError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from error
 
 
-def _read(file: IO[bytes], name: str) -> Picture:
+def _read(file: IO[bytes], name: str, *, reduce: bool = False) -> Picture:
     start = file.read(16)
     if not start:
         raise PhotoError(f"{name}: the file is empty")
@@ -51,9 +58,11 @@ def _read(file: IO[bytes], name: str) -> Picture:
             if image.width * image.height > MOST_MEGAPIXELS * 1e6:
                 size = f"{image.width} x {image.height} pixels"
                 raise PhotoError(f"{name}: {size} is over the limit of {MOST_MEGAPIXELS} megapixels")
+            if reduce and (share := _ENOUGH_PIXELS / max(image.size)) < 1:
+                image.draft(None, (math.ceil(share * image.width), math.ceil(share * image.height)))
             ImageOps.exif_transpose(image, in_place=True)
             rgb = _as_rgb(image)
-            return np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8).reshape(*rgb.size[::-1], 3).copy()
+            return np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8).reshape(*rgb.size[::-1], 3)
     except PhotoError:
         raise
     except UnidentifiedImageError as error:

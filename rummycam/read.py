@@ -34,14 +34,12 @@ def read(arguments: Namespace) -> int:
     except WeightsError as error:
         raise UserError(str(error)) from error
     status = 0
-    for image in images:
-        try:
-            reading = series.read(image)
-        except PhotoError as error:
+    for image, reading in zip(images, series.readings(), strict=True):
+        if isinstance(reading, PhotoError):
             status = BAD_INPUT
-            complain(str(error))
+            complain(str(reading))
             if arguments.json:
-                print(json.dumps({"image": image, "error": str(error)}), flush=True)
+                print(json.dumps({"image": image, "error": str(reading)}), flush=True)
             continue
         found = _found(image, reading)
         print(json.dumps(found) if arguments.json else _as_text(found, reading.photo), flush=True)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.resizing import shrunk
+from models.resizing import Reducible
 from models.runtime import Net
 
 STRIDE = 8
@@ -34,11 +34,11 @@ class IndexDetector:
     def __init__(self, weights: Path | None = None, *, quick: bool = False) -> None:
         self._net = Net(QUICK_DETECTOR if quick else "detector", weights, keeps_memory=quick)
 
-    def search(self, picture: Picture, scale: float, floor: float) -> tuple[Candidates, Floats]:
+    def search(self, source: Reducible, scale: float, floor: float) -> tuple[Candidates, Floats]:
         """Look at a picture at one scale. Returns what `look` does, in the picture's own pixels."""
-        height, width = picture.shape[:2]
+        height, width = source.picture.shape[:2]
         size = max(1, round(width * scale)), max(1, round(height * scale))
-        found, surfaces = self.look(shrunk(picture, size), floor)
+        found, surfaces = self.look(source.to(size), floor)
         points = (found.points + 0.5) * (width / size[0], height / size[1]) - 0.5
         return Candidates(points, found.scores), surfaces
 

@@ -1,6 +1,7 @@
 """Reading the cards in a picture: find indices, name them, outline their cards, assemble."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from models.cards.alphabets import ANY, Alphabets, DeckLetters, meant, narrowed,
 from models.cards.assemble import assemble, by_elimination, is_ghost, without
 from models.cards.face_print import court_logit, is_blank
 from models.cards.index_classifier import IndexClassifier
-from models.cards.index_detector import Candidates, IndexDetector
+from models.cards.index_detector import STRIDE, Candidates, IndexDetector
 from models.cards.indices import IndexReading, pooled
 from models.cards.labels import NUMBERS, PRINTS
 from models.cards.outline_regressor import OutlineRegressor
@@ -21,6 +22,7 @@ from models.cards.recognition import Recognition
 from models.cards.rectify import Pyramid, index_frame
 from models.cards.taught import TaughtDeck, familiarity
 from models.cards.unread import unread_faces
+from models.resizing import Reducible
 
 DETECTOR_FLOOR = 0.08
 """Weaker candidates than this are not worth naming."""
@@ -36,6 +38,12 @@ _LONGEST_SEARCH_PIXELS = 2600
 
 _SHORTEST_SEARCH_PIXELS = 110
 """At this length, an index that fills the picture is small enough to be found."""
+
+_THOROUGH_PIXELS = 900
+"""A picture is searched up to this length at least, at which even small cards show on the map of faces."""
+
+_LARGE_GAP_PIXELS = 13.0
+"""The detector finds indices of half this size, so a finer scale is needed only for far smaller cards."""
 
 _LONGEST_STRETCHED_PIXELS = 4000
 
@@ -78,6 +86,12 @@ class Reader:
         """The alphabets that the deck may have, by what was taught and what has been seen since."""
         return narrowed((self.deck or _UNTAUGHT).alphabets, self.letters.possible)
 
+    def with_alphabets(self, possible: Alphabets) -> "Reader":
+        """Return a reader with the same nets and deck, and its own memory of the letters."""
+        reader = copy(self)
+        reader.letters = DeckLetters(possible)
+        return reader
+
     def read(self, picture: Picture) -> list[CardReading]:
         """Return the cards in a still of any size, leaving out jokers."""
         return _without_jokers(self._read(picture, 1))
@@ -105,9 +119,14 @@ class Reader:
         return cards if alphabets == known else assemble(indices, alphabets, copies)
 
     def _at_every_scale(self, picture: Picture) -> list[IndexReading]:
-        pyramid = Pyramid(picture)
-        finds = (self._detector.search(picture, scale, DETECTOR_FLOOR)[0] for scale in _scales(picture))
-        return [index for found in finds for index in self.read_indices(pyramid, found)]
+        """Search from coarse to fine, until a finer look could show nothing more."""
+        pyramid, source, indices = Pyramid(picture), Reducible(picture), []
+        for scale in _scales(picture)[::-1]:
+            found, surfaces = self._detector.search(source, scale, DETECTOR_FLOOR)
+            indices += self.read_indices(pyramid, found)
+            if scale * max(picture.shape) >= _THOROUGH_PIXELS and _show_all(indices, surfaces[..., 0], scale):
+                break
+        return indices
 
     def glance(self, picture: Picture) -> list[CardReading]:
         """Return the cards that quick looks at two scales show.
@@ -120,7 +139,7 @@ class Reader:
 
     def read_at(self, picture: Picture, scale: float) -> list[IndexReading]:
         """Return the indices that a quick look at one scale shows."""
-        found = self.quick_detector.search(picture, scale, DETECTOR_FLOOR)[0]
+        found = self.quick_detector.search(Reducible(picture), scale, DETECTOR_FLOOR)[0]
         return self.read_indices(Pyramid(picture, found.points), found)
 
     def read_indices(
@@ -183,6 +202,18 @@ def _scales(picture: Picture) -> Floats:
     longest = max(picture.shape[:2])
     scales = min(_LARGEST_SCALE, _LONGEST_SEARCH_PIXELS / longest) * _SCALE_STEP ** np.arange(8)
     return np.asarray(scales[: max(1, int((scales * longest >= _SHORTEST_SEARCH_PIXELS).sum()))])
+
+
+def _show_all(indices: Sequence[IndexReading], faces: Floats, scale: float) -> bool:
+    """Say whether these indices are all large at this scale, and their cards cover the map of `faces`."""
+    real = [index for index in indices if index.real > 0.5]
+    if not real or min(index.gap for index in real) * scale < _LARGE_GAP_PIXELS:
+        return False
+    left = (faces > 0.5).astype(np.uint8)
+    for shape in (index.card_shape for index in real):
+        outline = (shape.centre + 1.15 * (shape.corners - shape.centre)) * scale / STRIDE - 0.5
+        cv2.fillConvexPoly(left, cv2.convexHull(outline.round().astype(np.int32)), 0)
+    return not cv2.erode(left, np.ones((2, 2), np.uint8)).any()
 
 
 def _unsqueezings(cards: list[CardReading]) -> list[Floats]:

@@ -5,6 +5,7 @@ import numpy as np
 from models.arrays import Floats, Picture
 from models.cards.index_detector import IndexDetector
 from models.drawing.rng import Rng
+from models.resizing import Reducible
 from models.training.scenes import SIZE, Scene
 
 _ON_THE_MARK_GAPS = 0.7
@@ -35,7 +36,7 @@ def guessed(scene: Scene, picture: Picture, detector: IndexDetector, rng: Rng) -
     One pair of points at random is added to the false alarms.
     """
     scale = rng.pick([0.5, 0.5, 0.5, 0.3, 0.2, 0.7])
-    guesses = list(detector.search(picture, scale, 0.02)[0].points[:40])
+    guesses = list(detector.search(Reducible(picture), scale, 0.02)[0].points[:40])
     start = rng.numpy.uniform(0, SIZE, 2)
     guesses.append(np.array([start, start + rng.numpy.normal(0, 16, 2) + 1]))
     labels, jokers, false_alarms = scene.indices, [scene.indices[:0]], []

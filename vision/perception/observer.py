@@ -11,7 +11,7 @@ from models.arrays import Floats, Picture
 from models.cards.reader import Reader
 from models.cards.reading import CardReading
 from models.people.detector import PeopleDetector, input_size
-from models.resizing import halved, shrunk
+from models.resizing import Reducible, shrunk
 from vision.detections import Detections
 from vision.frame import Frame
 from vision.observation import Observation
@@ -95,11 +95,11 @@ class _Stages:
         return self._undecided or self._schedule.is_busy or self.scanner.cards is not self._cards
 
     def look(self, frame: Frame) -> Observation:
-        reduced = halved(frame.picture, small_size(self.size))
-        small, brightness, contrast, moved = self._steadied(frame, shrunk(reduced, small_size(self.size)))
+        reduced = Reducible(frame.picture)
+        small, brightness, contrast, moved = self._steadied(frame, reduced.to(small_size(self.size)))
         self._changes.update(brightness, contrast, frame.seconds)
         people = self._people.look(
-            self._frame.steadied(shrunk(reduced, input_size(*self.size))), frame.seconds
+            self._frame.steadied(reduced.to(input_size(*self.size))), frame.seconds
         )
         self._person = (cv2.resize(people.person, self._person.shape[::-1]) > 0.5).view(np.uint8)
         missing = self.scanner.follow(self._frame, self._camera.error_pixels)

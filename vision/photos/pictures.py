@@ -8,6 +8,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture
 from models.cards.reading import LIKELY, CardReading
+from models.resizing import shrunk
 
 LONGEST_SIDE_PIXELS = 960
 """Enough to read an index on a phone, at about 50 kB a picture."""
@@ -35,12 +36,11 @@ def masked(picture: Picture, outlines: Sequence[Floats]) -> Cutout:
         cv2.fillPoly(mask, [_pixels(outline)], 255)
     left, top, width, height = cv2.boundingRect(mask)
     window = slice(top, top + max(height, 1)), slice(left, left + max(width, 1))
-    shown = picture[window].copy()
-    shown[mask[window] == 0] = _GROUND
+    shown = cv2.copyTo(picture[window], mask[window], np.full_like(picture[window], _GROUND))
     scale = min(1.0, LONGEST_SIDE_PIXELS / max(shown.shape))
     if scale < 1:
         size = max(1, round(width * scale)), max(1, round(height * scale))
-        shown = cv2.resize(shown, size, interpolation=cv2.INTER_AREA)
+        shown = shrunk(shown, size)
     jpeg = cv2.imencode(".jpg", shown, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
     moved = [(outline - (left, top)) * scale for outline in outlines]
     return Cutout(jpeg, (shown.shape[1], shown.shape[0]), moved)

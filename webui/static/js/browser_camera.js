@@ -2,6 +2,7 @@
 // The next is made while the last is on its way.
 
 import { pause } from "./pacer.js";
+import { jpegOf } from "./photo_upload.js";
 import { redraw } from "./screen.js";
 
 const FRAME_MILLISECONDS = 100;
@@ -91,17 +92,12 @@ async function sendFrom(stream) {
     if (canvas.width !== video.videoWidth || canvas.height !== video.videoHeight) Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
     canvas.getContext("2d").drawImage(video, 0, 0);
     showInViewfinder(canvas);
-    const jpeg = canvas.width && (await jpegOf(canvas));
+    const jpeg = canvas.width && (await jpegOf(canvas, 0.85));
     const [answered, trouble] = [Boolean(posting), await posting];
     posting = jpeg && wanted && !trouble ? posted(jpeg) : null;
     if (trouble || answered) report(!trouble, trouble);
     await (trouble ? pause(RETRY_MILLISECONDS) : rest);
   }
-}
-
-/** Not toBlob: Chrome does that in idle time, and on Android waits up to four seconds for some. */
-async function jpegOf(canvas) {
-  return (await fetch(canvas.toDataURL("image/jpeg", 0.85))).blob();
 }
 
 function showInViewfinder(canvas) {

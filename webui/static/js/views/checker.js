@@ -4,8 +4,9 @@ import { card, chip } from "../cards.js";
 import { button, icon, photoButton, row } from "../controls.js";
 import { h } from "../dom.js";
 import { deckGrid, toggled } from "../picker.js";
+import { uploadPhoto } from "../photo_upload.js";
 import { redraw } from "../screen.js";
-import { get, live, post, upload } from "../server.js";
+import { get, live, post } from "../server.js";
 import { pauseTapsAfter } from "../settling.js";
 import { keptFresh } from "../stored.js";
 import { sentence } from "../words.js";
@@ -40,7 +41,7 @@ function show(answer) {
 }
 
 async function checkPhoto(file) {
-  show(await upload("/api/check-photo", file));
+  show(await uploadPhoto("/api/check-photo", file));
 }
 
 async function checkAgain(word = {}) {

@@ -5,8 +5,9 @@ import { asShown } from "../count.js";
 import { dropTyped, openKeypad, storeTyped } from "../count_entry.js";
 import { closeAfter, closeDialog, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
+import { uploadPhoto } from "../photo_upload.js";
 import { redraw } from "../screen.js";
-import { act, live, upload } from "../server.js";
+import { act, live } from "../server.js";
 import { listed, named } from "../words.js";
 import { countedCardButton } from "./card_doubts.js";
 import { openCountedCard } from "./count_questions.js";
@@ -49,7 +50,7 @@ function needsAsking({ hand: { outcome } }, { seat, tabled = false }) {
 async function send(file, hand, { seat, tabled }, mode) {
   sending += 1;
   openKeypad(null);
-  await upload("/api/count-photo", file, { hand, mode, revision: live.revision, ...(seat === null ? {} : { seat }), ...(tabled ? { tabled } : {}) });
+  await uploadPhoto("/api/count-photo", file, { hand, mode, revision: live.revision, ...(seat === null ? {} : { seat }), ...(tabled ? { tabled } : {}) });
   sending -= 1;
   redraw();
 }

@@ -7,8 +7,9 @@ import { h } from "../dom.js";
 import { ONE_DECK } from "../game.js";
 import { say } from "../message.js";
 import { pickCard } from "../picker.js";
+import { uploadPhoto } from "../photo_upload.js";
 import { go, redraw } from "../screen.js";
-import { live, post, upload } from "../server.js";
+import { live, post } from "../server.js";
 import { pauseTapsAfter } from "../settling.js";
 import { counted, named } from "../words.js";
 import { livePicture } from "./live_picture.js";
@@ -100,7 +101,7 @@ export function teaching(page, opened) {
           lesson &&
             row(
               page.camera.label && button(working ? "Reading…" : "Read the table", () => show(post("/api/decks/teach/camera")), { picture: "camera", disabled: working }),
-              photoButton("Read a photo", (file) => show(upload("/api/decks/teach/photo", file))),
+              photoButton("Read a photo", (file) => show(uploadPhoto("/api/decks/teach/photo", file))),
             ),
         ),
       ),
