@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,6 +17,9 @@ STRIDE = 8
 MASK_STRIDE = 4
 """Each cell of its map of people spans this many."""
 
+SIDE_STEP = 32
+"""The sides of the net's input are multiples of this."""
+
 TIP_UNIT = 48
 """The net gives lengths in units of this many pixels, which is about a hand."""
 
@@ -28,6 +32,9 @@ PLAIN = 0.7
 _SAME_HAND_LENGTHS = 0.45
 _ARM_LENGTHS = -1.0, 1.8
 """From beyond its fingertips to its elbow, a hand's own arm holds no other hand that is not plain."""
+
+_FARTHEST_LENGTHS = 2.0
+"""Two finds that are farther apart than this are never one hand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,28 +61,44 @@ class FoundPeople:
         return bool(_at(self.person, place) > 0.5)
 
 
+class Maps(NamedTuple):
+    """The net's outputs, by row and column."""
+
+    cells: Floats
+    person: Floats
+
+
 def input_size(width: int, height: int) -> tuple[int, int]:
     """Return the size to which a picture is reduced for the net."""
     scale = math.sqrt(_PIXELS / (width * height))
-    return 32 * max(1, round(width * scale / 32)), 32 * max(1, round(height * scale / 32))
+    across, down = (SIDE_STEP * max(1, round(side * scale / SIDE_STEP)) for side in (width, height))
+    return across, down
 
 
 class PeopleDetector:
     def __init__(self, weights: Path | None = None) -> None:
         self._net = Net("people", weights)
 
-    def look(self, picture: Picture, remembered: Picture, floor: float) -> FoundPeople:
-        """Find the hands that score above `floor`. `remembered` is the same view as it usually looks."""
+    def maps(self, picture: Picture, remembered: Picture) -> Maps:
+        """Run the net. `remembered` is the same view as it usually looks."""
         cells, masks = (output[0] for output in self._net(cv2.merge([picture, remembered])[None]))
-        scores = np.ascontiguousarray(cells[..., 0])
-        peaks = np.argwhere((scores > floor) & (scores >= cv2.dilate(scores, np.ones((3, 3), np.uint8))))
-        hands: list[FoundHand] = []
-        bodies = _reaching_the_edge(masks[..., 0] > 0.4)
-        for hand in sorted((_hand_at(cells, row, column) for row, column in peaks), key=lambda h: -h.score):
-            has_an_arm = hand.score >= PLAIN or _at(bodies, hand.centre)
-            if has_an_arm and not any(_same_hand(hand, better) for better in hands):
-                hands.append(hand)
-        return FoundPeople(hands, masks[..., 0])
+        return Maps(cells, np.ascontiguousarray(masks[..., 0]))
+
+
+def people_in(maps: Maps, floor: float) -> FoundPeople:
+    """Find the hands that score above `floor`."""
+    scores = np.ascontiguousarray(maps.cells[..., 0])
+    peaks = np.argwhere((scores > floor) & (scores >= cv2.dilate(scores, np.ones((3, 3), np.uint8))))
+    found = sorted(
+        (_hand_at(maps.cells, row, column) for row, column in peaks.tolist()), key=lambda h: -h.score
+    )
+    bodies = _reaching_the_edge(maps.person > 0.4) if found and found[-1].score < PLAIN else None
+    hands: list[FoundHand] = []
+    for hand in found:
+        has_an_arm = bodies is None or hand.score >= PLAIN or _at(bodies, hand.centre)
+        if has_an_arm and not any(_same_hand(hand, better) for better in hands):
+            hands.append(hand)
+    return FoundPeople(hands, maps.person)
 
 
 def _at(mask: Floats, place: Floats) -> float:
@@ -98,7 +121,8 @@ def _hand_at(cells: Floats, row: int, column: int) -> FoundHand:
     )
     near = cells[rows, columns].reshape(-1, cells.shape[2])
     weights = near[:, 0] ** 3 / (near[:, 0] ** 3).sum()
-    centre = (weights @ np.mgrid[rows, columns].reshape(2, -1).T[:, ::-1] + 0.5) * STRIDE
+    places = [(x, y) for y in range(rows.start, rows.stop) for x in range(columns.start, columns.stop)]
+    centre = (weights @ np.array(places) + 0.5) * STRIDE
     mean = weights @ near
     tip, length = centre + mean[1:3] * TIP_UNIT, math.exp(mean[7]) * TIP_UNIT
     return FoundHand(float(cells[row, column, 0]), centre, tip, mean[3:5], mean[5:7], length)
@@ -107,7 +131,10 @@ def _hand_at(cells: Floats, row: int, column: int) -> FoundHand:
 def _same_hand(first: FoundHand, second: FoundHand) -> bool:
     """Say whether two finds are one hand. `second` has the better score."""
     reach = _SAME_HAND_LENGTHS * max(first.length, second.length)
-    (x, y), (u, v) = first.centre - second.centre, second.outward / (math.hypot(*second.outward) + 1e-9)
+    x, y = (first.centre - second.centre).tolist()
+    if math.hypot(x, y) > _FARTHEST_LENGTHS * max(first.length, second.length):
+        return False
+    u, v = second.outward / (math.hypot(*second.outward) + 1e-9)
     along, aside = (x * u + y * v) / second.length, abs(x * v - y * u)
     if first.score < PLAIN and _ARM_LENGTHS[0] < along < _ARM_LENGTHS[1] and aside < reach:
         return True

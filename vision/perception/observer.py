@@ -98,9 +98,7 @@ class _Stages:
         reduced = Reducible(frame.picture)
         small, brightness, contrast, moved = self._steadied(frame, reduced.to(small_size(self.size)))
         self._changes.update(brightness, contrast, frame.seconds)
-        people = self._people.look(
-            self._frame.steadied(reduced.to(input_size(*self.size))), frame.seconds
-        )
+        people = self._people.look(self._frame.steadied(reduced.to(input_size(*self.size))), frame.seconds)
         self._person = (cv2.resize(people.person, self._person.shape[::-1]) > 0.5).view(np.uint8)
         missing = self.scanner.follow(self._frame, self._camera.error_pixels)
         self._schedule.read(frame.seconds, missing, _tiles(self._person), _tiles(self._under_lying))

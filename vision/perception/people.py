@@ -1,6 +1,7 @@
 """The people in the picture: each hand, followed for its whole visit, and what they hide."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -8,30 +9,49 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture, middle
-from models.people.detector import PLAIN, FoundHand, FoundPeople, PeopleDetector
+from models.people.detector import PLAIN, FoundHand, FoundPeople, Maps, PeopleDetector, people_in
 from vision.observation import Arm, Point
+from vision.perception.people_maps import PeopleMaps, changed
 from vision.perception.steady_frame import carried
 
-_FAINT, _LIKELY = 0.3, 0.45
-"""Scores that keep a hand in view, and that start one when seen twice. A plain one starts at once."""
+_FAINT = 0.3
+"""A hand with this score stays in view."""
 
-_KEPT_SECONDS, _BRIDGED_SECONDS = 0.8, 0.25
-"""A missed hand keeps its number for the first, and is listed for the second if it may still be there."""
+_LIKELY = 0.45
+"""A hand with this score starts a track when it is seen twice. A plain one starts at once."""
 
-_LENGTHS_A_SECOND, _JITTER_LENGTHS = 7.0, 0.7
-"""How far a hand can get between two sights."""
+_KEPT_SECONDS = 0.8
+"""A missed hand keeps its number for this long."""
+
+_BRIDGED_SECONDS = 0.25
+"""It is listed for this long, if it may still be there."""
+
+_LENGTHS_A_SECOND = 7.0
+"""A hand moves no faster than this."""
+
+_JITTER_LENGTHS = 0.7
+"""The net may place a resting hand this far from where it did before."""
 
 _RESTING_LENGTHS = 0.12
 """Fingertips that seem to move less than this are at rest, and are averaged over time."""
 
-_SHADOW_DIMMING, _EVEN = -0.15, 0.05
-"""In log brightness. A shadow is darker than the first, and most of it is within the second of that."""
+_SHADOW_DIMMING = -0.15
+"""A shadow lowers the log brightness by more than this."""
 
-_TABLE_SECONDS, _PERSON_SECONDS = 1.5, 40.0
-"""How soon what is there becomes the remembered picture: where there is nobody, and where there is."""
+_EVEN = 0.05
+"""Most of a shadow is within this of its usual dimming."""
 
-_MOVED_LEVELS, _MOVED_PIXELS, _PAUSE_SECONDS = 12, 6, 0.4
-"""Swaying only changes thin edges. Until a thicker patch has changed, the net runs no oftener than this."""
+_TABLE_SECONDS = 1.5
+"""Where there is nobody, what is there becomes the remembered picture this soon."""
+
+_PERSON_SECONDS = 40.0
+"""Where there is somebody, it takes this long."""
+
+_STIRRED_PIXELS = 6
+"""A hand differs from the remembered picture in this many pixels at least."""
+
+_PAUSE_SECONDS = 0.4
+"""While nothing moves, the hands and the remembered picture are brought up to date this often."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,42 +67,41 @@ class People:
     def __init__(
         self, detector: PeopleDetector, small: Picture, size: tuple[int, int], seconds: float
     ) -> None:
-        self._detector, self._seconds = detector, seconds
+        self._maps, self._seconds = PeopleMaps(detector), seconds
         self._remembered: Floats = small.astype(np.float32)
         self._hands = HandTracks(small.shape[1::-1], size)
-        self._last: tuple[Picture, PeopleSeen] | None = None
+        self._last: PeopleSeen | None = None
 
     def look(self, small: Picture, seconds: float) -> PeopleSeen:
         due = not 0 <= seconds - self._seconds < _PAUSE_SECONDS - 0.01
-        if self._last is None or due or _has_moved(self._last[0], small):
-            self._last = small, self._found(small, seconds)
-        return self._last[1]
+        if (windows := self._maps.stale(small, seconds, self._hands.longest)) or due or self._last is None:
+            now = small.astype(np.float32)
+            self._remembered = cv2.transform(self._remembered, relighting(self._remembered, now))
+            maps = self._maps.renewed(small, cv2.convertScaleAbs(self._remembered), windows, seconds)
+            self._last = self._found(maps, now, seconds)
+        return self._last
 
     def carry(self, moved: Floats, size: tuple[int, int]) -> None:
         """Follow a change of anchor."""
-        self._remembered, self._last = carried(self._remembered, moved, size), None
+        self._remembered = carried(self._remembered, moved, size)
+        self._maps.forget()
 
-    def _found(self, small: Picture, seconds: float) -> PeopleSeen:
-        now, elapsed = small.astype(np.float32), min(abs(seconds - self._seconds), 1.0)
+    def _found(self, maps: Maps, now: Floats, seconds: float) -> PeopleSeen:
+        found, elapsed = people_in(maps, _FAINT), min(abs(seconds - self._seconds), 1.0)
         self._seconds = seconds
-        self._remembered = cv2.transform(self._remembered, relighting(self._remembered, now))
-        found = self._detector.look(small, cv2.convertScaleAbs(self._remembered), _FAINT)
         near = cv2.dilate((found.person > 0.3).view(np.uint8), np.ones((3, 3), np.uint8))
-        someone = cv2.resize(near, small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        someone = cv2.resize(near, now.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.accumulateWeighted(now, self._remembered, elapsed / _TABLE_SECONDS, 1 - someone)
         cv2.accumulateWeighted(now, self._remembered, elapsed / _PERSON_SECONDS, someone)
-        # A shadow starts no track. It ends none either, since it may have fallen on a resting hand.
-        hands = [
-            replace(hand, score=_FAINT) if self._is_shadow(hand, now) or self._is_a_thing(hand, now) else hand
-            for hand in found.hands
-        ]
-        return PeopleSeen(self._hands.update(replace(found, hands=hands), seconds), found.person)
+        arms = self._hands.update(
+            found, seconds, lambda hand: self._is_shadow(hand, now) or self._is_a_thing(hand, now)
+        )
+        return PeopleSeen(arms, found.person)
 
     def _is_a_thing(self, hand: FoundHand, now: Floats) -> bool:
         """What has been just as it is for as long as it is remembered is no hand, whatever it looks like."""
         window = _round(hand, 0.5)
-        alike = _alike(now[window], self._remembered[window])
-        return alike.size - cv2.countNonZero(alike) < _MOVED_PIXELS
+        return cv2.countNonZero(changed(now[window], self._remembered[window])) < _STIRRED_PIXELS
 
     def _is_shadow(self, hand: FoundHand, now: Floats) -> bool:
         """A shadow dims the table evenly, and keeps its colour and its pattern. A hand replaces them."""
@@ -96,16 +115,6 @@ def _round(hand: FoundHand, lengths: float) -> tuple[slice, slice]:
     """The rows and columns within this many of a hand's lengths of its centre."""
     reach, (x, y) = max(2, round(hand.length * lengths)), hand.centre.astype(int)
     return slice(max(y - reach, 0), y + reach), slice(max(x - reach, 0), x + reach)
-
-
-def _alike(now: Picture, before: Picture) -> Picture:
-    """A mask of the pixels in which no channel has changed."""
-    return cv2.inRange(cv2.absdiff(now, before), np.zeros(3), np.full(3, float(_MOVED_LEVELS)))
-
-
-def _has_moved(before: Picture, now: Picture) -> bool:
-    alike = _alike(now, before)
-    return alike.size - cv2.countNonZero(cv2.dilate(alike, np.ones((3, 3), np.uint8))) >= _MOVED_PIXELS
 
 
 def relighting(before: Floats, now: Floats) -> Floats:
@@ -154,7 +163,15 @@ class HandTracks:
         self._tracks: list[_Track] = []
         self._numbers = count()
 
-    def update(self, found: FoundPeople, seconds: float) -> tuple[Arm, ...]:
+    @property
+    def longest(self) -> float:
+        """The length of the longest hand that is followed, in pixels of the small picture."""
+        return max((track.hand.length for track in self._tracks), default=0.0)
+
+    def update(
+        self, found: FoundPeople, seconds: float, is_false: Callable[[FoundHand], bool] = lambda _: False
+    ) -> tuple[Arm, ...]:
+        """A hand that `is_false` starts no track. It ends none either: a shadow may fall on a resting hand."""
         hands = found.hands
         tracks = [track for track in self._tracks if 0 <= seconds - track.seen_at < _KEPT_SECONDS]
         pairs = sorted(
@@ -163,15 +180,16 @@ class HandTracks:
         taken: list[object] = []
         for miss, track, hand in pairs:
             if miss < 1 and track not in taken and hand not in taken:
-                track.take(hand, seconds)
+                doubted = not track.confirmed and is_false(hand)
+                track.take(replace(hand, score=_FAINT) if doubted else hand, seconds)
                 taken += [track, hand]
-        new = (hand for hand in hands if hand not in taken and hand.score >= _LIKELY)
+        new = (hand for hand in hands if hand not in taken and hand.score >= _LIKELY and not is_false(hand))
         self._tracks = tracks + [_Track(hand, next(self._numbers), seconds) for hand in new]
         return tuple(self._arm(track) for track in self._tracks if track.is_listed(found, seconds))
 
     def _arm(self, track: _Track) -> Arm:
-        centre, way = track.hand.centre.clip(0, self._size), _unit(track.outward) + 1e-9
-        entry = centre + way * ((np.where(way > 0, self._size, 0) - centre) / way).min()
+        centre, way = np.minimum(np.maximum(track.hand.centre, 0), self._size), _unit(track.outward) + 1e-9
+        entry = centre + way * min((((way > 0) * self._size - centre) / way).tolist())
         towards_seat = track.tip + track.hand.length / 2 * _unit(track.seatward)
         return Arm(self._point(entry), self._point(track.tip), track.number, self._point(towards_seat))
 

@@ -23,7 +23,7 @@ _SWAYING_READS = 3
 """A tile that has been read this often, while nothing has come or gone, shows something that sways."""
 
 _ILLEGIBLE_SECONDS = 2.0
-"""Faces that sway and have no legible index are read this often. The judge remembers them for longer."""
+"""Where the last read found no legible index, it is read this often. The judge remembers cards for longer."""
 
 _FACELESS_SECONDS = 4.0
 """Fingers and folds pass for print. Where they sway with no card near, they are read this often."""
@@ -67,17 +67,21 @@ class ReadingSchedule:
         self._seconds, self.unread = seconds, self._changes.changed | missing
         if self.unread.any():
             self._reads_of_one_thing[_grown(self._changes.replaced)] = 0
-        swaying = (self._reads_of_one_thing >= _SWAYING_READS) & ~by_lying_cards
-        restless = ((self._reads > _RESTLESS_READS) & ~by_lying_cards) | swaying
+        restless = ((self._reads > _RESTLESS_READS) | self._swaying) & ~by_lying_cards
         if self.unread.any():
-            self._read_what_is_due(seconds, missing, people, restless, swaying)
+            self._read_what_is_due(seconds, missing, people, restless, by_lying_cards)
         self._scanner.name_what_has_settled()
         self._look_again(seconds, people | restless)
 
+    @property
+    def _swaying(self) -> Tiles:
+        return np.asarray(self._reads_of_one_thing >= _SWAYING_READS)
+
     def _read_what_is_due(
-        self, seconds: float, missing: Tiles, people: Tiles, restless: Tiles, swaying: Tiles
+        self, seconds: float, missing: Tiles, people: Tiles, restless: Tiles, by_lying_cards: Tiles
     ) -> None:
         changes, printed = self._changes, self._changes.printed
+        swaying = self._swaying & ~by_lying_cards
         carded = self._surface() > _FACE
         cardlike = printed | missing | (carded & ~people)
         quiet = self.unread & ~changes.moving
@@ -85,7 +89,8 @@ class ReadingSchedule:
         settled = seconds - changes.moved_at >= _SETTLED_SECONDS
         if abs(seconds - self._slowly_at) > _SLOW_SECONDS - 0.01:
             self._slowly_at = seconds
-            waits = swaying & ~_grown(self._scanner.legible) & ~self._has_waited(seconds, _grown(carded))
+            worth_reading = by_lying_cards | _grown(self._scanner.legible)
+            waits = ~worth_reading & ~self._has_waited(seconds, faceless=swaying & ~_grown(carded))
             due |= self.unread & (printed | (settled & ~people)) & ~waits
         if due.any():
             due |= quiet & ~people & _grown(due)
@@ -97,8 +102,8 @@ class ReadingSchedule:
             self._read_once |= due & printed
         self.unread = self.unread & ~due & cardlike
 
-    def _has_waited(self, seconds: float, by_cards: Tiles) -> Tiles:
-        wait = np.where(by_cards, _ILLEGIBLE_SECONDS, _FACELESS_SECONDS)
+    def _has_waited(self, seconds: float, faceless: Tiles) -> Tiles:
+        wait = np.where(faceless, _FACELESS_SECONDS, _ILLEGIBLE_SECONDS)
         return np.asarray(abs(seconds - self._read_at) > wait - _SLOW_SECONDS / 2)
 
     def _surface(self) -> Floats:

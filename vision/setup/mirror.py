@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from math import fsum, log
 from pathlib import Path
 
@@ -34,8 +35,10 @@ _LEAST_DOUBT = 1e-6
 _SURER_TIMES = 20
 """The mirror image of a photo must be this much surer of the cards that differ."""
 
-_FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 1.0, 8.0
-"""Between looks at a video. The wait doubles, since a table may stay bare for long."""
+_FIRST_WAIT_SECONDS = 1.0
+"""A video is looked at again after this long. The wait doubles, since a table may stay bare for long."""
+
+_LONGEST_WAIT_SECONDS = 8.0
 
 _SEARCH_SECONDS = 180.0
 """How far into a file to look for cards: past the shuffle, the deal and the first turns."""
@@ -124,10 +127,14 @@ def _turned_back(frames: Iterable[Frame], path: Path, reader: Reader) -> Iterato
 
 
 def _video_is_mirrored(path: Path, reader: Reader) -> bool:
-    watch = MirrorWatch(reader)
-    for still in video_film(path):
-        if watch.is_due(still.seconds):
-            watch.look(Frame(still.picture(), still.seconds))
-        if watch.mirrored is not None or still.seconds > _SEARCH_SECONDS:
-            break
-    return bool(watch.mirrored)
+    """Its key frames nearly always tell, but a short video may have only one."""
+    for keys_only in (True, False):
+        watch = MirrorWatch(reader)
+        for still in takewhile(
+            lambda each: each.seconds <= _SEARCH_SECONDS, video_film(path, keys_only=keys_only)
+        ):
+            if watch.is_due(still.seconds):
+                watch.look(Frame(still.picture(), still.seconds))
+            if watch.mirrored is not None:
+                return watch.mirrored
+    return False

@@ -56,8 +56,9 @@ class Video:
     def close(self) -> None:
         self._container.close()
 
-    def stills(self) -> Film:
-        """Yield about ten frames for each second of video, and then close it."""
+    def stills(self, *, keys_only: bool = False) -> Film:
+        """Yield about ten frames for each second of video, or only its key frames, and then close it."""
+        self._stream.codec_context.skip_frame = "NONKEY" if keys_only else "DEFAULT"
         reformatter, last_slot = VideoReformatter(), -1
         try:
             for seconds, frame in self._timed():

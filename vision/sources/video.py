@@ -33,13 +33,14 @@ def video_seconds(path: Path | str) -> float | None:
         return video.seconds
 
 
-def video_film(path: Path | str) -> Film:
+def video_film(path: Path | str, *, keys_only: bool = False) -> Film:
+    """Key frames are seconds apart, and can be had without decoding the rest."""
     with closing(_open(Path(path))) as trial:
         frames = len(list(islice(trial.decoded(), 2)))
     if frames < 2:
         why = "this is a single picture, not a video" if frames else "no frame of this video can be decoded"
         raise SourceError(f"{path}: {why}")
-    return _open(Path(path)).stills()
+    return _open(Path(path)).stills(keys_only=keys_only)
 
 
 def _open(path: Path) -> "Video":
