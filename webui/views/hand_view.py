@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlencode
 
 from scorekeeper.match.hand import Entry, Hand
 from scorekeeper.match.match import Match
 from scorekeeper.match.repairs import position_of
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.cut import lowest_in_cut
-from scorekeeper.rules.deal import Deal, after
 from scorekeeper.rules.events import Event, Turn
 from scorekeeper.rules.games import game_of
 from scorekeeper.rules.referee import contradiction, fouls
@@ -16,6 +16,7 @@ from scorekeeper.rules.rulings import LET_IT_STAND
 from scorekeeper.storage.codec import encode
 from webui.live.overlay import CameraOverlay
 from webui.storage.album import Album
+from webui.storage.hand_recordings import HandRecordings
 from webui.views.count_view import outcome_view
 
 
@@ -30,6 +31,7 @@ def hand_view(match: Match, overlay: CameraOverlay, album: Album) -> dict[str, A
         "key": hand.key,
         "phase": deal.phase,
         "dealer": hand.dealer,
+        "dealer_is_a_guess": hand.dealer_is_a_guess,
         "turn": deal.turn,
         "held": deal.held,
         "can_go_rummy": [not tabled for tabled in deal.has_tabled],
@@ -47,6 +49,12 @@ def hand_view(match: Match, overlay: CameraOverlay, album: Album) -> dict[str, A
         "notices": overlay.notices,
         "seat_degrees": overlay.seat_degrees,
     }
+
+
+def report_address(match_id: str, hand: Hand, recordings: HandRecordings | None) -> str | None:
+    """Where the hand's report can be fetched, if its recording is among these."""
+    kept = recordings and recordings.parts(match_id, hand.key)
+    return f"/api/report?{urlencode({'match': match_id, 'hand': hand.key})}" if kept else None
 
 
 def cut_view(cards: tuple[Card, ...]) -> dict[str, Any] | None:
@@ -70,8 +78,7 @@ def _picture(entry: Entry, album: Album) -> str | None:
 
 
 def timeline_view(hand: Hand, album: Album) -> Iterator[dict[str, Any]]:
-    deal = Deal.new(hand.seats, hand.dealer, hand.rules)
-    for entry in hand.entries:
+    for deal, entry, _ in hand.steps():
         event = entry.event
         problem = contradiction(deal, event)
         if problem is None and isinstance(event, Turn) and event.stands:
@@ -83,4 +90,3 @@ def timeline_view(hand: Hand, album: Album) -> Iterator[dict[str, Any]]:
             "picture": _picture(entry, album),
             "melds_before": len(deal.melds),
         }
-        deal = after(deal, event)
