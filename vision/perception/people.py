@@ -171,7 +171,7 @@ class HandTracks:
     def update(
         self, found: FoundPeople, seconds: float, is_false: Callable[[FoundHand], bool] = lambda _: False
     ) -> tuple[Arm, ...]:
-        """A hand that `is_false` starts no track. It ends none either: a shadow may fall on a resting hand."""
+        """A hand that `is_false` starts no track. It ends none, as a shadow may fall on a resting hand."""
         hands = found.hands
         tracks = [track for track in self._tracks if 0 <= seconds - track.seen_at < _KEPT_SECONDS]
         pairs = sorted(

@@ -24,6 +24,9 @@ _CONTEXT_HANDS = 0.5
 _LEAST_SIDE = 96
 """A window is at least this long, so that it holds a whole hand and its wrist."""
 
+_MOST_SHARE = 0.7
+"""Windows that take this share of the picture save little, and a look at the whole would soon be owed."""
+
 _WHOLE_SECONDS = 1.5
 """The whole picture is looked at this often, for what has crept or faded."""
 
@@ -51,7 +54,7 @@ class PeopleMaps:
             (x, y, x + across, y + down) for x, y, across, down, area in patches if area >= _LEAST_PIXELS
         ]
         windows = _windows(boxes, max(_CONTEXT_PIXELS, round(_CONTEXT_HANDS * hand_pixels)), width, height)
-        return windows if sum(map(_area, windows)) < width * height else whole
+        return windows if sum(map(_area, windows)) < _MOST_SHARE * width * height else whole
 
     def renewed(self, picture: Picture, remembered: Picture, windows: list[Box], seconds: float) -> Maps:
         """Run the net in these `stale` windows, and return the maps of the whole picture."""
