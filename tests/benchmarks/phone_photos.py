@@ -16,7 +16,9 @@ def hand_of_cards(seed):
     """Return the names of seven cards, and their places in a row."""
     random = np.random.default_rng(seed)
     names = random.choice(CARD_NAMES, 7, replace=False).tolist()
-    return [(name, 600 + 130 * n, 750 + random.normal(0, 8), random.normal(0, 3)) for n, name in enumerate(names)]
+    return [
+        (name, 600 + 130 * n, 750 + random.normal(0, 8), random.normal(0, 3)) for n, name in enumerate(names)
+    ]
 
 
 def whole_deck():

@@ -31,6 +31,18 @@ def slowed_observations(film, times, looked_at):
             clock = max(clock, still.seconds) + times * (used - before)
 
 
+def play(film, times):
+    truth, looked_at = json.loads(film.with_suffix(".json").read_bytes()), []
+    said = scores(slowed_observations(film, times, looked_at), truth, math.inf)
+    exact = [each[:2] for each in said] == [(h["winner"], h["points"]) for h in truth["hands"]]
+    verdict = "exact" if exact else f"WRONG: {said}"
+    sure = "sure" if all(each[2] for each in said) else "with a warning"
+    rate = len(looked_at) / looked_at[-1]
+    print(
+        f"{film.stem}, {times:g} times slower: {verdict}, {sure}, at {rate:.1f} frames a second", flush=True
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.slowed", description=__doc__)
     parser.add_argument(
@@ -40,13 +52,7 @@ def main():
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for film in arguments.films or [rendered_film(Path(scratch))]:
-            truth, looked_at = json.loads(film.with_suffix(".json").read_bytes()), []
-            said = scores(slowed_observations(film, arguments.times, looked_at), truth, math.inf)
-            exact = [each[:2] for each in said] == [(h["winner"], h["points"]) for h in truth["hands"]]
-            verdict = "exact" if exact else f"WRONG: {said}"
-            sure = "sure" if all(each[2] for each in said) else "with a warning"
-            rate = len(looked_at) / looked_at[-1]
-            print(f"{film.stem}: {verdict}, {sure}, at {rate:.1f} frames a second", flush=True)
+            play(film, arguments.times)
 
 
 if __name__ == "__main__":

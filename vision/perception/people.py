@@ -125,7 +125,7 @@ def relighting(before: Floats, now: Floats) -> Floats:
 class _Track:
     def __init__(self, hand: FoundHand, number: int, seconds: float) -> None:
         self.hand, self.number, self.seen_at = hand, number, seconds
-        self.confirmed = hand.score >= PLAIN
+        self.confirmed, self._may_be_there = hand.score >= PLAIN, True
         self.tip, self.outward, self.seatward = hand.tip, hand.outward, hand.seatward
 
     def miss(self, hand: FoundHand, seconds: float) -> float:
@@ -136,12 +136,12 @@ class _Track:
         return moved if moved >= 1 else moved + 0.5 * (1 - float(_unit(hand.seatward) @ _unit(self.seatward)))
 
     def is_listed(self, found: FoundPeople, seconds: float) -> bool:
-        if seconds == self.seen_at or not self.confirmed:
-            return self.confirmed
-        moved_on = any(math.dist(hand.centre, self.hand.centre) < 2 * hand.length for hand in found.hands)
-        return (
-            seconds - self.seen_at < _BRIDGED_SECONDS and found.is_person(self.hand.centre) and not moved_on
-        )
+        """A missed hand is listed while it may still be there. Once it cannot be, it must be seen again."""
+        if seconds != self.seen_at and self._may_be_there:
+            moved_on = any(math.dist(hand.centre, self.hand.centre) < 2 * hand.length for hand in found.hands)
+            recent = seconds - self.seen_at < _BRIDGED_SECONDS
+            self._may_be_there = recent and found.is_person(self.hand.centre) and not moved_on
+        return self.confirmed and self._may_be_there
 
     def take(self, hand: FoundHand, seconds: float) -> None:
         self.confirmed |= hand.score >= PLAIN or min(hand.score, self.hand.score) >= _LIKELY
@@ -152,7 +152,7 @@ class _Track:
             (self.outward + 2 * hand.outward) / 3,
             (self.seatward + hand.seatward) / 2,
         )
-        self.hand, self.seen_at = hand, seconds
+        self.hand, self.seen_at, self._may_be_there = hand, seconds, True
 
 
 class HandTracks:
