@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from models.arrays import Floats, Picture
-from models.cards.finder import halved, shrunk
 from models.cards.reader import Reader
 from models.cards.reading import CardReading
-from models.people.finder import PeopleFinder, input_size
+from models.people.detector import PeopleDetector, input_size
+from models.resizing import Reducible, shrunk
 from vision.detections import Detections
 from vision.frame import Frame
 from vision.observation import Observation
@@ -37,7 +37,7 @@ class Observer:
         self, reader: Reader, new_judge: Callable[[tuple[int, int]], LyingCards] = LyingCards
     ) -> None:
         cv2.setNumThreads(1)  # on pictures this small, more threads only add to the CPU time
-        self._reader, self._people_finder, self._idle = reader, PeopleFinder(), IdleFrames()
+        self._reader, self._people_detector, self._idle = reader, PeopleDetector(), IdleFrames()
         self.copies = 1
         """How many of each card the pack holds. It may be changed between frames."""
         self._new_judge = new_judge
@@ -48,7 +48,7 @@ class Observer:
         stages, last = self._stages, self._seen
         size = frame.picture.shape[1], frame.picture.shape[0]
         if stages is None or stages.size != size:
-            stages, last = _Stages(self._reader, self._people_finder, self._new_judge(size), frame), None
+            stages, last = _Stages(self._reader, self._people_detector, self._new_judge(size), frame), None
         stages.scanner.copies = self.copies
         if self._idle.needs_a_look(frame, stages.is_busy) or last is None:
             self._stages, self._seen = stages, stages.look(frame)
@@ -69,16 +69,16 @@ class Observer:
 class _Stages:
     """They follow frames of one size."""
 
-    def __init__(self, reader: Reader, people_finder: PeopleFinder, judge: LyingCards, frame: Frame) -> None:
+    def __init__(
+        self, reader: Reader, people_detector: PeopleDetector, judge: LyingCards, frame: Frame
+    ) -> None:
         self._frame = SteadyFrame(frame.picture, frame.seconds)
         self.size = size = self._frame.size
         small = shrunk(frame.picture, small_size(size))
-        contrast = contrast_of(brightness_of(small))
-        self._camera, self._changes = (
-            CameraMotion(size, contrast, frame.seconds),
-            ChangedTiles(contrast, frame.seconds),
-        )
-        self._people = People(people_finder, shrunk(frame.picture, input_size(*size)), size, frame.seconds)
+        contrast = contrast_of(brightness := brightness_of(small))
+        self._camera = CameraMotion(size, contrast, frame.seconds)
+        self._changes = ChangedTiles(brightness, contrast, frame.seconds)
+        self._people = People(people_detector, shrunk(frame.picture, input_size(*size)), size, frame.seconds)
         self.scanner = Scanner(reader, size, self._changes.changed.shape)
         self._schedule = ReadingSchedule(self.scanner, self._changes, size)
         self._judge, self._table = judge, KnownTable()
@@ -95,12 +95,10 @@ class _Stages:
         return self._undecided or self._schedule.is_busy or self.scanner.cards is not self._cards
 
     def look(self, frame: Frame) -> Observation:
-        reduced = halved(frame.picture, small_size(self.size))
-        small, contrast, moved = self._steadied(frame, shrunk(reduced, small_size(self.size)))
-        self._changes.update(brightness_of(small), contrast, frame.seconds)
-        people = self._people.look(
-            self._frame.steadied(shrunk(reduced, input_size(*self.size))), frame.seconds
-        )
+        reduced = Reducible(frame.picture)
+        small, brightness, contrast, moved = self._steadied(frame, reduced.to(small_size(self.size)))
+        self._changes.update(brightness, contrast, frame.seconds)
+        people = self._people.look(self._frame.steadied(reduced.to(input_size(*self.size))), frame.seconds)
         self._person = (cv2.resize(people.person, self._person.shape[::-1]) > 0.5).view(np.uint8)
         missing = self.scanner.follow(self._frame, self._camera.error_pixels)
         self._schedule.read(frame.seconds, missing, _tiles(self._person), _tiles(self._under_lying))
@@ -128,9 +126,9 @@ class _Stages:
         picture = self._frame.steadied(self._frame.picture, outside=PAINT)
         return self._table.blanked(picture, seen, self.scanner.surfaces[..., 0], self._schedule.unread)
 
-    def _steadied(self, frame: Frame, small: Picture) -> tuple[Picture, Picture, Floats | None]:
-        """The small picture and its contrast in steady pixels, and how those have changed, if they have."""
-        contrast, moved = contrast_of(brightness_of(small)), None
+    def _steadied(self, frame: Frame, small: Picture) -> tuple[Picture, Picture, Picture, Floats | None]:
+        """The small picture, its brightness and its contrast in steady pixels, and any change of those."""
+        contrast, moved = contrast_of(brightness := brightness_of(small)), None
         self._frame = SteadyFrame(frame.picture, frame.seconds, self._camera.to_frame)
         if self.scanner.shows_a_still_camera(self._frame):
             self._camera.stay(contrast, frame.seconds)
@@ -146,7 +144,8 @@ class _Stages:
                 stage.carry(moved, self.size)
         if self._camera.moving or moved is not None:
             self._frame = SteadyFrame(frame.picture, frame.seconds, self._camera.to_frame)
-        return self._frame.steadied(small), self._frame.steadied(contrast, outside=128), moved
+        steadied = self._frame.steadied
+        return steadied(small), steadied(brightness), steadied(contrast, outside=128), moved
 
     def _note_cards(self, cards: tuple[CardReading, ...]) -> None:
         if cards is not self._cards:

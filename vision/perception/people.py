@@ -1,37 +1,57 @@
 """The people in the picture: each hand, followed for its whole visit, and what they hide."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 
 import cv2
 import numpy as np
 
-from models.arrays import Floats, Picture
-from models.people.finder import PLAIN, FoundHand, FoundPeople, PeopleFinder
+from models.arrays import Floats, Picture, middle
+from models.people.detector import PLAIN, FoundHand, FoundPeople, Maps, PeopleDetector, people_in
 from vision.observation import Arm, Point
+from vision.perception.people_maps import PeopleMaps, changed
 from vision.perception.steady_frame import carried
 
-_FAINT, _LIKELY = 0.3, 0.45
-"""Scores that keep a hand in view, and that start one when seen twice. A plain one starts at once."""
+_FAINT = 0.3
+"""A hand with this score stays in view."""
 
-_KEPT_SECONDS, _BRIDGED_SECONDS = 0.8, 0.25
-"""A missed hand keeps its number for the first, and is listed for the second if it may still be there."""
+_LIKELY = 0.45
+"""A hand with this score starts a track when it is seen twice. A plain one starts at once."""
 
-_LENGTHS_A_SECOND, _JITTER_LENGTHS = 7.0, 0.7
-"""How far a hand can get between two sights."""
+_KEPT_SECONDS = 0.8
+"""A missed hand keeps its number for this long."""
+
+_BRIDGED_SECONDS = 0.25
+"""It is listed for this long, if it may still be there."""
+
+_LENGTHS_A_SECOND = 7.0
+"""A hand moves no faster than this."""
+
+_JITTER_LENGTHS = 0.7
+"""The net may place a resting hand this far from where it did before."""
 
 _RESTING_LENGTHS = 0.12
 """Fingertips that seem to move less than this are at rest, and are averaged over time."""
 
-_SHADOW_DIMMING, _EVEN = -0.15, 0.05
-"""In log brightness. A shadow is darker than the first, and most of it is within the second of that."""
+_SHADOW_DIMMING = -0.15
+"""A shadow lowers the log brightness by more than this."""
 
-_TABLE_SECONDS, _PERSON_SECONDS = 1.5, 40.0
-"""How soon what is there becomes the remembered picture: where there is nobody, and where there is."""
+_EVEN = 0.05
+"""Most of a shadow is within this of its usual dimming."""
 
-_MOVED_LEVELS, _MOVED_PIXELS, _PAUSE_SECONDS = 12, 6, 0.4
-"""Swaying only changes thin edges. Until a thicker patch has changed, the net runs no oftener than this."""
+_TABLE_SECONDS = 1.5
+"""Where there is nobody, what is there becomes the remembered picture this soon."""
+
+_PERSON_SECONDS = 40.0
+"""Where there is somebody, it takes this long."""
+
+_STIRRED_PIXELS = 6
+"""A hand differs from the remembered picture in this many pixels at least."""
+
+_PAUSE_SECONDS = 0.4
+"""While nothing moves, the hands and the remembered picture are brought up to date this often."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,51 +62,52 @@ class PeopleSeen:
 
 
 class People:
-    """Give `look` each frame of one source, reduced to `models.people.finder.input_size`."""
+    """Give `look` each frame of one source, reduced to `models.people.detector.input_size`."""
 
-    def __init__(self, finder: PeopleFinder, small: Picture, size: tuple[int, int], seconds: float) -> None:
-        self._finder, self._seconds = finder, seconds
+    def __init__(
+        self, detector: PeopleDetector, small: Picture, size: tuple[int, int], seconds: float
+    ) -> None:
+        self._maps, self._seconds = PeopleMaps(detector), seconds
         self._remembered: Floats = small.astype(np.float32)
         self._hands = HandTracks(small.shape[1::-1], size)
-        self._last: tuple[Picture, PeopleSeen] | None = None
+        self._last: PeopleSeen | None = None
 
     def look(self, small: Picture, seconds: float) -> PeopleSeen:
         due = not 0 <= seconds - self._seconds < _PAUSE_SECONDS - 0.01
-        if self._last is None or due or _has_moved(self._last[0], small):
-            self._last = small, self._found(small, seconds)
-        return self._last[1]
+        if (windows := self._maps.stale(small, seconds, self._hands.longest)) or due or self._last is None:
+            now = small.astype(np.float32)
+            self._remembered = cv2.transform(self._remembered, relighting(self._remembered, now))
+            maps = self._maps.renewed(small, cv2.convertScaleAbs(self._remembered), windows, seconds)
+            self._last = self._found(maps, now, seconds)
+        return self._last
 
     def carry(self, moved: Floats, size: tuple[int, int]) -> None:
         """Follow a change of anchor."""
-        self._remembered, self._last = carried(self._remembered, moved, size), None
+        self._remembered = carried(self._remembered, moved, size)
+        self._maps.forget()
 
-    def _found(self, small: Picture, seconds: float) -> PeopleSeen:
-        now, elapsed = small.astype(np.float32), min(abs(seconds - self._seconds), 1.0)
+    def _found(self, maps: Maps, now: Floats, seconds: float) -> PeopleSeen:
+        found, elapsed = people_in(maps, _FAINT), min(abs(seconds - self._seconds), 1.0)
         self._seconds = seconds
-        self._remembered = cv2.transform(self._remembered, relighting(self._remembered, now))
-        found = self._finder.look(small, cv2.convertScaleAbs(self._remembered), _FAINT)
         near = cv2.dilate((found.person > 0.3).view(np.uint8), np.ones((3, 3), np.uint8))
-        someone = cv2.resize(near, small.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        someone = cv2.resize(near, now.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.accumulateWeighted(now, self._remembered, elapsed / _TABLE_SECONDS, 1 - someone)
         cv2.accumulateWeighted(now, self._remembered, elapsed / _PERSON_SECONDS, someone)
-        # A shadow starts no track. It ends none either, since it may have fallen on a resting hand.
-        hands = [
-            replace(hand, score=_FAINT) if self._is_shadow(hand, now) or self._is_a_thing(hand, now) else hand
-            for hand in found.hands
-        ]
-        return PeopleSeen(self._hands.update(replace(found, hands=hands), seconds), found.person)
+        arms = self._hands.update(
+            found, seconds, lambda hand: self._is_shadow(hand, now) or self._is_a_thing(hand, now)
+        )
+        return PeopleSeen(arms, found.person)
 
     def _is_a_thing(self, hand: FoundHand, now: Floats) -> bool:
         """What has been just as it is for as long as it is remembered is no hand, whatever it looks like."""
         window = _round(hand, 0.5)
-        changes = np.abs(now[window] - self._remembered[window]).max(2)
-        return bool((changes > _MOVED_LEVELS).sum() < _MOVED_PIXELS)
+        return cv2.countNonZero(changed(now[window], self._remembered[window])) < _STIRRED_PIXELS
 
     def _is_shadow(self, hand: FoundHand, now: Floats) -> bool:
         """A shadow dims the table evenly, and keeps its colour and its pattern. A hand replaces them."""
         window = _round(hand, 1 / 8)
         dimming = np.log((now[window] + 4) / (self._remembered[window] + 4))
-        usual = np.median(dimming)
+        usual = middle(dimming.ravel())
         return bool(usual < _SHADOW_DIMMING and np.quantile(abs(dimming - usual), 0.75) < _EVEN)
 
 
@@ -96,36 +117,31 @@ def _round(hand: FoundHand, lengths: float) -> tuple[slice, slice]:
     return slice(max(y - reach, 0), y + reach), slice(max(x - reach, 0), x + reach)
 
 
-def _has_moved(before: Picture, now: Picture) -> bool:
-    alike = cv2.inRange(cv2.absdiff(now, before), np.zeros(3, np.uint8), np.full(3, _MOVED_LEVELS, np.uint8))
-    return alike.size - cv2.countNonZero(cv2.dilate(alike, np.ones((3, 3), np.uint8))) >= _MOVED_PIXELS
-
-
 def relighting(before: Floats, now: Floats) -> Floats:
     """The gain of each channel from one picture to the other, as a matrix. People are too few to sway it."""
-    return np.diag(np.median(((now[::8, ::8] + 4) / (before[::8, ::8] + 4)).reshape(-1, 3), 0))
+    return np.diag(middle(((now[::8, ::8] + 4) / (before[::8, ::8] + 4)).reshape(-1, 3)))
 
 
 class _Track:
     def __init__(self, hand: FoundHand, number: int, seconds: float) -> None:
         self.hand, self.number, self.seen_at = hand, number, seconds
-        self.confirmed = hand.score >= PLAIN
+        self.confirmed, self._may_be_there = hand.score >= PLAIN, True
         self.tip, self.outward, self.seatward = hand.tip, hand.outward, hand.seatward
 
     def miss(self, hand: FoundHand, seconds: float) -> float:
         """How unlike this hand a found one is. From 1 up it is another."""
         length = max(hand.length, self.hand.length)
         reach = length * (_JITTER_LENGTHS + _LENGTHS_A_SECOND * min(seconds - self.seen_at, 0.3))
-        moved = math.dist(hand.centre, self.hand.centre) / reach
+        moved = math.dist(hand.centre.tolist(), self.hand.centre.tolist()) / reach
         return moved if moved >= 1 else moved + 0.5 * (1 - float(_unit(hand.seatward) @ _unit(self.seatward)))
 
     def is_listed(self, found: FoundPeople, seconds: float) -> bool:
-        if seconds == self.seen_at or not self.confirmed:
-            return self.confirmed
-        moved_on = any(math.dist(hand.centre, self.hand.centre) < 2 * hand.length for hand in found.hands)
-        return (
-            seconds - self.seen_at < _BRIDGED_SECONDS and found.is_person(self.hand.centre) and not moved_on
-        )
+        """A missed hand is listed while it may still be there. Once it cannot be, it must be seen again."""
+        if seconds != self.seen_at and self._may_be_there:
+            moved_on = any(math.dist(hand.centre, self.hand.centre) < 2 * hand.length for hand in found.hands)
+            recent = seconds - self.seen_at < _BRIDGED_SECONDS
+            self._may_be_there = recent and found.is_person(self.hand.centre) and not moved_on
+        return self.confirmed and self._may_be_there
 
     def take(self, hand: FoundHand, seconds: float) -> None:
         self.confirmed |= hand.score >= PLAIN or min(hand.score, self.hand.score) >= _LIKELY
@@ -136,7 +152,7 @@ class _Track:
             (self.outward + 2 * hand.outward) / 3,
             (self.seatward + hand.seatward) / 2,
         )
-        self.hand, self.seen_at = hand, seconds
+        self.hand, self.seen_at, self._may_be_there = hand, seconds, True
 
 
 class HandTracks:
@@ -147,7 +163,15 @@ class HandTracks:
         self._tracks: list[_Track] = []
         self._numbers = count()
 
-    def update(self, found: FoundPeople, seconds: float) -> tuple[Arm, ...]:
+    @property
+    def longest(self) -> float:
+        """The length of the longest hand that is followed, in pixels of the small picture."""
+        return max((track.hand.length for track in self._tracks), default=0.0)
+
+    def update(
+        self, found: FoundPeople, seconds: float, is_false: Callable[[FoundHand], bool] = lambda _: False
+    ) -> tuple[Arm, ...]:
+        """A hand that `is_false` starts no track. It ends none, as a shadow may fall on a resting hand."""
         hands = found.hands
         tracks = [track for track in self._tracks if 0 <= seconds - track.seen_at < _KEPT_SECONDS]
         pairs = sorted(
@@ -156,15 +180,16 @@ class HandTracks:
         taken: list[object] = []
         for miss, track, hand in pairs:
             if miss < 1 and track not in taken and hand not in taken:
-                track.take(hand, seconds)
+                doubted = not track.confirmed and is_false(hand)
+                track.take(replace(hand, score=_FAINT) if doubted else hand, seconds)
                 taken += [track, hand]
-        new = (hand for hand in hands if hand not in taken and hand.score >= _LIKELY)
+        new = (hand for hand in hands if hand not in taken and hand.score >= _LIKELY and not is_false(hand))
         self._tracks = tracks + [_Track(hand, next(self._numbers), seconds) for hand in new]
         return tuple(self._arm(track) for track in self._tracks if track.is_listed(found, seconds))
 
     def _arm(self, track: _Track) -> Arm:
-        centre, way = track.hand.centre.clip(0, self._size), _unit(track.outward) + 1e-9
-        entry = centre + way * ((np.where(way > 0, self._size, 0) - centre) / way).min()
+        centre, way = np.minimum(np.maximum(track.hand.centre, 0), self._size), _unit(track.outward) + 1e-9
+        entry = centre + way * min((((way > 0) * self._size - centre) / way).tolist())
         towards_seat = track.tip + track.hand.length / 2 * _unit(track.seatward)
         return Arm(self._point(entry), self._point(track.tip), track.number, self._point(towards_seat))
 
