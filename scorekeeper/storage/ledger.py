@@ -13,7 +13,7 @@ from typing import Any
 
 from scorekeeper.match.changes import Began, Change, Continued, Seated
 from scorekeeper.match.history import SavedMatch, standings
-from scorekeeper.match.log import folded
+from scorekeeper.match.log import final_match
 from scorekeeper.match.match import Match
 from scorekeeper.match.players import name_key
 from scorekeeper.rules.refusal import Refusal
@@ -21,6 +21,7 @@ from scorekeeper.storage.codec import decode, encode, parse_json
 from scorekeeper.storage.roster import Roster, tables_in, with_players
 
 _MARK_DIGITS = 12
+"""Marks are compared only within one match, so 48 bits are plenty."""
 
 
 def checksum(texts: Iterable[bytes], so_far: int = 0) -> int:
@@ -71,7 +72,7 @@ def history_of(texts: Sequence[bytes], changes: Sequence[Change]) -> tuple[str, 
 
 
 def ids_in(database: sqlite3.Connection, match_id: str, roster: Roster) -> dict[str, str]:
-    """By name, the id under which each player is in this match. It is kept to, so a merge can be undone."""
+    """Each player's id in this match, by name. Later changes keep to these ids, so a merge can be undone."""
     rows = database.execute("SELECT player_id FROM parts WHERE match_id = ? ORDER BY rowid", (match_id,))
     return {roster.name(id): id for (id,) in rows}
 
@@ -106,7 +107,7 @@ def append(
 
 
 def read_match(database: sqlite3.Connection, match_id: str, roster: Roster) -> Match:
-    return folded(as_changes(stored_texts(database, match_id), roster)).match
+    return final_match(as_changes(stored_texts(database, match_id), roster))
 
 
 def read_saved(database: sqlite3.Connection, match_id: str) -> tuple[SavedMatch, list[Change]] | None:
@@ -116,7 +117,7 @@ def read_saved(database: sqlite3.Connection, match_id: str) -> tuple[SavedMatch,
         return None
     roster = Roster(database)
     changes = as_changes(texts, roster)
-    match, people = folded(changes).match, roster.people
+    match, people = final_match(changes), roster.people
     ids = {name: people[name] for name in match.totals}
     return SavedMatch(match, decode(found[0], datetime), history_of(texts, changes), ids), changes
 
