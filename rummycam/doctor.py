@@ -35,6 +35,7 @@ SLOWEST_FRAME_SECONDS = 1.0
 _PACKAGES = {
     "opencv-python": "cv2",
     "onnxruntime": "onnxruntime",
+    "av": "av",
     "numpy": "numpy",
     "pillow": "PIL.Image",
     "pillow-heif": "pillow_heif",

@@ -26,7 +26,7 @@ from webui.app import create_app
 from webui.network.serving import LOOPBACK, HttpServer, bound
 
 PICTURES = Path(__file__).parents[2] / "docs" / "pictures"
-LAPTOP = {"width": 1100, "height": 640}
+LAPTOP = {"width": 1200, "height": 740}
 PHONE = {"width": 360, "height": 640}
 
 # The animation, in pixels and in frames of the demo.

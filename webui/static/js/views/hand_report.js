@@ -7,6 +7,6 @@ import { h } from "../dom.js";
 export function reportLink(address) {
   return (
     address &&
-    h("div.report", h("a.button.quiet", { href: address, download: true }, "Report this hand"), hint("Saves a file for a bug report, with no pictures and no names."))
+    h("div.report", h("a.button.quiet", { href: address, download: true }, "Report this hand"), hint("Saves a file with no pictures or names."))
   );
 }
