@@ -10,7 +10,7 @@ from scorekeeper.rules.cards import parse_cards
 from tests.models.layout import face, picture_of
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind, Piece, Pose, Script, Stay
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def table(tmp_path, monkeypatch):
     places = [-2.0, -1.6, -1.2, 1.2, 1.6, 2.0]
     cards = zip(parse_cards("7H 8H 9H QS KS AS"), places, strict=True)
     stays = [Stay(Piece(Kind.FACE, card), Pose(x), layer=x, start=0) for card, x in cards]
-    script = Script([(0, View((800, 400), 130, 400 + 200j))], stays)
+    script = Script([(0, Viewpoint((800, 400), 130, 400 + 200j))], stays)
     monkeypatch.chdir(tmp_path)
     cv2.imwrite("table.jpg", Renderer(script, 0, 5).picture(0))
     return tmp_path / "table.jpg"

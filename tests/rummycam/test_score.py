@@ -16,7 +16,7 @@ from tests.webui.photographed import spread
 from tests.webui.stand_ins import ScriptedVision
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind, Piece, Pose, Script, Stay
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 DOCS = Path(__file__).parents[2] / "docs" / "reference"
 GIN = "--game gin --out North"
@@ -163,7 +163,7 @@ def test_every_rule_of_a_game_is_a_flag_and_a_line_of_the_manual(capsys, game):
 def test_a_drawn_photo_of_two_decks_counts_both_copies(capsys, tmp_path):
     cards = zip(parse_cards("8D KS 8D 3C"), (-1.8, -0.6, 0.6, 1.8), strict=True)
     stays = [Stay(Piece(Kind.FACE, card), Pose(x), layer=x, start=0) for card, x in cards]
-    picture = Renderer(Script([(0, View((800, 400), 130, 400 + 200j))], stays), 0, 5).picture(0)
+    picture = Renderer(Script([(0, Viewpoint((800, 400), 130, 400 + 200j))], stays), 0, 5).picture(0)
     cv2.imwrite(str(tmp_path / "south.jpg"), picture)
     _, out, _ = run(capsys, f"score --json --out North --rule decks=2 North= South='{tmp_path}/south.jpg'")
     assert json.loads(out) == {"points": {"North": 29, "South": 0}, "warnings": []}

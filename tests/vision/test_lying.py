@@ -13,7 +13,7 @@ from vision.detections import Detections, Stillness
 from vision.observation import Arm
 from vision.perception.lying import LyingCards
 from vision.simulation.fans import Grip, fanned
-from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH, View
+from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH, Viewpoint
 from vision.tracking.table.view import LEAST_LYING_AFTERWARDS
 
 SIZE = 1920, 1080
@@ -26,7 +26,7 @@ HAND = "AC 6D JH 3S 9C QS 10D"
 
 def camera(tilt=0, turn=0, barrel=0.0, distance=16.0):
     zoom = 95 * cmath.exp(1j * math.radians(turn))
-    return View(SIZE, zoom, complex(*SIZE) / 2, math.radians(tilt), distance, barrel=barrel)
+    return Viewpoint(SIZE, zoom, complex(*SIZE) / 2, math.radians(tilt), distance, barrel=barrel)
 
 
 def points(pixels):

@@ -263,6 +263,17 @@ def test_a_meld_that_is_laid_straight_after_the_knock_is_the_knockers():
     assert scores(table) == [24, 0] and table.hand.sure
 
 
+def test_the_next_upcard_is_no_late_discard_of_a_big_gin():
+    table = gin()
+    lay_out(table, "2S 2H 6H")
+    table.lay(1, "10H KH 4C 5C 6C QD QS QC AD 3D", 4)
+    table.pile, table.rows = [], {}
+    table.wait(8)
+    table.pile.append(("7C", PILE))
+    table.wait(3)
+    assert table.report.next_deal and scores(table) == [55, 0]
+
+
 def test_a_cut_for_dealer_is_no_hand_of_gin():
     table = Table(upcard="10H", rules=rules(game="gin"), seats=2)
     table.draw(0)

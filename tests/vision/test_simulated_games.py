@@ -73,6 +73,7 @@ def test_accuracy_at_the_usual_noise_keeps_above_its_floor():
         figures.add(seed, grade(stage_match(seed, 2 + seed % 5)))
     sums = figures.sums
     assert sums["exact"] >= FLOOR_HANDS - 1 and sums["right"] >= 0.94 * sums["turns"]
+    assert sums["sure"] >= FLOOR_HANDS - 2 and sums["questions"] <= FLOOR_HANDS / 2
     assert sums["unexcused"] == sums["named"] == 0
 
 

@@ -422,11 +422,10 @@ def test_a_counted_card_read_as_one_in_the_pile_is_asked_about_with_the_cards_th
     assert table.hand.outcome.points == 146 and table.hand.sure
 
 
-def test_a_counted_card_is_asked_about_though_its_close_second_guess_is_in_the_pile(table):
+def test_a_counted_card_is_not_asked_about_if_its_second_guess_was_plainly_read_in_the_pile(table):
     go_rummy(table)
     show_hands(table, last="8D/5D")
-    assert [choice.key for choice in table.report.question.choices] == ["8D", "5D"]
-    assert not table.hand.sure
+    assert table.hand.sure and table.hand.outcome.points == 150
 
 
 def test_two_counted_cards_of_one_name_are_two_cards_and_either_may_be_the_misread_one(table):

@@ -230,15 +230,16 @@ def test_the_turns_that_were_played_after_a_mistaken_end_the_hand_are_entered_on
 
 def test_a_correction_holds_for_the_hidden_card_and_not_for_its_namesake_in_view(table):
     table.first_turns()
-    table.take(1)
-    table.lay(1, "8S 9D 10S", 1)
+    table.draw(1)
+    table.lay(1, "9C 9D 9H", 1)
     table.east_discards()
     table.behind_a_shoulder = 1
-    table.plain_turns("9D", first=2)
-    table.screen.act("change_card", seen="9D", really="9S", position=8)
+    table.wait(7)
+    table.plain_turns("9H", first=2)
+    table.screen.act("change_card", seen="9H", really="9S", position=8)
     table.wait(2)
-    assert table.turns[-2:] == ["1: 8S 9S 10S > AH", "2: > 9D"]
-    assert table.server.camera.report.shared_names == {"9D"}
+    assert table.turns[-2:] == ["1: 9C 9D 9S > AH", "2: > 9H"]
+    assert table.server.camera.report.shared_names == {"9H"}
 
 
 def test_a_faint_card_is_changed_at_once_though_no_camera_watches(table):

@@ -96,7 +96,8 @@ class LyingCards:
         if nearness < 1 and not unattended:
             nearness = max(nearness, group.hemmed_in(found.blocked, found.size))
         for each in members:
-            each.fan_size = max(each.fan_size, group.fan_size)
+            if each.fan_size < len(members):
+                each.fan_size = max(each.fan_size, group.fan_size)
             elapsed = min(found.seconds - self._seconds, _FINGERS_SECONDS)
             memory = min(found.seconds - each.since + each.carried_seconds + elapsed, _FINGERS_SECONDS)
             each.fingers += (nearness - each.fingers) * (elapsed / memory if memory else 1)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from scorekeeper.rules import house_rules
 from scorekeeper.rules.games import game_of
@@ -15,6 +16,7 @@ from vision.simulation.game_flags import add_game_flags, chosen
 from vision.simulation.marking.comparison import side_by_side
 from vision.simulation.marking.figures import Figures
 from vision.simulation.marking.grading import GradedMatch, grade
+from vision.simulation.marking.results import store
 from vision.simulation.staging.staged_match import stage_match
 from vision.simulation.troubles import USUAL, Chances, times
 
@@ -61,6 +63,8 @@ def main(words: list[str] | None = None) -> None:
     figures = Figures()
     for seed, match in zip(seeds, _played(one, seeds, arguments.jobs), strict=True):
         figures.add(seed, match)
+        if arguments.store:
+            store(arguments.store, seed, match)
         if sys.stderr.isatty():
             print(f"{figures.sums['hands']} hands", end="\r", file=sys.stderr)
     print(*figures.lines(), sep="\n")
@@ -104,6 +108,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--chance", type=_chance, action="append", default=[], metavar="A=0.5", help="set a trouble's chance")
     add("--fps", type=_above_zero, default=10, help="observations a second (default: 10)")
     add("--jobs", type=_above_zero, default=1, help="processes to use (default: 1)")
+    add("--store", type=Path, metavar="FILE", help="add a row for each hand to this CSV file")
     add_game_flags(parser)
     return parser
 

@@ -14,7 +14,7 @@ from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.staging.spreads import turned
 from vision.simulation.staging.staged_match import StagedMatch, stage_match
 from vision.simulation.troubles import Chances
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 from vision.sources import Source
 from vision.sources.paced import FRAME_SECONDS, Film, PacedSource, Still
 
@@ -31,7 +31,7 @@ HABITS = {
     "still_fan": 0.6,
     "resting_hands": 1.0,
 }
-_VIEW = View(
+_VIEW = Viewpoint(
     (1920, 1080), zoom=76, middle=960 + 540j, tilt=math.radians(28), distance=30, aim=-2.1j, play_radius=4.7
 )
 _SEATING = turned(-90), turned(8), turned(172)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scorekeeper.rules.cards import Card
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 SHIFT_SECONDS = 0.7
 """How long a holder takes to bring a fan to a new place."""
@@ -36,7 +36,7 @@ class Grip(NamedTuple):
         along = -1j * points.real + math.sin(self.recline) * points.imag
         return self.place + self.facing * along, self.height - math.cos(self.recline) * points.imag
 
-    def squareness(self, view: View) -> float:
+    def squareness(self, view: Viewpoint) -> float:
         """The cosine of the angle at which the camera sees the faces. Below 0 it sees the backs."""
         (foot, top), (place, height) = view.lens, self.in_the_air(FAN_MIDDLE)
         across, up = foot - place, top - height

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from scorekeeper.rules.cards import Card
 from vision.simulation.fans import Fan
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 HALF_WIDTH, HALF_HEIGHT = 0.5, 0.7
 MUG_RADIUS = 0.75
@@ -66,7 +66,7 @@ class Stay:
 
 
 @dataclass(frozen=True, eq=False)
-class Reach:
+class ArmMove:
     """An arm, from setting out to coming back. `path` holds times and places of its fingertips."""
 
     seat: int
@@ -107,20 +107,20 @@ class Spell:
 
 @dataclass
 class Script:
-    views: list[tuple[float, View]]
+    views: list[tuple[float, Viewpoint]]
     stays: list[Stay] = field(default_factory=list)
-    reaches: list[Reach] = field(default_factory=list)
+    reaches: list[ArmMove] = field(default_factory=list)
     spells: list[Spell] = field(default_factory=list)
     directions: Sequence[complex] = ()
     """The way to each seat from the middle of the table."""
     fans: list[Fan] = field(default_factory=list)
-    heads: list[Reach] = field(default_factory=list)
+    heads: list[ArmMove] = field(default_factory=list)
     """People who lean in, as the part of the table that they hide."""
     palmed: set[Piece] = field(default_factory=set)
     """Cards that are carried under the hand, so never read on the move."""
     seconds: float = 0.0
 
-    def view_at(self, seconds: float) -> View:
+    def view_at(self, seconds: float) -> Viewpoint:
         for start, view in reversed(self.views):
             if start <= seconds:
                 return view

@@ -26,7 +26,7 @@ _RIM_WIDTHS = 3.0
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Viewpoint:
     """A pinhole camera behind a lens that may bend the picture."""
 
     size: tuple[int, int]

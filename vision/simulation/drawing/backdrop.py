@@ -5,7 +5,7 @@ import numpy as np
 
 from models.arrays import Floats, Picture
 from vision.simulation.drawing.canvas import Box, Size, as_points, onto, warped
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 RIM_WIDTHS = 2.3
 """From the play area to the table's edge."""
@@ -27,7 +27,7 @@ def draw_cloth(size: Size, seed: int) -> Picture:
     return cloth
 
 
-def draw_room(view: View, seed: int) -> Picture:
+def draw_room(view: Viewpoint, seed: int) -> Picture:
     random, radius = np.random.default_rng(seed), view.play_radius + RIM_WIDTHS
     floor = _floor(random, radius)
     matrix = onto(floor, view.pixel(view.bearing * _FLOOR_WIDTHS * _SQUARE, _FLOOR_HEIGHT))

@@ -16,7 +16,7 @@ from vision.simulation.drawing.props import Props
 from vision.simulation.drawing.sitters import LOOKS, Player
 from vision.simulation.script import HAND_RADIUS, Piece, Playhead, Pose, Script
 from vision.simulation.sensing.arm_spotter import Fingertips, fingertips
-from vision.simulation.viewpoint import View, similarity
+from vision.simulation.viewpoint import Viewpoint, similarity
 
 BLURRED_WIDTHS_A_SECOND = 3.0
 
@@ -36,7 +36,7 @@ class Renderer:
         self._reaches, self._fans = Playhead(script.reaches), Playhead(script.fans)
         self._aim(script.views[0][1])
 
-    def _aim(self, view: View) -> None:
+    def _aim(self, view: Viewpoint) -> None:
         self._view, self._matrix, in_a_room = view, view.matrix, math.isfinite(view.play_radius)
         self._canvas = Canvas(draw_room(view, self._seed) if in_a_room else draw_cloth(view.size, self._seed))
         directions = self._script.directions if in_a_room else ()

@@ -19,7 +19,7 @@ from vision.simulation.drawing.props import FAN_CORNERS, Props
 from vision.simulation.drawing.trunks import SEAT_WIDTHS, SHOULDER_HEIGHT, SHOULDER_WIDTHS, Looks
 from vision.simulation.fans import FAN_MIDDLE, Grip
 from vision.simulation.sensing.arm_spotter import Fingertips
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 LOOKS = (
     Looks(hand=5, jumper=(62, 58, 168), hair=(40, 62, 98)),
@@ -47,7 +47,7 @@ class _Joint(NamedTuple):
 
 
 class Player:
-    def __init__(self, view: View, direction: complex, looks: Looks, props: Props) -> None:
+    def __init__(self, view: Viewpoint, direction: complex, looks: Looks, props: Props) -> None:
         self._view, self._direction, self._looks, self._props = view, direction, looks, props
         self._spine = direction * (view.play_radius + RIM_WIDTHS + SEAT_WIDTHS)
         hand = draw_arm(Rng(5, looks.hand))[:_HAND_ROWS]

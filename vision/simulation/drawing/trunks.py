@@ -10,7 +10,7 @@ from models.arrays import Floats, project
 from models.drawing.rng import Colour
 from vision.simulation.drawing.backdrop import RIM_WIDTHS
 from vision.simulation.drawing.canvas import Box, Patch, as_points
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 SEAT_WIDTHS = 1.7
 """From the table's edge to a player's spine."""
@@ -43,7 +43,7 @@ class _Lump(NamedTuple):
     """How strongly it is ribbed or combed."""
 
 
-def trunk(view: View, direction: complex, looks: Looks) -> Patch | None:
+def trunk(view: Viewpoint, direction: complex, looks: Looks) -> Patch | None:
     lumps = [
         _Lump((0, 0, 0.4), (2.6, 1.7, 3.9), looks.jumper, 0.03),
         _Lump((0, 0.1, 2.95), (2.95, 1.15, 1.15), looks.jumper, 0.03),
@@ -53,7 +53,7 @@ def trunk(view: View, direction: complex, looks: Looks) -> Patch | None:
     return _traced(view, direction, lumps)
 
 
-def head(view: View, direction: complex, looks: Looks, skin: Colour) -> Patch | None:
+def head(view: Viewpoint, direction: complex, looks: Looks, skin: Colour) -> Patch | None:
     lumps = [
         _Lump((0, -0.4, 4.6), (0.78, 0.8, 1.1), skin),
         _Lump((0, -0.95, 5.7), (1.08, 1.3, 1.5), skin),
@@ -68,7 +68,7 @@ def head(view: View, direction: complex, looks: Looks, skin: Colour) -> Patch | 
     return _traced(view, direction, lumps)
 
 
-def _traced(view: View, direction: complex, lumps: list[_Lump]) -> Patch | None:
+def _traced(view: Viewpoint, direction: complex, lumps: list[_Lump]) -> Patch | None:
     table_radius = view.play_radius + RIM_WIDTHS
     spine, rightward = direction * (table_radius + SEAT_WIDTHS), direction / 1j
     signs = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])

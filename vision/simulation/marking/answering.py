@@ -45,7 +45,7 @@ class Onlooker:
                     else [each for each in true.counted if question.card in self._guises(each)]
                 )
                 seat = next((true.counted[each] for each in alike if each in true.counted), None)
-                truth = seat if topic is Topic.OWNER else NO if seat is None else YES
+                truth = seat if topic == Topic.OWNER else NO if seat is None else YES
             case Topic.TURN if question.card:
                 truth = self._who_discarded(true, question.card, float(parts[-1]))
             case Topic.TURN | Topic.WINNER:

@@ -36,13 +36,11 @@ class Figures:
         if hand.true is None:
             self.sums["extra"] += 1
             return
-        real = Counter((foul.seat, frozenset(foul.cards)) for foul in hand.true.fouls)
-        said = Counter((foul.seat, frozenset(foul.cards)) for foul in (hand.said.fouls if hand.said else ()))
         self.sums.update(hands=1, exact=int(hand.exact), sure=int(hand.sure), questions=len(hand.questions))
         if hand.true.hand.outcome or hand.said:  # the turns of a void hand are not kept
             self.sums.update(turns=len(hand.true.turns), right=hand.turns_right)
         self.sums.update(void=int(hand.true.hand.outcome is None))
-        self.sums.update(fouls=real.total(), caught=(real & said).total(), invented=(said - real).total())
+        self.sums.update(dict(zip(("fouls", "caught", "invented"), hand.fouls, strict=True)))
         self.sums.update(held=hand.held_legible, let_through=hand.held_let_through, named=hand.held_named)
         if hand.held_named:
             self._listed["named"].append(name)

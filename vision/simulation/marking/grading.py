@@ -41,6 +41,13 @@ class GradedHand:
         return self.true is not None and score(self.true.hand) == said
 
     @property
+    def fouls(self) -> tuple[int, int, int]:
+        """How many there were, how many of them were caught, and how many were invented."""
+        real = Counter((foul.seat, frozenset(foul.cards)) for foul in (self.true.fouls if self.true else ()))
+        said = Counter((foul.seat, frozenset(foul.cards)) for foul in (self.said.fouls if self.said else ()))
+        return real.total(), (real & said).total(), (said - real).total()
+
+    @property
     def sure(self) -> bool:
         return bool(self.said and self.said.hand.sure)
 

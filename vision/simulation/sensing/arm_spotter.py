@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from vision.observation import Arm
 from vision.simulation.fans import Grip
-from vision.simulation.script import Playhead, Reach, Script
+from vision.simulation.script import ArmMove, Playhead, Script
 from vision.simulation.staging.spreads import turned
 from vision.simulation.troubles import Fate
-from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH, View
+from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH, Viewpoint
 
 JITTER_WIDTHS = 15 / MILLIMETRES_A_WIDTH
 """The root mean square of a followed hand's error, drawn afresh for each frame."""
@@ -20,12 +20,12 @@ LOST_SECONDS = 0.6
 
 
 class Fingertips(NamedTuple):
-    reach: Reach
+    reach: ArmMove
     place: complex
     height: float = 0.0
 
 
-def fingertips(reaches: Iterable[Reach], grips: dict[int, Grip], seconds: float) -> list[Fingertips]:
+def fingertips(reaches: Iterable[ArmMove], grips: dict[int, Grip], seconds: float) -> list[Fingertips]:
     """Where each hand is. `grips` are by seat; a resting left hand is the one that holds the fan."""
     tips = []
     for reach in reaches:
@@ -43,8 +43,8 @@ class ArmSpotter:
     def __init__(self, script: Script, fate: Fate, room_fate: Fate) -> None:
         self.reaches = [reach for reach in script.reaches if not reach.resting]
         self.follows_hands = len(self.reaches) < len(script.reaches)
-        self.missed: set[Reach] = set()
-        self.wrong: dict[Reach, complex] = {}
+        self.missed: set[ArmMove] = set()
+        self.wrong: dict[ArmMove, complex] = {}
         self._fate, phantoms = room_fate, []
         for reach in self.reaches:
             if fate.brings("arm_missed", reach.start):
@@ -64,14 +64,14 @@ class ArmSpotter:
             for _ in range(256)
         ]
 
-    def _phantom(self, reach: Reach) -> Reach:
+    def _phantom(self, reach: ArmMove) -> ArmMove:
         """A shadow or a sleeve, taken for a hand near where this one goes, from any side."""
         fate = self._fate
         start, tip = fate.uniform(reach.start, reach.end + 2), reach.path[1][1] + fate.scatter(1.2)
         path = (start, tip), (start + fate.uniform(0.1, 1.2), tip + fate.scatter(0.4))
-        return Reach(reach.seat, reach.shoulder * turned(fate.uniform(0, 360)), path)
+        return ArmMove(reach.seat, reach.shoulder * turned(fate.uniform(0, 360)), path)
 
-    def arms(self, view: View, tips: Iterable[Fingertips], seconds: float) -> tuple[Arm, ...]:
+    def arms(self, view: Viewpoint, tips: Iterable[Fingertips], seconds: float) -> tuple[Arm, ...]:
         phantoms = fingertips(self._phantoms.at(seconds), {}, seconds)
         unheld = {fan.seat for fan in self._unheld.at(seconds)}
         found = (each for each in tips if not (each.height and each.reach.seat in unheld))
@@ -80,7 +80,7 @@ class ArmSpotter:
         )
         return tuple(arm for arm in arms if arm)
 
-    def _arm(self, view: View, tips: Fingertips, seconds: float) -> Arm | None:
+    def _arm(self, view: Viewpoint, tips: Fingertips, seconds: float) -> Arm | None:
         reach, (width, height) = tips.reach, view.size
         jitter, askew = self._errors[self._fate.getrandbits(8)] if self.follows_hands else (0j, 1 + 0j)
         place, shoulder = tips.place + jitter, reach.shoulder * self.wrong.get(reach, 1)

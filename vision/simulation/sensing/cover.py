@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.simulation.script import Pose, Reach
-from vision.simulation.viewpoint import View
+from vision.simulation.script import ArmMove, Pose
+from vision.simulation.viewpoint import Viewpoint
 
 CELLS_ALONG = 96
 """Cells along the frame's long side: in a close view, about seven to a card's width."""
@@ -35,16 +35,18 @@ class CoverGrid:
         inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
         return np.where(inside, y.astype(int) * columns + x.astype(int), rows * columns)
 
-    def add_bar(self, view: View, start: complex, end: complex, radius: float, height: float = 0.0) -> None:
+    def add_bar(
+        self, view: Viewpoint, start: complex, end: complex, radius: float, height: float = 0.0
+    ) -> None:
         """Cover everything within `radius` of a line, which starts at this height and ends on the table."""
         thickness = max(1, round(2 * radius * abs(view.zoom) / view.depth(start, height) * self._scale))
         ends = self._cell(view.pixel(start, height)), self._cell(view.pixel(end))
         cv2.line(self._grid, *ends, 1, thickness, cv2.LINE_8, _SUBCELL_BITS)
 
-    def add_card(self, view: View, pose: Pose) -> None:
+    def add_card(self, view: Viewpoint, pose: Pose) -> None:
         self.add_bar(view, pose.at - 0.25j * pose.turn, pose.at + 0.25j * pose.turn, 0.58)
 
-    def add_arm(self, view: View, reach: Reach, tip: complex, height: float = 0.0) -> None:
+    def add_arm(self, view: Viewpoint, reach: ArmMove, tip: complex, height: float = 0.0) -> None:
         back = reach.shoulder - tip
         self.add_bar(view, tip + back * (reach.radius / abs(back)), reach.shoulder, reach.radius, height)
 

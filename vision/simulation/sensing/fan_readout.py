@@ -15,7 +15,7 @@ from vision.simulation.sensing.readout import (
     OUTLINE_ERROR_WIDTHS,
 )
 from vision.simulation.troubles import Fate
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 LEGIBLE_SQUARENESS = 0.4
 """Faces are read up to 66 degrees from square on, which is as far as the reader was trained."""
@@ -32,7 +32,7 @@ class FanLook:
     """One reading of a fan. `outline` is in pixels, and `covered_by` counts from the fan's first card."""
 
     fan: Fan
-    view: View
+    view: Viewpoint
     grip: Grip
     seconds: float
     outline: list[complex]
@@ -45,7 +45,7 @@ class FanReadout:
         self._looks: dict[Fan, FanLook] = {}
         self._joined: tuple[object, tuple[CardReading, ...]] = None, ()
 
-    def looks(self, view: View, grips: dict[Fan, Grip], seconds: float) -> tuple[FanLook, ...]:
+    def looks(self, view: Viewpoint, grips: dict[Fan, Grip], seconds: float) -> tuple[FanLook, ...]:
         """A fan that has not moved gives the same object."""
         self._looks = {fan: self._look(view, fan, grip, seconds) for fan, grip in grips.items()}
         return tuple(self._looks.values())
@@ -66,7 +66,7 @@ class FanReadout:
             self._joined = (lying, legible), tuple(cards)
         return self._joined[1]
 
-    def _look(self, view: View, fan: Fan, grip: Grip, seconds: float) -> FanLook:
+    def _look(self, view: Viewpoint, fan: Fan, grip: Grip, seconds: float) -> FanLook:
         last = self._looks.get(fan)
         same = last and last.view is view and last.grip == grip
         if last and same and (not last.cards or seconds < last.seconds + REREAD_SECONDS):
@@ -75,7 +75,7 @@ class FanReadout:
         legible = grip.squareness(view) > LEGIBLE_SQUARENESS
         return FanLook(fan, view, grip, seconds, outline, self._read(view, fan, grip) if legible else ())
 
-    def _read(self, view: View, fan: Fan, grip: Grip) -> tuple[CardReading, ...]:
+    def _read(self, view: Viewpoint, fan: Fan, grip: Grip) -> tuple[CardReading, ...]:
         count, (width, height) = len(fan.cards), view.size
         middles, turns = fanned(count)
         errors = np.array([COVERED_OUTLINE_ERROR_WIDTHS] * (count - 1) + [OUTLINE_ERROR_WIDTHS])[:, None]

@@ -24,7 +24,7 @@ from vision.simulation.sensing.sight import (
     masks,
 )
 from vision.simulation.troubles import Fate
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 OUTLINE_ERROR_WIDTHS, COVERED_OUTLINE_ERROR_WIDTHS = 0.012, 0.05
 """The corners of a covered card have to be guessed. Both errors grow with the slant."""
@@ -60,7 +60,7 @@ class Readout:
         self.mugs: list[complex] = []
         self._misreader, self._cover, self._fate, self._printed = misreader, cover, fate, indices_printed
         self._heap = Heap()
-        self._scene: tuple[View | None, tuple[Stay, ...], bool] = None, (), False
+        self._scene: tuple[Viewpoint | None, tuple[Stay, ...], bool] = None, (), False
         self._looks: dict[Stay, _Look] = {}
         self._cells_of: dict[Stay, NDArray[Any]] = {}
         self._showing: list[Lying] = []
@@ -70,7 +70,7 @@ class Readout:
         self._glitch: tuple[Stay, str] | None = None
         self._seen: tuple[tuple[CardReading, ...], tuple[Point, ...]] = (), ()
 
-    def lay_out(self, view: View, stays: tuple[Stay, ...], dim: bool) -> None:
+    def lay_out(self, view: Viewpoint, stays: tuple[Stay, ...], dim: bool) -> None:
         """Say what lies still, and whether the exposure is off."""
         last_view, last_stays, was_dim = self._scene
         if view is not last_view or dim != was_dim:

@@ -18,7 +18,7 @@ from vision.simulation.sensing.readout import Readout
 from vision.simulation.sensing.sway_meter import SwayMeter
 from vision.simulation.staging.staged_match import StagedMatch
 from vision.simulation.troubles import Fate
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 CAUGHT_MOVING = 0.12
 """The share of frames in which a face-up card on the move is sharp enough to read."""
@@ -125,14 +125,14 @@ class SimulatedCamera:
     def _caught(self, piece: Piece) -> bool:
         return bool(piece.card) and piece not in self._script.palmed and self._fate.random() < CAUGHT_MOVING
 
-    def _cover_people(self, view: View, people: list[Fingertips], looks: tuple[FanLook, ...]) -> None:
+    def _cover_people(self, view: Viewpoint, people: list[Fingertips], looks: tuple[FanLook, ...]) -> None:
         for each in people:
             self._cover.add_arm(view, *each)
         for look in looks:
             self._cover.add_shape(look.outline)
 
     def _cover_the_rest(
-        self, view: View, flying: tuple[Stay, ...], spells: tuple[Spell, ...], seconds: float
+        self, view: Viewpoint, flying: tuple[Stay, ...], spells: tuple[Spell, ...], seconds: float
     ) -> None:
         for stay in flying:
             self._cover.add_card(view, stay.pose_at(seconds))

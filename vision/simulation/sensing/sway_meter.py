@@ -8,7 +8,7 @@ from vision.detections import Stillness
 from vision.simulation.fans import SHIFT_SECONDS, Fan
 from vision.simulation.script import IN_THE_AIR, Stay
 from vision.simulation.troubles import Fate
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 SHORTEST_CALM_SECONDS = 0.05
 LONGEST_CALM_SECONDS = 1.0
@@ -30,9 +30,11 @@ class SwayMeter:
     def __init__(self, fate: Fate) -> None:
         self._fate = fate
         self._sways: dict[object, _Sway] = {}
-        self._view: View | None = None
+        self._view: Viewpoint | None = None
 
-    def measured(self, sources: Sequence[Stay | Fan], view: View, seconds: float) -> tuple[Stillness, ...]:
+    def measured(
+        self, sources: Sequence[Stay | Fan], view: Viewpoint, seconds: float
+    ) -> tuple[Stillness, ...]:
         if view is not self._view:
             self._sways, self._view = {}, view
         return tuple(self._stillness(source, seconds) for source in sources)

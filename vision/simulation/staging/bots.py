@@ -39,7 +39,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Game:
+class PlayedDeal:
     dealer: int
     dealt: tuple[Cards, ...]
     upcard: Card
@@ -49,7 +49,7 @@ class Game:
     troubles: tuple[str, ...]
 
 
-def play_game(seats: int, dealer: int, fate: Fate, rules: HouseRules) -> Game:
+def play_game(seats: int, dealer: int, fate: Fate, rules: HouseRules) -> PlayedDeal:
     while not (game := _Bots(seats, dealer, fate, rules).play()):
         pass
     return game
@@ -69,7 +69,7 @@ class _Bots:
         self._hoard_turns = [fate.randint(4, 12) * self._rolls("hoarding") for _ in sizes]
         self._follows_rank = self._rolls("pile_triplet")
 
-    def play(self) -> Game | None:
+    def play(self) -> PlayedDeal | None:
         dealt, upcard, troubles = tuple(self._held), self._pile[0], tuple(self._troubles)
         steps: list[Move | Reshuffled] = []
         seat = self._dealer
@@ -89,7 +89,7 @@ class _Bots:
             skips = self._seats > 2 and self._rolls("out_of_turn") if steps else self._rolls("wrong_starter")
             seat = (seat + 1 + skips) % self._seats
             steps.append(self._move(seat, skips))
-        return Game(self._dealer, dealt, upcard, tuple(steps), tuple(self._held), troubles)
+        return PlayedDeal(self._dealer, dealt, upcard, tuple(steps), tuple(self._held), troubles)
 
     def _rolls(self, trouble: str) -> bool:
         if happens := self._fate.allows(trouble):

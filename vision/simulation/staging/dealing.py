@@ -2,7 +2,7 @@
 
 from scorekeeper.rules.cards import DECK, Card
 from vision.simulation.script import Kind, Piece, Pose
-from vision.simulation.staging.bots import Game
+from vision.simulation.staging.bots import PlayedDeal
 from vision.simulation.staging.gestures import Layout, Table, face
 from vision.simulation.staging.spreads import Spread, turned
 
@@ -61,7 +61,7 @@ def shuffle(table: Table, seat: int, seconds: float) -> None:
     table.lift(deck, table.now)
 
 
-def deal(table: Table, game: Game) -> float:
+def deal(table: Table, game: PlayedDeal) -> float:
     """Returns when the upcard was turned."""
     fate, dealer = table.fate, game.dealer
     shuffle(table, dealer, fate.uniform(1.5, 3.5))
@@ -91,7 +91,7 @@ def start_stock(table: Table, seat: int, upcard: Card) -> float:
     return landed
 
 
-def _deal_out(table: Table, game: Game) -> list[list[Piece]]:
+def _deal_out(table: Table, game: PlayedDeal) -> list[list[Piece]]:
     fate, dealer = table.fate, game.dealer
     order = [(dealer + 1 + step) % table.seats for step in range(table.seats)]
     rows = range(max(map(len, game.dealt)))

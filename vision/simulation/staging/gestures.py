@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from scorekeeper.rules.cards import Card, without
 from scorekeeper.rules.house_rules import HouseRules
-from vision.simulation.script import HAND_RADIUS, Kind, Piece, Pose, Reach, Script, Stay
+from vision.simulation.script import HAND_RADIUS, ArmMove, Kind, Piece, Pose, Script, Stay
 from vision.simulation.staging.spreads import Spread, room_for, turned
 from vision.simulation.troubles import Fate
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 GRIP_SECONDS = 0.15
 """Fingers stay on a card this long as they take it or let it go."""
@@ -64,7 +64,7 @@ class Table:
 
     def __init__(
         self,
-        view: View,
+        view: Viewpoint,
         directions: Sequence[complex],
         fate: Fate,
         room_fate: Fate,
@@ -83,7 +83,7 @@ class Table:
         self._layers = count()
         self.aim(view)
 
-    def aim(self, view: View) -> None:
+    def aim(self, view: Viewpoint) -> None:
         """Move the camera."""
         self.view, self.edges = view, [view.edge(direction) for direction in self.directions]
         self.script.views.append((self.now, view))
@@ -248,5 +248,5 @@ class Table:
         radius: float = HAND_RADIUS,
     ) -> None:
         end = path[-1][0] + self._travel_seconds(seat, path[-1][1])
-        self.script.reaches.append(Reach(seat, shoulder, ((self.now, home), *path, (end, home)), radius))
+        self.script.reaches.append(ArmMove(seat, shoulder, ((self.now, home), *path, (end, home)), radius))
         self.now = end

@@ -6,12 +6,12 @@ from scorekeeper.rules.events import Dealt, DrawnFrom, Turn
 from scorekeeper.rules.games.deadwood import least_deadwood
 from scorekeeper.rules.games.gin import knock_limit
 from scorekeeper.rules.house_rules import HouseRules
-from vision.simulation.staging.bots import Game, Move
+from vision.simulation.staging.bots import Move, PlayedDeal
 from vision.simulation.staging.tactics import Cards, promise
 from vision.simulation.troubles import Fate
 
 
-def play_gin(dealer: int, fate: Fate, rules: HouseRules) -> Game:
+def play_gin(dealer: int, fate: Fate, rules: HouseRules) -> PlayedDeal:
     stock = fate.sample(rules.pack, len(rules.pack))
     held = [tuple(stock.pop() for _ in range(cards_dealt(2, rules))) for _ in range(2)]
     dealt, pile, moves = tuple(held), [stock.pop()], list[Move]()
@@ -29,7 +29,7 @@ def play_gin(dealer: int, fate: Fate, rules: HouseRules) -> Game:
         moves.append(Move(turn, held[seat], len(stock)))
         pile += [discard] if discard else []
         seat = 1 - seat
-    return Game(dealer, dealt, upcard, tuple(moves), tuple(held), ())
+    return PlayedDeal(dealer, dealt, upcard, tuple(moves), tuple(held), ())
 
 
 def _deadwood(cards: Cards) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from vision.simulation.script import HALF_HEIGHT
 from vision.simulation.staging.spreads import turned
 from vision.simulation.troubles import Fate
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 MOST_SLANT_DEGREES = 55
 
@@ -24,7 +24,7 @@ _HANDS_WIDTHS = 1.2
 """This much is in view all round the play area, so that resting hands show."""
 
 
-def close_view(seats: int, fate: Fate) -> View:
+def close_view(seats: int, fate: Fate) -> Viewpoint:
     """The play fills the frame, and the players are outside it."""
     width, height = (1280, 720) if fate.brings("low_resolution", 0) else (1920, 1080)
     # A table for more players is bigger, so its camera is farther off.
@@ -33,15 +33,15 @@ def close_view(seats: int, fate: Fate) -> View:
     if fate.brings("portrait", 0):
         width, height, zoom = height, width, zoom * 1j
     tilt = math.radians(fate.uniform(10, 35)) if fate.brings("tilt", 0) else 0
-    return View((width, height), zoom, complex(width, height) / 2, tilt)
+    return Viewpoint((width, height), zoom, complex(width, height) / 2, tilt)
 
 
-def wide_view(close: View, seats: int) -> View:
+def wide_view(close: Viewpoint, seats: int) -> Viewpoint:
     """The same camera, drawn back until it shows the players' hands too."""
     return _drawn_back(close, seats, _USUAL_FOCAL)
 
 
-def slanted_view(close: View, directions: Sequence[complex], fate: Fate) -> View:
+def slanted_view(close: Viewpoint, directions: Sequence[complex], fate: Fate) -> Viewpoint:
     """A camera between two of the players, at any slant and rotation, with a usual or a wide lens."""
     seats, wideness = len(directions), fate.random()
     view = replace(
@@ -54,7 +54,7 @@ def slanted_view(close: View, directions: Sequence[complex], fate: Fate) -> View
     return _drawn_back(view, seats, _USUAL_FOCAL + (_WIDEST_FOCAL - _USUAL_FOCAL) * wideness)
 
 
-def _drawn_back(view: View, seats: int, focal: float) -> View:
+def _drawn_back(view: Viewpoint, seats: int, focal: float) -> Viewpoint:
     play_radius = 5.2 + 0.25 * seats  # as much room as a close view gives
     radius, focal_pixels = play_radius + _HANDS_WIDTHS, focal * math.hypot(*view.size) / 2
     ring, distance = radius * np.exp(2j * np.pi * np.arange(48) / 48), _NEAREST_WIDTHS

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.simulation.fans import FAN_MIDDLE, FAN_RADIUS, SHIFT_SECONDS, Fan, Grip
-from vision.simulation.script import IN_THE_AIR, Reach
+from vision.simulation.script import IN_THE_AIR, ArmMove
 from vision.simulation.staging.gestures import Table
 from vision.simulation.staging.spreads import turned
 from vision.simulation.viewpoint import MILLIMETRES_A_WIDTH
@@ -105,14 +105,14 @@ def add_leaning(table: Table) -> None:
             arrived = reach.start + 0.8
             left = arrived + fate.uniform(0.5, 5)
             path = (reach.start, away), (arrived, over), (left, over), (left + 0.8, away)
-            table.script.heads.append(Reach(reach.seat, chest, path, HEAD_RADIUS))
+            table.script.heads.append(ArmMove(reach.seat, chest, path, HEAD_RADIUS))
 
 
 def add_resting_hands(table: Table) -> None:
     """Give each reach to one of its player's two hands, which lie on the table between reaches."""
     script, reaches = table.script, []
     for seat in range(table.seats):
-        own: dict[bool, list[Reach]] = {False: [], True: []}
+        own: dict[bool, list[ArmMove]] = {False: [], True: []}
         for reach in sorted(
             (each for each in script.reaches if each.seat == seat), key=lambda each: each.start
         ):
@@ -126,7 +126,7 @@ def add_resting_hands(table: Table) -> None:
     script.reaches = reaches
 
 
-def _one_hand(table: Table, seat: int, left: bool, made: list[Reach]) -> list[Reach]:
+def _one_hand(table: Table, seat: int, left: bool, made: list[ArmMove]) -> list[ArmMove]:
     shoulder, home = table.resting_arm(seat, left)
     whole, free_at = [], 0.0
 
@@ -135,7 +135,7 @@ def _one_hand(table: Table, seat: int, left: bool, made: list[Reach]) -> list[Re
         if until - free_at > 4 and table.room_fate.brings("fidgeting", free_at):
             start, near = table.room_fate.uniform(free_at, until - 4), home + table.room_fate.scatter(0.4)
             path[1:1] = [(start, home), (start + 0.8, near), (until - 1, near)]
-        whole.append(Reach(seat, shoulder, tuple(path), left=left, resting=True))
+        whole.append(ArmMove(seat, shoulder, tuple(path), left=left, resting=True))
 
     for reach in made:
         if reach.start > free_at:

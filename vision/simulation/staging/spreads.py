@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from models.arrays import Floats
 from vision.simulation.script import HALF_HEIGHT, HALF_WIDTH, Pose
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 _CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 
@@ -40,7 +40,7 @@ class Spread:
         return replace(self, first=Pose(self.first.at + shift, self.first.turn))
 
 
-def room_for(poses: Sequence[Pose], wanted: complex, taken: Sequence[Pose], view: View) -> complex:
+def room_for(poses: Sequence[Pose], wanted: complex, taken: Sequence[Pose], view: Viewpoint) -> complex:
     """The shift that puts these cards near `wanted`, in view and clear of the others, as far as can be."""
     middle, half, turn = _box(poses)
     places = wanted + _TRIES

@@ -22,7 +22,7 @@ from vision.simulation.staging.spreads import Spread, turned
 from vision.simulation.staging.turns import Turns
 from vision.simulation.troubles import USUAL, Chances, Fate
 from vision.simulation.truth import TrueHand
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def stage_match(
     seats: int = 3,
     hands: int = 1,
     chances: Chances = USUAL,
-    view: View | None = None,
+    view: Viewpoint | None = None,
     seating: Sequence[complex] = (),
     rules: HouseRules = house_rules.USUAL,
 ) -> StagedMatch:

@@ -7,7 +7,7 @@ from scorekeeper.rules.cards import Card
 from scorekeeper.rules.events import DrawnFrom, Reshuffled
 from scorekeeper.rules.melds import meld_problem
 from vision.simulation.script import SPREAD_HAND_RADIUS, Kind, Piece, Pose
-from vision.simulation.staging.bots import Game, Move
+from vision.simulation.staging.bots import Move, PlayedDeal
 from vision.simulation.staging.dealing import shuffle, start_stock
 from vision.simulation.staging.distractions import distract
 from vision.simulation.staging.gestures import GRIP_SECONDS, Table, face
@@ -21,7 +21,7 @@ QUICK_TAKE_SECONDS = 0.4
 class Turns:
     """`act` fills `entries`, `fouls` and `discards` with what really happened."""
 
-    def __init__(self, table: Table, game: Game) -> None:
+    def __init__(self, table: Table, game: PlayedDeal) -> None:
         self.entries: list[Entry] = []
         self.fouls: list[TrueFoul] = []
         self.discards: list[TrueDiscard] = []

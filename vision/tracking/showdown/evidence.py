@@ -15,6 +15,9 @@ from vision.tracking.turns.prices import COMMON, NEARLY_IMPOSSIBLE, OVERRULED, R
 PLAIN_STRAY = NEARLY_IMPOSSIBLE + COMMON
 """A card that is plainly read is nobody's. The losers' showing a card too many is likelier than this."""
 
+_PASSING_SECONDS = 3.5
+"""A card that leaves its place within this time may have been a misreading of one that was being spread."""
+
 
 @dataclass(frozen=True)
 class LaidOut:
@@ -76,7 +79,9 @@ def _came_in_a_spread(event: Laid, hypothesis: Hypothesis) -> bool:
 def _stray_price(event: Laid | NewTop, hypothesis: Hypothesis) -> float:
     if event.naming is NameSource.TOLD:
         return OVERRULED
-    went = any(gone.card_id == event.card_id and not gone.among_many for gone in hypothesis.missing)
+    # A card that goes once they have all come is only being gathered up.
+    until = max([event.seconds + _PASSING_SECONDS, *(each.seconds for each in hypothesis.shown)])
+    went = any(gone.card_id == event.card_id and gone.seconds < until for gone in hypothesis.missing)
     if went or event.weak or isinstance(event, NewTop):
         return COMMON
     deal = hypothesis.deal

@@ -12,7 +12,7 @@ from vision.tracking.showdown.owners import Owners, likely_owners, spreads_of
 from vision.tracking.table.events import CardId
 from vision.tracking.table.lookalikes import MISREADING_NATS, misreading_nats
 from vision.tracking.turns.hypothesis import Hypothesis
-from vision.tracking.turns.prices import COMMON, NEARLY_IMPOSSIBLE, OVERRULED, RARE
+from vision.tracking.turns.prices import COMMON, NEARLY_IMPOSSIBLE, OVERRULED, RARE, UNCOMMON
 
 _KEPT_NATS = 6.0
 """A solution that costs this much more than the best is too unlikely to matter."""
@@ -144,9 +144,9 @@ def _role_prices(card: LaidOut) -> dict[Card | NotHeld, float]:
 
 
 def _price_of_number(surplus: int) -> float:
-    """A count that is short by many is still being laid out, so one card more tells little."""
+    """The first card that a count lacks is the dearest, since whatever hid it may hide more."""
     if surplus < 0:
-        return RARE + COMMON * (-surplus - 1)
+        return RARE + UNCOMMON * (-surplus - 1)
     return NEARLY_IMPOSSIBLE * surplus
 
 

@@ -149,10 +149,9 @@ class Tails:
         undone = fewer and _players_entries(was) == _players_entries(hand)
         if not same_dealer:
             self._former = []
-        for position, (former, reached) in reversed(list(enumerate(self._former))):
-            if not undone and any(is_cameras_from(hand.entries, entries) for entries in reached):
-                self.present, self._former = former, self._former[:position]
-                return
+        if not undone and (position := self._returned_to(was, hand)) is not None:
+            self.present, self._former = self._former[position][0], self._former[:position]
+            return
         if same_dealer:
             # The last report may have been written and undone again between two looks.
             self._former = [*self._former[-_MOST_KEPT:], (tail, (was.entries, seen.proposed))]
@@ -165,6 +164,17 @@ class Tails:
             self.present = replace(self.present, seats=self.present.seats.rotated(hand.dealer - tail.dealer))
         if undone or tail.offer:
             self.present = _offering(self.present, tail, was, hand, seen)
+
+    def _returned_to(self, was: Hand, hand: Hand) -> int | None:
+        """The former tail that Redo has brought back, or that was cut short under an ending now undone."""
+        endings = {entry for entry in was.entries if entry.by is Author.PLAYER} - set(hand.entries)
+        for position, (former, (shown, _)) in enumerate(self._former):
+            if endings.intersection(former.parts(shown)[1]) and is_cameras_from(hand.entries, former.fixed):
+                return position
+        for position, (_, reached) in reversed(list(enumerate(self._former))):
+            if any(is_cameras_from(hand.entries, entries) for entries in reached):
+                return position
+        return None
 
     def _told(self, was: Hand, hand: Hand) -> bool:
         return self.present.said(hand) != self.present.said(was) or hand.pins != was.pins

@@ -10,7 +10,7 @@ from scorekeeper.rules.house_rules import EmptyStock, HouseRules
 from vision.tracking.table.card_tracks import CardTracks
 from vision.tracking.table.events import Swept, TableEvents
 from vision.tracking.table.pile import PileWatch
-from vision.tracking.table.tabled import TabledCard, TabledWatch
+from vision.tracking.table.tabled import TabledWatch, WatchedCard
 from vision.tracking.table.view import TableView
 
 _CLEARED_SECONDS, _UNSEEN_CLEARED_SECONDS = 1.0, 3.0
@@ -76,7 +76,7 @@ class Clearing:
                 self.cleared, self._swept = True, Swept(seen.seconds)
                 self._events.add(self._swept)
 
-    def _shows(self, card: TabledCard) -> bool:
+    def _shows(self, card: WatchedCard) -> bool:
         """Whether it has been in view lately. If it was seen to go, play must not have gone on for long."""
         return card.track.last_seen > self._discarded_at[1 if card.left else 0]
 

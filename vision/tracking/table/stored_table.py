@@ -15,7 +15,7 @@ from vision.tracking.table.identity import NAMES
 from vision.tracking.table.pins import Pins
 from vision.tracking.table.reaches import Reaches
 from vision.tracking.table.recent_views import RecentViews
-from vision.tracking.table.tabled import TabledCard
+from vision.tracking.table.tabled import WatchedCard
 from vision.tracking.table.upcard import Opening
 from vision.tracking.table.view import Place
 from vision.tracking.table.watch import TableWatch
@@ -143,7 +143,7 @@ def restored_table(
         laid, gone = events.get(card.event), events.get(card.gone)
         if isinstance(laid, Laid):
             gone = gone if isinstance(gone, Gone) else None
-            table.tabled.take_up(TabledCard(tracks[card.track], laid, True, card.moved_mm, gone, card.left))
+            table.tabled.take_up(WatchedCard(tracks[card.track], laid, True, card.moved_mm, gone, card.left))
         else:
             table.tabled.accept([tracks[card.track]])
     table.clearing.count_in(stored.ours)

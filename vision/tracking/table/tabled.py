@@ -29,7 +29,7 @@ _STAYED_SECONDS = 2.0
 
 
 @dataclass(eq=False)
-class TabledCard:
+class WatchedCard:
     track: CardTrack
     event: Laid
     reported: bool = True
@@ -46,22 +46,22 @@ class TabledWatch:
     """Adds an event for each card that comes to rest, is pushed about, or goes."""
 
     def __init__(self, events: TableEvents, pile: PileWatch, reaches: Reaches, recent: RecentViews) -> None:
-        self.cards: list[TabledCard] = []
+        self.cards: list[WatchedCard] = []
         self._events, self._pile, self._reaches, self._recent = events, pile, reaches, recent
         self._placed: set[CardTrack] = set()
         self._rules = USUAL
 
     @property
-    def lying(self) -> list[TabledCard]:
+    def lying(self) -> list[WatchedCard]:
         return [card for card in self.cards if not (card.left or card.swapped_out)]
 
     def accept(self, tracks: Iterable[CardTrack]) -> None:
         """Follow these cards without reporting them, as they were there before."""
         for track in tracks:
             event = Laid(track.first_seen, track.identity.id, track.guesses, (), track.first_seen)
-            self.take_up(TabledCard(track, event, reported=False))
+            self.take_up(WatchedCard(track, event, reported=False))
 
-    def take_up(self, card: TabledCard) -> None:
+    def take_up(self, card: WatchedCard) -> None:
         self._placed.add(card.track)
         self.cards.append(card)
 
@@ -73,7 +73,7 @@ class TabledWatch:
         if not self._rules.plain_pack:
             self._follow_swaps(seconds)
 
-    def retract(self, card: TabledCard) -> None:
+    def retract(self, card: WatchedCard) -> None:
         self.cards.remove(card)
         self._placed.discard(card.track)
         self._events.retract(card.event, *filter(None, [card.gone]))
@@ -102,7 +102,7 @@ class TabledWatch:
                 continue
             if card is None:
                 self._part_from_twin(track, tracks)
-                self.cards.append(card := TabledCard(track, self._laid(track, seconds)))
+                self.cards.append(card := WatchedCard(track, self._laid(track, seconds)))
             else:
                 self._placed.discard(card.track)
                 track.inherit(card.track.identity)
@@ -129,7 +129,7 @@ class TabledWatch:
                 track.start_afresh(tracks.new_id())
                 other.track.start_afresh(other.track.identity.id)
 
-    def _may_have_moved(self, to: CardTrack) -> list[TabledCard] | None:
+    def _may_have_moved(self, to: CardTrack) -> list[WatchedCard] | None:
         """The cards out of view, less those that a new track is the twin of. None until that is known."""
         missing = [card for card in self.cards if not (card.track.visible or card.swapped_out)]
         if self._rules.plain_pack:
@@ -144,11 +144,13 @@ class TabledWatch:
                     missing.remove(card)
         return sorted(missing, key=lambda card: math.dist(card.track.centre, to.centre))
 
-    def _neighbours(self, card: TabledCard) -> list[TabledCard]:
+    def _neighbours(self, card: WatchedCard) -> list[WatchedCard]:
         own, touched = card.event.card_id, card.event.touches.ids
         return [each for each in self.lying if each.event.card_id in touched or own in each.event.touches.ids]
 
-    def _moved_to(self, track: CardTrack, missing: list[TabledCard], tracks: CardTracks) -> TabledCard | None:
+    def _moved_to(
+        self, track: CardTrack, missing: list[WatchedCard], tracks: CardTracks
+    ) -> WatchedCard | None:
         """The known card that this track shows in a new place.
 
         One that had lain alone for long is taken for a stray or a misreading, and not for this card.
@@ -173,7 +175,7 @@ class TabledWatch:
                     return card
         return None
 
-    def _may_have_gone(self, card: TabledCard, to: CardTrack, tracks: CardTracks) -> bool:
+    def _may_have_gone(self, card: WatchedCard, to: CardTrack, tracks: CardTracks) -> bool:
         """A card that is only hidden has not crossed the table, unless its neighbours came too."""
         seen_gone = card.track.missing_since is not None and not self._is_covered(card.track)
         if seen_gone or not self._has_neighbours(card):
@@ -184,7 +186,7 @@ class TabledWatch:
         )
         return not came_too.isdisjoint({*card.event.touches.names, *touching_it} - {to.card})
 
-    def _has_neighbours(self, card: TabledCard) -> bool:
+    def _has_neighbours(self, card: WatchedCard) -> bool:
         if card.event.touches.ids or not card.reported:
             return True
         return any(card.event.card_id in other.event.touches.ids for other in self.cards)
@@ -213,13 +215,13 @@ class TabledWatch:
             place=track.centre,
         )
 
-    def _find_neighbours(self, card: TabledCard) -> None:
+    def _find_neighbours(self, card: WatchedCard) -> None:
         # Sliding a meld about changes nothing that was settled. What no arm laid may have been in a hand.
         just_laid = card.event.seconds >= card.track.first_seen - tuning.SLIDE_SECONDS
         if not card.moved_mm or (just_laid and (card.event.sides or card.moved_mm < tuning.PUSHED_MM)):
             self._revise(card, self._with_neighbours(card, card.event))
 
-    def _with_neighbours(self, card: TabledCard, event: Laid) -> Laid:
+    def _with_neighbours(self, card: WatchedCard, event: Laid) -> Laid:
         track = card.track
         near = [
             other
@@ -257,7 +259,7 @@ class TabledWatch:
                 self._revise(card, replace(card.event, weak=False))
 
     @staticmethod
-    def _has_new_name(card: TabledCard) -> bool:
+    def _has_new_name(card: WatchedCard) -> bool:
         return (
             is_news(card.event.guesses, card.track.guesses)
             or card.event.naming is not card.track.identity.naming
@@ -268,7 +270,7 @@ class TabledWatch:
         taken = others >= self._rules.copies(track.card)
         return track.identity.naming is NameSource.CLASHING or (len(track.guesses) == 1 and not taken)
 
-    def _original_of(self, card: TabledCard) -> TabledCard | None:
+    def _original_of(self, card: WatchedCard) -> WatchedCard | None:
         """The known card that this one is, if the reader only split it in two for a moment."""
         track = card.track
         near = NUDGED_MM if self._rules.copies(track.read_as) > 1 else _NEAR_MM
@@ -279,7 +281,7 @@ class TabledWatch:
                     return other
         return None
 
-    def _rename(self, card: TabledCard) -> None:
+    def _rename(self, card: WatchedCard) -> None:
         self._revise(card, replace(card.event, guesses=card.track.guesses, naming=card.track.identity.naming))
         for other in self.cards:
             if card.event.card_id in other.event.touches.ids:
@@ -289,7 +291,7 @@ class TabledWatch:
                 )
                 self._revise(other, replace(other.event, overlaps=overlaps, touches=touches))
 
-    def _revise(self, card: TabledCard, revised: Laid) -> None:
+    def _revise(self, card: WatchedCard, revised: Laid) -> None:
         if vars(revised) != vars(card.event):
             self._events.revise(card.event, revised)
             card.event = revised
@@ -315,7 +317,7 @@ class TabledWatch:
                 self._events.add(gone)
                 card.gone = gone
 
-    def _gone(self, card: TabledCard, seconds: float) -> Gone | None:
+    def _gone(self, card: WatchedCard, seconds: float) -> Gone | None:
         track, top, name = card.track, self._pile.top, card.event.card
         on_top = top and top.card == name and not top.weak and top.first_seen > track.last_seen
         if on_top and (
@@ -334,7 +336,7 @@ class TabledWatch:
             return Gone(track.last_seen + 0.06, card.event.card_id, card.event.guesses, certain=False)
         return None
 
-    def _gone_with(self, card: TabledCard) -> Gone | None:
+    def _gone_with(self, card: WatchedCard) -> Gone | None:
         """The going of a neighbour that was last seen when it was. Their place may soon be hidden again."""
         for other in self._neighbours(card):
             together = abs(other.track.last_seen - card.track.last_seen) < tuning.SETTLE_SECONDS
@@ -353,7 +355,7 @@ class TabledWatch:
                 self._revise(heir, replace(heir.event, replaces=wild.event.card_id))
             wild.swapped_out = heir is not None
 
-    def _heir_of(self, wild: TabledCard) -> TabledCard | None:
+    def _heir_of(self, wild: WatchedCard) -> WatchedCard | None:
         old = wild.track
         earliest, latest = old.last_seen - _SWAP_SECONDS, (old.missing_since or 0) + _SWAP_SECONDS
         came = [
@@ -373,7 +375,7 @@ class TabledWatch:
         return any(overlap(other.outline, track.outline) > 0.1 for other in later)
 
 
-def _may_be_named(card: TabledCard, name: Card, new: CardTrack, near: bool) -> bool:
+def _may_be_named(card: WatchedCard, name: Card, new: CardTrack, near: bool) -> bool:
     """Whether a card out of view may be the one that a new track shows, by this guess at its name."""
     old = card.track
     if name in (card.event.card, old.read_as):
@@ -387,5 +389,5 @@ def _just_went(old: CardTrack, new: CardTrack) -> bool:
     return new.first_seen - old.last_seen < tuning.SLIDE_SECONDS
 
 
-def _as_cards(cards: list[TabledCard]) -> TableCards:
+def _as_cards(cards: list[WatchedCard]) -> TableCards:
     return TableCards(frozenset(c.event.card_id for c in cards), frozenset(c.event.card for c in cards))

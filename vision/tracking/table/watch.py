@@ -15,7 +15,7 @@ from vision.tracking.table.reaches import Reaches
 from vision.tracking.table.recent_views import RecentViews
 from vision.tracking.table.secrets import Secrets
 from vision.tracking.table.sides import degrees_apart
-from vision.tracking.table.tabled import TabledCard, TabledWatch
+from vision.tracking.table.tabled import TabledWatch, WatchedCard
 from vision.tracking.table.view import Place, TableView
 
 _QUICKEST_TURN_SECONDS = 2.0
@@ -140,7 +140,7 @@ class TableWatch:
                 self.pile.adopt(card.track, card.event.as_discard())
 
 
-def _heap_under(cards: list[TabledCard]) -> list[TabledCard]:
+def _heap_under(cards: list[WatchedCard]) -> list[WatchedCard]:
     """The last card with those that it touches, and those that they touch, in the order that they came."""
     heap, touched = [cards[-1]], set(cards[-1].event.touches.ids)
     for card in reversed(cards[:-1]):

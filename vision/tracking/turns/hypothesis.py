@@ -166,11 +166,12 @@ class Hypothesis:
         return self._as(self.seats, (*self.steps, step), None, self.shown, False, cost + step.cost)
 
     def reopened(self) -> "Hypothesis":
-        """This hypothesis with its last turn open again, as before the discard."""
+        """This hypothesis with its last turn open again, as before the discard. Shown cards are strays."""
         step = self.steps[-1]
         assert isinstance(step.cause, TurnDraft)
         draft = replace(step.cause, closed=None, discard=None, discarded=False, at_pile=False, goes_out=None)
-        return self._as(self.seats, self.steps[:-1], draft, (), False, -step.cost)
+        cost = prices.STRAY * len(self.shown) - step.cost
+        return self._as(self.seats, self.steps[:-1], draft, (), False, cost)
 
     def rewritten(self, position: int, draft: TurnDraft, cost: float = 0.0) -> "Hypothesis":
         """This hypothesis with an earlier turn changed, and the later ones worked out again."""

@@ -42,7 +42,7 @@ _WILD_HIDDEN = prices.UNCOMMON
 
 _MOST_DOUBTFUL = 2
 
-_MOST_GROUPS_TRIED = 200
+_MOST_GROUPS_TRIED = 500
 """For one turn. The ways of sorting its cards multiply with each wild card, twin and swap."""
 
 

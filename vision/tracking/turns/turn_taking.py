@@ -12,6 +12,9 @@ from vision.tracking.turns.steps import Flaw, TurnDraft
 _OUT_OF_TURN = prices.NEARLY_IMPOSSIBLE
 """Somebody plays out of turn."""
 
+_JUMPED_IN = prices.RARE
+"""The same, so soon after the last discard that no turn can have been missed."""
+
 _WRONG_STARTER = prices.UNCOMMON
 """Another player starts than the one on the dealer's left."""
 
@@ -45,6 +48,7 @@ def new_turns(
     yield hypothesis, TurnDraft(deal.turn, seconds)
     if seats.cost(deal.turn, sides) < 1:
         return
+    no_time = too_soon(hypothesis, seconds - tuning.HASTY_SECONDS)
     for seat in range(deal.seats):
         if seat == deal.turn or seats.cost(seat, sides) >= 1:
             continue
@@ -56,9 +60,9 @@ def new_turns(
                     TurnDraft(seat, seconds, flaws=(Flaw.WRONG_STARTER,)),
                 )
         elif seats.votes[seat]:
-            yield hypothesis.paying(_OUT_OF_TURN), TurnDraft(seat, seconds)
+            yield hypothesis.paying(_JUMPED_IN if no_time else _OUT_OF_TURN), TurnDraft(seat, seconds)
         if (seat - deal.turn) % deal.seats <= 2 and seats.cost(deal.turn, sides) > 2:
-            skipped, no_time = hypothesis, too_soon(hypothesis, seconds - tuning.HASTY_SECONDS)
+            skipped = hypothesis
             while skipped.deal.turn != seat:
                 missed = TurnDraft(
                     skipped.deal.turn, seconds, closed=seconds, discarded=True, flaws=(Flaw.MISSED,)

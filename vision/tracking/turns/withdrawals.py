@@ -38,7 +38,8 @@ def after_gone(hypothesis: Hypothesis, event: Gone) -> Iterator[Hypothesis]:
         if laid := next((each for each in draft.laid if each.card_id == event.card_id), None):
             recent = position >= len(hypothesis.steps) - _RECENT_TURNS
             meld = next((meld for meld in play.melds if _name(laid, play) in meld), ())
-            discarded = event.to_pile and event.seconds - laid.seconds < _SECOND_THOUGHT_SECONDS
+            soon = draft is hypothesis.open and event.seconds - laid.seconds < _SECOND_THOUGHT_SECONDS
+            discarded = event.to_pile and soon
             if discarded or not _is_legal(laid, play):
                 yield _without(hypothesis, position, draft, {event.card_id})
             elif recent and meld and event.certain and is_missing(meld, unseen):
