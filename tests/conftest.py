@@ -3,18 +3,20 @@ from pathlib import Path
 import pytest
 
 QUICK = (
-    "scorekeeper/",
+    "scorekeeper/match/",
+    "scorekeeper/rules/test_cards_and_melds.py",
+    "scorekeeper/rules/test_deal.py",
+    "scorekeeper/rules/test_typed.py",
+    "scorekeeper/rules/test_wild_cards.py",
+    "scorekeeper/storage/test_exchange.py",
+    "scorekeeper/storage/test_store",
     "rummycam/test_score",
     "rummycam/test_export_import.py",
     "vision/test_recording.py",
-    "webui/test_access.py",
-    "webui/test_games.py",
     "webui/test_hand_report.py",
-    "webui/test_photo_count.py",
     "webui/test_released_folders.py",
     "webui/test_seasons.py",
     "webui/test_sheet.py",
-    "webui/test_step_labels.py",
     "test_licences.py",
 )
 """How the paths of the quick run begin: the rules, the store, the routes and a followed hand."""
