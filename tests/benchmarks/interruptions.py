@@ -125,7 +125,7 @@ class Players:
             counted = set(map(parse_card, about.split())) <= set(true.hand.deal.count.cards)
             choice = "add" if counted else "leave"
         else:
-            key = f"who:{asked['card']}:{self.now}" if kind == "who" else asked["key"]
+            key = f"who:{asked['card'] or ''}:{self.now}" if kind == "who" else asked["key"]
             report, card = self.server.camera.report, asked["card"] and parse_card(asked["card"])
             choice = self.onlooker.answer(Question(key, "", choices, card), report and report.asked_about)
         if choice is None:

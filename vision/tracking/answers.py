@@ -24,7 +24,7 @@ class Topic(StrEnum):
     OWNER = "whose"
     """Whose the laid-out card with this id is, with those that came with it."""
     TURN = "who"
-    """Whose turn ended with this card, at this time."""
+    """Whose turn ended with this card, at this time. A turn that goes out has no card in its key."""
     WINNER = "out"
     """Who went out, in the turn that began at this time."""
     DOUBLE = "rummy"

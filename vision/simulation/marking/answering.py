@@ -46,8 +46,8 @@ class Onlooker:
                 )
                 seat = next((true.counted[each] for each in alike if each in true.counted), None)
                 truth = seat if topic == Topic.OWNER else NO if seat is None else YES
-            case Topic.TURN if question.card:
-                truth = self._who_discarded(true, question.card, float(parts[-1]))
+            case Topic.TURN if parts[0]:
+                truth = self._who_discarded(true, parse_card(parts[0]), float(parts[-1]))
             case Topic.TURN | Topic.WINNER:
                 truth = true.hand.deal.winner if outcome else NOBODY
             case Topic.DOUBLE:

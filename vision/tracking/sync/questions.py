@@ -131,7 +131,7 @@ def _who_went_out(hypothesis: Hypothesis) -> str:
 def _whose_turn(best: Hypothesis, turn: TurnDraft, seats: Iterable[int]) -> Question:
     card = None if best.is_out else turn.discard
     text = f"Who discarded the {card.spoken}?" if card else _who_went_out(best)
-    return Question(Topic.TURN.key(card, turn.closed), text, _seats(seats), card)
+    return Question(Topic.TURN.key(card or "", turn.closed), text, _seats(seats), card)
 
 
 def _which_card(event: Laid | NewTop, names: tuple[Card, ...], *apart: int) -> Question:
