@@ -21,6 +21,9 @@ from vision.tracking.table.twins import HEAPED_SECONDS, NUDGED_MM, Kinship, kins
 _NEAR_MM = 1.5 * CARD_WIDTH_MM
 _MOST_TAKEN_BACK = 5
 
+_SETTLED_NAME_SECONDS = 30.0
+"""After this long, a surer reading of the same name is not worth searching the turns since then again."""
+
 _SWAP_SECONDS = 5.0
 """A card that takes a wild one's place comes within this time of its going."""
 
@@ -253,17 +256,18 @@ class TabledWatch:
                     track.identity.namesake = None
                     track.inherit(original.track.identity)
                     original.track = track
-            elif self._has_new_name(card) and (recent or self._is_plain(track)):
+            elif self._has_new_name(card, seconds) and (recent or self._is_plain(track)):
                 self._rename(card)
             elif card.event.weak and not track.weak and (recent or len(track.indices) > 1):
                 self._revise(card, replace(card.event, weak=False))
 
     @staticmethod
-    def _has_new_name(card: WatchedCard) -> bool:
-        return (
-            is_news(card.event.guesses, card.track.guesses)
-            or card.event.naming is not card.track.identity.naming
-        )
+    def _has_new_name(card: WatchedCard, seconds: float) -> bool:
+        event, track = card.event, card.track
+        if event.naming is not track.identity.naming:
+            return True
+        only_surer = event.card == track.card and seconds - event.seconds > _SETTLED_NAME_SECONDS
+        return not only_surer and is_news(event.guesses, track.guesses)
 
     def _is_plain(self, track: CardTrack) -> bool:
         others = sum(card.event.card == track.card for card in self.lying if card.track is not track)
