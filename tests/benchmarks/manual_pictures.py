@@ -21,7 +21,7 @@ from vision.perception.observer import Observer
 from vision.simulation.demo import DEMO_DEALER, DEMO_PLAYERS, demo_frames
 from vision.simulation.drawing.renderer import Renderer
 from vision.simulation.script import Kind, Piece, Pose, Script, Stay
-from vision.simulation.viewpoint import View
+from vision.simulation.viewpoint import Viewpoint
 from webui.app import create_app
 from webui.network.serving import LOOPBACK, HttpServer, bound
 
@@ -61,7 +61,7 @@ def draw_cards():
     """A loser's cards, for the README's example of `score`."""
     cards = zip(parse_cards("3C 8D 10H KS"), (-1.8, -0.6, 0.6, 1.8), strict=True)
     stays = [Stay(Piece(Kind.FACE, card), Pose(x), layer=x, start=0) for card, x in cards]
-    picture = Renderer(Script([(0, View((800, 400), 130, 400 + 200j))], stays), 0, 5).picture(0)
+    picture = Renderer(Script([(0, Viewpoint((800, 400), 130, 400 + 200j))], stays), 0, 5).picture(0)
     cv2.imwrite(str(PICTURES / "cards.jpg"), picture, [cv2.IMWRITE_JPEG_QUALITY, 85])
 
 
