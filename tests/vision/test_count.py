@@ -20,7 +20,9 @@ def test_a_card_that_shows_for_a_moment_among_the_losers_is_not_counted(table):
     table.wait(3)
     table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
     table.wait(2)
-    assert (table.hand.outcome.points, table.hand.sure) == (150, True)
+    assert table.hand.outcome.points == 150 and "10 of clubs" in table.report.question.text
+    table.answer("no")
+    assert table.hand.sure
 
 
 def test_a_counted_card_that_the_players_confirm_overrules_the_pile(table):

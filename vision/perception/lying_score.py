@@ -44,11 +44,9 @@ class Cues(NamedTuple):
         """What the weights multiply."""
         misfit = min(max((self.misfit or 0.0) - 1, 0.0), _LARGEST_MISFIT - 1)
         fan = min(max(self.fan_size - 1, 0), _HAND_OF_CARDS - 1) / (_HAND_OF_CARDS - 1)
-        # A slanting view hides the shape of a wide fan, but so many cards in the fingers are no meld.
-        handful = self.fingers * min(
-            max(self.group_size - _USUAL_MELD, 0) / (_HAND_OF_CARDS - _USUAL_MELD), 1
-        )
-        alone = 1 - max(fan, handful)
+        # Fingers on a fan hold it. A slanting view hides a wide fan's shape, but so many cards are no meld.
+        many = min(max(self.group_size - _USUAL_MELD, 0) / (_HAND_OF_CARDS - _USUAL_MELD), 1)
+        alone = 1 - max(fan, self.fingers * (1 if self.fan_size > 1 else many))
         still = min(self.still_seconds, _LONGEST_SECONDS)
         # What speaks for lying says the less, the farther a card is off the plane.
         fit = 1 - misfit / (_LARGEST_MISFIT - 1)

@@ -14,7 +14,7 @@ class Finding:
 MIRRORED = Finding("mirrored", "The picture is mirrored. rummycam turns it back.", harmless=True)
 SEES_A_HAND = Finding(
     "held",
-    "The camera can see into someone's hand. You can play on: held cards are blanked and never named.",
+    "The camera can see into someone's hand. You can play on: cards that it takes to be held are hidden.",
     harmless=True,
 )
 DIM = Finding("dim", "The light is dim. The cards can be read, but more light would be safer.", harmless=True)

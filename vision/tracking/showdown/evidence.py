@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.melds import meld_problem
 from vision.tracking.table.events import CardId, Guesses, Laid, NameSource, NewTop
-from vision.tracking.turns.copies import is_among_loose_cards
+from vision.tracking.turns.copies import is_among_loose_cards, with_no_copy_left
 from vision.tracking.turns.endings import lies_as_lay_off
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.laying import came_with
 from vision.tracking.turns.prices import COMMON, NEARLY_IMPOSSIBLE, OVERRULED, RARE, UNCOMMON
 
-PLAIN_STRAY = NEARLY_IMPOSSIBLE + COMMON
+PLAIN_STRAY = NEARLY_IMPOSSIBLE + UNCOMMON
 """A card that is plainly read is nobody's. The losers' showing a card too many is likelier than this."""
 
 _PASSING_SECONDS = 3.5
@@ -64,12 +64,13 @@ def laid_out(hypothesis: Hypothesis, said_held: Mapping[CardId, bool]) -> tuple[
 
 
 def _is_gathered(event: Laid, hypothesis: Hypothesis) -> bool:
-    """Whether it came when the count was whole, and is a card of the table that has been moved."""
+    """Whether it came when the count was whole, and can only be a card of the table that has been moved."""
     earlier = [other for other in hypothesis.shown if other.seconds < event.seconds]
     if len(earlier) < hypothesis.cards_to_show or _came_in_a_spread(event, hypothesis):
         return False
     deal = hypothesis.deal
-    return event.card in deal.melded.union((p.card for p in deal.pile), (other.card for other in earlier))
+    seen = [*filter(None, (place.card for place in deal.pile)), *(other.card for other in earlier)]
+    return event.card in with_no_copy_left(deal, seen)
 
 
 def _came_in_a_spread(event: Laid, hypothesis: Hypothesis) -> bool:
@@ -82,8 +83,10 @@ def _stray_price(event: Laid | NewTop, hypothesis: Hypothesis) -> float:
     # A card that goes once they have all come is only being gathered up.
     until = max([event.seconds + _PASSING_SECONDS, *(each.seconds for each in hypothesis.shown)])
     went = any(gone.card_id == event.card_id and gone.seconds < until for gone in hypothesis.missing)
-    if went or event.weak or isinstance(event, NewTop):
+    if isinstance(event, NewTop):
         return COMMON
+    if went or event.weak:
+        return UNCOMMON
     deal = hypothesis.deal
     own = [meld for meld in deal.melds if event.card in meld.cards]
     if not own or event.naming is NameSource.CLASHING or is_among_loose_cards(event, deal):

@@ -12,7 +12,7 @@ from vision.tracking.showdown.owners import Owners, likely_owners, spreads_of
 from vision.tracking.table.events import CardId
 from vision.tracking.table.lookalikes import MISREADING_NATS, misreading_nats
 from vision.tracking.turns.hypothesis import Hypothesis
-from vision.tracking.turns.prices import COMMON, NEARLY_IMPOSSIBLE, OVERRULED, RARE, UNCOMMON
+from vision.tracking.turns.prices import OVERRULED, RARE, UNCOMMON
 
 _KEPT_NATS = 6.0
 """A solution that costs this much more than the best is too unlikely to matter."""
@@ -116,7 +116,7 @@ class Solver:
     def _in_place_of_another(self, roles: Roles, position: int, name: Card) -> Iterator[Roles]:
         """Of two cards that may each be a stray, one may be counted and the other not."""
         for other, card in enumerate(self._cards):
-            if card.stray <= COMMON and isinstance(roles[other], Card):
+            if card.stray <= UNCOMMON and isinstance(roles[other], Card):
                 changed: dict[int, Card | NotHeld] = {position: name, other: NotHeld.STRAY}
                 yield tuple(changed.get(n, role) for n, role in enumerate(roles))
 
@@ -147,7 +147,7 @@ def _price_of_number(surplus: int) -> float:
     """The first card that a count lacks is the dearest, since whatever hid it may hide more."""
     if surplus < 0:
         return RARE + UNCOMMON * (-surplus - 1)
-    return NEARLY_IMPOSSIBLE * surplus
+    return RARE * surplus
 
 
 def _cost(solution: Solution) -> float:

@@ -103,6 +103,9 @@ class TabledWatch:
             stayed = distance < 0.5 * CARD_WIDTH_MM
             if self._pile.holds(track) and not (card and stayed and not card.left):
                 continue
+            if card and not stayed and card.event.card_id in tracks.secrets.lying:
+                self.retract(card)  # it was never shown to lie there, so it was in a hand until now
+                card = None
             if card is None:
                 self._part_from_twin(track, tracks)
                 self.cards.append(card := WatchedCard(track, self._laid(track, seconds)))

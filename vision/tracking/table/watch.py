@@ -109,7 +109,7 @@ class TableWatch:
         before = [
             card
             for card in self.tabled.lying
-            if card.event.seconds < self.pile.last_seen
+            if (card.event.seconds < self.pile.last_seen and card.event.card not in self.pile.discards)
             or len(card.event.touches.names - self.pile.discards) > 1
         ]
         if self.pile.follow_move(seen, tracks, {card.track: card.event.card for card in before}):
