@@ -82,7 +82,9 @@ class Solver:
         if (roles, owners) not in self._weighed:
             names = [role if isinstance(role, Card) else None for role in roles]
             surplus = len(roles) - roles.count(NotHeld.STRAY) - self._expected
-            oddities = tuple(self._record.oddities(names, owners, whole=surplus == 0))
+            # Dropping a card must not excuse what a whole count lacks.
+            whole = surplus == 0 or (surplus < 0 and self._hypothesis.has_whole_count)
+            oddities = tuple(self._record.oddities(names, owners, whole))
             cost = self._owner_prices[owners] + _price_of_number(surplus)
             cost += sum(map(self._price, range(len(roles)), roles)) + sum(each.price for each in oddities)
             self._weighed[roles, owners] = Solution(cost, roles, owners, oddities)
