@@ -18,7 +18,7 @@ from tests.benchmarks import film_speed, live_speed, photo_speed, server, slowed
 from tests.benchmarks.demo_film import rendered_film
 from tests.benchmarks.measuring import RUMMYCAM, cost_of, serving
 
-_COMMANDS = ("--help",), ("check", "7H", "8H", "9H"), ("score", "North=", "South=KS 4D AC")
+_COMMANDS = ("--help",), ("check", "7H", "8H", "9H"), ("score", "--out", "North", "North=", "South=KS 4D AC")
 
 _MEMORY_MINUTES = 10
 

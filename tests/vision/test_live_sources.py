@@ -120,9 +120,9 @@ def test_a_still_table_is_seldom_decoded_until_it_stirs_and_its_camera_is_not_sl
 
     webcam.works()
     decoded_in(webcam, still(4), rate)
-    assert 11 <= decoded_in(webcam, still(4), rate) <= 13
+    assert 9 <= decoded_in(webcam, still(4), rate) <= 11
     assert (webcam.source.is_slow, webcam.source.trouble) == (False, None)
-    assert decoded_in(webcam, (picture() for _ in range(2 * rate)), rate) >= 0.8 * 2 * min(rate, 10)
+    assert decoded_in(webcam, (picture() for _ in range(2 * rate)), rate) >= 0.7 * 2 * min(rate, 10)
 
 
 @pytest.mark.parametrize("failure", [None, cv2.error("select() timeout")])

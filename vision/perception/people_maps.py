@@ -28,7 +28,10 @@ _MOST_SHARE = 0.7
 """Windows that take this share of the picture save little, and a look at the whole would soon be owed."""
 
 _WHOLE_SECONDS = 1.5
-"""The whole picture is looked at this often, for what has crept or faded."""
+"""The whole picture is looked at this often, for what has crept or swayed."""
+
+_UNCHANGED_SECONDS = 8.0
+"""A picture with no change at all is looked at this often, since the remembered one fades towards it."""
 
 _THICK = np.ones((3, 3), np.uint8)
 
@@ -44,9 +47,13 @@ class PeopleMaps:
         """Return the windows in which the maps are out of date. The longest hand in view is `hand_pixels`."""
         height, width = picture.shape[:2]
         whole = [(0, 0, width, height)]
-        if self._mapped is None or not 0 <= seconds - self._whole_at < _WHOLE_SECONDS - 0.01:
+        if self._mapped is None:
             return whole
-        moved = cv2.erode(changed(picture, self._mapped[0]), _THICK)
+        change = changed(picture, self._mapped[0])
+        wait = _WHOLE_SECONDS if cv2.countNonZero(change) >= _LEAST_PIXELS else _UNCHANGED_SECONDS
+        if not 0 <= seconds - self._whole_at < wait - 0.01:
+            return whole
+        moved = cv2.erode(change, _THICK)
         if cv2.countNonZero(moved) < _LEAST_PIXELS:
             return []
         patches = cv2.connectedComponentsWithStats(moved)[2][1:].tolist()

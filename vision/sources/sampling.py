@@ -8,7 +8,7 @@ from vision.thumbnails import differ, thumbnail_of
 _BUSY_SECONDS = 0.09
 """While anything moves, frames are taken this far apart on average, so none of ten a second is lost."""
 
-_RESTING_SECONDS = 1 / 3
+_RESTING_SECONDS = 0.4
 """A still table is sampled this often. An arm takes longer than that to reach a card."""
 
 _STILL_SECONDS = 3.0

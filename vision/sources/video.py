@@ -15,7 +15,7 @@ from vision.sources.source import SourceError
 if TYPE_CHECKING:
     from vision.sources.decoding import Video
 
-_FRAMES_AHEAD = 3
+_FRAMES_AHEAD = 2
 """This many frames are made ready on another core. More would only take memory."""
 
 
