@@ -62,7 +62,7 @@ def _read(file: IO[bytes], name: str, *, reduce: bool = False) -> Picture:
                 image.draft(None, (math.ceil(share * image.width), math.ceil(share * image.height)))
             ImageOps.exif_transpose(image, in_place=True)
             rgb = _as_rgb(image)
-            return np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8).reshape(*rgb.size[::-1], 3)
+            return np.frombuffer(rgb.tobytes("raw", "BGR"), np.uint8).reshape(*rgb.size[::-1], 3).copy()
     except PhotoError:
         raise
     except UnidentifiedImageError as error:

@@ -76,8 +76,9 @@ def test_a_tiff_of_floating_point_colour_is_refused_by_its_kind():
         decode_photo(cv2.imencode(".tiff", BGR / np.float32(255))[1].tobytes(), "photo")
 
 
-def test_48_megapixels():
-    assert decode_photo(saved(Image.new("L", (8000, 6000), 90), "JPEG"), "photo").shape == (6000, 8000, 3)
+def test_48_megapixels_are_loaded_whole_from_a_file(tmp_path):
+    Image.new("L", (8000, 6000), 90).save(tmp_path / "photo.jpg")
+    assert load_photo(tmp_path / "photo.jpg").shape == (6000, 8000, 3)
 
 
 def test_over_120_megapixels_is_refused_from_the_header():
@@ -107,3 +108,9 @@ def test_other_files_are_refused_with_the_cause(tmp_path):
     for name, cause in causes.items():
         with pytest.raises(PhotoError, match=f"{name}: .*{cause}"):
             load_photo(tmp_path / name)
+
+
+@pytest.mark.parametrize(("width", "decoded"), [(4032, 4032), (8064, 4032)])
+def test_an_uploaded_jpeg_is_halved_only_if_that_leaves_enough(width, decoded):
+    photo = saved(PHOTO.resize((width, 128)), "JPEG")
+    assert decode_photo(photo, "photo").shape[1] == decoded

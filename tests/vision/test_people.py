@@ -99,3 +99,7 @@ def test_two_hands_keep_their_numbers_whichever_scores_better():
     tracks = HandTracks((256, 160), (256, 160))
     _, after = (tracks.update(frame, number / 10) for number, frame in enumerate(frames))
     assert {arm.track: arm.tip[0] for arm in after} == {0: 70, 1: 120}
+
+
+def test_a_hand_that_has_gone_is_not_brought_back_by_a_shadow_in_its_place():
+    assert numbers(found((0.9, (100, 80))), found(person=0), found()) == [[0], [], []]

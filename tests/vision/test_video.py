@@ -128,3 +128,13 @@ def test_a_busy_computer_slows_the_film_down_and_it_ends(film):
 
 def test_a_film_can_be_sped_up(film):
     assert played(film, [0, 0.11, 0.21], speed=3)[0] == [0, 0.3, 0.6]
+
+
+def test_ten_bit_hdr_gives_plain_pictures_and_only_key_frames_if_asked(film, tmp_path):
+    tags = "-color_trc", "arib-std-b67", "-color_primaries", "bt2020", "-colorspace", "bt2020nc"
+    coding = "-c:v", "libx265", "-pix_fmt", "yuv420p10le", "-x265-params", "keyint=10:min-keyint=10"
+    ffmpeg("-i", film, *coding, *tags, "-metadata", "title=\udcff", tmp_path / "hdr.mov")
+    seen = list(video_frames(tmp_path / "hdr.mov"))
+    assert [frame.seconds for frame in seen] == pytest.approx([*map(shown_seconds, seen)], abs=0.06)
+    assert (len(seen), seen[0].picture.dtype) == (30, np.uint8)
+    assert [still.seconds for still in video_film(tmp_path / "hdr.mov", keys_only=True)] == [0, 1, 2]

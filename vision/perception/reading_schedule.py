@@ -22,11 +22,11 @@ _SLOW_SECONDS = 1.0
 _SWAYING_READS = 3
 """A tile that has been read this often, while nothing has come or gone, shows something that sways."""
 
-_ILLEGIBLE_SECONDS = 2.0
-"""Where the last read found no legible index, it is read this often. The judge remembers cards for longer."""
+_ILLEGIBLE_TURNS = 2
+"""Where no legible index was found, one slow read in this many is made. The judge remembers for longer."""
 
-_FACELESS_SECONDS = 4.0
-"""Fingers and folds pass for print. Where they sway with no card near, they are read this often."""
+_FACELESS_TURNS = 4
+"""Fingers and folds pass for print. Where they sway with no card near, it is one in this many."""
 
 _SETTLED_SECONDS = 0.7
 """Faces that have been at rest for this long get their second looks."""
@@ -49,7 +49,7 @@ class ReadingSchedule:
         self._reads: Floats = np.zeros(changes.changed.shape)
         self._reads_of_one_thing = np.zeros(changes.changed.shape, int)
         self._read_at: Floats = np.full(changes.changed.shape, -math.inf)
-        self._seconds = -math.inf
+        self._seconds, self._slow_reads = -math.inf, 0
         self._slowly_at = self._looked_again_at = -math.inf
         self._read_once: Tiles = np.zeros_like(changes.changed)
         self._second_looks: list[tuple[Tiles, float]] = []
@@ -88,9 +88,9 @@ class ReadingSchedule:
         due: Tiles = np.logical_and(quiet & cardlike, ~(restless | people))
         settled = seconds - changes.moved_at >= _SETTLED_SECONDS
         if abs(seconds - self._slowly_at) > _SLOW_SECONDS - 0.01:
-            self._slowly_at = seconds
+            self._slowly_at, self._slow_reads = seconds, self._slow_reads + 1
             worth_reading = by_lying_cards | _grown(self._scanner.legible)
-            waits = ~worth_reading & ~self._has_waited(seconds, faceless=swaying & ~_grown(carded))
+            waits = ~worth_reading & ~self._has_its_turn(seconds, faceless=swaying & ~_grown(carded))
             due |= self.unread & (printed | (settled & ~people)) & ~waits
         if due.any():
             due |= quiet & ~people & _grown(due)
@@ -102,9 +102,11 @@ class ReadingSchedule:
             self._read_once |= due & printed
         self.unread = self.unread & ~due & cardlike
 
-    def _has_waited(self, seconds: float, faceless: Tiles) -> Tiles:
-        wait = np.where(faceless, _FACELESS_SECONDS, _ILLEGIBLE_SECONDS)
-        return np.asarray(abs(seconds - self._read_at) > wait - _SLOW_SECONDS / 2)
+    def _has_its_turn(self, seconds: float, faceless: Tiles) -> Tiles:
+        """Tiles keep the same turns, since it is cheaper to read a thing whole than in parts."""
+        turns = np.where(faceless, _FACELESS_TURNS, _ILLEGIBLE_TURNS)
+        overdue = abs(seconds - self._read_at) > (turns + 0.5) * _SLOW_SECONDS
+        return np.asarray(overdue | (self._slow_reads % turns == 0))
 
     def _surface(self) -> Floats:
         """For each tile, the probability that it showed a face or a back when it was read."""

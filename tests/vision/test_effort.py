@@ -1,0 +1,96 @@
+"""The nets are spent on what has changed. Their inputs are counted, and no time is measured."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from models.arrays import placed
+from models.cards.reader import Reader
+from models.cards.rectify import CLASSIFIER_WINDOW
+from models.drawing.arms import draw_arm, fingertip_at
+from models.drawing.faces import draw_back
+from models.drawing.placing import lay
+from models.drawing.rng import Rng
+from models.people.detector import PeopleDetector, input_size, people_in
+from models.resizing import shrunk
+from models.runtime import Net
+from tests.models.layout import picture_of, row
+from vision.frame import Frame
+from vision.perception.observer import Observer
+from vision.perception.people_maps import PeopleMaps
+
+SIZE = 1280, 720
+ARM = draw_arm(Rng(3))
+
+
+@pytest.fixture
+def spent(monkeypatch):
+    """Counts the classifier's crops, and the detector's looks and pixels."""
+    spent, run = Counter(), Net.__call__
+
+    def counted(net, batch):
+        if batch.shape[2:] == (CLASSIFIER_WINDOW.height, CLASSIFIER_WINDOW.width):
+            spent.update(crops=len(batch))
+        elif batch.shape[-1] == 3:
+            spent.update(looks=1, pixels=batch.size // 3)
+        return run(net, batch)
+
+    monkeypatch.setattr(Net, "__call__", counted)
+    return spent
+
+
+def test_the_people_net_sees_only_the_arm_that_moved_and_finds_what_it_would_in_the_whole():
+    def with_arms(x):
+        picture = picture_of(size=SIZE)
+        for place, degrees in (((x, 200), -90), ((250, 560), 90)):
+            lay(picture, ARM, placed(*place, 0, 0.45) @ fingertip_at(0, 0, degrees), 0.2, 15)
+        return shrunk(picture, input_size(*SIZE))
+
+    detector, bare = PeopleDetector(), shrunk(picture_of(size=SIZE), input_size(*SIZE))
+    maps, before, after = PeopleMaps(detector), with_arms(1080), with_arms(980)
+    maps.renewed(before, bare, maps.stale(before, 0, 0), 0)
+    assert maps.stale(before, 0.1, 40) == []
+    ((left, top, right, bottom),) = windows = maps.stale(after, 0.2, 40)
+    assert (right - left) * (bottom - top) < after[..., 0].size / 3
+    patched, whole = (
+        np.array(sorted(hand.tip.tolist() for hand in people_in(each, 0.45).hands))
+        for each in (maps.renewed(after, bare, windows, 0.2), detector.maps(after, bare))
+    )
+    assert len(whole) == 2 and patched == pytest.approx(whole, abs=3)
+    assert maps.stale(after, 0.3, 40) == []
+    assert maps.stale(after, 9, 40) == [(0, 0, *input_size(*SIZE))]
+
+
+def test_a_back_that_sways_is_seldom_read_and_a_card_in_its_place_is_read_at_once(spent):
+    back, observer = draw_back(250, Rng(1)), Observer(Reader())
+    for number in range(130):
+        if number == 50:
+            spent.clear()
+        picture = picture_of((back, 320 + 2 * np.sin(number), 180), size=(640, 360), scale=0.3)
+        observer.observe(Frame(picture, number / 10))
+    assert 0 < spent["looks"] <= 4
+    laid = picture_of(("9C", 320, 180), size=(640, 360), scale=0.45)
+    seen = [observer.observe(Frame(laid, 13 + number / 10)) for number in range(2)][-1]
+    assert [each.reading.name for each in seen.sightings] == ["9C"]
+
+
+def test_a_photo_of_large_cards_is_not_searched_finely_unless_small_ones_lie_there_too(spent):
+    reader, large = Reader(), row("KS 7H 4D", 500, 700, step=450)
+    picture = picture_of(*large, size=(2400, 1600), scale=1.7)
+    assert {card.name for card in reader.read(picture) if card.sure} == {"KS", "7H", "4D"}
+    assert spent["pixels"] < 2400 * 1600 / 2
+    picture[1200:, 1800:] = picture_of(("9C", 300, 200), size=(600, 400), scale=0.3)
+    assert {card.name for card in reader.read(picture) if card.sure} == {"KS", "7H", "4D", "9C"}
+
+
+@pytest.mark.parametrize("upright", [False, True])
+def test_a_picture_that_is_searched_in_strips_gives_each_index_once(upright):
+    cards = [(name, 60 + 83 * n, 100 + 130 * (n % 4)) for n, name in enumerate(["KS", "7H", "4D"] * 5)]
+    picture = picture_of(*cards, size=(1300, 600), scale=0.28)
+    picture = np.ascontiguousarray(np.rot90(picture)) if upright else picture
+    detector = Reader().quick_detector
+    (found, faces), (whole, whole_faces) = detector.look(picture, 0.5), detector._look_once(picture, 0.5)
+    assert len(found.points) == len(whole.points) == 30
+    assert np.abs(found.points[:, None] - whole.points).max((2, 3)).min(1).max() < 0.5
+    assert np.abs(faces - whole_faces).mean() < 0.01
