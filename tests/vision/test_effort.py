@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import cv2
 import numpy as np
 import pytest
 
@@ -9,13 +10,13 @@ from models.arrays import placed
 from models.cards.reader import Reader
 from models.cards.rectify import CLASSIFIER_WINDOW
 from models.drawing.arms import draw_arm, fingertip_at
-from models.drawing.faces import draw_back
+from models.drawing.faces import Face
 from models.drawing.placing import lay
 from models.drawing.rng import Rng
 from models.people.detector import PeopleDetector, input_size, people_in
 from models.resizing import shrunk
 from models.runtime import Net
-from tests.models.layout import picture_of, row
+from tests.models.layout import face, picture_of, row
 from vision.frame import Frame
 from vision.perception.observer import Observer
 from vision.perception.people_maps import PeopleMaps
@@ -50,7 +51,7 @@ def test_the_people_net_sees_only_the_arm_that_moved_and_finds_what_it_would_in_
     detector, bare = PeopleDetector(), shrunk(picture_of(size=SIZE), input_size(*SIZE))
     maps, before, after = PeopleMaps(detector), with_arms(1080), with_arms(980)
     maps.renewed(before, bare, maps.stale(before, 0, 0), 0)
-    assert maps.stale(before, 0.1, 40) == []
+    assert maps.stale(cv2.convertScaleAbs(before, alpha=0.8), 0.1, 40) == []
     ((left, top, right, bottom),) = windows = maps.stale(after, 0.2, 40)
     assert (right - left) * (bottom - top) < after[..., 0].size / 3
     patched, whole = (
@@ -62,17 +63,22 @@ def test_the_people_net_sees_only_the_arm_that_moved_and_finds_what_it_would_in_
     assert maps.stale(after, 9, 40) == [(0, 0, *input_size(*SIZE))]
 
 
-def test_a_back_that_sways_is_seldom_read_and_a_card_in_its_place_is_read_at_once(spent):
-    back, observer = draw_back(250, Rng(1)), Observer(Reader())
+def test_illegible_print_that_sways_is_seldom_read_and_a_card_in_its_place_is_read_at_once(spent):
+    scribbled = face("KS").picture.copy()
+    scribbled[..., :3] = 240
+    for y in range(30, 330, 40):
+        cv2.line(scribbled, (20, y), (220, y + 15), (20, 20, 20, 255), 6)
+    pad, observer = Face(scribbled), Observer(Reader())
+    lying = ("KD", 100, 100), ("4C", 540, 260)  # they show that it is not the camera that sways
     for number in range(130):
         if number == 50:
             spent.clear()
-        picture = picture_of((back, 320 + 2 * np.sin(number), 180), size=(640, 360), scale=0.3)
-        observer.observe(Frame(picture, number / 10))
-    assert 0 < spent["looks"] <= 4
-    laid = picture_of(("9C", 320, 180), size=(640, 360), scale=0.45)
+        picture = picture_of(*lying, (pad, 320, 180 + 0.6 * np.sin(number / 2)), size=(640, 360), scale=0.4)
+        observer.observe(Frame(cv2.convertScaleAbs(picture, alpha=1 - 0.3 * (number // 15 % 2)), number / 10))
+    assert 0 < spent["looks"] <= 5  # in eight seconds
+    laid = picture_of(*lying, ("9C", 320, 180), size=(640, 360), scale=0.4)
     seen = [observer.observe(Frame(laid, 13 + number / 10)) for number in range(2)][-1]
-    assert [each.reading.name for each in seen.sightings] == ["9C"]
+    assert {each.reading.name for each in seen.sightings} == {"KD", "4C", "9C"}
 
 
 def test_a_photo_of_large_cards_is_not_searched_finely_unless_small_ones_lie_there_too(spent):

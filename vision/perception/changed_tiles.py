@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from models.arrays import Floats, Picture
+from models.arrays import Floats, Picture, middle
 from vision.perception.steady_frame import carried
 
 Tiles = NDArray[np.bool_]
@@ -51,12 +51,17 @@ def contrast_of(brightness: Picture) -> Picture:
     return cv2.addWeighted(brightness, 2, cv2.blur(brightness, (11, 11)), -2, 128)
 
 
+def _levelled(brightness: Picture) -> Picture:
+    """The brightness against that of most of the picture, round 128. It is blind to exposure."""
+    return cv2.addWeighted(brightness, 1, brightness, 0, 128 - int(middle(brightness[::12, ::12].ravel())))
+
+
 class ChangedTiles:
     """Give `update` the steadied brightness and contrast of each frame that is looked at."""
 
     def __init__(self, brightness: Picture, contrast: Picture, seconds: float) -> None:
         self._brightness, self._contrast = brightness, contrast
-        self._brightness_as_read, self._as_read = brightness.copy(), contrast.copy()
+        self._things, self._as_read = _levelled(brightness), contrast.copy()
         self._unread: Tiles = np.ones([side // TILE_CELLS for side in contrast.shape], bool)
         self.changed: Tiles = self._unread.copy()
         """The tiles that are not as they were when they were read."""
@@ -70,11 +75,13 @@ class ChangedTiles:
         strokes = cv2.morphologyEx(self._brightness, cv2.MORPH_BLACKHAT, _WIDER_THAN_A_STROKE)
         return self._tiles(cv2.threshold(strokes, _INK_LEVELS, 255, cv2.THRESH_BINARY)[1])
 
-    @property
-    def replaced(self) -> Tiles:
-        """The tiles that show another thing than was read there. What only sways changes along thin edges."""
-        change = cv2.erode(cv2.absdiff(self._brightness, self._brightness_as_read), _WIDER_THAN_SWAY)
-        return self._tiles(cv2.threshold(change, _OTHER_THING_LEVELS, 255, cv2.THRESH_BINARY)[1])
+    def newly_replaced(self) -> Tiles:
+        """The tiles in which something has come or gone since the last call. Sway changes only thin edges."""
+        levelled = _levelled(self._brightness)
+        change = cv2.erode(cv2.absdiff(levelled, self._things), _WIDER_THAN_SWAY)
+        patches = cv2.threshold(change, _OTHER_THING_LEVELS, 255, cv2.THRESH_BINARY)[1]
+        cv2.copyTo(levelled, cv2.dilate(patches, _WIDER_THAN_A_STROKE), self._things)
+        return self._tiles(patches)
 
     def update(self, brightness: Picture, contrast: Picture, seconds: float) -> None:
         self.moving = self._differing(contrast, self._contrast)
@@ -85,13 +92,12 @@ class ChangedTiles:
     def mark_read(self, tiles: Tiles) -> None:
         cells = cv2.resize(tiles.view(np.uint8), self._contrast.shape[::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(self._contrast, cells, self._as_read)
-        cv2.copyTo(self._brightness, cells, self._brightness_as_read)
         self.changed, self._unread = self.changed & ~tiles, self._unread & ~tiles
 
     def carry(self, moved: Floats, size: tuple[int, int]) -> None:
         """Follow a change of anchor."""
-        self._contrast, self._as_read, self._brightness_as_read = (
-            carried(each, moved, size) for each in (self._contrast, self._as_read, self._brightness_as_read)
+        self._contrast, self._as_read, self._things = (
+            carried(each, moved, size) for each in (self._contrast, self._as_read, self._things)
         )
         self._unread = carried(self._unread * np.uint8(255), moved, size, 255) > 64
 

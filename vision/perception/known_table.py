@@ -10,7 +10,7 @@ from models.arrays import Floats, Picture, middle
 from models.cards.reading import CardReading
 from models.resizing import shrunk
 from vision.observation import Observation
-from vision.perception.people import relighting
+from vision.perception.relighting import relit
 from vision.perception.steady_frame import carried
 
 PAINT = 128
@@ -62,8 +62,8 @@ class KnownTable:
         if self._table is None:
             self._table, self._before = now.copy(), now.copy()
             self._unknown, self._stirred_at = np.ones(faces.shape, bool), np.full(faces.shape, seconds)
-        self._table = cv2.transform(self._table, relighting(self._table, now))
-        self._before = cv2.transform(self._before, relighting(self._before, now))
+        self._table = relit(self._table, now)
+        self._before = relit(self._before, now)
         change = _unlike(now, self._before)
         stirred = change > _STIRRED + _NOISES * middle(change[::4, ::4].ravel())
         cv2.copyTo(now, stirred.view(np.uint8), self._before)
@@ -98,7 +98,7 @@ class KnownTable:
             return cv2.resize(mask.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST)
 
         now = _cells(picture, faces)
-        table = cv2.transform(self._table, relighting(self._table, now))
+        table = relit(self._table, now)
         foreign = _is_foreign(now, table) | self._unknown
         lying = _filled(np.zeros(size[::-1], np.uint8), seen.lying, scale, 1.08)
         round_lying = _grown(lying, 9)

@@ -12,6 +12,7 @@ from models.arrays import Floats, Picture, middle
 from models.people.detector import PLAIN, FoundHand, FoundPeople, Maps, PeopleDetector, people_in
 from vision.observation import Arm, Point
 from vision.perception.people_maps import PeopleMaps, changed
+from vision.perception.relighting import relit
 from vision.perception.steady_frame import carried
 
 _FAINT = 0.3
@@ -76,7 +77,7 @@ class People:
         due = not 0 <= seconds - self._seconds < _PAUSE_SECONDS - 0.01
         if (windows := self._maps.stale(small, seconds, self._hands.longest)) or due or self._last is None:
             now = small.astype(np.float32)
-            self._remembered = cv2.transform(self._remembered, relighting(self._remembered, now))
+            self._remembered = relit(self._remembered, now)
             maps = self._maps.renewed(small, cv2.convertScaleAbs(self._remembered), windows, seconds)
             self._last = self._found(maps, now, seconds)
         return self._last
@@ -115,11 +116,6 @@ def _round(hand: FoundHand, lengths: float) -> tuple[slice, slice]:
     """The rows and columns within this many of a hand's lengths of its centre."""
     reach, (x, y) = max(2, round(hand.length * lengths)), hand.centre.astype(int)
     return slice(max(y - reach, 0), y + reach), slice(max(x - reach, 0), x + reach)
-
-
-def relighting(before: Floats, now: Floats) -> Floats:
-    """The gain of each channel from one picture to the other, as a matrix. People are too few to sway it."""
-    return np.diag(middle(((now[::8, ::8] + 4) / (before[::8, ::8] + 4)).reshape(-1, 3)))
 
 
 class _Track:

@@ -7,6 +7,7 @@ import numpy as np
 
 from models.arrays import Picture
 from models.people.detector import MASK_STRIDE, SIDE_STEP, STRIDE, Maps, PeopleDetector
+from vision.perception.relighting import relit
 from vision.perception.steady_frame import Box
 
 CHANGE_LEVELS = 12
@@ -49,7 +50,7 @@ class PeopleMaps:
         whole = [(0, 0, width, height)]
         if self._mapped is None:
             return whole
-        change = changed(picture, self._mapped[0])
+        change = changed(picture, relit(self._mapped[0], picture))
         wait = _WHOLE_SECONDS if cv2.countNonZero(change) >= _LEAST_PIXELS else _UNCHANGED_SECONDS
         if not 0 <= seconds - self._whole_at < wait - 0.01:
             return whole
@@ -69,7 +70,7 @@ class PeopleMaps:
         if self._mapped is None or windows == [(0, 0, width, height)]:
             self._mapped, self._whole_at = (picture, self._detector.maps(picture, remembered)), seconds
             return self._mapped[1]
-        seen, maps = self._mapped[0].copy(), Maps(*(each.copy() for each in self._mapped[1]))
+        seen, maps = relit(self._mapped[0], picture), Maps(*(each.copy() for each in self._mapped[1]))
         for left, top, right, bottom in windows:
             fresh = self._detector.maps(picture[top:bottom, left:right], remembered[top:bottom, left:right])
             # The cells along a cut edge are left out, since the net takes that for the picture's own.

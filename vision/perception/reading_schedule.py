@@ -66,7 +66,7 @@ class ReadingSchedule:
         self._reads *= math.exp(-abs(seconds - self._seconds) / _LATELY_SECONDS)
         self._seconds, self.unread = seconds, self._changes.changed | missing
         if self.unread.any():
-            self._reads_of_one_thing[_grown(self._changes.replaced)] = 0
+            self._reads_of_one_thing[_grown(self._changes.newly_replaced())] = 0
         restless = ((self._reads > _RESTLESS_READS) | self._swaying) & ~by_lying_cards
         if self.unread.any():
             self._read_what_is_due(seconds, missing, people, restless, by_lying_cards)

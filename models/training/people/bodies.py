@@ -33,7 +33,7 @@ def turn(axis: Floats, radians: float) -> Floats:
 
 
 def frame(along: Floats, across: Floats) -> Floats:
-    """The rotation whose first column is `along`, and whose second is as near `across` as can be."""
+    """Return the rotation whose first column is `along`, and whose second is as near `across` as can be."""
     third = unit(np.cross(along, across))
     return np.column_stack([unit(along), np.cross(third, unit(along)), third])
 
@@ -95,7 +95,7 @@ class Mesh:
             self.shapes.append(shape)
 
     def share(self, *prefixes: str, side: str = "") -> Floats:
-        """How much of each vertex belongs to the bones whose names start so."""
+        """Say how much of each vertex belongs to the bones whose names start so."""
         chosen = [bone.startswith(prefixes) and bone.endswith(side) for bone in self.bones]
         return np.asarray(self.weights[:, chosen].sum(1))
 
@@ -142,7 +142,7 @@ class Body:
         return np.column_stack([cloth, hair, watch | ring]).astype(float)
 
     def posed(self, seat: Floats, facing: Floats, lean: Floats, hands: list[HandPose], rng: Rng) -> Posed:
-        """Seated with the pelvis at `seat`. `lean` is the trunk's way and angle, as one vector."""
+        """Seat the body with the pelvis at `seat`. `lean` is the trunk's way and angle, as one vector."""
         upright = np.column_stack([np.cross(UP, facing), UP, facing])
         bend = np.cross(UP, lean)
         turns: dict[str, Floats] = {"Root": upright}
@@ -168,7 +168,7 @@ class Body:
         return Posed(vertices, np.einsum("vij,vj->vi", blended[..., :3], self._normals), np.array(arms))
 
     def _moves(self, turns: dict[str, Floats], seat: Floats) -> dict[str, Floats]:
-        """Each bone's 3x4 move from rest. A bone with no turn of its own goes with its parent."""
+        """Return each bone's 3x4 move from rest. A bone with no turn of its own goes with its parent."""
         root = turns["Root"]
         moves = {"Root": np.column_stack([root, seat - root @ self._heads["pelvis"]])}
 

@@ -94,7 +94,7 @@ class _Mixer:
         return room
 
     def _recoloured(self, room: RenderedRoom) -> Picture:
-        """New clothes, and another shade of skin."""
+        """Give the people new clothes, and another shade of skin."""
         rng = self._rng
         clothes = np.eye(4)[[*rng.numpy.permutation(3), 3]] * [*[rng.ratio(0.5, 1.5)] * 3, 1]
         grey = rng.between(-0.1, 0.55)
@@ -154,7 +154,7 @@ class _Mixer:
 
 
 def _surface(art: Art, clutter: list[Picture], things: list[Picture], rng: Rng) -> Picture:
-    """A table top, often with mats, boards or paper on it. Some are the colour of skin."""
+    """Return a table top, often with mats, boards or paper on it. Some are the colour of skin."""
     surface = draw_table(2 * SIZE, art.textures, rng)
     if rng.chance(0.2):
         surface = cv2.transform(surface, np.diag(230 * skin_tone(rng) / (surface[::9, ::9].mean((0, 1)) + 1)))
@@ -233,7 +233,7 @@ def _cells(numbers: Picture, arms: Floats, lengths: Floats) -> Floats:
 
 
 def _way_out(centre: Floats, arm: Floats) -> Floats:
-    """Where the line from a hand up its arm, and on past the shoulder, leaves the picture."""
+    """Say where the line from a hand up its arm, and on past the shoulder, leaves the picture."""
     onward = arm[3] - centre
     path = [centre, *arm[1:4], arm[3] + onward * 2 * SIDE / (np.hypot(*onward) + 1e-6)]
     points = np.vstack([np.linspace(start, end, 12) for start, end in pairwise(path)])

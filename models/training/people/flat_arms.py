@@ -79,7 +79,7 @@ def _marked(sprite: Picture, wrist: Floats, hand_pixels: float) -> FlatArm:
 
 
 def with_flat_arms(room: RenderedRoom, arms: list[FlatArm], rng: Rng) -> RenderedRoom:
-    """The room with these arms reaching in, in place of its people."""
+    """Return the room with these arms reaching in, in place of its people."""
     people, marks = np.zeros_like(room.people), np.zeros_like(room.marks)
     usual = rng.ratio(48, 110) if rng.chance(0.75) else rng.ratio(110, 290)
     joints, lengths, first = [], [], rng.between(0, 360)

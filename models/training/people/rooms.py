@@ -57,7 +57,7 @@ def cloth_colour(rng: Rng) -> Floats:
 
 
 def rooms(renderer: RoomRenderer, mesh: Mesh, art: Art, count: int, seed: int) -> Iterator[RenderedRoom]:
-    """Each arrangement is seen by two cameras."""
+    """Yield rendered rooms. Each arrangement is seen by two cameras."""
     rng = Rng(seed, 2)
     maker = _RoomMaker(mesh, art, rng)
     for _ in range(count // 2):
@@ -105,7 +105,7 @@ class _RoomMaker:
         return shapes + [self._turned_thing(half) for _ in range(rng.pick([0, 0, 1, 3, 6, 14]))]
 
     def _turned_thing(self, half: Floats) -> Shape:
-        """A mug, bowl, bottle, fruit or the like: a random profile, spun round and perhaps laid down."""
+        """Return a mug, bowl, bottle, fruit or the like: a random profile, spun round and perhaps laid down."""
         rng, rings, sides = self._rng, 8, 12
         radii = rng.ratio(12, 75) * np.array([0, *rng.numpy.uniform(rng.between(0.2, 0.95), 1, rings - 2), 0])
         heights = rng.ratio(20, 260) * np.array([0, *np.linspace(0, 1, rings - 2), rng.pick([0.3, 1, 1.15])])
@@ -253,7 +253,7 @@ def _table(half: Floats, rng: Rng) -> Shape:
 
 
 def _camera(sitters: list[_Sitter], rng: Rng) -> tuple[Floats, Floats, float]:
-    """Its place, its 4x4 matrix, and its focal length in pixels."""
+    """Return a random camera's place, its 4x4 matrix, and its focal length in pixels."""
     close = rng.chance(0.3)
     span = rng.ratio(260, 800) if close else rng.between(800, 1500)
     tips = [arm[0] for sitter in sitters for arm in sitter.arms if arm[0, 1] > -20] or [np.zeros(3)]
@@ -306,7 +306,7 @@ def _photographed(
 
 
 def _in_view(shape: Shape, view: Floats, lowest: float) -> list[Shape]:
-    """The shape without the triangles that need no drawing, or nothing if that is all of them."""
+    """Return the shape without the triangles that need no drawing, or nothing if that is all of them."""
     clip = shape.places @ view[:, :3].T + view[:, 3]
     inside = (np.maximum(abs(clip[:, 0]), abs(clip[:, 1])) < 1.25 * clip[:, 3]) & (
         shape.places[:, 1] > lowest
