@@ -73,8 +73,8 @@ class KnownTable:
         # The blank middle of a card shows no sway, so a thing is judged as a whole, and by what is round it.
         count, things = cv2.connectedComponents((foreign | (self._unknown & (faces > _FACE))).view(np.uint8))
         swaying = np.zeros(count, bool)
-        swaying[things[restless & (things > 0)]] = True
-        table = ~swaying[things] & ~restless
+        swaying[things[restless & (things > 0)].astype(int)] = True
+        table = ~swaying[things.astype(int)] & ~restless
         if self._unknown.any():
             # With no earlier look to compare, a thing is whatever its stirring edges enclose.
             edges = _grown((restless & self._unknown & (people == 0)).view(np.uint8), 7)

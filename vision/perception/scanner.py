@@ -259,7 +259,7 @@ class Scanner:
         """The tracks whose cards lie partly in these tiles."""
         corners = np.reshape([track.reading.card_shape.corners for track in tracks], (-1, 4, 2))
         touched = tiles[self._tiles_of(_OVER_THE_CARD @ corners)].reshape(-1, len(_OVER_THE_CARD)).any(1)
-        return list(compress(tracks, touched))
+        return list(compress(tracks, np.asarray(touched)))
 
     def _marked(self, tracks: Sequence[IndexTrack]) -> Tiles:
         tiles = np.zeros(self._last_tile[::-1] + 1, bool)

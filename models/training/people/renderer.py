@@ -70,7 +70,7 @@ class RoomRenderer:
             self._program[name] = value
 
     def draw(self, shapes: list[Shape], view: Floats, *, on_top: bool = False) -> tuple[Picture, Picture]:
-        """Return the picture and the labels of these shapes, less what the scene's earlier ones hide of them."""
+        """Return the picture and the labels of these shapes, less what earlier ones hide of them."""
         self._colours_only.clear()
         (self._colours_only if on_top else self._with_depth).use()
         self._program["view"] = tuple(view.T.flatten())

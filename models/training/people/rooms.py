@@ -105,7 +105,7 @@ class _RoomMaker:
         return shapes + [self._turned_thing(half) for _ in range(rng.pick([0, 0, 1, 3, 6, 14]))]
 
     def _turned_thing(self, half: Floats) -> Shape:
-        """Return a mug, bowl, bottle, fruit or the like: a random profile, spun round and perhaps laid down."""
+        """Return a mug, a bottle or the like: a random profile, spun round and perhaps laid down."""
         rng, rings, sides = self._rng, 8, 12
         radii = rng.ratio(12, 75) * np.array([0, *rng.numpy.uniform(rng.between(0.2, 0.95), 1, rings - 2), 0])
         heights = rng.ratio(20, 260) * np.array([0, *np.linspace(0, 1, rings - 2), rng.pick([0.3, 1, 1.15])])
