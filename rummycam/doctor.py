@@ -146,7 +146,7 @@ def _video() -> Iterator[Fact]:
     registry = cv2.videoio_registry
     for job, backends in (
         ("cameras", registry.getCameraBackends()),
-        ("files and streams", registry.getStreamBackends()),
+        ("streams", registry.getStreamBackends()),
     ):
         yield Fact(
             f"OpenCV {cv2.__version__}, for {job}: {', '.join(map(registry.getBackendName, backends))}"

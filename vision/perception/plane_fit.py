@@ -19,7 +19,7 @@ _MOST_SLANT = 2.5
 
 _LEAST_ERROR = 0.025
 """The cards of one pile share an error of this much, however many they are. At a steep slant it
-grows faster than the others, since the outliner then takes every card for less squeezed than it is."""
+grows faster than the others, since the regressor then takes every card for less squeezed than it is."""
 
 _LARGER_WEIGHT = 1.35
 """A card above the table is always nearer to the lens, so being too large tells more than being too small."""

@@ -35,6 +35,9 @@ FAN_CORNERS = np.array([-1.9 - 1.8j, 1.9 - 1.8j, 1.9 + 0.5j, -1.9 + 0.5j])
 _FAN_PIXELS_A_WIDTH = POKER_WIDTH / 2
 _FANS_KEPT = 12
 
+_FACES_KEPT = 32
+"""A face takes over a megabyte, and the cards in the players' fans are the ones that are drawn again."""
+
 
 class Props:
     """One deck, drawn card by card as they are needed."""
@@ -44,16 +47,16 @@ class Props:
         self._alphabet = draw_alphabet(rng)
         self._pips = {suit: draw_pip(suit, rng) for suit in SUIT_WORDS}
         self._back = draw_back(POKER_WIDTH, rng)
-        self._faces: dict[tuple[Kind, Card | None, bool], Face] = {}
+        self._face = lru_cache(_FACES_KEPT)(self._drawn)
         self.fan = lru_cache(_FANS_KEPT)(self._fan)
 
     def face(self, piece: Piece, blurred: bool) -> Face:
-        key = piece.kind, piece.card, blurred
-        if key not in self._faces:
-            self._faces[key] = (
-                Face(cv2.blur(self.face(piece, False).picture, (15, 15))) if blurred else self._draw(piece)
-            )
-        return self._faces[key]
+        return self._face(piece.kind, piece.card, blurred)
+
+    def _drawn(self, kind: Kind, card: Card | None, blurred: bool) -> Face:
+        if blurred:
+            return Face(cv2.blur(self._face(kind, card, False).picture, (15, 15)))
+        return self._draw(Piece(kind, card))
 
     def _fan(self, cards: tuple[Card, ...], faces_show: bool) -> Picture:
         """A BGRA sprite that spans `FAN_CORNERS`."""
