@@ -87,3 +87,8 @@ def test_an_old_discard_that_is_the_next_upcard_is_no_sign_that_the_camera_has_t
     first, second, *_ = benchmark.play(600007, USUAL, 10, chosen_rules(GAMES["gin"], [])).hands
     assert second.true.hand.entries[0].event.upcard in [turn.discard for _, turn in first.true.turns]
     assert second.exact
+
+
+def test_an_answer_about_a_turn_that_was_miscounted_does_not_move_the_names():
+    match = stage_match(713002, 4, 2, USUAL, rules=HouseRules(decks=2, jokers=4))
+    assert [hand.said.hand.outcome.winner for hand in grade(match).hands] == [0, 0]

@@ -138,7 +138,8 @@ class FollowedHand:
 
     @property
     def _names_are_told(self) -> bool:
-        return self._tail.names_told or naming.are_tied_by_an_answer(self._answers, self._events)
+        told = self._tail.names_told or naming.are_tied_by_an_answer(self._answers, self._events)
+        return told and not self._tail.rotations
 
     def _begin_tail(self) -> None:
         starts, offer = self._tail.starts(self._shown), self._tail.offer
@@ -186,11 +187,9 @@ class FollowedHand:
                 best, slip = self.best, (seat - credited) % self._shown.seats
                 self._rotate_names()
                 self._tails.present = naming.after_an_answer(
-                    self._tail, best, slip, self._beginning.seats_known
+                    self._tail, best, slip, self._beginning, self._shown
                 )
                 self._begin_tail()
-                self._search()
-                self._rotate_names()
 
     def _rotate_names(self) -> None:
         """Settle on the rotation that the best hypothesis has."""
@@ -219,7 +218,7 @@ class FollowedHand:
         found = {search: search.hypotheses(inputs, self._answers.turns) for search in self._searches}
         self._leading_search, *others = sorted(found, key=lambda search: found[search][0].cost)
         beam = found[self._leading_search]
-        if others and found[others[0]][0].cost >= beam[0].cost + prices.CLEAR_LEAD:
+        if naming.is_decided(beam[0], (found[other][0] for other in others)):
             self._rotate_names()
         ended = (as_ended(each, self._ended) for each in beam) if self._ended else beam
         self._hypotheses = self._by_their_counts(
@@ -335,6 +334,12 @@ class FollowedHand:
             return question or left_out_question(self._count, hand, answers)
         return question
 
+    @property
+    def _has_waited(self) -> bool:
+        """Whether a round has been played since the hand began, and since the last answer about a turn."""
+        since = max(self._answers.turns, default=0.0)
+        return sum(draft.opened > since for draft, _ in self.best.turns) >= _TURNS_BEFORE_ASKING
+
     def _about_the_seats(self) -> Question | None:
         """One question for as long as the seats are in doubt. It is put anew when somebody goes out."""
         best, asked = self.best, self._seats_question
@@ -343,7 +348,7 @@ class FollowedHand:
             self._seats_question = None
         elif best.is_out and best.shown and (asked is None or asked.card):
             self._seats_question = seats_question(best) or asked
-        elif asked is None and not best.is_out and (guessed or len(best.steps) >= _TURNS_BEFORE_ASKING):
+        elif asked is None and not best.is_out and (guessed or self._has_waited):
             self._seats_question = seats_question(best)
         if self._seats_question and self._seats_question.key in self._answers:
             self._seats_question = None  # the answer seated nobody, so a later turn is asked about

@@ -4,7 +4,7 @@ The turns are followed by side. The names are one separate fact, known from a ch
 or a player's word. To mend them is to rotate them round the table.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from scorekeeper.match.hand import Author, Hand
@@ -46,13 +46,27 @@ def after_a_word_on_the_dealer(tail: EditableTail, hand: Hand, seats_known: bool
     return replace(tail, dealer=hand.dealer, dealer_seen=False, rotations=rotations)
 
 
-def after_an_answer(tail: EditableTail, best: Hypothesis, slip: int, seats_known: bool) -> EditableTail:
-    """The players have named a turn's player, who sits `slip` seats on from the one that `best` has."""
-    first, seats = best.steps[0].cause if best.steps else None, best.deal.seats
+def after_an_answer(
+    tail: EditableTail, best: Hypothesis, slip: int, beginning: Beginning, hand: Hand
+) -> EditableTail:
+    """The players have named a turn's player, who sits `slip` seats on from the one that `best` has.
+
+    It may have a turn too many or too few, so the rotations on either side are searched as well.
+    """
+    first = best.steps[0].cause if best.steps else None
     other_starter = first.turn if isinstance(first, Resync) and not tail.fixed else None
     dealer = tail.dealer if other_starter is None else other_starter - 1
-    rotations = (Rotation(by, (dealer + by) % seats, RARE * bool(by and seats_known)) for by in {0, slip})
+    unknown = hand.dealer_is_a_guess or beginning.nameless or beginning.late
+    price = RARE if beginning.seats_known else 0.0 if unknown else UNCOMMON
+    turned = dict.fromkeys(by % hand.seats for by in (slip, 0, *((slip - 1, slip + 1) if unknown else ())))
+    rotations = (Rotation(by, (dealer + by) % hand.seats, price * bool(by)) for by in turned)
     return replace(tail, rotations=tuple(rotations))
+
+
+def is_decided(best: Hypothesis, rivals: Iterable[Hypothesis]) -> bool:
+    """Whether the best of every other rotation is clearly dearer, or has come to the same names."""
+    close = (rival for rival in rivals if rival.cost < best.cost + prices.CLEAR_LEAD)
+    return all(best.seats.agree_with(rival.seats) for rival in close)
 
 
 def are_tied_by_an_answer(answers: Answers, events: Sequence[TableEvent]) -> bool:

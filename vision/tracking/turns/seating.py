@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from typing import Self, TypeVar
 
 from vision.tracking.table.sides import degrees_apart
@@ -60,6 +61,15 @@ class Seats:
         known = (seat for seat, votes in enumerate(earlier.votes) if votes > 1 and self.votes[seat])
         moves = (degrees_apart(self.degrees[seat], earlier.degrees[seat]) for seat in known)
         return sum(degrees > _SAME_SEAT_DEGREES for degrees in moves) > 1
+
+    def agree_with(self, other: "Seats") -> bool:
+        """Whether both know two seats or more, and no side has a different seat in each."""
+        ours, theirs = (
+            [(n, side) for n, side in enumerate(s.learned) if side is not None] for s in (self, other)
+        )
+        pairs = product(ours, theirs)
+        alike = ((a == b) == (degrees_apart(x, y) < _SAME_SEAT_DEGREES) for (a, x), (b, y) in pairs)
+        return min(len(ours), len(theirs)) > 1 and all(alike)
 
     def is_seat_of(self, seat: int, sides: tuple[float, ...]) -> bool:
         """Whether one of these arms plainly came from a seat that is well known."""
