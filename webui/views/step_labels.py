@@ -19,7 +19,7 @@ from scorekeeper.match.hand import Answered, Author, Hand
 from scorekeeper.match.log import Log, UndoStep
 from scorekeeper.match.repairs import amendment, cards_in, true_names
 from scorekeeper.rules.cards import Card, without, written
-from scorekeeper.rules.count import Counted, CountedCard
+from scorekeeper.rules.count import Counted, CountedCard, Mark
 from scorekeeper.rules.events import Dealt, Event, Reshuffled, Resync, Scored, Turn, Voided
 from scorekeeper.rules.referee import may_be_counted
 from scorekeeper.rules.rulings import LET_IT_STAND
@@ -28,6 +28,14 @@ Players = tuple[str, ...]
 
 _MOST_CARDS_NAMED = 3
 """A label that is about more cards gives their number."""
+
+_MARK_WORDS = {
+    Mark.SHOW: "show",
+    Mark.DROP: "drop",
+    Mark.MIDDLE_DROP: "middle drop",
+    Mark.WRONG_SHOW: "wrong show",
+    Mark.NEVER_OPENED: "charge for never opening",
+}
 
 
 def undo_label(log: Log) -> str | None:
@@ -129,7 +137,7 @@ def _recount(was: Counted, now: Counted, players: Players) -> str | None:
         if points != dict((*was.numbers, *was.set_aside)).get(seat):
             return f"{players[seat]}'s {points}"
     if marked := next((each for each in now.marks if each not in was.marks), None):
-        return f"marking {players[marked.seat]} {marked.mark}"
+        return f"{players[marked.seat]}'s {_MARK_WORDS[marked.mark]}"
     if old_shots - shots:
         return "the removal of a photo"
     if len(was.items) == len(now.items):

@@ -115,6 +115,17 @@ def test_an_indian_pool_with_a_hand_from_a_photo(phone, vision_parts, visit, url
     expect(television.locator(".standing span")).to_have_text(["1st North", "2nd East", "3rd South"])
 
 
+def test_a_double_tap_on_a_mark_leaves_it_on_and_undo_names_it(phone):
+    set_up(phone, "Indian Rummy", "North", "East", "South")
+    tap(phone, "Start the match", "North: Wrong show")
+    wrong_show = phone.get_by_role("button", name="North: Wrong show")
+    expect(wrong_show).to_have_attribute("aria-pressed", "true")
+    place = wrong_show.bounding_box()
+    phone.mouse.click(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+    tap(phone, "Undo")
+    alerted(phone, re.compile("Took back North.s wrong show"))
+
+
 def test_the_checker_judges_thirteen_cards_as_a_show(phone, room, vision_parts):
     room.session.act(Start(("North", "East"), rules=GAMES["indian"].usual))
     room.session.act(TurnUp(parse_card("3S")))

@@ -6,6 +6,7 @@ import { drafts } from "./draft.js";
 import { say } from "./message.js";
 import { redraw } from "./screen.js";
 import { act, live } from "./server.js";
+import { pauseTapsAfter } from "./settling.js";
 
 /**
  * @typedef {import("./count.js").Page} Page
@@ -195,7 +196,7 @@ export function tapCard(card) {
 export function tapMark(seat, mark) {
   typed.delete(seat);
   if (keypad?.seat === seat) openKeypad(null);
-  inTurn(() => act("mark_seat", { seat, mark }));
+  inTurn(() => pauseTapsAfter(act("mark_seat", { seat, mark })));
 }
 
 /** Takes back the card that was last tapped in on this keypad. */

@@ -16,6 +16,6 @@ export function placement() {
       h("rect.body", { x: 86, y: 4, width: 28, height: 16, rx: 5 }),
       h("rect.body", { x: 94, y: 18, width: 12, height: 8, rx: 2 }),
     ),
-    h("figcaption.hint", "Put the camera above the table or on a shelf beside it, with the piles and everyone’s melds in view. People may be in the picture: the cards they hold stay secret. Keep lamps from shining back off the cards."),
+    h("figcaption.hint", "Put the camera above the table or on a shelf beside it, with the piles and everyone’s melds in view. People may be in the picture: cards that it takes to be held are kept off the page. Keep lamps from shining back off the cards."),
   );
 }
