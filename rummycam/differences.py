@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import count
 
 from rummycam.transcript import minutes, turn_text, turns_of
 from scorekeeper.match.hand import Answered, Author, Hand, Misread
@@ -9,7 +10,20 @@ from scorekeeper.rules.cards import without, written
 from scorekeeper.rules.events import Turn
 from vision.follow import Replay
 from vision.hand_report import HandReport, SeatScores
+from vision.tracking.answers import Topic
 from webui.views.step_labels import event_label
+
+_ASKED: dict[str, str] = {
+    Topic.CARD: "which card was read as {}",
+    Topic.HELD: "whether a card was left in a hand",
+    Topic.OWNER: "whose some cards were",
+    Topic.TURN: "who played {}",
+    Topic.WINNER: "who went out",
+    Topic.DOUBLE: "whether it was a rummy",
+    Topic.LAID_UNSEEN: "who laid {}",
+    Topic.UNDONE: "whether undone cards were in play",
+    Topic.LEFT_OUT: "whether to add {} to their count",
+}
 
 
 def differences(report: HandReport, game: Replay, players: Sequence[str]) -> list[str]:
@@ -36,7 +50,14 @@ def corrections(hand: Hand, players: tuple[str, ...]) -> Iterator[str]:
             case Misread(seen, really):
                 yield f"they said that {seen} is {really or 'no part of play'}"
             case Answered(question, choice):
-                yield f"they answered {choice!r} to {question!r}"
+                yield _answer_text(question, choice, players)
+
+
+def _answer_text(key: str, choice: str, players: Sequence[str]) -> str:
+    topic, (subject, *_) = Topic.of(f"{key}:")
+    said = dict(zip(map(str, count()), players, strict=False)).get(choice, choice)
+    asked = _ASKED.get(topic, "about the hand").format(subject or "the last card")
+    return f"asked {asked}, they answered {said}"
 
 
 def _scores_of(hand: Hand) -> SeatScores:

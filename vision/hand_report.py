@@ -96,12 +96,12 @@ def is_report(path: Path) -> bool:
 
 
 def replay_report(path: Path) -> tuple[HandReport, Replay]:
-    """The report, and what the tracker makes of its recording with no help from the players.
+    """The report, and what the tracker makes of its recording with no help but the dealer's seat.
 
     Each part gets a new tracker, as it did when it was played. Raises `RecordingError`.
     """
     with _unpacked(path) as (report, parts):
-        unplayed = replace(report.hand, entries=(), pins=(), doubts=(), photos=(), reopened=False)
+        unplayed = Hand(report.hand.key, report.hand.seats, report.hand.dealer, report.hand.rules)
         listener = ReplayedMatch(_match_of(unplayed), None, None)
         for part in filter(is_recording, parts):  # a kill may have left one empty
             try:

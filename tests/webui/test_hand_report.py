@@ -11,6 +11,9 @@ import pytest
 from flask.testing import FlaskClient
 
 from rummycam.cli import main
+from rummycam.differences import corrections
+from scorekeeper.match.hand import Answered, Hand
+from scorekeeper.rules.house_rules import USUAL
 from tests.webui.evening import guest_of
 from tests.webui.scripted_hand import PLAYERS
 from vision.playback import read_recording
@@ -172,3 +175,8 @@ def test_a_cut_off_report_and_flags_that_do_not_belong_are_refused(report, capsy
     report.write_bytes(report.read_bytes()[:-200])
     assert main(["replay", str(report)]) == 2
     assert "cut off or damaged" in capsys.readouterr().err
+
+
+def test_an_answer_is_given_in_words():
+    hand = Hand("any", 2, 0, USUAL, pins=(Answered("who:8C:22.1", "0"),))
+    assert list(corrections(hand, ("Seat 1", "Seat 2"))) == ["asked who played 8C, they answered Seat 1"]

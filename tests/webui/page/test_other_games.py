@@ -126,6 +126,14 @@ def test_a_double_tap_on_a_mark_leaves_it_on_and_undo_names_it(phone):
     alerted(phone, re.compile("Took back North.s wrong show"))
 
 
+def test_a_photos_question_comes_into_view_on_a_small_phone(phone, vision_parts):
+    set_up(phone, "Indian Rummy", "North", "East", "South", "West")
+    tap(phone, "Start the match", "West’s cards")
+    vision_parts.readings = spread("4H 5H 6H 9S 10S JK KC KD KS AS 2D? 7C 8D")
+    phone.locator(".dock").get_by_label("Photo").set_input_files(PHOTO)
+    expect(phone.locator(".questions p").first).to_be_in_viewport()
+
+
 def test_the_checker_judges_thirteen_cards_as_a_show(phone, room, vision_parts):
     room.session.act(Start(("North", "East"), rules=GAMES["indian"].usual))
     room.session.act(TurnUp(parse_card("3S")))

@@ -37,6 +37,7 @@ let shown = null;
 let queue = Promise.resolve(true);
 let queued = 0;
 let cardsShown = 0;
+let doubtsShown = 0;
 let wasLost = false;
 let timer = 0;
 
@@ -65,7 +66,9 @@ export function followCount(page) {
   noteTyped();
   const size = now ? page.hand.outcome.cards.length : 0;
   if (keypad && size !== cardsShown) keepRowInView();
-  cardsShown = size;
+  const doubted = now ? page.hand.outcome.cards.filter(({ doubt }) => doubt).length : 0;
+  if (doubted > doubtsShown) requestAnimationFrame(() => document.querySelector(".questions")?.scrollIntoView({ block: "nearest" }));
+  [cardsShown, doubtsShown] = [size, doubted];
   if (wasLost && !live.lost) storeTyped();
   wasLost = Boolean(live.lost);
   // Drawing leaves the text of the box that has the focus alone.

@@ -32,5 +32,5 @@ export function demoNotice(page) {
 
 /** @param {Page} page */
 export function demoPicture(page) {
-  return page.demo && page.host && paper("What the camera sees", livePicture(page), hint("Cards that a player holds are painted out."));
+  return page.demo && page.host && paper("What the camera sees", livePicture(page), hint("Cards that it takes to be held are painted out."));
 }
