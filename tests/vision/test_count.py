@@ -88,3 +88,15 @@ def test_a_camera_that_is_too_slow_is_named_as_the_cause(every, slow):
     go_rummy(table)
     show_hands(table)
     assert any(Cause.SLOW_CAMERA in warning for warning in table.hand.warnings) is slow
+
+
+def test_the_double_is_asked_about_if_the_winners_only_meld_comes_down_again_in_the_last_turn(table):
+    table.draw(0)
+    table.lay(0, "JC JD JS", 1)
+    table.discard(0, "KC")
+    table.behind_a_shoulder = 1
+    del table.rows[MELD_PLACES[1]]
+    table.plain_turns("6D 9D", first=1)
+    go_rummy(table, second_row=6)
+    show_hands(table)
+    assert About.DOUBLE in table.hand.warnings

@@ -310,7 +310,7 @@ class FollowedHand:
         counts = [Count(each, self._answers) for each in unlike[:_MOST_COUNTED]]
         yield from (*self._beginning.doubts, *self._tail.doubts)
         yield from vouching.winner_doubts(best, rivals)
-        yield from vouching.double_doubts(best, rivals)
+        yield from vouching.double_doubts(best, rivals, self._events)
         yield from vouching.number_doubts(count, counts, self.table.tabled.wild_card_stayed)
         if len(count.disputes) > 1 and hand.count_is_tapped:
             yield ScoreDoubt(About.CARD, "the players' correction settles only one of several cards")

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from scorekeeper.rules.cards import Card
 from scorekeeper.rules.deal import cards_dealt
 from scorekeeper.rules.events import DrawnFrom
 from vision.tracking.doubts import About, Cause, ScoreDoubt
 from vision.tracking.showdown.count import Count
-from vision.tracking.table.events import Laid
+from vision.tracking.table.events import Laid, Pushed, TableEvent
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.steps import Flaw, Step, TurnDraft
 from vision.tracking.turns.withdrawals import is_missing
@@ -40,7 +41,9 @@ def winner_doubts(best: Hypothesis, rivals: Sequence[Hypothesis]) -> Iterator[Sc
         yield ScoreDoubt(About.WINNER, "the order of the turns was lost near the end, or again and again")
 
 
-def double_doubts(best: Hypothesis, rivals: Sequence[Hypothesis]) -> Iterator[ScoreDoubt]:
+def double_doubts(
+    best: Hypothesis, rivals: Sequence[Hypothesis], events: Sequence[TableEvent]
+) -> Iterator[ScoreDoubt]:
     last, seat = best.last_turn, best.deal.winner
     if last is None or seat is None or best.start.has_tabled[seat] or best.ends_by_knocking:
         return
@@ -65,6 +68,19 @@ def double_doubts(best: Hypothesis, rivals: Sequence[Hypothesis]) -> Iterator[Sc
             yield ScoreDoubt(About.DOUBLE, "the last turn has nearly a whole hand")
     elif any(is_missing(meld.cards, best) for meld in best.deal.melds if meld.owner == seat):
         yield ScoreDoubt(About.DOUBLE, "the winner's meld may have been taken back")
+    elif _were_laid_again(
+        [card for draft, _ in turns[:-1] if draft.seat == seat for card in draft.laid], last, events
+    ):
+        yield ScoreDoubt(About.DOUBLE, "most of the winner's earlier cards came again in the last turn")
+
+
+def _were_laid_again(cards: Sequence[Laid], turn: TurnDraft, events: Sequence[TableEvent]) -> bool:
+    """A meld that was picked up unseen, and is laid again, looks like one that is pushed across."""
+    names: set[Card] = set()
+    for event in (each for each in events if turn.opened <= each.seconds <= (turn.closed or 0.0)):
+        names |= event.cards.names if isinstance(event, Pushed) else set()
+        names |= {event.card} if isinstance(event, Laid) else set()
+    return sum(card.card in names for card in cards) > len(cards) / 2
 
 
 def number_doubts(
