@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from scorekeeper.rules.cards import DECK
+from scorekeeper.rules.games.choosing import chosen_rules
 from tests.vision.scripted import CLEAR, MELD_PLACES, PILE, Table, go_rummy, id_of, reading, show_hands
 from vision.tracking.table.events import Gone
 
@@ -161,3 +162,20 @@ def test_a_fan_stays_secret_if_the_tally_had_to_be_bent_to_end_the_hand():
     for _ in range(8):
         table.wait(1)
     assert named(table).isdisjoint(FAN.split())
+
+
+def test_a_fan_stays_secret_if_the_winner_may_still_hold_a_wild_card_that_they_swapped_out():
+    table = Table(rules=chosen_rules(None, ["jokers=2"]))
+    table.fan = FAN
+    table.draw(0)
+    table.lay(0, "7H JK 9H", 0)
+    table.discard(0, "QC")
+    table.plain_turns("2C 9D", first=1)
+    table.draw(0)
+    table.swap(0, "8H", "JK", 0)
+    table.lay(0, "JS JD JH JK", 1)
+    table.discard(0, "5C")
+    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    for _ in range(8):
+        table.wait(1)
+    assert table.hand.deal.winner == 0 and named(table).isdisjoint(FAN.split())

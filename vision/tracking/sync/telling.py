@@ -77,8 +77,10 @@ def is_surely_over(hypotheses: Sequence[Hypothesis]) -> bool:
         Flaw.MISCOUNTED in s.flaws for s in best.steps
     ):
         return False
-    # The cards of a foul may have been a fan, or have been taken back, and then the winner still holds some.
-    return not any(step.fouls for draft, step in best.turns if draft.seat == best.deal.winner)
+    # The winner may still hold the cards of a foul, if they were a fan or were taken back. They may also
+    # hold a wild card that they swapped out, since the one that seemed to be laid again may be the same.
+    winning = (step for draft, step in best.turns if draft.seat == best.deal.winner)
+    return not any(step.fouls or step.play.swaps for step in winning)
 
 
 def _played(hypotheses: Sequence[Hypothesis], tops: Mapping[float, NewTop]) -> Iterator[Laid | NewTop]:
