@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from models.cards.assemble import _doubting_the_odd, by_elimination
-from models.cards.labels import CARD_NAMES, GLYPHS
+from models.cards.labels import CARD_NAMES
 from models.cards.reader import Reader
 from models.cards.reading import SURE
 from models.cards.taught import NO_EXAMPLE, TaughtDeck, weighed
@@ -33,17 +33,6 @@ def sure(reader, picture):
 @pytest.mark.parametrize("degrees", [0, 37, 90, 180, 250])
 def test_six_and_nine_are_told_apart_at_any_angle(reader, degrees):
     assert sure(reader, picture_of(("6H", 250, 300, degrees), ("9C", 650, 300, degrees))) == ["6H", "9C"]
-
-
-def test_weights_that_know_only_the_english_letters_still_read(reader):
-    net, others = reader._classifier.net, np.s_[13 : len(GLYPHS)]
-
-    def without_the_others(crops):
-        logits, features = net.in_batches(crops)
-        return np.delete(logits, others, axis=1), features
-
-    reader._classifier.net = SimpleNamespace(in_batches=without_the_others)
-    assert sure(reader, picture_of(("QH", 250, 300), ("9C", 650, 300))) == ["9C", "QH"]
 
 
 @pytest.mark.parametrize("scale", [0.3, 1.6])

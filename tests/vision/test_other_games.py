@@ -88,7 +88,8 @@ def test_a_losers_card_that_passes_for_its_melded_twin_is_not_left_out_in_silenc
     table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
     table.lay(2, "JS 3S 4S 10H QH KH 8C 2S", 1)
     table.wait(4)
-    assert table.hand.warnings == ("15 cards counted, but the losers should hold 14", About.CARD)
+    assert table.hand.warnings == ("15 cards counted, but the losers should hold 14",)
+    assert "JS" in map(str, table.hand.deal.count.cards) and not table.hand.sure
 
 
 def test_a_joker_stands_for_the_card_whose_place_it_takes():
