@@ -63,10 +63,9 @@ class Answers:
         return self.choices.get(key)
 
     @property
-    def misreadings(self) -> dict[Misread, str]:
-        """Each with the key of its question."""
-        read = self._read(Topic.CARD, lambda parts, said: Misread(parse_card(parts[0]), parse_card(said)))
-        return {misread: key for key, misread in read}
+    def misreadings(self) -> dict[str, Misread]:
+        """By the keys of their questions. Twins may be put right alike."""
+        return dict(self._read(Topic.CARD, lambda parts, said: Misread(*map(parse_card, (parts[0], said)))))
 
     @property
     def turns(self) -> dict[float, int]:

@@ -58,7 +58,7 @@ class Count:
 
     def __init__(self, hypothesis: Hypothesis, answers: Answers) -> None:
         self.hypothesis, self._deal = hypothesis, hypothesis.deal
-        cards = laid_out(hypothesis, answers.held)
+        self._cards = cards = laid_out(hypothesis, answers.held)
         self._events = [card.event for card in cards]
         self._asks = game_of(self._deal.rules).end_of_hand(self._deal.rules)
         self.owners_matter = self._asks.by_seat
@@ -106,13 +106,19 @@ class Count:
         """The one that does most to decide the score comes first. There are none if the count is sure."""
         rivals = [(rival, math.exp(self.best.cost - rival.cost)) for rival in self._rivals[:_MOST_SCORED]]
         risks = [(rival, odds) for rival, odds in rivals if self._score(rival) != self.score]
+        weights: defaultdict[Dispute, float] = defaultdict(float, dict.fromkeys(self._guessed_names(), 1.0))
         if sum(odds for _, odds in risks) < _MOST_RISK * (1 + sum(odds for _, odds in rivals)):
-            return ()
-        weights: defaultdict[Dispute, float] = defaultdict(float)
+            return tuple(weights)
         for rival, odds in risks:
             for dispute in self._differences(rival):
                 weights[dispute] += odds
         return tuple(sorted(weights, key=lambda dispute: -weights[dispute]))
+
+    def _guessed_names(self) -> Iterator[WhichCard]:
+        """A name that the reader never gave is asked about, however well the record speaks for it."""
+        for position, (card, role) in enumerate(zip(self._cards, self.best.roles, strict=True)):
+            if isinstance(role, Card) and role not in dict(card.names):
+                yield WhichCard(card.event, self._names_at(position))
 
     def _differences(self, rival: Solution) -> Iterator[Dispute]:
         best = self.best

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from models.cards.reading import CardReading
 from scorekeeper.rules.cards import Card, parse_card
-from vision.tracking.table.events import Laid, TableCards
+from vision.tracking.answers import Answers
+from vision.tracking.table.events import Laid, NameSource, TableCards
 from vision.tracking.table.sides import bearing, degrees_apart
 from vision.tracking.table.tuning import SAME_ARM_DEGREES
 from vision.tracking.table.view import Place, TableView, as_place
@@ -57,13 +59,14 @@ class HeldUp:
             self._tell(hypothesis, seen.seconds) if seen.seconds - self._over_since >= _OVER_SECONDS else []
         )
 
-    def counted(self, hypothesis: Hypothesis) -> Hypothesis:
+    def counted(self, hypothesis: Hypothesis, answers: Answers) -> Hypothesis:
         """The hypothesis, with the told cards that have not been laid down since."""
         if not (self.told and hypothesis.is_out):
             return hypothesis
         missing, laid = hypothesis.cards_to_show - len(hypothesis.shown), _counted(hypothesis)
         left = []
-        for event in self.told:
+        said = {misread.seen: misread.really for misread in answers.misreadings.values()}
+        for event in (_as_said(each, said.get(each.card)) for each in self.told):
             laid[event.card] -= 1
             left += [event] if laid[event.card] < 0 else []
         for event in left if len(left) <= missing else ():
@@ -90,6 +93,11 @@ class HeldUp:
         sides = [list(self._glimpses[card].values())[-1].side for card in new]
         self.told = (*self.told, *_as_laid(new, sides, seconds, -1 - len(self.told)))
         return [each.sighting for card in new for each in self._glimpses[card].values()]
+
+
+@lru_cache(maxsize=256)  # hypotheses that count the same cards must have the same events
+def _as_said(event: Laid, name: Card | None) -> Laid:
+    return replace(event, guesses=((name, 0.0),), naming=NameSource.TOLD) if name else event
 
 
 def _counted(hypothesis: Hypothesis) -> Counter[Card]:

@@ -6,7 +6,7 @@ from heapq import nsmallest
 from scorekeeper.rules.games import game_of
 from vision.photos.groups import connected
 from vision.tracking.table.events import CardId, Laid, NewTop, overlap
-from vision.tracking.table.sides import mean_degrees
+from vision.tracking.table.sides import degrees_apart, mean_degrees
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.prices import COMMON, RARE, UNCOMMON
 
@@ -16,6 +16,9 @@ Owners = tuple[int, ...]
 _AT_ONE_GO_SECONDS = 1.5
 """Overlapping cards that come within this time of each other are one player's spread."""
 
+_ALIGNED_DEGREES = 25.0
+"""Cards that are turned further than this from each other are of two spreads, one thrown over the other."""
+
 _SPREAD_DEGREES = 40.0
 """The standard deviation of laid-out cards round their holder's seat."""
 
@@ -24,11 +27,14 @@ _MOST_TRIED = 40
 
 
 def spreads_of(events: Sequence[Laid | NewTop]) -> list[list[int]]:
-    """The positions of the cards that overlap, and came at one go."""
+    """The positions of the cards that overlap, point one way, and came at one go."""
 
     def together(first: int, second: int) -> bool:
         a, b = events[first], events[second]
-        return abs(a.seconds - b.seconds) < _AT_ONE_GO_SECONDS and overlap(a, b)
+        if not (isinstance(a, Laid) and isinstance(b, Laid) and overlap(a, b)):
+            return False
+        aligned = degrees_apart(2 * a.degrees, 2 * b.degrees) / 2 < _ALIGNED_DEGREES
+        return aligned and abs(a.seconds - b.seconds) < _AT_ONE_GO_SECONDS
 
     return sorted(map(sorted, connected(len(events), together)))
 

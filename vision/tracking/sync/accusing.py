@@ -30,4 +30,5 @@ def _young(tracks: Collection[CardTrack]) -> set[Card]:
 
 
 def _has_lain(track: CardTrack) -> bool:
-    return track.plain_seconds >= (LAIN_SECONDS if len(track.guesses) == 1 else DOUBTFUL_LAIN_SECONDS)
+    lain = track.plain_seconds >= (LAIN_SECONDS if len(track.guesses) == 1 else DOUBTFUL_LAIN_SECONDS)
+    return lain and track.missing_since is None

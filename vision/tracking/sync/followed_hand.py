@@ -222,7 +222,7 @@ class FollowedHand:
             self._rotate_names()
         ended = (as_ended(each, self._ended) for each in beam) if self._ended else beam
         self._hypotheses = self._by_their_counts(
-            [self._heeding(self._held_up.counted(each)) for each in ended]
+            [self._heeding(self._held_up.counted(each, self._answers)) for each in ended]
         )
         best = self.best
         self._count = Count(best, self._answers) if best.is_out else None

@@ -84,7 +84,7 @@ def _about_the_count(dispute: Dispute, answers: Answers) -> Question:
     event = dispute.event
     match dispute:
         case WhichCard(_, names):
-            twins = sum(misread.seen == event.card for misread in answers.misreadings)
+            twins = sum(misread.seen == event.card for misread in answers.misreadings.values())
             return _which_card(event, names, *[twins] * bool(twins))
         case WhetherHeld(_, is_counted):
             text = f"Was this {event.card.spoken} left in somebody's hand?"

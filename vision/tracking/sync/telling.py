@@ -7,16 +7,21 @@ from functools import lru_cache
 
 from vision.tracking.answers import Answers
 from vision.tracking.showdown.count import Count
+from vision.tracking.showdown.owners import spreads_of
 from vision.tracking.sync.tails import EventKey, key_of
 from vision.tracking.table.events import Laid, NewTop, TableEvent
 from vision.tracking.table.secrets import Secrets
 from vision.tracking.turns import prices
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import SearchInput
+from vision.tracking.turns.plays import passes_for_a_meld
 from vision.tracking.turns.steps import Flaw, Step, TurnDraft
 
 _PATIENCE_SECONDS = 1.0
 """Most cards plainly lie within this time of coming to rest, and need no weighing."""
+
+_LONG_SPREAD = 7
+"""Two melds that overlap may pass for one spread of fewer cards than this."""
 
 
 class PrivateWeighing:
@@ -73,14 +78,24 @@ def is_surely_over(hypotheses: Sequence[Hypothesis]) -> bool:
     if best.called:
         return True
     rivals = (hypothesis for hypothesis in hypotheses if hypothesis.cost < best.cost + prices.CLEAR_LEAD)
-    if not all(hypothesis.is_out for hypothesis in rivals) or any(
-        Flaw.MISCOUNTED in s.flaws for s in best.steps
-    ):
+    if not all(hypothesis.is_out for hypothesis in rivals):
+        return False
+    if _a_hand_is_laid_out(best):
+        return True
+    if any(Flaw.MISCOUNTED in step.flaws for step in best.steps):
         return False
     # The winner may still hold the cards of a foul, if they were a fan or were taken back. They may also
     # hold a wild card that they swapped out, since the one that seemed to be laid again may be the same.
     winning = (step for draft, step in best.turns if draft.seat == best.deal.winner)
     return not any(step.fouls or step.play.swaps for step in winning)
+
+
+def _a_hand_is_laid_out(hypothesis: Hypothesis) -> bool:
+    """Whether a spread plainly lies on the table that is far from any meld. No turn leaves one there."""
+    plain = [e for e in hypothesis.shown if isinstance(e, Laid) and e.held_nats is None and not e.weak]
+    spreads = (tuple(plain[position].card for position in spread) for spread in spreads_of(plain))
+    rules = hypothesis.deal.rules
+    return any(len(cards) >= _LONG_SPREAD and not passes_for_a_meld(cards, rules) for cards in spreads)
 
 
 def _played(hypotheses: Sequence[Hypothesis], tops: Mapping[float, NewTop]) -> Iterator[Laid | NewTop]:

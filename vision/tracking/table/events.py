@@ -113,6 +113,8 @@ class Laid:
     """The side of the pile on which it lies."""
     place: tuple[float, float] | None = None
     """Where it came to rest, which tells the order of a run."""
+    degrees: float = 0.0
+    """The way that it points, from 0 to 180. Neighbours in one spread point much the same way."""
     replaces: CardId | None = None
     """The wild card that left its meld as this one joined it."""
     held_nats: float | None = None

@@ -9,7 +9,9 @@ import numpy as np
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.house_rules import HouseRules
 from scorekeeper.rules.melds import meld_problem
+from scorekeeper.rules.readings import SHORTEST_MELD
 from vision.tracking.table import tuning
+from vision.tracking.table.bunches import bunch_of
 from vision.tracking.table.card_tracks import CardTrack, CardTracks
 from vision.tracking.table.events import NewTop, NoTop, PileHidden, Reach, TableEvents, is_news
 from vision.tracking.table.reaches import Reaches, Touch
@@ -40,6 +42,7 @@ class PileWatch:
         """Every track that has been on top, with the event that first reported it."""
         self.beside: Collection[CardTrack] = ()
         """The tracks known to lie away from the pile."""
+        self.in_view: Collection[CardTrack] = ()
         self.bare_since: float | None = None
         self.stock_missing_since: float | None = None
         self.last_seen = seconds
@@ -63,17 +66,22 @@ class PileWatch:
         if self.is_central(track) and not track.on_pile:
             # The next card of a meld that touches the pile lies nearer to that meld.
             to_pile = math.dist(track.centre, self.place)
-            track.on_pile = not any(
+            track.on_pile = not self._came_in_a_row(track) and not any(
                 0 < math.dist(s.centre, track.centre) < to_pile - 0.1 * CARD_WIDTH_MM for s in self.beside
             )
         elif not track.on_pile and track.most_exposed < tuning.ON_TOP_EXPOSED:
             # A buried card's outline is a guess, but its index sticks out of the heap.
             near = track.distance([list(self.place)]) < tuning.PILE_INDEX_MM
-            return near and self._was_on_top(track) and not self._came_in_a_meld(track)
+            return near and self._was_on_top(track) and not (self._came_in_a_meld(track) or self._came_in_a_row(track))
         return track.on_pile
 
     def _was_on_top(self, track: CardTrack) -> bool:
         return any(other.card == track.card for other in self.shown)
+
+    def _came_in_a_row(self, track: CardTrack) -> bool:
+        """On a crowded table, a meld or a loser's hand may be put down across the pile."""
+        new = [each for each in bunch_of(track, self.in_view) if not self._was_on_top(each)]
+        return len(new) >= SHORTEST_MELD and not all(map(self.is_central, new))
 
     def _came_in_a_meld(self, track: CardTrack) -> bool:
         """A discard that was taken may be laid against the pile, under a card that was never on it."""

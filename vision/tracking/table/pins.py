@@ -1,6 +1,8 @@
 """Tying what the players said about a card to the physical card, wherever it goes."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from scorekeeper.match.hand import Hand, Misread, Pin
 from scorekeeper.rules.cards import Card
@@ -14,14 +16,20 @@ _RESTART_SECONDS = 4.0
 """After a restart, a pin waits this long for its card to be seen again."""
 
 
+class Correction(NamedTuple):
+    misread: Misread
+    earlier: int
+    """How many other cards have been put right in just the same way."""
+
+
 class Pins:
     """The misreadings that have been corrected in one hand."""
 
     def __init__(self) -> None:
         self._pins: tuple[Pin, ...] | None = None
-        self._since: dict[Misread, float] = {}
-        self.bound: dict[Misread, Identity] = {}
-        self._question_keys: dict[Misread, str] = {}
+        self._since: dict[Correction, float] = {}
+        self.bound: dict[Correction, Identity] = {}
+        self._question_keys: dict[Correction, str] = {}
         self._asked: dict[str, Identity] = {}
 
     def asking(self, key: str, card: Card, card_id: CardId | None, tracks: CardTracks) -> CardTrack | None:
@@ -41,30 +49,36 @@ class Pins:
             {track.identity: track.read_as for track in tracks.all if track.credible} if self._since else {}
         )
         read = Counter(cards.values())
-        return frozenset(str(misread.seen) for misread in self._since if read[misread.seen] > 1)
+        return frozenset(str(misread.seen) for misread, _ in self._since if read[misread.seen] > 1)
 
     def update(self, hand: Hand, tracks: CardTracks, seconds: float) -> None:
         if (pins := hand.pins) is not self._pins:
-            self._pins = pins
-            self._question_keys = Answers.among(pins).misreadings
-            wanted = [*(pin for pin in pins if isinstance(pin, Misread)), *self._question_keys]
-            self._since = {misread: self._since.get(misread, seconds) for misread in wanted}
-            for misread in self.bound.keys() - self._since.keys():
-                self.bound.pop(misread).told = None
-        for misread, since in self._since.items():
-            if known := self.bound.get(misread):
+            self._pins, answered = pins, Answers.among(pins).misreadings
+            tapped = [pin for pin in pins if isinstance(pin, Misread)]
+            wanted = _numbered([*tapped, *answered.values()])
+            self._question_keys = dict(zip(wanted[len(tapped) :], answered, strict=True))
+            self._since = {correction: self._since.get(correction, seconds) for correction in wanted}
+            for correction in self.bound.keys() - self._since.keys():
+                self.bound.pop(correction).told = None
+        for correction, since in self._since.items():
+            if known := self.bound.get(correction):
                 old = _place_of(known, tracks)
                 if old and not old.visible and (new := _moved(old, tracks, seconds)):
                     new.inherit(known)
             elif seconds - since < _RESTART_SECONDS:
-                key = self._question_keys.get(misread, "")
+                misread, key = correction.misread, self._question_keys.get(correction, "")
                 track = _meant(self._named(misread.seen, key, tracks), misread, hand)
                 if known := self._asked.get(key, track.identity if track else None):
-                    self.bind(misread, known)
+                    self._bind(correction, known)
 
-    def bind(self, misread: Misread, known: Identity) -> None:
-        self.bound[misread] = known
-        known.told = ((misread.really, 0.0),) if misread.really else ()
+    def restore(self, pinned: Sequence[tuple[Misread, Identity]]) -> None:
+        corrections = _numbered([misread for misread, _ in pinned])
+        for correction, (_, known) in zip(corrections, pinned, strict=True):
+            self._bind(correction, known)
+
+    def _bind(self, correction: Correction, known: Identity) -> None:
+        self.bound[correction], really = known, correction.misread.really
+        known.told = ((really, 0.0),) if really else ()
 
     def _named(self, card: Card, question_key: str, tracks: CardTracks) -> list[CardTrack]:
         """The tracks that may be meant by this name.
@@ -77,6 +91,10 @@ class Pins:
         named += [s for s in self.tracks(tracks) if s.identity.told and s.card == card]
         asked = [s for s in named if any(Topic.CARD.key(card, c) == question_key for c, _ in s.guesses)]
         return [s for s in asked or named if s.card == card] or asked or named
+
+
+def _numbered(misreadings: Sequence[Misread]) -> list[Correction]:
+    return [Correction(misread, misreadings[:n].count(misread)) for n, misread in enumerate(misreadings)]
 
 
 def _meant(named: list[CardTrack], misread: Misread, hand: Hand) -> CardTrack | None:

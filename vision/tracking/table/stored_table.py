@@ -114,7 +114,7 @@ def stored_table(
         frozenset(pile.discards & (named | entered)),
         frozenset(table.clearing.ours & (named | entered)),
         table.cleared,
-        tuple((misread, known.id) for misread, known in pins.bound.items()),
+        tuple((misread, known.id) for (misread, _), known in pins.bound.items()),
         tracks.get(upcard),
         opening.stock if opening else None,
         bool(opening and opening.late),
@@ -150,9 +150,7 @@ def restored_table(
     if stored.cleared:
         table.clearing.cleared = table.clearing.for_good = True
     pins, known = Pins(), {track.identity.id: track.identity for track in tracks}
-    for misread, card_id in stored.pinned:
-        if card_id in known:
-            pins.bind(misread, known[card_id])
+    pins.restore([(misread, known[card_id]) for misread, card_id in stored.pinned if card_id in known])
     opening = None
     if stored.upcard is not None:
         opening = Opening(tracks[stored.upcard], stored.opening_stock, stored.late)

@@ -9,6 +9,7 @@ from scorekeeper.rules.cards import Card
 from scorekeeper.rules.house_rules import USUAL
 from vision.photos.groups import touching
 from vision.tracking.table import tuning
+from vision.tracking.table.bunches import bunch_of
 from vision.tracking.table.card_tracks import CardTrack, CardTracks
 from vision.tracking.table.events import Gone, Laid, NameSource, Pushed, TableCards, TableEvents, is_news
 from vision.tracking.table.pile import PileWatch
@@ -16,7 +17,8 @@ from vision.tracking.table.reaches import Reaches
 from vision.tracking.table.recent_views import RecentViews
 from vision.tracking.table.sides import bearing
 from vision.tracking.table.tuning import CARD_WIDTH_MM
-from vision.tracking.table.twins import HEAPED_SECONDS, NUDGED_MM, Kinship, kinship, stayed_beside
+from vision.tracking.table.twins import HEAPED_SECONDS, NUDGED_MM, Kinship, kinship, may_be_spread, stayed_beside
+from vision.tracking.table.view import as_place
 
 _NEAR_MM = 1.5 * CARD_WIDTH_MM
 _MOST_TAKEN_BACK = 5
@@ -95,7 +97,7 @@ class TabledWatch:
         for track in tracks.visible:
             if track in self._placed or not track.settled:
                 continue
-            missing = self._may_have_moved(track)
+            missing = self._may_have_moved(track, tracks)
             if missing is None:
                 continue
             card = self._moved_to(track, missing, tracks)
@@ -135,22 +137,31 @@ class TabledWatch:
                 track.start_afresh(tracks.new_id())
                 other.track.start_afresh(other.track.identity.id)
 
-    def _may_have_moved(self, to: CardTrack) -> list[WatchedCard] | None:
+    def _may_have_moved(self, to: CardTrack, tracks: CardTracks) -> list[WatchedCard] | None:
         """The cards out of view, less those that a new track is the twin of. None until that is known."""
         missing = [card for card in self.cards if not (card.track.visible or card.swapped_out)]
         if self._rules.plain_pack:
             return missing
+        if self._are_mostly_new(bunch_of(to, tracks.visible), missing):
+            missing = [card for card in missing if may_be_spread(card.track, to, tracks.all)]
         for card in [card for card in missing if card.event.card == to.card]:
             wild = self._rules.is_wild(to.card)
             if wild or self._rules.copies(to.card) > 1:
-                kin = kinship(card.track, to, [each.track for each in self._neighbours(card)], wild)
+                kin = kinship(card.track, to, [each.track for each in self.neighbours(card)], wild)
                 if kin is Kinship.TOO_EARLY_TO_TELL:
                     return None
                 if kin is Kinship.ANOTHER:
                     missing.remove(card)
         return sorted(missing, key=lambda card: math.dist(card.track.centre, to.centre))
 
-    def _neighbours(self, card: WatchedCard) -> list[WatchedCard]:
+    def _are_mostly_new(self, bunch: list[CardTrack], missing: list[WatchedCard]) -> bool:
+        """A meld that is slid has known cards alone. A hand that is laid out has a few of their twins."""
+        names = {card.event.card for card in missing}
+        moved = {card.track for card in self.cards if card.moved_mm}
+        known = sum(track in moved or track.card in names for track in bunch)
+        return len(bunch) > 2 * known
+
+    def neighbours(self, card: WatchedCard) -> list[WatchedCard]:
         own, touched = card.event.card_id, card.event.touches.ids
         return [each for each in self.lying if each.event.card_id in touched or own in each.event.touches.ids]
 
@@ -219,6 +230,7 @@ class TabledWatch:
             naming=track.identity.naming,
             lies_towards=(bearing(self._pile.place, track.centre) - self._reaches.turned_degrees) % 360,
             place=track.centre,
+            degrees=bearing(as_place(track.outline[0]), as_place(track.outline[3])) % 180,
         )
 
     def _find_neighbours(self, card: WatchedCard) -> None:
@@ -345,7 +357,7 @@ class TabledWatch:
 
     def _gone_with(self, card: WatchedCard) -> Gone | None:
         """The going of a neighbour that was last seen when it was. Their place may soon be hidden again."""
-        for other in self._neighbours(card):
+        for other in self.neighbours(card):
             together = abs(other.track.last_seen - card.track.last_seen) < tuning.SETTLE_SECONDS
             if together and other.gone and other.gone.certain and not other.gone.to_pile:
                 return other.gone
@@ -373,7 +385,7 @@ class TabledWatch:
             and card.event.replaces is None
             and math.dist(card.track.centre, old.centre) < 2 * CARD_WIDTH_MM
         ]
-        if not (came and stayed_beside(old, [card.track for card in self._neighbours(wild)])):
+        if not (came and stayed_beside(old, [card.track for card in self.neighbours(wild)])):
             return None
         return min(came, key=lambda card: math.dist(card.track.centre, old.centre))
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from vision.tracking.table.bunches import bunch_of
 from vision.tracking.table.card_tracks import CardTrack
 from vision.tracking.table.tuning import CARD_WIDTH_MM
 
@@ -12,6 +13,8 @@ NUDGED_MM = 0.13 * CARD_WIDTH_MM
 
 HEAPED_SECONDS = 4.0
 """A heap is spread within this time. Nobody swaps a wild card so soon after it was laid."""
+
+_LONGEST_SPREAD_MM = 8 * CARD_WIDTH_MM
 
 _PATIENCE_SECONDS = 3.0
 """How long a new card waits for a look at the place where its namesake lay."""
@@ -43,6 +46,15 @@ def kinship(old: CardTrack, new: CardTrack, neighbours: Sequence[CardTrack], wil
         return Kinship.PERHAPS_THE_SAME
     waits = new.last_seen - new.first_seen < _PATIENCE_SECONDS
     return Kinship.TOO_EARLY_TO_TELL if waits else Kinship.ANOTHER
+
+
+def may_be_spread(old: CardTrack, new: CardTrack, tracks: Sequence[CardTrack]) -> bool:
+    """Whether a card among new ones may be this old one: it lies just there, or its heap was spread."""
+    distance = math.dist(old.centre, new.centre)
+    if old.last_seen - old.first_seen >= HEAPED_SECONDS or distance > _LONGEST_SPREAD_MM / 2:
+        return distance < NUDGED_MM
+    heap = bunch_of(old, tracks)
+    return sum(each.visible for each in heap) <= len(heap) / 2
 
 
 def stayed_beside(old: CardTrack, neighbours: Sequence[CardTrack], seen_elsewhere: float = math.inf) -> bool:

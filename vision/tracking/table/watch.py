@@ -82,6 +82,7 @@ class TableWatch:
                 self.clearing.found_cleared(seen.seconds)
             if not comeback.same_deal:
                 return
+        self.pile.in_view = tracks.visible
         if not self.cleared:
             self._follow_discards()
             self._follow_moved_pile(seen, tracks)
@@ -106,11 +107,12 @@ class TableWatch:
             return
         # Cards that lay beside the pile while it was in its place are no part of it. Nor is a discard that
         # has come in a meld.
+        discards = self.pile.discards
         before = [
             card
             for card in self.tabled.lying
-            if (card.event.seconds < self.pile.last_seen and card.event.card not in self.pile.discards)
-            or len(card.event.touches.names - self.pile.discards) > 1
+            if card.event.seconds + tuning.SLIDE_SECONDS * (card.event.card in discards) < self.pile.last_seen
+            or sum(each.event.card not in discards for each in self.tabled.neighbours(card)) > 1
         ]
         if self.pile.follow_move(seen, tracks, {card.track: card.event.card for card in before}):
             self.events.add(PileMoved(seen.seconds))

@@ -259,7 +259,7 @@ class _Sorter:
         for cards in dict.fromkeys([cluster, frozenset([first])]):
             yield from ((cards, None, play) for play in self._bad_lay_offs(cards))
         names = names_of(cluster)
-        illegal = len(cluster) >= 3 and meld_problem(names, rules) and _passes_for_a_meld(names, rules)
+        illegal = len(cluster) >= 3 and meld_problem(names, rules) and passes_for_a_meld(names, rules)
         if illegal and self._laid_by_an_arm(cluster):
             yield (
                 cluster,
@@ -342,7 +342,7 @@ class _Sorter:
         return sum(sorted(gaps)[1:]) / 2 if len(clusters) > 1 else 0.0
 
 
-def _passes_for_a_meld(cards: tuple[Card, ...], rules: HouseRules) -> bool:
+def passes_for_a_meld(cards: tuple[Card, ...], rules: HouseRules) -> bool:
     """Any three cards may be laid by mistake. More are a foul only if most of them belong together."""
     naturals = [card for card in cards if not rules.is_wild(card)]
     if len(cards) == 3 or not naturals:
