@@ -16,6 +16,15 @@ import onnxruntime
 _BATCH = 16
 
 
+# One pool of working memory serves every net, since they run one after another.
+onnxruntime.create_and_register_allocator(
+    onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    ),
+    onnxruntime.OrtArenaCfg({"arena_extend_strategy": 0}),
+)
+
+
 class WeightsError(RuntimeError):
     """A weights file is missing or damaged."""
 
@@ -35,7 +44,8 @@ class Net:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = keeps_memory
+        options.enable_cpu_mem_arena = False
+        options.add_session_config_entry("session.use_env_allocators", str(int(keeps_memory)))
         options.enable_mem_pattern = False  # it would be worked out, and kept, for every size of input
         try:
             self._session = onnxruntime.InferenceSession(

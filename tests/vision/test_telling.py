@@ -164,8 +164,11 @@ def test_a_fan_stays_secret_if_the_tally_had_to_be_bent_to_end_the_hand():
     assert named(table).isdisjoint(FAN.split())
 
 
-def test_a_fan_stays_secret_if_the_winner_may_still_hold_a_wild_card_that_they_swapped_out():
-    table = Table(rules=chosen_rules(None, ["jokers=2"]))
+@pytest.mark.parametrize(
+    ("laid", "told"), [(["2S 3S 4S", "10C JC QC KC"], False), (["2S 3S 4S 10H QH KH 8C"], True)]
+)
+def test_a_winner_may_still_hold_a_swapped_wild_card_until_a_loser_lays_out_a_hand(laid, told):
+    table = Table(rules=chosen_rules(None, ["jokers=2", "decks=2", "deal=7"]))
     table.fan = FAN
     table.draw(0)
     table.lay(0, "7H JK 9H", 0)
@@ -175,7 +178,9 @@ def test_a_fan_stays_secret_if_the_winner_may_still_hold_a_wild_card_that_they_s
     table.swap(0, "8H", "JK", 0)
     table.lay(0, "JS JD JH JK", 1)
     table.discard(0, "5C")
-    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    for row, cards in enumerate(laid, 4):
+        table.lay(2, cards, row)
     for _ in range(8):
         table.wait(1)
-    assert table.hand.deal.winner == 0 and named(table).isdisjoint(FAN.split())
+    assert table.hand.deal.winner == 0
+    assert named(table) & set(FAN.split()) == set(FAN.split() if told else ())

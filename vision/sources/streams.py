@@ -7,7 +7,6 @@ from urllib.parse import SplitResult, urlsplit
 import cv2
 
 from models.arrays import Picture
-from models.photo import PhotoError, decode_photo
 from vision.sources.capture import NO_FFMPEG, codec, has_ffmpeg, open_capture
 from vision.sources.certificates import TRUST, check_certificate
 from vision.sources.live import Connection, Device, Unavailable
@@ -107,6 +106,9 @@ def _check_security(parts: SplitResult, trusted: str, label: str) -> None:
 
 
 def _jpeg_in(capture: cv2.VideoCapture) -> Picture | None:
+    # It is imported here, so that following a file or a webcam does not load Pillow and HEIF.
+    from models.photo import PhotoError, decode_photo
+
     worked, data = capture.retrieve()
     try:
         return decode_photo(data.tobytes(), "a frame") if worked else None

@@ -1,5 +1,6 @@
 """The players' answers. A question's key is stored with its answer, and is written and read only here."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -68,6 +69,12 @@ class Answers:
         return dict(self._read(Topic.CARD, lambda parts, said: Misread(*map(parse_card, (parts[0], said)))))
 
     @property
+    def sought_in_vain(self) -> Counter[Card]:
+        """How often each name has been offered for a card that was then said to be as read."""
+        offered = self._values(Topic.CARD, lambda parts, said: (parse_card(parts[1]), said == parts[0]))
+        return Counter(card for card, as_read in offered if as_read)
+
+    @property
     def turns(self) -> dict[float, int]:
         """The seat of the turn that ended at each time."""
         return dict(self._values(Topic.TURN, lambda parts, said: (float(parts[-1]), int(said))))
@@ -107,6 +114,6 @@ class Answers:
     def _read(self, topic: Topic, read: Callable[[list[str], str], T]) -> Iterator[tuple[str, T]]:
         for key, said in self.choices.items():
             asked, parts = Topic.of(key)
-            with suppress(BadCard, ValueError):
+            with suppress(BadCard, ValueError, IndexError):
                 if asked == topic and parts:
                     yield key, read(parts, said)

@@ -89,6 +89,12 @@ class Props:
         return Face(cut_out(picture))
 
 
+@lru_cache(maxsize=1)
+def props_of(seed: int) -> Props:
+    """A demo that is played again draws on the same deck, and so takes no more memory."""
+    return Props(seed)
+
+
 def _print_joker(picture: Picture, rng: Rng) -> None:
     """The word, down two corners."""
     alphabet = draw_alphabet(rng, rarer=True)

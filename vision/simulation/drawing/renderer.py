@@ -12,7 +12,7 @@ from models.drawing.faces import HEIGHT, POKER_WIDTH
 from models.drawing.rng import Rng
 from vision.simulation.drawing.backdrop import draw_cloth, draw_room
 from vision.simulation.drawing.canvas import Canvas, Layer, Patch, warped
-from vision.simulation.drawing.props import Props
+from vision.simulation.drawing.props import props_of
 from vision.simulation.drawing.sitters import LOOKS, Player
 from vision.simulation.script import HAND_RADIUS, Piece, Playhead, Pose, Script
 from vision.simulation.sensing.arm_spotter import Fingertips, fingertips
@@ -29,7 +29,7 @@ class Renderer:
     """Times must not go back. A view with a play area shows a room; any other shows a cloth and arms."""
 
     def __init__(self, script: Script, seats: int, seed: int) -> None:
-        self._script, self._seed, self._props = script, seed, Props(seed)
+        self._script, self._seed, self._props = script, seed, props_of(seed)
         self._arms = [draw_arm(Rng(seed, seat)) for seat in range(seats)]
         self._resting = Playhead(stay for stay in script.stays if not stay.to)
         self._moving = Playhead(stay for stay in script.stays if stay.to)

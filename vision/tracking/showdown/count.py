@@ -62,7 +62,7 @@ class Count:
         self._events = [card.event for card in cards]
         self._asks = game_of(self._deal.rules).end_of_hand(self._deal.rules)
         self.owners_matter = self._asks.by_seat
-        self.best, *self._rivals = Solver(hypothesis, cards).solutions(answers.owners, self.owners_matter)
+        self.best, *self._rivals = Solver(hypothesis, cards, answers).solutions(self.owners_matter)
 
     @cached_property
     def counted(self) -> Counted:

@@ -1,11 +1,13 @@
 """The physical cards that came after the last turn, each with the prices of the roles that it may have."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.melds import meld_problem
-from vision.tracking.table.events import CardId, Guesses, Laid, NameSource, NewTop
+from vision.tracking.table.events import CardId, Guesses, Laid, NameSource, NewTop, by_other_arms
+from vision.tracking.table.tuning import AT_ONCE_SECONDS, GONE_SECONDS, SLIDE_SECONDS
 from vision.tracking.turns.copies import is_among_loose_cards, with_no_copy_left
 from vision.tracking.turns.endings import lies_as_lay_off
 from vision.tracking.turns.hypothesis import Hypothesis
@@ -52,7 +54,9 @@ def laid_out(hypothesis: Hypothesis, said_held: Mapping[CardId, bool]) -> tuple[
         said = next(
             (said_held[n] for n in with_it[: None if played < OVERRULED else 1] if n in said_held), None
         )
-        if said is None:
+        if said is None and _was_moved(event, hypothesis):
+            cards.append(LaidOut(event, 0.0, held=NEARLY_IMPOSSIBLE))
+        elif said is None:
             cards.append(
                 LaidOut(event, min(_stray_price(event, hypothesis), event.held_nats or OVERRULED), played)
             )
@@ -61,6 +65,16 @@ def laid_out(hypothesis: Hypothesis, said_held: Mapping[CardId, bool]) -> tuple[
         else:
             cards.append(LaidOut(event, 0.0, held=OVERRULED))
     return tuple(cards)
+
+
+def _was_moved(event: Laid | NewTop, hypothesis: Hypothesis) -> bool:
+    """Whether the same arm laid a card of its name as it left its place, as in spreading a heap."""
+    went_at = next((gone.seconds for gone in hypothesis.missing if gone.card_id == event.card_id), None)
+    if went_at is None or event.naming is NameSource.TOLD:
+        return False
+    since = max(event.seconds + AT_ONCE_SECONDS, went_at - GONE_SECONDS)
+    later = (each for each in hypothesis.shown if since < each.seconds < went_at + SLIDE_SECONDS)
+    return any(each.card in dict(event.guesses) and not by_other_arms(each, event) for each in later)
 
 
 def _is_gathered(event: Laid, hypothesis: Hypothesis) -> bool:
@@ -81,9 +95,14 @@ def _stray_price(event: Laid | NewTop, hypothesis: Hypothesis) -> float:
     if event.naming is NameSource.TOLD:
         return OVERRULED
     # A card that goes once they have all come is only being gathered up.
-    until = max([event.seconds + _PASSING_SECONDS, *(each.seconds for each in hypothesis.shown)])
+    whole_at = max((each.seconds for each in hypothesis.shown[: hypothesis.cards_to_show]), default=math.inf)
+    until = max(event.seconds + _PASSING_SECONDS, whole_at)
     went = any(gone.card_id == event.card_id and gone.seconds < until for gone in hypothesis.missing)
-    if isinstance(event, NewTop):
+    goings = (gone.seconds for gone in hypothesis.missing if gone.seconds > whole_at + _PASSING_SECONDS)
+    in_the_gathering = (
+        hypothesis.has_whole_count and event.seconds > min(goings, default=math.inf) - GONE_SECONDS
+    )
+    if isinstance(event, NewTop) or in_the_gathering:
         return COMMON
     if went or event.weak:
         return UNCOMMON

@@ -16,6 +16,9 @@ from vision.tracking.turns.prices import COMMON, RARE, UNCOMMON
 _ONE_TOO_MANY = 3 * MISREADING_NATS
 """The pack has no such card left. Any one misreading is likelier."""
 
+_MOST_SOUGHT = 2
+"""Once the players have said of this many cards that they are not a taken discard, the record is wrong."""
+
 
 class Oddity(NamedTuple):
     price: float
@@ -30,12 +33,13 @@ class Oddity(NamedTuple):
 class Record:
     """What the turns say of the cards that the losers can hold."""
 
-    def __init__(self, deal: Deal, events: tuple[Laid | NewTop, ...]) -> None:
+    def __init__(self, deal: Deal, events: tuple[Laid | NewTop, ...], sought: Counter[Card]) -> None:
         self._deal, self._events = deal, events
         self._tabled = deal.in_melds + Counter(deal.count.cards)
         self._buried = Counter(place.card for place in deal.pile if place.card and not place.perhaps_taken)
         taken = (known for known, held in zip(deal.known_held, deal.held, strict=True) if held)
-        self._taken = frozenset[Card]().union(*taken).difference(deal.count.cards)
+        given_up = (card for card, times in sought.items() if times >= _MOST_SOUGHT)
+        self._taken = frozenset[Card]().union(*taken).difference(deal.count.cards, given_up)
 
     def unseen(self, names: Sequence[Card | None]) -> list[Card]:
         """The names of which the pack has a copy that is not tabled, buried or among these."""

@@ -1,15 +1,15 @@
 """Giving each laid-out card a name, a role and an owner, in every game. The best few solutions are kept."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import product
 from typing import NamedTuple
 
 from scorekeeper.rules.cards import Card
+from vision.tracking.answers import Answers
 from vision.tracking.showdown.evidence import PLAIN_STRAY, LaidOut
 from vision.tracking.showdown.oddities import Oddity, Record
 from vision.tracking.showdown.owners import Owners, likely_owners, spreads_of
-from vision.tracking.table.events import CardId
 from vision.tracking.table.lookalikes import MISREADING_NATS, misreading_nats
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.prices import OVERRULED, RARE, UNCOMMON
@@ -48,22 +48,19 @@ class Solution(NamedTuple):
 class Solver:
     """It starts from the cards as read, and changes one at a time while that gives a better count."""
 
-    def __init__(self, hypothesis: Hypothesis, cards: Sequence[LaidOut]) -> None:
+    def __init__(self, hypothesis: Hypothesis, cards: Sequence[LaidOut], answers: Answers) -> None:
         self._hypothesis, self._cards = hypothesis, cards
         self._events = tuple(card.event for card in cards)
-        self._record, self._expected = Record(hypothesis.deal, self._events), hypothesis.cards_to_show
+        self._record = Record(hypothesis.deal, self._events, answers.sought_in_vain)
+        self._expected, self._said_owners = hypothesis.cards_to_show, answers.owners
         self._prices = [_role_prices(card) for card in cards]
         self._weighed: dict[tuple[Roles, Owners], Solution] = {}
 
-    def solutions(self, said_owners: Mapping[CardId, int], owners_matter: bool) -> list[Solution]:
+    def solutions(self, owners_matter: bool) -> list[Solution]:
         """Cheapest first."""
-        shown = {event.card_id for event in self._hypothesis.shown}
-        roles = tuple(
-            card.event.card if card.held < card.stray and card.event.card_id in shown else NotHeld.STRAY
-            for card in self._cards
-        )
+        roles = self._first_roles()
         counted = {position for position, role in enumerate(roles) if isinstance(role, Card)}
-        sharings = likely_owners(self._hypothesis, self._events, counted, said_owners)
+        sharings = likely_owners(self._hypothesis, self._events, counted, self._said_owners)
         self._owner_prices = {
             owners: cost for cost, owners in sharings[: _MOST_OWNERS if owners_matter else 1]
         }
@@ -77,6 +74,14 @@ class Solver:
         return sorted(
             (each for each in self._weighed.values() if each.cost < best.cost + _KEPT_NATS), key=_cost
         )
+
+    def _first_roles(self) -> Roles:
+        """Every plain card is counted, and the likeliest others up to the number that is held."""
+        shown = {event.card_id for event in self._hypothesis.shown}
+        likely = (card for card in self._cards if card.held < card.stray)
+        ranked = sorted(likely, key=lambda card: (card.held - card.stray, card.event.card_id not in shown))
+        held = {card.event for n, card in enumerate(ranked) if n < self._expected or card.stray > RARE}
+        return tuple(event.card if event in held else NotHeld.STRAY for event in self._events)
 
     def _weigh(self, roles: Roles, owners: Owners) -> Solution:
         if (roles, owners) not in self._weighed:

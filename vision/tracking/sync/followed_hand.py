@@ -105,7 +105,8 @@ class FollowedHand:
             self._heed(hand, seconds)
         if weighed := self._private.news(self.table.events.all, self._tail.passed_over, seconds, self.best):
             inputs = self._search_inputs(weighed)
-            self._private.tell(inputs, self._leading_search.hypotheses(inputs, self._answers.turns))
+            found = self._leading_search.hypotheses(inputs, self._answers.turns)
+            self._private.tell(inputs, found, self._hypotheses)
         if (told := self.table.told_events) is not self._events:
             if any(not isinstance(event, Away) for event in set(told) ^ set(self._events)):
                 self._changed_at = seconds
@@ -128,7 +129,7 @@ class FollowedHand:
 
     def watch_held_cards(self, seen: TableView, turned_degrees: float) -> None:
         """Call it before `report`."""
-        over = self.best.is_out and is_surely_over(self._hypotheses)
+        over = is_surely_over(self._hypotheses)
         if sightings := self._held_up.watch(self.best, over, seen, self.table.pile.place, turned_degrees):
             self.table.secrets.tell((), sightings)
 

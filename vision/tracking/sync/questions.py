@@ -49,7 +49,7 @@ def questions(
         for group in (each for each in play.illegal if foul_key(draft.seat, each) not in answers):
             yield from _misread_in(group, draft, best)
     last = best.last_turn
-    if idle and last and last.discard_was_watched and not best.is_out:
+    if idle and last and _is_known_by_its_discard(last, best) and not best.is_out:
         close = (each for each in hypotheses if each.cost < best.cost + prices.CLOSE_CALL)
         named = dict.fromkeys(each.seat_of_turn(last.closed) for each in close)
         if len(seats_named := [seat for seat in named if seat is not None]) > 1:
@@ -59,8 +59,13 @@ def questions(
 def seats_question(best: Hypothesis) -> Question | None:
     """Whose the latest turn was, of everyone at the table. The answer settles who sits where."""
     last = best.last_turn
-    watched = last and (last.discard_was_watched or (best.is_out and last.closed != last.opened))
+    watched = last and (_is_known_by_its_discard(last, best) or (best.is_out and last.closed != last.opened))
     return _whose_turn(best, last, range(best.deal.seats)) if last and watched else None
+
+
+def _is_known_by_its_discard(turn: TurnDraft, best: Hypothesis) -> bool:
+    """Of a card that has been discarded twice, the players might answer for the other time."""
+    return turn.discard_was_watched and sum(draft.discard == turn.discard for draft, _ in best.turns) == 1
 
 
 def winner_key(hypothesis: Hypothesis) -> str:

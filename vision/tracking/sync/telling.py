@@ -61,7 +61,17 @@ class PrivateWeighing:
         is_news, self._weighed = weighed != self._weighed, weighed
         return weighed if is_news else ()
 
-    def tell(self, inputs: Sequence[SearchInput], hypotheses: Sequence[Hypothesis]) -> None:
+    def tell(
+        self, inputs: Sequence[SearchInput], hypotheses: Sequence[Hypothesis], told: Sequence[Hypothesis]
+    ) -> None:
+        """Fans can lead the private search astray, so the `told` one too may find the hand over."""
+        if is_surely_over(told) and not is_surely_over(hypotheses) and (last := told[0].last_turn):
+            after = (
+                e
+                for e in inputs
+                if isinstance(e, Laid) and e.held_nats and e.seconds > (last.closed or math.inf)
+            )
+            hypotheses = [replace(told[0], passed=(*told[0].passed, *after))]
         tops = {event.seconds: event for event in inputs if isinstance(event, NewTop)}
         played = {event.card_id: event for event in _played(hypotheses, tops)}
         secret = self._secrets.lying.keys()
@@ -75,7 +85,7 @@ class PrivateWeighing:
 def is_surely_over(hypotheses: Sequence[Hypothesis]) -> bool:
     """Whether the winner's cards have all been seen to go, and no close hypothesis has the hand going on."""
     best = hypotheses[0]
-    if best.called:
+    if best.called and best.is_out:
         return True
     rivals = (hypothesis for hypothesis in hypotheses if hypothesis.cost < best.cost + prices.CLEAR_LEAD)
     if not all(hypothesis.is_out for hypothesis in rivals):
@@ -101,7 +111,7 @@ def _a_hand_is_laid_out(hypothesis: Hypothesis) -> bool:
 def _played(hypotheses: Sequence[Hypothesis], tops: Mapping[float, NewTop]) -> Iterator[Laid | NewTop]:
     """The cards of legal turns that another has followed, and all that a finished hand played or showed."""
     best = hypotheses[0]
-    over = best.is_out and is_surely_over(hypotheses)
+    over = is_surely_over(hypotheses)
     for step in best.steps if over or best.open else best.steps[:-1]:
         if isinstance(step.cause, TurnDraft) and not (step.fouls or step.flaws):
             yield from (event for event in _tabled(step, step.cause) if over or event.sides)

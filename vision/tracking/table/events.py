@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from scorekeeper.rules.cards import Card
-from vision.tracking.table.tuning import GUESS_NATS
+from vision.tracking.table.sides import degrees_apart
+from vision.tracking.table.tuning import GUESS_NATS, SAME_ARM_DEGREES
 
 CardId = int
 """Which physical card it is. Its name is only evidence about it."""
@@ -132,6 +133,12 @@ class Laid:
 
 def touch(first: Laid, second: Laid) -> bool:
     return first.card_id in second.touches.ids or second.card_id in first.touches.ids
+
+
+def by_other_arms(first: Laid | NewTop, second: Laid | NewTop) -> bool:
+    """Whether both were seen to be laid, and from different sides."""
+    apart = (degrees_apart(one, other) for one in first.sides for other in second.sides)
+    return min(apart, default=0.0) > SAME_ARM_DEGREES
 
 
 def overlap(first: Laid | NewTop, second: Laid | NewTop) -> bool:

@@ -42,7 +42,8 @@ class PileWatch:
         """Every track that has been on top, with the event that first reported it."""
         self.beside: Collection[CardTrack] = ()
         """The tracks known to lie away from the pile."""
-        self.in_view: Collection[CardTrack] = ()
+        self.tracks = CardTracks()
+        """All those of the table, as of the latest look."""
         self.bare_since: float | None = None
         self.stock_missing_since: float | None = None
         self.last_seen = seconds
@@ -72,7 +73,11 @@ class PileWatch:
         elif not track.on_pile and track.most_exposed < tuning.ON_TOP_EXPOSED:
             # A buried card's outline is a guess, but its index sticks out of the heap.
             near = track.distance([list(self.place)]) < tuning.PILE_INDEX_MM
-            return near and self._was_on_top(track) and not (self._came_in_a_meld(track) or self._came_in_a_row(track))
+            return (
+                near
+                and self._was_on_top(track)
+                and not (self._came_in_a_meld(track) or self._came_in_a_row(track))
+            )
         return track.on_pile
 
     def _was_on_top(self, track: CardTrack) -> bool:
@@ -80,8 +85,12 @@ class PileWatch:
 
     def _came_in_a_row(self, track: CardTrack) -> bool:
         """On a crowded table, a meld or a loser's hand may be put down across the pile."""
-        new = [each for each in bunch_of(track, self.in_view) if not self._was_on_top(each)]
-        return len(new) >= SHORTEST_MELD and not all(map(self.is_central, new))
+        new = [each for each in bunch_of(track, self.tracks.visible) if not self._was_on_top(each)]
+        if len(new) < SHORTEST_MELD:
+            return False
+        return not (
+            all(map(self.is_central, new)) and meld_problem([each.card for each in new], self.tracks.rules)
+        )
 
     def _came_in_a_meld(self, track: CardTrack) -> bool:
         """A discard that was taken may be laid against the pile, under a card that was never on it."""
@@ -128,7 +137,8 @@ class PileWatch:
         if self.top and self.top.visible:
             self.last_seen = seen.seconds
         self._follow_stock(seen)
-        self._follow_absence(bool(here), seen)
+        covered = any(self.is_central(s) and s.credible and not s.on_pile for s in tracks.visible)
+        self._follow_absence(bool(here) or covered, seen)
         while self._waiting and seen.seconds - self._waiting[0].seconds > _VERDICT_SECONDS:
             self._idle.append(self._waiting.pop(0))
             self._events.add(self._idle[-1])

@@ -17,7 +17,14 @@ from vision.tracking.table.reaches import Reaches
 from vision.tracking.table.recent_views import RecentViews
 from vision.tracking.table.sides import bearing
 from vision.tracking.table.tuning import CARD_WIDTH_MM
-from vision.tracking.table.twins import HEAPED_SECONDS, NUDGED_MM, Kinship, kinship, may_be_spread, stayed_beside
+from vision.tracking.table.twins import (
+    HEAPED_SECONDS,
+    NUDGED_MM,
+    Kinship,
+    kinship,
+    may_be_spread,
+    stayed_beside,
+)
 from vision.tracking.table.view import as_place
 
 _NEAR_MM = 1.5 * CARD_WIDTH_MM

@@ -22,6 +22,9 @@ LISTED_SECONDS = 0.3
 SETTLE_SECONDS = 0.35
 """A card that has been listed for this long is no flicker."""
 
+AT_ONCE_SECONDS = 1.0
+"""Cards that come within this time of each other came together."""
+
 GLIMPSE_SECONDS = 2.5
 """What shows for less time than this, and then no more, may never have been played."""
 

@@ -3,8 +3,10 @@
 It knows nothing of turns or scores. Whoever reads the events never changes them.
 """
 
+import math
 from itertools import pairwise
 
+from scorekeeper.rules.melds import meld_problem
 from vision.tracking.table import tuning
 from vision.tracking.table.card_tracks import CardTrack, CardTracks
 from vision.tracking.table.clearing import Clearing
@@ -82,7 +84,7 @@ class TableWatch:
                 self.clearing.found_cleared(seen.seconds)
             if not comeback.same_deal:
                 return
-        self.pile.in_view = tracks.visible
+        self.pile.tracks = tracks
         if not self.cleared:
             self._follow_discards()
             self._follow_moved_pile(seen, tracks)
@@ -125,21 +127,28 @@ class TableWatch:
         cards = self.tabled.cards
         if len(cards) < 2 or not (cards[-1].event.near_pile and cards[-1].event.overlaps.ids):
             return
-        heap = _heap_under(cards)
-        if not all(each.reported and each.event.near_pile for each in heap) or len(heap) < 2:
+        whole, events, top = _heap_under(cards), self.events.all, self.pile.top
+        discarded_at = max(
+            (e.seconds for e in events if isinstance(e, NewTop) and e.moved), default=-math.inf
+        )
+        # If the old pile has gone, it may lie under them.
+        heap = whole if top and top.visible else [c for c in whole if c.event.seconds > discarded_at][-2:]
+        if len(heap) < 2 or heap[0].event.seconds < discarded_at:
             return
-        if not _came_turn_by_turn([card.event for card in heap]):
+        if not all(each.reported and each.event.near_pile for each in whole):
             return
-        between = [
-            event
-            for event in self.events.all
-            if heap[0].event.seconds < event.seconds < heap[-1].event.seconds
-        ]
-        drawn = len(heap) > 2 or any(isinstance(event, Reach) and event.to_stock for event in between)
-        if drawn and not any(isinstance(event, NewTop) and event.moved for event in between):
-            for card in heap:
+        first, last = heap[0].event.seconds, heap[-1].event.seconds
+        drawn = any(isinstance(e, Reach) and e.to_stock and first < e.seconds < last for e in events)
+        is_meld = not meld_problem([card.event.card for card in whole], self.pile.tracks.rules)
+        if (
+            (drawn or len(heap) > 2)
+            and _came_turn_by_turn([card.event for card in heap])
+            and not (is_meld and heap != whole)
+        ):
+            for card in whole:
                 self.tabled.retract(card)
-                self.pile.adopt(card.track, card.event.as_discard())
+                if card in heap or (card.event.sides and not card.event.weak):
+                    self.pile.adopt(card.track, card.event.as_discard())
 
 
 def _heap_under(cards: list[WatchedCard]) -> list[WatchedCard]:

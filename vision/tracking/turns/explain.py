@@ -16,12 +16,13 @@ from vision.tracking.table.events import (
     Reach,
     Swept,
 )
+from vision.tracking.table.tuning import AT_ONCE_SECONDS
 from vision.tracking.turns.discards import after_new_top, after_no_top
 from vision.tracking.turns.draws import after_reach
 from vision.tracking.turns.endings import after_ended, after_pushing, after_sweeping, being_gathered
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import Ended, Relaid, SearchInput, Unseen
-from vision.tracking.turns.laying import AT_ONCE_SECONDS, after_laid, after_relaid
+from vision.tracking.turns.laying import after_laid, after_relaid
 from vision.tracking.turns.unseen_turns import after_unseen
 from vision.tracking.turns.withdrawals import after_gone
 

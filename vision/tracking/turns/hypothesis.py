@@ -7,6 +7,7 @@ from scorekeeper.rules.cards import Card
 from scorekeeper.rules.deal import Deal, Discard, Phase, melds_before_lay_offs
 from scorekeeper.rules.events import DrawnFrom, Reshuffled, Resync, Turn
 from vision.tracking.table.events import CardId, Gone, Laid, NewTop, TableCards
+from vision.tracking.table.tuning import AT_ONCE_SECONDS
 from vision.tracking.turns import prices
 from vision.tracking.turns.plays import NO_PLAY, Play
 from vision.tracking.turns.seating import Seats
@@ -47,7 +48,7 @@ class Hypothesis:
     called: bool = False
     """The players have ended the hand, so no other turn begins."""
     passed: tuple[Laid, ...] = ()
-    """The cards that came among the losers', and are taken for none of theirs. The count weighs them anew."""
+    """The cards since the last turn that are taken for nothing new. The count weighs them anew."""
 
     @property
     def deal(self) -> Deal:
@@ -135,14 +136,15 @@ class Hypothesis:
             return self.paid
         # Up to two cards are a meld on its way, and a foul is usually taken back.
         play = self.play
-        return self.paid + max(0.0, play.cost - 4.5 * len(play.loose[:2]) - 2.5 * len(play.illegal[:1]))
+        on_the_way = play.loose[: 4 if self.start.rules.many_melds_a_turn else 2]
+        return self.paid + max(0.0, play.cost - 4.5 * len(on_the_way) - 2.5 * len(play.illegal[:1]))
 
     def paying(self, cost: float) -> "Hypothesis":
         return self._with(self.open, cost) if cost else self
 
     def passing(self, event: Laid, cost: float = 0.0) -> "Hypothesis":
         """This hypothesis, with a card taken for nothing new."""
-        if self.gathering or not self.is_out:
+        if self.gathering:
             return self.paying(cost)
         return replace(self, passed=(*self.passed, event), paid=self.paid + cost)
 
@@ -268,7 +270,9 @@ class Hypothesis:
     ) -> "Hypothesis":
         """Like `replace`, which is too slow for the search's inner loop."""
         unchanged = self.missing, self.taken_back, self.dealer_seen, self.swept, self.fan, self.called
-        passed = self.passed if steps and steps[-1].deal.winner is not None else ()
+        passed, last = self.passed, steps[-1].cause if steps else None
+        if passed and isinstance(last, TurnDraft):
+            passed = tuple(each for each in passed if each.seconds > (last.closed or 0) - AT_ONCE_SECONDS)
         return Hypothesis(
             self.start, seats, steps, draft, shown, gathering, self.paid + cost, *unchanged, passed
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from scorekeeper.rules.deal import Deal
+from scorekeeper.rules.readings import SHORTEST_MELD
 from vision.tracking.table import tuning
 from vision.tracking.table.events import (
     Laid,
@@ -45,9 +46,6 @@ _TWIN_SEEN_AGAIN = prices.RARE
 
 _MOST_UNEXPLAINED = 5
 _FEWEST_IN_A_FAN, _FEWEST_IN_AN_ARMLESS_FAN = 4, 3
-
-AT_ONCE_SECONDS = 1.0
-"""Cards that come within this time of each other came together."""
 
 
 def after_laid(hypothesis: Hypothesis, event: Laid) -> Iterator[Hypothesis]:
@@ -150,13 +148,13 @@ def _in_a_fan(hypothesis: Hypothesis, event: Laid) -> Iterator[Hypothesis]:
     fewest = _FEWEST_IN_A_FAN if event.sides else _FEWEST_IN_AN_ARMLESS_FAN
     in_a_bunch = len(event.touches.names - hypothesis.melded_among(event.touches)) >= fewest - 1
     if came_with(event, hypothesis.fan):
-        yield replace(hypothesis, fan=(*hypothesis.fan, event))
+        yield replace(hypothesis.passing(event), fan=(*hypothesis.fan, event))
     elif in_a_bunch and not (hypothesis.open and came_with(event, hypothesis.open.laid)):
-        yield replace(hypothesis.paying(_FAN_BY_ARM if event.sides else _FAN), fan=(event,))
+        yield replace(hypothesis.passing(event, _FAN_BY_ARM if event.sides else _FAN), fan=(event,))
 
 
 def came_with(event: Laid, others: Iterable[Laid | NewTop]) -> bool:
-    at_once = (other for other in others if abs(event.seconds - other.seconds) < AT_ONCE_SECONDS)
+    at_once = (other for other in others if abs(event.seconds - other.seconds) < tuning.AT_ONCE_SECONDS)
     return any(other.card_id in event.touches.ids for other in at_once)
 
 
@@ -164,7 +162,8 @@ def _has_room(deal: Deal, draft: TurnDraft) -> bool:
     """Whether a turn may take another card: its player has one, and it is not a jumble already."""
     play = play_of(deal, draft)
     jumble = len(play.loose) + sum(len(meld) for meld in play.melds if meld in play.illegal)
-    return len(draft.laid) - len(play.swaps) <= deal.held[draft.seat] + 1 and jumble < _MOST_UNEXPLAINED
+    most = _MOST_UNEXPLAINED + SHORTEST_MELD * deal.rules.many_melds_a_turn
+    return len(draft.laid) - len(play.swaps) <= deal.held[draft.seat] + 1 and jumble < most
 
 
 def _side_cost(hypothesis: Hypothesis, draft: TurnDraft, event: Laid) -> float:

@@ -123,11 +123,15 @@ def best_play(laid: tuple[Laid, ...], melds: tuple[Meld, ...], rules: HouseRules
 
 
 def _meld_apart(laid: tuple[Laid, ...], rules: HouseRules) -> tuple[Laid, ...]:
-    """Some of these cards that make a meld and touch no other card. They need no sorting with the rest."""
+    """Some of these cards that make a meld by themselves. They need no sorting with the rest.
 
-    for members in connected(len(laid), lambda a, b: touch(laid[a], laid[b])):
+    They must touch no other card, unless the turn is a long one, in which the melds crowd each other.
+    """
+    crowded = len(laid) > 2 * SHORTEST_MELD
+    for members in connected(len(laid), lambda a, b: (overlap if crowded else touch)(laid[a], laid[b])):
         cards = tuple(laid[member] for member in sorted(members))
-        alone = {card.card_id for card in cards}.issuperset(n for card in cards for n in card.touches.ids)
+        neighbours = (n for card in cards for n in (card.overlaps if crowded else card.touches).ids)
+        alone = {card.card_id for card in cards}.issuperset(neighbours)
         if alone and len(cards) < len(laid) and not meld_problem([card.card for card in cards], rules):
             return cards
     return ()

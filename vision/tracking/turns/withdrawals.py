@@ -71,13 +71,7 @@ def after_return(hypothesis: Hypothesis, event: Laid) -> Hypothesis | None:
     )
     if melded and others != hypothesis.missing and (event.back_in_place or not another):
         return back if event.back_in_place else hypothesis
-    if hypothesis.shows(event.card_id):
-        return replace(hypothesis, missing=others)
-    # A loser's card that has left its place is moved, and is not followed by its twin.
-    moved = next(
-        (gone for gone in others if gone.card == event.card and hypothesis.shows(gone.card_id)), None
-    )
-    return replace(hypothesis, missing=tuple(gone for gone in others if gone is not moved)) if moved else None
+    return replace(hypothesis, missing=others) if hypothesis.shows(event.card_id) else None
 
 
 def without_stray(hypothesis: Hypothesis, event: Laid) -> Hypothesis | None:

@@ -1,0 +1,95 @@
+"""Long turns and large hands, in which twins abound and cards are put down over others."""
+
+from scorekeeper.rules.games.choosing import chosen_rules
+from tests.vision.scripted import MELD_PLACES, PILE, Table, go_rummy
+
+
+def two_decks(*words):
+    return Table(rules=chosen_rules(None, ["decks=2", "deal=7", *words]))
+
+
+def counted(table):
+    return sorted(map(str, table.hand.deal.count.cards))
+
+
+def test_twins_of_a_covered_meld_are_counted_when_they_come_among_other_cards():
+    table = two_decks()
+    go_rummy(table)
+    table.wait(5)
+    x, y = MELD_PLACES[1]
+    del table.rows[x, y]
+    table.rows[x - 100, y + 30] = (first := ["AC", "AD", "JC", "JD", "4C", "7S", "KS"])
+    table.wait(2)
+    table.lay(2, second := "2S 3S 4S 10H QH KH 8C", 5)
+    table.wait(2)
+    assert counted(table) == sorted([*first, *second.split()])
+
+
+def test_a_hand_that_is_laid_across_the_pile_is_counted_whole():
+    table = two_decks()
+    go_rummy(table)
+    table.pile.clear()
+    table.rows[PILE[0] - 130, PILE[1]] = (first := ["AC", "AD", "2D", "3D", "4C", "7S", "KS"])
+    table.wait(2)
+    table.lay(2, second := "2S 3S 4S 10H QH KH 8C", 5)
+    table.wait(2)
+    assert counted(table) == sorted([*first, *second.split()])
+
+
+def test_melds_that_crowd_each_other_in_one_long_turn_are_told_apart():
+    table = Table(rules=chosen_rules(None, ["decks=2", "jokers=6", "deal=13", "many_melds_a_turn=yes"]))
+    table.draw(0)
+    for place, cards in enumerate(["7C 7H 7D 7S", "8D 8C JK", "KS/KD KS JK"]):
+        table.reach(0, (300, 150 + 215 * place))
+        table.rows[300, 150 + 215 * place] = cards.split()
+        table.wait(1)
+    table.discard(0, "QD")
+    table.plain_turns("6C 10D", first=1)
+    assert [len(meld.cards) for meld in table.hand.deal.melds] == [4, 3, 3]
+    assert not table.hand.open_fouls
+
+
+def test_each_of_two_twins_can_be_said_to_be_as_it_was_read():
+    table = two_decks("jokers=4")
+    table.draw(0)
+    table.lay(0, "AD AH JK", 0)
+    table.lay(0, "3H 4H 5H 6H", 1)
+    table.discard(0, "QC")
+    table.lay(1, first := "AD AD 2D 9D 4C 7S KS", 4)
+    table.lay(2, second := "2S 3S 4S 10H QH KH 8C", 5)
+    for _ in range(3):
+        table.wait(2)
+        if table.report.question:
+            table.answer("AD")
+    assert counted(table) == sorted(f"{first} {second}".split())
+
+
+def test_cards_are_not_asked_about_one_after_another_for_a_discard_that_was_misread():
+    table = Table()
+    table.plain_turns("9C")
+    table.take(1)
+    table.discard(1, "5D")
+    table.plain_turns("9S", first=2)
+    go_rummy(table)
+    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
+    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    table.wait(2)
+    asked = 0
+    while question := table.report.question:
+        table.answer(str(question.card))
+        table.wait(2)
+        asked += 1
+    assert (asked, table.hand.sure) == (2, True)
+
+
+def test_a_pile_that_is_pushed_aside_is_found_again_by_the_next_discards():
+    table = Table()
+    table.plain_turns("2C")
+    aside = PILE[0] + 40, PILE[1] + 260
+    table.pile.clear()
+    for number, name in enumerate(["5D", "9S", "KC", "6D"]):
+        table.draw(seat := (1 + number) % 3)
+        table.reach(seat, aside, hides=0.1)
+        table.pile.append((name, (aside[0] + 20 * (number % 2), aside[1] + 8 * number)))
+        table.wait(2)
+    assert table.turns == ["0: > 2C", "1: > 5D", "2: > 9S", "0: > KC", "1: > 6D"]
