@@ -71,8 +71,8 @@ def test_cards_are_not_asked_about_one_after_another_for_a_discard_that_was_misr
     table.discard(1, "5D")
     table.plain_turns("9S", first=2)
     go_rummy(table)
-    table.lay(1, "AC AD 2D 3D 4C 7S KS", 4)
-    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    table.lay(1, "AC 5C 6C 9D 4C 7C KC", 4)
+    table.lay(2, "2S 3S 4S 9H QH KH 8C", 5)
     table.wait(2)
     asked = 0
     while question := table.report.question:
@@ -84,9 +84,12 @@ def test_cards_are_not_asked_about_one_after_another_for_a_discard_that_was_misr
 
 def test_a_pile_that_is_pushed_aside_is_found_again_by_the_next_discards():
     table = Table()
-    table.plain_turns("2C")
     aside = PILE[0] + 40, PILE[1] + 260
+    table.rows[aside] = ["8D"]
+    table.wait(2)
+    table.plain_turns("2C")
     table.pile.clear()
+    del table.rows[aside]
     for number, name in enumerate(["5D", "9S", "KC", "6D"]):
         table.draw(seat := (1 + number) % 3)
         table.reach(seat, aside, hides=0.1)

@@ -4,9 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from scorekeeper.rules.cards import Card
 from scorekeeper.rules.melds import meld_problem
-from vision.tracking.table.events import CardId, Guesses, Laid, NameSource, NewTop, by_other_arms
+from vision.tracking.table.events import CardId, Guesses, Laid, NameSource, NewTop, by_other_arms, touch
 from vision.tracking.table.tuning import AT_ONCE_SECONDS, GONE_SECONDS, SLIDE_SECONDS
 from vision.tracking.turns.copies import is_among_loose_cards, with_no_copy_left
 from vision.tracking.turns.endings import lies_as_lay_off
@@ -119,14 +118,15 @@ def _stray_price(event: Laid | NewTop, hypothesis: Hypothesis) -> float:
 
 def _played_price(event: Laid | NewTop, hypothesis: Hypothesis) -> float:
     """It may have been played if it lies on the pile, by itself on a meld that it fits, or in a meld that
-    nobody was seen to lay, in a place that had been hidden since before the last turn."""
+    is by itself, in a place that had been hidden since before the last turn."""
     deal, last = hypothesis.deal, hypothesis.last_turn
     if hypothesis.ends_by_knocking:
         return OVERRULED
     if isinstance(event, NewTop):
         return UNCOMMON
-    hidden = last and not event.sides and event.hidden_since < last.opened
-    group: set[Card] = {event.card, *event.touches.names} - deal.all_melded
+    hidden = last and event.hidden_since < last.opened
+    beside = (each.card for each in hypothesis.shown if isinstance(each, Laid) and touch(each, event))
+    group = {event.card, *beside} - deal.all_melded
     if hidden and not meld_problem(group, deal.rules):
         return COMMON
     return UNCOMMON if lies_as_lay_off(event, hypothesis) else OVERRULED
