@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from scorekeeper.rules.cards import DECK
+from scorekeeper.rules.games import GAMES
 from scorekeeper.rules.games.choosing import chosen_rules
 from tests.vision.scripted import CLEAR, MELD_PLACES, PILE, Table, go_rummy, id_of, reading, show_hands
 from vision.tracking.table.events import Gone
@@ -184,3 +185,16 @@ def test_a_winner_may_still_hold_a_swapped_wild_card_until_a_loser_lays_out_a_ha
         table.wait(1)
     assert table.hand.deal.winner == 0
     assert named(table) & set(FAN.split()) == set(FAN.split() if told else ())
+
+
+def test_a_fan_that_all_but_lies_is_not_its_own_proof_of_a_knock():
+    table = Table("5S", chosen_rules(GAMES["gin"], []), seats=2)
+    table.plain_turns("KC QD")
+    table.draw(0)
+    table.discard(0, "JC")
+    hand = "AC 2C 3C 4D 5D 6D 7H 7S 7D 2H"
+    table.lying = dict.fromkeys(hand.split(), 0.9)
+    table.lay(0, hand, 4)
+    for _ in range(8):
+        table.wait(1)
+    assert named(table).isdisjoint(hand.split())

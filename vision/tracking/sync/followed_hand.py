@@ -22,7 +22,7 @@ from vision.tracking.sync.players_ending import (
 )
 from vision.tracking.sync.progress import HandProgress
 from vision.tracking.sync.questions import questions, seats_question, winner_key
-from vision.tracking.sync.tails import UNSEEN_DEAL, EditableTail, Seen, Tails, key_of
+from vision.tracking.sync.tails import UNSEEN_DEAL, EditableTail, Seen, Tails
 from vision.tracking.sync.telling import PrivateWeighing, is_surely_over
 from vision.tracking.table import tuning
 from vision.tracking.table.events import Away, TableEvent
@@ -103,10 +103,7 @@ class FollowedHand:
         """`in_doubt` holds back the deal, while its upcard may still be one card of a cut."""
         if hand is not self._shown:
             self._heed(hand, seconds)
-        if weighed := self._private.news(self.table.events.all, self._tail.passed_over, seconds, self.best):
-            inputs = self._search_inputs(weighed)
-            found = self._leading_search.hypotheses(inputs, self._answers.turns)
-            self._private.tell(inputs, found, self._hypotheses)
+        self._weigh_secrets(seconds)
         if (told := self.table.told_events) is not self._events:
             if any(not isinstance(event, Away) for event in set(told) ^ set(self._events)):
                 self._changed_at = seconds
@@ -160,7 +157,11 @@ class FollowedHand:
         tails, known, asked = self._tails, self._beginning.seats_known, self._seats_question
         if not tails.holds(was, hand):
             seen = Seen(
-                seconds, self._proposed, self._hypotheses, self._open_events(), self.table.lying_events
+                seconds,
+                self._proposed,
+                self._hypotheses,
+                self._tail.still_open(self._events),
+                self.table.lying_events,
             )
             tails.turn_to_another(was, hand, seen)
             tails.present = naming.after_a_word_on_the_turn(self._tail, hand, known)
@@ -205,8 +206,12 @@ class FollowedHand:
                 )
                 self._turn_entries.rotate(rotation.by, self._shown.seats)
 
-    def _open_events(self) -> list[TableEvent]:
-        return [event for event in self._events if key_of(event) not in self._tail.passed_over]
+    def _weigh_secrets(self, seconds: float) -> None:
+        events = self._tail.still_open(self.table.events.all)
+        if weighed := self._private.news(events, seconds):
+            inputs = self._search_inputs(weighed)
+            self._private.tell_the_turns(inputs, self._leading_search.hypotheses(inputs, self._answers.turns))
+        self._private.tell_the_count(events, self._hypotheses)
 
     def _search_inputs(self, events: Iterable[TableEvent]) -> list[SearchInput]:
         inputs = bundled(events, self._answers.laid_unseen)
@@ -215,7 +220,7 @@ class FollowedHand:
         return with_ending(inputs, self._ended) if self._ended else inputs
 
     def _search(self) -> None:
-        inputs = self._search_inputs(self._open_events())
+        inputs = self._search_inputs(self._tail.still_open(self._events))
         found = {search: search.hypotheses(inputs, self._answers.turns) for search in self._searches}
         self._leading_search, *others = sorted(found, key=lambda search: found[search][0].cost)
         beam = found[self._leading_search]

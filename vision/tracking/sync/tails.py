@@ -73,6 +73,14 @@ class EditableTail:
     """What the players' last word may mean, until the arms tell."""
     names_told: bool = False
 
+    def still_open(self, events: Sequence[TableEvent]) -> Sequence[TableEvent]:
+        """Those that no fixed entry has dealt with."""
+        return (
+            [event for event in events if key_of(event) not in self.passed_over]
+            if self.passed_over
+            else events
+        )
+
     def opening(self, hand: Hand) -> Entries:
         return (self.dealt,) if self._deal(hand).phase is Phase.DEALING else ()
 

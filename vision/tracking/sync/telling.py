@@ -1,16 +1,16 @@
 """Weighing the secret cards in private, and telling those that play has shown to be in it."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from vision.tracking.answers import Answers
 from vision.tracking.showdown.count import Count
 from vision.tracking.showdown.owners import spreads_of
-from vision.tracking.sync.tails import EventKey, key_of
 from vision.tracking.table.events import Laid, NewTop, TableEvent
 from vision.tracking.table.secrets import Secrets
+from vision.tracking.table.tuning import AT_ONCE_SECONDS
 from vision.tracking.turns import prices
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import SearchInput
@@ -20,8 +20,8 @@ from vision.tracking.turns.steps import Flaw, Step, TurnDraft
 _PATIENCE_SECONDS = 1.0
 """Most cards plainly lie within this time of coming to rest, and need no weighing."""
 
-_LONG_SPREAD = 7
-"""Two melds that overlap may pass for one spread of fewer cards than this."""
+_LONG_SPREAD, _LOOSE_CARDS = 4, 7
+"""Spreads of at least the first size that hold the second between them are no turn's mistakes."""
 
 
 class PrivateWeighing:
@@ -30,53 +30,51 @@ class PrivateWeighing:
     def __init__(self, secrets: Secrets) -> None:
         self._secrets = secrets
         self._weighed: tuple[TableEvent, ...] = ()
+        self._counted: object = None
 
     def start_afresh(self) -> None:
         self._weighed = ()
 
-    def news(
-        self,
-        events: Sequence[TableEvent],
-        passed_over: Collection[EventKey],
-        seconds: float,
-        best: Hypothesis,
-    ) -> tuple[TableEvent, ...]:
+    def news(self, events: Sequence[TableEvent], seconds: float) -> tuple[TableEvent, ...]:
         """The events to search, each with its odds of being a held card's. Empty if nothing is to be learned.
 
-        A secret card that no arm was seen to lay is taken to be held, unless it came after the `best` told
-        hypothesis had ended.
+        A secret card that no arm was seen to lay is taken to be held.
         """
-        lying = self._secrets.lying
-        out_at = (best.last_turn.opened if best.last_turn else -math.inf) if best.is_out else math.inf
-        secret = [event for event in events if isinstance(event, Laid | NewTop) and event.card_id in lying]
-        odds: dict[TableEvent, TableEvent] = {
-            event: _with_odds(event, lying[event.card_id])
-            for event in secret
-            if (event.sides or event.seconds > out_at) and key_of(event) not in passed_over
-        }
-        if all(seconds - event.seconds < _PATIENCE_SECONDS for event in odds):
+        secret = self._with_their_odds(events)
+        laid = {event: weighed for event, weighed in secret.items() if weighed.sides}
+        if all(seconds - event.seconds < _PATIENCE_SECONDS for event in laid):
             return ()
-        held = set(secret) - odds.keys()
-        weighed = tuple(odds.get(e, e) for e in events if e not in held and key_of(e) not in passed_over)
+        weighed = tuple(laid.get(event, event) for event in events if event in laid or event not in secret)
         is_news, self._weighed = weighed != self._weighed, weighed
         return weighed if is_news else ()
 
-    def tell(
-        self, inputs: Sequence[SearchInput], hypotheses: Sequence[Hypothesis], told: Sequence[Hypothesis]
-    ) -> None:
-        """Fans can lead the private search astray, so the `told` one too may find the hand over."""
-        if is_surely_over(told) and not is_surely_over(hypotheses) and (last := told[0].last_turn):
-            after = (
-                e
-                for e in inputs
-                if isinstance(e, Laid) and e.held_nats and e.seconds > (last.closed or math.inf)
-            )
-            hypotheses = [replace(told[0], passed=(*told[0].passed, *after))]
+    def tell_the_turns(self, inputs: Sequence[SearchInput], hypotheses: Sequence[Hypothesis]) -> None:
+        """These come of the private search."""
         tops = {event.seconds: event for event in inputs if isinstance(event, NewTop)}
-        played = {event.card_id: event for event in _played(hypotheses, tops)}
-        secret = self._secrets.lying.keys()
-        # A fan may hold a meld, so cards that touch are told all together or not at all.
-        loose = secret - played.keys()
+        self._tell(_played(hypotheses, tops))
+
+    def tell_the_count(self, events: Sequence[TableEvent], told: Sequence[Hypothesis]) -> None:
+        """The `told` cards alone must show that the hand is over, or a fan would give itself away."""
+        best = told[0]
+        if not best.is_out or best.has_whole_count or best.swept or not is_surely_over(told):
+            return
+        since = (best.last_turn.closed or 0.0) - AT_ONCE_SECONDS if best.last_turn else -math.inf
+        secret = self._with_their_odds(events).values()
+        later = tuple(event for event in secret if isinstance(event, Laid) and event.seconds > since)
+        if later and (told, later) != self._counted:
+            self._counted = told, later
+            held = Count(replace(best, passed=(*best.passed, *later)), Answers({})).held_events
+            self._tell(held if len(held) <= best.cards_to_show else ())
+
+    def _with_their_odds(self, events: Sequence[TableEvent]) -> dict[TableEvent, Laid | NewTop]:
+        lying = self._secrets.lying
+        secret = (event for event in events if isinstance(event, Laid | NewTop) and event.card_id in lying)
+        return {event: _with_odds(event, lying[event.card_id]) for event in secret}
+
+    def _tell(self, events: Iterable[Laid | NewTop]) -> None:
+        """A fan may hold a meld, so cards that touch are told all together or not at all."""
+        played = {event.card_id: event for event in events}
+        loose = self._secrets.lying.keys() - played.keys()
         self._secrets.tell(
             n for n, event in played.items() if not (isinstance(event, Laid) and event.touches.ids & loose)
         )
@@ -101,15 +99,16 @@ def is_surely_over(hypotheses: Sequence[Hypothesis]) -> bool:
 
 
 def _a_hand_is_laid_out(hypothesis: Hypothesis) -> bool:
-    """Whether a spread plainly lies on the table that is far from any meld. No turn leaves one there."""
+    """Whether long spreads that are far from any meld plainly lie on the table."""
     plain = [e for e in hypothesis.shown if isinstance(e, Laid) and e.held_nats is None and not e.weak]
     spreads = (tuple(plain[position].card for position in spread) for spread in spreads_of(plain))
+    long = (cards for cards in spreads if len(cards) >= _LONG_SPREAD)
     rules = hypothesis.deal.rules
-    return any(len(cards) >= _LONG_SPREAD and not passes_for_a_meld(cards, rules) for cards in spreads)
+    return sum(len(cards) for cards in long if not passes_for_a_meld(cards, rules)) >= _LOOSE_CARDS
 
 
 def _played(hypotheses: Sequence[Hypothesis], tops: Mapping[float, NewTop]) -> Iterator[Laid | NewTop]:
-    """The cards of legal turns that another has followed, and all that a finished hand played or showed."""
+    """The cards of legal turns that another has followed, or that ended the hand."""
     best = hypotheses[0]
     over = is_surely_over(hypotheses)
     for step in best.steps if over or best.open else best.steps[:-1]:
@@ -118,8 +117,6 @@ def _played(hypotheses: Sequence[Hypothesis], tops: Mapping[float, NewTop]) -> I
             top = tops.get(step.cause.closed or math.inf)
             if top and step.cause.discard and (over or top.sides):
                 yield top
-    if over and len(held := Count(best, Answers({})).held_events) <= best.cards_to_show:
-        yield from held
 
 
 def _tabled(step: Step, draft: TurnDraft) -> Iterator[Laid]:
