@@ -5,12 +5,15 @@ import statistics
 import subprocess
 import sys
 import time
+from urllib.parse import urlencode
+from urllib.request import Request, urlopen
 
 import cv2
 import numpy as np
 import onnxruntime
+import psutil
 
-from tests.benchmarks.measuring import RUMMYCAM, cost_of
+from tests.benchmarks.measuring import RUMMYCAM, cost_of, serving
 
 _DECODE = """
 import sys, cv2
@@ -66,6 +69,25 @@ def replays(folder, films):
         print(f"  {beyond:.1f} ms a frame beyond decoding: {yolo / beyond:.1f} times as fast as YOLO11n")
         ours, theirs = ours + cost.cpu_seconds, theirs + decoding
     print(f"All films: {ours / theirs:.2f} times decoding alone")
+
+
+def recorded_game(folder, film):
+    """From the start of the upload to the last hand, as History's **Score a recorded game** does it."""
+    with serving(folder / "recorded", "--source", "none") as (server, link):
+        address, _, key = link.partition("?key=")
+        headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/octet-stream"}
+        start = urlencode({"start": json.dumps({"players": players_of(film).split(",")})})
+
+        def answer(path, body=None):
+            with urlopen(Request(f"{address}api/{path}", body, headers)) as response:
+                return json.load(response)
+
+        began = time.monotonic()
+        answer(f"recorded?{start}", film.read_bytes())
+        while not (answer("state")["page"]["host"]["recorded"] or {}).get("done"):
+            time.sleep(0.25)
+        clock, cpu = time.monotonic() - began, sum(psutil.Process(server.pid).cpu_times()[:2])
+    print(f"{film.stem} as a recorded game: {cpu:.1f} s of CPU, {clock:.1f} s by the clock")
 
 
 def phone_video(folder, films):

@@ -54,6 +54,7 @@ def main():
         "photo": lambda: photo_speed.on_the_page(folder),
         "still": lambda: live_speed.still_table(folder),
         "replay": lambda: film_speed.replays(folder, films()),
+        "recorded": lambda: film_speed.recorded_game(folder, films()[0]),
         "phone": lambda: film_speed.phone_video(folder, films()),
         "slowed": lambda: [slowed.play(film, times) for times in (4, 8) for film in films()],
         "memory": memory,
