@@ -96,3 +96,31 @@ def test_a_pile_that_is_pushed_aside_is_found_again_by_the_next_discards():
         table.pile.append((name, (aside[0] + 20 * (number % 2), aside[1] + 8 * number)))
         table.wait(2)
     assert table.turns == ["0: > 2C", "1: > 5D", "2: > 9S", "0: > KC", "1: > 6D"]
+
+
+def test_a_meld_that_is_fanned_wider_round_one_card_is_not_laid_again():
+    table = two_decks()
+    table.draw(0)
+    table.lay(0, "KD KC KH KS", 0)
+    table.discard(0, "QC")
+    table.plain_turns("2C 9D", first=1)
+    x, y = MELD_PLACES[0]
+    table.reach(0, (x, y), hides=0.5)
+    table.rows[x, y], table.rows[x + 75, y + 20] = ["KD"], ["KC", "KH", "KS"]
+    table.wait(4)
+    table.plain_turns("5D 6S")
+    assert [len(meld.cards) for meld in table.hand.deal.melds] == [4]
+
+
+def test_a_hand_that_is_laid_out_again_while_its_first_place_is_hidden_is_counted_once():
+    table = two_decks()
+    go_rummy(table)
+    table.lay(1, first := "AC AD 2D 3D 4C 7S KS", 4)
+    table.wait(5)
+    table.behind_a_shoulder = 4
+    table.wait(7)
+    table.lay(1, " ".join(first.split()[::-1]), 6)
+    table.wait(5)
+    table.lay(2, second := "2S 3S 4S 10H QH KH 8C", 5)
+    table.wait(5)
+    assert counted(table) == sorted(f"{first} {second}".split())

@@ -198,3 +198,13 @@ def test_a_fan_that_all_but_lies_is_not_its_own_proof_of_a_knock():
     for _ in range(8):
         table.wait(1)
     assert named(table).isdisjoint(hand.split())
+
+
+def test_a_fan_stays_secret_if_somebody_draws_after_what_seemed_to_be_the_end():
+    table = Table()
+    table.fan = FAN
+    go_rummy(table)
+    table.draw(1)
+    for _ in range(8):
+        table.wait(1)
+    assert table.hand.deal.winner == 0 and named(table).isdisjoint(FAN.split())

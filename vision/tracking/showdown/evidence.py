@@ -1,10 +1,13 @@
 """The physical cards that came after the last turn, each with the prices of the roles that it may have."""
 
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from scorekeeper.rules.cards import Card
 from scorekeeper.rules.melds import meld_problem
+from scorekeeper.rules.readings import SHORTEST_MELD
 from vision.tracking.table.events import CardId, Guesses, Laid, NameSource, NewTop, by_other_arms, touch
 from vision.tracking.table.tuning import AT_ONCE_SECONDS, GONE_SECONDS, SLIDE_SECONDS
 from vision.tracking.turns.copies import is_among_loose_cards, with_no_copy_left
@@ -68,12 +71,29 @@ def laid_out(hypothesis: Hypothesis, said_held: Mapping[CardId, bool]) -> tuple[
 
 def _was_moved(event: Laid | NewTop, hypothesis: Hypothesis) -> bool:
     """Whether the same arm laid a card of its name as it left its place, as in spreading a heap."""
+    if _came_again_with_its_spread(event, hypothesis.shown):
+        return event.naming is not NameSource.TOLD
     went_at = next((gone.seconds for gone in hypothesis.missing if gone.card_id == event.card_id), None)
     if went_at is None or event.naming is NameSource.TOLD:
         return False
     since = max(event.seconds + AT_ONCE_SECONDS, went_at - GONE_SECONDS)
     later = (each for each in hypothesis.shown if since < each.seconds < went_at + SLIDE_SECONDS)
     return any(each.card in dict(event.guesses) and not by_other_arms(each, event) for each in later)
+
+
+def _came_again_with_its_spread(event: Laid | NewTop, shown: Sequence[Laid | NewTop]) -> bool:
+    """A loser may lay a hand down, or hold it out, and then lay it elsewhere. No two hands are so alike."""
+
+    def spread_of(card: Laid | NewTop) -> Counter[Card]:
+        at_once = (each for each in shown if abs(each.seconds - card.seconds) < AT_ONCE_SECONDS)
+        return Counter(each.card for each in at_once if not by_other_arms(each, card))
+
+    twins = (e for e in shown if e.card == event.card and e.seconds > event.seconds + 2 * AT_ONCE_SECONDS)
+    for twin in twins:
+        own = spread_of(event)
+        if (own & spread_of(twin)).total() >= max(SHORTEST_MELD + 1, own.total() - 1):
+            return True
+    return False
 
 
 def _is_gathered(event: Laid, hypothesis: Hypothesis) -> bool:

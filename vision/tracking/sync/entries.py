@@ -47,10 +47,12 @@ class TurnEntries:
 
 
 def _as_told(event: Event, step: Step, following: object) -> Event:
-    """A discard that was only glimpsed, and then taken, is not named: it may never have left the fingers."""
-    glimpsed = isinstance(step.cause, TurnDraft) and step.cause.glimpsed
+    """A discard is not named by a guess. Nor is one that was only glimpsed, and then taken: it may never have
+    left the fingers."""
+    if not (isinstance(step.cause, TurnDraft) and isinstance(event, Turn)):
+        return event
     taken = isinstance(following, TurnDraft) and following.drew is DrawnFrom.DISCARD
-    return replace(event, discard=None) if glimpsed and taken and isinstance(event, Turn) else event
+    return replace(event, discard=None) if step.cause.unread or (step.cause.glimpsed and taken) else event
 
 
 def count_entry(count: Count, said: tuple[Entry, ...], answers: Answers) -> Iterator[Entry]:

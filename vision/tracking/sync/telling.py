@@ -16,6 +16,7 @@ from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import SearchInput
 from vision.tracking.turns.plays import passes_for_a_meld
 from vision.tracking.turns.steps import Flaw, Step, TurnDraft
+from vision.tracking.turns.withdrawals import is_missing
 
 _PATIENCE_SECONDS = 1.0
 """Most cards plainly lie within this time of coming to rest, and need no weighing."""
@@ -90,7 +91,9 @@ def is_surely_over(hypotheses: Sequence[Hypothesis]) -> bool:
         return False
     if _a_hand_is_laid_out(best):
         return True
-    if any(Flaw.MISCOUNTED in step.flaws for step in best.steps):
+    if best.drawn_on or any(Flaw.MISCOUNTED in step.flaws for step in best.steps):
+        return False
+    if any(is_missing(meld.cards, best) for meld in best.deal.melds):  # it may have been tallied twice
         return False
     # The winner may still hold the cards of a foul, if they were a fan or were taken back. They may also
     # hold a wild card that they swapped out, since the one that seemed to be laid again may be the same.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from models.arrays import overlap
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.house_rules import USUAL
+from scorekeeper.rules.readings import SHORTEST_MELD
 from vision.photos.groups import touching
 from vision.tracking.table import tuning
 from vision.tracking.table.bunches import bunch_of
@@ -149,9 +150,13 @@ class TabledWatch:
         missing = [card for card in self.cards if not (card.track.visible or card.swapped_out)]
         if self._rules.plain_pack:
             return missing
-        if self._are_mostly_new(bunch_of(to, tracks.visible), missing):
+        bunch = bunch_of(to, tracks.visible)
+        known = self._known_among(bunch, missing)
+        if len(bunch) > 2 * known:  # a hand that is laid out has a few twins of covered cards
             missing = [card for card in missing if may_be_spread(card.track, to, tracks.all)]
-        for card in [card for card in missing if card.event.card == to.card]:
+        near = [card for card in missing if math.dist(card.track.centre, to.centre) < 2 * _NEAR_MM]
+        slid = self._known_among(bunch, near) >= max(SHORTEST_MELD, len(bunch) - 1)
+        for card in [card for card in missing if card.event.card == to.card and not slid]:
             wild = self._rules.is_wild(to.card)
             if wild or self._rules.copies(to.card) > 1:
                 kin = kinship(card.track, to, [each.track for each in self.neighbours(card)], wild)
@@ -161,12 +166,11 @@ class TabledWatch:
                     missing.remove(card)
         return sorted(missing, key=lambda card: math.dist(card.track.centre, to.centre))
 
-    def _are_mostly_new(self, bunch: list[CardTrack], missing: list[WatchedCard]) -> bool:
-        """A meld that is slid has known cards alone. A hand that is laid out has a few of their twins."""
+    def _known_among(self, bunch: list[CardTrack], missing: list[WatchedCard]) -> int:
+        """How many of a bunch have been moved there, or have the name of one of these cards."""
         names = {card.event.card for card in missing}
         moved = {card.track for card in self.cards if card.moved_mm}
-        known = sum(track in moved or track.card in names for track in bunch)
-        return len(bunch) > 2 * known
+        return sum(track in moved or track.card in names for track in bunch)
 
     def neighbours(self, card: WatchedCard) -> list[WatchedCard]:
         own, touched = card.event.card_id, card.event.touches.ids

@@ -8,6 +8,7 @@ from scorekeeper.rules.events import DrawnFrom, Reshuffled
 from scorekeeper.rules.house_rules import EmptyStock
 from vision.tracking.table import tuning
 from vision.tracking.table.events import (
+    NameSource,
     NewTop,
     NoTop,
 )
@@ -171,7 +172,8 @@ def discarding(hypothesis: Hypothesis, draft: TurnDraft, event: NewTop, card: Ca
     assert hypothesis.open
     others = tuple(other for other, nats in event.guesses if other != card and nats <= prices.CLOSE_CALL)
     closed = replace(hypothesis.open, closed=event.seconds, discard=card, discarded=True)
-    return hypothesis.then(replace(closed, glimpsed=event.weak, other_names=others))
+    unread = event.naming is NameSource.CLASHING and card != event.card
+    return hypothesis.then(replace(closed, glimpsed=event.weak, unread=unread, other_names=others))
 
 
 def after_no_top(hypothesis: Hypothesis, event: NoTop) -> Iterator[Hypothesis]:

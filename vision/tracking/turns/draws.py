@@ -29,7 +29,12 @@ def after_reach(hypothesis: Hypothesis, event: Reach) -> Iterator[Hypothesis]:
             _PLAY_AFTER_OUT * (event.to_stock and hypothesis.is_out and not hypothesis.swept)
         )
         return
-    yield hypothesis.paying(_PLAY_AFTER_OUT * event.to_stock if hypothesis.is_out else prices.IDLE_REACH)
+    if hypothesis.is_out and event.to_stock:
+        yield replace(
+            hypothesis.paying(_PLAY_AFTER_OUT), drawn_on=hypothesis.drawn_on or not hypothesis.shown
+        )
+    else:
+        yield hypothesis.paying(prices.IDLE_REACH * (not hypothesis.is_out))
     if draft and (misfit := hypothesis.seats.cost(draft.seat, sides)) < prices.WRONG_SIDE:
         if not event.to_stock:
             yield hypothesis.crediting(replace(draft, at_pile=True), sides)

@@ -49,6 +49,8 @@ class Hypothesis:
     """The players have ended the hand, so no other turn begins."""
     passed: tuple[Laid, ...] = ()
     """The cards since the last turn that are taken for nothing new. The count weighs them anew."""
+    drawn_on: bool = False
+    """Somebody reached for the stock after the going out, and before any loser's card came."""
 
     @property
     def deal(self) -> Deal:
@@ -270,11 +272,12 @@ class Hypothesis:
     ) -> "Hypothesis":
         """Like `replace`, which is too slow for the search's inner loop."""
         unchanged = self.missing, self.taken_back, self.dealer_seen, self.swept, self.fan, self.called
+        drawn_on = self.drawn_on and len(steps) == len(self.steps)
         passed, last = self.passed, steps[-1].cause if steps else None
         if passed and isinstance(last, TurnDraft):
             passed = tuple(each for each in passed if each.seconds > (last.closed or 0) - AT_ONCE_SECONDS)
         return Hypothesis(
-            self.start, seats, steps, draft, shown, gathering, self.paid + cost, *unchanged, passed
+            self.start, seats, steps, draft, shown, gathering, self.paid + cost, *unchanged, passed, drawn_on
         )
 
 

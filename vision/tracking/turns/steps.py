@@ -54,6 +54,8 @@ class TurnDraft:
     discarded: bool = False
     glimpsed: bool = False
     """No more than a corner of the discard was seen."""
+    unread: bool = False
+    """The discard's name is only that of a card which looks like the one that was read."""
     other_names: tuple[Card, ...] = ()
     """What the discard may about as well have been."""
     goes_out: bool | None = None
