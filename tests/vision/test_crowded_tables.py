@@ -1,7 +1,11 @@
 """Long turns and large hands, in which twins abound and cards are put down over others."""
 
+from dataclasses import replace
+
 from scorekeeper.rules.games.choosing import chosen_rules
-from tests.vision.scripted import MELD_PLACES, PILE, Table, go_rummy
+from tests.vision.scripted import MELD_PLACES, PILE, Table, go_rummy, show_hands
+from vision.tracking.answers import Answers
+from vision.tracking.showdown.count import Count
 
 
 def two_decks(*words):
@@ -112,15 +116,25 @@ def test_a_meld_that_is_fanned_wider_round_one_card_is_not_laid_again():
     assert [len(meld.cards) for meld in table.hand.deal.melds] == [4]
 
 
-def test_a_hand_that_is_laid_out_again_while_its_first_place_is_hidden_is_counted_once():
+def test_a_hand_that_is_held_out_and_then_laid_down_is_counted_once():
     table = two_decks()
     go_rummy(table)
-    table.lay(1, first := "AC AD 2D 3D 4C 7S KS", 4)
-    table.wait(5)
-    table.behind_a_shoulder = 4
-    table.wait(7)
-    table.lay(1, " ".join(first.split()[::-1]), 6)
-    table.wait(5)
-    table.lay(2, second := "2S 3S 4S 10H QH KH 8C", 5)
-    table.wait(5)
-    assert counted(table) == sorted(f"{first} {second}".split())
+    table.lay(1, cards := "AC AD 2D 3D 4C 7S KS", 4)
+    once = table.tracker._following.best
+    again = (replace(event, seconds=event.seconds + 10, card_id=event.card_id + 100) for event in once.shown)
+    count = Count(replace(once, shown=(*once.shown, *again)), Answers({}))
+    assert sorted(map(str, count.cards)) == sorted(cards.split())
+
+
+def test_a_fan_of_the_next_deal_does_not_bring_back_a_hand_that_was_swept_up():
+    table = two_decks()
+    go_rummy(table)
+    show_hands(table)
+    table.rows, table.pile = {}, []
+    table.wait(10)
+    table.lying = dict.fromkeys(fan := ["2D", "3S", "7S", "QH"], 0.3)
+    table.rows[MELD_PLACES[1]] = fan
+    table.reach(0, PILE)
+    table.pile.append(("9D", PILE))
+    table.wait(3)
+    assert table.report.next_deal

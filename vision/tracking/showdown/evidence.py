@@ -56,7 +56,8 @@ def laid_out(hypothesis: Hypothesis, said_held: Mapping[CardId, bool]) -> tuple[
         said = next(
             (said_held[n] for n in with_it[: None if played < OVERRULED else 1] if n in said_held), None
         )
-        if said is None and _was_moved(event, hypothesis):
+        # A card that was moved is counted in its new place, so an answer that it was held changes nothing.
+        if said is not False and _was_moved(event, hypothesis):
             cards.append(LaidOut(event, 0.0, held=NEARLY_IMPOSSIBLE))
         elif said is None:
             cards.append(
@@ -88,7 +89,7 @@ def _came_again_with_its_spread(event: Laid | NewTop, shown: Sequence[Laid | New
         at_once = (each for each in shown if abs(each.seconds - card.seconds) < AT_ONCE_SECONDS)
         return Counter(each.card for each in at_once if not by_other_arms(each, card))
 
-    twins = (e for e in shown if e.card == event.card and e.seconds > event.seconds + 2 * AT_ONCE_SECONDS)
+    twins = (e for e in shown if e.card == event.card and e.seconds > event.seconds + AT_ONCE_SECONDS)
     for twin in twins:
         own = spread_of(event)
         if (own & spread_of(twin)).total() >= max(SHORTEST_MELD + 1, own.total() - 1):

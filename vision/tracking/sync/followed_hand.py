@@ -211,7 +211,7 @@ class FollowedHand:
         if weighed := self._private.news(events, seconds):
             inputs = self._search_inputs(weighed)
             self._private.tell_the_turns(inputs, self._leading_search.hypotheses(inputs, self._answers.turns))
-        self._private.tell_the_count(events, self._hypotheses)
+        self._private.tell_the_count(events, self._hypotheses, seconds)
 
     def _search_inputs(self, events: Iterable[TableEvent]) -> list[SearchInput]:
         inputs = bundled(events, self._answers.laid_unseen)

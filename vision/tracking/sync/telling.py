@@ -8,7 +8,7 @@ from functools import lru_cache
 from vision.tracking.answers import Answers
 from vision.tracking.showdown.count import Count
 from vision.tracking.showdown.owners import spreads_of
-from vision.tracking.table.events import Laid, NewTop, TableEvent
+from vision.tracking.table.events import Gone, Laid, NewTop, TableEvent
 from vision.tracking.table.secrets import Secrets
 from vision.tracking.table.tuning import AT_ONCE_SECONDS
 from vision.tracking.turns import prices
@@ -54,14 +54,20 @@ class PrivateWeighing:
         tops = {event.seconds: event for event in inputs if isinstance(event, NewTop)}
         self._tell(_played(hypotheses, tops))
 
-    def tell_the_count(self, events: Sequence[TableEvent], told: Sequence[Hypothesis]) -> None:
+    def tell_the_count(
+        self, events: Sequence[TableEvent], told: Sequence[Hypothesis], seconds: float
+    ) -> None:
         """The `told` cards alone must show that the hand is over, or a fan would give itself away."""
         best = told[0]
         if not best.is_out or best.has_whole_count or best.swept or not is_surely_over(told):
             return
         since = (best.last_turn.closed or 0.0) - AT_ONCE_SECONDS if best.last_turn else -math.inf
         secret = self._with_their_odds(events).values()
-        later = tuple(event for event in secret if isinstance(event, Laid) and event.seconds > since)
+        gone = {event.card_id for event in events if isinstance(event, Gone) and not event.certain}
+        lain = (
+            e for e in secret if since < e.seconds <= seconds - _PATIENCE_SECONDS and e.card_id not in gone
+        )
+        later = tuple(event for event in lain if isinstance(event, Laid))
         if later and (told, later) != self._counted:
             self._counted = told, later
             held = Count(replace(best, passed=(*best.passed, *later)), Answers({})).held_events

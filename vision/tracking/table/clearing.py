@@ -60,7 +60,11 @@ class Clearing:
             if self._last_top not in self.ours:
                 self._discarded_at.append(seen.seconds)
             self.ours.add(self._last_top)
-        in_view = [s.card for s in tracks.visible if s.settled and not s.weak and s.card in self.ours]
+        # The next deal's fans have many of these names, and must not bring the hand back.
+        lying = (
+            s for s in tracks.visible if s.settled and not s.weak and (s.plainly_lies or not self.cleared)
+        )
+        in_view = [s.card for s in lying if s.card in self.ours]
         leftovers = min(2, self._played // _CARDS_A_LEFTOVER)
         if self.cleared:
             goes_on = len(in_view) > 2 or (not leftovers and self._last_top in in_view)

@@ -138,7 +138,7 @@ def touch(first: Laid, second: Laid) -> bool:
 def by_other_arms(first: Laid | NewTop, second: Laid | NewTop) -> bool:
     """Whether both were seen to be laid, and from different sides."""
     apart = (degrees_apart(one, other) for one in first.sides for other in second.sides)
-    return min(apart, default=0.0) > SAME_ARM_DEGREES
+    return min(apart, default=0.0) > 1.5 * SAME_ARM_DEGREES
 
 
 def overlap(first: Laid | NewTop, second: Laid | NewTop) -> bool:

@@ -13,8 +13,9 @@ from vision.tracking.table.events import Laid
 from vision.tracking.turns import prices
 from vision.tracking.turns.plays import NO_PLAY, Play, best_play
 
-_THROWN_BACK = prices.UNCOMMON
-"""A player discards the card just taken. That bends no name, so it costs less than other fouls."""
+_SLIP = prices.UNCOMMON
+"""A player discards the card just taken, or opens with too little. Neither bends a name, so each costs less
+than other fouls."""
 
 
 class Flaw(Enum):
@@ -126,8 +127,10 @@ def settled(deal: Deal, cause: TurnDraft | Reshuffled | Resync) -> Step:
         flaws = (*flaws, Flaw.WRONG_SEAT)
     problems = fouls_to_rule_on(deal, turn)
     thrown_back = turn.seat == deal.turn and any(problem.cards == (turn.discard,) for problem in problems)
-    paid_for = len(play.illegal) + (turn.seat != deal.turn) + thrown_back
-    cost += _THROWN_BACK * thrown_back + prices.FOUL * max(0, len(problems) - paid_for)
+    opens = bool(play.melds and deal.rules.opening) and not (play.illegal or deal.has_tabled[turn.seat])
+    too_low = opens and len(problems) > (turn.seat != deal.turn) + thrown_back
+    paid_for = len(play.illegal) + (turn.seat != deal.turn) + thrown_back + too_low
+    cost += _SLIP * (thrown_back + too_low) + prices.FOUL * max(0, len(problems) - paid_for)
     if next(fouls(deal, turn), None):
         turn = replace(turn, stands=True)
     return Step(cause, (*events, turn), after(deal, turn), cost, play, problems, flaws)
