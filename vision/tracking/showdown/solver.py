@@ -46,7 +46,7 @@ class Solution(NamedTuple):
 
 
 class Solver:
-    """It starts from the cards as read, and changes one at a time while that gives a better count."""
+    """It starts from the likeliest cards, and changes one at a time while that gives a better count."""
 
     def __init__(self, hypothesis: Hypothesis, cards: Sequence[LaidOut], answers: Answers) -> None:
         self._hypothesis, self._cards = hypothesis, cards
