@@ -208,3 +208,23 @@ def test_a_fan_stays_secret_if_somebody_draws_after_what_seemed_to_be_the_end():
     for _ in range(8):
         table.wait(1)
     assert table.hand.deal.winner == 0 and named(table).isdisjoint(FAN.split())
+
+
+def test_a_meld_that_comes_to_light_in_the_next_turn_makes_no_rummy_and_gives_no_fan_away():
+    table = Table()
+    table.fan = FAN
+    table.plain_turns("2C 5D 9S")
+    table.plain_turns("KC 6D", first=0)
+    table.behind_a_shoulder = 2
+    table.draw(2)
+    table.lay(2, "JC JD JS", 2)
+    table.discard(2, "9D")
+    table.draw(0)
+    table.reach(2, MELD_PLACES[2])
+    table.behind_a_shoulder = None
+    table.wait(1)
+    table.lay(0, "3H 4H 5H 6H", 0)
+    table.discard(0, "QC")
+    for _ in range(8):
+        table.wait(1)
+    assert table.hand.deal.held == (3, 7, 4) and named(table).isdisjoint(FAN.split())

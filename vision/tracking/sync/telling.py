@@ -103,8 +103,17 @@ def is_surely_over(hypotheses: Sequence[Hypothesis]) -> bool:
         return False
     # The winner may still hold the cards of a foul, if they were a fan or were taken back. They may also
     # hold a wild card that they swapped out, since the one that seemed to be laid again may be the same.
-    winning = (step for draft, step in best.turns if draft.seat == best.deal.winner)
-    return not any(step.fouls or step.play.swaps for step in winning)
+    winning = [(draft, step) for draft, step in best.turns if draft.seat == best.deal.winner]
+    if any(step.fouls or step.play.swaps for _, step in winning):
+        return False
+    # A meld that came from another side may have been another player's.
+    melded = (
+        (draft.seat, e)
+        for draft, step in winning
+        for e in draft.laid
+        if any(e.card in m for m in step.play.melds)
+    )
+    return all(best.seats.cost(seat, event.sides) < prices.WRONG_SIDE for seat, event in melded)
 
 
 def _a_hand_is_laid_out(hypothesis: Hypothesis) -> bool:

@@ -94,7 +94,9 @@ def _heeding(hypothesis: Hypothesis, item: SearchInput, seat: int | None) -> Hyp
 
 def _tally(hypothesis: Hypothesis) -> Hashable:
     deal, draft = hypothesis.deal, hypothesis.open
-    return deal.held, draft.seat if draft else deal.turn, deal.stock[0] > NEARLY_EMPTY_STOCK
+    # A meld that was hidden when its turn ended comes to light card by card, and is loose until the third.
+    loose = len(hypothesis.steps[-1].play.loose) if hypothesis.steps else 0
+    return deal.held, draft.seat if draft else deal.turn, deal.stock[0] > NEARLY_EMPTY_STOCK, loose
 
 
 def _situation(hypothesis: Hypothesis) -> Hashable:

@@ -185,10 +185,9 @@ def _added_to_earlier_turns(hypothesis: Hypothesis, event: Laid) -> Iterator[Hyp
         unexplained = {*step.play.loose, *(card for group in step.play.illegal for card in group)}
         if len(unexplained) >= _MOST_UNEXPLAINED and not event.touches.names & unexplained:
             continue
-        if event.touches.names & unexplained or (
-            event.hidden_since < draft.closed and len(hypothesis.steps) - position <= 4
-        ):
-            cost = _HIDDEN_CARD
+        hidden = event.hidden_since < draft.closed and len(hypothesis.steps) - position <= 4
+        if event.touches.names & unexplained or hidden:
+            cost = _HIDDEN_CARD * (not (hidden and came_with(event, draft.laid)))  # a meld is hidden as one
         elif position == len(hypothesis.steps) - 1:
             soon = event.seconds - draft.closed < tuning.AFTERTHOUGHT_SECONDS
             cost = (prices.LATE_CARD if soon else _VERY_LATE_CARD) + prices.IDLE_REACH * bool(hypothesis.open)
