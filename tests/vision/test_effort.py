@@ -100,3 +100,21 @@ def test_a_picture_that_is_searched_in_strips_gives_each_index_once(upright):
     assert len(found.points) == len(whole.points) == 30
     assert np.abs(found.points[:, None] - whole.points).max((2, 3)).min(1).max() < 0.5
     assert np.abs(faces - whole_faces).mean() < 0.01
+
+
+def test_a_card_that_was_read_through_a_haze_is_read_again_as_the_haze_lifts(spent):
+    observer, clear = Observer(Reader()), picture_of(("9C", 600, 360), size=SIZE, scale=0.45)
+
+    def crops_while(hazes, start):
+        spent.clear()
+        for number, haze in enumerate(hazes, start):
+            seen = observer.observe(
+                Frame(cv2.addWeighted(clear, 1 - haze, clear, 0, 220 * haze), number / 10)
+            )
+        assert [card.name for card in seen.cards] == ["9C"]
+        return spent["crops"], seen.cards[0].crops.std()
+
+    _, hazy = crops_while([0.3] * 40, 0)
+    assert crops_while([0.3] * 20, 40) == (0, hazy)
+    assert crops_while(np.linspace(0.3, -0.1, 130).clip(0), 60)[1] > hazy
+    assert crops_while([0.0] * 40, 190)[0] == 0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -34,6 +35,10 @@ _UNLIKE_NOISES = 3.0
 _MOST_UNLIKE = 0.2
 """Past this shortfall, a patch shows something else, however noisy the picture is."""
 
+_CLEARER = 1.15
+"""A frame that shows an index with this many times the contrast is better than the one that it was read in.
+Glare, haze and a lens that is out of focus all take contrast away, and may leave the shape as it was."""
+
 _COLUMNS, _ROWS = 10, 16
 
 _ACROSS, _ALONG = np.meshgrid(np.linspace(-0.6, 0.6, 2 * _COLUMNS), np.linspace(-1.0, 1.0, 2 * _ROWS))
@@ -49,10 +54,20 @@ _LIGHT = np.linalg.qr(
 """An even change of light, and one that slopes across the patch. Both are taken out of it."""
 
 
+class Alignment(NamedTuple):
+    """How a known index shows in one frame."""
+
+    shift: Floats
+    """How far it is from where it was read, in gaps."""
+    unlike: float
+    """By how much its patch falls short of a perfect correlation."""
+    contrast: float
+
+
 class IndexTrack:
     """One index, since it was read in this place."""
 
-    def __init__(self, reading: IndexReading, nudged: Floats, seconds: float) -> None:
+    def __init__(self, reading: IndexReading, nudged: Floats, contrast: float, seconds: float) -> None:
         """`nudged` holds its patch at each of `_NUDGES`."""
         self.reading, self.pose = reading, _pose(reading)
         self.patch = nudged[0]
@@ -64,6 +79,7 @@ class IndexTrack:
         self.in_view, self.last_seen = True, seconds
         self.hasty = False
         """It was named from one crop, as it was likely to be in a hand."""
+        self._contrast = self._contrast_when_read = contrast
         self._first_seen = self._still_since = seconds
         self._resting_shift, self._noise = self.shift, 0.0
         self._gaps_per_error = math.sqrt(2 * float((self.solver**2).sum()) / len(self.patch))
@@ -72,8 +88,19 @@ class IndexTrack:
     def stillness(self) -> Stillness:
         return Stillness(self.last_seen - self._still_since, self._still_since - self._first_seen)
 
-    def take(self, shift: Floats, unlike: float, seconds: float, error_pixels: float) -> None:
+    @property
+    def shows_better(self) -> bool:
+        """Whether the latest frame shows it better than any that it was read in."""
+        return self._contrast > _CLEARER * self._contrast_when_read
+
+    def rename(self, reading: IndexReading | None) -> None:
+        """Take a careful reading from the latest frame, if that gave one."""
+        self.reading, self.hasty = reading or self.reading, False
+        self._contrast_when_read = self._contrast
+
+    def take(self, found: Alignment, seconds: float, error_pixels: float) -> None:
         """Take in how its patch aligned with a new frame."""
+        shift, unlike, self._contrast = found
         self.in_view = unlike < _UNLIKE + _UNLIKE_NOISES * self._noise and math.hypot(*shift) < _IN_PLACE_GAPS
         if not self.in_view:
             return
@@ -81,14 +108,15 @@ class IndexTrack:
         if math.dist(shift, self._resting_shift) > self._tolerance(unlike, error_pixels):
             self._resting_shift, self._still_since = shift, seconds
 
-    def has_stayed(self, shift: Floats, unlike: float) -> bool | None:
+    def has_stayed(self, found: Alignment) -> bool | None:
         """Whether it is just where it rested, by how it aligned with a new frame. None if it is hidden."""
-        if unlike > _MOST_UNLIKE:
+        if found.unlike > _MOST_UNLIKE:
             return None
-        return math.dist(shift, self._resting_shift) <= self._tolerance(unlike, 0.0)
+        return math.dist(found.shift, self._resting_shift) <= self._tolerance(found.unlike, 0.0)
 
-    def look_back(self, shift: Floats, unlike: float, seconds: float, error_pixels: float) -> bool:
+    def look_back(self, found: Alignment, seconds: float, error_pixels: float) -> bool:
         """Take in how it aligned with the frame before the one that it was read in. True if it was there."""
+        shift, unlike, _ = found
         if unlike > _MOST_UNLIKE or math.hypot(*shift) > _IN_PLACE_GAPS:
             return False
         self._first_seen, self._noise = seconds, min(unlike, (_MOST_UNLIKE - _UNLIKE) / _UNLIKE_NOISES)
@@ -113,20 +141,21 @@ def new_tracks(readings: Sequence[IndexReading], frame: SteadyFrame) -> list[Ind
     if not readings:
         return []
     poses = np.array([_pose(reading) for reading in readings]).repeat(len(_NUDGES), axis=0)
-    patches = _patches(frame, poses, np.tile(_NUDGES, (len(readings), 1)))
+    patches, contrasts = _patches(frame, poses, np.tile(_NUDGES, (len(readings), 1)))
     nudged = patches.reshape(len(readings), len(_NUDGES), -1)
-    return [IndexTrack(each, own, frame.seconds) for each, own in zip(readings, nudged, strict=True)]
+    each_one = zip(readings, nudged, contrasts[:: len(_NUDGES)].tolist(), strict=True)
+    return [IndexTrack(reading, own, contrast, frame.seconds) for reading, own, contrast in each_one]
 
 
-def aligned(tracks: Sequence[IndexTrack], frame: SteadyFrame) -> list[tuple[Floats, float]]:
-    """Where each index is in this frame, and by how much its patch falls short of a perfect correlation."""
+def aligned(tracks: Sequence[IndexTrack], frame: SteadyFrame) -> list[Alignment]:
     if not tracks:
         return []
     poses, shifts = np.array([each.pose for each in tracks]), np.array([each.shift for each in tracks])
     known, solvers = np.array([each.patch for each in tracks]), np.array([each.solver for each in tracks])
-    unlike, rows = np.ones(len(tracks)), np.arange(len(tracks))
+    unlike, contrasts, rows = np.ones(len(tracks)), np.zeros(len(tracks)), np.arange(len(tracks))
     for _ in range(3):
-        differences = known[rows] - _patches(frame, poses[rows], shifts[rows])
+        patches, contrasts[rows] = _patches(frame, poses[rows], shifts[rows])
+        differences = known[rows] - patches
         steps = np.einsum("nij,nj->ni", solvers[rows], differences)
         unlike[rows] = np.einsum("nj,nj->n", differences, differences) / 2
         shifts[rows] += steps
@@ -134,7 +163,7 @@ def aligned(tracks: Sequence[IndexTrack], frame: SteadyFrame) -> list[tuple[Floa
         rows = rows[(np.hypot(*steps.T) > _NUDGE_GAPS / 4) & (unlike[rows] < 3 * _MOST_UNLIKE)]
         if not len(rows):
             break
-    return list(zip(shifts, unlike.tolist(), strict=True))
+    return list(map(Alignment, shifts, unlike.tolist(), contrasts.tolist()))
 
 
 def _pose(reading: IndexReading) -> Floats:
@@ -143,8 +172,8 @@ def _pose(reading: IndexReading) -> Floats:
     return np.array([(y, -x), (x, y), reading.centre])
 
 
-def _patches(frame: SteadyFrame, poses: Floats, shifts: Floats) -> Floats:
-    """Each with the light taken out, and of length 1."""
+def _patches(frame: SteadyFrame, poses: Floats, shifts: Floats) -> tuple[Floats, Floats]:
+    """Each with the light taken out, and of length 1, and the length that it had, which is its contrast."""
     to_picture = np.zeros((len(poses), 3, 3))
     to_picture[:, :2], to_picture[:, 2, 2] = poses.transpose(0, 2, 1), 1
     to_picture[:, :2, 2] += (shifts[:, None] @ poses[:, :2])[:, 0]
@@ -159,4 +188,5 @@ def _patches(frame: SteadyFrame, poses: Floats, shifts: Floats) -> Floats:
     cells = cv2.resize(green, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).reshape(len(poses), -1)
     patches = np.log(cells + 24)
     patches = patches - patches @ _LIGHT @ _LIGHT.T
-    return np.asarray(patches / (np.linalg.norm(patches, axis=1, keepdims=True) + 1e-6))
+    contrasts = np.linalg.norm(patches, axis=1)
+    return patches / (contrasts[:, None] + 1e-6), contrasts

@@ -19,7 +19,7 @@ from models.cards.reading import SURE, CardReading
 from models.cards.rectify import Pyramid
 from vision.detections import Stillness
 from vision.perception.changed_tiles import Tiles
-from vision.perception.index_tracks import IndexTrack, aligned, new_tracks
+from vision.perception.index_tracks import Alignment, IndexTrack, aligned, new_tracks
 from vision.perception.steady_frame import Box, SteadyFrame, carried
 
 _BEST_GAP_PIXELS = 9.5
@@ -68,7 +68,7 @@ class Scanner:
         self._tracks: list[IndexTrack] = []
         self._assembled: tuple[object, tuple[CardReading, ...], list[list[IndexTrack]]] = None, (), []
         self._lying: set[IndexTrack] = set()
-        self._looks: tuple[SteadyFrame | None, list[tuple[Floats, float]]] = None, []
+        self._looks: tuple[SteadyFrame | None, list[Alignment]] = None, []
         self._frames: list[SteadyFrame] = []
         self._error_pixels = 0.0
         self._gap: float | None = None
@@ -114,7 +114,7 @@ class Scanner:
         """Whether the cards that lie, or with none all cards, are just where they were in this new frame."""
         looks = self._aligned(frame)
         stayed = [
-            track.has_stayed(*look)
+            track.has_stayed(look)
             for track, look in zip(self._tracks, looks, strict=True)
             if track in self._lying or not self._lying
         ]
@@ -123,8 +123,8 @@ class Scanner:
     def follow(self, frame: SteadyFrame, error_pixels: float) -> Tiles:
         """Find the known indices in a new frame. Returns the tiles where one is missing."""
         self._frames, self._error_pixels = [*self._frames[-1:], frame], error_pixels
-        for track, (shift, unlike) in zip(self._tracks, self._aligned(frame), strict=True):
-            track.take(shift, unlike, frame.seconds, error_pixels)
+        for track, look in zip(self._tracks, self._aligned(frame), strict=True):
+            track.take(look, frame.seconds, error_pixels)
         self._tracks = [each for each in self._tracks if frame.seconds - each.last_seen < _HIDDEN_SECONDS]
         return self._marked([track for track in self._tracks if not track.in_view])
 
@@ -140,15 +140,14 @@ class Scanner:
         self._take(found.those(~self._near(found, in_view)), tiles, astir)
 
     def name_what_has_settled(self) -> None:
-        """Give full care to the indices that were named in haste, and have since kept still."""
-        hasty = (track for track in self._tracks if track.hasty and track.in_view)
-        if settled := [track for track in hasty if track.stillness.still_seconds >= _SETTLED_SECONDS]:
+        """Give full care to still indices that were named in haste, or in a worse frame than this one."""
+        due = (track for track in self._tracks if track.in_view and (track.hasty or track.shows_better))
+        if settled := [track for track in due if track.stillness.still_seconds >= _SETTLED_SECONDS]:
             points = np.array([track.reading.points for track in settled])
-            for reading in self._named(Candidates(points, np.array([t.reading.found for t in settled]))):
-                if track := self._track_of(reading):
-                    track.reading = reading
+            readings = self._named(Candidates(points, np.array([t.reading.found for t in settled])))
+            by_track = {self._track_of(reading): reading for reading in readings}
             for track in settled:
-                track.hasty = False
+                track.rename(by_track.get(track))
 
     def read_again(self, tiles: Tiles, scale: float) -> None:
         """Look at these tiles at another scale, for indices that were missed or are in doubt."""
@@ -178,7 +177,7 @@ class Scanner:
             for frame in self._frames
         ]
 
-    def _aligned(self, frame: SteadyFrame) -> list[tuple[Floats, float]]:
+    def _aligned(self, frame: SteadyFrame) -> list[Alignment]:
         if self._looks[0] is not frame:
             self._looks = frame, aligned(self._tracks, frame)
         return self._looks[1]
@@ -214,7 +213,7 @@ class Scanner:
         for before in earlier:
             looks = zip(tracks, aligned(tracks, before), strict=True)
             at_rest |= np.array(
-                [t.look_back(*look, before.seconds, self._error_pixels) for t, look in looks], bool
+                [t.look_back(look, before.seconds, self._error_pixels) for t, look in looks], bool
             )
         self._tracks += [track for track, kept in zip(tracks, at_rest, strict=True) if kept]
 
