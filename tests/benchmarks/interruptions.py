@@ -239,28 +239,35 @@ def marked(match, plan):
 
 
 def tally(seed, chances, kinds):
-    """One match played both ways. Each hand that the interruptions spoiled is printed."""
+    """One match, which is also played undisturbed if a hand comes out wrong. Those hands are printed."""
     match, plan = match_and_plan(seed, chances, kinds)
-    sums = Counter()
-    for number, (calm, hand) in enumerate(zip(marked(match, []), marked(match, plan), strict=True), 1):
-        sums.update(hands=1, interruptions=len(hand.interruptions))
-        sums.update(lost=int(calm.exact and not hand.exact), gained=int(hand.exact and not calm.exact))
-        for name, each in (("without", calm), ("with", hand)):
-            wrong = each.sure and not each.exact
-            sums[f"exact {name}"] += each.exact
-            sums[f"sure {name}"] += each.sure
-            sums[f"sure and wrong {name}"] += wrong
-            sums[f"of those, misread, {name}"] += wrong and each.misread
-            sums[f"never scored {name}"] += not (each.exact or each.sure or each.warned)
-        if not hand.exact and (calm.exact or not hand.warned):
+    hands, sums = marked(match, plan), Counter()
+    undisturbed = hands if all(hand.exact for hand in hands) else marked(match, [])
+    for number, (calm, hand) in enumerate(zip(undisturbed, hands, strict=True), 1):
+        marks = {
+            "hands": 1,
+            "interruptions": len(hand.interruptions),
+            "exact": hand.exact,
+            "sure": hand.sure,
+            "wrong, but exact undisturbed": calm.exact and not hand.exact,
+            "sure and wrong": hand.sure and not hand.exact,
+            "of those, misread": hand.sure and not hand.exact and hand.misread,
+            "no score and no warning": not (hand.exact or hand.sure or hand.warned),
+        }
+        sums.update({name: int(mark) for name, mark in marks.items()})
+        if not hand.exact:
             after = ", ".join(f"{each.kind} at {each.at:.0f} s" for each in hand.interruptions)
-            print(f"seed {seed}, hand {number}: wrong{', and sure' * hand.sure}, after {after}", flush=True)
+            how = "sure" if hand.sure else "warned" if hand.warned else "unscored"
+            without = "exact" if calm.exact else "wrong"
+            print(
+                f"seed {seed}, hand {number}: wrong ({how}) after {after}; {without} undisturbed", flush=True
+            )
     return sums
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.interruptions", description=__doc__)
-    parser.add_argument("--hands", type=int, default=2000, help="each is played twice (default: 2000)")
+    parser.add_argument("--hands", type=int, default=300, help="(default: 300)")
     parser.add_argument("--seed", type=int, default=200_000, help="of the first match")
     parser.add_argument("--close", action="store_true", help="no players or held fans are in view")
     parser.add_argument("--only", type=lambda text: text.split(","), default=KINDS, help=", ".join(KINDS))
