@@ -171,8 +171,8 @@ class ReplayedMatch(UnattendedMatch):
                 self._change([Amended(len(self.hand.entries), (), pins)], self.hand.camera_memory)
 
     def result(self) -> Replay:
-        scored = [row.hand for row in self.match.sheet if row.result.winner is not None]
-        hands = [ReplayedHand(hand, self._fouls[hand.key]) for hand in scored]
+        played = (row.hand for row in self.match.sheet if row.result != Result())
+        hands = [ReplayedHand(hand, self._fouls[hand.key]) for hand in played]
         if self.match.under_way:
             hands.append(ReplayedHand(self.hand, self._fouls[self.hand.key], last=True))
         mentions = [(seconds, card) for (_, card), seconds in self._mentions.items()]

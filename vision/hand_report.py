@@ -23,7 +23,7 @@ from scorekeeper.match.match import Match, Row
 from scorekeeper.rules.goal import HIGHEST_GOAL, Goal, GoalKind
 from scorekeeper.rules.refusal import Refusal
 from scorekeeper.storage.codec import decode, decode_at, encode, parse_json
-from vision.follow import Replay, ReplayedHand, ReplayedMatch, follow
+from vision.follow import Replay, ReplayedMatch, follow
 from vision.playback import read_recording
 from vision.recording import VERSION, RecordingError, is_recording
 
@@ -108,11 +108,7 @@ def replay_report(path: Path) -> tuple[HandReport, Replay]:
                 follow(read_recording(part), listener)
             except RecordingError as error:
                 raise RecordingError(f"{path}: {str(error).removeprefix(f'{part}: ')}") from error
-    game = listener.result()
-    # A hand whose end the camera missed is void, and is the very one that the report is about.
-    void = (row.hand for row in listener.match.sheet if row.result.winner is None)
-    game.hands[:0] = (ReplayedHand(hand, ()) for hand in void)
-    return report, game
+    return report, listener.result()
 
 
 def seat_names(seats: int) -> tuple[str, ...]:

@@ -92,3 +92,19 @@ def test_an_old_discard_that_is_the_next_upcard_is_no_sign_that_the_camera_has_t
 def test_an_answer_about_a_turn_that_was_miscounted_does_not_move_the_names():
     match = stage_match(713002, 4, 2, USUAL, rules=HouseRules(decks=2, jokers=4))
     assert [hand.said.hand.outcome.winner for hand in grade(match).hands] == [0, 0]
+
+
+def test_an_answer_whose_arm_ends_up_in_another_seat_does_not_vouch_for_the_names():
+    hands = grade(stage_match(932020, 2, 2, USUAL, rules=HouseRules(decks=2, jokers=4))).hands
+    assert all(hand.exact for hand in hands)
+
+
+def test_a_short_hand_that_is_badly_followed_still_leaves_a_row():
+    hand = benchmark.play(932011, USUAL, 10, HouseRules(decks=2, jokers=4)).hands[2]
+    assert hand.said and (hand.exact or not hand.sure)
+
+
+def test_leaning_over_the_pile_while_the_only_meld_is_squared_up_ends_no_hand():
+    hand, *others = grade(stage_match(320874, 6, 2, USUAL)).hands
+    assert {"leaning_in", "squared_meld"} <= {name for _, name in hand.troubles}
+    assert hand.exact and len(others) == 1

@@ -188,8 +188,9 @@ class Tracker:
         if not report.amendment and following.table.cleared and (opening := find_opening(self._tracks, seen)):
             if following.is_being_mended:
                 return _WAITING
-            # A heap may be this hand's own pile, back in view, unless the hand is over.
-            report = replace(report, next_deal=following.best.is_out or gone_unseen or not opening.late)
+            # Until the hand is over, it may be its own pile, back in view, or a meld that was squared up.
+            own = opening.late or opening.upcard in {card.track for card in following.table.tabled.lying}
+            report = replace(report, next_deal=following.best.is_out or gone_unseen or not own)
         return report
 
     def _now(self, seen: TableView) -> TableNow:

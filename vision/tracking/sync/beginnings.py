@@ -35,6 +35,9 @@ from vision.tracking.turns.seating import Seats
 _CLEARLY_NEARER_MM = 18.0
 """A card that lies this much nearer the stock than the first is a likelier upcard."""
 
+_LONGEST_FALSE_START_SECONDS = 30.0
+"""What lasted longer and had a meld was a hand, however little of it was followed. It gets its row."""
+
 _JOINED = ScoreDoubt(About.CARDS_MISSING, "the hand had begun", Cause.AWAY)
 
 
@@ -129,7 +132,8 @@ def is_false_start(now: TableNow, following: FollowedHand, hand: Hand, started: 
     table, seen = following.table, now.seen
     if started is None or not following.is_camera_alone or any(e.by is Author.PLAYER for e in hand.entries):
         return False
-    if following.best.deal.melds and not table.cleared:
+    lasted = seen.seconds - started.upcard.first_seen > _LONGEST_FALSE_START_SECONDS
+    if (following.best.deal.melds and not table.cleared) or (lasted and _has_melded(following)):
         return False
     if table.cleared and following.turns_seen <= 2 and not _was_played_out(following):
         return True
@@ -147,6 +151,10 @@ def is_false_start(now: TableNow, following: FollowedHand, hand: Hand, started: 
     if pile.top is None and not same_stock:
         return other.stock is not None
     return unlikeliness(other) < unlikeliness(replace(started, stock=pile.stock)) - _CLEARLY_NEARER_MM
+
+
+def _has_melded(following: FollowedHand) -> bool:
+    return bool(following.best.deal.melds or following.best.play.melds)
 
 
 def _was_played_out(following: FollowedHand) -> bool:

@@ -136,7 +136,7 @@ class FollowedHand:
 
     @property
     def _names_are_told(self) -> bool:
-        told = self._tail.names_told or naming.are_tied_by_an_answer(self._answers, self._events)
+        told = self._tail.names_told or naming.are_tied_by_an_answer(self._answers, self._events, self.best)
         return told and not self._tail.rotations
 
     def _begin_tail(self) -> None:
@@ -301,7 +301,8 @@ class FollowedHand:
         return {about for about, is_settled in settled.items() if is_settled}
 
     def _seat_doubts(self) -> Iterator[ScoreDoubt]:
-        return naming.seat_doubts(self._beginning, self._tail, self.best, self._events, self._shown)
+        yield from naming.seat_doubts(self._beginning, self._tail, self.best, self._events, self._shown)
+        yield from naming.answer_doubts(self._answers, self._events, self.best)
 
     def _doubts_of_ending(self, count: Count) -> Iterator[ScoreDoubt]:
         """Naming the winner and tapping in the count leaves only those about what the players entered."""

@@ -69,12 +69,27 @@ def is_decided(best: Hypothesis, rivals: Iterable[Hypothesis]) -> bool:
     return all(best.seats.agree_with(rival.seats) for rival in close)
 
 
-def are_tied_by_an_answer(answers: Answers, events: Sequence[TableEvent]) -> bool:
-    """A discard that was only found after an outage shows no side, so an answer about it does not count."""
-    comebacks = [event.seconds for event in events if isinstance(event, Away)]
-    armless = (event.seconds for event in events if isinstance(event, NewTop) and not event.sides)
-    found = {at for at in armless if any(0 <= at - back <= tuning.COMEBACK_SECONDS for back in comebacks)}
-    return any(seconds not in found for seconds in answers.turns)
+def are_tied_by_an_answer(answers: Answers, events: Sequence[TableEvent], best: Hypothesis) -> bool:
+    """An answer about a discard ties a name to a side only if the arm that made it is from that name's seat.
+
+    One about going out needs no arm, unless that turn was only found after an outage.
+    """
+    last = best.last_turn
+    if best.is_out and last and last.closed in answers.turns and last.closed != last.opened:
+        return True
+    return any(cost < prices.WRONG_SIDE for cost in _costs_of_answers(answers, events, best))
+
+
+def answer_doubts(answers: Answers, events: Sequence[TableEvent], best: Hypothesis) -> Iterator[ScoreDoubt]:
+    if any(cost >= prices.WRONG_SIDE for cost in _costs_of_answers(answers, events, best)):
+        yield ScoreDoubt(About.SEATS, "the player who was named for a discard is seated away from its arm")
+
+
+def _costs_of_answers(answers: Answers, events: Sequence[TableEvent], best: Hypothesis) -> list[float]:
+    """For each discard whose player was named, the cost of crediting that seat with its arm."""
+    said = answers.turns
+    named = (event for event in events if isinstance(event, NewTop) and event.seconds in said)
+    return [best.seats.cost(said[event.seconds], event.sides) for event in named if event.sides]
 
 
 def seat_doubts(

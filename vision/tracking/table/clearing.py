@@ -38,6 +38,8 @@ class Clearing:
         self._last_top: Card | None = None
         self._swept: Swept | None = None
         self._empty_since: float | None = None
+        self._hidden_at = -math.inf
+        """When the table was taken for swept, if the pile's place was out of sight then."""
 
     def count_in(self, cards: frozenset[Card]) -> None:
         """These were played before the watching began."""
@@ -67,7 +69,9 @@ class Clearing:
         in_view = [s.card for s in lying if s.card in self.ours]
         leftovers = min(2, self._played // _CARDS_A_LEFTOVER)
         if self.cleared:
-            goes_on = len(in_view) > 2 or (not leftovers and self._last_top in in_view)
+            goes_on = (
+                len(in_view) > 2 or (not leftovers and self._last_top in in_view) or self._pile_is_back()
+            )
         else:
             goes_on = len(in_view) > leftovers or self._pile_stays(in_view)
         if goes_on:
@@ -79,6 +83,7 @@ class Clearing:
             if seen.seconds - self._empty_since >= wait:
                 self.cleared, self._swept = True, Swept(seen.seconds)
                 self._events.add(self._swept)
+                self._hidden_at = seen.seconds if self._pile.bare_since is None else -math.inf
 
     def _shows(self, card: WatchedCard) -> bool:
         """Whether it has been in view lately. If it was seen to go, play must not have gone on for long."""
@@ -86,6 +91,16 @@ class Clearing:
 
     def _pile_stays(self, in_view: list[Card]) -> bool:
         return self._last_top in in_view and self._pile.top is not None and self._pile.top.visible
+
+    def _pile_is_back(self) -> bool:
+        """Whether a card tops it sooner than any deal could. It was then only hidden."""
+        top = self._pile.top
+        return bool(
+            top
+            and top.visible
+            and top.plainly_lies
+            and 0 < top.first_seen - self._hidden_at < _UNSEEN_CLEARED_SECONDS
+        )
 
     def _looks_abandoned(self, seen: TableView, rules: HouseRules, many: bool) -> bool:
         """A bare pile alone is usual: after the upcard is taken, and in a reshuffle."""

@@ -67,10 +67,10 @@ def cut_cards(tracks: CardTracks) -> list[CardTrack]:
 
 
 def find_opening(tracks: CardTracks, seen: TableView) -> Opening | None:
-    """The likeliest discard pile on the table now."""
+    """The likeliest discard pile on the table now, if it has lain for long enough."""
     if cut_cards(tracks):
         return None
-    lone, openings = lone_cards(tracks), []
+    lone, is_ready = lone_cards(tracks), {}
     for track in tracks.visible:
         if (
             track.settled
@@ -85,9 +85,11 @@ def find_opening(tracks: CardTracks, seen: TableView) -> Opening | None:
             else:
                 wait = tuning.HEAP_SECONDS if stock and not _is_a_meld(heap, tracks) else math.inf
             # The top of a pile changes with every turn, so its age is that of the oldest card in view.
-            if seen.seconds - min(each.first_seen for each in heap) >= wait:
-                openings.append(Opening(track, stock, late=track not in lone))
-    return min(openings, key=unlikeliness, default=None)
+            age = seen.seconds - min(each.first_seen for each in heap)
+            if wait < math.inf:
+                is_ready[Opening(track, stock, late=track not in lone)] = age >= wait
+    likeliest = min(is_ready, key=unlikeliness, default=None)
+    return likeliest if likeliest and is_ready[likeliest] else None
 
 
 def follows_a_deal(upcard: CardTrack, before: list[TableView], reaches: Reaches) -> bool:
