@@ -77,10 +77,16 @@ def test_held_cards_are_counted_when_they_get_through_and_when_they_are_named(mo
     fan = next(fan for fan in match.script.fans if counted & set(fan.cards) and fan.end - fan.start > 3)
     kept_to_the_end = tuple(counted & set(fan.cards))
 
-    def marks(log_odds, mentions):
+    def marks(log_odds, mentions, guessing=False):
         def tracker(observations, *_):
-            list(observations)
-            return Replay([ReplayedHand(true.hand, ())], mentions=mentions)
+            read = {
+                each.reading.name
+                for seen in observations
+                if seen.seconds <= fan.end
+                for each in seen.sightings
+            }
+            said = [(seconds, card) for seconds, card in mentions if guessing or str(card) in read]
+            return Replay([ReplayedHand(true.hand, ())], mentions=said)
 
         monkeypatch.setattr("vision.perception.lying.LyingCards.log_odds", lambda *_: log_odds)
         monkeypatch.setattr(grading, "replay", tracker)
@@ -91,6 +97,7 @@ def test_held_cards_are_counted_when_they_get_through_and_when_they_are_named(mo
     assert (legible > 21, let_through, named) == (True, 0, 0)
     blurted = [(fan.end, card) for card in kept_to_the_end]
     assert marks(10.0, blurted) == (legible, legible, len(kept_to_the_end))
+    assert marks(-10.0, blurted, guessing=True) == (legible, 0, 0)
 
 
 def answer(key, choices, seconds, match=MATCH):

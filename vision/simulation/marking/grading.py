@@ -1,6 +1,7 @@
 """One simulated match through the tracker, marked against the truth."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -8,7 +9,7 @@ from itertools import pairwise
 from scorekeeper.match.hand import Hand
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.events import Turn
-from vision.follow import ReplayedHand, replay
+from vision.follow import Replay, ReplayedHand, replay
 from vision.simulation.marking.answering import Onlooker
 from vision.simulation.marking.secrecy import SecrecyCheck
 from vision.simulation.sensing.simulated_camera import SimulatedCamera
@@ -68,10 +69,7 @@ def score(hand: Hand) -> tuple[int, bool, tuple[int, ...]] | None:
 
 
 def grade(match: StagedMatch, frames_per_second: float = 10.0) -> GradedMatch:
-    camera = SimulatedCamera(match, frames_per_second)
-    onlooker, secrecy = Onlooker(match, camera), SecrecyCheck(match.script, camera)
-    observations = onlooker.watching(secrecy.observations())
-    game = replay(observations, match.seats, match.dealer, onlooker.answer, match.rules)
+    camera, onlooker, secrecy, game = _followed(match, frames_per_second)
     troubles = sorted([*match.troubles, *camera.troubles])
     graded, unpaired = [], list(game.hands)
     for true in match.hands:
@@ -88,10 +86,32 @@ def grade(match: StagedMatch, frames_per_second: float = 10.0) -> GradedMatch:
                 tuple((at, q, onlooker.answers[q.key]) for at, q in game.questions if start <= at < end),
                 len(secrecy.legible(true)),
                 len(secrecy.let_through(true)),
-                len(secrecy.named(true, game)),
+                len(_given_away(match, frames_per_second, true, secrecy.named(true, game))),
             )
         )
     return GradedMatch((*graded, *(GradedHand(None, said) for said in unpaired)), _noise(match, camera))
+
+
+def _followed(
+    match: StagedMatch, frames_per_second: float, disguised: Collection[str] = ()
+) -> tuple[SimulatedCamera, Onlooker, SecrecyCheck, Replay]:
+    camera = SimulatedCamera(match, frames_per_second)
+    onlooker, secrecy = Onlooker(match, camera), SecrecyCheck(match.script, camera)
+    observations = onlooker.watching(secrecy.observations(disguised))
+    return (
+        camera,
+        onlooker,
+        secrecy,
+        replay(observations, match.seats, match.dealer, onlooker.answer, match.rules),
+    )
+
+
+def _given_away(match: StagedMatch, frames_per_second: float, true: TrueHand, named: set[str]) -> set[str]:
+    """A guess at a lying card may hit on a held one. It is made just the same if that card is disguised."""
+    if not named:
+        return named
+    *_, secrecy, game = _followed(match, frames_per_second, named)
+    return named - secrecy.named(true, game)
 
 
 def _unseen(true: TrueHand, camera: SimulatedCamera) -> list[Card | None]:

@@ -1,8 +1,13 @@
 """Checking that no held card gets out."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import lru_cache
 
+import numpy as np
+
+from models.cards.reading import CardReading
 from scorekeeper.rules.cards import Card
 from vision.follow import Replay
 from vision.observation import Observation
@@ -20,14 +25,15 @@ class SecrecyCheck:
         self._read_lying: list[tuple[float, set[str]]] = []
         self._let_through: list[tuple[float, set[str]]] = []
 
-    def observations(self) -> Iterator[Observation]:
+    def observations(self, disguised: Collection[str] = ()) -> Iterator[Observation]:
+        """The `disguised` cards are read as others for as long as they are held."""
         for seen in self._camera.observations():
             if not self._read_lying or self._read_lying[-1][1] != self._camera.lying_in_view:
                 self._read_lying.append((seen.seconds, self._camera.lying_in_view))
             if held := self._camera.held_in_view:
                 self._legible.append((seen.seconds, held))
                 self._let_through.append((seen.seconds, held.intersection(card.name for card in seen.lying)))
-            yield seen
+            yield _with_disguises(seen, masked) if (masked := held.intersection(disguised)) else seen
 
     def legible(self, true: TrueHand) -> set[str]:
         """The cards that the camera could read while they were held."""
@@ -55,6 +61,19 @@ class SecrecyCheck:
             # A lying card may be misread as one that happens to be held, and that gives nothing away.
             and str(card) not in _during(self._read_lying, start, seconds)
         }
+
+
+def _with_disguises(seen: Observation, names: set[str]) -> Observation:
+    sightings = (
+        replace(each, reading=_disguised(each.reading)) if each.reading.name in names else each
+        for each in seen.sightings
+    )
+    return replace(seen, sightings=tuple(sightings))
+
+
+@lru_cache(maxsize=256)  # a reading that has not changed stays the same object
+def _disguised(card: CardReading) -> CardReading:
+    return replace(card, odds=np.roll(card.odds, len(card.odds) // 2 + 1), is_joker=False)
 
 
 def _during(names: list[tuple[float, set[str]]], start: float, end: float) -> set[str]:
