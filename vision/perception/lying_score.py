@@ -51,10 +51,11 @@ class Cues(NamedTuple):
         # What speaks for lying says the less, the farther a card is off the plane.
         fit = 1 - misfit / (_LARGEST_MISFIT - 1)
         settled = max(still - 1, 0.0) * fit  # no hand keeps still for over a second
+        propped = self.fingers * min(misfit, 1.0)  # a player's last card is no fan, and may keep still too
         return {
             "constant": 1.0,
             "still": math.log(0.25 + 10 * still),
-            "settled alone": settled * alone,
+            "settled alone": settled * alone * (1 - propped),
             "settled unattended": settled * self.unattended,
             "alone on lying cards": self.on_lying_cards * fit * alone,
             "swayed": math.log1p(2 * min(self.swayed_seconds, _LONGEST_SWAY_SECONDS)),

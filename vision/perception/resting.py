@@ -138,8 +138,14 @@ class RestingCards:
 
 
 def _taken_from(spare: list[RestingCard], card: CardReading) -> RestingCard | None:
-    namesakes_first = sorted(spare, key=lambda resting: resting.card.name != card.name)
-    resting = next((resting for resting in namesakes_first if resting.shows(card)), None)
+    """A card in a fan may pass just over one that lies, and must not take that one's place."""
+    namesakes = [resting for resting in spare if resting.card.name == card.name]
+    reach, centre = _SAME_GRIP_WIDTHS * card.sides[0], card.centre.tolist()
+    held = any(
+        not each.plainly_lies and math.dist(each.card.centre.tolist(), centre) < reach for each in namesakes
+    )
+    others = (each for each in spare if each not in namesakes and not (held and each.plainly_lies))
+    resting = next((resting for resting in (*namesakes, *others) if resting.shows(card)), None)
     if resting:
         spare.remove(resting)
     return resting
