@@ -108,3 +108,13 @@ def test_leaning_over_the_pile_while_the_only_meld_is_squared_up_ends_no_hand():
     hand, *others = grade(stage_match(320874, 6, 2, USUAL)).hands
     assert {"leaning_in", "squared_meld"} <= {name for _, name in hand.troubles}
     assert hand.exact and len(others) == 1
+
+
+def test_a_held_card_that_passes_just_over_a_lying_one_is_not_named():
+    hands = benchmark.play(942005, USUAL, 10, HouseRules(decks=2, jokers=4)).hands
+    assert hands[3].held_legible and not hands[3].held_named
+
+
+def test_a_wrong_starter_is_asked_about_if_the_dealers_arm_was_missed():
+    hand = benchmark.play(942019, USUAL, 10, HouseRules(decks=2, jokers=4)).hands[0]
+    assert hand.exact and hand.questions

@@ -189,7 +189,7 @@ class Tracker:
             if following.is_being_mended:
                 return _WAITING
             # Until the hand is over, it may be its own pile, back in view, or a meld that was squared up.
-            own = opening.late or opening.upcard in {card.track for card in following.table.tabled.lying}
+            own = opening.late or following.table.clearing.is_left_over(opening.upcard)
             report = replace(report, next_deal=following.best.is_out or gone_unseen or not own)
         return report
 

@@ -14,8 +14,7 @@ from vision.tracking.answers import Answers
 from vision.tracking.doubts import About, Cause, ScoreDoubt
 from vision.tracking.sync.progress import Beginning
 from vision.tracking.sync.tails import EditableTail, Rotation
-from vision.tracking.table import tuning
-from vision.tracking.table.events import Away, NewTop, PileHidden, Reach, TableEvent
+from vision.tracking.table.events import Away, NewTop, Reach, TableEvent
 from vision.tracking.turns import prices
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.prices import COMMON, RARE, UNCOMMON
@@ -115,14 +114,12 @@ def seat_doubts(
     if any(step.lost_the_turn for step in best.steps[: 2 * hand.seats]):
         yield ScoreDoubt(About.SEATS, "the order of the turns was lost while the seats were being learned")
     if first and not tail.fixed:
-        hidden = (event.seconds for event in events if isinstance(event, PileHidden))
-        hidden_first = any(at < (first.closed or 0) - tuning.HASTY_SECONDS for at in hidden)
         draws = (e for e in events if isinstance(e, Reach) and e.to_stock and e.seconds < (first.closed or 0))
         if (
             by_the_upcard
             or any(best.seats.cost(first.seat, (draw.side,)) >= prices.WRONG_SIDE for draw in draws)
             or not (first.discard or first.laid)
-            or (hidden_first and not beginning.dealer_sides)
+            or not beginning.dealer_sides
         ):
             yield ScoreDoubt(About.SEATS, "the first turn does not show who started")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.house_rules import EmptyStock, HouseRules
-from vision.tracking.table.card_tracks import CardTracks
+from vision.tracking.table.card_tracks import CardTrack, CardTracks
 from vision.tracking.table.events import Swept, TableEvents
 from vision.tracking.table.pile import PileWatch
 from vision.tracking.table.tabled import TabledWatch, WatchedCard
@@ -49,6 +49,10 @@ class Clearing:
         if not self.cleared:
             self._events.add(Swept(seconds))
         self.cleared = self.for_good = True
+
+    def is_left_over(self, track: CardTrack) -> bool:
+        """Whether it is a card of this hand that lay there already when the table was taken for swept."""
+        return bool(self._swept and track.first_seen < self._swept.seconds and track.card in self.ours)
 
     def update(self, seen: TableView, tracks: CardTracks) -> None:
         if self._empty_since is None:
