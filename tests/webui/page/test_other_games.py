@@ -236,6 +236,7 @@ def test_a_result_is_added_afterwards_and_a_match_is_given_another_date(phone, r
     visit_screen(phone, "History")
     expect(phone.locator(".evening h3")).to_have_text([re.compile("March 7, 2020")])
     expect(phone.locator(".evening a", has_text="<i>At Bo’s</i>")).to_have_count(1)
+    expect(phone.locator(".records thead")).not_to_contain_text("Rummies")
     assert faults_of(phone, "season", ["phone"]) == []
     phone.get_by_label("From").fill("2020-03-08")
     expect(phone.get_by_text("No match fits")).to_be_visible()

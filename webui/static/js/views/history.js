@@ -42,12 +42,13 @@ async function importFile(file) {
 
 function records(list) {
   const averaged = list.some(({ average }) => average !== null);
+  const anyRummy = list.some(({ rummies }) => rummies > 0);
   const line = ({ id, name, matches, wins, average, rummies }) => {
     const place = 1 + list.findIndex((other) => other.wins === wins && other.matches === matches);
-    const figures = [`${wins} of ${matches}`, ...(averaged ? [average === null ? "–" : signed(Math.round(average))] : []), rummies];
+    const figures = [`${wins} of ${matches}`, ...(averaged ? [average === null ? "–" : signed(Math.round(average))] : []), ...(anyRummy ? [rummies] : [])];
     return h("tr", h("th", { scope: "row" }, matches > 0 && `${place}. `, h("a", { href: `#${playerPlace(id)}` }, named(name))), figures.map((value) => h("td", value)));
   };
-  const heads = ["Player", "Wins", ...(averaged ? ["Average"] : []), "Rummies"].map((head) => h("th", { scope: "col" }, head));
+  const heads = ["Player", "Wins", ...(averaged ? ["Average"] : []), ...(anyRummy ? ["Rummies"] : [])].map((head) => h("th", { scope: "col" }, head));
   return h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Records" }, h("table.sheet.records", h("thead", h("tr", heads)), h("tbody", list.map(line))));
 }
 
