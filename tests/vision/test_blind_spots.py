@@ -1,8 +1,11 @@
 """The tracker knows what it cannot see, and says where to look."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.vision.scripted import MELD_PLACES, Table, go_rummy, show_hands
+from tests.vision.scripted import MELD_PLACES, PILE, SHOULDERS, STOCK, Table, go_rummy, show_hands
+from vision.observation import Arm
 
 RIGHT = 1
 """The place of seat 1's melds, towards the top right of the picture."""
@@ -117,3 +120,51 @@ def test_cards_that_turn_up_with_no_arm_in_a_long_hidden_place_are_no_foul(table
     table.plain_turns("6D 8D", first=1)
     assert table.turns[3:] == ["0: > QC", "1: > 6D", "2: > 8D"]
     assert not any(report.fouls or report.in_progress or report.question for report in table.reports)
+
+
+@pytest.mark.parametrize("discard", ["QC", None])
+def test_a_winners_card_that_comes_to_light_after_the_count_completes_its_meld(discard):
+    table = Table()
+    table.draw(0)
+    table.lay(0, "8H 9H 10H", 2)
+    table.discard(0, "2C")
+    table.plain_turns("5D 9S", first=1)
+    table.draw(0)
+    table.lay(0, "4C 4H", 0)
+    table.lay(0, "7H" if discard else "7H 6H", 2)
+    if discard:
+        table.discard(0, discard)
+    table.wait(2)
+    table.lay(1, first := "AC AD 2D 3D 5C 7S KS", 4)
+    table.lay(2, second := "2S 3S 6S 10D QD KH 8C", 5)
+    table.rows[MELD_PLACES[0]].append("4S")
+    table.wait(4)
+    assert table.hand.deal.winner == 0
+    assert sorted(map(str, table.hand.deal.count.cards)) == sorted(f"{first} {second}".split())
+
+
+def test_a_dealer_whose_hand_only_goes_from_the_stock_to_the_upcard_is_known():
+    table = Table(upcard=None)
+    table.reach(1, MELD_PLACES[RIGHT])
+    for place in [STOCK] * 15 + [(STOCK[0] + 20, STOCK[1]), PILE, PILE, STOCK]:
+        table.wait(0.1, (Arm(SHOULDERS[2], place, track=1),))
+    table.pile.append(("KD", PILE))
+    table.wait(2)
+    table.reach(2, STOCK)  # to square it
+    table.wait(2)
+    table.plain_turns("2C 5D 9S")
+    go_rummy(table)
+    show_hands(table)
+    assert table.hand.sure and not any(report.question for report in table.reports)
+
+
+def test_who_is_who_is_asked_about_a_discard_whose_arm_was_seen():
+    table = Table()
+    table.hand = replace(table.hand, dealer_is_a_guess=True)
+    table.draw(0)
+    table.pile.append(("2C", (PILE[0] + 20, PILE[1])))
+    table.wait(3)
+    table.plain_turns("5D", first=1)
+    table.answer("1")
+    table.plain_turns("9S 6D 8D KC 7C", first=2)
+    assert {str(report.question.card) for report in table.reports if report.question} == {"5D"}

@@ -6,6 +6,8 @@ from scorekeeper.rules.games.choosing import chosen_rules
 from tests.vision.scripted import MELD_PLACES, PILE, Table, go_rummy, show_hands
 from vision.tracking.answers import Answers
 from vision.tracking.showdown.count import Count
+from vision.tracking.table.events import Pushed, TableCards
+from vision.tracking.turns.endings import after_pushing
 
 
 def two_decks(*words):
@@ -138,3 +140,14 @@ def test_a_fan_of_the_next_deal_does_not_bring_back_a_hand_that_was_swept_up():
     table.pile.append(("9D", PILE))
     table.wait(3)
     assert table.report.next_deal
+
+
+def test_a_doubtful_reading_that_fills_the_count_does_not_make_spreading_a_hand_the_gathering():
+    table = Table()
+    go_rummy(table)
+    show_hands(table, last="")
+    short = table.tracker._following.best
+    ink = replace(short.shown[-1], card_id=100, weak=True)
+    pushed = Pushed(table.now, TableCards.of(short.shown[0]), ())
+    assert not after_pushing(replace(short, shown=(*short.shown, ink)), pushed).gathering
+    assert after_pushing(replace(short, shown=(*short.shown, replace(ink, weak=False))), pushed).gathering

@@ -228,3 +228,26 @@ def test_a_meld_that_comes_to_light_in_the_next_turn_makes_no_rummy_and_gives_no
     for _ in range(8):
         table.wait(1)
     assert table.hand.deal.held == (3, 7, 4) and named(table).isdisjoint(FAN.split())
+
+
+@pytest.mark.parametrize("tossed", [True, False])
+def test_a_discard_that_the_gathering_turns_up_takes_the_place_of_no_card_that_was_held_up(tossed):
+    table = Table()
+    table.plain_turns("2C 5D 9S")
+    go_rummy(table)
+    table.lay(2, "2S 3S 4S 10H QH KH 8C", 5)
+    table.wait(4)
+    if tossed:
+        table.lying = dict.fromkeys(FAN.split(), 0.6)
+        table.lay(1, FAN, 4)
+    else:
+        table.fan = FAN
+    for _ in range(20):
+        table.wait(0.1)
+    assert table.hand.outcome.subtotal == 75
+    table.fan = ""
+    table.rows.pop(MELD_PLACES[4], None)
+    table.wait(3)
+    table.lay(1, "5D", 6)
+    table.wait(2)
+    assert table.hand.outcome.subtotal == 75

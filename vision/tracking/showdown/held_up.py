@@ -60,17 +60,18 @@ class HeldUp:
         )
 
     def counted(self, hypothesis: Hypothesis, answers: Answers) -> Hypothesis:
-        """The hypothesis, with the told cards that have not been laid down since."""
+        """The hypothesis, with the told cards that have not been laid down since.
+
+        If they make too many, the count decides: the gathering turns up cards that nobody held.
+        """
         if not (self.told and hypothesis.is_out):
             return hypothesis
-        missing, laid = hypothesis.cards_to_show - len(hypothesis.shown), _counted(hypothesis)
-        left = []
+        laid = _counted(hypothesis)
         said = {misread.seen: misread.really for misread in answers.misreadings.values()}
         for event in (_as_said(each, said.get(each.card)) for each in self.told):
             laid[event.card] -= 1
-            left += [event] if laid[event.card] < 0 else []
-        for event in left if len(left) <= missing else ():
-            hypothesis = with_shown(hypothesis, event, event.card, 0.0)
+            if laid[event.card] < 0:
+                hypothesis = with_shown(hypothesis, event, event.card, 0.0)
         return hypothesis
 
     def _tell(self, hypothesis: Hypothesis, seconds: float) -> list[int]:
@@ -93,6 +94,12 @@ class HeldUp:
         sides = [list(self._glimpses[card].values())[-1].side for card in new]
         self.told = (*self.told, *_as_laid(new, sides, seconds, -1 - len(self.told)))
         return [each.sighting for card in new for each in self._glimpses[card].values()]
+
+
+def on_the_table(hypothesis: Hypothesis) -> Hypothesis:
+    """The hypothesis, without the cards that were counted as held up."""
+    laid = tuple(event for event in hypothesis.shown if event.card_id >= 0)
+    return hypothesis if laid == hypothesis.shown else replace(hypothesis, shown=laid)
 
 
 @lru_cache(maxsize=256)  # hypotheses that count the same cards must have the same events

@@ -170,7 +170,10 @@ def _dealer_sides(now: TableNow, upcard: CardTrack, looks: int) -> tuple[float, 
         side := now.reaches.busiest_side(turned - tuning.DEALING_SECONDS, turned, looks, upcard.centre)
     ) is not None:
         return (side,)
-    ends = now.reaches.near(upcard.centre, tuning.TOUCH_MM, turned - 1 - tuning.LISTED_SECONDS, turned + 0.3)
+    since = turned - 1 - tuning.LISTED_SECONDS
+    ends = now.reaches.near(upcard.centre, tuning.TOUCH_MM, since, turned + 0.3)
+    # From the stock to the place beside it is too short a way to make a reach.
+    ends = ends or now.recent.fingertips_at(upcard.centre, since, turned)
     return tuple(now.reaches.side(end, upcard.centre) for end in ends[-1:])
 
 

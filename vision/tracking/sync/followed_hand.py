@@ -356,7 +356,8 @@ class FollowedHand:
         elif best.is_out and best.shown and (asked is None or asked.card):
             self._seats_question = seats_question(best) or asked
         elif asked is None and not best.is_out and (guessed or self._has_waited):
-            self._seats_question = seats_question(best)
+            tells = naming.last_discard_shows_an_arm(self._events, best)
+            self._seats_question = seats_question(best) if tells else None
         if self._seats_question and self._seats_question.key in self._answers:
             self._seats_question = None  # the answer seated nobody, so a later turn is asked about
         return self._seats_question

@@ -14,7 +14,7 @@ from vision.tracking.answers import Answers
 from vision.tracking.doubts import About, Cause, ScoreDoubt
 from vision.tracking.sync.progress import Beginning
 from vision.tracking.sync.tails import EditableTail, Rotation
-from vision.tracking.table.events import Away, NewTop, Reach, TableEvent
+from vision.tracking.table.events import Away, NewTop, TableEvent
 from vision.tracking.turns import prices
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.prices import COMMON, RARE, UNCOMMON
@@ -79,6 +79,12 @@ def are_tied_by_an_answer(answers: Answers, events: Sequence[TableEvent], best: 
     return any(cost < prices.WRONG_SIDE for cost in _costs_of_answers(answers, events, best))
 
 
+def last_discard_shows_an_arm(events: Sequence[TableEvent], best: Hypothesis) -> bool:
+    """If not, an answer about it would tie no name to a side, and the players would be asked twice."""
+    closed = best.last_turn and best.last_turn.closed
+    return any(isinstance(event, NewTop) and event.seconds == closed and event.sides for event in events)
+
+
 def answer_doubts(answers: Answers, events: Sequence[TableEvent], best: Hypothesis) -> Iterator[ScoreDoubt]:
     if any(cost >= prices.WRONG_SIDE for cost in _costs_of_answers(answers, events, best)):
         yield ScoreDoubt(About.SEATS, "the player who was named for a discard is seated away from its arm")
@@ -113,15 +119,9 @@ def seat_doubts(
         yield ScoreDoubt(About.SEATS, "the first turns may have been missed", Cause.AWAY)
     if any(step.lost_the_turn for step in best.steps[: 2 * hand.seats]):
         yield ScoreDoubt(About.SEATS, "the order of the turns was lost while the seats were being learned")
-    if first and not tail.fixed:
-        draws = (e for e in events if isinstance(e, Reach) and e.to_stock and e.seconds < (first.closed or 0))
-        if (
-            by_the_upcard
-            or any(best.seats.cost(first.seat, (draw.side,)) >= prices.WRONG_SIDE for draw in draws)
-            or not (first.discard or first.laid)
-            or not beginning.dealer_sides
-        ):
-            yield ScoreDoubt(About.SEATS, "the first turn does not show who started")
+    started_plainly = first and (first.discard or first.laid) and not by_the_upcard
+    if first and not tail.fixed and not (started_plainly and beginning.dealer_sides):
+        yield ScoreDoubt(About.SEATS, "the first turn does not show who started")
 
 
 def _was_away_early(events: Sequence[TableEvent]) -> bool:

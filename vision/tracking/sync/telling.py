@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from vision.tracking.answers import Answers
 from vision.tracking.showdown.count import Count
+from vision.tracking.showdown.held_up import on_the_table
 from vision.tracking.showdown.owners import spreads_of
 from vision.tracking.table.events import Gone, Laid, NewTop, TableEvent
 from vision.tracking.table.secrets import Secrets
@@ -58,7 +59,7 @@ class PrivateWeighing:
         self, events: Sequence[TableEvent], told: Sequence[Hypothesis], seconds: float
     ) -> None:
         """The `told` cards alone must show that the hand is over, or a fan would give itself away."""
-        best = told[0]
+        best = on_the_table(told[0])  # a card that passed for held up may lie there after all
         if not best.is_out or best.has_whole_count or best.swept or not is_surely_over(told):
             return
         since = (best.last_turn.closed or 0.0) - AT_ONCE_SECONDS if best.last_turn else -math.inf

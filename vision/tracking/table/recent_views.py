@@ -46,6 +46,15 @@ class RecentViews:
                 return since
         return since if seconds - since < tuning.HISTORY_SECONDS / 2 else -math.inf
 
+    def fingertips_at(self, place: Place, since: float, until: float) -> list[Touch]:
+        """Each sight of fingertips that would cover the middle of a card in this place."""
+        return [
+            Touch(seen.seconds, hand.tip, bearing(hand.tip, hand.towards_seat))
+            for seen in self.between(since, until)
+            for hand in seen.hands
+            if math.dist(hand.tip, place) < tuning.CARD_WIDTH_MM / 2
+        ]
+
     def hands_on(self, name: str, place: Place, since: float) -> list[Touch]:
         """The last sight of fingertips on this card while it was in view, if there was one."""
         for seen in reversed(self.between(since, math.inf)):

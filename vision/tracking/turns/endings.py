@@ -17,7 +17,7 @@ from vision.tracking.table.events import (
 from vision.tracking.turns import prices
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.inputs import Ended
-from vision.tracking.turns.steps import TurnDraft
+from vision.tracking.turns.steps import TurnDraft, play_of
 
 _SWEPT_UNFINISHED = 2 * prices.NEARLY_IMPOSSIBLE
 """A table with melds is swept up though nobody has gone out."""
@@ -35,7 +35,9 @@ def being_gathered(hypothesis: Hypothesis) -> Hypothesis:
 
 
 def after_pushing(hypothesis: Hypothesis, event: Pushed) -> Hypothesis:
-    gathered = hypothesis.has_whole_count or len(hypothesis.melded_among(event.cards)) > 2
+    """If a doubtful reading fills the count, a loser may only be spreading a hand to show its last card."""
+    whole = sum(not each.weak for each in hypothesis.shown) >= hypothesis.cards_to_show
+    gathered = whole or len(hypothesis.melded_among(event.cards)) > 2
     return being_gathered(hypothesis) if gathered else hypothesis
 
 
@@ -63,6 +65,26 @@ def unnoticed_endings(hypothesis: Hypothesis, seconds: float) -> Iterator[Hypoth
         yield hypothesis.then(replace(draft, closed=seconds, discarded=True, goes_out=True), cost)
     if last and hypothesis.deal.held[last.seat] <= _MOST_MISSED_CARDS and not (draft and draft.laid):
         yield hypothesis.drafting(None).rewritten(len(hypothesis.steps) - 1, replace(last, goes_out=True))
+
+
+def ended_earlier(hypothesis: Hypothesis, position: int, draft: TurnDraft) -> Iterator[Hypothesis]:
+    """A card has come to light that makes an earlier turn this draft. If its player then went out with it,
+    the cards that seemed to be played since are the losers'."""
+    later = [*(step.cause for step in hypothesis.steps[position + 1 :]), *filter(None, [hypothesis.open])]
+    turns = [each for each in later if isinstance(each, TurnDraft) and not each.discard]
+    deal = hypothesis.steps[position - 1].deal if position else hypothesis.start
+    left = deal.held[draft.seat] + 1 - play_of(deal, draft).tabled
+    if len(turns) < len(later) or left > 1:
+        return
+    refund = sum(step.cost for step in hypothesis.steps[position + 1 :])
+    steps, paid = hypothesis.steps[: position + 1], hypothesis.paid - refund
+    told = replace(hypothesis, steps=steps, open=None, shown=(), paid=paid).rewritten(
+        position, replace(draft, discarded=left > 0 or draft.discard is not None)
+    )
+    for event in (*(event for turn in turns for event in turn.laid), *hypothesis.shown):
+        told = with_shown(told, event, event.card, 0.0)
+    if told.is_out:
+        yield told
 
 
 def after_ended(hypothesis: Hypothesis, event: Ended) -> Iterator[Hypothesis]:

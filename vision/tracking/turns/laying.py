@@ -15,7 +15,7 @@ from vision.tracking.table.events import (
 from vision.tracking.turns import prices
 from vision.tracking.turns.copies import is_among_loose_cards
 from vision.tracking.turns.discards import discarding
-from vision.tracking.turns.endings import shown_by_winner, unnoticed_endings, with_shown
+from vision.tracking.turns.endings import ended_earlier, shown_by_winner, unnoticed_endings, with_shown
 from vision.tracking.turns.gin import after_laid_out
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.steps import TurnDraft, play_of
@@ -198,7 +198,9 @@ def _added_to_earlier_turns(hypothesis: Hypothesis, event: Laid) -> Iterator[Hyp
         ):
             continue
         amended = replace(draft, laid=(*draft.laid, event))
-        told = hypothesis.rewritten(
-            position, amended, cost + _side_cost(hypothesis, draft, event)
-        ).having_taken(event.card, draft.seat)
+        paid = hypothesis.paying(cost + _side_cost(hypothesis, draft, event))
+        told = paid.rewritten(position, amended).having_taken(event.card, draft.seat)
         yield told.drafting(None) if told.is_out else told
+        if event.touches.names & unexplained:
+            ended = ended_earlier(paid, position, amended)
+            yield from (each.having_taken(event.card, draft.seat) for each in ended)

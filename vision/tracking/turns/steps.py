@@ -7,6 +7,7 @@ from scorekeeper.rules.cards import Card
 from scorekeeper.rules.deal import Deal, Phase, after, cards_left
 from scorekeeper.rules.events import DrawnFrom, Event, Reshuffled, Resync, Turn
 from scorekeeper.rules.melds import Problem
+from scorekeeper.rules.readings import SHORTEST_MELD
 from scorekeeper.rules.referee import fouls
 from scorekeeper.rules.rulings import fouls_to_rule_on
 from vision.tracking.table.events import Laid
@@ -119,10 +120,10 @@ def settled(deal: Deal, cause: TurnDraft | Reshuffled | Resync) -> Step:
         held = (*deal.held[: turn.seat], own, *deal.held[turn.seat + 1 :])
         events.append(Resync(held=held))
         deal = after(deal, events[0])
-        cost, flaws = (
-            cost + prices.MISCOUNT + prices.MISCOUNT_A_CARD * min(abs(error), 3),
-            (*flaws, Flaw.MISCOUNTED),
-        )
+        # The play has paid already for a meld that shows only two cards, and that explains the tally.
+        part_hidden = len(play.loose) == SHORTEST_MELD - 1 <= error <= SHORTEST_MELD
+        cost += prices.MISCOUNT * (not part_hidden) + prices.MISCOUNT_A_CARD * min(abs(error), 3)
+        flaws = (*flaws, Flaw.MISCOUNTED)
     if cause.arms_against >= 2 and not cause.arms_for:
         flaws = (*flaws, Flaw.WRONG_SEAT)
     problems = fouls_to_rule_on(deal, turn)
