@@ -12,6 +12,7 @@ from vision.tracking.table.events import Laid, NameSource, TableCards
 from vision.tracking.table.sides import bearing, degrees_apart
 from vision.tracking.table.tuning import SAME_ARM_DEGREES
 from vision.tracking.table.view import Place, TableView, as_place
+from vision.tracking.turns.copies import with_no_copy_left
 from vision.tracking.turns.endings import with_shown
 from vision.tracking.turns.hypothesis import Hypothesis
 
@@ -62,16 +63,20 @@ class HeldUp:
     def counted(self, hypothesis: Hypothesis, answers: Answers) -> Hypothesis:
         """The hypothesis, with the told cards that have not been laid down since.
 
-        If they make too many, the count decides: the gathering turns up cards that nobody held.
+        They give way if the table shows too many others. Cards that the gathering turns up are not among
+        those, since they were melded or discarded.
         """
         if not (self.told and hypothesis.is_out):
             return hypothesis
-        laid = _counted(hypothesis)
+        deal, laid, left = hypothesis.deal, _counted(hypothesis), []
+        played = with_no_copy_left(deal, (place.card for place in deal.pile if place.card))
+        missing = hypothesis.cards_to_show - sum(event.card not in played for event in hypothesis.shown)
         said = {misread.seen: misread.really for misread in answers.misreadings.values()}
         for event in (_as_said(each, said.get(each.card)) for each in self.told):
             laid[event.card] -= 1
-            if laid[event.card] < 0:
-                hypothesis = with_shown(hypothesis, event, event.card, 0.0)
+            left += [event] if laid[event.card] < 0 else []
+        for event in left if len(left) <= missing else ():
+            hypothesis = with_shown(hypothesis, event, event.card, 0.0)
         return hypothesis
 
     def _tell(self, hypothesis: Hypothesis, seconds: float) -> list[int]:
