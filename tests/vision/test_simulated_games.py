@@ -118,3 +118,8 @@ def test_a_held_card_that_passes_just_over_a_lying_one_is_not_named():
 def test_a_wrong_starter_is_asked_about_if_the_dealers_arm_was_missed():
     hand = benchmark.play(942019, USUAL, 10, HouseRules(decks=2, jokers=4)).hands[0]
     assert hand.exact and hand.questions
+
+
+def test_a_lay_off_that_was_passed_across_does_not_end_the_hand_surely_enough_to_tell_a_fan():
+    hand = benchmark.play(972040, USUAL, 10, HouseRules(decks=2, jokers=4)).hands[0]
+    assert hand.held_legible and not hand.held_named

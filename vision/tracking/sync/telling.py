@@ -22,6 +22,9 @@ from vision.tracking.turns.withdrawals import is_missing
 _PATIENCE_SECONDS = 1.0
 """Most cards plainly lie within this time of coming to rest, and need no weighing."""
 
+_SECRET_LEAD = prices.RARE
+"""A score can be mended, but a card that is given away cannot, so that takes a clearer lead."""
+
 _LONG_SPREAD, _LOOSE_CARDS = 4, 7
 """Spreads of at least the first size that hold the second between them are no turn's mistakes."""
 
@@ -93,11 +96,13 @@ def is_surely_over(hypotheses: Sequence[Hypothesis]) -> bool:
     best = hypotheses[0]
     if best.called and best.is_out:
         return True
-    rivals = (hypothesis for hypothesis in hypotheses if hypothesis.cost < best.cost + prices.CLEAR_LEAD)
-    if not all(hypothesis.is_out for hypothesis in rivals):
+    lead = min((each.cost for each in hypotheses if not each.is_out), default=math.inf) - best.cost
+    if lead < prices.CLEAR_LEAD:
         return False
     if _a_hand_is_laid_out(best):
         return True
+    if lead < _SECRET_LEAD:
+        return False
     if best.drawn_on or any(Flaw.MISCOUNTED in step.flaws for step in best.steps):
         return False
     if any(is_missing(meld.cards, best) for meld in best.deal.melds):  # it may have been tallied twice
