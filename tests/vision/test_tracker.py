@@ -213,6 +213,17 @@ def test_a_discard_taken_back_is_replaced(table):
     assert table.turns[3:] == ["0: > QD", "1: > AC"]
 
 
+def test_a_discard_taken_back_is_replaced_though_the_card_under_it_went_unread(table):
+    table.plain_turns("QC")
+    table.reach(0, PILE)
+    table.wait(1.6)
+    table.pile.pop()
+    table.discard(0, "QD")
+    table.plain_turns("AC 7D", first=1)
+    assert table.turns[3:] == ["0: > QD", "1: > AC", "2: > 7D"]
+    assert not table.report.fouls
+
+
 def test_a_discard_that_was_never_seen_still_ends_a_turn(table):
     table.draw(0)
     table.reach(0, PILE, hides=1)

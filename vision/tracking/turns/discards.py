@@ -114,7 +114,7 @@ def _takes(
     """The top `count` cards of the pile are gone. All but one must have been taken earlier, unseen."""
     for place in hypothesis.pile[-count:-1]:
         hypothesis = hypothesis.having_taken_that_one(place.card, None)
-    draft, last = hypothesis.open, hypothesis.last_turn
+    draft = hypothesis.open
     if draft and draft.drew is not DrawnFrom.DISCARD:
         cost = prices.IDLE_REACH * (draft.drew is DrawnFrom.STOCK) + prices.LATE_CARD * bool(
             draft.laid and sides
@@ -128,6 +128,12 @@ def _takes(
                 prices.IDLE_REACH * (before.deal.pile != hypothesis.deal.pile),
             )
     yield from upcard_passed(hypothesis, seconds, sides)
+    yield from taken_back(hypothesis, seconds, sides)
+
+
+def taken_back(hypothesis: Hypothesis, seconds: float, sides: tuple[float, ...]) -> Iterator[Hypothesis]:
+    """The last turn's player has picked their discard up again, and their turn goes on."""
+    draft, last = hypothesis.open, hypothesis.last_turn
     if last and last.closed is not None and not (draft and (draft.laid or draft.drew is DrawnFrom.DISCARD)):
         late = seconds - last.closed > tuning.AFTERTHOUGHT_SECONDS
         again = hypothesis.reopened()

@@ -9,6 +9,7 @@ from vision.tracking.table.events import (
     Reach,
 )
 from vision.tracking.turns import prices
+from vision.tracking.turns.discards import taken_back
 from vision.tracking.turns.hypothesis import Hypothesis
 from vision.tracking.turns.turn_taking import new_turns, stock_draw, unseen_draw
 
@@ -44,6 +45,13 @@ def after_reach(hypothesis: Hypothesis, event: Reach) -> Iterator[Hypothesis]:
             yield hypothesis.crediting(draft, sides, _LATE_DRAW if draft.drew is DrawnFrom.UNSEEN else 1.0)
         if misfit < 0.5 and hypothesis.seats.votes[draft.seat] > 1:
             return
+    last = hypothesis.last_turn
+    if (
+        last
+        and not (draft or event.to_stock or hypothesis.is_out)
+        and hypothesis.seats.cost(last.seat, sides) < 1
+    ):
+        yield from taken_back(hypothesis, event.seconds, sides)  # the card under it may go unread
     for before, new in new_turns(hypothesis, event.seconds, sides):
         after_hidden = unseen_draw(before) is DrawnFrom.DISCARD
         if event.to_stock:
