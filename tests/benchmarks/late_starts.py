@@ -38,7 +38,7 @@ def play(film, start):
     outcomes = [each.outcome for each in game.hands if each.outcome]
     said = [(players[outcome.winner], outcome.points) for outcome in outcomes]
     verdict = "exact" if said == [(hand["winner"], hand["points"])] else f"WRONG: {said}"
-    sure = "with a warning" if any(outcome.warnings for outcome in outcomes) else "sure"
+    sure = "sure" if said and all(each.hand.sure for each in game.hands) else "unsure"
     print(f"{film.stem}: {verdict}, {sure}; {len(given)} of {len(game.questions)} questions answered")
 
 

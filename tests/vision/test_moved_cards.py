@@ -150,6 +150,28 @@ def test_a_hand_that_is_joined_late_does_not_take_a_meld_beside_the_stock_for_it
     assert str(table.hand.entries[0].event.upcard) == "KD"
 
 
+def test_a_tidy_pile_is_no_upcard_if_a_meld_lay_before_it():
+    table = Table(upcard=None)
+    table.rows[MELD_PLACES[0]] = ["8H", "9H", "10H"]
+    table.pile.append(("KD", PILE))
+    table.wait(4)
+    table.plain_turns("2C 5D 9S")
+    assert [set(map(str, meld.cards)) for meld in table.hand.deal.melds] == [{"8H", "9H", "10H"}]
+
+
+def test_nobody_is_asked_who_discarded_a_card_that_may_only_have_been_uncovered():
+    table = Table(upcard=None)
+    table.hand = replace(table.hand, dealer_is_a_guess=True)
+    table.pile = [("JC", (PILE[0] + 20, PILE[1])), ("KH", PILE)]
+    table.wait(4)
+    table.take(0)
+    table.wait(2)
+    table.discard(0, "QC")
+    table.plain_turns("2C 5D", first=1)
+    asked = {str(report.question.card) for report in table.reports if report.question}
+    assert asked and "JC" not in asked
+
+
 def test_a_cut_card_that_was_entered_as_the_deal_gives_way_to_the_true_upcard():
     table = Table(upcard="AC")
     table.hand, table.pile = replace(table.hand, camera_memory=""), []

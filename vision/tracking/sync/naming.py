@@ -80,9 +80,17 @@ def are_tied_by_an_answer(answers: Answers, events: Sequence[TableEvent], best: 
 
 
 def last_discard_shows_an_arm(events: Sequence[TableEvent], best: Hypothesis) -> bool:
-    """If not, an answer about it would tie no name to a side, and the players would be asked twice."""
-    closed = best.last_turn and best.last_turn.closed
-    return any(isinstance(event, NewTop) and event.seconds == closed and event.sides for event in events)
+    """If not, an answer about it would tie no name to a side, and the players would be asked twice.
+
+    It must lie on the last top, or follow a draw from the stock. Otherwise it may be an old discard,
+    which the arm has only uncovered.
+    """
+    last = best.last_turn
+    return last is not None and any(
+        event.sides and (event.on_old_top or last.drew is DrawnFrom.STOCK)
+        for event in events
+        if isinstance(event, NewTop) and event.seconds == last.closed
+    )
 
 
 def answer_doubts(answers: Answers, events: Sequence[TableEvent], best: Hypothesis) -> Iterator[ScoreDoubt]:

@@ -1,7 +1,7 @@
 """Knowing when a hand begins: a card turned up beside the stock, and not a cut or a stray."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from models.cards.reading import CardReading
 from scorekeeper.rules.melds import meld_problem
@@ -22,7 +22,7 @@ _MOSTLY = 0.8
 
 @dataclass(frozen=True)
 class Opening:
-    """`late` is set when the pile is a heap already, so that turns have been missed."""
+    """`late` is set when the pile is a heap already or a meld lay first, so that turns have been missed."""
 
     upcard: CardTrack
     stock: Place | None
@@ -53,6 +53,13 @@ def _is_a_meld(heap: list[CardTrack], tracks: CardTracks) -> bool:
     """The end of a row may show only two of its cards near the last."""
     row = {other for track in heap for other in _heap_of(track, tracks)}
     return not meld_problem([track.card for track in row], tracks.rules)
+
+
+def _came_after_a_meld(track: CardTrack, tracks: CardTracks) -> bool:
+    """A tidy pile looks like one card, but no meld lies on the table when the upcard is turned."""
+    until = track.first_seen + tuning.AT_ONCE_SECONDS
+    earlier = (s for s in tracks.visible if s.plainly_lies and s.credible and s.first_seen < until)
+    return any(_is_a_meld(_heap_of(each, tracks), tracks) for each in earlier)
 
 
 def cut_cards(tracks: CardTracks) -> list[CardTrack]:
@@ -89,7 +96,9 @@ def find_opening(tracks: CardTracks, seen: TableView) -> Opening | None:
             if wait < math.inf:
                 is_ready[Opening(track, stock, late=track not in lone)] = age >= wait
     likeliest = min(is_ready, key=unlikeliness, default=None)
-    return likeliest if likeliest and is_ready[likeliest] else None
+    if likeliest is None or not is_ready[likeliest]:
+        return None
+    return replace(likeliest, late=likeliest.late or _came_after_a_meld(likeliest.upcard, tracks))
 
 
 def follows_a_deal(upcard: CardTrack, before: list[TableView], reaches: Reaches) -> bool:
