@@ -224,6 +224,16 @@ def test_a_discard_taken_back_is_replaced_though_the_card_under_it_went_unread(t
     assert not table.report.fouls
 
 
+def test_a_discard_that_was_taken_back_and_is_made_a_round_later_has_the_later_time(table):
+    table.plain_turns("QC")
+    table.take(0)
+    table.discard(0, "QD")
+    table.plain_turns("AC 7D QC", first=1)
+    assert table.turns[-1] == "0: > QC"
+    times = [entry.at_seconds for entry in table.hand.entries]
+    assert times == sorted(times)
+
+
 def test_a_discard_that_was_never_seen_still_ends_a_turn(table):
     table.draw(0)
     table.reach(0, PILE, hides=1)

@@ -39,11 +39,18 @@ class TurnEntries:
         causes = [*(step.cause for step in hypothesis.steps), hypothesis.open]
         for step, following, doubts in zip(hypothesis.steps, causes[1:], of_steps, strict=True):
             for event in step.events:
-                shown = self._first_shown.setdefault(_identity(event, entries), seconds)
+                shown = self._time_shown(_identity(event, entries), step, seconds)
                 words = doubt_words(doubts) if event is step.events[-1] else ()
                 told = _as_told(event, step, following)
                 entries.append(Entry(told, Author.CAMERA, shown, words))
         return entries[len(before) :]
+
+    def _time_shown(self, identity: tuple[int | None, Hashable], step: Step, now: float) -> float:
+        shown = self._first_shown.get(identity)
+        # What was shown before this turn began was another turn like it, whose discard was taken back.
+        if shown is None or (isinstance(step.cause, TurnDraft) and shown < step.cause.opened):
+            shown = self._first_shown[identity] = now
+        return shown
 
 
 def _as_told(event: Event, step: Step, following: object) -> Event:
