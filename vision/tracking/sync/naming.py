@@ -82,15 +82,13 @@ def are_tied_by_an_answer(answers: Answers, events: Sequence[TableEvent], best: 
 def last_discard_shows_an_arm(events: Sequence[TableEvent], best: Hypothesis) -> bool:
     """If not, an answer about it would tie no name to a side, and the players would be asked twice.
 
-    It must lie on the last top, or follow a draw from the stock. Otherwise it may be an old discard,
-    which the arm has only uncovered.
+    Until somebody has drawn from the stock, nothing is known to lie under the top. A card that is not seen
+    to land on it may then be an old discard, which the arm has only uncovered.
     """
-    last = best.last_turn
-    return last is not None and any(
-        event.sides and (event.on_old_top or last.drew is DrawnFrom.STOCK)
-        for event in events
-        if isinstance(event, NewTop) and event.seconds == last.closed
-    )
+    closed = best.last_turn and best.last_turn.closed
+    pile_grew = any(draft.drew is DrawnFrom.STOCK for draft, _ in best.turns)
+    tops = (event for event in events if isinstance(event, NewTop) and event.seconds == closed)
+    return any(top.sides and (top.on_old_top or pile_grew) for top in tops)
 
 
 def answer_doubts(answers: Answers, events: Sequence[TableEvent], best: Hypothesis) -> Iterator[ScoreDoubt]:
