@@ -256,4 +256,4 @@ def test_a_camera_whose_cards_read_only_in_a_mirror_is_turned_back_unasked(room,
     )
     room.camera.choose("0")
     assert until(lambda: vision_parts.frame and np.array_equal(vision_parts.frame.picture, mirror_image))
-    assert room.session.state.settings.mirrored
+    assert until(lambda: room.session.state.settings.mirrored)

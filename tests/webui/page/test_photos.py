@@ -83,7 +83,7 @@ def test_the_checker_judges_again_after_a_correction_or_a_change_of_rules(page, 
     tap(page, "Another card: the king of spades", "ace of spades")
     expect(page.locator(".verdict")).to_contain_text("Aces are low")
     expect(page.locator(".rules-used")).to_contain_text("Q-K-A is not")
-    expect(page.locator(".doubt-line")).to_be_hidden()
+    expect(page.locator(".doubt-line")).to_have_count(0)
     room.session.act(Agreed(match.goal, HouseRules(ace_high_too=True)))
     expect(page.locator(".verdict")).to_contain_text("A run:")
     expect(page.locator(".rules-used")).to_contain_text("An ace is high or low")
@@ -139,7 +139,7 @@ def test_one_tap_says_what_every_v_is(page, vision_parts, rank):
     send(page, vision_parts, "VH VS")
     tap(page, f"It is the {rank} of hearts")
     expect(page.locator(".count-summary").get_by_role("img", name=f"{rank} of spades")).to_be_visible()
-    expect(page.locator(".doubt-line")).to_be_hidden()
+    expect(page.locator(".doubt-line")).to_have_count(0)
 
 
 def test_one_tap_counts_a_card_that_only_reads_like_one_that_was_removed(page, vision_parts):
@@ -151,7 +151,7 @@ def test_one_tap_counts_a_card_that_only_reads_like_one_that_was_removed(page, v
     gives(page, 5)
     tap(page, "It is the 4 of diamonds")
     gives(page, 9)
-    expect(page.locator(".doubt-line")).to_be_hidden()
+    expect(page.locator(".doubt-line")).to_have_count(0)
 
 
 def test_a_name_is_in_the_middle_of_a_card_that_no_other_covers(page, vision_parts):
