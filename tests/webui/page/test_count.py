@@ -243,6 +243,18 @@ def test_an_ace_is_asked_about_and_one_tap_settles_it(phone, room):
     expect(phone.locator(".questions")).to_have_count(0)
 
 
+def test_cards_from_another_screen_close_an_unused_number_pad_and_show_their_points(phone, room):
+    room.session.act(GoOut(1))
+    expect(box(phone, "North")).to_be_focused()
+    room.session.act(TypeIn(0, "KS 4D"))
+    expect(phone.locator(".count-points")).to_have_text(["14"])
+    expect(phone.locator(".keypad")).to_have_count(0)
+    tap(phone, "North’s cards", "Or type the score")
+    room.session.act(TypeIn(0, "KS 5D"))
+    expect(phone.locator(".count-summary").first).to_contain_text("5")
+    expect(box(phone, "North")).to_be_focused()
+
+
 def test_a_sheet_of_eight_shows_whole_numbers_and_who_has_left(phone, room):
     names = "Ann", "Bo", "Christabel", "Di", "Ed", "Flo", "Gus", "Hal"
     goal = room.session.state.log.match.goal

@@ -2,7 +2,7 @@
 
 import { chip } from "../cards.js";
 import { button, icon, row } from "../controls.js";
-import { asShown } from "../count.js";
+import { asShown, isWorkedOut } from "../count.js";
 import { anyUnstored, nextKeypad, openKeypad, openedKeypad, tapMark, storeTyped, textAt, type, typingAt } from "../count_entry.js";
 import { h } from "../dom.js";
 import { act } from "../server.js";
@@ -35,7 +35,7 @@ function playerRow(page, counted) {
   const { seat, groups, points, set_aside: setAside, verdict, mark } = counted;
   const name = match.players[seat];
   const keypad = openedKeypad()?.seat === seat ? openedKeypad() : null;
-  const byCards = keypad ? keypad.mode !== "number" : groups.length > 0 || (verdict !== null && counted.number === null);
+  const byCards = keypad ? keypad.mode !== "number" : isWorkedOut(counted);
   const typing = typingAt(seat);
   const total = !match.asks.ender && h("small", `total ${signed(match.standings.find((each) => each.name === name)?.total ?? 0)}`);
   const who = h("span.count-name", named(name), total);
