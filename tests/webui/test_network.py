@@ -1,7 +1,10 @@
 """Which address phones are given, and a listener that outlasts what Windows does to it."""
 
 import asyncio
-from contextlib import closing
+import gc
+import socket
+import threading
+from contextlib import ExitStack, closing, suppress
 from urllib.request import ProxyHandler, build_opener
 
 import ifaddr
@@ -69,3 +72,17 @@ def test_the_listener_does_not_run_on_the_loop_that_windows_would_give_it(monkey
     opener = build_opener(ProxyHandler({}))
     with closing(HttpServer(app, bound(LOOPBACK, 0))) as listener, opener.open(listener.url) as answer:
         assert answer.read() == b"served"
+
+
+def test_closing_while_pages_connect_leaves_no_socket_open(recwarn):
+    for _ in range(5):
+        server = HttpServer(lambda environ, start_response: [], bound(LOOPBACK, 0))
+        closer = threading.Thread(target=server.close)
+        with ExitStack() as pages:
+            closer.start()
+            while closer.is_alive():
+                with suppress(OSError):
+                    pages.enter_context(socket.create_connection((LOOPBACK, server.port), 0.1))
+                closer.join(0.001)
+    gc.collect()
+    assert [str(warning.message) for warning in recwarn] == []

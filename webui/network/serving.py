@@ -23,6 +23,9 @@ _THREADS = 16
 
 _LANES = ("state", "frames", "uploads", "others")
 
+_TURNS_TO_CONNECT = 3
+"""Turns of the event loop, from accepting a connection until uvicorn knows of it."""
+
 
 def bound(address: str, port: int) -> socket.socket:
     """A listening socket. Raises `OSError` if the port is taken."""
@@ -73,6 +76,16 @@ def _with_whole_bodies(lanes: dict[str, WSGIMiddleware]) -> Callable[..., Awaita
     return guarded
 
 
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Stop accepting a moment early, or asyncio leaves a connection that it has just accepted open."""
+        for listening in sockets or ():
+            asyncio.get_running_loop().remove_reader(listening)
+        for _ in range(_TURNS_TO_CONNECT):
+            await asyncio.sleep(0)
+        await super().shutdown(sockets)
+
+
 class HttpServer:
     """Serves the app on one socket, in a thread of its own, until it is closed."""
 
@@ -105,7 +118,7 @@ class HttpServer:
             ssl_certfile=certificate,
         )
         config.load()
-        self._server = uvicorn.Server(config)
+        self._server = _Server(config)
         self._thread = threading.Thread(target=self._serve, args=(listening,), name="http", daemon=True)
         self._thread.start()
 
