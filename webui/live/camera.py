@@ -209,9 +209,10 @@ class Camera:
                 lasting = source.spec
             another = self._chosen_before() not in (spec, lasting or spec)
             self._sender = (sender if spec == BROWSER else "", time.monotonic())
-            self._start(source, lasting, None if for_next_match else self._match_id)
-            if another:
+            self.stop()
+            if another:  # between the two watchers, since each may change this setting
                 self._session.configure(mirrored=False)
+            self._start(source, lasting, None if for_next_match else self._match_id)
             if remember:
                 self._session.configure(source=lasting)
 
