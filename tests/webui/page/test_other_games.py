@@ -217,6 +217,14 @@ def test_a_followed_hand_steps_through_its_turns(phone, room, vision_parts):
     expect(phone.get_by_role("heading", name="Edit hand 1")).to_be_visible()
 
 
+def test_an_added_result_starts_on_the_game_that_is_on_the_table(phone, room):
+    room.session.act(Start(("Ann", "Bo"), rules=GAMES["gin"].usual))
+    phone.reload()
+    visit_screen(phone, "History")
+    visit_screen(phone, "Add a result")
+    expect(phone.get_by_role("button", name="Gin", exact=True)).to_have_attribute("aria-pressed", "true")
+
+
 def test_a_result_is_added_afterwards_and_a_match_is_given_another_date(phone, room):
     room.session.act(Start(("Ann", "Bo")))
     visit_screen(phone, "Score")

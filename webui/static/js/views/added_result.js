@@ -61,7 +61,7 @@ export function addedResult(page, opened, id) {
   if (opened) {
     const details = { group: page.match?.details.group ?? "", note: "", played_at: null };
     const nobody = { name: "", total: null };
-    draft = id ? null : drafted({ started: new Date().toISOString(), details, rules: page.offered.usual_rules, standings: [nobody, nobody] });
+    draft = id ? null : drafted({ started: new Date().toISOString(), details, rules: page.match?.rules ?? page.offered.usual_rules, standings: [nobody, nobody] });
     if (id) load(id);
   }
   const typed = draft;
