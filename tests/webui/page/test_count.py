@@ -152,6 +152,7 @@ def test_in_every_game_the_button_needs_no_scroll_and_nothing_is_too_small(phone
     names, inputs = (*NAMES, "Grandmother Devendranath", "Zoë")[:seats], GAMES[rules.game].end_of_hand(rules)
     for action in (Start(names, rules=rules), *([GoOut(0)] if inputs.ender else []), TypeIn(1, count)):
         room.session.act(action)
+    phone.reload()  # so that the pad opens for a player who is still awaited
     expect(phone.locator(".count-row.awaited")).to_have_count(seats - 1 - (not inputs.everyone))
     assert phone.locator(".count-name").evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
     for opener in ("Hide the keypad", *(["East’s cards"] if inputs.cards else []), None):

@@ -195,13 +195,28 @@ def test_set_up_follows_a_rename_and_keeps_what_was_typed(visit, url, other):
     assert other.totals == {"Mama": 0, "South": 0, "Wes": 15}
 
 
+def test_a_starting_score_that_is_still_being_read_stays_with_its_player_when_a_seat_goes(visit, url, other):
+    other.start(("North", "East", "South", "West"), hands=1)
+    other.win("North", 9)
+    page, slow = visit(f"{url}#new"), []
+    page.route("**/api/number?*", lambda route: slow.append(route))
+    more_choices(page)
+    page.get_by_label("South starts on").fill("15")
+    page.get_by_role("button", name="Remove seat 2").dblclick()
+    page.unroute("**/api/number?*")  # which lets the held request go on
+    expect(page.get_by_label("Player 2")).to_have_value("South")
+    tap(page, "Start the match")
+    totals(page, 0, 15, 0)
+    assert slow
+
+
 def test_set_up_outlasts_a_reload_but_not_another_match(visit, url, other):
     page = visit(f"{url}#new")
     page.get_by_label("Player 1").fill("Ann")
     page.get_by_label("Player 2").fill("Bo")
     more_choices(page)
     page.get_by_label("Bo starts on").fill("15")
-    page.wait_for_timeout(300)  # for the server to read the number
+    page.evaluate("import('/static/js/number_fields.js').then(fields => fields.numbersAreRead())")
     page.reload()
     expect(page.get_by_label("Player 1")).to_have_value("Ann")
     tap(page, "Start the match")

@@ -1,9 +1,12 @@
 """Typing into the count, in Chromium. Text is never dropped or bent."""
 
+# ruff: noqa: RUF001 - the page uses typographic quotes
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.webui.page.steps import alerted, box, gives, headline, key_in, tap, totals
+from tests.webui.stand_ins import until
 from webui.live.actions import Start
 from webui.live.counting import KeyIn
 from webui.storage.settings import ScoringMode
@@ -38,7 +41,7 @@ def test_refused_text_stays_in_its_box_and_holds_up_the_hand(page, room, text):
     page.locator(".button.main").click()
     expect(page.locator(".result")).to_contain_text("cannot be counted")
     expect(box(page, "Bo")).to_have_value(text)
-    assert room.session.state.hand.outcome.awaited == (1,)
+    until(lambda: room.session.state.hand.outcome.awaited == (1,))
 
 
 def test_refused_text_outlasts_a_reload(page):
@@ -94,6 +97,21 @@ def test_a_number_from_another_screen_is_not_scored_unseen(page, room):
     gives(page, 60)
     expect(box(page, "Cy")).to_have_value("40")
     assert room.session.state.log.match.sheet == ()
+
+
+@pytest.mark.parametrize("refused", [False, True])
+def test_the_button_scores_a_card_that_is_on_its_way_unless_that_is_refused(page, room, refused):
+    slow = []
+    tap(page, "Cy’s cards")
+    page.route("**/api/act", lambda route: slow.append(route))
+    page.locator(".keypad .rank").nth(4).click()
+    page.locator(".button.main").click()
+    if refused:
+        room.session.act(KeyIn(2, 30))
+    page.unroute("**/api/act")  # which lets the held request go on
+    if refused:
+        gives(page, 12 + 30)
+    totals(page, 0 if refused else 12 + 5, 0, 0)
 
 
 def test_undo_takes_back_the_typing_whether_or_not_it_was_stored(page):

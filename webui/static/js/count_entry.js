@@ -38,6 +38,8 @@ let shown = null;
 let workedOut = [];
 let queue = Promise.resolve(true);
 let queued = 0;
+/** @type {Set<{seat: number | null | undefined, taken: Promise<boolean>}>} */
+const taps = new Set();
 let cardsShown = 0;
 let doubtsShown = 0;
 let wasLost = false;
@@ -209,20 +211,20 @@ export function possibleSplits({ hand }) {
 /** @param {string} card */
 export function tapCard(card) {
   const { seat, mode } = keypad ?? {};
-  inTurn(() => act("add_cards", { cards: [card], seat, tabled: mode === "tabled" }));
+  tapFor(seat, () => act("add_cards", { cards: [card], seat, tabled: mode === "tabled" }));
 }
 
 /** With null, the mark comes off. @param {number} seat @param {string | null} mark */
 export function tapMark(seat, mark) {
   typed.delete(seat);
   if (keypad?.seat === seat) openKeypad(null);
-  inTurn(() => pauseTapsAfter(act("mark_seat", { seat, mark })));
+  tapFor(seat, () => pauseTapsAfter(act("mark_seat", { seat, mark })));
 }
 
 /** Takes back the card that was last tapped in on this keypad. */
 export function untapCard() {
   const open = keypad;
-  inTurn(async () => {
+  tapFor(open?.seat, async () => {
     const last = tappedCards(outcome(), open).pop();
     return !last || act("name_card", { shown: asShown(last), really: null });
   });
@@ -253,6 +255,18 @@ async function store(seat, each) {
     // The 64 of "64,5" was stored on the way, and must not be scored from another screen.
     if (each.stored && each.result === fingerprint(outcome(), seat) && (await act("type_in", { seat, text: "" }))) each.stored = null;
   }
+}
+
+/** The cards and marks that were tapped on this screen, and that the server has not answered for yet. */
+export function tapsOnTheirWay() {
+  return [...taps];
+}
+
+/** @param {number | null | undefined} seat @param {() => Promise<boolean>} request */
+function tapFor(seat, request) {
+  const tap = { seat, taken: inTurn(request) };
+  taps.add(tap);
+  tap.taken.then(() => taps.delete(tap));
 }
 
 /** Requests go one at a time, so that two fives in a row are two cards. @param {() => Promise<boolean>} request */

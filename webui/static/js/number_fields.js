@@ -60,6 +60,11 @@ export function numberField(field) {
   ];
 }
 
+/** Await it before boxes change places, so that a number which is still being read goes to the right one. */
+export function numbersAreRead() {
+  return queue;
+}
+
 /** Whether every box holds a number that has been taken. If one does not, it gets the focus and says why. */
 export async function numbersAreTaken() {
   await queue;

@@ -30,8 +30,11 @@ async function refresh() {
     const response = await fetch(`/api/state?since=${live.revision}`, { signal: abort.signal });
     const text = await response.text();
     if (!response.ok) lost = JSON.parse(text).error;
-    // An answer that was overtaken by another may be the older of the two.
-    else if (text && answers === before) take(JSON.parse(text));
+    else if (text) {
+      const snapshot = JSON.parse(text);
+      // An answer that was overtaken by another may be the older of the two.
+      if (answers === before || snapshot.revision > live.revision) take(snapshot);
+    }
   } catch {
     lost = `${LOST}. This page will catch up by itself once it is running again`;
   }

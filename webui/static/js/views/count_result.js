@@ -2,7 +2,7 @@
 
 import { button, icon, row } from "../controls.js";
 import { fingerprint, rowOf } from "../count.js";
-import { anyUnstored, openKeypad, possibleSplits, storeTyped, type, typingAt } from "../count_entry.js";
+import { anyUnstored, openKeypad, possibleSplits, storeTyped, tapsOnTheirWay, type, typingAt } from "../count_entry.js";
 import { closeAfter, closeDialog, dialogIsOpen, openDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { act, live, post } from "../server.js";
@@ -103,7 +103,7 @@ function status(page) {
   return h("p.valid", icon("tick"), number ? "Every card is accounted for." : "Everyone is counted.");
 }
 
-/** Only what this screen showed goes on the sheet. What was still being typed is stored first. */
+/** Only what this screen showed goes on the sheet. What was still being typed or tapped here is stored first. */
 export async function scoreTheHand() {
   /** @type {Page} */
   const before = live.page;
@@ -112,14 +112,17 @@ export async function scoreTheHand() {
     return;
   }
   const { outcome: was, key } = before.hand;
-  const untouched = [null, ...was.rows.map(({ seat }) => seat).filter((seat) => !typingAt(seat)?.unstored && !was.awaited.includes(seat))];
+  const taps = tapsOnTheirWay();
+  const untapped = (/** @type {number | null} */ seat) => taps.every((tap) => tap.seat !== seat);
+  const untouched = [null, ...was.rows.map(({ seat }) => seat).filter((seat) => !typingAt(seat)?.unstored && !was.awaited.includes(seat))].filter(untapped);
   const typing = anyUnstored();
   if (awaitsPhoto(before) || (typing && !(await storeTyped()))) return;
+  if ((await Promise.all(taps.map(({ taken }) => taken))).includes(false)) return;
   /** @type {Page} */
   const { hand } = live.page;
   const now = hand?.outcome;
   if (hand?.key !== key || now?.ender !== was.ender || now.rummy !== was.rummy) return;
-  const surprising = untouched.some((seat) => fingerprint(now, seat) !== fingerprint(was, seat)) || was.awaited.some((seat) => !typingAt(seat) && !now.awaited.includes(seat));
+  const surprising = untouched.some((seat) => fingerprint(now, seat) !== fingerprint(was, seat)) || was.awaited.some((seat) => !typingAt(seat) && untapped(seat) && !now.awaited.includes(seat));
   if (now.awaited.length || now.impossible.length || now.double_is_open) askFirst();
   else if (!(typing && (surprising || now.warnings.some((text) => !was.warnings.includes(text))))) act("bank");
 }

@@ -3,7 +3,8 @@
 import { button, hint, iconButton, row } from "../controls.js";
 import { h } from "../dom.js";
 import { gameOf } from "../game.js";
-import { changing } from "../screen.js";
+import { numbersAreRead } from "../number_fields.js";
+import { changing, redraw } from "../screen.js";
 import { pauseTaps } from "../settling.js";
 import { named } from "../words.js";
 import { sameName } from "./player_dialogs.js";
@@ -12,6 +13,7 @@ const MOST_REGULARS = 12;
 const DOUBLE_TAP_MILLISECONDS = 500;
 
 let known = [];
+let removing = false;
 let lastTap = { name: null, at: 0 };
 
 /** A player who is renamed on another screen is still the same player here. */
@@ -34,11 +36,16 @@ export const shownName = (name, seat) => name.trim() || `Player ${seat + 1}`;
 export function playersForm(draft, { offered: { longest_name: longest }, people }, { dealer = true } = {}) {
   followRenames(draft, people);
   const most = gameOf(draft.rules).most_seats;
-  const remove = (seat) => {
+  const remove = async (seat) => {
+    if (removing) return;
+    removing = true;
+    await numbersAreRead();
+    removing = false;
     pauseTaps();
     draft.starts?.splice(seat, 1);
     draft.players.splice(seat, 1);
     draft.dealer = [seat, null].includes(draft.dealer) ? null : draft.dealer - (seat < draft.dealer);
+    redraw();
   };
   const add = () => {
     draft.players.push("");
@@ -58,7 +65,7 @@ export function playersForm(draft, { offered: { longest_name: longest }, people 
         oninput: changing(({ target }) => (draft.players[seat] = target.value)),
       }),
       dealer && button("Deals", changing(() => (draft.dealer = seat)), { "aria-pressed": draft.dealer === seat, "aria-label": `Deals first: seat ${seat + 1}` }),
-      iconButton("cross", `Remove seat ${seat + 1}`, changing(() => remove(seat)), { disabled: draft.players.length <= 2 }),
+      iconButton("cross", `Remove seat ${seat + 1}`, () => remove(seat), { disabled: draft.players.length <= 2 }),
     );
   const regular = ({ name }) => {
     const seat = draft.players.findIndex((typed) => sameName(typed, name));
