@@ -19,6 +19,9 @@ from vision.tracking.turns.prices import COMMON, NEARLY_IMPOSSIBLE, OVERRULED, R
 PLAIN_STRAY = NEARLY_IMPOSSIBLE + UNCOMMON
 """A card that is plainly read is nobody's. The losers' showing a card too many is likelier than this."""
 
+_LISTED_TWICE = UNCOMMON + COMMON
+"""A card that the players have vouched for is counted in another place already. A card too many is dearer."""
+
 _PASSING_SECONDS = 3.5
 """A card that leaves its place within this time may have been a misreading of one that was being spread."""
 
@@ -56,9 +59,12 @@ def laid_out(hypothesis: Hypothesis, said_held: Mapping[CardId, bool]) -> tuple[
         said = next(
             (said_held[n] for n in with_it[: None if played < OVERRULED else 1] if n in said_held), None
         )
+        vouched_for = said or (said is None and event.naming is NameSource.TOLD)
         # A card that was moved is counted in its new place, so an answer that it was held changes nothing.
         if said is not False and _was_moved(event, hypothesis):
             cards.append(LaidOut(event, 0.0, held=NEARLY_IMPOSSIBLE))
+        elif vouched_for and _may_be_listed_twice(event, hypothesis):
+            cards.append(LaidOut(event, _LISTED_TWICE))
         elif said is None:
             cards.append(
                 LaidOut(event, min(_stray_price(event, hypothesis), event.held_nats or OVERRULED), played)
@@ -68,6 +74,20 @@ def laid_out(hypothesis: Hypothesis, said_held: Mapping[CardId, bool]) -> tuple[
         else:
             cards.append(LaidOut(event, 0.0, held=OVERRULED))
     return tuple(cards)
+
+
+def _may_be_listed_twice(event: Laid | NewTop, hypothesis: Hypothesis) -> bool:
+    """Whether it was only glimpsed, or has gone, and a card of its name came soon after.
+
+    The players see one picture at a time, so they would say the same of both.
+    """
+    went_at = next((gone.seconds for gone in hypothesis.missing if gone.card_id == event.card_id), None)
+    if went_at is None and not event.weak:
+        return False
+    since = event.seconds if went_at is None else went_at - SLIDE_SECONDS
+    until = (went_at or event.seconds) + SLIDE_SECONDS
+    later = (each for each in hypothesis.shown if max(since, event.seconds) < each.seconds < until)
+    return any(each.card in dict(event.guesses) and not by_other_arms(each, event) for each in later)
 
 
 def _was_moved(event: Laid | NewTop, hypothesis: Hypothesis) -> bool:
