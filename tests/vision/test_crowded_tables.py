@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from scorekeeper.match.hand import Answered
 from scorekeeper.rules.games.choosing import chosen_rules
 from tests.vision.scripted import MELD_PLACES, PILE, Table, go_rummy, show_hands
 from vision.tracking.answers import Answers
@@ -151,3 +152,29 @@ def test_a_doubtful_reading_that_fills_the_count_does_not_make_spreading_a_hand_
     pushed = Pushed(table.now, TableCards.of(short.shown[0]), ())
     assert not after_pushing(replace(short, shown=(*short.shown, ink)), pushed).gathering
     assert after_pushing(replace(short, shown=(*short.shown, replace(ink, weak=False))), pushed).gathering
+
+
+def test_a_muddled_turn_ends_at_a_discard_and_play_goes_on():
+    table = Table(rules=chosen_rules(None, ["decks=2", "deal=13", "many_melds_a_turn=yes", "opening=40"]))
+    table.plain_turns("2C 5D 9D")
+    table.draw(0)
+    for row, cards in enumerate(["7C 8C 9C", "JD 2S", "2H 9S"]):
+        table.lay(0, cards, row)
+    table.discard(0, "KS")
+    table.plain_turns("6C 10D 5S 9H", first=1)
+    assert table.turns[-3:] == ["2: > 10D", "0: > 5S", "1: > 9H"]
+
+
+def test_a_card_that_the_players_vouch_for_before_and_after_it_was_moved_is_counted_once():
+    table = two_decks()
+    go_rummy(table)
+    table.lay(2, second := "2S 3S 4S 10H QH KH 8C", 5)
+    table.lay(1, "KS", 6)
+    table.wait(4)
+    table.lay(1, first := "AC AD 2D 3D 4C 7S KS", 4)
+    table.wait(1)
+    table.pick_up(1, 6)
+    kings = {each.card_id for each in table.tracker.events if str(getattr(each, "card", "")) == "KS"}
+    for card_id in kings:
+        table.pin(Answered(f"held:{card_id}", "yes"))
+    assert (len(kings), counted(table)) == (2, sorted(f"{first} {second}".split()))

@@ -54,9 +54,7 @@ NEARLY_EMPTY_STOCK = 2
 
 
 def after_new_top(hypothesis: Hypothesis, event: NewTop) -> Iterator[Hypothesis]:
-    yield hypothesis.paying(
-        min(prices.WEAK_PHANTOM if event.weak else prices.PHANTOM, event.held_nats or prices.PHANTOM)
-    )
+    yield _passed_over(hypothesis, event)
     for card, nats in event.guesses:
         told = hypothesis.paying(nats)
         depth = next(
@@ -89,6 +87,15 @@ def after_new_top(hypothesis: Hypothesis, event: NewTop) -> Iterator[Hypothesis]
             yield from _discards(
                 told.paying(in_its_place * (depth is not None and not event.moved)), event, card
             )
+
+
+def _passed_over(hypothesis: Hypothesis, event: NewTop) -> Hypothesis:
+    """The card is no card, or is in a hand."""
+    cost = min(prices.WEAK_PHANTOM if event.weak else prices.PHANTOM, event.held_nats or prices.PHANTOM)
+    draft = hypothesis.open
+    if cost == prices.PHANTOM and draft and draft.laid:
+        draft = replace(draft, overdue=True)
+    return hypothesis.drafting(draft, cost)
 
 
 def _reshuffles(hypothesis: Hypothesis, event: NewTop, card: Card, depth: int | None) -> Iterator[Hypothesis]:

@@ -136,8 +136,10 @@ class Hypothesis:
             return self.paid + (prices.FULL_COUNT if surplus == 0 else prices.SURPLUS_CARD * max(0, surplus))
         if not (self.open and self.open.laid):
             return self.paid
-        # Up to two cards are a meld on its way, and a foul is usually taken back.
         play = self.play
+        if self.open.overdue:  # or the price of ending a muddled turn would keep it open for ever
+            return self.paid + play.cost
+        # Up to two cards are a meld on its way, and a foul is usually taken back.
         on_the_way = play.loose[: 4 if self.start.rules.many_melds_a_turn else 2]
         return self.paid + max(0.0, play.cost - 4.5 * len(on_the_way) - 2.5 * len(play.illegal[:1]))
 

@@ -51,6 +51,8 @@ class TurnDraft:
     laid: tuple[Laid, ...] = ()
     at_pile: bool = False
     """The player has reached for the pile since drawing."""
+    overdue: bool = False
+    """A card that plainly lay on the pile was not taken for its discard, so it is unlikely to go on."""
     closed: float | None = None
     discard: Card | None = None
     discarded: bool = False
@@ -85,6 +87,8 @@ class Step:
     play: Play = NO_PLAY
     fouls: tuple[Problem, ...] = ()
     flaws: tuple[Flaw, ...] = ()
+    slips: bool = False
+    """It discards the card just taken, or opens with too little."""
 
     @property
     def lost_the_turn(self) -> bool:
@@ -134,4 +138,6 @@ def settled(deal: Deal, cause: TurnDraft | Reshuffled | Resync) -> Step:
     cost += _SLIP * (thrown_back + too_low) + prices.FOUL * max(0, len(problems) - paid_for)
     if next(fouls(deal, turn), None):
         turn = replace(turn, stands=True)
-    return Step(cause, (*events, turn), after(deal, turn), cost, play, problems, flaws)
+    return Step(
+        cause, (*events, turn), after(deal, turn), cost, play, problems, flaws, thrown_back or too_low
+    )
