@@ -100,8 +100,8 @@ class Table:
             x, y = hidden
             blocked = blocked | (np.hypot(*(np.indices(CLEAR.shape) * 40 - [[[y]], [[x]]])) < 260)
         for (x, y), names in ((place, names) for place, names in self.rows.items() if place != hidden):
-            last = len(names) - 1
-            cards += [reading(name, (x + 45 * n, y), 1 if n == last else 0.3) for n, name in enumerate(names)]
+            last, shown = len(names) - 1, [each for each in enumerate(names) if each[1] != FACE_DOWN]
+            cards += [reading(name, (x + 45 * n, y), 1 if n == last else 0.3) for n, name in shown]
         doubted = (self.lying.get(card.name, 1.0) for card in cards)
         listed = tuple(map(Sighting, map(id_of, cards), cards, doubted))
         for _ in range(round(seconds * 10)):

@@ -181,7 +181,7 @@ class Tracker:
             return _WAITING
         following.watch_held_cards(seen, self._reaches.turned_degrees)
         report = following.report(hand, seen.seconds, bool(cut), self._pace.is_slow)
-        report = about_what_has_lain(report, self._report, following.table.tracks, following.best.is_out)
+        report = about_what_has_lain(report, self._report, following.table.tracks, following.best)
         notices = () if following.is_being_mended else self._notices.update(following.best, seen)
         report = replace(report, cut=cut, notices=notices)
         self._remember(following, hand, report, seen)

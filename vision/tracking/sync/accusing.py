@@ -6,22 +6,46 @@ from dataclasses import replace
 from scorekeeper.rules.cards import Card
 from vision.tracking.report import Report
 from vision.tracking.table.card_tracks import CardTrack
-from vision.tracking.table.tuning import DOUBTFUL_LAIN_SECONDS, LAIN_SECONDS
+from vision.tracking.table.tuning import DOUBTFUL_LAIN_SECONDS, LAIN_SECONDS, SLIP_SECONDS
+from vision.tracking.turns.hypothesis import Hypothesis
+from vision.tracking.turns.steps import TurnDraft
 
 
-def about_what_has_lain(report: Report, last: Report, tracks: Collection[CardTrack], is_out: bool) -> Report:
+def about_what_has_lain(
+    report: Report, last: Report, tracks: Collection[CardTrack], hypothesis: Hypothesis
+) -> Report:
     """A held card may pass for lying for a moment, and a pip for a card, so a new one makes no foul yet.
 
-    Nor is it asked about, until someone `is_out`.
+    Nor is it asked about, until someone is out.
     """
     if not (report.fouls or report.question):
         return report
     young = _young(tracks)
     named = {foul.key for foul in last.fouls}
+    new = young - _long_melded(hypothesis)
     # One that was over before it could be named never is.
-    fouls = tuple(f for f in report.fouls if f.key in named or (f.open and young.isdisjoint(f.cards)))
-    asked = report.question and (is_out or report.question.card not in young)
+    fouls = tuple(f for f in report.fouls if f.key in named or (f.open and new.isdisjoint(f.cards)))
+    asked = report.question and (hypothesis.is_out or report.question.card not in young)
     return replace(report, fouls=fouls, question=report.question if asked else None)
+
+
+def is_too_soon_to_end(hypothesis: Hypothesis, seconds: float) -> bool:
+    """Whether the last turn should still be shown as going on, because the next moment may undo its foul.
+
+    First melds look too low while an arm hides the rest, and a card that is put back looks like a discard.
+    """
+    if hypothesis.is_out or not (hypothesis.steps and hypothesis.steps[-1].slips):
+        return False
+    draft = hypothesis.steps[-1].cause
+    assert isinstance(draft, TurnDraft)
+    return draft.closed is not None and seconds - draft.closed < SLIP_SECONDS
+
+
+def _long_melded(hypothesis: Hypothesis) -> set[Card]:
+    """The cards of fair turns before the last. They are on the page already, though they may be covered."""
+    deal = hypothesis.deal
+    fair = (event.card for draft, step in hypothesis.turns[:-1] if not step.fouls for event in draft.laid)
+    return {card for card in fair if card in deal.melded and deal.rules.copies(card) == 1}
 
 
 def _young(tracks: Collection[CardTrack]) -> set[Card]:

@@ -11,6 +11,7 @@ from vision.tracking.report import Question, Report
 from vision.tracking.showdown.count import Count
 from vision.tracking.showdown.held_up import HeldUp
 from vision.tracking.sync import naming, vouching
+from vision.tracking.sync.accusing import is_too_soon_to_end
 from vision.tracking.sync.entries import TurnEntries, amendment, count_entry
 from vision.tracking.sync.fouls import NamedFouls
 from vision.tracking.sync.offers import OfferedAgain, first_tabling
@@ -51,6 +52,7 @@ class FollowedHand:
         self.table, self._beginning, self._ended = table, progress.beginning, progress.ended
         self._shown, self._proposed = progress.shown, progress.proposed
         self._answers, self._seats_question = Answers.among(progress.shown.pins), progress.seats_question
+        self._holds_back_a_turn = False
         self._fouls, self._turn_entries = NamedFouls(table.tabled), TurnEntries(progress.proposed)
         self._held_up, self._private = HeldUp(progress.held_up), PrivateWeighing(table.secrets)
         self._events, self._changed_at = table.told_events, -tuning.TURN_SECONDS
@@ -109,11 +111,14 @@ class FollowedHand:
                 self._changed_at = seconds
             self._events = told
         self._slow = slow
-        if (given := (told, in_doubt, slow, self._held_up.told)) != self._given:
+        given, held_back = (told, in_doubt, slow, self._held_up.told), self._holds_back_a_turn
+        if is_news := given != self._given:
             self._search()
+        self._holds_back_a_turn = not self._ended and is_too_soon_to_end(self.best, seconds)
+        if is_news or held_back != self._holds_back_a_turn:
             self._propose(in_doubt, seconds)
             self._given = given
-        best, waits = self.best, self.is_being_mended
+        best, waits = self._fit_to_show, self.is_being_mended
         fouls = self._fouls.update(
             None if waits or hand.count_is_tapped else best, hand, self._answers, seconds
         )
@@ -133,6 +138,10 @@ class FollowedHand:
     @property
     def _tail(self) -> EditableTail:
         return self._tails.present
+
+    @property
+    def _fit_to_show(self) -> Hypothesis:
+        return self.best.reopened() if self._holds_back_a_turn else self.best
 
     @property
     def _names_are_told(self) -> bool:
@@ -258,7 +267,7 @@ class FollowedHand:
         if self.is_being_mended:
             self._proposed, self._warnings = hand.entries, hand.doubts
             return
-        told = led_up_to_ending(self.best) if self._ended else count.mended if count else self.best
+        told = led_up_to_ending(self.best) if self._ended else count.mended if count else self._fit_to_show
         settled = self._settled()
         of_turns = [[d for d in vouching.turn_doubts(step) if d.about not in settled] for step in told.steps]
         of_seats = [] if About.SEATS in settled else list(self._seat_doubts())

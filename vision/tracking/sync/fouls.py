@@ -73,7 +73,9 @@ def _fouls_in(hypothesis: Hypothesis, seconds: float) -> list[tuple[int, Problem
 def _may_be_on_its_way(
     draft: TurnDraft, illegal: tuple[tuple[Card, ...], ...], rules: HouseRules, seconds: float
 ) -> bool:
-    """A meld that is laid card by card may lack one for a moment."""
+    """A meld that is laid card by card may lack one for a moment, or seem part of the one that it touches."""
     if seconds - draft.laid[-1].seconds >= tuning.FOUL_SECONDS:
         return False
-    return any(not meld_problem([*group, card], rules) for group in illegal for card in DECK)
+    return rules.many_melds_a_turn or any(
+        not meld_problem([*group, card], rules) for group in illegal for card in DECK
+    )

@@ -135,6 +135,9 @@ DOUBTFUL_LAIN_SECONDS = 3.0
 FOUL_SECONDS = 2.5
 """A meld laid card by card may be illegal on the way, but not for this long."""
 
+SLIP_SECONDS = 3.0
+"""Within this time of a discard, the arm has left all of the turn's melds, or has gone on to the stock."""
+
 ASK_AFTER_SECONDS = 7.0
 """Most doubts about a turn are settled by the next one, which takes about this long."""
 
