@@ -49,6 +49,10 @@ def key_in(page, **numbers):
         box(page, name).fill(str(number))
 
 
+def numbers_are_read(page):
+    page.evaluate("import('/static/js/number_fields.js').then(fields => fields.numbersAreRead())")
+
+
 def gives(page, points):
     expect(page.locator(".button.main")).to_have_text(re.compile(f" {points} points?$"))
 

@@ -239,21 +239,19 @@ def test_an_ace_is_asked_about_and_one_tap_settles_it(phone, room):
     room.session.act(Start(FOUR[:3], rules=GAMES["500"].usual))
     for seat, text in enumerate(["2C 2D 2S AC AD AS 4H 5H 6H", "AH 2H / K", "3H / 9"]):
         room.session.act(TypeIn(seat, text))
+    phone.reload()  # or the pad may have opened for North, in the moment before the cards came
     tap(phone, "Yes: 1 point")
     expect(phone.locator(".count-points")).to_have_text(["66", "−7", "−6"])
     expect(phone.locator(".questions")).to_have_count(0)
 
 
-def test_cards_from_another_screen_close_an_unused_number_pad_and_show_their_points(phone, room):
+def test_cards_from_another_screen_show_their_points_and_leave_the_number_pad_where_it_is(phone, room):
     room.session.act(GoOut(1))
     expect(box(phone, "North")).to_be_focused()
     room.session.act(TypeIn(0, "KS 4D"))
-    expect(phone.locator(".count-points")).to_have_text(["14"])
-    expect(phone.locator(".keypad")).to_have_count(0)
-    tap(phone, "North’s cards", "Or type the score")
-    room.session.act(TypeIn(0, "KS 5D"))
-    expect(phone.locator(".count-summary").first).to_contain_text("5")
+    expect(phone.locator(".count-row").first).to_contain_text("These cards come to 14.")
     expect(box(phone, "North")).to_be_focused()
+    assert faults_of(phone, "count-from-elsewhere", ["phone"]) == []
 
 
 def test_a_sheet_of_eight_shows_whole_numbers_and_who_has_left(phone, room):

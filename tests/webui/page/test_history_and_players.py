@@ -10,7 +10,17 @@ from playwright.sync_api import expect
 from scorekeeper.storage.database import StoreDamaged
 from scorekeeper.storage.store import Store
 from tests.webui.evening import Screen
-from tests.webui.page.steps import PHOTO, alerted, closed, headline, more_choices, tap, totals, visit_screen
+from tests.webui.page.steps import (
+    PHOTO,
+    alerted,
+    closed,
+    headline,
+    more_choices,
+    numbers_are_read,
+    tap,
+    totals,
+    visit_screen,
+)
 from tests.webui.stand_ins import reading, until
 
 
@@ -216,7 +226,7 @@ def test_set_up_outlasts_a_reload_but_not_another_match(visit, url, other):
     page.get_by_label("Player 2").fill("Bo")
     more_choices(page)
     page.get_by_label("Bo starts on").fill("15")
-    page.evaluate("import('/static/js/number_fields.js').then(fields => fields.numbersAreRead())")
+    numbers_are_read(page)
     page.reload()
     expect(page.get_by_label("Player 1")).to_have_value("Ann")
     tap(page, "Start the match")

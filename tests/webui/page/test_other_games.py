@@ -21,6 +21,7 @@ from tests.webui.page.steps import (
     headline,
     key_in,
     more_choices,
+    numbers_are_read,
     tap,
     totals,
     visit_screen,
@@ -217,12 +218,22 @@ def test_a_followed_hand_steps_through_its_turns(phone, room, vision_parts):
     expect(phone.get_by_role("heading", name="Edit hand 1")).to_be_visible()
 
 
-def test_an_added_result_starts_on_the_game_that_is_on_the_table(phone, room):
+def test_an_added_result_starts_on_the_game_in_play_and_outlasts_a_reload_until_it_is_saved(phone, room):
     room.session.act(Start(("Ann", "Bo"), rules=GAMES["gin"].usual))
     phone.reload()
     visit_screen(phone, "History")
     visit_screen(phone, "Add a result")
     expect(phone.get_by_role("button", name="Gin", exact=True)).to_have_attribute("aria-pressed", "true")
+    tap(phone, "Ann", "Bo")
+    key_in(phone, **{"Ann ended on": 40, "Bo ended on": 125})
+    numbers_are_read(phone)
+    phone.reload()
+    tap(phone, "Save the result")
+    expect(phone.locator(".placings li")).to_have_text(["1stBo125", "2ndAnn40"])
+    phone.reload()
+    visit_screen(phone, "History")
+    visit_screen(phone, "Add a result")
+    expect(phone.get_by_label("Player 1")).to_have_value("")
 
 
 def test_a_result_is_added_afterwards_and_a_match_is_given_another_date(phone, room):

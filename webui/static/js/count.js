@@ -71,11 +71,6 @@ export function rowOf({ rows, unowned }, seat) {
   return rows.find((row) => row.seat === seat) ?? unowned;
 }
 
-/** Whether a row's points come from its cards or its mark, so that it needs no box for a number. @param {Row} row */
-export function isWorkedOut({ groups, verdict, number }) {
-  return groups.length > 0 || (verdict !== null && number === null);
-}
-
 /** Differs whenever what is counted for a seat does. @param {Outcome} outcome @param {number | null} seat */
 export function fingerprint(outcome, seat) {
   const own = outcome.cards.filter((each) => each.seat === seat && each.counted);

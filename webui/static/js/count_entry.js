@@ -1,12 +1,12 @@
 // Entering a count: which player's keypad is open, and what has been typed or tapped but is not stored yet.
 
-import { asShown, fingerprint, isWatched, isWorkedOut, rowOf } from "./count.js";
+import { asShown, fingerprint, isWatched, rowOf } from "./count.js";
 import { splits } from "./digit_splits.js";
 import { drafts } from "./draft.js";
 import { say } from "./message.js";
 import { redraw } from "./screen.js";
 import { act, live } from "./server.js";
-import { pauseTaps, pauseTapsAfter } from "./settling.js";
+import { pauseTapsAfter } from "./settling.js";
 
 /**
  * @typedef {import("./count.js").Page} Page
@@ -34,8 +34,6 @@ let unstored = {};
 const beginDraft = drafts("count");
 /** @type {{key: string, ender: number | null} | null} */
 let shown = null;
-/** The seats whose points were worked out at the last drawing. @type {(number | null)[]} */
-let workedOut = [];
 let queue = Promise.resolve(true);
 let queued = 0;
 /** @type {Set<{seat: number | null | undefined, taken: Promise<boolean>}>} */
@@ -60,7 +58,6 @@ export function followCount(page) {
     if (!counts && isUnstored(each)) say(`the hand has moved on, so “${each.text}” was not counted`);
     if (!counts || (!isUnstored(each) && each.result !== fingerprint(page.hand.outcome, seat))) typed.delete(seat);
   }
-  makeWayForCards(now ? page.hand.outcome.rows : []);
   if (!sameHand || now?.ender !== before?.ender) {
     // Where players drop out, the count is on the screen all through the hand, and the keypad would hide it.
     const [first] = now && !isWatched(page) && !page.match.asks.cut ? page.hand.outcome.awaited : [];
@@ -81,24 +78,12 @@ export function followCount(page) {
   if (box && typeof keypad?.seat === "number" && box.value !== textAt(keypad.seat)) box.value = textAt(keypad.seat);
 }
 
-/**
- * An unused number pad would hide the points of cards that come for its player from elsewhere. It closes and
- * does not move on, since a digit that was meant for this player must not go to the next.
- * @param {Outcome["rows"]} rows
- */
-function makeWayForCards(rows) {
-  const before = workedOut;
-  workedOut = rows.filter(isWorkedOut).map(({ seat }) => seat);
-  if (keypad?.mode !== "number" || keypad.seat === null || typed.has(keypad.seat) || queued > 0) return;
-  if (before.includes(keypad.seat) || !workedOut.includes(keypad.seat)) return;
-  openKeypad(null);
-  pauseTaps();
-}
-
-/** After a reload, put back text that was refused or could not be sent, unless its count has changed. @param {string} key */
+/** After a reload, put back text that was refused or could not be sent, unless another count has taken its place. @param {string} key */
 function restoreTyped(key) {
   unstored = beginDraft(key, {});
-  for (const [seat, [text, count]] of Object.entries(unstored)) if (count === fingerprint(outcome(), Number(seat))) type(Number(seat), text);
+  for (const [seat, [text, count]] of Object.entries(unstored)) {
+    if (count === fingerprint(outcome(), Number(seat)) || outcome().awaited.includes(Number(seat))) type(Number(seat), text);
+  }
 }
 
 function noteTyped() {

@@ -2,6 +2,8 @@
 
 import { choices, form, link, paper, row, submitButton, toggle } from "../controls.js";
 import { h } from "../dom.js";
+import { drafts } from "../draft.js";
+import { dawnOf, eveningOf } from "../evenings.js";
 import { gameOf, withRule } from "../game.js";
 import { say } from "../message.js";
 import { numberField, numbersAreTaken } from "../number_fields.js";
@@ -24,6 +26,17 @@ function drafted(result) {
 
 /** @type {ReturnType<typeof drafted> | null} */
 let draft = null;
+const beginDraft = drafts("result");
+
+/** After a reload, it is the one that was being filled in that evening. @param {any} page */
+function newDraft({ match, offered }) {
+  const [now, nobody] = [new Date().toISOString(), { name: "", total: null }];
+  const details = { group: match?.details.group ?? "", note: "", played_at: null };
+  const blank = drafted({ started: dawnOf(eveningOf(now)), details, rules: match?.rules ?? offered.usual_rules, standings: [nobody, nobody] });
+  const begun = beginDraft("new", blank);
+  begun.result.started = now;
+  return begun;
+}
 
 /** @param {string} id */
 async function load(id) {
@@ -43,7 +56,9 @@ async function save(typed) {
     return;
   }
   const answer = await post("/api/results", { id: typed.result.id, players: typed.players, totals, rules: typed.rules, details });
-  if (answer) go(`match/${answer.id}`);
+  if (!answer) return;
+  beginDraft("saved", null);
+  go(`match/${answer.id}`);
 }
 
 let saving = false;
@@ -59,9 +74,7 @@ async function saveOnce(typed) {
 /** @param {any} page The snapshot's page. @param {boolean} opened @param {string} [id] */
 export function addedResult(page, opened, id) {
   if (opened) {
-    const details = { group: page.match?.details.group ?? "", note: "", played_at: null };
-    const nobody = { name: "", total: null };
-    draft = id ? null : drafted({ started: new Date().toISOString(), details, rules: page.match?.rules ?? page.offered.usual_rules, standings: [nobody, nobody] });
+    draft = id ? null : newDraft(page);
     if (id) load(id);
   }
   const typed = draft;

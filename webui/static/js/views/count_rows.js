@@ -2,7 +2,7 @@
 
 import { chip } from "../cards.js";
 import { button, icon, row } from "../controls.js";
-import { asShown, isWorkedOut } from "../count.js";
+import { asShown } from "../count.js";
 import { anyUnstored, nextKeypad, openKeypad, openedKeypad, tapMark, storeTyped, textAt, type, typingAt } from "../count_entry.js";
 import { h } from "../dom.js";
 import { act } from "../server.js";
@@ -35,8 +35,11 @@ function playerRow(page, counted) {
   const { seat, groups, points, set_aside: setAside, verdict, mark } = counted;
   const name = match.players[seat];
   const keypad = openedKeypad()?.seat === seat ? openedKeypad() : null;
-  const byCards = keypad ? keypad.mode !== "number" : isWorkedOut(counted);
+  const byCards = keypad ? keypad.mode !== "number" : groups.length > 0 || (verdict !== null && counted.number === null);
   const typing = typingAt(seat);
+  const boxed = !byCards || Boolean(typing?.unstored);
+  // Cards may come from another screen while the number pad is open here.
+  const hidesPoints = boxed && groups.length > 0 && points !== null && (!textAt(seat) || Boolean(typing?.problem));
   const total = !match.asks.ender && h("small", `total ${signed(match.standings.find((each) => each.name === name)?.total ?? 0)}`);
   const who = h("span.count-name", named(name), total);
   const open = () => openKeypad(keypad && byCards ? null : { seat, mode: match.asks.tabled ? "tabled" : "held" });
@@ -48,7 +51,8 @@ function playerRow(page, counted) {
     match.asks.cards
       ? h("button.count-who", { type: "button", onclick: open, "aria-label": `${name}’s cards`, "aria-expanded": expanded }, who, !expanded && summary(page, counted))
       : h("label.count-who", { for: `count-box-${seat}` }, who, sum(counted)),
-    byCards && !typing?.unstored ? h("b.count-points", points === null ? "?" : signed(points)) : box(page, seat),
+    boxed ? box(page, seat) : h("b.count-points", points === null ? "?" : signed(points)),
+    hidesPoints && h("p.hint", `These cards come to ${signed(points)}.`),
     typing?.problem && h("p.doubt", { role: "alert" }, sentence(typing.problem)),
     verdict && h("p.count-verdict", sentence(verdict)),
     setAside !== null && h("p.hint", `These cards count in the place of ${signed(setAside)}.`),
