@@ -83,6 +83,17 @@ def test_a_game_with_an_opening_minimum(phone, game, minimum, joker):
     share_and_find(phone, game, ("North", joker + 11), ("East", 100))
 
 
+def test_the_button_scores_a_drop_that_is_on_its_way_and_leaves_one_player(phone, room):
+    room.session.act(Start(("North", "East"), rules=GAMES["indian"].usual))
+    room.session.act(TurnUp(parse_card("3S")))
+    phone.reload()
+    slow = []
+    phone.route("**/api/act", lambda route: slow.append(route))
+    tap(phone, "East: Drop", "Write down the scores")
+    phone.unroute("**/api/act")  # which lets the held request go on
+    totals(phone, 0, 20)
+
+
 def test_an_indian_pool_with_a_hand_from_a_photo(phone, vision_parts, visit, url):
     set_up(phone, "Indian Rummy", "North", "East", "South")
     expect(phone.get_by_text("The camera cannot follow this game")).to_be_visible()

@@ -113,8 +113,8 @@ export async function scoreTheHand() {
   }
   const { outcome: was, key } = before.hand;
   const taps = tapsOnTheirWay();
-  const untapped = (/** @type {number | null} */ seat) => taps.every((tap) => tap.seat !== seat);
-  const untouched = [null, ...was.rows.map(({ seat }) => seat).filter((seat) => !typingAt(seat)?.unstored && !was.awaited.includes(seat))].filter(untapped);
+  const untyped = was.rows.map(({ seat }) => seat).filter((seat) => !typingAt(seat)?.unstored);
+  const untouched = [null, ...untyped].filter((seat) => taps.every((tap) => tap.seat !== seat));
   const typing = anyUnstored();
   if (awaitsPhoto(before) || (typing && !(await storeTyped()))) return;
   if ((await Promise.all(taps.map(({ taken }) => taken))).includes(false)) return;
@@ -122,7 +122,7 @@ export async function scoreTheHand() {
   const { hand } = live.page;
   const now = hand?.outcome;
   if (hand?.key !== key || now?.ender !== was.ender || now.rummy !== was.rummy) return;
-  const surprising = untouched.some((seat) => fingerprint(now, seat) !== fingerprint(was, seat)) || was.awaited.some((seat) => !typingAt(seat) && untapped(seat) && !now.awaited.includes(seat));
+  const surprising = untouched.some((seat) => fingerprint(now, seat) !== fingerprint(was, seat));
   if (now.awaited.length || now.impossible.length || now.double_is_open) askFirst();
   else if (!(typing && (surprising || now.warnings.some((text) => !was.warnings.includes(text))))) act("bank");
 }
