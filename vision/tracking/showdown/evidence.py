@@ -81,24 +81,32 @@ def _may_be_listed_twice(event: Laid | NewTop, hypothesis: Hypothesis) -> bool:
 
     The players see one picture at a time, so they would say the same of both.
     """
-    went_at = next((gone.seconds for gone in hypothesis.missing if gone.card_id == event.card_id), None)
+    went_at = _went_at(event, hypothesis)
     if went_at is None and not event.weak:
         return False
     since = event.seconds if went_at is None else went_at - SLIDE_SECONDS
     until = (went_at or event.seconds) + SLIDE_SECONDS
-    later = (each for each in hypothesis.shown if max(since, event.seconds) < each.seconds < until)
-    return any(each.card in dict(event.guesses) and not by_other_arms(each, event) for each in later)
+    return _namesake_came(event, hypothesis, max(since, event.seconds), until)
 
 
 def _was_moved(event: Laid | NewTop, hypothesis: Hypothesis) -> bool:
     """Whether the same arm laid a card of its name as it left its place, as in spreading a heap."""
     if _came_again_with_its_spread(event, hypothesis.shown):
         return event.naming is not NameSource.TOLD
-    went_at = next((gone.seconds for gone in hypothesis.missing if gone.card_id == event.card_id), None)
+    went_at = _went_at(event, hypothesis)
     if went_at is None or event.naming is NameSource.TOLD:
         return False
     since = max(event.seconds + AT_ONCE_SECONDS, went_at - GONE_SECONDS)
-    later = (each for each in hypothesis.shown if since < each.seconds < went_at + SLIDE_SECONDS)
+    return _namesake_came(event, hypothesis, since, went_at + SLIDE_SECONDS)
+
+
+def _went_at(event: Laid | NewTop, hypothesis: Hypothesis) -> float | None:
+    return next((gone.seconds for gone in hypothesis.missing if gone.card_id == event.card_id), None)
+
+
+def _namesake_came(event: Laid | NewTop, hypothesis: Hypothesis, since: float, until: float) -> bool:
+    """Whether a card with one of its names was laid out between these times, and not by another arm."""
+    later = (each for each in hypothesis.shown if since < each.seconds < until)
     return any(each.card in dict(event.guesses) and not by_other_arms(each, event) for each in later)
 
 

@@ -8,7 +8,6 @@ from vision.tracking.report import Report
 from vision.tracking.table.card_tracks import CardTrack
 from vision.tracking.table.tuning import DOUBTFUL_LAIN_SECONDS, LAIN_SECONDS, SLIP_SECONDS
 from vision.tracking.turns.hypothesis import Hypothesis
-from vision.tracking.turns.steps import TurnDraft
 
 
 def about_what_has_lain(
@@ -34,10 +33,9 @@ def is_too_soon_to_end(hypothesis: Hypothesis, seconds: float) -> bool:
 
     First melds look too low while an arm hides the rest, and a card that is put back looks like a discard.
     """
-    if hypothesis.is_out or not (hypothesis.steps and hypothesis.steps[-1].slips):
+    draft = hypothesis.last_turn
+    if hypothesis.is_out or draft is None or not hypothesis.steps[-1].slips:
         return False
-    draft = hypothesis.steps[-1].cause
-    assert isinstance(draft, TurnDraft)
     return draft.closed is not None and seconds - draft.closed < SLIP_SECONDS
 
 
